@@ -1,0 +1,72 @@
+// The only file system that a program sees: the files it was given, under those it has written.
+// Nothing is ever written outside memory.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/budget.h"
+
+namespace graphloop {
+
+/// The files that the user supplied, by normal path relative to the program's folder.
+class FileSource {
+ public:
+  virtual ~FileSource() = default;
+  virtual std::optional<std::string> read(const std::string& path) const = 0;
+  /// The names in a folder ("." for the top), or nothing if there is no such folder.
+  virtual std::optional<std::vector<std::string>> list(const std::string& folder) const = 0;
+};
+
+/// Supplied files that are all in memory already.
+class MemoryFiles final : public FileSource {
+ public:
+  explicit MemoryFiles(const std::map<std::string, std::string>& files);
+  std::optional<std::string> read(const std::string& path) const override;
+  std::optional<std::vector<std::string>> list(const std::string& folder) const override;
+
+ private:
+  std::map<std::string, std::string> files_;
+};
+
+/// "./a//b/../c" is "a/c", and "" is ".".
+std::string normal_path(std::string_view path);
+
+/// Every method takes a path as the program spelled it.
+class Files {
+ public:
+  explicit Files(Budget& budget, std::shared_ptr<const FileSource> given = nullptr);
+
+  std::optional<std::string> read(std::string_view path) const;
+  bool is_file(std::string_view path) const;
+  bool is_folder(std::string_view path) const { return list(path).has_value(); }
+  /// The sorted names in a folder, or nothing if there is no such folder.
+  std::optional<std::vector<std::string>> list(std::string_view folder) const;
+
+  /// Creates or replaces a file. The folders above it come to exist.
+  void write(std::string_view path, std::string contents);
+  void append(std::string_view path, std::string_view contents);
+  void make_folder(std::string_view path);
+  /// Removes a file, or a folder with all that is in it. False if there was neither.
+  bool remove(std::string_view path);
+
+  /// What the program wrote, by normal path.
+  const std::map<std::string, std::string>& written() const { return written_; }
+
+ private:
+  bool may_ask_source(const std::string& path) const;
+
+  std::shared_ptr<const FileSource> given_;
+  std::map<std::string, std::string> written_;
+  std::set<std::string> folders_;
+  std::set<std::string> removed_;
+  Charge charge_;
+};
+
+}  // namespace graphloop
