@@ -1,0 +1,63 @@
+// Builds 1.x control flow: the Enter, Merge, Switch, NextIteration and Exit
+// nodes that TensorFlow makes, under its names, together with their record in
+// `Graph::contexts()`.
+//
+// The caller opens the name scope ("while", "cond") and runs the user's
+// functions between these calls. If one of those raises, the caller restores
+// `graph.scope().context`.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace graphloop::graph {
+
+struct LoopOptions {
+  int64_t parallel_iterations = 10;
+  bool back_prop = true;
+};
+
+/// Opens a loop, and returns the arguments for its condition. `invariants` is
+/// empty, or holds a shape for each variable. `maximum_iterations` is the
+/// caller's: one more variable.
+std::vector<Output> begin_loop(Graph &graph, std::span<const Output> initial,
+                               std::span<const Shape> invariants = {},
+                               LoopOptions options = {});
+
+/// Ends the condition of the current loop, and returns the arguments for its
+/// body.
+std::vector<Output> begin_loop_body(Graph &graph, Output predicate);
+
+/// Closes the current loop, and returns its results. Throws ValueError if a
+/// shape breaks its invariant, and TypeError if a dtype changed.
+std::vector<Output> end_loop(Graph &graph, std::span<const Output> next);
+
+/// Makes a cond's pivots and enters its true branch.
+void begin_cond(Graph &graph, Output predicate);
+
+/// Leaves the true branch for the false one. Returns `results` as tensors of
+/// the branch.
+std::vector<Output> begin_else(Graph &graph, std::span<const Output> results);
+
+/// Leaves the false branch, and returns the Merges. `if_true` is what
+/// `begin_else` returned.
+std::vector<Output> end_cond(Graph &graph, std::span<const Output> if_true,
+                             std::span<const Output> if_false);
+
+/// What a branch that returns an operation yields: its pivot, once the
+/// operation has run.
+Output branch_result_after(Graph &graph, NodeId operation);
+
+/// `tensor` as seen from `context`, through an Enter or Switch for each level,
+/// made on first use and named within `name_scope`. Throws ValueError if it
+/// belongs to another loop.
+Output bring_into(Graph &graph, ContextId context, Output tensor,
+                  Name name_scope);
+
+/// Whether a session may fetch or feed this node: not if it lies within a loop
+/// or cond.
+bool is_fetchable(const Graph &graph, NodeId node);
+
+} // namespace graphloop::graph
