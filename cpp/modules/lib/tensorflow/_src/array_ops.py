@@ -1,0 +1,339 @@
+"""Ops that measure, rearrange, join and pick from tensors without computing new elements."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from _tensorflow import (
+    Dimension,
+    TensorShape,
+    as_dtype,
+    constant,
+    constant_value,
+    convert,
+    executing_eagerly,
+    op,
+    scope,
+)
+
+from tensorflow._src.arguments import refuse, renamed
+from tensorflow._src.elementwise import is_tensor
+
+newaxis = None
+
+
+def placeholder(dtype: Any, shape: Any = None, name: Any = None) -> Any:
+    if executing_eagerly():
+        raise RuntimeError("tf.placeholder() is not compatible with eager execution.")
+    return op("Placeholder", name, dtype=dtype, shape=TensorShape(shape))
+
+
+def placeholder_with_default(input: Any, shape: Any, name: Any = None) -> Any:
+    return op("PlaceholderWithDefault", name, input, shape=TensorShape(shape))
+
+
+def identity(input: Any, name: Any = None) -> Any:
+    return op("Identity", name, input)
+
+
+def stop_gradient(input: Any, name: Any = None) -> Any:
+    return op("StopGradient", name, input)
+
+
+def check_numerics(tensor: Any, message: str, name: Any = None) -> Any:
+    return op("CheckNumerics", name, tensor, message=message)
+
+
+def ensure_shape(x: Any, shape: Any, name: Any = None) -> Any:
+    return op("EnsureShape", name, x, shape=TensorShape(shape))
+
+
+def shape(input: Any, out_type: Any = None, name: Any = None) -> Any:
+    with scope(name, "Shape", input) as name:
+        x = convert(input)
+        if x.shape.is_fully_defined():
+            return constant(x.shape.as_list(), out_type or "int32", name=name)
+        return op("Shape", name, x, out_type=out_type)
+
+
+def size(input: Any, out_type: Any = None, name: Any = None) -> Any:
+    with scope(name, "Size", input) as name:
+        x = convert(input)
+        if x.shape.is_fully_defined():
+            return constant(x.shape.num_elements(), out_type or "int32", name=name)
+        return op("Size", name, x, out_type=out_type)
+
+
+def shape_v1(input: Any, name: Any = None, out_type: Any = None) -> Any:
+    return shape(input, out_type, name)
+
+
+def size_v1(input: Any, name: Any = None, out_type: Any = None) -> Any:
+    return size(input, out_type, name)
+
+
+def rank(input: Any, name: Any = None) -> Any:
+    with scope(name, "Rank", input) as name:
+        x = convert(input)
+        return (
+            op("Rank", name, x)
+            if x.shape.rank is None
+            else constant(x.shape.rank, name=name)
+        )
+
+
+def reshape(tensor: Any, shape: Any, name: Any = None) -> Any:
+    return op("Reshape", name, tensor, shape)
+
+
+def expand_dims(input: Any, axis: Any = None, name: Any = None, dim: Any = None) -> Any:
+    axis = renamed("axis", axis, "dim", dim)
+    if axis is None:
+        raise ValueError("Must specify an axis argument to tf.expand_dims()")
+    return op("ExpandDims", name, input, axis)
+
+
+def squeeze(
+    input: Any, axis: Any = None, name: Any = None, squeeze_dims: Any = None
+) -> Any:
+    axis = renamed("axis", axis, "squeeze_dims", squeeze_dims)
+    return op(
+        "Squeeze", name, input, squeeze_dims=[axis] if isinstance(axis, int) else axis
+    )
+
+
+def transpose(
+    a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool = False
+) -> Any:
+    del conjugate  # No supported type is complex.
+    with scope(name, "transpose", a) as name:
+        if not is_tensor(a):
+            a = convert(a, name="a")
+        if perm is None and a.shape.rank is None:
+            perm = op("Range", None, op("Rank", None, a) - 1, -1, -1)
+        elif perm is None:
+            perm = list(range(a.shape.rank - 1, -1, -1))
+        return op("Transpose", name, a, perm)
+
+
+def transpose_v2(
+    a: Any, perm: Any = None, conjugate: bool = False, name: Any = "transpose"
+) -> Any:
+    return transpose(a, perm, name, conjugate)
+
+
+def broadcast_to(input: Any, shape: Any, name: Any = None) -> Any:
+    return op("BroadcastTo", name, input, shape)
+
+
+def tile(input: Any, multiples: Any, name: Any = None) -> Any:
+    return op("Tile", name, input, multiples)
+
+
+def reverse(tensor: Any, axis: Any, name: Any = None) -> Any:
+    return op("ReverseV2", name, tensor, axis)
+
+
+def concat(values: Any, axis: Any, name: Any = "concat") -> Any:
+    if isinstance(values, int) and isinstance(axis, (list, tuple)):
+        values, axis = axis, values  # The order before 1.0.
+    if not isinstance(values, (list, tuple)):
+        values = [values]
+    if len(values) == 1:
+        with scope(name, "concat"):
+            convert(axis, "int32", "concat_dim")
+            return identity(values[0], name)
+    return op("ConcatV2", name, values, axis)
+
+
+def stack(values: Any, axis: int = 0, name: Any = "stack") -> Any:
+    if axis == 0:
+        return convert(values, name=name)
+    convert(
+        values[0], name=name
+    )  # TensorFlow leaves this node behind when it checks the axis.
+    return op("Pack", name, list(values), axis=axis)
+
+
+def unstack(
+    value: Any, num: int | None = None, axis: int = 0, name: Any = "unstack"
+) -> Any:
+    if num is None:
+        value = convert(value)
+        dims = value.shape
+        if dims.rank is not None:
+            if not -dims.rank <= axis < dims.rank:
+                raise ValueError(
+                    f"Argument `axis` = {axis} not in range [{-dims.rank}, {dims.rank})"
+                )
+            num = dims.as_list()[axis]
+        if num is None:
+            raise ValueError(f"Cannot infer argument `num` from shape {dims}")
+    return op("Unpack", name, value, num=num, axis=axis)
+
+
+def split(
+    value: Any,
+    num_or_size_splits: Any,
+    axis: Any = 0,
+    num: int | None = None,
+    name: Any = "split",
+) -> Any:
+    if isinstance(value, int) and is_tensor(axis):
+        value, axis = axis, value  # The order before 1.0.
+    parts = num_or_size_splits
+    if isinstance(parts, (int, Dimension)) or (
+        not is_tensor(parts) and _is_scalar(parts)
+    ):
+        return op("Split", name, axis, value, num_split=parts)
+    sizes = convert(parts)
+    if num is None and sizes.shape.rank == 1:
+        num = sizes.shape.as_list()[0]
+    if num is None:
+        raise ValueError(
+            f"Cannot infer argument `num` from `num_or_size_splits`: {parts}"
+        )
+    return op("SplitV", name, value, sizes, axis, num_split=num)
+
+
+def _is_scalar(value: Any) -> bool:
+    return getattr(value, "ndim", None) == 0
+
+
+def take_slice(input_: Any, begin: Any, size: Any, name: Any = None) -> Any:
+    return op("Slice", name, input_, begin, size)
+
+
+def pad(
+    tensor: Any,
+    paddings: Any,
+    mode: str = "CONSTANT",
+    name: Any = None,
+    constant_values: Any = 0,
+) -> Any:
+    mode = mode.upper()
+    if mode in ("REFLECT", "SYMMETRIC"):
+        return op("MirrorPad", name, tensor, paddings, mode=mode)
+    if mode != "CONSTANT":
+        raise ValueError(
+            f"`mode` must be CONSTANT, REFLECT or SYMMETRIC. Received: {mode}"
+        )
+    if not is_tensor(constant_values) and constant_values == 0:
+        return op("Pad", name, tensor, paddings)
+    return op("PadV2", name, tensor, paddings, constant_values)
+
+
+def pad_v2(
+    tensor: Any,
+    paddings: Any,
+    mode: str = "CONSTANT",
+    constant_values: Any = 0,
+    name: Any = None,
+) -> Any:
+    return pad(tensor, paddings, mode, name, constant_values)
+
+
+def _where(select: str, condition: Any, x: Any, y: Any, name: Any) -> Any:
+    if x is None and y is None:
+        with scope(name, "Where", condition) as name:
+            return op("Where", name, convert(condition, name="condition", hint="bool"))
+    if x is None or y is None:
+        raise ValueError("x and y must both be non-None or both be None.")
+    return op(select, name, condition, x, y)
+
+
+def where(condition: Any, x: Any = None, y: Any = None, name: Any = None) -> Any:
+    return _where("SelectV2", condition, x, y, name)
+
+
+def where_v1(condition: Any, x: Any = None, y: Any = None, name: Any = None) -> Any:
+    return _where("Select", condition, x, y, name)
+
+
+def gather_v1(
+    params: Any,
+    indices: Any,
+    validate_indices: Any = None,
+    name: Any = None,
+    axis: Any = None,
+    batch_dims: int = 0,
+) -> Any:
+    del validate_indices  # Indices are always checked.
+    if axis is None:
+        axis = batch_dims
+    if hasattr(params, "sparse_read") and constant_value(axis) == 0:
+        return params.sparse_read(indices, name)
+    return op("GatherV2", name, params, indices, axis, batch_dims=batch_dims)
+
+
+def gather(
+    params: Any,
+    indices: Any,
+    validate_indices: Any = None,
+    axis: Any = None,
+    batch_dims: int = 0,
+    name: Any = None,
+) -> Any:
+    return gather_v1(params, indices, validate_indices, name, axis, batch_dims)
+
+
+def gather_nd(params: Any, indices: Any, name: Any = None, batch_dims: int = 0) -> Any:
+    refuse("tf.gather_nd", batch_dims=batch_dims or None)
+    return op("GatherNd", name, params, indices)
+
+
+def gather_nd_v2(
+    params: Any, indices: Any, batch_dims: int = 0, name: Any = None
+) -> Any:
+    return gather_nd(params, indices, name, batch_dims)
+
+
+def scatter_nd(indices: Any, updates: Any, shape: Any, name: Any = None) -> Any:
+    return op("ScatterNd", name, indices, updates, shape)
+
+
+def tensor_scatter_nd_update(
+    tensor: Any, indices: Any, updates: Any, name: Any = None
+) -> Any:
+    return op("TensorScatterUpdate", name, tensor, indices, updates)
+
+
+def tensor_scatter_nd_add(
+    tensor: Any, indices: Any, updates: Any, name: Any = None
+) -> Any:
+    return op("TensorScatterAdd", name, tensor, indices, updates)
+
+
+def unique(x: Any, out_idx: Any = "int32", name: Any = None) -> Any:
+    from tensorflow._src.results import Unique
+
+    return Unique(*op("Unique", name, x, out_idx=as_dtype(out_idx)))
+
+
+def boolean_mask(
+    tensor: Any, mask: Any, name: Any = "boolean_mask", axis: Any = None
+) -> Any:
+    with scope(name, "boolean_mask", tensor, mask):
+        tensor, mask = convert(tensor, name="tensor"), convert(mask, name="mask")
+        if not mask.shape.rank:
+            raise ValueError(
+                f"`mask` must have a known rank above 0, but has shape {mask.shape}"
+            )
+        first = int(constant_value(axis or 0))
+        end = first + mask.shape.rank
+        dims = tensor.shape
+        dims[first:end].assert_is_compatible_with(mask.shape)
+        masked_size = op("Prod", None, shape(tensor)[first:end], [0])
+        flat = reshape(
+            tensor,
+            concat([shape(tensor)[:first], [masked_size], shape(tensor)[end:]], 0),
+        )
+        if dims.rank is not None:
+            flat.set_shape(dims[:first] + [dims[first:end].num_elements()] + dims[end:])
+        return gather(flat, squeeze(where(reshape(mask, [-1])), [1]), axis=first)
+
+
+def boolean_mask_v2(
+    tensor: Any, mask: Any, axis: Any = None, name: Any = "boolean_mask"
+) -> Any:
+    return boolean_mask(tensor, mask, name, axis)

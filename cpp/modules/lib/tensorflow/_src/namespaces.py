@@ -1,0 +1,99 @@
+"""`tf`, `tf.nn`, `tf.compat.v1` and the rest, which find their members in `tensorflow._exports`.
+
+Nothing is imported until a program names it, so a small program loads little of the API.
+"""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import _tensorflow
+
+from tensorflow._exports import ROWS
+
+_namespaces: dict[str, Namespace] = {}
+
+
+class Namespace:
+    """One level of the API. Its path starts with its version: "v1", "v2.math"."""
+
+    def __init__(self, path: str) -> None:
+        self.__name__ = "tensorflow" + path[2:]
+        self._path = path
+
+    def __getattr__(self, name: str) -> Any:
+        value = _find(self._path, name)
+        setattr(self, name, value)
+        return value
+
+    def __dir__(self) -> list[str]:
+        return sorted(_names(self._path))
+
+    def __repr__(self) -> str:
+        return f"<module '{self.__name__}'>"
+
+
+def namespace(path: str) -> Namespace:
+    if path not in _namespaces:
+        _namespaces[path] = Namespace(path)
+    return _namespaces[path]
+
+
+def _places(path: str, places: str) -> list[str]:
+    """A row's namespaces, with `tf` spelled as the version of `path`."""
+    return places.replace("tf", path[:2]).split()
+
+
+def _find(path: str, name: str) -> Any:
+    if path.endswith(".compat") and name in ("v1", "v2"):
+        return namespace(name)
+    for module, places, names in ROWS:
+        if name in names and path in _places(path, places):
+            for entry in names.split():
+                public, _, own = entry.partition("=")
+                if public == name:
+                    return getattr(_load(module), own or name)
+    if name in _children(path):
+        return namespace(f"{path}.{name}")
+    raise AttributeError(_explain_absence(path, name))
+
+
+def _load(module: str) -> Any:
+    name = "tensorflow._src." + module
+    __import__(name)
+    return sys.modules[name]
+
+
+def _children(path: str) -> set[str]:
+    prefix = path + "."
+    return {
+        place[len(prefix) :].partition(".")[0]
+        for _, places, _ in ROWS
+        for place in _places(path, places)
+        if place.startswith(prefix)
+    }
+
+
+def _names(path: str) -> set[str]:
+    found = _children(path)
+    for _, places, names in ROWS:
+        if path in _places(path, places):
+            found.update(entry.partition("=")[0] for entry in names.split())
+    return found | {"v1", "v2"} if path.endswith(".compat") else found
+
+
+def _explain_absence(path: str, name: str) -> str:
+    spelled = "tf" + path[2:]
+    absent = f"module 'tensorflow{path[2:]}' has no attribute '{name}'"
+    if name.startswith("_"):
+        return absent
+    other = ("v1" if path.startswith("v2") else "v2") + path[2:]
+    if name in _names(other):
+        return f"{absent} in TensorFlow {path[1]}. Did you mean: 'tf.compat.{other}.{name}'?"
+    message = f"{absent}: graphloop does not support {spelled}.{name}"
+    for child in sorted(_children(path)):
+        if name in _names(f"{path}.{child}"):
+            return f"{message}. Did you mean: '{spelled}.{child}.{name}'?"
+    near = _tensorflow.nearest_name(name, sorted(_names(path)))
+    return f"{message}. Did you mean: '{spelled}.{near}'?" if near else message

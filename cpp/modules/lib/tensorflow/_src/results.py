@@ -1,0 +1,8 @@
+"""The named tuples that ops with several outputs return."""
+
+from __future__ import annotations
+
+from collections import namedtuple
+
+TopKV2 = namedtuple("TopKV2", ["values", "indices"])
+Unique = namedtuple("Unique", ["y", "idx"])

@@ -1,0 +1,148 @@
+// One run of a Python source file, with `tensorflow` and `numpy` at hand. It
+// can pause at any point, and what it has built stays readable however it ends.
+// Several may be alive at once.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/budget.h"
+#include "base/deadline.h"
+#include "base/files.h"
+#include "base/origin.h"
+#include "modules/mode.h"
+#include "modules/observer.h"
+
+namespace graphloop::python {
+class Hooks;
+class Vm;
+} // namespace graphloop::python
+
+namespace graphloop::exec {
+class Accelerator;
+} // namespace graphloop::exec
+
+namespace graphloop::modules {
+
+class Runtime;
+
+struct Limits {
+  double seconds = 600; ///< Spent within `step`.
+  int64_t memory_bytes = Budget::kDefaultLimit;
+  int64_t nodes = 20'000'000; ///< In all graphs together.
+  int64_t output_bytes = int64_t{16} << 20;
+};
+
+struct ProgramOptions {
+  std::string path = "program.py";
+  std::string source;
+  std::shared_ptr<const FileSource> files; ///< Sibling modules and data.
+  std::vector<std::string> arguments;      ///< `sys.argv[1:]`.
+
+  std::optional<Mode>
+      mode; ///< Unset, it is read from the source and the siblings it imports.
+  std::string backend = "auto"; ///< Or "eigen", "wasm" or "webgpu".
+  exec::Accelerator *accelerator = nullptr;
+  Limits limits;
+
+  /// Time advances only as the program reads it, so that two runs print the
+  /// same.
+  bool virtual_clock = false;
+  /// Seeds whatever the program leaves unseeded.
+  uint64_t seed = 0;
+
+  /// These must outlive the Program.
+  std::vector<Observer *> observers;
+  python::Hooks *hooks = nullptr;
+};
+
+struct ProgramTotals {
+  int64_t nodes = 0;       ///< In all graphs, bodies included.
+  int64_t graph_bytes = 0; ///< Their GraphDefs together.
+  int64_t tensor_bytes = 0;
+  int64_t tensor_peak_bytes = 0;
+  int64_t session_runs = 0;
+  int64_t traces = 0;
+  double seconds = 0;
+};
+
+struct ErrorFrame {
+  Location location;
+  std::string function;
+};
+
+struct ProgramError {
+  std::string type; ///< The exception's class, or "LimitError".
+  std::string message;
+  std::vector<ErrorFrame> frames; ///< The program's own, outermost first.
+};
+
+/// Something that graphloop did on the user's behalf, such as supplying an
+/// import.
+struct Note {
+  std::string message;
+  Location location;
+};
+
+enum class Ending : uint8_t { kRunning, kFinished, kFailed, kLimit, kStopped };
+
+class Program {
+public:
+  /// Runs nothing yet. A syntax error shows as `error()` after the first step.
+  explicit Program(ProgramOptions options);
+  Program(const Program &) = delete;
+  Program &operator=(const Program &) = delete;
+  ~Program();
+
+  /// Never throws for what the program does. After kDone, `ending` says how it
+  /// ended.
+  Status step(Deadline deadline);
+  /// Ends the run where it stands.
+  void stop();
+  /// Once done, starts `source` in the main module's globals, with a new
+  /// allowance of time, to be driven by `step`. The ending and the error are
+  /// then those of `source`.
+  void run_more(std::string source);
+
+  /// Cheap enough to ask after every step.
+  ProgramTotals totals() const;
+
+  Ending ending() const;
+  /// Set for kFailed and kLimit.
+  const std::optional<ProgramError> &error() const;
+  /// For kLimit: "time", "memory", "nodes" or "output".
+  const std::string &limit() const;
+  /// What the program gave to `sys.exit`, or 0.
+  int exit_status() const;
+
+  const std::string &standard_output() const;
+  const std::string &standard_error() const;
+  std::span<const Note> notes() const;
+  const Files &files() const;
+
+  const ModeChoice &mode() const;
+  /// Whether the program imported `tensorflow`, or was given it.
+  bool used_tensorflow() const;
+
+  /// The report's: top-level graphs that have nodes by creation, then traces by
+  /// completion. A trace's `inner` is `graph::inner_nodes`.
+  std::vector<const GraphInfo *> graphs() const;
+  /// Every graph by serial, with bodies and unfinished traces.
+  std::vector<const GraphInfo *> all_graphs() const;
+
+  /// For globals, files, sites and turns.
+  python::Vm &vm() const;
+  /// For the backend in force, the device's counters, and `describe`.
+  Runtime &runtime() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace graphloop::modules
