@@ -72,7 +72,10 @@ std::string format_bytes(int64_t bytes) {
   constexpr std::array kUnits = {"KB", "MB", "GB", "TB", "PB", "EB"};
   double amount = static_cast<double>(bytes) / 1024;
   size_t unit = 0;
-  for (; amount >= 1024; amount /= 1024) ++unit;
+  while (amount >= 1024) {
+    amount /= 1024;
+    ++unit;
+  }
   return cat(print_double(amount < 9.95 ? "%.1f" : "%.0f", amount), ' ', kUnits[unit]);
 }
 

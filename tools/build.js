@@ -1,0 +1,8 @@
+// `npm run build [-- --release]`: builds the engine, the command line and the site into dist/.
+import { parseArgs } from "node:util";
+import { buildProduct } from "./lib/builds.js";
+import { script } from "./lib/shell.js";
+
+await script(async () => {
+  await buildProduct(parseArgs({ options: { release: { type: "boolean" } } }).values);
+});

@@ -1,0 +1,36 @@
+// `npm test [-- SUITE...]`: builds what is out of date, and runs every suite or the named ones.
+import { dirname, join } from "node:path";
+import { buildNative, buildProduct } from "./lib/builds.js";
+import { findChromium } from "./lib/chromium.js";
+import { runPackage } from "./lib/packages.js";
+import { run, SetupError, script, step } from "./lib/shell.js";
+
+/** @type {Record<string, (toolchain: import("./lib/toolchain.js").Toolchain) => unknown>} */
+const SUITES = {
+  native(toolchain) {
+    const folder = buildNative(toolchain);
+    const ctest = join(dirname(toolchain.cmake), "ctest");
+    run(ctest, ["--test-dir", folder, "--output-on-failure", "--parallel", "2"], toolchain.env);
+  },
+  node() {
+    runPackage("vitest", ["run", "--dir", "tests/node"]);
+  },
+  async browser() {
+    const env = { GRAPHLOOP_CHROMIUM: await findChromium() };
+    runPackage("vitest", ["run", "--dir", "tests/browser", "--no-file-parallelism"], env);
+  },
+};
+
+await script(async () => {
+  const named = process.argv.slice(2);
+  const unknown = named.find((name) => !Object.hasOwn(SUITES, name));
+  if (unknown) {
+    throw new SetupError(`No suite is called ${unknown}. Try ${Object.keys(SUITES).join(", ")}.`);
+  }
+  const toolchain = await buildProduct();
+  for (const [name, suite] of Object.entries(SUITES)) {
+    if (named.length === 0 || named.includes(name)) {
+      await step(`Tests (${name})`, () => suite(toolchain));
+    }
+  }
+});
