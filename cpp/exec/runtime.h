@@ -1,0 +1,149 @@
+// What one run of a program shares among its sessions, functions and eager ops: the choice of
+// backend, the memory budget, files, output, random streams, and the figures for the report.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/budget.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/origin.h"
+#include "graph/graph.h"
+#include "tensor/tensor.h"
+
+namespace graphloop::exec {
+
+class Accelerator;
+class Session;
+class WasmHost;
+struct Services;
+
+enum class Backend : uint8_t {
+  kAuto,    ///< kWasm, and the GPU for loops that are large enough to gain from it.
+  kEigen,   ///< Node by node, as written. The reference.
+  kWasm,    ///< Hoists, fuses, and emits SIMD code for what is hot.
+  kWebGpu,  ///< kWasm, but every elementwise loop is offered to the GPU first.
+};
+
+std::string_view backend_name(Backend backend);
+std::optional<Backend> backend_from_name(std::string_view name);
+
+enum class Stream : uint8_t { kStdout, kStderr };
+
+/// An op failed. `type()` is TensorFlow's class, such as "InvalidArgumentError",
+/// "FailedPreconditionError", "OutOfRangeError" or "NotFoundError".
+class OpError : public Error {
+ public:
+  OpError(const Error& cause, graph::Node node);
+
+  const std::string& node_name() const { return node_name_; }
+  std::string_view op() const { return op_; }
+  /// Where the program made the node.
+  Origin origin() const { return origin_; }
+
+ private:
+  std::string node_name_;
+  std::string_view op_;
+  Origin origin_;
+};
+
+struct Options {
+  Backend backend = Backend::kAuto;
+
+  /// Takes what print ops write. If unset, that is dropped.
+  std::function<void(Stream, std::string_view)> write;
+
+  /// Names the stream that a random op draws from. The nth draw from a stream is the same whichever
+  /// node makes it, so an op keeps its values when it is hoisted or moved into a loop, as long as
+  /// its key is kept. If unset, the key is `origin.site`.
+  std::function<uint64_t(Origin origin)> random_key;
+  /// An op with a seed gives TensorFlow's own values, unless this makes it use `random_key` too.
+  /// Verification sets it, since a graph-level seed gives each op a seed that depends on its place.
+  bool ignore_seeds = false;
+
+  /// If set, replaces each element of every float Const, Fill and feed. A Fill's scalar has been
+  /// through it once already as a Const, so it is best to leave scalars as they are.
+  std::function<double(double value, int64_t index, const Shape& shape)> perturb;
+
+  /// Offered each elementwise loop under kWebGpu, and the large ones under kAuto. Leave it unset
+  /// under kAuto if the adapter is a software one.
+  std::shared_ptr<Accelerator> gpu;
+  /// Compiles emitted WebAssembly. If unset, the engine's own is used, which natively is none.
+  std::shared_ptr<WasmHost> wasm_host;
+};
+
+/// Totals so far. They move while a run is paused, so they also show progress.
+struct Statistics {
+  int64_t runs = 0;        ///< Of sessions and functions.
+  int64_t plans = 0;       ///< How many of those found no plan in the cache.
+  int64_t nodes_run = 0;   ///< Kernels called, a fused region counting as one.
+  int64_t loop_turns = 0;  ///< Of in-graph loops, wherever they ran.
+  int64_t eager_ops = 0;
+  int64_t fused_regions = 0;  ///< Made, however often each then ran.
+  int64_t fused_loops = 0;    ///< Runs of a loop that an accelerator took.
+  int64_t wasm_modules = 0;
+
+  /// The most that any run held in live tensors, each freed at its last use. Constants, feeds and
+  /// variables are not counted.
+  int64_t tensor_peak_bytes = 0;
+  /// The most that variables held at once.
+  int64_t variable_peak_bytes = 0;
+};
+
+/// Work that did not run where the user asked, for the report. Each is given once.
+struct Note {
+  std::string node;
+  Origin origin;
+  std::string text;
+
+  bool operator==(const Note&) const = default;
+};
+
+class Runtime {
+ public:
+  /// `budget` and `files` must outlive it, and it must outlive its runs.
+  Runtime(Budget& budget, Files& files, Options options = {});
+  ~Runtime();
+
+  Budget& budget() const;
+  const Options& options() const;
+  /// The one in force, which is never kAuto.
+  Backend backend() const;
+  const Statistics& statistics() const;
+  std::span<const Note> notes() const;
+
+  /// The session of no graph, in which functions are called from eager code.
+  Session& eager_session() { return *eager_session_; }
+
+  /// Runs one op now, and replaces the contents of `outputs`. Attributes are as for `graph::infer`,
+  /// which is called only for a new combination of op, attributes and dtypes. Throws Error.
+  /// Loops, conds and calls cannot be run this way, since they must be able to pause.
+  void run_op(const graph::OpDef& op, std::span<const Tensor> inputs, const graph::Attrs& attrs,
+              std::vector<Tensor>& outputs, Origin origin = {});
+
+  /// For brevity, where there is one output.
+  Tensor run_op(std::string_view op, std::initializer_list<Tensor> inputs,
+                const graph::Attrs& attrs = {});
+
+  /// `tf.random.set_seed`: seeded ops that run eagerly or in functions start their sequences again.
+  void restart_seeded_ops();
+
+  /// For the rest of this layer.
+  Services& services() { return *services_; }
+
+ private:
+  class EagerSignatures;
+
+  std::unique_ptr<Services> services_;
+  std::unique_ptr<Session> eager_session_;
+  std::unique_ptr<EagerSignatures> eager_signatures_;
+};
+
+}  // namespace graphloop::exec
