@@ -1,0 +1,68 @@
+// Runs a program, says what makes its graph grow, and verifies the fixes. It can pause throughout.
+//
+//   Analysis analysis(options, {.verify = true});
+//   while (analysis.step(Deadline::after(0.01)) != Status::kDone) show(analysis.progress());
+//   show(analysis.findings());
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "advice/finding.h"
+#include "base/deadline.h"
+#include "modules/program.h"
+
+namespace graphloop::advice {
+
+enum class Phase : uint8_t {
+  kRunning,     ///< The program runs; its totals are live.
+  kDiagnosing,  ///< The program has ended, and its report can be read.
+  kVerifying,   ///< The findings can be read. Their fixes get their verdicts one by one.
+  kDone,
+};
+std::string_view phase_name(Phase phase);
+
+struct Progress {
+  Phase phase = Phase::kRunning;
+  int fixes_done = 0;  ///< Of those to verify; for a Fixer, how many it has applied.
+  int fixes_total = 0;
+};
+
+struct AnalysisOptions {
+  bool verify = false;  ///< Go on to verify every fix.
+};
+
+class Analysis {
+ public:
+  explicit Analysis(modules::ProgramOptions program, AnalysisOptions options = {});
+  Analysis(const Analysis&) = delete;
+  Analysis& operator=(const Analysis&) = delete;
+  ~Analysis();
+
+  /// Never throws for what the program does.
+  Status step(Deadline deadline);
+  /// While running, ends the program, which is then judged on what it did so far: keep calling
+  /// `step`. While verifying, leaves the remaining fixes unverified.
+  void stop();
+  Progress progress() const;
+
+  /// Once the findings can be read, queues one fix for `step` to verify, unless that was done.
+  /// Fixes keep their places; they are put in order of verdict only under `options.verify`.
+  void verify(size_t finding, size_t fix);
+
+  /// The program as written. Verification leaves it as it ended.
+  const modules::Program& program() const;
+  /// Errors, then warnings, then the rest; the largest first. Empty before kVerifying.
+  std::span<const Finding> findings() const;
+  /// Why having no findings would prove nothing, or "" if it would.
+  const std::string& inconclusive() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace graphloop::advice
