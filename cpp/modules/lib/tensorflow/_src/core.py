@@ -1,0 +1,165 @@
+"""What every program needs: the native types, completed with the methods that call Python."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import _tensorflow
+from _tensorflow import Dimension as Dimension
+from _tensorflow import DType as DType
+from _tensorflow import EagerTensor, SymbolicTensor
+from _tensorflow import Operation as Operation
+from _tensorflow import Tensor as Tensor
+from _tensorflow import TensorShape as TensorShape
+from _tensorflow import as_dtype as as_dtype
+from _tensorflow import default_graph as default_graph
+from _tensorflow import executing_eagerly as executing_eagerly
+from _tensorflow import reset_default_graph as reset_default_graph
+
+from tensorflow._src.graphs import Graph
+
+VERSION = "2.19.1"
+newaxis = None
+
+boolean = as_dtype("bool")
+float32 = as_dtype("float32")
+float64 = as_dtype("float64")
+int8 = as_dtype("int8")
+int16 = as_dtype("int16")
+int32 = as_dtype("int32")
+int64 = as_dtype("int64")
+uint8 = as_dtype("uint8")
+uint16 = as_dtype("uint16")
+uint32 = as_dtype("uint32")
+uint64 = as_dtype("uint64")
+string = as_dtype("string")
+resource = as_dtype("resource")
+variant = as_dtype("variant")
+
+constant = _tensorflow.constant
+
+
+def constant_v1(
+    value: Any,
+    dtype: Any = None,
+    shape: Any = None,
+    name: Any = "Const",
+    verify_shape: bool = False,
+) -> Any:
+    return _tensorflow.padded_constant(value, dtype, shape, name, verify_shape)
+
+
+def convert_to_tensor(
+    value: Any, dtype: Any = None, dtype_hint: Any = None, name: Any = None
+) -> Any:
+    return _tensorflow.convert(value, dtype, name, dtype_hint)
+
+
+def convert_to_tensor_v1(
+    value: Any,
+    dtype: Any = None,
+    name: Any = None,
+    preferred_dtype: Any = None,
+    dtype_hint: Any = None,
+) -> Any:
+    return _tensorflow.convert(value, dtype, name, dtype_hint or preferred_dtype)
+
+
+def get_static_value(tensor: Any) -> Any:
+    return _tensorflow.constant_value(tensor)
+
+
+def dimension_value(dimension: Any) -> Any:
+    return dimension.value if isinstance(dimension, Dimension) else dimension
+
+
+def disable_eager_execution() -> None:
+    _tensorflow.set_eager(False)
+
+
+def enable_eager_execution() -> None:
+    _tensorflow.set_eager(True)
+
+
+class Reference:
+    """`tensor.ref()`: a stand-in that can be a key, where tensors compare by value."""
+
+    def __init__(self, target: Any) -> None:
+        self._target = target
+
+    def deref(self) -> Any:
+        return self._target
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Reference) and self._target is other._target
+
+    def __hash__(self) -> int:
+        return id(self._target)
+
+
+def _getitem(self: Any, key: Any) -> Any:
+    from tensorflow._src import slicing
+
+    return slicing.getitem(self, key)
+
+
+def _rows(self: Any) -> Any:
+    """A generator would raise only at the first item, and `iter(tensor)` must raise at once."""
+    if isinstance(self, SymbolicTensor) and (self.graph.building_function or executing_eagerly()):
+        raise _tensorflow.error_class("OperatorNotAllowedInGraphError")(
+            "Iterating over a symbolic `tf.Tensor` is not allowed here. Use a `for` statement "
+            "within a `tf.function`, `tf.unstack` or `tf.map_fn`."
+        )
+    if self.shape.rank is None or (self.shape.rank and self.shape.as_list()[0] is None):
+        raise TypeError("Cannot iterate over a tensor with unknown first dimension.")
+    if self.shape.rank == 0:
+        raise TypeError("Cannot iterate over a scalar tensor.")
+    return (self[row] for row in range(self.shape.as_list()[0]))
+
+
+def _eval(self: Any, feed_dict: Any = None, session: Any = None) -> Any:
+    if isinstance(self, EagerTensor):
+        raise NotImplementedError("eval is not supported when eager execution is enabled.")
+    return _session_for(self, session).run(self, feed_dict)
+
+
+def _run(self: Any, feed_dict: Any = None, session: Any = None) -> None:
+    _session_for(self, session).run(self, feed_dict)
+
+
+def _session_for(element: Any, session: Any) -> Any:
+    if session is None:
+        if not default_sessions:
+            raise ValueError(
+                f"Cannot evaluate '{element.name}': No default session is registered. "
+                "Use `with sess.as_default()`, or pass an explicit `session=sess`."
+            )
+        session = default_sessions[-1]
+    if session.graph is not element.graph:
+        raise ValueError(
+            f"Cannot use this session to evaluate '{element.name}': "
+            "the tensor's graph is different from the session's graph."
+        )
+    return session
+
+
+def _node_def(self: Any) -> Any:
+    from tensorflow._src import graph_def
+
+    return graph_def.NodeDef(self)
+
+
+def get_default_session() -> Any:
+    return default_sessions[-1] if default_sessions else None
+
+
+def _extend(cls: type, **members: Any) -> None:
+    for name, member in members.items():
+        setattr(cls, name, member)
+
+
+default_sessions: list[Any] = []
+
+_extend(Tensor, __getitem__=_getitem, __iter__=_rows, eval=_eval, ref=lambda self: Reference(self))
+_extend(Operation, run=_run, node_def=property(_node_def))
+_tensorflow.set_graph_class(Graph)

@@ -1,0 +1,328 @@
+"""`tf.Variable`: what both kinds share, the 1.x ref variable, and the collections of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import _tensorflow
+from _tensorflow import TensorShape, VariableCore, convert, default_graph, op, scope
+
+from tensorflow._src import core, graphs
+from tensorflow._src.arguments import refuse
+from tensorflow._src.graphs import GraphKeys
+
+# Each is called as `creator(next_creator, **arguments)`, the last one first.
+creators: list[Callable[..., Any]] = []
+
+
+class _Defaults:
+    use_resource = _tensorflow.is_tf2()
+
+
+defaults = _Defaults()
+
+
+class Variable(VariableCore):
+    """Calling this class, or VariableV1, gives a RefVariable or a ResourceVariable."""
+
+    name: str
+    trainable: bool
+    constraint: Any = None
+    initial_value: Any = None
+    initializer: Any = None
+    _handle: Any
+
+    def __new__(
+        cls,
+        initial_value: Any = None,
+        trainable: bool | None = None,
+        validate_shape: bool = True,
+        caching_device: Any = None,
+        name: str | None = None,
+        variable_def: Any = None,
+        dtype: Any = None,
+        constraint: Any = None,
+        synchronization: Any = None,
+        aggregation: Any = None,
+        shape: Any = None,
+    ) -> Any:
+        del caching_device, synchronization, aggregation  # There is one device.
+        refuse("tf.Variable", variable_def=variable_def)
+        return create(
+            initial_value, trainable, None, validate_shape, name, dtype, constraint, shape
+        )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """`__new__` has done everything."""
+
+    @property
+    def op(self) -> Any:
+        return self._handle.op
+
+    @property
+    def graph(self) -> Any:
+        return self._handle.graph
+
+    @property
+    def device(self) -> str:
+        return self._handle.device
+
+    def get_shape(self) -> TensorShape:
+        return self.shape
+
+    def ref(self) -> core.Reference:
+        return core.Reference(self)
+
+    def value(self) -> Any:
+        return convert(self)
+
+    def eval(self, session: Any = None) -> Any:
+        return self.graph.as_graph_element(self).eval(session=session)
+
+    def load(self, value: Any, session: Any = None) -> None:
+        self.initializer.run({self.initializer.inputs[1]: value}, session)
+
+    def initialized_value(self) -> Any:
+        from tensorflow._src.conds import cond
+
+        with graphs.init_scope():
+            return cond(self.is_initialized(), self.read_value, lambda: self.initial_value)
+
+    def __getitem__(self, key: Any) -> Any:
+        from tensorflow._src import slicing
+
+        return slicing.getitem(self.value(), key, self)
+
+    def __iter__(self) -> Any:
+        return iter(self.read_value())
+
+    def __repr__(self) -> str:
+        return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+
+class VariableV1(Variable):
+    def __new__(
+        cls,
+        initial_value: Any = None,
+        trainable: bool | None = None,
+        collections: Any = None,
+        validate_shape: bool = True,
+        caching_device: Any = None,
+        name: str | None = None,
+        variable_def: Any = None,
+        dtype: Any = None,
+        expected_shape: Any = None,
+        constraint: Any = None,
+        use_resource: bool | None = None,
+        synchronization: Any = None,
+        aggregation: Any = None,
+        shape: Any = None,
+    ) -> Any:
+        del caching_device, expected_shape, synchronization, aggregation
+        refuse("tf.Variable", variable_def=variable_def)
+        if use_resource is None:
+            use_resource = defaults.use_resource
+        described = (validate_shape, name, dtype, constraint, shape)
+        return create(initial_value, trainable, collections, *described, use_resource)
+
+
+def create(
+    initial_value: Any,
+    trainable: bool | None,
+    collections: Any,
+    validate_shape: bool,
+    name: str | None,
+    dtype: Any,
+    constraint: Any,
+    shape: Any,
+    use_resource: bool = True,
+) -> Any:
+    return _ask_creator(
+        len(creators),
+        initial_value=initial_value,
+        trainable=trainable,
+        collections=collections,
+        validate_shape=validate_shape,
+        name=name,
+        dtype=dtype,
+        constraint=constraint,
+        shape=shape,
+        use_resource=use_resource,
+    )
+
+
+def _ask_creator(level: int, **arguments: Any) -> Any:
+    if level == 0:
+        return _build(**arguments)
+    return creators[level - 1](lambda **passed: _ask_creator(level - 1, **passed), **arguments)
+
+
+def _build(
+    initial_value: Any,
+    trainable: bool | None,
+    collections: Any,
+    constraint: Any,
+    use_resource: bool,
+    **described: Any,
+) -> Any:
+    if initial_value is None:
+        raise ValueError("initial_value must be specified.")
+    kind: Any = RefVariable
+    if use_resource or graphs.executing_eagerly_outside_functions():
+        from tensorflow._src.resource_variables import ResourceVariable
+
+        kind = ResourceVariable
+    variable = VariableCore.__new__(kind)
+    variable.trainable = trainable is None or bool(trainable)
+    variable.constraint = constraint
+    keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
+    if variable.trainable:
+        keys.append(GraphKeys.TRAINABLE_VARIABLES)
+    with graphs.init_scope():
+        variable._create(initial_value, **described)
+        if not _tensorflow.executing_eagerly():
+            variable.graph.add_to_collections(keys, variable)
+    return variable
+
+
+def variable_creator_scope(variable_creator: Callable[..., Any]) -> graphs.Block:
+    def enter() -> tuple[None, Callable[[], Any]]:
+        creators.append(variable_creator)
+        return None, creators.pop
+
+    return graphs.Block(enter)
+
+
+def beside(name: Any) -> graphs.Block:
+    """A block whose nodes are colocated with the variable that is about to take this name."""
+    return graphs.setting(default_graph(), _colocation=["loc:@" + str(name).removesuffix("/")])
+
+
+def safe_initial_value(name: Any, value: Any) -> Any:
+    """`value`, made to wait for the initialisation of any variable that it reads."""
+    if value.op._in_control_flow:
+        raise ValueError(
+            f"Initializer for variable {name} is from inside a control-flow construct, such as a "
+            "loop or conditional. Use a lambda as the initializer."
+        )
+    if not value.op._reads_variable():
+        return value
+    from tensorflow._src import variable_guards
+
+    return variable_guards.guard(str(name), value)
+
+
+class RefVariable(VariableV1):
+    """A 1.x variable: a VariableV2 node, whose output is the mutable tensor itself."""
+
+    def _create(
+        self, initial: Any, validate_shape: bool, name: Any, dtype: Any, shape: Any
+    ) -> None:
+        with scope(name, "Variable", initial) as name:
+            if callable(initial):
+                with beside(name):
+                    with scope("Initializer"), graphs.device(None):
+                        value = convert(initial(), dtype, "initial_value")
+                    ref = self._add_node(name, value, validate_shape, shape)
+            else:
+                value = convert(initial, dtype, "initial_value")
+                ref = self._add_node(name, value, validate_shape, shape)
+            safe_value = safe_initial_value(name, value)
+            self.initializer = op("Assign", None, ref, safe_value, validate_shape=validate_shape).op
+            with graphs.colocate_with(ref):
+                self._bind(ref, ref.dtype, ref.shape, op("Identity", "read", ref))
+        self.name = ref.name
+        self.initial_value = value
+
+    @staticmethod
+    def _add_node(name: Any, value: Any, validate_shape: bool, shape: Any) -> Any:
+        if validate_shape and not value.shape.is_fully_defined():
+            raise ValueError(f"initial_value must have a shape specified: {value}")
+        if shape is None and validate_shape:
+            shape = value.shape
+        return op("VariableV2", name, shape=TensorShape(shape), dtype=value.dtype.base_dtype)
+
+    def is_initialized(self, name: Any = None) -> Any:
+        return op("IsVariableInitialized", name, self)
+
+    def read_value(self) -> Any:
+        return op("Identity", "read", self._handle)
+
+    def set_shape(self, shape: Any) -> None:
+        self._handle.set_shape(shape)
+        self.value().set_shape(shape)
+        self._bind(self._handle, self.dtype, self._handle.shape, self.value())
+
+    def assign(
+        self, value: Any, use_locking: bool = False, name: Any = None, read_value: bool = True
+    ) -> Any:
+        result = op("Assign", name, self, value, use_locking=use_locking)
+        return result if read_value else result.op
+
+    def assign_add(
+        self, delta: Any, use_locking: bool = False, name: Any = None, read_value: bool = True
+    ) -> Any:
+        result = op("AssignAdd", name, self, delta, use_locking=use_locking)
+        return result if read_value else result.op
+
+    def assign_sub(
+        self, delta: Any, use_locking: bool = False, name: Any = None, read_value: bool = True
+    ) -> Any:
+        result = op("AssignSub", name, self, delta, use_locking=use_locking)
+        return result if read_value else result.op
+
+    def _assign_slice(self, bounds: list[Any], value: Any, name: Any, masks: dict[str, int]) -> Any:
+        return op("StridedSliceAssign", name, self, *bounds, value, **masks)
+
+
+def enable_resource_variables() -> None:
+    defaults.use_resource = True
+
+
+def disable_resource_variables() -> None:
+    defaults.use_resource = False
+
+
+def global_variables(scope: str | None = None) -> list[Any]:
+    return graphs.get_collection(GraphKeys.GLOBAL_VARIABLES, scope)
+
+
+def local_variables(scope: str | None = None) -> list[Any]:
+    return graphs.get_collection(GraphKeys.LOCAL_VARIABLES, scope)
+
+
+def trainable_variables(scope: str | None = None) -> list[Any]:
+    return graphs.get_collection(GraphKeys.TRAINABLE_VARIABLES, scope)
+
+
+def model_variables(scope: str | None = None) -> list[Any]:
+    return graphs.get_collection(GraphKeys.MODEL_VARIABLES, scope)
+
+
+def moving_average_variables(scope: str | None = None) -> list[Any]:
+    return graphs.get_collection(GraphKeys.MOVING_AVERAGE_VARIABLES, scope)
+
+
+def variables_initializer(var_list: Any, name: Any = "init") -> Any:
+    from tensorflow._src.dependencies import group
+
+    return group(*[variable.initializer for variable in var_list], name=name)
+
+
+def global_variables_initializer() -> Any:
+    return variables_initializer(global_variables())
+
+
+def local_variables_initializer() -> Any:
+    return variables_initializer(local_variables())
+
+
+def tables_initializer(name: Any = "init_all_tables") -> Any:
+    from tensorflow._src.dependencies import group
+
+    return group(*graphs.get_collection(GraphKeys.TABLE_INITIALIZERS), name=name)
+
+
+def is_variable_initialized(variable: Any) -> Any:
+    return variable.is_initialized()
