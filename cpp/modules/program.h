@@ -15,55 +15,50 @@
 #include "base/deadline.h"
 #include "base/files.h"
 #include "base/origin.h"
+#include "exec/runtime.h"
 #include "modules/mode.h"
 #include "modules/observer.h"
 
 namespace graphloop::python {
-class Hooks;
+class Host;
 class Vm;
-} // namespace graphloop::python
+}  // namespace graphloop::python
 
 namespace graphloop::exec {
 class Accelerator;
-} // namespace graphloop::exec
+}  // namespace graphloop::exec
 
 namespace graphloop::modules {
 
-class Runtime;
-
 struct Limits {
-  double seconds = 600; ///< Spent within `step`.
+  double seconds = 600;  ///< Spent within `step`.
   int64_t memory_bytes = Budget::kDefaultLimit;
-  int64_t nodes = 20'000'000; ///< In all graphs together.
+  int64_t nodes = 20'000'000;  ///< In all graphs together.
   int64_t output_bytes = int64_t{16} << 20;
 };
 
 struct ProgramOptions {
   std::string path = "program.py";
   std::string source;
-  std::shared_ptr<const FileSource> files; ///< Sibling modules and data.
-  std::vector<std::string> arguments;      ///< `sys.argv[1:]`.
+  std::shared_ptr<const FileSource> files;  ///< Sibling modules and data.
+  std::vector<std::string> arguments;       ///< `sys.argv[1:]`.
 
-  std::optional<Mode>
-      mode; ///< Unset, it is read from the source and the siblings it imports.
-  std::string backend = "auto"; ///< Or "eigen", "wasm" or "webgpu".
-  exec::Accelerator *accelerator = nullptr;
+  std::optional<Mode> mode;  ///< Unset, it is read from the source and the siblings it imports.
+  exec::Options execution;   ///< The backend, the GPU, random keys. Its `write` is set for you.
   Limits limits;
 
   /// Time advances only as the program reads it, so that two runs print the
   /// same.
   bool virtual_clock = false;
-  /// Seeds whatever the program leaves unseeded.
-  uint64_t seed = 0;
 
   /// These must outlive the Program.
-  std::vector<Observer *> observers;
-  python::Hooks *hooks = nullptr;
+  std::vector<Observer*> observers;
+  python::Hooks* hooks = nullptr;
 };
 
 struct ProgramTotals {
-  int64_t nodes = 0;       ///< In all graphs, bodies included.
-  int64_t graph_bytes = 0; ///< Their GraphDefs together.
+  int64_t nodes = 0;        ///< In all graphs, bodies included.
+  int64_t graph_bytes = 0;  ///< Their GraphDefs together.
   int64_t tensor_bytes = 0;
   int64_t tensor_peak_bytes = 0;
   int64_t session_runs = 0;
@@ -77,26 +72,19 @@ struct ErrorFrame {
 };
 
 struct ProgramError {
-  std::string type; ///< The exception's class, or "LimitError".
+  std::string type;  ///< The exception's class, or "LimitError".
   std::string message;
-  std::vector<ErrorFrame> frames; ///< The program's own, outermost first.
-};
-
-/// Something that graphloop did on the user's behalf, such as supplying an
-/// import.
-struct Note {
-  std::string message;
-  Location location;
+  std::vector<ErrorFrame> frames;  ///< The program's own, outermost first.
 };
 
 enum class Ending : uint8_t { kRunning, kFinished, kFailed, kLimit, kStopped };
 
 class Program {
-public:
+ public:
   /// Runs nothing yet. A syntax error shows as `error()` after the first step.
   explicit Program(ProgramOptions options);
-  Program(const Program &) = delete;
-  Program &operator=(const Program &) = delete;
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
   ~Program();
 
   /// Never throws for what the program does. After kDone, `ending` says how it
@@ -114,35 +102,36 @@ public:
 
   Ending ending() const;
   /// Set for kFailed and kLimit.
-  const std::optional<ProgramError> &error() const;
+  const std::optional<ProgramError>& error() const;
   /// For kLimit: "time", "memory", "nodes" or "output".
-  const std::string &limit() const;
+  const std::string& limit() const;
   /// What the program gave to `sys.exit`, or 0.
   int exit_status() const;
 
-  const std::string &standard_output() const;
-  const std::string &standard_error() const;
-  std::span<const Note> notes() const;
-  const Files &files() const;
+  const std::string& standard_output() const;
+  const std::string& standard_error() const;
+  /// What graphloop did on the user's behalf, such as supplying an import.
+  std::span<const std::string> notes() const;
+  const Files& files() const;
 
-  const ModeChoice &mode() const;
+  const ModeChoice& mode() const;
   /// Whether the program imported `tensorflow`, or was given it.
   bool used_tensorflow() const;
 
   /// The report's: top-level graphs that have nodes by creation, then traces by
   /// completion. A trace's `inner` is `graph::inner_nodes`.
-  std::vector<const GraphInfo *> graphs() const;
+  std::vector<const GraphInfo*> graphs() const;
   /// Every graph by serial, with bodies and unfinished traces.
-  std::vector<const GraphInfo *> all_graphs() const;
+  std::vector<const GraphInfo*> all_graphs() const;
 
   /// For globals, files, sites and turns.
-  python::Vm &vm() const;
+  python::Vm& vm() const;
   /// For the backend in force, the device's counters, and `describe`.
-  Runtime &runtime() const;
+  Runtime& runtime() const;
 
-private:
+ private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-} // namespace graphloop::modules
+}  // namespace graphloop::modules

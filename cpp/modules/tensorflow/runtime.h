@@ -1,0 +1,163 @@
+// TensorFlow's process-wide state, kept for one run: its graphs, which of them is current, its
+// sessions, and who is listening. It outlives every Python object, which may so point into it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "exec/runtime.h"
+#include "exec/session.h"
+#include "graph/graph.h"
+#include "modules/mode.h"
+#include "modules/observer.h"
+#include "python/object/value.h"
+
+namespace graphloop::modules {
+
+/// An eager tensor that a function's graph uses, and its Placeholder there.
+struct EagerCapture {
+  python::Value tensor;
+  graph::Output inner;
+};
+
+struct GraphRecord {
+  GraphInfo info;
+  GraphRecord* outer = nullptr;  ///< The graph that it may capture from.
+  python::Value object;          ///< Its `tf.Graph`.
+  python::Value collections;
+
+  /// In order of first use. Only a function's graph with no `outer` has any, unless its `outer` is
+  /// a top-level graph, since the others capture from theirs.
+  std::vector<EagerCapture> eager_captures;
+  /// What stands for each eager tensor here, by its address: such a Placeholder, or a Const.
+  std::unordered_map<const python::Object*, EagerCapture> stand_ins;
+
+  /// The Tensor and Operation objects now alive, so that one node is always one object.
+  std::unordered_map<uint64_t, python::Object*> live_objects;
+
+  graph::Graph& graph() const { return *info.graph; }
+  bool is_function() const { return info.kind != GraphInfo::Kind::kTopLevel; }
+};
+
+struct OpenSession {
+  GraphRecord* graph;
+  exec::Session session;
+};
+
+/// Hears each op that runs eagerly: what a GradientTape needs.
+class EagerRecorder {
+ public:
+  virtual ~EagerRecorder() = default;
+  /// The values are EagerTensors, with lists flattened. `attrs` are only those that were given.
+  virtual void record(const graph::OpDef& op, const graph::Attrs& attrs,
+                      std::span<const python::Value> inputs,
+                      std::span<const python::Value> outputs) = 0;
+};
+
+class Runtime {
+ public:
+  struct Settings {
+    Mode mode = Mode::kTf1;
+    int64_t node_limit = INT64_MAX;
+    exec::Options execution;
+    std::vector<Observer*> observers;
+  };
+
+  explicit Runtime(python::Vm& vm) : vm_(vm) {}
+  static Runtime& of(python::Vm& vm);
+  /// Called once, before the program starts.
+  void configure(Settings settings);
+
+  bool is_tf2() const { return settings_.mode == Mode::kTf2; }
+  exec::Runtime& execution() { return *execution_; }
+  std::span<Observer* const> observers() const { return settings_.observers; }
+
+  // Graphs.
+
+  /// Where an op with no symbolic input goes. Null while ops run eagerly.
+  GraphRecord* current_graph() {
+    if (!stack_.empty()) return stack_.back();
+    return eager_ ? nullptr : &global_graph();
+  }
+  /// The current graph if it is a function's, else null.
+  GraphRecord* traced_graph() const {
+    GraphRecord* top = stack_.empty() ? nullptr : stack_.back();
+    return top != nullptr && top->is_function() ? top : nullptr;
+  }
+  /// `tf.get_default_graph()`, which gives a graph even while ops run eagerly.
+  GraphRecord& default_graph();
+  /// What `current_graph` was before any function began to be traced.
+  GraphRecord* outermost_graph();
+  /// Null stands for eager execution.
+  void push_graph(GraphRecord* graph) { stack_.push_back(graph); }
+  void pop_graph();
+  void reset_default_graph();
+  void set_eager(bool eager) { eager_ = eager; }
+  /// The Python class of the default graph.
+  void set_graph_class(python::Type& cls) { graph_class_ = &cls; }
+
+  GraphRecord& add_graph(python::Value object, GraphInfo::Kind kind, std::string name,
+                         GraphRecord* outer);
+  const std::deque<GraphRecord>& graphs() const { return graphs_; }
+
+  /// Lists a trace in the report, and tells the observers.
+  void finish_trace(const TraceEvent& trace);
+  std::span<const GraphInfo* const> finished_traces() const { return traces_; }
+
+  /// Raises if `graph` may take no more nodes, because it is finalized or too large.
+  void check_can_grow(const GraphRecord& graph) const;
+  /// Throws LimitError if `nodes` are more than the run may have.
+  void check_node_count(int64_t nodes) const;
+
+  // Sessions.
+
+  uint32_t open_session(GraphRecord& graph);
+  /// Null once it is closed.
+  OpenSession* find_session(uint32_t serial);
+  void close_session(uint32_t serial);
+  /// Shows the observers the variables of each session that is still open, and leaves it so.
+  void report_open_sessions() const;
+  /// Nothing is told to anyone afterwards.
+  void forget_observers() { settings_.observers.clear(); }
+
+  /// `cast`, but a large array that is converted again and again shares one result, as it would
+  /// share one buffer had it needed no cast.
+  Tensor shared_cast(const Tensor& source, DType dtype);
+
+  EagerRecorder* recorder = nullptr;
+  int64_t session_runs = 0;
+  /// The `tf.DType` objects, made on first use.
+  std::array<python::Value, 64> dtype_objects;
+
+ private:
+  struct RememberedCast {
+    Tensor source;
+    Tensor result;
+  };
+
+  GraphRecord& global_graph();
+  void report_session(uint32_t serial, const OpenSession& open) const;
+
+  python::Vm& vm_;
+  Settings settings_;
+  std::unique_ptr<exec::Runtime> execution_;
+  std::deque<GraphRecord> graphs_;
+  std::vector<GraphRecord*> stack_;
+  GraphRecord* global_graph_ = nullptr;
+  python::Type* graph_class_ = nullptr;
+  bool eager_ = false;
+  std::vector<const GraphInfo*> traces_;
+  std::map<uint32_t, OpenSession> sessions_;
+  uint32_t next_session_ = 0;
+  std::deque<RememberedCast> casts_;
+};
+
+}  // namespace graphloop::modules
