@@ -16,8 +16,6 @@
 namespace graphloop::python {
 namespace {
 
-constexpr int kMaxFieldWidth = 1 << 20;
-
 [[noreturn]] void refuse_spec(std::string message) {
   throw Error{"ValueError", std::move(message)};
 }
@@ -160,7 +158,7 @@ int take_count(std::string_view& text) {
   int count = 0;
   while (const char digit = take_one_of(text, "0123456789")) {
     count = (count * 10) + (digit - '0');
-    if (count > kMaxFieldWidth) refuse_spec("Too many decimal digits in format string");
+    if (count > FormatSpec::kMaxWidth) refuse_spec("Too many decimal digits in format string");
   }
   return count;
 }

@@ -32,6 +32,8 @@ double round_decimal(double value, int64_t digits);
 
 // [[fill]align][sign][z][#][0][width][grouping][.precision][type]. A zero char means "not given".
 struct FormatSpec {
+  static constexpr int kMaxWidth = 1 << 20;  // And precision.
+
   std::string fill;
   char align = 0;
   char sign = 0;

@@ -1,0 +1,171 @@
+// The constructors and methods of set and frozenset. A method that takes iterables makes sets of
+// them and applies an operator; only the finished result is ever moved into `self`.
+#include <algorithm>
+
+#include "python/builtins/support.h"
+
+namespace graphloop::python {
+namespace {
+
+// Each `__hash__` written in Python restarts the native function, so past this many a twin helps.
+constexpr int64_t kMostHashRestarts = 32;
+
+Ref<Set> collect_set(Vm& vm, const Value& iterable) {
+  if (Set* set = iterable.as<Set>()) return set;
+  const std::vector<Value> items = to_vector(vm, iterable);
+  const auto has_python_hash = [&](const Value& item) {
+    return type_of(vm, item).special(Special::kHash).is<Function>();
+  };
+  if (std::ranges::count_if(items, has_python_hash) > kMostHashRestarts) {
+    const Value twin = get_attr(vm, import_module(vm, kTwins), "collect_set");
+    return call(vm, twin, {vm.list(items)}).as<Set>();
+  }
+  Ref<Set> set = vm.make<Set>();
+  for (const Value& item : items) set->add(item);
+  return set;
+}
+
+Ref<Set> optional_set(Vm& vm, const Args& args) {
+  args.drop(1).expect(0, 1);
+  return args.size() == 2 ? collect_set(vm, args[1]) : vm.make<Set>();
+}
+
+Value replace_elements(Set& self, const Set& elements) {
+  if (&self != &elements) {
+    self.clear();
+    self.update(elements);
+  }
+  return Value::none();
+}
+
+Value set_new(Vm& vm, const Args& args) { return vm.make_as<Set>(args.cls()); }
+
+Value set_init(Vm& vm, const Args& args) {
+  Set& self = args.self<Set>();
+  return replace_elements(self, *optional_set(vm, args));
+}
+
+Value frozenset_new(Vm& vm, const Args& args) {
+  const Ref<Set> made = vm.make_as<Set>(args.cls());
+  made->update(*optional_set(vm, args));
+  return made;
+}
+
+Value set_copy(Vm& vm, const Args& args) {
+  const Set& self = args.self<Set>();
+  const Ref<Set> copy = vm.make_as<Set>(vm.type(self.is_frozen() ? kFrozenSetType : Set::kType));
+  copy->update(self);
+  return copy;
+}
+
+// The data is the BinaryOp.
+Value set_combine(Vm& vm, const Args& args) {
+  args.drop(1).expect(0, SIZE_MAX);
+  Value result = set_copy(vm, args);
+  for (const Value& other : args.positional().subspan(1)) {
+    result = binary(vm, static_cast<BinaryOp>(args.data()), result, collect_set(vm, other));
+  }
+  return result;
+}
+
+Value set_combine_in_place(Vm& vm, const Args& args) {
+  Set& self = args.self<Set>();
+  return replace_elements(self, set_combine(vm, args).get<Set>());
+}
+
+// Adding in place keeps a loop of updates linear.
+Value set_update(Vm& vm, const Args& args) {
+  Set& self = args.self<Set>();
+  args.drop(1).expect(0, SIZE_MAX);
+  const Ref<Set> added = vm.make<Set>();
+  for (const Value& other : args.positional().subspan(1)) added->update(*collect_set(vm, other));
+  if (!all_plain(added->items())) {
+    return replace_elements(self, binary(vm, BinaryOp::kOr, set_copy(vm, args), added).get<Set>());
+  }
+  self.update(*added);
+  return Value::none();
+}
+
+// The data is the CompareOp.
+Value set_includes(Vm& vm, const Args& args) {
+  args.drop(1).expect(1);
+  return compare(vm, static_cast<CompareOp>(args.data()), &args.self<Set>(),
+                 collect_set(vm, args[1]));
+}
+
+Value set_isdisjoint(Vm& vm, const Args& args) {
+  args.expect(2);
+  const Value common =
+      binary(vm, BinaryOp::kAnd, collect_set(vm, args[0]), collect_set(vm, args[1]));
+  return Value::boolean(common.get<Set>().size() == 0);
+}
+
+Value set_add(Vm& /*vm*/, const Args& args) {
+  args.drop(1).expect(1);
+  args.self<Set>().add(args[1]);
+  return Value::none();
+}
+
+Value set_discard(Vm& /*vm*/, const Args& args) {
+  args.drop(1).expect(1);
+  args.self<Set>().remove(args[1]);
+  return Value::none();
+}
+
+Value set_remove(Vm& vm, const Args& args) {
+  args.drop(1).expect(1);
+  if (!args.self<Set>().remove(args[1])) raise(vm, "KeyError", args[1]);
+  return Value::none();
+}
+
+Value set_pop(Vm& /*vm*/, const Args& args) {
+  Set& self = args.self<Set>();
+  args.drop(1).expect(0);
+  if (self.size() == 0) throw Error("KeyError", "pop from an empty set");
+  return self.pop();
+}
+
+Value set_clear(Vm& /*vm*/, const Args& args) {
+  args.self<Set>().clear();
+  return Value::none();
+}
+
+constexpr FunctionSpec kAnySetMethods[] = {
+    {"copy", set_copy},
+    {"union", set_combine, static_cast<int>(BinaryOp::kOr)},
+    {"intersection", set_combine, static_cast<int>(BinaryOp::kAnd)},
+    {"difference", set_combine, static_cast<int>(BinaryOp::kSub)},
+    {"symmetric_difference", set_combine, static_cast<int>(BinaryOp::kXor)},
+    {"issubset", set_includes, static_cast<int>(CompareOp::kLe)},
+    {"issuperset", set_includes, static_cast<int>(CompareOp::kGe)},
+    {"isdisjoint", set_isdisjoint},
+};
+
+constexpr FunctionSpec kSetMethods[] = {
+    {"__new__", set_new},
+    {"__init__", set_init},
+    {"add", set_add},
+    {"discard", set_discard},
+    {"remove", set_remove},
+    {"pop", set_pop},
+    {"clear", set_clear},
+    {"update", set_update},
+    {"intersection_update", set_combine_in_place, static_cast<int>(BinaryOp::kAnd)},
+    {"difference_update", set_combine_in_place, static_cast<int>(BinaryOp::kSub)},
+    {"symmetric_difference_update", set_combine_in_place, static_cast<int>(BinaryOp::kXor)},
+};
+
+constexpr FunctionSpec kFrozenSetMethods[] = {{"__new__", frozenset_new}};
+constexpr FunctionSpec kViewMethods[] = {{"isdisjoint", set_isdisjoint}};
+
+}  // namespace
+
+void install_sets(Vm& vm) {
+  vm.type<Set>().define(kAnySetMethods);
+  vm.type<Set>().define(kSetMethods);
+  vm.type(kFrozenSetType).define(kAnySetMethods);
+  vm.type(kFrozenSetType).define(kFrozenSetMethods);
+  vm.type<DictView>().define(kViewMethods);
+}
+
+}  // namespace graphloop::python

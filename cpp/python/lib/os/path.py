@@ -1,0 +1,87 @@
+"""POSIX paths. The working folder is ".", so an absolute path of a given file starts with "./"."""
+
+from __future__ import annotations
+
+from os import _read, fspath
+from typing import Any
+
+import _files
+
+sep, curdir, pardir = "/", ".", ".."
+
+
+def join(first: Any, *rest: Any) -> str:
+    joined = fspath(first)
+    for part in map(fspath, rest):
+        if isabs(part):
+            joined = part
+        else:
+            joined += part if not joined or joined.endswith(sep) else sep + part
+    return joined
+
+
+def split(path: Any) -> tuple[str, str]:
+    head, slash, tail = fspath(path).rpartition(sep)
+    return head.rstrip(sep) or head + slash, tail
+
+
+def dirname(path: Any) -> str:
+    return split(path)[0]
+
+
+def basename(path: Any) -> str:
+    return split(path)[1]
+
+
+def splitext(path: Any) -> tuple[str, str]:
+    text = fspath(path)
+    dot = text.rfind(".") if "." in basename(text).lstrip(".") else len(text)
+    return text[:dot], text[dot:]
+
+
+def isabs(path: Any) -> bool:
+    return fspath(path).startswith(sep)
+
+
+def _parts(path: Any) -> list[str]:
+    parts: list[str] = []
+    for part in fspath(path).split(sep):
+        if part == pardir and parts and parts[-1] != pardir:
+            parts.pop()
+        elif part not in ("", curdir) and not (part == pardir and isabs(path)):
+            parts.append(part)
+    return parts
+
+
+def normpath(path: Any) -> str:
+    return sep * isabs(path) + sep.join(_parts(path)) or curdir
+
+
+def abspath(path: Any) -> str:
+    return normpath(path) if isabs(path) else sep.join([curdir, *_parts(path)])
+
+
+def relpath(path: Any, start: Any = curdir) -> str:
+    target, origin = _parts(path), _parts(start)
+    while target and origin and target[0] == origin[0]:
+        del target[0], origin[0]
+    return sep.join([pardir] * len(origin) + target) or curdir
+
+
+realpath, expanduser = abspath, fspath
+
+
+def isfile(path: Any) -> bool:
+    return _files.is_file(fspath(path))
+
+
+def isdir(path: Any) -> bool:
+    return fspath(path) != "" and _files.names(fspath(path)) is not None
+
+
+def exists(path: Any) -> bool:
+    return isfile(path) or isdir(path)
+
+
+def getsize(path: Any) -> int:
+    return len(_read(path))

@@ -1,0 +1,29 @@
+"""Copying and removing files."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import _files
+
+
+def rmtree(path: Any, ignore_errors: bool = False) -> None:
+    if not _files.remove(os.fspath(path)) and not ignore_errors:
+        raise os._failure(2, path)
+
+
+def copy(src: Any, dst: Any) -> Any:
+    if os.path.isdir(dst):
+        dst = os.path.join(dst, os.path.basename(src))
+    _files.write(os.fspath(dst), os._read(src))
+    return dst
+
+
+def move(src: Any, dst: Any) -> Any:
+    dst = copy(src, dst)
+    os.remove(src)
+    return dst
+
+
+copy2 = copyfile = copy

@@ -1,0 +1,33 @@
+"""Printing exceptions as Python does, without the source lines."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+
+def format_exception_only(*details: Any) -> list[str]:
+    error = details[-1]
+    return [f"{type(error).__name__}: {error}".removesuffix(": ") + "\n"]
+
+
+def format_exception(*details: Any) -> list[str]:
+    """Takes the exception, or the three values of `sys.exc_info()`."""
+    error = details[0] if len(details) == 1 else details[1]
+    frames = [
+        f'  File "{file}", line {line}, in {name}\n' for file, line, name in sys._frames(error)
+    ]
+    heading = ["Traceback (most recent call last):\n"] if frames else []
+    return heading + frames + format_exception_only(error)
+
+
+def print_exception(*details: Any, file: Any = None) -> None:
+    (file or sys.stderr).write("".join(format_exception(*details)))
+
+
+def format_exc() -> str:
+    return "".join(format_exception(sys.exception()))
+
+
+def print_exc(file: Any = None) -> None:
+    print_exception(sys.exception(), file=file)
