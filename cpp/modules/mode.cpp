@@ -1,5 +1,4 @@
-// Reads a program's words. A scan of tokens is enough, and works on source that
-// does not parse.
+// Reads a program's words. A scan of tokens is enough, and works on source that does not parse.
 #include "modules/mode.h"
 
 #include <algorithm>
@@ -42,8 +41,8 @@ constexpr auto kTf2Names = std::to_array<std::string_view>({
 });
 
 /// These are signs only as members of `tf`: they are common words.
-constexpr auto kTf2Members = std::to_array<std::string_view>(
-    {"function", "Module", "optimizers", "print"});
+constexpr auto kTf2Members =
+    std::to_array<std::string_view>({"function", "Module", "optimizers", "print"});
 
 /// A name, or one character of anything else.
 struct Word {
@@ -52,8 +51,7 @@ struct Word {
 };
 
 bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-         (c >= '0' && c <= '9') || c == '_' ||
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
          static_cast<unsigned char>(c) >= 0x80;
 }
 
@@ -74,23 +72,18 @@ size_t end_of_string(std::string_view source, size_t start) {
 }
 
 size_t end_of_name(std::string_view source, size_t at) {
-  while (at < source.size() && is_name_character(source[at]))
-    ++at;
+  while (at < source.size() && is_name_character(source[at])) ++at;
   return at;
 }
 
 /// Adds the words within the braces of an f-string, which are code.
-void add_field_words(std::string_view literal, uint32_t line,
-                     std::vector<Word> &words) {
+void add_field_words(std::string_view literal, uint32_t line, std::vector<Word>& words) {
   int depth = 0;
   for (size_t at = 0; at < literal.size();) {
     const size_t end = std::max(at + 1, end_of_name(literal, at));
-    if (literal[at] == '}')
-      depth = std::max(depth - 1, 0);
-    if (depth > 0)
-      words.push_back({literal.substr(at, end - at), line});
-    if (literal[at] == '{')
-      ++depth;
+    if (literal[at] == '}') depth = std::max(depth - 1, 0);
+    if (depth > 0) words.push_back({literal.substr(at, end - at), line});
+    if (literal[at] == '{') ++depth;
     at = end;
   }
 }
@@ -111,16 +104,14 @@ std::vector<Word> words_of(std::string_view source) {
       words.push_back({source.substr(at, end - at), line});
     }
     const std::string_view passed = source.substr(at, end - at);
-    line +=
-        static_cast<uint32_t>(std::count(passed.begin(), passed.end(), '\n'));
+    line += static_cast<uint32_t>(std::count(passed.begin(), passed.end(), '\n'));
     at = end;
   }
   return words;
 }
 
 /// The word `offset` places from `index`, or nothing past either end.
-std::string_view word_at(const std::vector<Word> &words, size_t index,
-                         int offset) {
+std::string_view word_at(const std::vector<Word>& words, size_t index, int offset) {
   const size_t at = index + static_cast<size_t>(offset);
   return at < words.size() ? words[at].text : std::string_view();
 }
@@ -130,32 +121,25 @@ bool is_among(std::span<const std::string_view> names, std::string_view name) {
 }
 
 /// How to name the word at `index` to the user, if it is a sign of `mode`.
-std::optional<std::string> sign_of(Mode mode, const std::vector<Word> &words,
-                                   size_t index) {
+std::optional<std::string> sign_of(Mode mode, const std::vector<Word>& words, size_t index) {
   const std::string_view name = words[index].text;
   const std::string_view before = word_at(words, index, -1);
   const std::string_view owner = before == "." ? word_at(words, index, -2) : "";
   if (mode == Mode::kTf1) {
-    const bool is_member =
-        !owner.empty() && owner != "self" && owner != "requests";
-    if (is_among(kTf1Names, name) && (is_member || before == "import"))
-      return std::string(name);
+    const bool is_member = !owner.empty() && owner != "self" && owner != "requests";
+    if (is_among(kTf1Names, name) && (is_member || before == "import")) return std::string(name);
     return std::nullopt;
   }
-  if (is_among(kTf2Names, name))
-    return std::string(name);
+  if (is_among(kTf2Names, name)) return std::string(name);
   if (is_among(kTf2Members, name) && (owner == "tf" || owner == "tensorflow")) {
     return cat("tf.", name);
   }
-  if (name == "numpy" && before == "." && word_at(words, index, 1) == "(")
-    return ".numpy()";
+  if (name == "numpy" && before == "." && word_at(words, index, 1) == "(") return ".numpy()";
   return std::nullopt;
 }
 
-/// The files that could hold the module whose dotted name starts at `index`,
-/// and its members.
-std::vector<std::string> files_named_at(const std::vector<Word> &words,
-                                        size_t index) {
+/// The files that could hold the module whose dotted name starts at `index`, and its members.
+std::vector<std::string> files_named_at(const std::vector<Word>& words, size_t index) {
   std::vector<std::string> paths;
   std::string stem;
   for (; index < words.size(); index += 2) {
@@ -163,18 +147,17 @@ std::vector<std::string> files_named_at(const std::vector<Word> &words,
     paths.push_back(stem + ".py");
     paths.push_back(stem + "/__init__.py");
     const std::string_view next = word_at(words, index, 1);
-    if (next != "." && next != "import")
-      break;
+    if (next != "." && next != "import") break;
     stem += '/';
   }
   return paths;
 }
 
-} // namespace
+}  // namespace
 
 ModeChoice choose_mode(std::span<const std::string> sources) {
   for (const Mode mode : {Mode::kTf1, Mode::kTf2}) {
-    for (const std::string &source : sources) {
+    for (const std::string& source : sources) {
       const std::vector<Word> words = words_of(source);
       for (size_t index = 0; index < words.size(); ++index) {
         if (const auto sign = sign_of(mode, words, index)) {
@@ -189,8 +172,7 @@ ModeChoice choose_mode(std::span<const std::string> sources) {
   return {Mode::kTf1, false, "shows no sign of either version"};
 }
 
-std::vector<std::string> with_imported_siblings(std::string source,
-                                                const FileSource *files) {
+std::vector<std::string> with_imported_siblings(std::string source, const FileSource* files) {
   std::vector<std::string> sources;
   sources.push_back(std::move(source));
   std::set<std::string> tried;
@@ -202,13 +184,10 @@ std::vector<std::string> with_imported_siblings(std::string source,
       const std::string_view word = words[index].text;
       const bool opens = word == "import" || word == "from";
       importing = opens || (importing && word != "\n");
-      if (!opens && !(importing && word == ","))
-        continue;
-      for (const std::string &path : files_named_at(words, index + 1)) {
-        if (!is_name_character(path[0]) || !tried.insert(path).second)
-          continue;
-        if (auto sibling = files->read(path))
-          sources.push_back(std::move(*sibling));
+      if (!opens && !(importing && word == ",")) continue;
+      for (const std::string& path : files_named_at(words, index + 1)) {
+        if (!is_name_character(path[0]) || !tried.insert(path).second) continue;
+        if (auto sibling = files->read(path)) sources.push_back(std::move(*sibling));
       }
     }
   }
@@ -220,15 +199,12 @@ bool uses_without_import(std::string_view source, std::string_view alias) {
   bool used = false;
   for (size_t index = 0; index < words.size(); ++index) {
     const std::string_view before = word_at(words, index, -1);
-    if (words[index].text == "*" && before == "import")
-      return false;
-    if (words[index].text != alias || before == ".")
-      continue;
-    if (word_at(words, index, 1) != ".")
-      return false;
+    if (words[index].text == "*" && before == "import") return false;
+    if (words[index].text != alias || before == ".") continue;
+    if (word_at(words, index, 1) != ".") return false;
     used = true;
   }
   return used;
 }
 
-} // namespace graphloop::modules
+}  // namespace graphloop::modules

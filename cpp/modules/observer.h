@@ -1,6 +1,5 @@
-// What a run tells those who study it. Nodes themselves need no event: a graph
-// only grows and each node keeps its Origin, so an observer reads them from the
-// graph whenever it likes.
+// What a run tells those who study it. Nodes themselves need no event: a graph only grows and each
+// node keeps its Origin, so an observer reads them from the graph whenever it likes.
 #pragma once
 
 #include <cstdint>
@@ -20,24 +19,23 @@ namespace graphloop::modules {
 /// A graph that the program made. It lives as long as its Program does.
 struct GraphInfo {
   enum class Kind : uint8_t {
-    kTopLevel, ///< A tf.Graph, the default one included.
-    kTrace,    ///< One trace of a tf.function.
-    kBody,     ///< A condition, body or branch within `outer`, or a function of
-               ///< tf.data.
+    kTopLevel,  ///< A tf.Graph, the default one included.
+    kTrace,     ///< One trace of a tf.function.
+    kBody,      ///< A condition, body or branch within `outer`, or a function of tf.data.
   };
 
-  uint32_t serial = 0; ///< Its index in `Program::all_graphs()`.
+  uint32_t serial = 0;  ///< Its index in `Program::all_graphs()`.
   Kind kind = Kind::kTopLevel;
-  std::string name = "graph"; ///< For a trace, its function's.
-  Origin origin;              ///< Where it was made.
+  std::string name = "graph";  ///< For a trace, its function's.
+  Origin origin;               ///< Where it was made.
   std::optional<uint32_t> outer;
   std::shared_ptr<graph::Graph> graph;
 };
 
 /// One `Session.run`, also when `eval`, `Operation.run` or a Saver makes it.
 struct RunEvent {
-  const GraphInfo *graph = nullptr;
-  uint32_t session = 0; ///< Sessions are numbered from 0 as they are made.
+  const GraphInfo* graph = nullptr;
+  uint32_t session = 0;  ///< Sessions are numbered from 0 as they are made.
   Origin origin;
   std::span<const graph::Output> fetches;
   std::span<const graph::NodeId> targets;
@@ -52,58 +50,47 @@ struct VariableValue {
 
 /// Why a tf.function was traced.
 struct TraceReason {
-  enum class Kind : uint8_t {
-    kFirst,
-    kPythonValue,
-    kShape,
-    kDType,
-    kStructure,
-    kObject
-  };
+  enum class Kind : uint8_t { kFirst, kPythonValue, kShape, kDType, kStructure, kObject };
 
   Kind kind = Kind::kFirst;
-  std::string
-      argument; ///< The parameter that differs from the previous trace's.
+  std::string argument;  ///< The parameter that differs from the previous trace's.
   std::string before;
   std::string after;
 };
 
 struct TraceEvent {
-  const GraphInfo *graph = nullptr;
-  uint32_t function =
-      0; ///< tf.function objects are numbered from 0 as they are made.
-  Origin function_origin; ///< Where `tf.function` was applied.
-  Location definition;    ///< The `def` or `lambda`.
+  const GraphInfo* graph = nullptr;
+  uint32_t function = 0;   ///< tf.function objects are numbered from 0 as they are made.
+  Origin function_origin;  ///< Where `tf.function` was applied.
+  Location definition;     ///< The `def` or `lambda`.
   Origin call;
   TraceReason reason;
 };
 
 /// What an event points to is valid only during the call, but for a GraphInfo.
 class Observer {
-public:
+ public:
   virtual ~Observer() = default;
 
-  virtual void on_graph(const GraphInfo & /*graph*/) {}
+  virtual void on_graph(const GraphInfo& /*graph*/) {}
   /// `tf.reset_default_graph()` let go of this graph.
-  virtual void on_reset(const GraphInfo & /*graph*/, Origin /*origin*/) {}
+  virtual void on_reset(const GraphInfo& /*graph*/, Origin /*origin*/) {}
+  virtual void on_finalized(const GraphInfo& /*graph*/, Origin /*origin*/) {}
   /// A finalized graph is about to refuse a node.
-  virtual void on_refused(const GraphInfo & /*graph*/, Origin /*origin*/) {}
+  virtual void on_refused(const GraphInfo& /*graph*/, Origin /*origin*/) {}
 
-  virtual void on_run(const RunEvent & /*run*/) {}
+  virtual void on_run(const RunEvent& /*run*/) {}
   /// The run succeeded. `values` has one tensor for each of its fetches.
-  virtual void on_fetched(const RunEvent & /*run*/,
-                          std::span<const Tensor> /*values*/) {}
+  virtual void on_fetched(const RunEvent& /*run*/, std::span<const Tensor> /*values*/) {}
   /// A session was closed or dropped, or the program ended with it open.
-  virtual void on_session_closed(uint32_t /*session*/,
-                                 const GraphInfo & /*graph*/,
-                                 std::span<const VariableValue> /*variables*/) {
-  }
+  virtual void on_session_closed(uint32_t /*session*/, const GraphInfo& /*graph*/,
+                                 std::span<const VariableValue> /*variables*/) {}
 
   /// A trace is complete.
-  virtual void on_trace(const TraceEvent & /*trace*/) {}
+  virtual void on_trace(const TraceEvent& /*trace*/) {}
   /// A tf.function that was called eagerly gave these tensors.
-  virtual void on_function_result(const GraphInfo & /*trace*/, Origin /*call*/,
+  virtual void on_function_result(const GraphInfo& /*trace*/, Origin /*call*/,
                                   std::span<const Tensor> /*values*/) {}
 };
 
-} // namespace graphloop::modules
+}  // namespace graphloop::modules

@@ -1,6 +1,5 @@
-// One run of a Python source file, with `tensorflow` and `numpy` at hand. It
-// can pause at any point, and what it has built stays readable however it ends.
-// Several may be alive at once.
+// One run of a Python source file, with `tensorflow` and `numpy` at hand. It can pause at any
+// point, and what it has built stays readable however it ends. Several may be alive at once.
 #pragma once
 
 #include <cstdint>
@@ -24,10 +23,6 @@ class Host;
 class Vm;
 }  // namespace graphloop::python
 
-namespace graphloop::exec {
-class Accelerator;
-}  // namespace graphloop::exec
-
 namespace graphloop::modules {
 
 struct Limits {
@@ -47,13 +42,14 @@ struct ProgramOptions {
   exec::Options execution;   ///< The backend, the GPU, random keys. Its `write` is set for you.
   Limits limits;
 
-  /// Time advances only as the program reads it, so that two runs print the
-  /// same.
+  /// Time advances only as the program reads it, so that two runs print the same.
   bool virtual_clock = false;
+  /// When false, `Graph.finalize` leaves the graph open, so that what it would refuse can be seen.
+  bool enforce_finalize = true;
 
   /// These must outlive the Program.
   std::vector<Observer*> observers;
-  python::Hooks* hooks = nullptr;
+  std::vector<python::Host*> hosts;
 };
 
 struct ProgramTotals {
@@ -87,15 +83,10 @@ class Program {
   Program& operator=(const Program&) = delete;
   ~Program();
 
-  /// Never throws for what the program does. After kDone, `ending` says how it
-  /// ended.
+  /// Never throws for what the program does. After kDone, `ending` says how it ended.
   Status step(Deadline deadline);
   /// Ends the run where it stands.
   void stop();
-  /// Once done, starts `source` in the main module's globals, with a new
-  /// allowance of time, to be driven by `step`. The ending and the error are
-  /// then those of `source`.
-  void run_more(std::string source);
 
   /// Cheap enough to ask after every step.
   ProgramTotals totals() const;
@@ -118,16 +109,16 @@ class Program {
   /// Whether the program imported `tensorflow`, or was given it.
   bool used_tensorflow() const;
 
-  /// The report's: top-level graphs that have nodes by creation, then traces by
-  /// completion. A trace's `inner` is `graph::inner_nodes`.
+  /// The report's: top-level graphs that have nodes by creation, then traces by completion. A
+  /// trace's `inner` is `graph::inner_nodes`.
   std::vector<const GraphInfo*> graphs() const;
   /// Every graph by serial, with bodies and unfinished traces.
   std::vector<const GraphInfo*> all_graphs() const;
 
   /// For globals, files, sites and turns.
   python::Vm& vm() const;
-  /// For the backend in force, the device's counters, and `describe`.
-  Runtime& runtime() const;
+  /// For the backend in force, statistics and notes.
+  exec::Runtime& execution() const;
 
  private:
   struct State;

@@ -1,7 +1,7 @@
 """The native half of `tensorflow`: tensors, graphs, op creation and sessions."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from collections.abc import Iterator
+from typing import Any
 
 class DType:
     """One object for each type, so `is` compares them. `==` also takes names and NumPy's types."""
@@ -70,32 +70,52 @@ class VariableCore:
 
     dtype: DType
     shape: TensorShape
-    def _bind(
-        self, handle: Tensor, dtype: DType, shape: TensorShape, element: Any
-    ) -> None:
-        """`handle` is a VariableV2's output or a resource; `element` is what a read of a ref
-        variable gives, and what a session fetches."""
+    _handle: Any
+    def _bind(self, handle: Any, dtype: Any, shape: Any, element: Any, after: Any = None) -> None:
+        """`handle` is a VariableV2's output or a resource. `element` is the read that was made
+        with the variable, if any. Each later read follows the operation `after`."""
 
 class GraphCore:
-    """The nodes of a graph. `_src.graphs.Graph` adds collections and the context managers."""
+    """The nodes of a graph. `_src.graphs.Graph` adds collections and the `with` blocks."""
 
     finalized: bool
     building_function: bool
     version: int
+    _collections: dict[Any, list[Any]]
+    _name_scope: str
+    _device: str
+    _colocation: list[str]
+    def __init__(self, kind: str = "graph", name: str = "graph", outer: Any = None) -> None:
+        """`kind` may also be "trace" or "body": a function's graph, which captures from `outer`."""
+
     def finalize(self) -> None: ...
     def get_operations(self) -> list[Operation]: ...
-    def _find(self, name: str) -> Operation | None: ...
+    def unique_name(self, name: str, mark_as_used: bool = True) -> str: ...
+    def _element(self, value: Any) -> Any: ...
+    def _push_controls(self, controls: list[Any] | None) -> None: ...
+    def _pop_controls(self) -> None: ...
+    def _check_not_finalized(self) -> None: ...
+
+class SessionCore:
+    graph: Any
+    _closed: bool
+    def _open(self, graph: GraphCore) -> None: ...
+    def run(
+        self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
+    ) -> Any: ...
+    def close(self) -> None: ...
 
 class scope:
     """TensorFlow's internal `name_scope(name, default_name, values)`: enters the graph of the
     symbolic tensors among `values`, and a unique name scope in it. It yields a token that names a
     node after the scope itself, and whose `str()` is "outer/name/". Eagerly it does nothing."""
 
-    def __init__(
-        self, name: Any, default_name: str | None = None, *values: Any
-    ) -> None: ...
+    def __init__(self, name: Any, default_name: str | None = None, *values: Any) -> None: ...
     def __enter__(self) -> Any: ...
     def __exit__(self, *error: object) -> None: ...
+    @staticmethod
+    def graph_of(*values: Any) -> scope:
+        """Enters the graph, and no name scope."""
 
 def op(type: str, name: Any, /, *inputs: Any, **attrs: Any) -> Any:
     """Makes a node in the current graph, or runs the op eagerly, as `tf.raw_ops` does.
@@ -105,20 +125,38 @@ def op(type: str, name: Any, /, *inputs: Any, **attrs: Any) -> Any:
     that is None keeps its default. The result is a tensor; a list, when the op has several
     outputs or a list of them; or the Operation (eagerly, None) when it has none."""
 
+def input_names(type: str) -> list[str]: ...
 def convert(value: Any, dtype: Any = None, name: Any = None, hint: Any = None) -> Any:
     """`tf.convert_to_tensor`."""
 
-def constant(
-    value: Any, dtype: Any = None, shape: Any = None, name: Any = "Const"
+def constant(value: Any, dtype: Any = None, shape: Any = None, name: Any = "Const") -> Any: ...
+def constant_v1(
+    value: Any,
+    dtype: Any = None,
+    shape: Any = None,
+    name: Any = "Const",
+    verify_shape: bool = False,
 ) -> Any: ...
 def constant_value(value: Any) -> Any:
     """The NumPy value of a tensor that is known while the graph is built, else None."""
 
+def variable_handle(name: str, dtype: Any, shape: Any, trainable: bool) -> EagerTensor: ...
 def as_dtype(value: Any) -> DType: ...
-def executing_eagerly() -> bool: ...
 def is_tf2() -> bool: ...
+def executing_eagerly() -> bool: ...
+def set_eager(eager: bool) -> None: ...
 def default_graph() -> Any: ...
+def outermost_graph() -> Any:
+    """The current graph outside every function being traced; None for eager execution."""
+
 def push_graph(graph: GraphCore | None) -> None:
     """Makes `graph` the current one until `pop_graph`. None means eager execution."""
 
 def pop_graph() -> None: ...
+def reset_default_graph() -> None: ...
+def set_graph_class(cls: type) -> None: ...
+def restart_seeded_ops() -> None: ...
+def error_class(name: str) -> Any: ...
+def nearest_name(name: str, candidates: list[str]) -> str: ...
+def note(text: str) -> None:
+    """Adds a remark to the report."""

@@ -97,6 +97,9 @@ class Builder {
   graph::Name outer_scope_;
 };
 
+/// A new name in the current name scope of a graph. Raises ValueError for one that is not valid.
+graph::Name unique_name_in(python::Vm& vm, GraphRecord& record, NameRequest request);
+
 /// The graph that a Builder of these values would build in. Null for eager execution.
 GraphRecord* graph_for(python::Vm& vm, std::span<const python::Value> values);
 

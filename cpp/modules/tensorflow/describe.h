@@ -25,13 +25,13 @@ struct Description {
 
   Kind kind = Kind::kOther;
   DType dtype = DType::kInvalid;
-  Shape shape;
+  Shape shape{};
   /// Of an eager tensor or variable, an array or a NumPy scalar, if a tensor can hold it.
-  Tensor data;
+  Tensor data{};
   /// Of whatever is symbolic, and of a session or a graph.
   const GraphInfo* graph = nullptr;
   /// Of a graph tensor, of a variable's handle, or an operation's node.
-  graph::Output output;
+  graph::Output output{};
 };
 
 /// Never asks, and runs no Python.

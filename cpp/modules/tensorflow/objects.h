@@ -25,7 +25,9 @@ class DTypeObject final : public python::Object {
 };
 
 python::Value wrap_dtype(python::Vm& vm, DType dtype, bool is_ref = false);
-/// `tf.as_dtype(value).base_dtype`. Raises TypeError.
+/// `tf.as_dtype(value)`. Raises TypeError.
+python::Value as_dtype_object(python::Vm& vm, const python::Value& value);
+/// The same, without the mark of a reference.
 DType to_dtype(python::Vm& vm, const python::Value& value);
 /// The same, and nothing for None.
 std::optional<DType> to_optional_dtype(python::Vm& vm, const python::Value& value);
@@ -39,6 +41,10 @@ class DimensionObject final : public python::Object {
 
   const int64_t size;  ///< Or Shape::kUnknown.
 };
+
+/// A size, or Shape::kUnknown for None. Raises for a negative one. May ask.
+int64_t to_dimension(python::Vm& vm, const python::Value& value);
+python::Value size_or_none(int64_t size);
 
 class ShapeObject final : public python::Object {
  public:
@@ -138,6 +144,8 @@ class VariableCore final : public python::Object {
  public:
   static const python::TypeSpec kType;
 
+  /// Raises until `_bind` has been called.
+  const python::Value& bound_handle() const;
   bool is_resource() const;
 
   python::Value handle;   ///< A VariableV2's output, or a resource.

@@ -34,14 +34,15 @@ struct GraphRecord {
   python::Value object;          ///< Its `tf.Graph`.
   python::Value collections;
 
-  /// In order of first use. Only a function's graph with no `outer` has any, unless its `outer` is
-  /// a top-level graph, since the others capture from theirs.
+  /// In order of first use. A body has none if it lies within a trace: it captures from that.
   std::vector<EagerCapture> eager_captures;
   /// What stands for each eager tensor here, by its address: such a Placeholder, or a Const.
   std::unordered_map<const python::Object*, EagerCapture> stand_ins;
 
   /// The Tensor and Operation objects now alive, so that one node is always one object.
   std::unordered_map<uint64_t, python::Object*> live_objects;
+  /// What `get_operations` has listed so far.
+  std::vector<python::Value> operations;
 
   graph::Graph& graph() const { return *info.graph; }
   bool is_function() const { return info.kind != GraphInfo::Kind::kTopLevel; }
@@ -67,6 +68,7 @@ class Runtime {
   struct Settings {
     Mode mode = Mode::kTf1;
     int64_t node_limit = INT64_MAX;
+    bool enforce_finalize = true;
     exec::Options execution;
     std::vector<Observer*> observers;
   };
@@ -87,6 +89,7 @@ class Runtime {
     if (!stack_.empty()) return stack_.back();
     return eager_ ? nullptr : &global_graph();
   }
+  bool executing_eagerly() const { return stack_.empty() ? eager_ : stack_.back() == nullptr; }
   /// The current graph if it is a function's, else null.
   GraphRecord* traced_graph() const {
     GraphRecord* top = stack_.empty() ? nullptr : stack_.back();
@@ -112,6 +115,7 @@ class Runtime {
   void finish_trace(const TraceEvent& trace);
   std::span<const GraphInfo* const> finished_traces() const { return traces_; }
 
+  void finalize(const GraphRecord& graph) const;
   /// Raises if `graph` may take no more nodes, because it is finalized or too large.
   void check_can_grow(const GraphRecord& graph) const;
   /// Throws LimitError if `nodes` are more than the run may have.

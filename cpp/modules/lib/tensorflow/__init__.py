@@ -6,9 +6,10 @@ from typing import Any
 
 import _tensorflow
 
-from tensorflow._src import namespaces
+from tensorflow._src import core as _core  # noqa: F401  (It completes the native types.)
+from tensorflow._src import namespaces as _namespaces
 
-_root = namespaces.namespace("v2" if _tensorflow.is_tf2() else "v1")
+_root = _namespaces.namespace("v2" if _tensorflow.is_tf2() else "v1")
 
 
 def __getattr__(name: str) -> Any:

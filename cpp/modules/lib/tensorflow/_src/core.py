@@ -37,16 +37,7 @@ resource = as_dtype("resource")
 variant = as_dtype("variant")
 
 constant = _tensorflow.constant
-
-
-def constant_v1(
-    value: Any,
-    dtype: Any = None,
-    shape: Any = None,
-    name: Any = "Const",
-    verify_shape: bool = False,
-) -> Any:
-    return _tensorflow.padded_constant(value, dtype, shape, name, verify_shape)
+constant_v1 = _tensorflow.constant_v1
 
 
 def convert_to_tensor(

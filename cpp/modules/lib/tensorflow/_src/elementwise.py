@@ -123,9 +123,7 @@ def add(x: Any, y: Any, name: Any = None) -> Any:
 
 def _common_type(x: Tensor, y: Tensor) -> DType:
     if x.dtype.base_dtype is not y.dtype.base_dtype:
-        raise TypeError(
-            f"`x` and `y` must have the same dtype, got {x.dtype!r} != {y.dtype!r}."
-        )
+        raise TypeError(f"`x` and `y` must have the same dtype, got {x.dtype!r} != {y.dtype!r}.")
     return x.dtype.base_dtype
 
 
@@ -194,7 +192,10 @@ def log_sigmoid(x: Any, name: Any = None) -> Any:
 def scalar_mul(scalar: Any, x: Any, name: Any = None) -> Any:
     scalar = convert(scalar, as_dtype(x.dtype).base_dtype, "scalar")
     if scalar.shape.rank != 0:
-        raise ValueError(
-            f"The input scalar must be a 0-D value. Received shape {scalar.shape}."
-        )
+        raise ValueError(f"The input scalar must be a 0-D value. Received shape {scalar.shape}.")
     return multiply(scalar, x, name)
+
+
+def xor_operator(x: Any, y: Any) -> Any:
+    with scope(None, "xor", x, y) as name:
+        return logical_xor(x if is_tensor(x) else convert(x, y.dtype, "x"), y, name)

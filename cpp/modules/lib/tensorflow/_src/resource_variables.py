@@ -13,6 +13,7 @@ from _tensorflow import (
     executing_eagerly,
     op,
     scope,
+    variable_handle,
 )
 
 from tensorflow._src import graphs, variables
@@ -46,8 +47,8 @@ class ResourceVariable(variables.VariableV1):
                 self._create_nodes(path, initial, dtype, shape)
 
     def _create_eagerly(self, value: Any, shape: TensorShape) -> None:
-        handle = op("VarHandleOp", None, dtype=value.dtype, shape=shape, debug_name=self.name)
-        handle._trainable = self.trainable
+        handle = variable_handle(self.name, value.dtype, shape, self.trainable)
+
         op("AssignVariableOp", None, handle, value)
         self._bind(handle, value.dtype, shape, None)
 
@@ -175,7 +176,7 @@ class ResourceVariable(variables.VariableV1):
         text = super().__repr__()
         if not (executing_eagerly() and isinstance(self._handle, EagerTensor)):
             return text
-        return f"{text[:-1]}, numpy={convert(self)._value_text(True)}>"
+        return f"{text[:-1]}, numpy={convert(self)._value_repr()}>"
 
 
 class _UnreadVariable(ResourceVariable):

@@ -31,7 +31,6 @@ class Variable(VariableCore):
     constraint: Any = None
     initial_value: Any = None
     initializer: Any = None
-    _handle: Any
 
     def __new__(
         cls,

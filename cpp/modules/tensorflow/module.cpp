@@ -1,0 +1,204 @@
+// The functions of `_tensorflow`.
+#include "modules/tensorflow/module.h"
+
+#include "base/text.h"
+#include "exec/variable.h"
+#include "graph/constant_value.h"
+#include "modules/numpy/numpy.h"
+#include "modules/tensorflow/builder.h"
+#include "modules/tensorflow/literals.h"
+#include "modules/tensorflow/scope.h"
+#include "modules/tensorflow/session.h"
+#include "python/python.h"
+
+namespace graphloop::modules {
+
+using python::Args;
+using python::Value;
+using python::Vm;
+
+namespace {
+
+const graph::OpDef& op_named(Vm& vm, const Value& type) {
+  const std::string& name = python::to_text(vm, type, "type");
+  if (const graph::OpDef* op = graph::find_op(name)) return *op;
+  throw Error("NotImplementedError", cat("graphloop does not support the op ", name));
+}
+
+Value make_op(Vm& vm, const Args& args) {
+  if (args.size() < 2) throw Error("TypeError", "op() takes the op's type and a name");
+  const graph::OpDef& op = op_named(vm, args[0]);
+  const graph::Attrs attrs = to_attrs(vm, op, args);
+  const std::span<const Value> inputs = args.positional().subspan(2);
+  return Builder(vm, inputs).apply(op, {args[1], op.name}, inputs, attrs);
+}
+
+Value op_input_names(Vm& vm, const Args& args) {
+  args.expect(1);
+  const auto names = vm.list();
+  for (const graph::ArgDef& input : op_named(vm, args[0]).inputs)
+    names->append(&vm.intern(input.name));
+  return names;
+}
+
+Value convert_value(Vm& vm, const Args& args) {
+  const auto [value, dtype, name, hint] = args.bind({"value", "dtype", "name", "hint"}, 1);
+  if (value.is<SymbolicTensor>() && !dtype.given()) return value;
+  const Wanted wanted{to_optional_dtype(vm, dtype), to_optional_dtype(vm, hint)};
+  return Builder(vm, {&value, 1}).convert(value, wanted, {name, ""});
+}
+
+/// 2.x repeats only a lone element to fill a constant's shape. 1.x repeats the last of any number.
+enum class Padding : uint8_t { kLoneElement, kLastElement };
+
+void check_constant_fits(const Tensor& values, const Shape& shape, Padding padding) {
+  if (!shape.is_fully_known())
+    throw Error("TypeError", "The shape of a constant must be fully known.");
+  if (padding == Padding::kLastElement && values.size() > shape.num_elements()) {
+    throw Error("ValueError", cat("Too many elements provided. Takes at most ",
+                                  shape.num_elements(), ", but got ", values.size(), "."));
+  }
+  if (padding == Padding::kLoneElement && values.size() != 1 &&
+      values.size() != shape.num_elements()) {
+    throw Error("TypeError",
+                cat("Expected ", shape.num_elements(), " elements for a constant of shape ",
+                    shape.to_string(), ", but got ", values.size(), "."));
+  }
+}
+
+Value make_constant(Vm& vm, const Args& args) {
+  const auto [value, dtype, dims, name, verify] =
+      args.bind({"value", "dtype", "shape", "name", "verify_shape"}, 1);
+  const Wanted wanted{to_optional_dtype(vm, dtype)};
+  const std::optional<Shape> shape =
+      dims.given() ? std::optional(to_shape(vm, dims)) : std::nullopt;
+  const bool verifies = verify.given() && python::truth(vm, verify);
+  Builder builder(vm, {});
+  if (builder.is_eager() && is_tensor_like(value) && !shape) return builder.convert(value, wanted);
+
+  const Tensor values = to_literal(vm, value, wanted, builder.is_eager());
+  if (!shape) return builder.constant(values, {name, "Const"});
+  if (verifies && values.shape() != *shape) {
+    throw Error("TypeError", cat("Expected Tensor's shape: ", shape_text(vm, *shape), ", but got ",
+                                 shape_text(vm, values.shape()), "."));
+  }
+  check_constant_fits(values, *shape, static_cast<Padding>(args.data()));
+  const bool is_padded = values.size() < shape->num_elements();
+  return builder.constant(padded_to(vm.budget(), values, *shape), {name, "Const"},
+                          is_padded ? std::optional(values.size()) : std::nullopt);
+}
+
+Value static_value(Vm& vm, const Args& args) {
+  args.expect(1);
+  if (const auto* eager = args[0].as<EagerTensor>()) return numpy::to_numpy(vm, eager->value);
+  if (const auto* tensor = args[0].as<SymbolicTensor>()) {
+    const std::optional<Tensor> value =
+        graph::constant_value(tensor->graph.graph(), tensor->output);
+    return value ? numpy::to_numpy(vm, *value) : Value::none();
+  }
+  return args[0].is<VariableCore>() ? Value::none() : args[0];
+}
+
+Value make_variable_handle(Vm& vm, const Args& args) {
+  const auto [name, dtype, shape, trainable] =
+      args.bind({"name", "dtype", "shape", "trainable"}, 4);
+  auto traits = std::make_unique<VariableTraits>(
+      VariableTraits{{to_dtype(vm, dtype), to_shape(vm, shape)}, python::truth(vm, trainable)});
+  const auto handle = vm.make<EagerTensor>(
+      exec::make_variable(Runtime::of(vm).execution(), python::to_text(vm, name)));
+  handle->variable = std::move(traits);
+  return handle;
+}
+
+Value graph_or_none(const GraphRecord* graph) {
+  return graph != nullptr ? graph->object : Value::none();
+}
+
+Value push_current_graph(Vm& vm, const Args& args) {
+  args.expect(1);
+  Runtime::of(vm).push_graph(args[0].is_none() ? nullptr : &to_graph(args[0]));
+  return Value::none();
+}
+
+template <void (Runtime::*kAction)()>
+Value runtime_action(Vm& vm, const Args& args) {
+  args.expect(0);
+  (Runtime::of(vm).*kAction)();
+  return Value::none();
+}
+
+Value set_eager_execution(Vm& vm, const Args& args) {
+  args.expect(1);
+  Runtime::of(vm).set_eager(python::truth(vm, args[0]));
+  return Value::none();
+}
+
+Value set_default_graph_class(Vm& vm, const Args& args) {
+  Runtime::of(vm).set_graph_class(args.cls());
+  return Value::none();
+}
+
+Value restart_seeded_ops(Vm& vm, const Args& /*args*/) {
+  Runtime::of(vm).execution().restart_seeded_ops();
+  return Value::none();
+}
+
+Value error_class_named(Vm& vm, const Args& args) {
+  args.expect(1);
+  python::Type* cls = vm.exception_class(python::to_text(vm, args[0]));
+  return cls != nullptr ? Value(cls) : Value::none();
+}
+
+Value nearest_among(Vm& vm, const Args& args) {
+  args.expect(2);
+  std::vector<std::string> names;
+  for (const Value& name : python::to_vector(vm, args[1]))
+    names.push_back(python::to_text(vm, name));
+  return vm.str(nearest_name(python::to_text(vm, args[0]), names));
+}
+
+Value add_report_note(Vm& vm, const Args& args) {
+  args.expect(1);
+  vm.note(python::to_text(vm, args[0]));
+  return Value::none();
+}
+
+constexpr python::FunctionSpec kTensorFlowFunctions[] = {
+    {"op", make_op},
+    {"input_names", op_input_names},
+    {"convert", convert_value},
+    {"constant", make_constant, static_cast<int>(Padding::kLoneElement)},
+    {"constant_v1", make_constant, static_cast<int>(Padding::kLastElement)},
+    {"constant_value", static_value},
+    {"variable_handle", make_variable_handle},
+    {"as_dtype",
+     [](Vm& vm, const Args& args) { return as_dtype_object(vm, args.bind({"type_value"}, 1)[0]); }},
+    {"is_tf2", [](Vm& vm, const Args&) { return Value::boolean(Runtime::of(vm).is_tf2()); }},
+    {"executing_eagerly",
+     [](Vm& vm, const Args&) { return Value::boolean(Runtime::of(vm).executing_eagerly()); }},
+    {"set_eager", set_eager_execution},
+    {"default_graph", [](Vm& vm, const Args&) { return Runtime::of(vm).default_graph().object; }},
+    {"outermost_graph",
+     [](Vm& vm, const Args&) { return graph_or_none(Runtime::of(vm).outermost_graph()); }},
+    {"push_graph", push_current_graph},
+    {"pop_graph", runtime_action<&Runtime::pop_graph>},
+    {"reset_default_graph", runtime_action<&Runtime::reset_default_graph>},
+    {"set_graph_class", set_default_graph_class},
+    {"restart_seeded_ops", restart_seeded_ops},
+    {"error_class", error_class_named},
+    {"nearest_name", nearest_among},
+    {"note", add_report_note},
+};
+
+constexpr const python::TypeSpec* kTensorFlowTypes[] = {
+    &DTypeObject::kType,    &DimensionObject::kType, &ShapeObject::kType,     &TensorObject::kType,
+    &SymbolicTensor::kType, &EagerTensor::kType,     &OperationObject::kType, &VariableCore::kType,
+    &GraphObject::kType,    &SessionObject::kType,   &ScopeBlock::kType,
+};
+
+}  // namespace
+
+const python::ModuleSpec kTensorFlowModule{
+    .name = "_tensorflow", .functions = kTensorFlowFunctions, .types = kTensorFlowTypes};
+
+}  // namespace graphloop::modules

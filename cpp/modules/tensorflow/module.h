@@ -1,0 +1,13 @@
+// `_tensorflow`, the native half of the package. lib/_tensorflow.pyi describes it to Python.
+#pragma once
+
+#include "python/object/native.h"
+
+namespace graphloop::modules {
+
+extern const python::ModuleSpec kTensorFlowModule;
+
+/// Registers `tf.errors.InvalidArgumentError` and its kin, so that `Error` can name them.
+void define_tensorflow_errors(python::Vm& vm);
+
+}  // namespace graphloop::modules
