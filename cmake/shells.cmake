@@ -1,0 +1,31 @@
+# What is linked from the api layer: the WebAssembly module, or natively a program for debugging.
+set(shells "${PROJECT_SOURCE_DIR}/cpp/api/shells")
+
+if(NOT EMSCRIPTEN)
+  add_executable(graphloop-native "${shells}/native.cpp")
+  target_link_libraries(graphloop-native PRIVATE gl_api)
+  return()
+endif()
+
+add_library(bindings OBJECT "${shells}/embind.cpp")
+target_link_libraries(bindings PUBLIC gl_api embind)
+target_link_options(
+  bindings INTERFACE
+  --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sASSERTIONS=0
+  # No eval, so that a page's content security policy can stay strict.
+  -sDYNAMIC_EXECUTION=0
+  # The stack comes first, so that overflowing it traps and does not overwrite data.
+  -sSTACK_SIZE=4MB -Wl,--stack-first -sGLOBAL_BASE=4MB
+  -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
+  # Loops compiled at run time join the function table.
+  -sALLOW_TABLE_GROWTH)
+
+# Below -O2 Emscripten skips wasm-opt, which turns a link of a minute into one of seconds.
+add_executable(core $<TARGET_OBJECTS:bindings>)
+target_link_libraries(core PRIVATE bindings)
+target_link_options(core PRIVATE -O1)
+
+add_executable(core_release EXCLUDE_FROM_ALL $<TARGET_OBJECTS:bindings>)
+target_link_libraries(core_release PRIVATE bindings)
+target_link_options(core_release PRIVATE -Os)
+set_target_properties(core_release PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY release)

@@ -1,0 +1,33 @@
+// One pass over the nodes.
+#include "api/census.h"
+
+#include <vector>
+
+namespace graphloop::api {
+namespace {
+
+/// The innermost line of the main file in a call stack.
+uint32_t main_line(const python::Attribution& attribution, SiteId site) {
+  for (; site != 0; site = attribution.site(site).caller) {
+    const Location location = attribution.location(site);
+    if (location.file == 0) return location.line;
+  }
+  return 0;
+}
+
+}  // namespace
+
+Census take_census(const graph::Graph& graph, const python::Attribution& attribution) {
+  Census census;
+  std::vector<Cost*> cost_of_site(attribution.site_count());
+  for (graph::NodeId id = 0; id < graph.size(); ++id) {
+    const graph::Node node = graph.node(id);
+    Cost*& cost = cost_of_site[node.origin().site];
+    if (cost == nullptr) cost = &census[main_line(attribution, node.origin().site)];
+    ++cost->nodes;
+    cost->bytes += node.bytes();
+  }
+  return census;
+}
+
+}  // namespace graphloop::api

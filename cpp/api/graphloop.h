@@ -1,0 +1,85 @@
+// graphloop's public interface. A Job takes a program's text, works in slices, and gives the
+// report as JSON (web/engine/report.ts describes its fields).
+//
+//   Job job({.command = Command::kCheck, .source = text});
+//   while (job.step(0.01) != Status::kDone) show(job.progress());
+//   use(job.report());
+//
+// Jobs share nothing, so any number may be under way at once.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/deadline.h"
+#include "base/files.h"
+#include "exec/webgpu/device.h"
+
+namespace graphloop::api {
+
+enum class Command : uint8_t {
+  kRun,     ///< Runs the program as Python would.
+  kCheck,   ///< Finds growth, also in a program that cannot run here.
+  kFix,     ///< Applies fixes until none is left.
+  kExport,  ///< Runs the program, and serialises one of its graphs.
+};
+
+/// Each holds for one run of the program. Unset, it has the value that the manual states.
+struct Limits {
+  std::optional<double> seconds;
+  std::optional<int64_t> memory_bytes;
+  std::optional<int64_t> nodes;
+  std::optional<int64_t> output_bytes;
+};
+
+struct Request {
+  Command command = Command::kRun;
+  std::string source;  ///< UTF-8, as it was saved or pasted.
+  std::string file = "program.py";
+  std::shared_ptr<const FileSource> files;  ///< Sibling modules and data.
+  std::vector<std::string> arguments;
+  Limits limits;
+
+  std::optional<int> tensorflow;     ///< 1 or 2. Unset, it is read from the sources.
+  std::vector<std::string> project;  ///< Other sources that count in that reading.
+
+  std::string backend = "auto";  ///< Or "eigen", "wasm" or "webgpu".
+  std::shared_ptr<exec::webgpu::Device> device;
+  std::string why_no_device = "this build has no WebGPU";
+
+  bool verify = false;               ///< kCheck: verify every fix.
+  std::optional<int64_t> max_nodes;  ///< kCheck: a larger graph is an error.
+  bool unsafe = false;               ///< kFix: also apply unverified fixes.
+  bool export_text = false;          ///< kExport: .pbtxt rather than .pb.
+  std::optional<size_t> graph;       ///< kExport: an index into the report's graphs, or the last.
+};
+
+class Job {
+ public:
+  explicit Job(Request request);
+  ~Job();
+
+  /// Works for about this long. Never throws for what the program does.
+  Status step(double seconds);
+  /// Ends the work early. Keep calling `step`: what was built so far is still diagnosed.
+  void stop();
+
+  /// The phase and the live totals, with what was printed since the last call. It is cheap.
+  std::string progress();
+  /// What is known so far. It is final after kDone.
+  std::string report() const;
+  /// After kDone, for kExport: the file's contents, unless the report has an error.
+  const std::optional<std::string>& exported() const;
+
+ private:
+  class Work;
+  std::unique_ptr<Work> work_;
+};
+
+/// Each rule's name, summary and page of the manual, as JSON.
+std::string rules();
+
+}  // namespace graphloop::api

@@ -1,0 +1,271 @@
+// A request becomes an Analysis or a Fixer, and their results become the report.
+#include <algorithm>
+#include <utility>
+
+#include "advice/fixer.h"
+#include "api/census.h"
+#include "api/graphloop.h"
+#include "api/report.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "exec/webgpu/gpu.h"
+#include "graph/function.h"
+#include "graph/graph_def.h"
+#include "python/vm/vm.h"
+
+namespace graphloop::api {
+namespace {
+
+/// A check runs whole training scripts, and growth shows in their first seconds.
+constexpr double kCheckSeconds = 20;
+
+modules::Limits limits_for(const Request& request) {
+  modules::Limits limits;
+  if (request.command == Command::kCheck || request.command == Command::kFix) {
+    limits.seconds = kCheckSeconds;
+  }
+  return {request.limits.seconds.value_or(limits.seconds),
+          request.limits.memory_bytes.value_or(limits.memory_bytes),
+          request.limits.nodes.value_or(limits.nodes),
+          request.limits.output_bytes.value_or(limits.output_bytes)};
+}
+
+/// A file's own signs decide. The rest of its project counts only where it shows none.
+std::optional<modules::Mode> mode_of_project(const Request& request, const std::string& source) {
+  if (request.project.empty()) return std::nullopt;
+  const auto own = modules::with_imported_siblings(source, request.files.get());
+  if (modules::choose_mode(own).from_evidence) return std::nullopt;
+  const modules::ModeChoice choice = modules::choose_mode(request.project);
+  return choice.from_evidence ? std::optional(choice.mode) : std::nullopt;
+}
+
+std::string_view phase_for_users(advice::Phase phase) {
+  return phase == advice::Phase::kDiagnosing ? "analysing" : advice::phase_name(phase);
+}
+
+/// An error at the heaviest line of each graph that has more than `most` nodes.
+std::vector<advice::Finding> over_budget(const modules::Program& program, int64_t most) {
+  std::vector<advice::Finding> findings;
+  for (const modules::GraphInfo* info : program.graphs()) {
+    const int64_t nodes = info->graph->size() + graph::inner_nodes(*info->graph);
+    if (nodes <= most) continue;
+    const Census census = take_census(*info->graph, program.vm().attribution());
+    const auto heaviest =
+        std::ranges::max_element(census, {}, [](const auto& entry) { return entry.second.nodes; });
+    findings.push_back({
+        .rule = "max-nodes",
+        .severity = advice::Severity::kError,
+        .locations = {{.line = std::max(heaviest->first, 1U)}},
+        .message = cat(info->kind == modules::GraphInfo::Kind::kTrace ? "The trace of " : "The ",
+                       info->name, " has ", format_count(nodes), " nodes, over the budget of ",
+                       format_count(most), ". This line makes ",
+                       format_count(heaviest->second.nodes), " of them."),
+    });
+  }
+  return findings;
+}
+
+/// How much of `text` is whole characters, so that output is never cut within one.
+size_t whole_characters(std::string_view text) {
+  for (size_t back = 1; back <= std::min<size_t>(3, text.size()); ++back) {
+    const auto byte = static_cast<uint8_t>(text[text.size() - back]);
+    if (byte < 0x80) break;
+    if (byte >= 0xC0)
+      return std::cmp_greater(std::countl_one(byte), back) ? text.size() - back : text.size();
+  }
+  return text.size();
+}
+
+}  // namespace
+
+class Job::Work {
+ public:
+  explicit Work(Request request) : request_(std::move(request)), source_(request_.source) {
+    if (request_.command == Command::kFix) {
+      fixer_.emplace(program_options(), advice::FixerOptions{.unsafe = request_.unsafe});
+    } else {
+      const bool is_check = request_.command == Command::kCheck;
+      analysis_.emplace(
+          program_options(),
+          advice::AnalysisOptions{.verify = is_check && request_.verify, .sketch = is_check});
+    }
+  }
+
+  Status step(Deadline deadline) {
+    if (done_) return Status::kDone;
+    const Status status = fixer_ ? fixer_->step(deadline) : analysis_->step(deadline);
+    done_ = status == Status::kDone;
+    if (done_ && request_.command == Command::kExport) export_graph();
+    return status;
+  }
+
+  void stop() { fixer_ ? fixer_->stop() : analysis_->stop(); }
+
+  std::string progress() {
+    const modules::Program& program = (fixer_ ? fixer_->original() : *analysis_).program();
+    const modules::ProgramTotals totals = program.totals();
+    const std::string& output = program.standard_output();
+    std::string_view news = std::string_view(output).substr(std::min(printed_, output.size()));
+    if (!done_) news = news.substr(0, whole_characters(news));
+    printed_ += news.size();
+    const advice::Progress stage = fixer_ ? fixer_->progress() : analysis_->progress();
+    Json json;
+    json.object([&] {
+      json.field("phase", phase_for_users(stage.phase));
+      json.field("fixesDone", stage.fixes_done);
+      json.field("seconds", totals.seconds);
+      json.field("nodes", totals.nodes);
+      json.field("graphBytes", totals.graph_bytes);
+      json.field("tensorflowBytes", advice::process_bytes(program));
+      json.field("tensorBytes", totals.tensor_bytes);
+      json.field("stdout", news);
+    });
+    return json.take();
+  }
+
+  std::string report() const {
+    const advice::Analysis& analysis = fixer_ ? fixer_->current() : *analysis_;
+    const modules::Program& program = analysis.program();
+    const PastedSource source = fixer_ ? fixed_source() : source_;
+    Json json;
+    ReportWriter writer(json, program, source, request_.file);
+    json.object([&] {
+      json.field("schema", 1);
+      json.field("file", request_.file);
+      json.field("modeReason",
+                 by_project_ ? "other files of the project show it" : program.mode().reason);
+      json.field("basis", analysis.is_sketch() ? "sketch" : "run");
+      if (analysis.is_sketch()) json.key("assumptions").values(analysis.assumptions());
+      writer.write_run(notes_);
+      writer.write_error(export_error_ ? export_error_ : program.error());
+      writer.write_findings(findings_of(analysis));
+      if (!analysis.inconclusive().empty()) json.field("inconclusive", analysis.inconclusive());
+      if (gpu_) json.key("device").object([&] { write_device(json); });
+      if (fixer_) write_fixes(json, writer, source);
+    });
+    return json.take();
+  }
+
+  const std::optional<std::string>& exported() const { return exported_; }
+
+ private:
+  modules::ProgramOptions program_options() {
+    modules::ProgramOptions options;
+    options.path = request_.file.substr(request_.file.find_last_of("/\\") + 1);
+    options.source = source_.plain();
+    options.files = request_.files;
+    options.arguments = request_.arguments;
+    options.limits = limits_for(request_);
+    options.execution.backend =
+        exec::backend_from_name(request_.backend).value_or(exec::Backend::kAuto);
+    if (request_.tensorflow) {
+      options.mode = static_cast<modules::Mode>(*request_.tensorflow);
+    } else {
+      options.mode = mode_of_project(request_, source_.plain());
+      by_project_ = options.mode.has_value();
+    }
+    if (request_.device) {
+      gpu_ = std::make_shared<exec::webgpu::Gpu>(request_.device);
+      options.execution.gpu = gpu_;
+    } else if (request_.backend == "webgpu") {
+      options.execution.backend = exec::Backend::kWasm;
+      notes_.push_back(cat("This ran on the CPU and not on WebGPU: ", request_.why_no_device, '.'));
+    }
+    return options;
+  }
+
+  std::vector<advice::Finding> findings_of(const advice::Analysis& analysis) const {
+    std::vector<advice::Finding> findings;
+    if (request_.max_nodes) findings = over_budget(analysis.program(), *request_.max_nodes);
+    findings.insert(findings.end(), analysis.findings().begin(), analysis.findings().end());
+    return findings;
+  }
+
+  /// The fixer works on the plain text. Its edits are made again here on the text as given.
+  PastedSource fixed_source() const {
+    PastedSource source = source_;
+    for (const advice::AppliedFix& applied : fixer_->applied()) {
+      if (applied.fix.file != 0) continue;
+      std::vector<advice::Edit> edits = applied.fix.edits;
+      for (advice::Edit& edit : edits) edit = source.given_edit(edit);
+      source = PastedSource(advice::apply_edits(source.given(), edits));
+    }
+    // Only the text that was verified may be handed back, even if that loses its wrapping.
+    return source.plain() == fixer_->source() ? source : PastedSource(fixer_->source());
+  }
+
+  void write_fixes(Json& json, ReportWriter& writer, const PastedSource& source) const {
+    json.field("source", source.given());
+    json.key("changedFiles").object([&] {
+      for (const auto& [path, text] : fixer_->changed_siblings()) json.field(path, text);
+    });
+    json.key("applied").objects(fixer_->applied(), [&](const advice::AppliedFix& applied) {
+      json.field("rule", applied.finding.rule);
+      json.field("line", applied.finding.locations.empty() ? 0 : applied.finding.locations[0].line);
+      writer.write_verdict(applied.fix);
+    });
+  }
+
+  void write_device(Json& json) const {
+    json.field("name", gpu_->info().name);
+    json.field("software", gpu_->info().software);
+    json.field("dispatches", gpu_->traffic().dispatches);
+    json.field("bytesToDevice", gpu_->traffic().bytes_to_device);
+    json.field("bytesFromDevice", gpu_->traffic().bytes_from_device);
+  }
+
+  void export_graph() {
+    const modules::Program& program = analysis_->program();
+    if (program.ending() != modules::Ending::kFinished) return;
+    const std::vector<const modules::GraphInfo*> graphs = program.graphs();
+    try {
+      if (graphs.empty()) throw Error("ValueError", "The program built no graph to export.");
+      const size_t index = request_.graph.value_or(graphs.size() - 1);
+      if (index >= graphs.size()) {
+        throw Error("IndexError",
+                    cat("There is no graph ", index, ": the last is ", graphs.size() - 1, '.'));
+      }
+      const graph::Graph& graph = *graphs[index]->graph;
+      exported_ =
+          request_.export_text ? graph::graph_def_text(graph) : graph::graph_def_binary(graph);
+    } catch (const Error& error) {
+      export_error_ = modules::ProgramError{error.type(), error.message(), {}};
+    } catch (const LimitError& error) {
+      export_error_ = modules::ProgramError{"LimitError", error.message(), {}};
+    }
+  }
+
+  Request request_;
+  PastedSource source_;
+  std::vector<std::string> notes_;
+  bool by_project_ = false;
+  std::shared_ptr<exec::webgpu::Gpu> gpu_;
+  // Exactly one of these two is set.
+  std::optional<advice::Analysis> analysis_;
+  std::optional<advice::Fixer> fixer_;
+  size_t printed_ = 0;
+  bool done_ = false;
+  std::optional<std::string> exported_;
+  std::optional<modules::ProgramError> export_error_;
+};
+
+Job::Job(Request request) : work_(std::make_unique<Work>(std::move(request))) {}
+Job::~Job() = default;
+
+Status Job::step(double seconds) { return work_->step(Deadline::after(seconds)); }
+void Job::stop() { work_->stop(); }
+std::string Job::progress() { return work_->progress(); }
+std::string Job::report() const { return work_->report(); }
+const std::optional<std::string>& Job::exported() const { return work_->exported(); }
+
+std::string rules() {
+  Json json;
+  json.objects(advice::rule_pages(), [&](const advice::RulePage& page) {
+    json.field("name", page.id);
+    json.field("summary", page.summary);
+    json.field("page", page.text);
+  });
+  return json.take();
+}
+
+}  // namespace graphloop::api

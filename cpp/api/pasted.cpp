@@ -1,0 +1,247 @@
+// Each kind of wrapping narrows the view of some lines. What is left is then copied out by a
+// scanner that knows strings and brackets, so that nothing inside them is touched.
+#include "api/pasted.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+namespace graphloop::api {
+namespace {
+
+using Lines = std::vector<std::string_view>;
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+/// No-break, en, em, thin, narrow no-break and ideographic spaces: what web pages indent with.
+constexpr auto kOddSpaces =
+    std::to_array<std::string_view>({"\u00A0", "\u2002", "\u2003", "\u2009", "\u202F", "\u3000"});
+constexpr auto kInvisibles = std::to_array<std::string_view>({"\u200B", "\u200E", kByteOrderMark});
+
+size_t prefix_among(std::string_view text, std::span<const std::string_view> prefixes) {
+  const auto found = std::ranges::find_if(prefixes, [&](auto p) { return text.starts_with(p); });
+  return found == prefixes.end() ? 0 : found->size();
+}
+
+std::string_view unindented(std::string_view line) {
+  while (!line.empty()) {
+    const size_t width = line[0] == ' ' || line[0] == '\t' ? 1 : prefix_among(line, kOddSpaces);
+    if (width == 0) break;
+    line.remove_prefix(width);
+  }
+  return line;
+}
+
+bool has_code(std::string_view line) {
+  return !unindented(line).empty() && !unindented(line).starts_with('#');
+}
+
+void blank_out(std::string_view& line) { line.remove_prefix(line.size()); }
+
+/// Follows strings, comments and brackets from line to line.
+class LineScanner {
+ public:
+  bool at_statement() const { return quote_.empty() && depth_ == 0 && !continued_; }
+
+  /// Calls `on_code` with the offset of each character that is in no string or comment.
+  template <typename OnCode>
+  void scan(std::string_view line, OnCode on_code) {
+    size_t i = 0;
+    for (; i < line.size() && (!quote_.empty() || line[i] != '#'); ++i) {
+      if (!quote_.empty()) {
+        i += skip_in_string(line.substr(i));
+      } else if (line[i] == '"' || line[i] == '\'') {
+        quote_.assign(line.substr(i).starts_with(std::string(3, line[i])) ? 3 : 1, line[i]);
+        i += quote_.size() - 1;
+      } else {
+        if (line[i] == '(' || line[i] == '[' || line[i] == '{') ++depth_;
+        if (line[i] == ')' || line[i] == ']' || line[i] == '}') depth_ = std::max(0, depth_ - 1);
+        on_code(i);
+      }
+    }
+    continued_ = i >= line.size() && line.ends_with('\\');
+    if (quote_.size() == 1 && !continued_) quote_.clear();
+  }
+  void scan(std::string_view line) {
+    scan(line, [](size_t) {});
+  }
+  bool in_string() const { return !quote_.empty(); }
+
+ private:
+  /// How many characters after the first belong with it.
+  size_t skip_in_string(std::string_view rest) {
+    if (rest[0] == '\\') return 1;
+    return rest.starts_with(quote_) ? std::exchange(quote_, "").size() - 1 : 0;
+  }
+
+  std::string quote_;
+  int depth_ = 0;
+  bool continued_ = false;
+};
+
+Lines split_lines(std::string_view text) {
+  Lines lines;
+  for (size_t end = 0; (end = text.find_first_of("\r\n")) != std::string_view::npos;) {
+    lines.push_back(text.substr(0, end));
+    text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+  }
+  lines.push_back(text);
+  return lines;
+}
+
+/// If there is a Markdown fence, only what is within fences is code.
+void drop_fences(Lines& lines) {
+  LineScanner scanner;
+  std::vector<size_t> fences;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view text = unindented(lines[i]);
+    if (!scanner.in_string() && (text.starts_with("```") || text.starts_with("~~~"))) {
+      fences.push_back(i);
+    } else {
+      scanner.scan(lines[i]);
+    }
+  }
+  if (fences.empty()) return;
+  // A selection often takes in the closing fence and misses the opening one.
+  const bool only_closes = fences.size() == 1 && unindented(lines[fences[0]]).size() == 3 &&
+                           std::any_of(lines.begin(), lines.begin() + fences[0], has_code);
+  bool inside = only_closes;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const bool is_fence = std::ranges::binary_search(fences, i);
+    if (is_fence || !inside) blank_out(lines[i]);
+    if (is_fence) inside = !inside;
+  }
+}
+
+/// What follows `prompt` and one space, if the line has it after its indentation.
+std::optional<std::string_view> after_prompt(std::string_view line, std::string_view prompt) {
+  line = unindented(line);
+  if (!line.starts_with(prompt)) return std::nullopt;
+  line.remove_prefix(prompt.size());
+  if (prompt.ends_with('[')) {
+    const size_t close = line.find("]:");
+    if (close == std::string_view::npos || close != line.find_first_not_of("0123456789 *")) {
+      return std::nullopt;
+    }
+    line.remove_prefix(close + 2);
+  }
+  return line.substr(line.starts_with(' ') ? 1 : 0);
+}
+
+/// Strips the prompts of a session, drops its output, and gives the prompt for a further line.
+std::string drop_prompts(Lines& lines) {
+  const auto first = std::ranges::find_if(lines, has_code);
+  if (first == lines.end()) return "";
+  const bool is_python = after_prompt(*first, ">>>").has_value();
+  const auto first_input = after_prompt(*first, "In [");
+  if (!is_python && !first_input) return "";
+  // In a terminal all input has a prompt. A notebook has one above each cell.
+  const bool is_terminal = is_python || !first_input->empty();
+  bool in_output = false;
+  for (std::string_view& line : lines) {
+    auto code = after_prompt(line, is_python ? ">>>" : "In [");
+    if (!code) code = after_prompt(line, is_python ? "..." : "...:");
+    in_output = !code && (is_terminal || in_output || after_prompt(line, "Out["));
+    if (code) line = *code;
+    if (in_output) blank_out(line);
+  }
+  if (is_python) return "... ";
+  return is_terminal ? "   ...: " : "";
+}
+
+/// Removes the first statement's indent from every line, if all statements have it.
+std::string drop_margin(Lines& lines) {
+  const auto first = std::ranges::find_if(lines, has_code);
+  if (first == lines.end()) return "";
+  const std::string_view margin = first->substr(0, first->size() - unindented(*first).size());
+  LineScanner scanner;
+  for (const std::string_view line : lines) {
+    if (scanner.at_statement() && has_code(line) && !line.starts_with(margin)) return "";
+    scanner.scan(line);
+  }
+  for (std::string_view& line : lines) {
+    if (line.starts_with(margin)) line.remove_prefix(margin.size());
+  }
+  return std::string(margin);
+}
+
+/// `%matplotlib inline`, `%%time` or `!pip install`. No Python statement starts so.
+bool is_magic(std::string_view statement) {
+  const size_t name = statement.find_first_not_of('%');
+  if (name == 0) return statement.starts_with('!');
+  return name <= 2 && std::isalpha(static_cast<unsigned char>(statement[name])) != 0;
+}
+
+}  // namespace
+
+PastedSource::PastedSource(std::string given) : given_(std::move(given)), anchors_{{0, 0}} {
+  if (const size_t end = given_.find_first_of("\r\n"); end != std::string::npos) {
+    line_end_ = given_.compare(end, 2, "\r\n") == 0 ? "\r\n" : given_.substr(end, 1);
+  }
+  Lines lines = split_lines(given_);
+  if (lines[0].starts_with(kByteOrderMark)) lines[0].remove_prefix(kByteOrderMark.size());
+  drop_fences(lines);
+  margin_ = drop_prompts(lines);
+  margin_ += drop_margin(lines);
+
+  LineScanner scanner;
+  for (uint32_t number = 1; number <= lines.size(); ++number) {
+    const std::string_view line = lines[number - 1];
+    const std::string_view statement = unindented(line);
+    const bool skip = scanner.at_statement() && is_magic(statement);
+    const std::string_view code = skip ? line.substr(0, line.size() - statement.size()) : line;
+    size_t copied = 0;
+    scanner.scan(code, [&](size_t i) {
+      const size_t space = prefix_among(code.substr(i), kOddSpaces);
+      const size_t width = space > 0 ? space : prefix_among(code.substr(i), kInvisibles);
+      if (width == 0) return;
+      keep(code.substr(copied, i - copied));
+      put(space > 0 ? " " : "", code.data() + i);
+      copied = i + width;
+    });
+    keep(code.substr(copied));
+    if (skip && statement.starts_with("%time ")) {
+      keep(unindented(statement.substr(statement.find(' '))));
+    } else if (skip) {
+      put("pass  # ", statement.data());
+      keep(statement);
+      skipped_lines_.push_back(number);
+    }
+    if (number < lines.size()) put("\n", line.data() + line.size());
+  }
+}
+
+void PastedSource::keep(std::string_view part) { put(part, part.data()); }
+
+void PastedSource::put(std::string_view text, const char* in_place_of) {
+  const Anchor here{static_cast<uint32_t>(plain_.size()),
+                    static_cast<uint32_t>(in_place_of - given_.data())};
+  if (here.given - here.plain != anchors_.back().given - anchors_.back().plain) {
+    anchors_.push_back(here);
+  }
+  plain_ += text;
+}
+
+uint32_t PastedSource::given_offset(uint32_t plain_offset) const {
+  const auto next = std::ranges::upper_bound(anchors_, plain_offset, {}, &Anchor::plain);
+  const auto limit = next == anchors_.end() ? static_cast<uint32_t>(given_.size()) : next->given;
+  return std::min((next - 1)->given + (plain_offset - (next - 1)->plain), limit);
+}
+
+advice::Edit PastedSource::given_edit(const advice::Edit& edit) const {
+  // Where a line begins with nothing taken from it, such as after the last, it has no margin yet.
+  const auto lacks_margin = [&](uint32_t given) {
+    return given == 0 || given_[given - 1] == '\n' || given_[given - 1] == '\r';
+  };
+  advice::Edit mapped{given_offset(edit.begin), given_offset(edit.end), ""};
+  bool owes_margin = lacks_margin(mapped.begin);
+  for (const char c : edit.text) {
+    if (c != '\n' && owes_margin) mapped.text += margin_;
+    mapped.text += c == '\n' ? line_end_ : std::string(1, c);
+    owes_margin = c == '\n';
+  }
+  if (owes_margin && !lacks_margin(mapped.end)) mapped.text += margin_;
+  return mapped;
+}
+
+}  // namespace graphloop::api

@@ -1,0 +1,216 @@
+// Locations are taken back to the text as the user gave it on their way out.
+#include "api/report.h"
+
+#include <utility>
+
+#include "api/census.h"
+#include "base/text.h"
+#include "exec/runtime.h"
+#include "graph/function.h"
+#include "graph/graph_def.h"
+#include "python/syntax/tree.h"
+#include "python/vm/vm.h"
+
+namespace graphloop::api {
+namespace {
+
+std::string_view ending_name(modules::Ending ending) {
+  switch (ending) {
+    case modules::Ending::kFinished: return "finished";
+    case modules::Ending::kFailed: return "failed";
+    case modules::Ending::kLimit: return "limit";
+    default: return "stopped";
+  }
+}
+
+/// One line may be as long as the whole source, and many findings may quote it.
+constexpr size_t kLongestQuote = 2000;
+
+}  // namespace
+
+ReportWriter::ReportWriter(Json& json, const modules::Program& program, const PastedSource& source,
+                           std::string file)
+    : json_(json), program_(program), source_(source) {
+  files_.emplace(0, File{std::move(file), Positions(source.given())});
+}
+
+const ReportWriter::File& ReportWriter::file_of(uint32_t index) {
+  if (const auto found = files_.find(index); found != files_.end()) return found->second;
+  const python::SourceFile& sibling = *program_.vm().sources().at(index);
+  const std::string& main = files_.at(0).name;
+  const std::string folder = main.substr(0, main.find_last_of("/\\") + 1);
+  return files_.emplace(index, File{folder + sibling.path, Positions(sibling.text)}).first->second;
+}
+
+void ReportWriter::write_range(uint32_t file, uint32_t begin, uint32_t end) {
+  const Position from = file_of(file).positions.at(begin);
+  const Position to = file_of(file).positions.at(end);
+  json_.field("file", file_of(file).name);
+  json_.field("line", from.line);
+  json_.field("column", from.column);
+  json_.field("endLine", to.line);
+  json_.field("endColumn", to.column);
+  json_.field("from", from.offset);
+  json_.field("to", to.offset);
+}
+
+void ReportWriter::write_location(const Location& location) {
+  const Positions& positions = file_of(location.file).positions;
+  uint32_t begin = location.file == 0 ? source_.given_offset(location.begin) : location.begin;
+  const uint32_t end = location.file == 0 ? source_.given_offset(location.end) : location.end;
+  // In a chain of calls over several lines, Python blames the line of the method's name.
+  if (positions.at(begin).line != location.line) begin = positions.code_start(location.line);
+  write_range(location.file, begin, std::max(begin, end));
+  json_.field("code", positions.line_text(location.line).substr(0, kLongestQuote));
+}
+
+void ReportWriter::write_run(std::span<const std::string> further_notes) {
+  const modules::ProgramTotals totals = program_.totals();
+  const exec::Runtime& executor = program_.execution();
+  json_.field("mode", program_.mode().mode == modules::Mode::kTf1 ? "tf1" : "tf2");
+  json_.field("backend", exec::backend_name(executor.backend()));
+  json_.key("fallbacks").objects(executor.notes(), [&](const exec::Note& note) {
+    const uint32_t line = program_.vm().attribution().location(note.origin.site).line;
+    json_.field("what", line == 0 ? note.node : cat(note.node, " (line ", line, ')'));
+    json_.field("reason", note.text);
+  });
+  json_.field("ending", ending_name(program_.ending()));
+  json_.field("exitCode", program_.exit_status());
+  json_.field("seconds", totals.seconds);
+  json_.field("stdout", program_.standard_output());
+  json_.field("stderr", program_.standard_error());
+  write_notes(further_notes);
+  write_graphs();
+  json_.key("memory").object([&] {
+    json_.field("graphBytes", totals.graph_bytes);
+    json_.field("tensorflowBytes", advice::process_bytes(program_));
+    json_.field("tensorPeakBytes", totals.tensor_peak_bytes);
+  });
+}
+
+void ReportWriter::write_notes(std::span<const std::string> further_notes) {
+  std::vector<std::string> notes(program_.notes().begin(), program_.notes().end());
+  for (const uint32_t line : source_.skipped_lines()) {
+    notes.push_back(cat("Line ", line, " is a notebook command, and was skipped."));
+  }
+  notes.insert(notes.end(), further_notes.begin(), further_notes.end());
+  json_.key("notes").values(notes);
+}
+
+void ReportWriter::write_graphs() {
+  std::vector<Census> censuses;
+  Census whole;
+  for (const modules::GraphInfo* info : program_.all_graphs()) {
+    censuses.push_back(take_census(*info->graph, program_.vm().attribution()));
+    for (const auto& [line, cost] : censuses.back()) {
+      whole[line].nodes += cost.nodes;
+      whole[line].bytes += cost.bytes;
+    }
+  }
+  json_.key("graphs").objects(program_.graphs(), [&](const modules::GraphInfo* info) {
+    const graph::Graph& graph = *info->graph;
+    json_.field("name", info->name);
+    json_.field("nodes", graph.size());
+    if (info->kind == modules::GraphInfo::Kind::kTrace)
+      json_.field("inner", graph::inner_nodes(graph));
+    json_.key("ops").object([&] {
+      const std::vector<int64_t>& counts = graph.totals().ops;
+      for (size_t op = 0; op < counts.size(); ++op) {
+        if (counts[op] > 0) json_.field(graph::all_ops()[op].name, counts[op]);
+      }
+    });
+    json_.field("bytes", graph::graph_def_bytes(graph));
+    json_.key("lines").object([&] {
+      for (const auto& [line, cost] : censuses[info->serial]) json_.field(cat(line), cost.nodes);
+    });
+  });
+  whole.erase(0);
+  json_.key("lineCosts").objects(whole, [&](const auto& entry) {
+    json_.field("line", entry.first);
+    json_.field("nodes", entry.second.nodes);
+    json_.field("bytes", entry.second.bytes);
+  });
+}
+
+void ReportWriter::write_error(const std::optional<modules::ProgramError>& error) {
+  json_.key("error");
+  if (!error) return json_.null();
+  json_.object([&] {
+    json_.field("type", error->type);
+    json_.field("message", error->message);
+    json_.key("lines").array(error->frames, [&](const auto& at) { json_.value(at.location.line); });
+    json_.key("frames").objects(error->frames, [&](const modules::ErrorFrame& frame) {
+      write_location(frame.location);
+      json_.field("function", frame.function);
+    });
+    if (program_.ending() == modules::Ending::kLimit) json_.field("limit", program_.limit());
+  });
+}
+
+void ReportWriter::write_findings(std::span<const advice::Finding> findings) {
+  json_.key("findings").objects(findings, [&](const auto& finding) { write_finding(finding); });
+}
+
+void ReportWriter::write_finding(const advice::Finding& finding) {
+  json_.field("rule", finding.rule);
+  json_.field("severity", advice::severity_name(finding.severity));
+  json_.key("lines").array(finding.locations, [&](const Location& at) { json_.value(at.line); });
+  json_.key("locations").objects(finding.locations, [&](const auto& at) { write_location(at); });
+  json_.field("message", finding.message);
+  json_.field("advice", finding.by_hand);
+  json_.field("estimated", finding.estimated);
+  json_.field("turns", finding.turns);
+  json_.field("nodesPerTurn", finding.nodes_per_turn);
+  json_.field("bytesPerTurn", finding.bytes_per_turn);
+  if (finding.forecast) {
+    json_.key("forecast").object([&] {
+      json_.field("turn", finding.forecast->turn);
+      json_.field("tensorflowBytes", finding.forecast->process_bytes);
+    });
+  }
+  json_.key("fixes").objects(finding.fixes, [&](const advice::Fix& fix) {
+    write_verdict(fix);
+    write_edits(fix);
+  });
+}
+
+void ReportWriter::write_verdict(const advice::Fix& fix) {
+  const bool untried = fix.verdict == advice::Verdict::kUnverified && fix.reason.empty();
+  json_.field("id", fix.id);
+  json_.field("title", fix.title);
+  json_.field("status", untried ? "unchecked" : advice::verdict_name(fix.verdict));
+  json_.field("reason", fix.reason);
+  json_.key("checks").objects(fix.checks, [&](const advice::Check& check) {
+    json_.field("name", check.name);
+    json_.field("passed", check.passed);
+    json_.field("detail", check.detail);
+  });
+  json_.key("notes").values(fix.notes);
+  write_outcome("before", fix.before);
+  write_outcome("after", fix.after);
+}
+
+void ReportWriter::write_edits(const advice::Fix& fix) {
+  json_.key("edits").objects(fix.edits, [&](const advice::Edit& plain) {
+    const advice::Edit edit = fix.file == 0 ? source_.given_edit(plain) : plain;
+    write_range(fix.file, edit.begin, edit.end);
+    json_.field("text", edit.text);
+  });
+}
+
+void ReportWriter::write_outcome(std::string_view name,
+                                 const std::optional<advice::Outcome>& outcome) {
+  if (!outcome) return;
+  json_.key(name).object([&] {
+    json_.field("nodes", outcome->nodes);
+    json_.field("graphBytes", outcome->graph_bytes);
+    json_.field("tensorflowBytes", outcome->process_bytes);
+    json_.field("tensorPeakBytes", outcome->tensor_peak_bytes);
+    json_.field("traces", outcome->traces);
+    json_.field("seconds", outcome->seconds);
+    json_.field("finished", outcome->finished);
+    json_.field("stdout", outcome->output);
+  });
+}
+
+}  // namespace graphloop::api

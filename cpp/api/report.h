@@ -1,0 +1,49 @@
+// The fields of the JSON report that describe one analysis. web/engine/report.ts documents them.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "advice/analysis.h"
+#include "api/json.h"
+#include "api/pasted.h"
+#include "api/positions.h"
+
+namespace graphloop::api {
+
+class ReportWriter {
+ public:
+  /// `source` is the text that `program` ran, and `file` is what the user calls it.
+  ReportWriter(Json& json, const modules::Program& program, const PastedSource& source,
+               std::string file);
+
+  /// How the run went: output, notes, graphs and memory.
+  void write_run(std::span<const std::string> further_notes);
+  void write_error(const std::optional<modules::ProgramError>& error);
+  void write_findings(std::span<const advice::Finding> findings);
+  /// All of a fix's fields but its edits.
+  void write_verdict(const advice::Fix& fix);
+
+ private:
+  struct File {
+    std::string name;
+    Positions positions;
+  };
+
+  const File& file_of(uint32_t index);
+  void write_range(uint32_t file, uint32_t begin, uint32_t end);
+  void write_location(const Location& location);
+  void write_notes(std::span<const std::string> further_notes);
+  void write_graphs();
+  void write_finding(const advice::Finding& finding);
+  void write_edits(const advice::Fix& fix);
+  void write_outcome(std::string_view name, const std::optional<advice::Outcome>& outcome);
+
+  Json& json_;
+  const modules::Program& program_;
+  const PastedSource& source_;
+  std::map<uint32_t, File> files_;
+};
+
+}  // namespace graphloop::api

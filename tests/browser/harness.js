@@ -1,0 +1,107 @@
+// Serves the built site with `graphloop play`, and opens it in headless Chromium.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+
+const FLAGS = [
+  "--enable-unsafe-webgpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+/** The playground, as a user handles it. */
+class PlaygroundPage {
+  constructor(page) {
+    this.page = page;
+  }
+
+  get source() {
+    return this.page.locator("graphloop-playground").evaluate((element) => element.source);
+  }
+
+  get status() {
+    return this.page.getByRole("status");
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  async paste(source) {
+    await this.page.locator(".cm-content").click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), source);
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  /** Does something that starts a run, and gives the report of the next run to end. */
+  async reportAfter(action) {
+    const next = await this.page.evaluateHandle(() => ({
+      report: new Promise((resolve) => {
+        addEventListener("run", ({ detail }) => resolve(detail), { once: true });
+      }),
+    }));
+    await action();
+    return next.evaluate(({ report }) => report);
+  }
+
+  async run(source) {
+    await this.paste(source);
+    return this.reportAfter(() => this.button("Run").click());
+  }
+
+  async idle() {
+    await this.page.locator('[data-phase="done"]').waitFor();
+  }
+}
+
+export function usePlayground() {
+  let server;
+  let browser;
+  let url;
+
+  beforeAll(async () => {
+    server = spawn(process.execPath, ["dist/cli.js", "play", "--port", "0", "--no-open"]);
+    [url] = String(await once(server.stdout, "data")).match(/http:\S+/);
+    browser = await chromium.launch({
+      executablePath: process.env.GRAPHLOOP_CHROMIUM,
+      args: FLAGS,
+    });
+  });
+
+  afterAll(async () => {
+    await browser?.close();
+    server?.kill();
+  });
+
+  /** Opens the page on a draft, which is empty unless given. `draft: null` is a first visit. */
+  return async ({ draft = "", fragment = "", initScript, ...options } = {}) => {
+    const stored = {
+      name: "graphloop.draft",
+      value: JSON.stringify({ version: 1, source: draft }),
+    };
+    const origins = [{ origin: new URL(url).origin, localStorage: draft === null ? [] : [stored] }];
+    const context = await browser.newContext({
+      permissions: ["clipboard-read", "clipboard-write"],
+      storageState: { cookies: [], origins },
+      ...options,
+    });
+    context.setDefaultTimeout(120_000);
+    const page = await context.newPage();
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    context.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults, "uncaught errors, or requests to other hosts").toEqual([]);
+    });
+    if (initScript) await page.addInitScript(initScript);
+    await page.goto(url + fragment);
+    const playground = new PlaygroundPage(page);
+    await playground.idle();
+    return playground;
+  };
+}

@@ -1,0 +1,209 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { version } from "../../package.json";
+import { CHAIN, CLI, graphloop, scratchFolder } from "./helpers.js";
+
+const inFolder = (files) => {
+  const cwd = scratchFolder(files);
+  return {
+    cwd,
+    run: (...args) => graphloop(args, { cwd }),
+    read: (path) => readFileSync(join(cwd, path)),
+  };
+};
+const jsonOf = ({ stdout }) => JSON.parse(stdout);
+
+test("--version and --help", () => {
+  expect(graphloop(["--version"])).toMatchObject({ status: 0, stdout: `graphloop ${version}\n` });
+  expect(graphloop(["--help"]).stdout).toContain("graphloop check PATH...");
+});
+
+test.each([
+  [[], "a command is needed"],
+  [["chek", "a.py"], '"chek" is not a command'],
+  [["run"], "run needs a file"],
+  [["run", "missing.py"], "cannot read missing.py: no such file"],
+  [["run", "a.py", "--backend", "cuda"], '--backend takes auto, eigen, wasm, webgpu, not "cuda"'],
+  [["run", "a.py", "--write"], "run does not take --write"],
+  [["check", "a.py", "--time-limit", "soon"], "--time-limit takes a number"],
+  [["export", "a.py"], "export needs -o"],
+])("graphloop %j ends in status 2 and says why, in JSON too", (args, message) => {
+  expect(graphloop(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(jsonOf(graphloop([...args, "--json"])).error.message).toContain(message);
+});
+
+describe("run", () => {
+  test("prints the program's output alone on standard output", () => {
+    const { status, stdout, stderr } = graphloop(["run", "-"], { input: CHAIN });
+    expect([status, stdout]).toEqual([0, "0.5519536\n"]);
+    expect(stderr).toContain("600 nodes in 1 graph");
+    expect(stderr).toMatch(/5 +594 .* level = level \* decay/);
+  });
+
+  test("shows a traceback through sibling modules", () => {
+    const { run } = inFolder({
+      "app/main.py": "import model\nmodel.f()\n",
+      "app/model.py": "def f():\n    1 / 0\n",
+    });
+    expect(run("run", "app/main.py")).toMatchObject({
+      status: 1,
+      stderr: `Traceback (most recent call last):
+  File "app/main.py", line 2, in <module>
+    model.f()
+  File "app/model.py", line 2, in f
+    1 / 0
+ZeroDivisionError: division by zero
+`,
+    });
+  });
+
+  test("passes arguments on, and fails when the program exits with a failure", () => {
+    const input = "import sys\nprint(sys.argv[1:])\nsys.exit(3)";
+    expect(graphloop(["run", "-", "--", "--json", "x"], { input })).toMatchObject({
+      status: 1,
+      stdout: "['--json', 'x']\n",
+    });
+  });
+
+  test("reads only under the program's folder, and writes only to memory", () => {
+    const program = `open("new.txt", "w").write("x")
+for path in ["data.txt", "new.txt", "../secret.txt", "link.txt"]:
+    try:
+        print(open(path).read())
+    except OSError:
+        print("refused")
+`;
+    const { cwd, run } = inFolder({
+      "app/main.py": program,
+      "app/data.txt": "data",
+      "secret.txt": "secret",
+    });
+    symlinkSync(join(cwd, "secret.txt"), join(cwd, "app/link.txt"));
+    expect(run("run", "app/main.py").stdout).toBe("data\nx\nrefused\nrefused\n");
+    expect(readdirSync(join(cwd, "app"))).not.toContain("new.txt");
+  });
+
+  test.each([
+    ["time", "while True: pass", ["--time-limit", "0.2"]],
+    ["memory", "import tensorflow as tf\ntf.Session().run(tf.ones([10**6, 10**6]))", []],
+    ["memory", '"x" * 10**12', []],
+    ["nodes", CHAIN, ["--node-limit", "100"]],
+  ])("names the %s limit", (limit, input, flags) => {
+    const ran = graphloop(["run", "-", "--json", ...flags], { input });
+    expect(ran.status).toBe(2);
+    expect(jsonOf(ran).error).toMatchObject({ type: "LimitError", limit });
+  });
+});
+
+describe("check", () => {
+  test("shows the guilty line, and fails", () => {
+    const { status, stdout } = inFolder({ "a.py": CHAIN }).run("check", "a.py");
+    expect(status).toBe(1);
+    expect(stdout).toContain("a.py:5: warning[unrolled-loop]");
+    expect(stdout).toContain("5 |     level = level * decay");
+  });
+
+  test("goes on past an unreadable file in a folder", () => {
+    const { run } = inFolder({
+      "a.py": Buffer.from("x = 1\n'\xff'", "latin1"),
+      "b/c.py": CHAIN,
+      ".venv/d.py": CHAIN,
+    });
+    const ran = run("check", ".", "--json");
+    const { files } = jsonOf(ran);
+    expect(ran.status).toBe(2);
+    expect(files.map(({ file }) => file)).toEqual(["a.py", "b/c.py"]);
+    expect(files[0].error.message).toContain("line 2 is not valid UTF-8");
+    expect(files[1].findings).toHaveLength(1);
+  });
+
+  test("calls a program with no TensorFlow inconclusive", () => {
+    expect(graphloop(["check", "-"], { input: "print(1)" }).stdout).toContain("inconclusive");
+  });
+
+  test("writes GitHub annotations and SARIF", () => {
+    const { run } = inFolder({ "a,b.py": CHAIN });
+    expect(run("check", "a,b.py", "--format", "github").stdout).toMatch(
+      /^::warning file=a%2Cb\.py,line=5,endLine=5,col=13,title=unrolled-loop::[^\n]+\n$/,
+    );
+    const [{ results, tool }] = jsonOf(run("check", "a,b.py", "--format", "sarif")).runs;
+    expect(results[0].locations[0].physicalLocation.region.startLine).toBe(5);
+    expect(tool.driver.rules.map(({ id }) => id)).toContain(results[0].ruleId);
+  });
+
+  test("holds a graph to --max-nodes", () => {
+    const input = "import tensorflow as tf\nx = tf.constant(1)\ny = x + 1\n";
+    expect(graphloop(["check", "-", "--max-nodes", "3"], { input }).status).toBe(0);
+    const ran = graphloop(["check", "-", "--max-nodes", "2", "--json"], { input });
+    expect(ran.status).toBe(1);
+    expect(jsonOf(ran).findings).toMatchObject([{ rule: "max-nodes", lines: [3] }]);
+  });
+});
+
+describe("fix", () => {
+  test("prints a diff, and changes the file only when asked, and only once", () => {
+    const { cwd, run, read } = inFolder({ "a.py": CHAIN });
+    const { mode } = statSync(join(cwd, "a.py"));
+    expect(run("fix", "a.py").stdout).toMatch(
+      /^-for step in range\(594\):$[\s\S]*^\+.*tf\.while_loop/m,
+    );
+    expect(String(read("a.py"))).toBe(CHAIN);
+
+    expect(run("fix", "a.py", "--write").stderr).toContain("verified, 600 nodes");
+    expect(run("run", "a.py").stdout).toBe("0.5519536\n");
+    expect(run("fix", "a.py")).toMatchObject({ stdout: "", stderr: "a.py: nothing to fix\n" });
+    expect(readdirSync(cwd)).toEqual(["a.py"]);
+    expect(statSync(join(cwd, "a.py")).mode).toBe(mode);
+  });
+
+  test.each([
+    ["CRLF", (text) => Buffer.from(text.replaceAll("\n", "\r\n"))],
+    ["a byte-order mark", (text) => Buffer.from(`\uFEFF${text}`)],
+    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+    ["Latin-1", (text) => Buffer.from(`# coding: latin-1\n${text.replace("😀", "")}`, "latin1")],
+    ["an indent on every line", (text) => Buffer.from(text.replace(/^(?=.)/gm, "    "))],
+    ["a Markdown fence", (text) => Buffer.from(`\`\`\`python\n${text}\`\`\`\n`)],
+  ])("keeps %s", (_, saved) => {
+    const { run, read } = inFolder({ "plain.py": CHAIN, "saved.py": saved(CHAIN) });
+    run("fix", "--write", "plain.py", "saved.py");
+    expect(String(read("plain.py"))).toContain("while_loop");
+    expect(read("saved.py")).toEqual(saved(String(read("plain.py"))));
+  });
+});
+
+test("a notebook is checked by cell, and fixed in place", () => {
+  const lines = CHAIN.split(/(?<=\n)/);
+  const code = (source) => ({ cell_type: "code", source, outputs: [] });
+  const cells = [
+    { cell_type: "markdown", source: "# Decay" },
+    code(["%matplotlib inline\n", ...lines.slice(0, 3)]),
+    code("%%bash\nls -l"),
+    code(lines.slice(3)),
+  ];
+  const { run, read } = inFolder({ "a.ipynb": JSON.stringify({ cells, nbformat: 4 }, null, 1) });
+  expect(run("check", "a.ipynb").stdout).toContain("a.ipynb:cell 3:2: warning");
+  run("fix", "--write", "a.ipynb");
+  const fixed = JSON.parse(read("a.ipynb")).cells;
+  expect(fixed.slice(0, 3)).toEqual(cells.slice(0, 3));
+  expect(fixed[3].source.join("")).toContain("while_loop");
+});
+
+test("export writes a GraphDef of the size that the report gives", () => {
+  const { run, read } = inFolder({ "a.py": CHAIN });
+  const [graph] = jsonOf(run("export", "a.py", "-o", "a.pb", "--json")).graphs;
+  expect(read("a.pb")).toHaveLength(graph.bytes);
+  run("export", "a.py", "-o", "a.pbtxt");
+  expect(String(read("a.pbtxt")).match(/^node \{$/gm)).toHaveLength(600);
+});
+
+test("play serves the site and nothing beside it", async () => {
+  const server = spawn(process.execPath, [CLI, "play", "--port", "0", "--no-open"]);
+  onTestFinished(() => server.kill());
+  const [url] = String(await once(server.stdout, "data")).match(/http:\/\/127\.0\.0\.1:\d+\//);
+  expect(await (await fetch(url)).text()).toContain("<graphloop-playground>");
+  for (const path of ["..%2fcli.js", "%", "assets"])
+    expect((await fetch(url + path)).status).toBe(404);
+});

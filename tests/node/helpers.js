@@ -1,0 +1,32 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { onTestFinished } from "vitest";
+
+export const CLI = resolve("dist/cli.js");
+
+/** A folder with these files in it, which lasts as long as the test. */
+export function scratchFolder(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "graphloop-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [path, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), contents);
+  }
+  return folder;
+}
+
+export function graphloop(args, options = {}) {
+  const env = { ...process.env, NO_COLOR: "1" };
+  return spawnSync(process.execPath, [CLI, ...args], { encoding: "utf8", env, ...options });
+}
+
+/** 600 nodes where 26 would do. The guilty line is 5. */
+export const CHAIN = `import tensorflow as tf
+level = tf.ones([1000])
+decay = tf.fill([1000], 0.999)
+for step in range(594):
+    level = level * decay  # é😀
+print(tf.Session().run(level)[0])
+`;

@@ -1,0 +1,36 @@
+// Samples of every released format. They are never regenerated: users hold the like.
+import { expect, test } from "vitest";
+import { loadDraft, packLink, saveDraft, unpackLink } from "../../web/site/stored.ts";
+
+const PROGRAM = { source: "print('é')\n", tf: "2", backend: "webgpu" };
+
+const LINKS = [
+  "v1=eJyrVirOLy1KTlWyUiooyswr0VA_vFJdMyZPSUepJE3JSslISUcpKTE5OzUvRclKqTw1Kb2gVKkWAOqLEYg",
+];
+const DRAFTS = [`{"version":1,"source":"print('é')\\n","tf":"2","backend":"webgpu"}`];
+
+test.each(LINKS)("the link %s opens", async (link) => {
+  expect(await unpackLink(link)).toEqual(PROGRAM);
+});
+
+test.each(DRAFTS)("the draft %s opens", (draft) => {
+  expect(loadDraft({ getItem: (key) => (key === "graphloop.draft" ? draft : null) })).toEqual(
+    PROGRAM,
+  );
+});
+
+test("what is stored today opens again", async () => {
+  const items = new Map();
+  const storage = { setItem: (k, v) => items.set(k, v), getItem: (k) => items.get(k) ?? null };
+  expect(loadDraft(storage)).toBeUndefined();
+  saveDraft(storage, PROGRAM);
+  expect(loadDraft(storage)).toEqual(PROGRAM);
+  expect(await unpackLink(await packLink(PROGRAM))).toEqual(PROGRAM);
+});
+
+test("a bad link is refused with the cause", async () => {
+  await expect(unpackLink(LINKS[0].slice(0, -8))).rejects.toThrow("cut short");
+  await expect(unpackLink("v9=AAAA")).rejects.toThrow("newer");
+  const bomb = await packLink({ ...PROGRAM, source: "x".repeat(9 * 2 ** 20) });
+  await expect(unpackLink(bomb)).rejects.toThrow("8 MB");
+});

@@ -1,0 +1,163 @@
+// The command line's grammar and its help.
+import { parseArgs } from "node:util";
+import type { Options } from "../engine/index.ts";
+
+export const HELP = `graphloop finds the Python loop that makes a TensorFlow graph grow, and fixes it.
+
+Usage
+  graphloop run FILE [-- ARG...]   run a program, and count its nodes
+  graphloop check PATH...          find graph growth in files, notebooks and folders
+  graphloop fix PATH...            print the verified fixes as a diff
+  graphloop export FILE -o OUT     write the graph to OUT.pb or OUT.pbtxt
+  graphloop play                   serve the playground on this machine
+
+  A FILE or PATH of - is standard input.
+
+Options
+  --tf 1|2               behave as this TensorFlow (default: read from the program)
+  --backend NAME         auto, eigen, wasm or webgpu (default: auto)
+  --json                 print one JSON report, whatever the outcome
+  --time-limit SECONDS   for each run (default: 600 for run and export, else 20)
+  --memory-limit MB      for each run (default: 2048)
+  --node-limit N         for each run (default: 20000000)
+
+  check   --format text|github|sarif
+          --verify       run each fix, and say whether it computes the same
+          --max-nodes N  fail if a graph has more nodes than this
+  fix     --write        change the files
+          --unsafe       also apply fixes that could not be verified
+  export  --graph N      which of the report's graphs, from 0 (default: the last)
+  play    --port N       (default: 4173, or the next that is free)
+          --no-open      do not start a browser
+
+  -h, --help             show this
+  -v, --version          show the version
+
+Exit status
+  0  clean
+  1  the program failed (run), or has warnings (check)
+  2  bad usage, unreadable input, or a limit
+`;
+
+/** A failure that is not the program's: it ends in exit status 2. */
+export class CliError extends Error {
+  constructor(
+    override readonly name: "UsageError" | "InputError" | "OutputError",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const FLAGS = {
+  help: { type: "boolean", short: "h" },
+  version: { type: "boolean", short: "v" },
+  json: { type: "boolean" },
+  tf: { type: "string" },
+  backend: { type: "string" },
+  "time-limit": { type: "string" },
+  "memory-limit": { type: "string" },
+  "node-limit": { type: "string" },
+  format: { type: "string" },
+  verify: { type: "boolean" },
+  "max-nodes": { type: "string" },
+  write: { type: "boolean" },
+  unsafe: { type: "boolean" },
+  output: { type: "string", short: "o" },
+  graph: { type: "string" },
+  port: { type: "string" },
+  "no-open": { type: "boolean" },
+} as const;
+
+type Flag = keyof typeof FLAGS;
+export type Flags = { [F in Flag]?: (typeof FLAGS)[F]["type"] extends "string" ? string : boolean };
+
+const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", "time-limit", "memory-limit", "node-limit"];
+const COMMANDS = {
+  run: { flags: ENGINE_FLAGS, paths: "one" },
+  check: { flags: [...ENGINE_FLAGS, "format", "verify", "max-nodes"], paths: "some" },
+  fix: { flags: [...ENGINE_FLAGS, "write", "unsafe"], paths: "some" },
+  export: { flags: [...ENGINE_FLAGS, "output", "graph"], paths: "one" },
+  play: { flags: ["port", "no-open"], paths: "none" },
+} satisfies Record<string, { flags: Flag[]; paths: "none" | "one" | "some" }>;
+
+export interface Invocation {
+  command: keyof typeof COMMANDS | "help" | "version";
+  paths: string[];
+  flags: Flags;
+  options: Options;
+}
+
+export function choice<const T extends string>(
+  flags: Flags,
+  flag: Flag,
+  allowed: T[],
+): T | undefined {
+  const value = flags[flag];
+  if (value === undefined || allowed.includes(value as T)) return value as T | undefined;
+  throw new CliError("UsageError", `--${flag} takes ${allowed.join(", ")}, not "${value}"`);
+}
+
+export function wholeNumber(flags: Flags, flag: Flag): number | undefined {
+  const value = flags[flag];
+  if (value === undefined) return undefined;
+  if (value !== "" && Number.isSafeInteger(+value) && +value >= 0) return +value;
+  throw new CliError("UsageError", `--${flag} takes a whole number, not "${value}"`);
+}
+
+function limit(flags: Flags, flag: Flag, scale = 1): number | undefined {
+  const value = flags[flag];
+  if (value === undefined) return undefined;
+  if (+value > 0) return +value * scale;
+  throw new CliError("UsageError", `--${flag} takes a number above 0, not "${value}"`);
+}
+
+function engineOptions(flags: Flags, args: string[]): Options {
+  return {
+    tf: ({ 1: 1, 2: 2, auto: "auto" } as const)[choice(flags, "tf", ["1", "2", "auto"]) ?? "auto"],
+    backend: choice(flags, "backend", ["auto", "eigen", "wasm", "webgpu"]),
+    args,
+    limits: {
+      seconds: limit(flags, "time-limit"),
+      memoryBytes: limit(flags, "memory-limit", 2 ** 20),
+      nodes: limit(flags, "node-limit"),
+    },
+  };
+}
+
+function tokenise(args: string[]): { values: Flags; positionals: string[] } {
+  try {
+    return parseArgs({ args, options: FLAGS, allowPositionals: true });
+  } catch (failure) {
+    // Node goes on to advise on `--`, which here means something else.
+    throw new CliError("UsageError", (failure as Error).message.replace(/\. To specify.*/s, ""));
+  }
+}
+
+export function parseArguments(argv: string[]): Invocation {
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const { values: flags, positionals } = tokenise(argv.slice(0, end));
+  const [name, ...paths] = positionals;
+  const invocation = { paths, flags, options: engineOptions(flags, argv.slice(end + 1)) };
+  if (flags.version) return { ...invocation, command: "version" };
+  if (flags.help || name === "help") return { ...invocation, command: "help" };
+
+  if (name === undefined || !Object.hasOwn(COMMANDS, name)) {
+    const problem = name === undefined ? "a command is needed" : `"${name}" is not a command`;
+    throw new CliError("UsageError", `${problem}: ${Object.keys(COMMANDS).join(", ")}`);
+  }
+  const command = name as keyof typeof COMMANDS;
+  const grammar: { flags: string[]; paths: string } = COMMANDS[command];
+  const stray = Object.keys(flags).find((flag) => !grammar.flags.includes(flag));
+  if (stray) throw new CliError("UsageError", `${command} does not take --${stray}`);
+  if (grammar.paths !== "none" && paths.length === 0) {
+    throw new CliError("UsageError", `${command} needs a file, or - for standard input`);
+  }
+  if (grammar.paths !== "some" && paths.length > (grammar.paths === "one" ? 1 : 0)) {
+    throw new CliError(
+      "UsageError",
+      `${command} takes ${grammar.paths === "one" ? "one" : "no"} file`,
+    );
+  }
+  return { ...invocation, command };
+}

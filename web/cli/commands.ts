@@ -1,0 +1,161 @@
+// `run`, `check`, `fix` and `export`. A program's output, findings and diffs go to standard
+// output, and all that is said about them to standard error.
+import { dirname, join } from "node:path";
+import { version } from "../../package.json";
+import {
+  check,
+  exportGraph,
+  type FixReport,
+  fix,
+  type Report,
+  rules,
+  run,
+} from "../engine/index.ts";
+import { totalNodes, traceback, warningsOf } from "../engine/summary.ts";
+import { formatBytes, plural } from "../engine/units.ts";
+import { githubText, sarifText } from "./annotations.ts";
+import { CliError, choice, type Invocation, wholeNumber } from "./arguments.ts";
+import { type ExitStatus, eachProgram, printJson, submit } from "./batch.ts";
+import { type Input, readInput, writeAtomically } from "./inputs.ts";
+import { harmless, painterFor } from "./terminal.ts";
+import { diffText, findingText, graphsText, notesText, verdictText } from "./text.ts";
+
+const out = (text: string): void => void process.stdout.write(text);
+const err = (text: string): void => void process.stderr.write(text);
+const paintOut = painterFor(process.stdout);
+const paintErr = painterFor(process.stderr);
+
+const wasCutShort = ({ ending }: Report): boolean => ending === "limit" || ending === "stopped";
+const isUnreadable = ({ error }: Report): boolean =>
+  /^(Syntax|Indentation|Tab)Error$/.test(error?.type ?? "");
+
+function runStatus(report: Report): ExitStatus {
+  if (wasCutShort(report)) return 2;
+  return report.error || report.exitCode !== 0 ? 1 : 0;
+}
+
+/** How the run ended, unless it simply finished. */
+function endingText({ error, ending }: Report): string {
+  if (!error) return ending === "stopped" ? "Stopped.\n" : "";
+  const adjustable = error.limit && error.limit !== "output";
+  const hint = adjustable ? `Raise it with --${error.limit?.replace(/s$/, "")}-limit.\n` : "";
+  return `${harmless(traceback(error))}\n${hint}`;
+}
+
+export async function runCommand({ paths, flags, options }: Invocation): Promise<ExitStatus> {
+  const input = readInput(paths[0] ?? "-");
+  const show = (text: string) => out(process.stdout.isTTY ? harmless(text) : text);
+  const report = await submit(run, input, options, flags.json ? undefined : show);
+  if (flags.json) {
+    printJson(report);
+  } else {
+    err(harmless(report.stderr) + endingText(report));
+    const sections = [
+      notesText(report, paintErr),
+      graphsText(report, input.source, paintErr),
+      ...report.findings.map((finding) => findingText(finding, paintErr)),
+    ];
+    for (const section of sections.filter(Boolean)) err(`\n${section}`);
+  }
+  return runStatus(report);
+}
+
+function checkSummary(reports: Report[]): string {
+  const warnings = reports.flatMap(warningsOf);
+  const doubtful = reports.filter((report) => report.inconclusive).length;
+  const parts = [`${plural(warnings.length, "problem")} in ${plural(reports.length, "file")}`];
+  if (doubtful > 0) parts.push(`${doubtful} inconclusive`);
+  const fixable = warnings.some((finding) => finding.fixes.some((f) => f.status !== "failed"));
+  return `${parts.join(", ")}.${fixable ? " `graphloop fix` verifies and shows the fixes." : ""}\n`;
+}
+
+export async function checkCommand(invocation: Invocation): Promise<ExitStatus> {
+  const { flags } = invocation;
+  if (flags.json && flags.format)
+    throw new CliError("UsageError", "give --json or --format, not both");
+  const format = flags.json ? "json" : choice(flags, "format", ["text", "github", "sarif"]);
+  const extra = { verify: flags.verify, maxNodes: wholeNumber(flags, "max-nodes") };
+  const isText = format === undefined || format === "text";
+  const reports: Report[] = [];
+  const status = await eachProgram(invocation, async (input, options) => {
+    const report = await submit(check, input, { ...options, ...extra });
+    reports.push(report);
+    if (format === "github") out(githubText(report));
+    if (isText) {
+      for (const finding of report.findings) out(`${findingText(finding, paintOut)}\n`);
+      if (report.inconclusive)
+        out(harmless(`${report.file}: inconclusive: ${report.inconclusive}\n`));
+      err(endingText(report) + notesText(report, paintErr));
+    }
+    if (wasCutShort(report) || isUnreadable(report)) return [report, 2];
+    return [report, warningsOf(report).length > 0 ? 1 : 0];
+  });
+  if (format === "sarif") out(sarifText(reports, await rules(), version));
+  if (isText && reports.length > 0) err(checkSummary(reports));
+  return status;
+}
+
+/** Each file that a fix changes, as it was read, with its new source. */
+function changesOf(input: Input, report: FixReport): [Input, string][] {
+  const siblings = Object.entries(report.changedFiles).map(([path, source]): [Input, string] => [
+    readInput(join(dirname(input.file), path)),
+    source.replace(/^\uFEFF/, ""),
+  ]);
+  return report.source === input.source ? siblings : [[input, report.source], ...siblings];
+}
+
+function fixSummary(report: FixReport, verb: string): string {
+  const applied = report.applied.map((fix) => {
+    const what = harmless(`${report.file}:${fix.line}: ${fix.title}`);
+    const notes = fix.notes.map((note) => `  ${harmless(note)}\n`).join("");
+    return `${paintErr("green", verb)} ${what} (${verdictText(fix)})\n${notes}`;
+  });
+  const left = warningsOf(report).map(
+    (finding) => `${paintErr("yellow", "left")} ${findingText(finding, paintErr)}`,
+  );
+  const idle = report.inconclusive ? `inconclusive: ${report.inconclusive}` : "nothing to fix";
+  const summary = [...applied, ...left].join("") || harmless(`${report.file}: ${idle}\n`);
+  return summary + endingText(report);
+}
+
+export function fixCommand(invocation: Invocation): Promise<ExitStatus> {
+  const { write, unsafe, json } = invocation.flags;
+  if (write && invocation.paths.includes("-")) {
+    throw new CliError("UsageError", "--write needs a file, not standard input");
+  }
+  return eachProgram(invocation, async (input, options) => {
+    const report = await submit((text, given) => fix(text, { ...given, unsafe }), input, options);
+    for (const [{ file, source, encode }, fixed] of changesOf(input, report)) {
+      if (write && readInput(file).source !== source) {
+        throw new CliError("OutputError", `${file} changed meanwhile, so it was left alone`);
+      }
+      if (write) writeAtomically(file, encode(fixed));
+      else if (!json) out(diffText(file, source, fixed, paintOut));
+    }
+    if (!json) err(fixSummary(report, write ? "fixed" : "fix"));
+    return [report, wasCutShort(report) || isUnreadable(report) ? 2 : 0];
+  });
+}
+
+export async function exportCommand({ paths, flags, options }: Invocation): Promise<ExitStatus> {
+  const { output } = flags;
+  const format = output?.match(/\.(pb|pbtxt)$/)?.[1] as "pb" | "pbtxt" | undefined;
+  if (!output || !format)
+    throw new CliError("UsageError", "export needs -o OUT.pb or -o OUT.pbtxt");
+  const chosen = { format, graph: wholeNumber(flags, "graph") };
+  const { graphDef, ...report } = await submit(
+    (source, given) => exportGraph(source, { ...given, ...chosen }),
+    readInput(paths[0] ?? "-"),
+    options,
+  );
+  if (graphDef) writeAtomically(output, graphDef);
+  if (flags.json) {
+    printJson(report);
+  } else {
+    err(endingText(report));
+    const graphs = report.graphs.slice(chosen.graph ?? -1).slice(0, 1);
+    const nodes = plural(totalNodes({ ...report, graphs }), "node");
+    if (graphDef) err(`Wrote ${harmless(output)}: ${nodes}, ${formatBytes(graphDef.length)}.\n`);
+  }
+  return graphDef || report.ending === "failed" ? runStatus(report) : 2;
+}

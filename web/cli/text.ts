@@ -1,0 +1,93 @@
+// Reports for people: findings with a code frame, the heaviest lines, and diffs.
+import { structuredPatch } from "diff";
+import type { Finding, Fix, Location, Report } from "../engine/index.ts";
+import { notesOf, placeOf, totalNodes } from "../engine/summary.ts";
+import { formatBytes, formatCount, formatSeconds, plural } from "../engine/units.ts";
+import { harmless, type Paint, type Style } from "./terminal.ts";
+
+const SEVERITY_STYLES = { error: "red", warning: "yellow", info: "cyan" } as const;
+const HEAVIEST_SHOWN = 5;
+
+function codeFrame(at: Location, style: Style, paint: Paint): string[] {
+  const number = String(at.cellLine ?? at.line);
+  const margin = " ".repeat(number.length);
+  const lead = at.code.slice(0, at.column - 1).replace(/[^\t]/g, " ");
+  const end = at.endLine === at.line ? at.endColumn : at.code.length + 1;
+  return [
+    `  ${paint("dim", `${number} |`)} ${harmless(at.code)}`,
+    `  ${paint("dim", `${margin} |`)} ${lead}${paint(style, "^".repeat(Math.max(1, end - at.column)))}`,
+  ];
+}
+
+/** "verified, 2,006 nodes -> 26", or why not. */
+export function verdictText({ status, reason, before, after }: Omit<Fix, "edits">): string {
+  if (status !== "verified") return harmless(`${status}: ${reason}`);
+  if (!before || !after) return status;
+  return `verified, ${plural(before.nodes, "node")} -> ${formatCount(after.nodes)}`;
+}
+
+export function findingText(finding: Finding, paint: Paint): string {
+  const { severity, rule, locations, forecast } = finding;
+  const style = SEVERITY_STYLES[severity];
+  const [guilty, ...callers] = locations;
+  const place = guilty ? `${harmless(placeOf(guilty))}: ` : "";
+  const row = (label: string, text: string) => `  ${paint("bold", `${label}:`)} ${text}`;
+  const lines = [
+    `${paint("bold", place)}${paint(style, `${severity}[${rule}]`)} ${harmless(finding.message)}`,
+    ...(guilty ? codeFrame(guilty, style, paint) : []),
+    ...callers.map((at) => row("from", harmless(`${placeOf(at)}: ${at.code.trim()}`))),
+  ];
+  if (forecast) {
+    const memory = `with about ${formatBytes(forecast.tensorflowBytes)} of TensorFlow's memory`;
+    lines.push(
+      row("forecast", `2 GB of GraphDef at turn ${formatCount(forecast.turn)}, ${memory}`),
+    );
+  }
+  for (const fix of finding.fixes) {
+    const verdict = fix.status === "unchecked" ? "not verified yet" : verdictText(fix);
+    lines.push(row("fix", `${harmless(fix.title)} (${verdict})`));
+  }
+  if (finding.advice) lines.push(row("help", harmless(finding.advice)));
+  return `${lines.join("\n")}\n`;
+}
+
+export function notesText(report: Report, paint: Paint): string {
+  return notesOf(report)
+    .map((note) => `${paint("cyan", "note:")} ${harmless(note)}\n`)
+    .join("");
+}
+
+/** The size of the graphs, and the lines that made most of them. */
+export function graphsText(report: Report, source: string, paint: Paint): string {
+  if (report.graphs.length === 0) return "";
+  const sourceLines = source.split(/\r\n?|\n/);
+  const heaviest = report.lineCosts.toSorted((a, b) => b.nodes - a.nodes).slice(0, HEAVIEST_SHOWN);
+  const row = (line: string, nodes: string, bytes: string) =>
+    `${line.padStart(6)}${nodes.padStart(12)}${bytes.padStart(9)}`;
+  const size = `${plural(totalNodes(report), "node")} in ${plural(report.graphs.length, "graph")}`;
+  const setting = `${report.mode.toUpperCase()}, ${report.backend}, ${formatSeconds(report.seconds)}`;
+  const lines = [
+    `${paint("bold", size)}, ${formatBytes(report.memory.graphBytes)} of GraphDef (${setting})`,
+    paint("dim", row("line", "nodes", "bytes")),
+    ...heaviest.map(({ line, nodes, bytes }) => {
+      const code = harmless(sourceLines[line - 1]?.trim().slice(0, 70) ?? "");
+      return `${row(String(line), formatCount(nodes), formatBytes(bytes))}  ${code}`;
+    }),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+/** A unified diff that `patch -p0` applies. */
+export function diffText(file: string, before: string, after: string, paint: Paint): string {
+  const { hunks } = structuredPatch(file, file, before, after, "", "", { context: 3 });
+  const styles: Record<string, Style> = { "-": "red", "+": "green", "@": "cyan" };
+  const body = hunks
+    .flatMap((h) => [`@@ -${h.oldStart},${h.oldLines} +${h.newStart},${h.newLines} @@`, ...h.lines])
+    .map((line) => {
+      const style = styles[line.charAt(0)];
+      const shown = process.stdout.isTTY ? harmless(line) : line;
+      return style ? paint(style, shown) : shown;
+    });
+  const header = ["---", "+++"].map((mark) => paint("bold", `${mark} ${harmless(file)}`));
+  return `${[...header, ...body].join("\n")}\n`;
+}

@@ -1,0 +1,175 @@
+// The engine's WebGPU device (cpp/exec/webgpu/device.h), over the browser's API. It moves bytes
+// and runs shaders; what to run is all decided in C++.
+
+// The specification's values. Node has no globals for them.
+const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
+const MAP_READ = 1;
+const ERROR_KINDS: GPUErrorFilter[] = ["validation", "out-of-memory", "internal"];
+const PARAMETER_BYTES = 16384;
+
+export class GpuHost {
+  readonly name: string;
+  readonly software: boolean;
+  readonly maxBindingBytes: number;
+  readonly maxWorkgroups: number;
+  /** Why results can no longer be trusted, or "". */
+  failure = "";
+
+  readonly #device: GPUDevice;
+  readonly #parameters: GPUBuffer;
+  readonly #buffers = new Map<number, GPUBuffer>();
+  readonly #pipelines = new Map<string, GPUComputePipeline>();
+  readonly #reads = new Map<number, GPUBuffer>();
+  #lastBuffer = 0;
+  #lastTicket = 0;
+  #doneTicket = 0;
+  #settled: Promise<void> = Promise.resolve();
+
+  constructor(device: GPUDevice, info: GPUAdapterInfo) {
+    this.name = info.description || [info.vendor, info.architecture].join(" ").trim() || "a GPU";
+    this.software = info.isFallbackAdapter || /swiftshader|llvmpipe|basic render/i.test(this.name);
+    const { limits } = device;
+    this.maxBindingBytes = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+    this.maxWorkgroups = limits.maxComputeWorkgroupsPerDimension;
+    this.#device = device;
+    device.lost.then(({ message }) => {
+      this.failure ||= `the GPU was lost: ${message}`;
+    });
+    this.#watchErrors();
+    const usage = USAGE.uniform | USAGE.copyTarget;
+    this.#parameters = device.createBuffer({ size: PARAMETER_BYTES, usage });
+  }
+
+  create(size: number): number {
+    const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
+    this.#buffers.set(++this.#lastBuffer, this.#device.createBuffer({ size, usage }));
+    return this.#lastBuffer;
+  }
+
+  destroy(buffer: number): void {
+    this.#buffer(buffer).destroy();
+    this.#buffers.delete(buffer);
+  }
+
+  write(buffer: number, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
+    this.#device.queue.writeBuffer(this.#buffer(buffer), offset, bytes);
+  }
+
+  dispatch(
+    wgsl: string,
+    parameters: Uint32Array<ArrayBuffer>,
+    buffers: Uint32Array,
+    workgroups: number,
+  ): void {
+    const pipeline = this.#pipeline(wgsl);
+    const bound = [this.#parameters, ...Array.from(buffers, (buffer) => this.#buffer(buffer))];
+    const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
+    const layout = pipeline.getBindGroupLayout(0);
+    const encoder = this.#device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, this.#device.createBindGroup({ layout, entries }));
+    pass.dispatchWorkgroups(workgroups);
+    pass.end();
+    this.#device.queue.writeBuffer(this.#parameters, 0, parameters);
+    this.#device.queue.submit([encoder.finish()]);
+  }
+
+  fence(): number {
+    return this.#ticket(this.#device.queue.onSubmittedWorkDone());
+  }
+
+  read(buffer: number, size: number): number {
+    const staging = this.#device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget });
+    const encoder = this.#device.createCommandEncoder();
+    encoder.copyBufferToBuffer(this.#buffer(buffer), 0, staging, 0, size);
+    this.#device.queue.submit([encoder.finish()]);
+    const ticket = this.#ticket(staging.mapAsync(MAP_READ));
+    this.#reads.set(ticket, staging);
+    return ticket;
+  }
+
+  isDone(ticket: number): boolean {
+    return ticket <= this.#doneTicket;
+  }
+
+  take(ticket: number, bytes: Uint8Array): void {
+    const staging = this.#reads.get(ticket);
+    if (!staging) throw new Error(`Ticket ${ticket} has nothing to take.`);
+    bytes.set(new Uint8Array(staging.getMappedRange()));
+    staging.destroy();
+    this.#reads.delete(ticket);
+  }
+
+  /** Resolves when every ticket so far is done. */
+  settled(): Promise<void> {
+    return this.#settled;
+  }
+
+  close(): void {
+    this.#device.destroy();
+  }
+
+  #buffer(id: number): GPUBuffer {
+    const buffer = this.#buffers.get(id);
+    if (!buffer) throw new Error(`There is no GPU buffer ${id}.`);
+    return buffer;
+  }
+
+  #pipeline(code: string): GPUComputePipeline {
+    let pipeline = this.#pipelines.get(code);
+    if (!pipeline) {
+      const compute = { module: this.#device.createShaderModule({ code }), entryPoint: "main" };
+      pipeline = this.#device.createComputePipeline({ layout: "auto", compute });
+      this.#pipelines.set(code, pipeline);
+    }
+    return pipeline;
+  }
+
+  #watchErrors(): void {
+    for (const kind of ERROR_KINDS) this.#device.pushErrorScope(kind);
+  }
+
+  /** A rejected call does nothing and says so only later, so a ticket waits for that word too. */
+  #ticket(work: Promise<unknown>): number {
+    const ticket = ++this.#lastTicket;
+    const errors = ERROR_KINDS.map(() => this.#device.popErrorScope());
+    this.#watchErrors();
+    this.#settled = Promise.allSettled([this.#settled, ...errors, work]).then((results) => {
+      for (const result of results) {
+        const error = result.status === "rejected" ? result.reason : result.value;
+        if (error) this.failure ||= `the GPU refused the work: ${error.message}`;
+      }
+      this.#doneTicket = ticket;
+    });
+    return ticket;
+  }
+}
+
+/** Dawn's instance must outlive its devices, and nothing else refers to it. */
+const instances = new WeakMap<GpuHost, GPU>();
+
+async function findWebGpu(): Promise<GPU> {
+  if (globalThis.navigator?.gpu) return navigator.gpu;
+  if (!globalThis.process?.versions?.node) throw new Error("this browser has no WebGPU");
+  const name = "webgpu";
+  const dawn = await import(/* @vite-ignore */ name).catch((failure) => {
+    if (failure.code !== "ERR_MODULE_NOT_FOUND") throw failure;
+    throw new Error("in Node, WebGPU needs the optional package: npm install webgpu");
+  });
+  return dawn.create([]);
+}
+
+/** A device for one job, or the reason why there is none. */
+export async function openGpu(): Promise<GpuHost | string> {
+  try {
+    const webGpu = await findWebGpu();
+    const adapter = await webGpu.requestAdapter({ powerPreference: "high-performance" });
+    if (!adapter) return "WebGPU found no adapter";
+    const host = new GpuHost(await adapter.requestDevice(), adapter.info);
+    instances.set(host, webGpu);
+    return host;
+  } catch (failure) {
+    return (failure as Error).message;
+  }
+}

@@ -1,0 +1,84 @@
+// Drives one job of the C++ engine in slices, giving the event loop a turn between them.
+import createCore, { type Core, type CoreJob, type CoreRequest } from "#core";
+import { openGpu } from "./gpu.ts";
+import type { Progress, Report } from "./report.ts";
+
+const SLICE_MS = 10;
+
+let loading: Promise<Core> | undefined;
+
+/** One instance serves every job, since jobs share no state. */
+export function loadCore(): Promise<Core> {
+  if (!loading) {
+    // Browsers fetch the file themselves. Node cannot, and a bundler must not see this URL.
+    const name = "core.wasm";
+    const fs = globalThis.process?.getBuiltinModule?.("node:fs");
+    loading = createCore(fs && { wasmBinary: fs.readFileSync(new URL(name, import.meta.url)) });
+    loading.catch(() => {
+      loading = undefined;
+    });
+  }
+  return loading;
+}
+
+/** Lets messages and timers through, without the 4 ms that browsers add to setTimeout. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    if (typeof setImmediate === "function") return void setImmediate(resolve);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+async function drive(job: CoreJob, request: CoreRequest): Promise<void> {
+  const { signal, onProgress, onFindings, gpu } = request;
+  let announced = -1;
+  for (;;) {
+    if (signal?.aborted) job.stop();
+    const status = job.step(SLICE_MS);
+    if (onProgress || onFindings) {
+      const progress: Progress = JSON.parse(job.progress());
+      onProgress?.(progress);
+      if (progress.phase === "verifying" && progress.fixesDone !== announced) {
+        announced = progress.fixesDone;
+        onFindings?.(JSON.parse(job.report()));
+      }
+    }
+    if (status === "done") return;
+    await (status === "waiting" && gpu ? gpu.settled() : nextTask());
+  }
+}
+
+export interface Outcome<R extends Report> {
+  report: R;
+  exported: Uint8Array | undefined;
+}
+
+export async function runJob<R extends Report>(request: CoreRequest): Promise<Outcome<R>> {
+  const [core, opened] = await Promise.all([
+    loadCore(),
+    request.backend === "webgpu" ? openGpu() : undefined,
+  ]);
+  const [gpu, whyNoGpu] = typeof opened === "string" ? [undefined, opened] : [opened, undefined];
+  const whole = { ...request, gpu, whyNoGpu };
+  let job: CoreJob | undefined;
+  try {
+    job = new core.Job(whole);
+    await drive(job, whole);
+    return { report: JSON.parse(job.report()), exported: job.exported() };
+  } catch (failure) {
+    if (failure instanceof WebAssembly.RuntimeError || failure instanceof RangeError) {
+      // A trap leaves the instance's memory in no known state, so the next job gets a new one.
+      loading = undefined;
+      job = undefined;
+    }
+    throw failure;
+  } finally {
+    job?.delete();
+    gpu?.close();
+  }
+}

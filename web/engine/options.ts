@@ -1,0 +1,56 @@
+// What a caller may ask of the engine.
+import type { Backend, Progress, Report } from "./report.ts";
+
+/** Sibling modules and data, read on demand. Paths are relative to the program's folder. */
+export interface FileSource {
+  read(path: string): Uint8Array | undefined;
+  /** The names in a folder, "." being the program's own. */
+  list(folder: string): string[] | undefined;
+}
+
+export interface Limits {
+  seconds?: number;
+  memoryBytes?: number;
+  nodes?: number;
+  outputBytes?: number;
+}
+
+export interface Options {
+  /** The program's name in reports and tracebacks. */
+  file?: string;
+  /** The TensorFlow to behave as. By default it is read from the program. */
+  tf?: 1 | 2 | "auto";
+  backend?: Backend | "auto";
+  /** What the program may import and read. */
+  files?: Record<string, string | Uint8Array> | FileSource;
+  /** `sys.argv[1:]`. */
+  args?: string[];
+  limits?: Limits;
+  /** Called about every 10 ms of work. */
+  onProgress?: (progress: Progress) => void;
+  /** Ends the work early. The report then has `ending: "stopped"`, and all that was found. */
+  signal?: AbortSignal;
+}
+
+export interface CheckOptions extends Options {
+  /** Runs each fix, to compare its results with the program's. */
+  verify?: boolean;
+  /** Called with the findings before their fixes are verified, and again after each verdict. */
+  onFindings?: (report: Report) => void;
+  /** Reports an error if a graph has more nodes than this. */
+  maxNodes?: number;
+  /** The other sources of the same project, which count in choosing the mode. */
+  project?: string[];
+}
+
+export interface FixOptions extends Options {
+  /** Also applies fixes that could not be verified. One that failed is never applied. */
+  unsafe?: boolean;
+  project?: string[];
+}
+
+export interface ExportOptions extends Options {
+  format?: "pb" | "pbtxt";
+  /** An index into the report's `graphs`. By default, the last. */
+  graph?: number;
+}

@@ -1,0 +1,193 @@
+// The report: what the API returns and `--json` prints. Fields are only ever added.
+
+export type Mode = "tf1" | "tf2";
+export type Backend = "eigen" | "wasm" | "webgpu";
+export type Severity = "error" | "warning" | "info";
+
+/** A range of a file. Lines and columns count from 1; columns and offsets are in UTF-16 units. */
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  from: number;
+  to: number;
+  /** The text of `line`. */
+  code: string;
+  /** In a notebook: the code cell, from 1, and the line within it. */
+  cell?: number;
+  cellLine?: number;
+}
+
+export interface Frame extends Location {
+  function: string;
+}
+
+export interface ProgramError {
+  /** The Python exception's class, or "LimitError". */
+  type: string;
+  message: string;
+  /** The lines of `frames`. */
+  lines: number[];
+  /** Outermost first. */
+  frames: Frame[];
+  /** For a LimitError, the limit that was met. */
+  limit?: "time" | "memory" | "nodes" | "output";
+}
+
+export interface GraphSummary {
+  /** "graph", or the name of the traced function. */
+  name: string;
+  nodes: number;
+  /** For a trace: the nodes in the bodies of its loops, branches and called functions. */
+  inner?: number;
+  ops: Record<string, number>;
+  /** The size of the serialised GraphDef. */
+  bytes: number;
+  /** Nodes by the innermost line of the main file that was running when they were made. */
+  lines: Record<string, number>;
+}
+
+/** What one line of the main file added to all graphs together, bodies included. */
+export interface LineCost {
+  line: number;
+  nodes: number;
+  bytes: number;
+}
+
+export interface Memory {
+  /** Exact: the GraphDefs of all graphs together. */
+  graphBytes: number;
+  /** An estimate of what TensorFlow's process would hold for those graphs. */
+  tensorflowBytes: number;
+  /** The most bytes alive at once in a run of the graph as written. */
+  tensorPeakBytes: number;
+}
+
+/** Work that was offered to the chosen backend, and ran on the CPU instead. */
+export interface Fallback {
+  what: string;
+  reason: string;
+}
+
+/** What the GPU was asked to do. */
+export interface DeviceUse {
+  name: string;
+  /** Whether the adapter only imitates a GPU, so that its speed means nothing. */
+  software: boolean;
+  dispatches: number;
+  bytesToDevice: number;
+  bytesFromDevice: number;
+}
+
+export interface Edit extends Omit<Location, "code"> {
+  text: string;
+}
+
+/** One run of the program, before or after a fix. */
+export interface Measures {
+  nodes: number;
+  graphBytes: number;
+  tensorflowBytes: number;
+  tensorPeakBytes: number;
+  traces: number;
+  seconds: number;
+  /** False if the run failed, was stopped or met a limit. */
+  finished: boolean;
+  stdout: string;
+}
+
+export interface Check {
+  name: string;
+  passed: boolean;
+  detail: string;
+}
+
+export interface Fix {
+  id: string;
+  title: string;
+  /** Against the source that was checked, in order and not overlapping. */
+  edits: Edit[];
+  /** "unchecked" means that verification was not asked for, or has not got here yet. */
+  status: "verified" | "unverified" | "failed" | "unchecked";
+  /** Why it is not verified. */
+  reason: string;
+  checks: Check[];
+  notes: string[];
+  before?: Measures;
+  after?: Measures;
+}
+
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  /** The lines of `locations`. */
+  lines: number[];
+  /** First the line that makes most of the surplus, then the calls and the loop that lead there. */
+  locations: Location[];
+  message: string;
+  /** What to do where no fix is offered. */
+  advice: string;
+  /** Whether the figures come from a sketch and not from a run. */
+  estimated: boolean;
+  /** How often the nodes were made; for `retracing`, the number of traces. */
+  turns: number;
+  nodesPerTurn: number;
+  bytesPerTurn: number;
+  /** The turn at which the GraphDef would reach 2 GB, and TensorFlow's memory by then. */
+  forecast?: { turn: number; tensorflowBytes: number };
+  fixes: Fix[];
+}
+
+export interface Report {
+  schema: 1;
+  file: string;
+  mode: Mode;
+  modeReason: string;
+  /** The backend in force. Work that left it is in `fallbacks`. */
+  backend: Backend;
+  fallbacks: Fallback[];
+  device?: DeviceUse;
+  /** A "sketch" stands in for a program that cannot run here, under `assumptions`. */
+  basis: "run" | "sketch";
+  assumptions?: string[];
+  ending: "finished" | "failed" | "limit" | "stopped";
+  /** What the program gave to `sys.exit`, or 0. */
+  exitCode: number;
+  seconds: number;
+  stdout: string;
+  stderr: string;
+  /** What graphloop did on the program's behalf, such as supplying an import. */
+  notes: string[];
+  error: ProgramError | null;
+  /** TF1 graphs that have nodes, by creation; then `tf.function` traces, by completion. */
+  graphs: GraphSummary[];
+  lineCosts: LineCost[];
+  memory: Memory;
+  findings: Finding[];
+  /** Why having no findings proves nothing. */
+  inconclusive?: string;
+}
+
+/** The report on the fixed program. */
+export interface FixReport extends Report {
+  source: string;
+  /** Sibling modules that were fixed too, by their path from the program's folder. */
+  changedFiles: Record<string, string>;
+  applied: (Omit<Fix, "edits"> & { rule: string; line: number })[];
+}
+
+export interface Progress {
+  phase: "running" | "analysing" | "verifying" | "done";
+  /** How many fixes have been verified, or for `fix`, applied. */
+  fixesDone: number;
+  /** These describe the program as given, and stand still once it has ended. */
+  seconds: number;
+  nodes: number;
+  graphBytes: number;
+  tensorflowBytes: number;
+  tensorBytes: number;
+  /** What the program has printed since the last call. */
+  stdout: string;
+}

@@ -1,0 +1,110 @@
+// The playground's page. The address says what is open: with no fragment, the draft; otherwise an
+// example or a shared program. Edits to those go into the address, so the draft is never overwritten.
+import "../ui/playground.ts";
+import { EXAMPLES, FIRST_EXAMPLE } from "./examples.ts";
+import { isLink, loadDraft, type Program, packLink, saveDraft, unpackLink } from "./stored.ts";
+
+function find<T extends Element>(selector: string): T {
+  const element = document.querySelector<T>(selector);
+  if (!element) throw new Error(`The page has no ${selector}.`);
+  return element;
+}
+
+const playground = find<HTMLElementTagNameMap["graphloop-playground"]>("graphloop-playground");
+const programs = find<HTMLSelectElement>("#programs");
+const share = find<HTMLButtonElement>("#share");
+const notice = find<HTMLElement>("#notice");
+
+/** False while the editor shows anything else, or the stored draft is one that cannot be read. */
+let isDraft = false;
+/** Counts what has been opened and edited, so that a slow earlier step cannot undo a later one. */
+let epoch = 0;
+
+function tell(message: string): void {
+  notice.textContent = message;
+  notice.hidden = message === "";
+}
+
+function example(name: string): Program {
+  const source = EXAMPLES.find((candidate) => candidate.name === name)?.source;
+  if (source === undefined) throw new Error(`there is no example called "${name}"`);
+  return { source, tf: "auto", backend: "auto" };
+}
+
+function current(): Program {
+  return { source: playground.source, tf: playground.tf, backend: playground.backend };
+}
+
+function listPrograms(): void {
+  const fragment = location.hash.slice(1);
+  const options = [
+    new Option("My draft", ""),
+    ...EXAMPLES.map(({ name, title }) => new Option(title, `example=${name}`)),
+    ...(isLink(fragment) ? [new Option("Program in this link", fragment)] : []),
+  ];
+  programs.replaceChildren(...options);
+  programs.value = fragment;
+  if (programs.selectedIndex < 0) programs.value = "";
+}
+
+async function programAt(fragment: string): Promise<Program> {
+  if (isLink(fragment)) return unpackLink(fragment);
+  if (fragment) return example(fragment.replace(/^example=/, ""));
+  return loadDraft(localStorage) ?? example(FIRST_EXAMPLE);
+}
+
+async function openAddress(): Promise<void> {
+  const started = ++epoch;
+  const fragment = location.hash.slice(1);
+  let program = example(FIRST_EXAMPLE);
+  let problem = "";
+  try {
+    program = await programAt(fragment);
+  } catch (failure) {
+    problem = `${fragment ? "This link" : "Your draft"} cannot be opened: ${(failure as Error).message}.`;
+  }
+  if (started !== epoch) return;
+  isDraft = !fragment && !problem;
+  tell(problem);
+  listPrograms();
+  playground.tf = program.tf;
+  playground.backend = program.backend;
+  playground.open(program.source);
+}
+
+async function keepEdit(): Promise<void> {
+  const started = ++epoch;
+  if (isDraft) {
+    try {
+      return saveDraft(localStorage, current());
+    } catch {
+      isDraft = false;
+      tell("This browser will not store your draft, so it is kept in the page's address.");
+    }
+  }
+  const fragment = await packLink(current());
+  if (started !== epoch) return;
+  history.replaceState(null, "", `#${fragment}`);
+  listPrograms();
+}
+
+async function copyLink(): Promise<void> {
+  const link = new URL(`#${await packLink(current())}`, location.href).href;
+  try {
+    await navigator.clipboard.writeText(link);
+    share.textContent = "Link copied";
+    setTimeout(() => {
+      share.textContent = "Share";
+    }, 2000);
+  } catch {
+    prompt("Copy this link. It holds the whole program.", link);
+  }
+}
+
+playground.addEventListener("edit", keepEdit);
+share.addEventListener("click", copyLink);
+programs.addEventListener("change", () => {
+  location.hash = programs.value;
+});
+addEventListener("hashchange", openAddress);
+openAddress();

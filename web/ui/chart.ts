@@ -1,0 +1,104 @@
+// A small live chart of totals against time. Its colours come from CSS: `color` for the first
+// series, `caret-color` for the second, and `outline-color` for the grid.
+import { css, html, LitElement, type TemplateResult, unsafeCSS } from "lit";
+import uPlot from "uplot";
+import uPlotStyles from "uplot/dist/uPlot.min.css?inline";
+import { formatBytes, formatCompact } from "../engine/units.ts";
+
+/** Axis steps for bytes, so that ticks fall on "256 MB" and not on "238 MB". */
+const POWERS_OF_TWO = Array.from({ length: 48 }, (_, power) => 2 ** power);
+const WHOLE_STEPS = Array.from({ length: 12 }, (_, e) => [1, 2, 5].map((m) => m * 10 ** e)).flat();
+
+export class Chart extends LitElement {
+  static override properties = { data: { attribute: false }, unit: {} };
+  static override styles = [
+    unsafeCSS(uPlotStyles),
+    css`
+      :host { display: block; position: relative; }
+      div.plot { position: absolute; inset: 0; color: var(--muted); }
+    `,
+  ];
+
+  /** Seconds, and then each series. */
+  declare data: [number[], ...number[][]];
+  declare unit: "count" | "bytes";
+
+  #plot: uPlot | undefined;
+  readonly #resizes = new ResizeObserver(() => this.#plot?.setSize(this.#size()));
+  readonly #scheme = matchMedia("(prefers-color-scheme: dark)");
+  readonly #redraw = (): void => this.#plot?.redraw(false, true);
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#resizes.observe(this);
+    this.#scheme.addEventListener("change", this.#redraw);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+    this.#scheme.removeEventListener("change", this.#redraw);
+  }
+
+  override render(): TemplateResult {
+    return html`<div class="plot"></div>`;
+  }
+
+  override updated(): void {
+    const holder = this.renderRoot.querySelector("div");
+    if (this.#plot) this.#plot.setData(this.data);
+    else if (holder) this.#plot = new uPlot(this.#options(holder), this.data, holder);
+  }
+
+  #size(): { width: number; height: number } {
+    return { width: this.clientWidth, height: this.clientHeight };
+  }
+
+  #options(holder: HTMLElement): uPlot.Options {
+    const style = getComputedStyle(this);
+    const isBytes = this.unit === "bytes";
+    const axis: uPlot.Axis = {
+      stroke: () => getComputedStyle(holder).color,
+      font: "11px system-ui, sans-serif",
+      ticks: { show: false },
+      grid: { stroke: () => style.outlineColor, width: 1 },
+    };
+    const series = [() => style.color, () => style.caretColor].map((stroke) => ({
+      stroke,
+      fill: () => stroke().replace("rgb(", "rgba(").replace(")", ", 0.12)"),
+      width: 2,
+      points: { show: false },
+    }));
+    const seconds = (time: number, last: number) =>
+      last < 1 ? `${+(time * 1000).toFixed(1)} ms` : `${+time.toFixed(2)} s`;
+    return {
+      ...this.#size(),
+      padding: [8, 18, 0, 0],
+      legend: { show: false },
+      cursor: { show: false },
+      scales: {
+        x: { time: false, range: (_, __, most) => [0, most > 0 ? most : 1] },
+        y: { range: (_, __, most) => [0, Math.max(most * 1.08, isBytes ? 1024 : 4)] },
+      },
+      axes: [
+        {
+          ...axis,
+          size: 22,
+          space: 64,
+          grid: { show: false },
+          values: (_, times) => times.map((time) => seconds(time, times.at(-1) ?? 0)),
+        },
+        {
+          ...axis,
+          size: isBytes ? 52 : 40,
+          space: 26,
+          incrs: isBytes ? POWERS_OF_TWO : WHOLE_STEPS,
+          values: (_, amounts) => amounts.map(isBytes ? formatBytes : formatCompact),
+        },
+      ],
+      series: [{}, ...series.slice(0, this.data.length - 1)],
+    };
+  }
+}
+
+customElements.define("graphloop-chart", Chart);

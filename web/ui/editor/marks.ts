@@ -1,0 +1,90 @@
+// What a report puts in the editor: each line's nodes in the gutter, the guilty lines, and errors
+// in place. Marks follow the text as it is edited, until the next report replaces them.
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import {
+  type Extension,
+  RangeSet,
+  StateEffect,
+  StateField,
+  type Text,
+  type TransactionSpec,
+} from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from "@codemirror/view";
+import type { LineCost, Location, Report } from "../../engine/report.ts";
+import { warningsOf } from "../../engine/summary.ts";
+import { formatBytes, formatCompact, plural } from "../../engine/units.ts";
+
+/** A line is as hot as it gets at a hundred thousand nodes. */
+const HOTTEST_POWER = 5;
+
+class CostMarker extends GutterMarker {
+  constructor(readonly cost: LineCost) {
+    super();
+  }
+
+  override toDOM(): Node {
+    const { nodes, bytes } = this.cost;
+    const badge = document.createElement("span");
+    badge.className = "cost";
+    badge.textContent = formatCompact(nodes);
+    badge.title = `${plural(nodes, "node")}, ${formatBytes(bytes)} of GraphDef`;
+    badge.style.setProperty("--heat", String(Math.min(1, Math.log10(nodes) / HOTTEST_POWER) ** 2));
+    return badge;
+  }
+}
+
+interface Marks {
+  costs: RangeSet<GutterMarker>;
+  lines: DecorationSet;
+}
+
+const setMarks = StateEffect.define<Marks>();
+
+const marksField = StateField.define<Marks>({
+  create: () => ({ costs: RangeSet.empty, lines: Decoration.none }),
+  update: ({ costs, lines }, { effects, changes }) =>
+    effects.find((effect) => effect.is(setMarks))?.value ?? {
+      costs: costs.map(changes),
+      lines: lines.map(changes),
+    },
+  provide: (field) => EditorView.decorations.from(field, ({ lines }) => lines),
+});
+
+export const reportMarks: Extension = [
+  marksField,
+  gutter({ class: "costs", markers: (view) => view.state.field(marksField).costs }),
+];
+
+function diagnosticsOf(report: Report, isOwn: (at: Location) => boolean): Diagnostic[] {
+  const diagnostics: Diagnostic[] = report.findings.flatMap(({ locations: [at], ...finding }) => {
+    const { severity, message, rule } = finding;
+    return at && isOwn(at) ? { from: at.from, to: at.to, severity, message, source: rule } : [];
+  });
+  const at = report.error?.frames.findLast(isOwn);
+  if (report.error && at) {
+    const message = `${report.error.type}: ${report.error.message}`;
+    diagnostics.push({ from: at.from, to: at.to, severity: "error", message });
+  }
+  return diagnostics;
+}
+
+/** The transactions that show `report`, which must be of the view's present text. */
+export function marksFor(view: EditorView, report: Report): TransactionSpec[] {
+  const doc: Text = view.state.doc;
+  const isOwn = ({ file, to }: Location) => file === report.file && to <= doc.length;
+  const lineMark = (at: Location | undefined, name: string) =>
+    at && isOwn(at) ? Decoration.line({ class: name }).range(doc.lineAt(at.from).from) : [];
+  const costs = report.lineCosts
+    .filter(({ line }) => line <= doc.lines)
+    .map((cost) => new CostMarker(cost).range(doc.line(cost.line).from));
+  const lines = [
+    warningsOf(report).flatMap(({ locations }) => lineMark(locations[0], "guilty")),
+    lineMark(report.error?.frames.findLast(isOwn), "failed"),
+  ].flat();
+  return [
+    {
+      effects: setMarks.of({ costs: RangeSet.of(costs, true), lines: Decoration.set(lines, true) }),
+    },
+    setDiagnostics(view.state, diagnosticsOf(report, isOwn)),
+  ];
+}

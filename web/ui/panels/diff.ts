@@ -1,0 +1,24 @@
+// A fix's edits, as the lines that go and the lines that come.
+import { structuredPatch } from "diff";
+import { html, type TemplateResult } from "lit";
+import type { Edit } from "../../engine/report.ts";
+
+export function withEdits(source: string, edits: Edit[]): string {
+  return edits.reduceRight(
+    (s, { from, to, text }) => s.slice(0, from) + text + s.slice(to),
+    source,
+  );
+}
+
+export function diff(before: string, after: string): TemplateResult {
+  const { hunks } = structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", { context: 1 });
+  const row = (line: string) => {
+    if (line.startsWith("-")) return html`<del>${line.slice(1)}</del>`;
+    return line.startsWith("+")
+      ? html`<ins>${line.slice(1)}</ins>`
+      : html`<span>${line.slice(1)}</span>`;
+  };
+  const hunk = ({ lines }: { lines: string[] }) =>
+    html`<code>${lines.filter((line) => line.trimEnd() !== "").map(row)}</code>`;
+  return html`<div class="diff" tabindex="0" role="group" aria-label="The edit">${hunks.map(hunk)}</div>`;
+}
