@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "graph/graph_def.h"
+#include "modules/autograph/tracing.h"
 #include "modules/numpy/numpy.h"
 #include "modules/tensorflow/module.h"
 #include "modules/tensorflow/runtime.h"
@@ -33,6 +34,7 @@ void install_modules(python::Vm& vm) {
   vm.add_library(embedded_library());
   vm.add_module(numpy::kModule);
   vm.add_module(kTensorFlowModule);
+  vm.add_module(kTracingModule);
   define_tensorflow_errors(vm);
 }
 

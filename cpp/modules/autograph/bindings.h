@@ -1,0 +1,40 @@
+// The parts of `_tracing`, and the conversions that they share.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "modules/tensorflow/builder.h"
+#include "python/python.h"
+
+namespace graphloop::modules::tracing {
+
+// Each adds the members that the file of its name defines.
+void define_control_flow(python::Vm& vm, python::Module& module);
+void define_functions(python::Vm& vm, python::Module& module);
+void define_gradients(python::Vm& vm, python::Module& module);
+void define_host(python::Vm& vm, python::Module& module);
+
+/// A Builder for what can be done only in a graph: the current one.
+class GraphBuilder : public Builder {
+ public:
+  /// Raises RuntimeError while ops run eagerly.
+  explicit GraphBuilder(python::Vm& vm);
+
+  graph::Graph& graph() const { return record()->graph(); }
+
+  /// A list of tensors, each captured if it comes from outside. None becomes no output.
+  std::vector<graph::Output> outputs_of(const python::Value& tensors);
+  python::Value wrap(std::span<const graph::Output> outputs) const;
+};
+
+/// A list of all the outputs of a node.
+python::Value wrap_outputs_of(python::Vm& vm, GraphRecord& graph, graph::NodeId node);
+
+/// The outputs behind a list of symbolic tensors, which are taken as they are.
+std::vector<graph::Output> unwrap_outputs(python::Vm& vm, const python::Value& tensors);
+
+/// Whether an open eager tape must see what is done with any of these tensors.
+bool is_taped(python::Vm& vm, std::span<const python::Value> tensors);
+
+}  // namespace graphloop::modules::tracing

@@ -1,0 +1,139 @@
+"""One trace of a tf.function: its graph, and how to call it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import _tracing
+from _tensorflow import Tensor, VariableCore
+
+from tensorflow._src import composite, nest, trace_types
+from tensorflow._src.func_graphs import FuncGraph
+from tensorflow._src.parameters import Parameters
+from tensorflow._src.tensor_spec import Dims, TensorSpec
+from tensorflow._src.trace_types import Signature
+
+
+class ConcreteFunction:
+    def __init__(self, name: str, parameters: Parameters, signature: Signature, shapes: Any):
+        """Makes the graph's inputs, of `shapes`, which may be wider than the signature's own."""
+        self.graph = FuncGraph(name, "trace")
+        self.shapes: list[Dims] = shapes
+        self._parameters = parameters
+        self._keywords = signature.keywords
+        self._key = signature.key
+        self._names = parameters.names(len(signature.values), signature.keywords)
+        self._variables: dict[int, Any] = {}
+        leaves = iter(zip(signature.leaves, shapes))
+
+        def stand_in(name: str, value: Any) -> Any:
+            def replace(leaf: Any) -> Any:
+                return self._add_input(name, *next(leaves)) if trace_types.is_input(leaf) else leaf
+
+            # A structure without tensors is rebuilt too, so the caller's own is never changed.
+            return nest.map_structure(replace, value)
+
+        with self.graph:
+            self._arguments = list(map(stand_in, self._names, signature.values))
+
+    def _add_input(self, name: str, leaf: Any, dims: Dims) -> Any:
+        if isinstance(leaf, composite.Composite):
+            return leaf._with_component(self.graph.add_input(leaf._component(), (), name))
+        if not isinstance(leaf, VariableCore):
+            own_name = leaf.name if isinstance(leaf, TensorSpec) else None
+            return self.graph.add_input(leaf.dtype.base_dtype, dims, own_name or name.lower())
+        from tensorflow._src import lifted_variables
+
+        handle = self.graph.add_input(leaf, dims, name)
+        return self._variables.setdefault(id(leaf), lifted_variables.stand_in(leaf, handle, dims))
+
+    def trace(self, function: Callable[..., Any]) -> None:
+        arguments = nest.map_structure(lambda leaf: leaf, self._arguments)
+        positional = len(arguments) - len(self._keywords)
+        with self.graph as graph:
+            keywords = dict(zip(self._keywords, arguments[positional:]))
+            graph.set_outputs(function(*arguments[:positional], **keywords))
+        self._check_unchanged(arguments)
+        captures = _tracing.captures(graph)
+        self.captured_inputs = [outer for outer, _ in captures]
+        graph.inputs += [inner for _, inner in captures]
+        self._function = _tracing.Function(*graph.parts())
+
+    def _check_unchanged(self, arguments: list[Any]) -> None:
+        for name, before, after in zip(self._names, self._arguments, arguments):
+            if list(map(id, nest.flatten(before))) != list(map(id, nest.flatten(after))):
+                raise ValueError(
+                    f"{self.graph.name}() should not modify its Python input arguments, but it "
+                    f"changed '{name}'. Modifying a copy is allowed."
+                )
+
+    def call(self, tensors: list[Tensor]) -> Any:
+        results = self._function.call(tensors + self.captured_inputs)
+        outputs = self.graph.structured_outputs
+        return results[0] if isinstance(outputs, Tensor) else composite.rebuild(outputs, results)
+
+    def as_attribute(self, op_type: str, attribute: str, *inputs: Any, **attrs: Any) -> Any:
+        """Makes an op that holds this function as an attribute."""
+        return self._function.apply(op_type, attribute, *inputs, **attrs)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        """Python arguments were fixed by the trace, so they may be left out."""
+        fixed = {
+            name: value
+            for name, value in list(zip(self._names, self._arguments))[len(args) :]
+            if not any(map(trace_types.is_input, nest.flatten(value)))
+        }
+        values, keywords = self._parameters.bind(args, fixed | kwargs)
+        if len(values) == len(self._arguments):
+            signature = Signature(list(map(_cast_like, self._arguments, values)), keywords)
+            if signature.key == self._key:
+                return self.call(signature.tensors())
+        raise TypeError(f"{self!r} was traced for other arguments than {args} and {kwargs}.")
+
+    @property
+    def name(self) -> bytes:
+        return self._function.name.encode()
+
+    @property
+    def inputs(self) -> list[Tensor]:
+        return self.graph.inputs
+
+    @property
+    def outputs(self) -> list[Tensor]:
+        return self.graph.outputs
+
+    @property
+    def structured_outputs(self) -> Any:
+        return self.graph.structured_outputs
+
+    @property
+    def structured_input_signature(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        def spec(leaf: Any) -> Any:
+            return TensorSpec.from_tensor(leaf, leaf.op.name) if isinstance(leaf, Tensor) else leaf
+
+        specs = nest.map_structure(spec, self._arguments)
+        positional = len(specs) - len(self._keywords)
+        return tuple(specs[:positional]), dict(zip(self._keywords, specs[positional:]))
+
+    def pretty_printed_signature(self, verbose: bool = True) -> str:
+        from tensorflow._src import signature_text
+
+        kinds = self._parameters, self._names
+        return signature_text.describe(*kinds, self._arguments, self.graph, self.captured_inputs)
+
+    def __str__(self) -> str:
+        return "ConcreteFunction " + self.pretty_printed_signature()
+
+    def __repr__(self) -> str:
+        return f"<ConcreteFunction {self.graph.name}({', '.join(self._names)})>"
+
+
+def _cast_like(traced: Any, value: Any) -> Any:
+    def cast(expected: Any, leaf: Any) -> Any:
+        if not isinstance(expected, Tensor):
+            return leaf
+        return trace_types.cast_to_spec(TensorSpec.from_tensor(expected), leaf)
+
+    parts = map(cast, nest.flatten(traced), nest.flatten_up_to(traced, value))
+    return nest.pack_sequence_as(traced, list(parts))

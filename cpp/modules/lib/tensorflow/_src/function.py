@@ -1,0 +1,185 @@
+"""`tf.function`: keeps the traces of a Python function, and picks or makes one for each call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import _tensorflow
+import _tracing
+
+from tensorflow._src import autograph, nest, retracing, trace_types, variable_creation
+from tensorflow._src.concrete_function import ConcreteFunction
+from tensorflow._src.parameters import Parameters, definition_of
+from tensorflow._src.tensor_spec import TensorSpec, common_shape, is_subshape
+from tensorflow._src.trace_types import Signature
+
+_histories: dict[Any, retracing.CallHistory] = {}
+_run_eagerly = False
+
+
+def run_functions_eagerly(run_eagerly: bool) -> None:
+    global _run_eagerly
+    _run_eagerly = bool(run_eagerly)
+
+
+def functions_run_eagerly() -> bool:
+    return _run_eagerly
+
+
+def function(
+    func: Callable[..., Any] | None = None,
+    input_signature: Any = None,
+    autograph: bool = True,
+    jit_compile: bool | None = None,
+    reduce_retracing: bool = False,
+    experimental_relax_shapes: bool | None = None,
+    experimental_compile: bool | None = None,
+    experimental_follow_type_hints: bool | None = None,
+) -> Any:
+    """XLA changes no node and no result, so `jit_compile` has nothing to do here."""
+    relaxes = bool(reduce_retracing or experimental_relax_shapes)
+
+    def decorate(python_function: Callable[..., Any]) -> Function:
+        return Function(python_function, input_signature, autograph, relaxes)
+
+    return decorate if func is None else decorate(func)
+
+
+class Function:
+    def __init__(self, function: Any, input_signature: Any, converts: bool, relaxes: bool) -> None:
+        if not callable(function):
+            raise TypeError(f"{function!r} is not a callable object.")
+        _check_input_signature(input_signature)
+        self.python_function = self.__wrapped__ = function
+        self.input_signature = None if input_signature is None else tuple(input_signature)
+        self.__name__ = getattr(function, "__name__", type(function).__name__)
+        self.__doc__ = getattr(function, "__doc__", None)
+        self._converts = converts
+        self._relaxes = relaxes
+        self._parameters = Parameters(function)
+        self._log = _tracing.TraceLog(definition_of(function)[0])
+        self._history = _histories.setdefault(self._log.definition, retracing.CallHistory())
+        self._traces: dict[Any, list[ConcreteFunction]] = {}
+        self._chosen: dict[Any, ConcreteFunction] = {}
+        self._last_traced: Signature | None = None
+        self._trace_count = 0
+        self._methods: dict[int, Function] = {}
+
+    def __get__(self, instance: Any, owner: Any = None) -> Function:
+        """Each instance has a function of its own, with its own traces and variables."""
+        if instance is None:
+            return self
+        if id(instance) not in self._methods:
+            method = self.python_function.__get__(instance, owner)
+            options = self.input_signature, self._converts, self._relaxes
+            self._methods[id(instance)] = Function(method, *options)
+        return self._methods[id(instance)]
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if _run_eagerly:
+            return self.python_function(*args, **kwargs)
+        signature = self._signature(args, kwargs)
+        traces_before = self._trace_count
+        concrete = self._concrete(signature)
+        self._history.calls += 1
+        if self._trace_count > traces_before:
+            self._history.note_trace(f"<function {self.__name__}>")
+        return concrete.call(signature.tensors())
+
+    def get_concrete_function(self, /, *args: Any, **kwargs: Any) -> ConcreteFunction:
+        if self.input_signature is not None and not args and not kwargs:
+            args = self.input_signature
+        return self._concrete(self._signature(args, kwargs))
+
+    def experimental_get_tracing_count(self) -> int:
+        return self._trace_count
+
+    def pretty_printed_concrete_signatures(self, verbose: bool = True) -> str:
+        traces = [trace for group in self._traces.values() for trace in group]
+        return "\n\n".join(trace.pretty_printed_signature() for trace in traces)
+
+    def _signature(self, args: Any, kwargs: dict[str, Any]) -> Signature:
+        values, keywords = self._parameters.bind(args, kwargs)
+        if self.input_signature is None:
+            return Signature(values, keywords)
+        if len(self.input_signature) > len(values):
+            raise TypeError(
+                f"input_signature has {len(self.input_signature)} entries, but {self.__name__} "
+                f"was given {len(values)} arguments."
+            )
+        for index, specs in enumerate(self.input_signature):
+            parts = nest.flatten_up_to(specs, values[index])
+            tensors = map(trace_types.cast_to_spec, nest.flatten(specs), parts)
+            values[index] = nest.pack_sequence_as(specs, list(tensors))
+        signature = Signature(values, keywords)
+        declared = Signature(list(self.input_signature), []).shapes
+        signature.shapes[: len(declared)] = declared
+        return signature
+
+    def _concrete(self, signature: Signature) -> ConcreteFunction:
+        key = signature.key, _outermost_graph()
+        exact = key, tuple(signature.shapes)
+        concrete = self._chosen.get(exact)
+        if concrete is None:
+            alike = self._traces.get(key, [])
+            concrete = _most_specific(alike, signature.shapes)
+            if concrete is None:
+                concrete = self._add_trace(signature, alike)
+                self._traces[key] = [*alike, concrete]
+            self._chosen[exact] = concrete
+        return concrete
+
+    def _add_trace(self, signature: Signature, alike: list[ConcreteFunction]) -> ConcreteFunction:
+        shapes = signature.shapes
+        for other in alike if self._relaxes else ():
+            shapes = list(map(common_shape, shapes, other.shapes))
+        if any(size is None for dims in shapes for size in dims or [None]):
+            self._chosen.clear()  # A partial shape may fit calls that chose a wider trace.
+        creator = variable_creation.Creator(signature, allowed=self._last_traced is None)
+        concrete = self._trace(signature, shapes, creator)
+        if creator.created:
+            concrete = self._trace(signature, shapes, variable_creation.Creator(signature, False))
+        return concrete
+
+    def _trace(self, signature: Signature, shapes: Any, creator: Any) -> ConcreteFunction:
+        concrete = ConcreteFunction(self.__name__, self._parameters, signature, shapes)
+        with creator, autograph.Conversion(self._converts):
+            concrete.trace(self.python_function)
+        reason = "first", "", "", ""
+        if self._last_traced is not None:
+            names = self._parameters.names(len(signature.values), signature.keywords)
+            reason = retracing.reason(self._last_traced, signature, names)
+        self._log.add(concrete.graph, *reason)
+        self._last_traced = signature
+        self._trace_count += 1
+        return concrete
+
+
+def _check_input_signature(specs: Any) -> None:
+    if specs is None:
+        return
+    if not isinstance(specs, (list, tuple)):
+        raise TypeError(f"input_signature must be either a tuple or a list, got {type(specs)}.")
+    if not all(isinstance(spec, TensorSpec) for spec in nest.flatten(specs)):
+        raise TypeError(f"input_signature must be a nested sequence of TensorSpecs, got {specs}.")
+
+
+def _outermost_graph() -> Any:
+    """The tf.Graph that a trace made now would belong to. None for eager code and its traces."""
+    graph = None if _tensorflow.executing_eagerly() else _tensorflow.default_graph()
+    while graph is not None and graph.building_function:
+        graph = graph.outer_graph
+    return graph
+
+
+def _fits(shapes: Any, general: Any) -> bool:
+    return all(map(is_subshape, shapes, general))
+
+
+def _most_specific(traces: list[ConcreteFunction], shapes: Any) -> ConcreteFunction | None:
+    best = None
+    for trace in traces:
+        if _fits(shapes, trace.shapes) and (best is None or _fits(trace.shapes, best.shapes)):
+            best = trace
+    return best

@@ -1,0 +1,202 @@
+"""`tf.GradientTape`. Eagerly it copies ops onto a graph of its own; in a graph it only has to
+remember which nodes were made while it was open."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import _tensorflow
+import _tracing
+from _tensorflow import SymbolicTensor, Tensor, convert
+
+from tensorflow._src import array_ops, composite, fills, gradients, graphs, nest
+from tensorflow._src.resource_variables import ResourceVariable
+
+
+class _GraphTape:
+    """The same methods as the native EagerTape."""
+
+    def __init__(self, watches_variables: bool) -> None:
+        self._graph = _tensorflow.default_graph()
+        self._watches_variables = watches_variables
+        self._watched: list[Tensor] = []
+        # The graph's size at each start and stop.
+        self._bounds: list[int] = []
+
+    def start(self) -> None:
+        self._bounds.append(self._graph.version)
+
+    stop = start
+
+    def watch(self, tensor: Tensor) -> None:
+        self._watched += [tensor, _tracing.capture(tensor)]
+
+    def watched_handles(self) -> list[Tensor]:
+        used = [outer for outer, _ in _tracing.captures(self._graph)]
+        return [each for each in used if _tracing.describe_handle(each) and self._knows(each)]
+
+    def gradient(self, targets: list[Tensor], sources: list[Tensor], seeds: list[Any]) -> Any:
+        if _tensorflow.executing_eagerly() or _tensorflow.default_graph() is not self._graph:
+            raise NotImplementedError(
+                "Call GradientTape.gradient in the function, loop or branch that opened the tape."
+            )
+        known = [source for source in sources if self._knows(source)]
+        grads = _tracing.gradients(targets, known, seeds, "gradient_tape", recorded=self._bounds)
+        by_source = dict(zip(map(id, known), grads))
+        return [by_source.get(id(source)) for source in sources]
+
+    def _knows(self, source: Tensor) -> bool:
+        """Whether it is watched, or was computed on the tape from something that is."""
+        watched = set(map(id, self._watched))
+        pending, seen = [source], set()
+        while pending:
+            tensor = pending.pop()
+            if id(tensor) in watched or (self._watches_variables and _is_trainable(tensor)):
+                return True
+            if isinstance(tensor, SymbolicTensor) and tensor.graph is self._graph:
+                node = tensor.op._id
+                if node not in seen and sum(bound <= node for bound in self._bounds) % 2:
+                    seen.add(node)
+                    pending.extend(tensor.op.inputs)
+        return False
+
+
+def _is_trainable(handle: Tensor) -> bool:
+    """A symbolic handle does not say whether its variable is trainable, and is taken to be."""
+    if described := _tracing.describe_handle(handle):
+        return described[3]
+    return handle.dtype.is_ref or handle.dtype.name == "resource"
+
+
+class GradientTape:
+    def __init__(self, persistent: bool = False, watch_accessed_variables: bool = True) -> None:
+        self._persistent = persistent
+        self._watches_variables = watch_accessed_variables
+        self._tape: Any = None
+        self._recording = False
+
+    def __enter__(self) -> GradientTape:
+        if self._recording:
+            raise ValueError("Tape is still recording: an active tape cannot be entered again.")
+        if self._tape is None:
+            kind = _tracing.EagerTape if _tensorflow.executing_eagerly() else _GraphTape
+            self._tape = kind(self._watches_variables)
+        self._tape.start()
+        self._recording = True
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._recording:
+            self._tape.stop()
+            self._recording = False
+
+    def watch(self, tensor: Any) -> None:
+        for leaf in nest.flatten(tensor):
+            if not composite.is_tensor(leaf):
+                raise ValueError(
+                    f"Passed in object {leaf} of type {type(leaf)}, expected tf.Tensor"
+                )
+            self._open_tape().watch(gradients.source_tensor(leaf))
+
+    def watched_variables(self) -> tuple[Any, ...]:
+        handles = self._open_tape().watched_handles()
+        described: Any = zip(handles, map(_tracing.describe_handle, handles))
+        return tuple(ResourceVariable.from_handle(handle, *rest) for handle, rest in described)
+
+    def stop_recording(self) -> graphs.Block:
+        def enter() -> tuple[None, Any]:
+            if not self._recording:
+                raise RuntimeError("Trying to stop recording a tape which is not recording.")
+            self.__exit__()
+            return None, self.__enter__
+
+        return graphs.Block(enter)
+
+    def reset(self) -> None:
+        self.__exit__()
+        self._tape = None
+        self.__enter__()
+
+    def gradient(
+        self,
+        target: Any,
+        sources: Any,
+        output_gradients: Any = None,
+        unconnected_gradients: str = gradients.UnconnectedGradients.NONE,
+    ) -> Any:
+        if target is None:
+            raise TypeError(
+                "Argument `target` should be a Tensor or a structure of them, not None."
+            )
+        targets = [convert(leaf) for leaf in nest.flatten(target)]
+        given = None if output_gradients is None else nest.flatten(output_gradients)
+        leaves = nest.flatten(sources)
+        inputs = [_source_tensor(leaf) for leaf in leaves]
+        grads = self._use().gradient(targets, inputs, gradients.seeds(targets, given))
+        grads = gradients.fill_unconnected(grads, leaves, unconnected_gradients)
+        return nest.pack_sequence_as(sources, grads)
+
+    def jacobian(
+        self,
+        target: Any,
+        sources: Any,
+        unconnected_gradients: str = gradients.UnconnectedGradients.NONE,
+        parallel_iterations: int | None = None,
+        experimental_use_pfor: bool = True,
+    ) -> Any:
+        leaves = nest.flatten(sources)
+        rows = self._rows(target, leaves, unconnected_gradients, batch_axes=0)
+        dims = [[*target.shape, *leaf.shape] for leaf in leaves]
+        results = [
+            None if grads[0] is None else array_ops.reshape(array_ops.stack(grads), shape)
+            for grads, shape in zip(zip(*rows), dims)
+        ]
+        return nest.pack_sequence_as(sources, results)
+
+    def batch_jacobian(
+        self,
+        target: Any,
+        source: Any,
+        unconnected_gradients: str = gradients.UnconnectedGradients.NONE,
+        parallel_iterations: int | None = None,
+        experimental_use_pfor: bool = True,
+    ) -> Any:
+        rows = self._rows(target, [source], gradients.UnconnectedGradients.ZERO, batch_axes=1)
+        stacked = array_ops.stack([row[0] for row in rows], 1)
+        return array_ops.reshape(stacked, [*target.shape, *source.shape[1:]])
+
+    def _rows(self, target: Any, sources: list[Any], unconnected: str, batch_axes: int) -> Any:
+        """The gradients of each element of `target`, summed over its batch axes."""
+        if not _tensorflow.executing_eagerly():
+            raise NotImplementedError("graphloop computes a tape's Jacobian only in eager code")
+        tape, inputs = self._use(), [_source_tensor(leaf) for leaf in sources]
+        inner = target.shape[batch_axes:]
+        count = inner.num_elements()
+        rows = []
+        for index in range(count):
+            unit = array_ops.reshape(fills.one_hot(index, count, dtype=target.dtype), inner)
+            grads = tape.gradient([target], inputs, [array_ops.broadcast_to(unit, target.shape)])
+            rows.append(gradients.fill_unconnected(grads, sources, unconnected))
+        return rows
+
+    def _open_tape(self) -> Any:
+        if self._tape is None:
+            raise RuntimeError(
+                "A non-persistent GradientTape can only be used to compute one set of gradients "
+                "(or jacobians)"
+            )
+        return self._tape
+
+    def _use(self) -> Any:
+        """The tape, for one set of gradients. Unless it is persistent, that uses it up."""
+        tape = self._open_tape()
+        if not self._persistent:
+            self.__exit__()
+            self._tape = None
+        return tape
+
+
+def _source_tensor(source: Any) -> Tensor:
+    if not composite.is_tensor(source):
+        raise TypeError(f"A gradient's source must be a Tensor or a Variable, got {source!r}")
+    return gradients.source_tensor(source)

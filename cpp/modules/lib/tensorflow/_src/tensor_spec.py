@@ -1,0 +1,72 @@
+"""`tf.TensorSpec`: the dtype and shape of a tensor, and the order among shapes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from _tensorflow import DType, TensorShape, as_dtype, convert
+
+# A shape as plain values, which hash and compare cheaply. None is an unknown rank or size.
+Dims = Any
+
+
+def dims_of(shape: TensorShape) -> Dims:
+    return None if shape.rank is None else tuple(shape.as_list())
+
+
+def is_subshape(dims: Dims, general: Dims) -> bool:
+    """Whether every tensor of shape `dims` also has the shape `general`."""
+    if general is None:
+        return True
+    if dims is None or len(dims) != len(general):
+        return False
+    return all(wide is None or size == wide for size, wide in zip(dims, general))
+
+
+def common_shape(a: Dims, b: Dims) -> Dims:
+    """The most specific shape of which both are subshapes."""
+    if a is None or b is None or len(a) != len(b):
+        return None
+    return tuple(x if x == y else None for x, y in zip(a, b))
+
+
+class TensorSpec:
+    def __init__(self, shape: Any, dtype: Any = "float32", name: str | None = None) -> None:
+        self.shape = TensorShape(shape)
+        self.dtype: DType = as_dtype(dtype)
+        self.name = name
+
+    @classmethod
+    def from_tensor(cls, tensor: Any, name: str | None = None) -> TensorSpec:
+        return cls(tensor.shape, tensor.dtype, name)
+
+    @classmethod
+    def from_spec(cls, spec: TensorSpec, name: str | None = None) -> TensorSpec:
+        return cls(spec.shape, spec.dtype, name or spec.name)
+
+    def is_compatible_with(self, spec_or_tensor: Any) -> bool:
+        other = spec_or_tensor
+        return self.dtype is other.dtype.base_dtype and self.shape.is_compatible_with(other.shape)
+
+    def is_subtype_of(self, other: Any) -> bool:
+        return (
+            isinstance(other, TensorSpec)
+            and self.dtype is other.dtype
+            and is_subshape(dims_of(self.shape), dims_of(other.shape))
+        )
+
+    def _key(self) -> tuple[Any, ...]:
+        return dims_of(self.shape), self.dtype.name, self.name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TensorSpec) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return f"TensorSpec(shape={self.shape}, dtype={self.dtype!r}, name={self.name!r})"
+
+
+def type_spec_from_value(value: Any) -> TensorSpec:
+    return TensorSpec.from_tensor(convert(value))

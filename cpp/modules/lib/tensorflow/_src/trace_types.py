@@ -1,0 +1,101 @@
+"""What a tf.function looks at in its arguments to decide whether an earlier trace serves."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from _tensorflow import Tensor, VariableCore, convert
+
+from tensorflow._src import nest
+from tensorflow._src.composite import Composite
+from tensorflow._src.tensor_spec import Dims, TensorSpec, dims_of
+
+_PLAIN = (int, float, str, bytes, type(None))
+
+
+class Signature:
+    """The arguments of one call, as a `key` that must be equal and `shapes` that must fit.
+
+    The key has one description for each argument: ("tensor", dtype), ("variable", dtype,
+    trainable, first alias), ("composite", type, details), ("value", value), ("object", object), or
+    ("nest", type, keys, descriptions). `leaves` are the arguments that become inputs of the graph.
+    """
+
+    def __init__(self, values: list[Any], keywords: list[str]) -> None:
+        self.values = values
+        self.keywords = keywords
+        self.leaves: list[Any] = []
+        self.shapes: list[Dims] = []
+        self._aliases: dict[int, int] = {}
+        self.descriptions = tuple([self._describe(value) for value in values])
+        self.key = self.descriptions, tuple(keywords)
+
+    def _describe(self, value: Any) -> tuple[Any, ...]:
+        if isinstance(value, (Tensor, TensorSpec)):
+            self._add(value, dims_of(value.shape))
+            return "tensor", value.dtype.base_dtype
+        if isinstance(value, (list, tuple, dict)):
+            keys = tuple(sorted(value)) if isinstance(value, dict) else None
+            return "nest", type(value), keys, tuple(map(self._describe, nest.children(value)))
+        if isinstance(value, VariableCore):
+            return self._describe_variable(value)
+        if isinstance(value, Composite):
+            self._add(value, ())
+            return "composite", type(value), value._type_key()
+        if is_array(value):
+            return self._describe(convert(value))
+        if isinstance(value, _PLAIN):
+            return "value", value if value == value else "nan"
+        try:
+            hash(value)
+        except TypeError:
+            raise TypeError(
+                f"Could not generate a TraceType for {value!r}, since it is not hashable. Pass "
+                "tensors, or lists, tuples and dicts of them."
+            ) from None
+        return "object", value
+
+    def _describe_variable(self, variable: Any) -> tuple[Any, ...]:
+        if variable.dtype.is_ref:
+            return self._describe(convert(variable))
+        alias = self._aliases.setdefault(id(variable), len(self.leaves))
+        self._add(variable, dims_of(variable.shape))
+        return "variable", variable.dtype, variable.trainable, alias
+
+    def _add(self, leaf: Any, dims: Dims) -> None:
+        self.leaves.append(leaf)
+        self.shapes.append(dims)
+
+    def tensors(self) -> list[Any]:
+        """What to pass for each input of the graph."""
+        return [leaf if isinstance(leaf, Tensor) else _tensor_of(leaf) for leaf in self.leaves]
+
+
+def _tensor_of(leaf: Any) -> Any:
+    if isinstance(leaf, TensorSpec):
+        raise TypeError(f"A tf.function cannot be called with {leaf}: use get_concrete_function.")
+    return leaf._component() if isinstance(leaf, Composite) else leaf.handle
+
+
+def is_array(value: Any) -> bool:
+    """Whether this is an array or a scalar of NumPy's, which count as tensors."""
+    return hasattr(value, "dtype") and hasattr(value, "shape") and not isinstance(value, type)
+
+
+def is_input(leaf: Any) -> bool:
+    """Whether `Signature` counts this among its `leaves`."""
+    return isinstance(leaf, Composite) or is_array(leaf)
+
+
+def cast_to_spec(spec: Any, value: Any) -> Any:
+    """`value` as a tensor that fits `spec`."""
+    try:
+        tensor = value if isinstance(value, TensorSpec) else convert(value, None, None, spec.dtype)
+    except (TypeError, ValueError) as error:
+        reason = str(error)
+    else:
+        given = TensorSpec.from_tensor(tensor)
+        if given.is_subtype_of(spec):
+            return tensor
+        reason = f"Can not cast {given} to {spec}"
+    raise TypeError(f"Binding inputs to tf.function failed due to `{reason}`.")
