@@ -62,7 +62,7 @@ void install_library(Vm& vm) {
     vm.type(*spec).define(kGenericMethods);
   }
   for (const ModuleSpec* spec :
-       {&kFilesModule, &kMathModule, &kRandomModule, &kSysModule, &kTimeModule}) {
+       {&kFilesModule, &kMathModule, &kRandomModule, &kRunModule, &kSysModule, &kTimeModule}) {
     vm.add_module(*spec);
   }
   vm.add_library(embedded_library());

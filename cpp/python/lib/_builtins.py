@@ -11,7 +11,7 @@ _END = object()
 
 def zip_iterators(sources: list[Any], strict: bool) -> Any:
     while sources:
-        row = []
+        row: list[Any] = []
         for source in sources:
             item = next(source, _END)
             if item is _END:

@@ -110,7 +110,7 @@ def total_ordering(cls: Any) -> Any:
 
 
 def singledispatch(function: Any) -> Any:
-    registry = {object: function}
+    registry: dict[Any, Any] = {object: function}
 
     def dispatch(cls: type) -> Any:
         return next(registry[base] for base in cls.__mro__ if base in registry)

@@ -51,5 +51,5 @@ class ABCMeta(type):
         return "__subclasshook__" in cls.__dict__ and cls.__subclasshook__(subclass) is True
 
 
-class ABC(metaclass=ABCMeta):
+class ABC(metaclass=ABCMeta):  # noqa: B024
     pass

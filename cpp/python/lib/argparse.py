@@ -76,7 +76,12 @@ class _Argument:
 
     def bounds(self) -> tuple[int, int]:
         """The fewest and the most words that it takes."""
-        known = {None: (1, 1), "?": (0, 1), "*": (0, sys.maxsize), "+": (1, sys.maxsize)}
+        known: dict[Any, Any] = {
+            None: (1, 1),
+            "?": (0, 1),
+            "*": (0, sys.maxsize),
+            "+": (1, sys.maxsize),
+        }
         return known.get(self.nargs, (self.nargs, self.nargs))
 
     def usage(self) -> str:
@@ -187,7 +192,7 @@ class ArgumentParser:
             while not equals and words and len(values) < most and not _is_option(words[0]):
                 values.append(words.pop(0))
             if not least <= len(values) <= most:
-                amounts = {None: "one argument", "+": "at least one argument"}
+                amounts: dict[Any, str] = {None: "one argument", "+": "at least one argument"}
                 wanted = amounts.get(argument.nargs, f"{least} arguments")
                 self.error(f"argument {argument.title}: expected {wanted}")
             self._apply(argument, flag, values, namespace)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import _files
+from _paths import fspath, os_error, read_file
 
 SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
 
@@ -137,7 +137,7 @@ class File(IOBase):
         count = super().write(data)
         if not at_end:
             _files.write(self.name, self._encoded(self.getvalue()))
-        elif self.name != os.devnull:
+        elif self.name != "/dev/null":
             _files.append(self.name, self._encoded(data))
         return count
 
@@ -155,15 +155,15 @@ def open(
     errors: str | None = None,
     newline: str | None = None,
 ) -> File:
-    name, encoding = os.fspath(file), encoding or "utf-8"
+    name, encoding = fspath(file), encoding or "utf-8"
     action = mode.strip("btU+")
     if action not in ("r", "w", "a", "x"):
         raise ValueError(f"invalid mode: {mode!r}")
     if action == "x" and _files.is_file(name):
-        raise os._failure(17, name)
+        raise os_error(17, name)
     if action == "w" or (action != "r" and not _files.is_file(name)):
         _files.write(name, b"")
-    contents: Any = os._read(name)
+    contents: Any = read_file(name)
     if "b" not in mode:
         contents = contents.decode(encoding, errors or "strict")
         if newline is None:

@@ -6,6 +6,8 @@ import sys
 import time
 from typing import Any
 
+import _run
+
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = 0, 10, 20, 30, 40, 50
 WARN, FATAL = WARNING, CRITICAL
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
@@ -33,7 +35,7 @@ class LogRecord:
         self.name, self.levelno, self.levelname = name, level, getLevelName(level)
         self.msg, self.exc_info = msg, exc_info
         self.args = args[0] if len(args) == 1 and isinstance(args[0], dict) and args[0] else args
-        self.pathname, self.lineno, self.funcName = sys._caller()
+        self.pathname, self.lineno, self.funcName = _run.caller()
         self.filename = self.pathname.rpartition("/")[2]
         self.module = self.filename.removesuffix(".py")
         self.created = time.time()

@@ -3,7 +3,7 @@
 from abc import ABC
 
 
-class Number(ABC):
+class Number(ABC):  # noqa: B024
     pass
 
 

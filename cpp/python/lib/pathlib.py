@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from _paths import read_file
+
 
 class Path:
     def __init__(self, *parts: Any) -> None:
@@ -58,7 +60,7 @@ class Path:
 
     absolute = expanduser = resolve
     exists, is_file, is_dir = os.path.exists, os.path.isfile, os.path.isdir
-    unlink, rmdir, read_bytes = os.remove, os.rmdir, os._read
+    unlink, rmdir, read_bytes = os.remove, os.rmdir, read_file
 
     def mkdir(self, mode: int = 0o777, parents: bool = False, exist_ok: bool = False) -> None:
         os.makedirs(self, mode, exist_ok)
@@ -69,7 +71,7 @@ class Path:
     def glob(self, pattern: str) -> Any:
         import glob
 
-        return map(Path, glob.glob(self / pattern, recursive=True))
+        return map(Path, glob.glob(str(self / pattern), recursive=True))
 
     def rglob(self, pattern: str) -> Any:
         return self.glob("**/" + pattern)

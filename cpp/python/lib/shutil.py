@@ -6,17 +6,18 @@ import os
 from typing import Any
 
 import _files
+from _paths import os_error, read_file
 
 
 def rmtree(path: Any, ignore_errors: bool = False) -> None:
     if not _files.remove(os.fspath(path)) and not ignore_errors:
-        raise os._failure(2, path)
+        raise os_error(2, path)
 
 
 def copy(src: Any, dst: Any) -> Any:
     if os.path.isdir(dst):
         dst = os.path.join(dst, os.path.basename(src))
-    _files.write(os.fspath(dst), os._read(src))
+    _files.write(os.fspath(dst), read_file(src))
     return dst
 
 

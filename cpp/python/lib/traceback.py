@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+import _run
+
 
 def format_exception_only(*details: Any) -> list[str]:
     error = details[-1]
@@ -15,7 +17,7 @@ def format_exception(*details: Any) -> list[str]:
     """Takes the exception, or the three values of `sys.exc_info()`."""
     error = details[0] if len(details) == 1 else details[1]
     frames = [
-        f'  File "{file}", line {line}, in {name}\n' for file, line, name in sys._frames(error)
+        f'  File "{file}", line {line}, in {name}\n' for file, line, name in _run.frames(error)
     ]
     heading = ["Traceback (most recent call last):\n"] if frames else []
     return heading + frames + format_exception_only(error)

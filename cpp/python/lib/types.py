@@ -20,7 +20,7 @@ class SimpleNamespace:
 BuiltinFunctionType = type(len)
 EllipsisType = type(...)
 FunctionType = LambdaType = type(SimpleNamespace.__init__)
-GeneratorType = type(item for item in ())
+GeneratorType = type(each for each in "")
 MethodType = type(SimpleNamespace().__repr__)
 ModuleType = type(sys)
 NoneType = type(None)

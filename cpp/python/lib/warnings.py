@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+import _run
+
 filters: list[tuple[str, str, type]] = []
 _shown: set[tuple[Any, ...]] = set()
 _record: list[WarningMessage] | None = None
@@ -50,7 +52,7 @@ def warn(message: Any, category: Any = None, stacklevel: int = 1) -> None:
     action = _action_for(warning)
     if action == "error":
         raise warning
-    filename, line, _ = sys._caller()
+    filename, line, _ = _run.caller()
     key = str(warning), filename, line
     if action == "ignore" or (action != "always" and key in _shown):
         return

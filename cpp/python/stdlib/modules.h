@@ -11,6 +11,7 @@ namespace graphloop::python {
 extern const ModuleSpec kFilesModule;
 extern const ModuleSpec kMathModule;
 extern const ModuleSpec kRandomModule;
+extern const ModuleSpec kRunModule;
 extern const ModuleSpec kSysModule;
 extern const ModuleSpec kTimeModule;
 

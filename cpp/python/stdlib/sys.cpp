@@ -1,5 +1,4 @@
-// `sys`: the program's arguments, streams and exceptions. The functions that start with an
-// underscore serve the embedded modules, which cannot see the program's frames for themselves.
+// `sys`: the program's arguments, streams and exceptions.
 #include <algorithm>
 
 #include "python/builtins/support.h"
@@ -78,36 +77,6 @@ Value sys_intern(Vm& vm, const Args& args) {
   return &vm.intern(to_text(vm, args[0], "intern() argument"));
 }
 
-// (file, line, function)
-Value describe_place(Vm& vm, const Place& place) {
-  return vm.tuple({vm.str(place.file->path), Value::integer(place.line()),
-                   vm.str(std::string(place.function()))});
-}
-
-// The innermost frame of the program.
-Value sys_caller(Vm& vm, const Args& /*args*/) {
-  const std::vector<Place> stack = vm.stack();
-  if (stack.empty()) return vm.tuple({vm.str("<unknown>"), Value::integer(0), vm.str("<module>")});
-  return describe_place(vm, stack.back());
-}
-
-// The frames that an exception has passed, outermost first.
-Value sys_frames(Vm& vm, const Args& args) {
-  args.expect(1);
-  const Ref<List> frames = vm.list();
-  if (const Exception* exception = args[0].as<Exception>()) {
-    for (const Place& place : exception->traceback) frames->append(describe_place(vm, place));
-  }
-  std::ranges::reverse(frames->items);
-  return frames;
-}
-
-Value sys_note(Vm& vm, const Args& args) {
-  args.expect(1);
-  vm.note(to_text(vm, args[0]));
-  return Value::none();
-}
-
 Value sys_getattr(Vm& vm, const Args& args) {
   return lazy_attribute(vm, args, "_sysinfo", {"float_info", "stdin", "version", "version_info"});
 }
@@ -119,9 +88,6 @@ constexpr FunctionSpec kSysFunctions[] = {
     {"getrecursionlimit", sys_getrecursionlimit},
     {"setrecursionlimit", sys_setrecursionlimit},
     {"intern", sys_intern},
-    {"_caller", sys_caller},
-    {"_frames", sys_frames},
-    {"_note", sys_note},
     {"__getattr__", sys_getattr},
 };
 

@@ -107,7 +107,7 @@ class deque:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, deque) and self._items == other._items
 
-    def __add__(self, other: deque) -> deque:
+    def __add__(self, other: Any) -> deque:
         return type(self)(self._items + other._items, self.maxlen)
 
     def __iadd__(self, iterable: Any) -> deque:

@@ -53,7 +53,7 @@ class Iterable(metaclass=_Interface):
 
 
 class Iterator(Iterable):
-    _methods = ("__iter__", "__next__")
+    _methods: tuple[str, ...] = ("__iter__", "__next__")
 
     def __iter__(self) -> Any:
         return self

@@ -5,11 +5,13 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-sys._note("matplotlib is not available here: its calls are ignored and nothing is drawn.")
+import _run
+
+_run.note("matplotlib is not available here: its calls are ignored and nothing is drawn.")
 
 
 class _Ignored:
-    """Any figure, axes, function or setting. It unpacks into `parts`, or into one more of itself."""
+    """Any figure, axes, function or setting. It unpacks into `parts`, or else into itself."""
 
     def __init__(self, parts: list[_Ignored] | None = None) -> None:
         self._parts = parts or [self]

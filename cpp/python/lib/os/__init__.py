@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _files
+from _paths import fspath, os_error, read_file
 
 name, sep, linesep, pathsep, curdir, pardir = "posix", "/", "\n", ":", ".", ".."
 devnull = "/dev/null"
@@ -39,60 +40,33 @@ def cpu_count() -> int:
     return 1
 
 
-def fspath(path: Any) -> str:
-    if isinstance(path, str):
-        return path
-    if hasattr(path, "__fspath__"):
-        return path.__fspath__()
-    raise TypeError(f"expected str, bytes or os.PathLike object, not {type(path).__name__}")
-
-
-def _failure(number: int, path: Any) -> OSError:
-    kind, reason = {
-        2: (FileNotFoundError, "No such file or directory"),
-        17: (FileExistsError, "File exists"),
-        21: (IsADirectoryError, "Is a directory"),
-        39: (OSError, "Directory not empty"),
-    }[number]
-    failure = kind(f"[Errno {number}] {reason}: {fspath(path)!r}")
-    failure.errno, failure.strerror, failure.filename = number, reason, fspath(path)
-    return failure
-
-
-def _read(path: Any) -> bytes:
-    data = _files.read(fspath(path))
-    if data is None:
-        raise _failure(2 if _files.names(fspath(path)) is None else 21, path)
-    return data
-
-
 def listdir(path: Any = curdir) -> list[str]:
     names = _files.names(fspath(path))
     if names is None:
-        raise _failure(2, path)
+        raise os_error(2, path)
     return names
 
 
 def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
     folder = fspath(name)
     if _files.is_file(folder) or (not exist_ok and _files.names(folder) is not None):
-        raise _failure(17, name)
+        raise os_error(17, name)
     _files.make_folder(folder)
 
 
 def remove(path: Any) -> None:
-    _read(path)
+    read_file(path)
     _files.remove(fspath(path))
 
 
 def rmdir(path: Any) -> None:
     if listdir(path):
-        raise _failure(39, path)
+        raise os_error(39, path)
     _files.remove(fspath(path))
 
 
 def rename(src: Any, dst: Any) -> None:
-    data = _read(src)
+    data = read_file(src)
     _files.remove(fspath(src))
     _files.write(fspath(dst), data)
 

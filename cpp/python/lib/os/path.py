@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from os import _read, fspath
 from typing import Any
 
 import _files
+from _paths import fspath, read_file
 
 sep, curdir, pardir = "/", ".", ".."
 
@@ -84,4 +84,4 @@ def exists(path: Any) -> bool:
 
 
 def getsize(path: Any) -> int:
-    return len(_read(path))
+    return len(read_file(path))

@@ -1,0 +1,50 @@
+// `_run`: what embedded modules need to know of the program's frames, and notes for its report.
+#include <algorithm>
+
+#include "python/stdlib/modules.h"
+#include "python/syntax/tree.h"
+
+namespace graphloop::python {
+namespace {
+
+// (file, line, function)
+Value describe_place(Vm& vm, const Place& place) {
+  return vm.tuple({vm.str(place.file->path), Value::integer(place.line()),
+                   vm.str(std::string(place.function()))});
+}
+
+// The innermost frame of the program.
+Value run_caller(Vm& vm, const Args& /*args*/) {
+  const std::vector<Place> stack = vm.stack();
+  if (stack.empty()) return vm.tuple({vm.str("<unknown>"), Value::integer(0), vm.str("<module>")});
+  return describe_place(vm, stack.back());
+}
+
+// The frames that an exception has passed, outermost first.
+Value run_frames(Vm& vm, const Args& args) {
+  args.expect(1);
+  const Ref<List> frames = vm.list();
+  if (const Exception* exception = args[0].as<Exception>()) {
+    for (const Place& place : exception->traceback) frames->append(describe_place(vm, place));
+  }
+  std::ranges::reverse(frames->items);
+  return frames;
+}
+
+Value run_note(Vm& vm, const Args& args) {
+  args.expect(1);
+  vm.note(to_text(vm, args[0]));
+  return Value::none();
+}
+
+constexpr FunctionSpec kRunFunctions[] = {
+    {"caller", run_caller},
+    {"frames", run_frames},
+    {"note", run_note},
+};
+
+}  // namespace
+
+const ModuleSpec kRunModule{.name = "_run", .functions = kRunFunctions};
+
+}  // namespace graphloop::python
