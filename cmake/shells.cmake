@@ -15,7 +15,7 @@ target_link_options(
   # No eval, so that a page's content security policy can stay strict.
   -sDYNAMIC_EXECUTION=0
   # The stack comes first, so that overflowing it traps and does not overwrite data.
-  -sSTACK_SIZE=4MB -Wl,--stack-first -sGLOBAL_BASE=4MB
+  -sSTACK_SIZE=4MB -Wl,--stack-first
   -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
   # Loops compiled at run time join the function table.
   -sALLOW_TABLE_GROWTH)

@@ -13,8 +13,8 @@ const LINTERS = [
   "clangxx=22.1",
   "eigen=5.0.1",
   "catch2=3",
-  "ruff=0.15",
-  "mypy=1",
+  "ruff=0.16",
+  "mypy=2.3",
 ];
 
 /**

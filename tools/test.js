@@ -1,9 +1,10 @@
-// `npm test [-- SUITE...]`: builds what is out of date, and runs every suite or the named ones.
+// `npm test [-- SUITE...]`: builds what is out of date, and runs the usual suites or the named ones.
 import { dirname, join } from "node:path";
 import { buildNative, buildProduct } from "./lib/builds.js";
 import { findChromium } from "./lib/chromium.js";
 import { runPackage } from "./lib/packages.js";
 import { run, SetupError, script, step } from "./lib/shell.js";
+import { tensorflowPython } from "./lib/tensorflow.js";
 
 /** @type {Record<string, (toolchain: import("./lib/toolchain.js").Toolchain) => unknown>} */
 const SUITES = {
@@ -19,7 +20,14 @@ const SUITES = {
     const env = { GRAPHLOOP_CHROMIUM: await findChromium() };
     runPackage("vitest", ["run", "--dir", "tests/browser", "--no-file-parallelism"], env);
   },
+  tensorflow() {
+    const env = { GRAPHLOOP_TENSORFLOW: tensorflowPython() };
+    runPackage("vitest", ["run", "--dir", "tests/tensorflow", "--testTimeout", "3600000"], env);
+  },
 };
+
+/** The comparison with real TensorFlow downloads a gigabyte, so it runs only when named. */
+const USUAL_SUITES = ["native", "node", "browser"];
 
 await script(async () => {
   const named = process.argv.slice(2);
@@ -29,7 +37,7 @@ await script(async () => {
   }
   const toolchain = await buildProduct();
   for (const [name, suite] of Object.entries(SUITES)) {
-    if (named.length === 0 || named.includes(name)) {
+    if ((named.length > 0 ? named : USUAL_SUITES).includes(name)) {
       await step(`Tests (${name})`, () => suite(toolchain));
     }
   }

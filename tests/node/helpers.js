@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -30,3 +30,13 @@ for step in range(594):
     level = level * decay  # é😀
 print(tf.Session().run(level)[0])
 `;
+
+/** Runs tests/conformance/check.mjs, and gives its closing line with any failures before it. */
+export function conformance(...args) {
+  return new Promise((resolve) => {
+    const command = ["tests/conformance/check.mjs", ...args];
+    execFile(process.execPath, command, (_, stdout, stderr) => resolve((stderr + stdout).trim()));
+  });
+}
+
+export const ALL_PASSED = /^\w+: [1-9]\d* passed, 0 failed$/;

@@ -1,0 +1,29 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { generatedPages } from "../../tools/lib/generated-pages.js";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+
+test("the generated pages are current (run `npm run manual` if not)", async () => {
+  for (const [path, text] of Object.entries(await generatedPages())) {
+    expect(readFileSync(path, "utf8")).toBe(text);
+  }
+});
+
+test("every link leads somewhere, and the README leads to every page", () => {
+  const targetsOf = (page) =>
+    Array.from(
+      readFileSync(page, "utf8")
+        .replace(/```[\s\S]*?```|`[^`\n]*`/g, "")
+        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
+      ([, target]) => join(dirname(page), target),
+    );
+  expect(PAGES.flatMap(targetsOf).filter((target) => !existsSync(target))).toEqual([]);
+  expect(targetsOf("README.md")).toEqual(expect.arrayContaining(PAGES.slice(1)));
+});

@@ -1,0 +1,11 @@
+// The real TensorFlow that graphloop is compared with.
+import { join } from "node:path";
+import { condaPrefix } from "./conda.js";
+
+/** @returns {string} the path of a Python that has TensorFlow 2.19 */
+export function tensorflowPython() {
+  return (
+    process.env.GRAPHLOOP_TENSORFLOW ||
+    join(condaPrefix("tensorflow", ["python=3.12", "tensorflow=2.19.1=cpu*"]), "bin", "python")
+  );
+}
