@@ -1,5 +1,4 @@
-// The attributes of a node: a few named values, of the kinds that TensorFlow's
-// AttrValue holds.
+// The attributes of a node: a few named values, of the kinds that TensorFlow's AttrValue holds.
 #pragma once
 
 #include <cstdint>
@@ -40,15 +39,11 @@ enum class AttrKind : uint8_t {
   kShapes,
 };
 
-/// There is no tensor alternative: a Const's value is kept apart, as
-/// `Node::value()`.
-using AttrValue =
-    std::variant<bool, int64_t, float, std::string, DType, Shape, FunctionPtr,
-                 Ints, Floats, Strings, DTypes, Shapes>;
+/// There is no tensor alternative: a Const's value is kept apart, as `Node::value()`.
+using AttrValue = std::variant<bool, int64_t, float, std::string, DType, Shape, FunctionPtr, Ints,
+                               Floats, Strings, DTypes, Shapes>;
 
-inline AttrKind kind_of(const AttrValue &value) {
-  return static_cast<AttrKind>(value.index());
-}
+inline AttrKind kind_of(const AttrValue& value) { return static_cast<AttrKind>(value.index()); }
 
 /// TensorFlow's word for the kind: "int", "list(type)".
 std::string_view name_of(AttrKind kind);
@@ -57,12 +52,12 @@ struct Attr {
   std::string name;
   AttrValue value;
 
-  bool operator==(const Attr &) const = default;
+  bool operator==(const Attr&) const = default;
 };
 
 /// A set of attributes, sorted by name.
 class Attrs {
-public:
+ public:
   Attrs() = default;
   Attrs(std::initializer_list<Attr> attrs);
 
@@ -70,14 +65,14 @@ public:
   void set(std::string_view name, AttrValue value);
 
   /// Null if absent.
-  const AttrValue *find(std::string_view name) const;
+  const AttrValue* find(std::string_view name) const;
 
   /// Throws ValueError if absent.
-  const AttrValue &at(std::string_view name) const;
+  const AttrValue& at(std::string_view name) const;
 
-  /// `attrs.get<int64_t>("axis")`. After inference every attribute of the op is
-  /// present.
-  template <typename T> const T &get(std::string_view name) const {
+  /// `attrs.get<int64_t>("axis")`. After inference every attribute of the op is present.
+  template <typename T>
+  const T& get(std::string_view name) const {
     return std::get<T>(at(name));
   }
 
@@ -86,10 +81,10 @@ public:
   auto end() const { return items_.end(); }
 
   uint64_t hash() const;
-  bool operator==(const Attrs &) const = default;
+  bool operator==(const Attrs&) const = default;
 
-private:
+ private:
   std::vector<Attr> items_;
 };
 
-} // namespace graphloop::graph
+}  // namespace graphloop::graph

@@ -8,19 +8,16 @@
 
 namespace graphloop::graph {
 
-/// `tf.get_static_value`: a Const, or integers that follow from Consts and
-/// static shapes through the ops that TensorFlow's Python looks through. Not
-/// arithmetic: which nodes TensorFlow's functions make depends on where it
-/// gives up.
-std::optional<Tensor> constant_value(const Graph &graph, Output tensor);
+/// `tf.get_static_value`: a Const, or integers that follow from Consts and static shapes through
+/// the ops that TensorFlow's Python looks through. Not arithmetic: which nodes TensorFlow's
+/// functions make depends on where it gives up.
+std::optional<Tensor> constant_value(const Graph& graph, Output tensor);
 
-/// The elements of a small integer tensor as far as they are known, through
-/// arithmetic and slicing too, as shape inference sees them. Nothing if not
-/// even their number is known.
-std::optional<PartialInts> constant_ints(const Graph &graph, Output tensor);
+/// The elements of a small integer tensor as far as they are known, through arithmetic and slicing
+/// too, as shape inference sees them. Nothing if not even their number is known.
+std::optional<PartialInts> constant_ints(const Graph& graph, Output tensor);
 
-/// An integer vector read as a shape, where -1 and what is not known are
-/// unknown sizes.
-Shape constant_shape(const Graph &graph, Output tensor);
+/// An integer vector read as a shape, where -1 and what is not known are unknown sizes.
+Shape constant_shape(const Graph& graph, Output tensor);
 
-} // namespace graphloop::graph
+}  // namespace graphloop::graph

@@ -1,10 +1,8 @@
-// Builds 1.x control flow: the Enter, Merge, Switch, NextIteration and Exit
-// nodes that TensorFlow makes, under its names, together with their record in
-// `Graph::contexts()`.
+// Builds 1.x control flow: the Enter, Merge, Switch, NextIteration and Exit nodes that TensorFlow
+// makes, under its names, together with their record in `Graph::contexts()`.
 //
-// The caller opens the name scope ("while", "cond") and runs the user's
-// functions between these calls. If one of those raises, the caller restores
-// `graph.scope().context`.
+// The caller opens the name scope ("while", "cond") and runs the user's functions between these
+// calls. If one of those raises, the caller restores `graph.scope().context`.
 #pragma once
 
 #include <span>
@@ -19,45 +17,64 @@ struct LoopOptions {
   bool back_prop = true;
 };
 
-/// Opens a loop, and returns the arguments for its condition. `invariants` is
-/// empty, or holds a shape for each variable. `maximum_iterations` is the
-/// caller's: one more variable.
-std::vector<Output> begin_loop(Graph &graph, std::span<const Output> initial,
-                               std::span<const Shape> invariants = {},
-                               LoopOptions options = {});
+/// Opens a loop, and returns the arguments for its condition. `invariants` is empty, or holds a
+/// shape for each variable. `maximum_iterations` is the caller's: one more variable.
+std::vector<Output> begin_loop(Graph& graph, std::span<const Output> initial,
+                               std::span<const Shape> invariants = {}, LoopOptions options = {});
 
-/// Ends the condition of the current loop, and returns the arguments for its
-/// body.
-std::vector<Output> begin_loop_body(Graph &graph, Output predicate);
+/// Ends the condition of the current loop, and returns the arguments for its body.
+std::vector<Output> begin_loop_body(Graph& graph, Output predicate);
 
-/// Closes the current loop, and returns its results. Throws ValueError if a
-/// shape breaks its invariant, and TypeError if a dtype changed.
-std::vector<Output> end_loop(Graph &graph, std::span<const Output> next);
+/// Closes the current loop, and returns its results. Throws ValueError if a shape breaks its
+/// invariant, and TypeError if a dtype changed.
+std::vector<Output> end_loop(Graph& graph, std::span<const Output> next);
 
 /// Makes a cond's pivots and enters its true branch.
-void begin_cond(Graph &graph, Output predicate);
+void begin_cond(Graph& graph, Output predicate);
 
-/// Leaves the true branch for the false one. Returns `results` as tensors of
-/// the branch.
-std::vector<Output> begin_else(Graph &graph, std::span<const Output> results);
+/// Leaves the true branch for the false one. Returns `results` as tensors of the branch.
+std::vector<Output> begin_else(Graph& graph, std::span<const Output> results);
 
-/// Leaves the false branch, and returns the Merges. `if_true` is what
-/// `begin_else` returned.
-std::vector<Output> end_cond(Graph &graph, std::span<const Output> if_true,
+/// Leaves the false branch, and returns the Merges. `if_true` is what `begin_else` returned.
+std::vector<Output> end_cond(Graph& graph, std::span<const Output> if_true,
                              std::span<const Output> if_false);
 
-/// What a branch that returns an operation yields: its pivot, once the
-/// operation has run.
-Output branch_result_after(Graph &graph, NodeId operation);
+/// What a branch that returns an operation yields: its pivot, once the operation has run.
+Output branch_result_after(Graph& graph, NodeId operation);
 
-/// `tensor` as seen from `context`, through an Enter or Switch for each level,
-/// made on first use and named within `name_scope`. Throws ValueError if it
-/// belongs to another loop.
-Output bring_into(Graph &graph, ContextId context, Output tensor,
-                  Name name_scope);
+/// `tensor` as seen from `context`, through an Enter or Switch for each level, made on first use
+/// and named within `name_scope`. Throws ValueError if it belongs to another loop.
+Output bring_into(Graph& graph, ContextId context, Output tensor, Name name_scope);
 
-/// Whether a session may fetch or feed this node: not if it lies within a loop
-/// or cond.
-bool is_fetchable(const Graph &graph, NodeId node);
+/// The edges of a node that is about to be made in the current context.
+struct Wiring {
+  std::vector<Output> inputs;
+  std::vector<NodeId> control_inputs;
+};
 
-} // namespace graphloop::graph
+/// Brings in the inputs, and settles the control inputs: the scope's, and the pivot if nothing else
+/// would hold the node back. `Graph::add` calls this.
+Wiring wire(Graph& graph, std::span<const Output> inputs, Name name);
+
+// The parts of a loop, for gradients, which add variables to loops that are already closed.
+
+/// Adds a variable's Enter and Merge to a loop, and returns its position.
+size_t open_loop_variable(Graph& graph, ContextId loop, Output initial, const Shape& invariant);
+
+/// Adds its Switch, once the loop has a predicate, and returns its value in the body.
+Output switch_loop_variable(Graph& graph, ContextId loop, size_t variable);
+
+/// Adds its NextIteration, which takes `next` once the nodes in `after` have run.
+void close_loop_variable(Graph& graph, ContextId loop, size_t variable, Output next,
+                         std::span<const NodeId> after = {});
+
+/// Adds its Exit, and returns its final value.
+Output exit_loop_variable(Graph& graph, ContextId loop, size_t variable);
+
+/// Adds a result to the cond whose true branch is `cond`, from a tensor of each branch.
+Output add_cond_result(Graph& graph, ContextId cond, Output if_true, Output if_false);
+
+/// Whether a session may fetch or feed this node: not if it lies within a loop or cond.
+bool is_fetchable(const Graph& graph, NodeId node);
+
+}  // namespace graphloop::graph

@@ -1,5 +1,4 @@
-// Reverse-mode differentiation: adds to a graph the nodes that compute its
-// gradients.
+// Reverse-mode differentiation: adds to a graph the nodes that compute its gradients.
 #pragma once
 
 #include <functional>
@@ -10,10 +9,9 @@
 
 namespace graphloop::graph {
 
-/// A dense tensor or, if `indices` is set, TensorFlow's IndexedSlices: rows to
-/// be added up.
+/// A dense tensor or, if `indices` is set, TensorFlow's IndexedSlices: rows to be added up.
 struct Gradient {
-  Output values; ///< None if the ys do not depend on this x.
+  Output values;  ///< None if the ys do not depend on this x.
   Output indices = {};
   Output dense_shape = {};
 };
@@ -21,8 +19,7 @@ struct Gradient {
 struct GradientRequest {
   std::vector<Output> ys;
 
-  /// Any tensors. For a resource variable, its handle, whose type must hold
-  /// HandleData.
+  /// Any tensors. For a resource variable, its handle, whose type must hold HandleData.
   std::vector<Output> xs;
 
   /// Empty, or one for each y, where none means ones.
@@ -36,17 +33,19 @@ struct GradientRequest {
   /// Whether the gradient of a gather may come back as slices.
   bool keep_sparse = false;
 
+  /// `gate_gradients`: no input's gradient is used before those of the op's other inputs are done.
+  bool gate = false;
+
   /// The name scope, made unique within the current one.
   std::string name = "gradients";
 };
 
-/// `tf.gradients`: the derivative of the sum of the ys with respect to each x.
-/// Throws LookupError if an op on the way has no gradient. A loop, cond or call
-/// on the way gains outputs that hold what its gradient needs, so a tape over
-/// eager ops cannot feed the results of such a node.
-std::vector<Gradient> gradients(Graph &graph, const GradientRequest &request);
+/// `tf.gradients`: the derivative of the sum of the ys with respect to each x. Throws LookupError
+/// if an op on the way has no gradient. A loop, cond or call on the way gains outputs that hold
+/// what its gradient needs, so a tape over eager ops cannot feed the results of such a node.
+std::vector<Gradient> gradients(Graph& graph, const GradientRequest& request);
 
 /// Adds the nodes that turn slices into a dense tensor.
-Output to_dense(Graph &graph, const Gradient &gradient);
+Output to_dense(Graph& graph, const Gradient& gradient);
 
-} // namespace graphloop::graph
+}  // namespace graphloop::graph

@@ -1,5 +1,4 @@
-// How nodes, their outputs and their control-flow contexts are referred to
-// within one graph.
+// How nodes, their outputs and their control-flow contexts are referred to within one graph.
 #pragma once
 
 #include <compare>
@@ -22,7 +21,7 @@ struct Output {
 
   explicit operator bool() const { return node != kNoNode; }
   uint64_t key() const { return (uint64_t{node} << 32U) | index; }
-  auto operator<=>(const Output &) const = default;
+  auto operator<=>(const Output&) const = default;
 };
 
-} // namespace graphloop::graph
+}  // namespace graphloop::graph

@@ -13,39 +13,35 @@
 namespace graphloop::graph {
 
 class Scope {
-public:
+ public:
   Name name;
   Origin origin;
-  std::string device; ///< As the NodeDef spells it: "/device:CPU:0".
-  Strings colocation; ///< The `_class` attribute, sorted: "loc:@weights". Empty
-                      ///< for none.
+  std::string device;  ///< As the NodeDef spells it: "/device:CPU:0".
+  Strings colocation;  ///< The `_class` attribute, sorted: "loc:@weights". Empty for none.
   ContextId context = kRootContext;
 
   /// Enters `tf.control_dependencies(nodes)`.
   void push_control_inputs(std::span<const NodeId> nodes);
 
-  /// Enters `tf.control_dependencies(None)`, which also leaves any 1.x loop or
-  /// cond.
+  /// Enters `tf.control_dependencies(None)`, which also leaves any 1.x loop or cond.
   void push_no_control_inputs();
 
   /// Leaves either.
   void pop_control_inputs();
 
-  bool has_control_inputs() const {
-    return !blocks_.empty() && !blocks_.back().clears;
-  }
+  bool has_control_inputs() const { return !blocks_.empty() && !blocks_.back().clears; }
 
-  /// The control inputs of a new node. As in TensorFlow, a block adds none to a
-  /// node that reads from another made within it.
+  /// The control inputs of a new node. As in TensorFlow, a block adds none to a node that reads
+  /// from another made within it.
   std::vector<NodeId> control_inputs_for(std::span<const Output> inputs) const;
 
   /// Notes that a node was made within the blocks in force.
   void note(NodeId node);
 
-private:
+ private:
   struct Block {
     std::vector<NodeId> nodes;
-    std::vector<NodeId> made_within; ///< Ascending.
+    std::vector<NodeId> made_within;  ///< Ascending.
     bool clears;
     ContextId saved_context;
   };
@@ -55,4 +51,4 @@ private:
   std::vector<Block> blocks_;
 };
 
-} // namespace graphloop::graph
+}  // namespace graphloop::graph

@@ -1,0 +1,84 @@
+// What a gradient rule is given: one forward node and the gradients of its outputs. It sets those
+// of the inputs.
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "graph/gradients.h"
+#include "graph/gradients/value.h"
+
+namespace graphloop::graph {
+
+/// What holds throughout one call of `gradients`.
+struct GradientCall {
+  std::string source;   ///< Its name scope, which tells its gradient TensorArrays from others.
+  bool skips_unneeded;  ///< A tape does; `tf.gradients` builds every input's gradient.
+};
+
+class GradientContext {
+ public:
+  GradientContext(Emitter& emitter, const GradientCall& call, Node node,
+                  std::span<const Output> output_grads, std::vector<bool> needed)
+      : emitter_(&emitter),
+        call_(&call),
+        node_(node),
+        output_grads_(output_grads),
+        needed_(std::move(needed)),
+        input_grads_(needed_.size()) {}
+
+  Node node() const { return node_; }
+  const std::string& source() const { return call_->source; }
+
+  template <typename T>
+  const T& attr(std::string_view name) const {
+    return node_.attr<T>(name);
+  }
+
+  /// Those of the node's attributes that `op` takes too, apart from what its inputs imply.
+  Attrs attrs_for(std::string_view op) const;
+
+  size_t num_inputs() const { return needed_.size(); }
+  Value input(size_t index = 0) const { return Value::forward(*emitter_, node_.input(index)); }
+  Value output(uint32_t index = 0) const { return Value::forward(*emitter_, node_.output(index)); }
+
+  bool has_grad(uint32_t output) const { return static_cast<bool>(output_grads_[output]); }
+
+  /// The gradient of an output; new zeros if it has none.
+  Value grad(uint32_t output = 0) const;
+  Values grads() const;
+
+  /// Whether to build the gradient of an input, where TensorFlow's rule asks.
+  bool wants(size_t input) const { return !call_->skips_unneeded || needed_[input]; }
+
+  void set(size_t input, Value grad);
+  void set(Value grad) { set(0, grad); }
+  void set_slices(size_t input, Value values, Value indices, Value dense_shape);
+
+  std::span<const Gradient> input_grads() const { return input_grads_; }
+
+ private:
+  Emitter* emitter_;
+  const GradientCall* call_;
+  Node node_;
+  std::span<const Output> output_grads_;
+  std::vector<bool> needed_;
+  std::vector<Gradient> input_grads_;
+};
+
+namespace ops {
+
+/// The parameter of the many one-line rules.
+using G = GradientContext&;
+
+/// Passes the first output's gradient to the first input.
+void identity_gradient(GradientContext& g);
+
+/// Sums `dx` and `dy`, either of which may be none, over the axes along which `x` and `y` were
+/// broadcast against each other.
+std::pair<Value, Value> unbroadcast(Value x, Value y, Value dx, Value dy);
+
+}  // namespace ops
+}  // namespace graphloop::graph

@@ -1,0 +1,116 @@
+// The notation that gradient rules are written in: tensors with operators, each use of which adds
+// the nodes that the same expression would add in TensorFlow's Python.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace graphloop::graph {
+
+/// Where the nodes of a gradient go, and how they reach the values that the forward pass computed.
+class Emitter {
+ public:
+  Emitter(const Graph& forward, Graph& backward) : forward_(&forward), backward_(&backward) {}
+  Emitter(const Emitter&) = delete;
+  Emitter& operator=(const Emitter&) = delete;
+  virtual ~Emitter() = default;
+
+  const Graph& forward() const { return *forward_; }
+  Graph& backward() const { return *backward_; }
+
+  /// A forward tensor as one that the gradient can use. In a loop, that keeps its every value.
+  virtual Output recall(Output tensor) = 0;
+
+ private:
+  const Graph* forward_;
+  Graph* backward_;
+};
+
+/// A tensor of the forward pass or of the gradient. A forward one is recalled only when a node uses
+/// it, so asking for its static shape or value costs nothing. The default is none.
+class Value {
+ public:
+  Value() = default;
+  static Value forward(Emitter& emitter, Output tensor) { return {emitter, tensor, true}; }
+  static Value backward(Emitter& emitter, Output tensor) { return {emitter, tensor, false}; }
+
+  explicit operator bool() const { return static_cast<bool>(tensor_); }
+  Emitter& emitter() const { return *emitter_; }
+
+  const TensorType& type() const { return graph().type(tensor_); }
+  DType dtype() const { return type().dtype; }
+  const Shape& shape() const { return type().shape; }
+  int rank() const { return shape().rank(); }
+
+  /// Its elements, if it holds integers and all are known.
+  std::optional<Ints> ints() const;
+
+  /// As a tensor of the backward graph.
+  Output use() const { return is_forward_ ? emitter_->recall(tensor_) : tensor_; }
+
+ private:
+  Value(Emitter& emitter, Output tensor, bool is_forward)
+      : emitter_(&emitter), tensor_(tensor), is_forward_(is_forward) {}
+
+  const Graph& graph() const { return is_forward_ ? emitter_->forward() : emitter_->backward(); }
+
+  Emitter* emitter_ = nullptr;
+  Output tensor_;
+  bool is_forward_ = false;
+};
+
+using Values = std::vector<Value>;
+
+/// Adds a node, and returns all its outputs. There must be at least one input.
+Values op_list(std::string_view name, std::span<const Value> inputs, const Attrs& attrs = {});
+
+/// Adds a node, and returns its first output.
+Value op(std::string_view name, std::initializer_list<Value> inputs, const Attrs& attrs);
+Value op(std::string_view name, std::initializer_list<Value> inputs);
+
+// Constants, in the graph that `near` is for.
+
+/// Of `near`'s dtype.
+Value scalar(Value near, double number);
+Value index_scalar(Value near, int64_t number, DType dtype = DType::kInt32);
+Value index_vector(Value near, const Ints& numbers, DType dtype = DType::kInt32);
+
+/// `number` throughout a fully known shape.
+Value filled(Value near, DType dtype, const Shape& shape, double number);
+
+Value operator-(Value x);
+Value operator+(Value x, Value y);
+Value operator-(Value x, Value y);
+Value operator*(Value x, Value y);
+Value operator/(Value x, Value y);
+Value operator%(Value x, Value y);
+inline Value operator+(double x, Value y) { return scalar(y, x) + y; }
+inline Value operator-(double x, Value y) { return scalar(y, x) - y; }
+inline Value operator-(Value x, double y) { return x - scalar(x, y); }
+inline Value operator*(double x, Value y) { return scalar(y, x) * y; }
+
+// Each of these is a Const where the static shape allows.
+Value shape_of(Value x, DType dtype = DType::kInt32);
+Value size_of(Value x);
+Value rank_of(Value x);
+
+/// For a variable's handle, these are of the variable.
+Value zeros_like(Value x);
+Value ones_like(Value x);
+
+Value cast_to(Value x, DType dtype);
+Value reshape(Value x, Value shape);
+Value reshape(Value x, const Ints& shape);
+Value expand_dims(Value x, int64_t axis);
+Value concat(Values parts, Value axis);
+Value reduce_sum(Value x, Value axes, bool keep_dims = false);
+
+/// `vector[first:]`, and `vector[index]`.
+Value elements_from(Value vector, int64_t first);
+Value element_of(Value vector, int64_t index);
+
+}  // namespace graphloop::graph

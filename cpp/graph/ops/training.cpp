@@ -1,0 +1,93 @@
+// The steps of the optimizers, each of which updates a variable and its slots in place.
+#include <array>
+
+#include "graph/ops/shapes.h"
+#include "graph/ops/table.h"
+
+namespace graphloop::graph::ops {
+namespace {
+
+/// The slots and the gradient are like the variable, and the rest are scalars.
+template <size_t kGradient>
+void apply_shape(ShapeContext& c) {
+  const Shape shape = merge_shapes(held_shape(c.type(0)), c.input(kGradient));
+  for (TensorType& output : c.outputs()) output.shape = shape;
+}
+
+constexpr auto kTrainingOps = std::to_array<Entry>({
+    {"ApplyGradientDescent",
+     "(var: &T, alpha: T, delta: T) -> (out: &T) [T: {number}, use_locking: bool=false]",
+     apply_shape<2>, no_gradient, State::kOrdered},
+    {"ApplyMomentum",
+     "(var: &T, accum: &T, lr: T, grad: T, momentum: T) -> (out: &T) [T: {number}, use_locking: "
+     "bool=false, use_nesterov: bool=false]",
+     apply_shape<3>, no_gradient, State::kOrdered},
+    {"ApplyAdam",
+     "(var: &T, m: &T, v: &T, beta1_power: T, beta2_power: T, lr: T, beta1: T, beta2: T, epsilon: "
+     "T, grad: T) -> (out: &T) [T: {number}, use_locking: bool=false, use_nesterov: bool=false]",
+     apply_shape<9>, no_gradient, State::kOrdered},
+    {"ApplyRMSProp",
+     "(var: &T, ms: &T, mom: &T, lr: T, rho: T, momentum: T, epsilon: T, grad: T) -> (out: &T) [T: "
+     "{number}, use_locking: bool=false]",
+     apply_shape<7>, no_gradient, State::kOrdered},
+    {"ApplyCenteredRMSProp",
+     "(var: &T, mg: &T, ms: &T, mom: &T, lr: T, rho: T, momentum: T, epsilon: T, grad: T) -> (out: "
+     "&T) [T: {number}, use_locking: bool=false]",
+     apply_shape<8>, no_gradient, State::kOrdered},
+    {"ApplyAdagrad",
+     "(var: &T, accum: &T, lr: T, grad: T) -> (out: &T) [T: {number}, use_locking: bool=false, "
+     "update_slots: bool=true]",
+     apply_shape<3>, no_gradient, State::kOrdered},
+    {"ApplyAdadelta",
+     "(var: &T, accum: &T, accum_update: &T, lr: T, rho: T, epsilon: T, grad: T) -> (out: &T) [T: "
+     "{number}, use_locking: bool=false]",
+     apply_shape<6>, no_gradient, State::kOrdered},
+
+    {"ResourceApplyGradientDescent",
+     "(var: resource, alpha: T, delta: T) -> () [T: {number}, use_locking: bool=false]",
+     apply_shape<2>, no_gradient, State::kOrdered},
+    {"ResourceApplyMomentum",
+     "(var: resource, accum: resource, lr: T, grad: T, momentum: T) -> () [T: {number}, "
+     "use_locking: bool=false, use_nesterov: bool=false]",
+     apply_shape<3>, no_gradient, State::kOrdered},
+    {"ResourceApplyAdam",
+     "(var: resource, m: resource, v: resource, beta1_power: T, beta2_power: T, lr: T, beta1: T, "
+     "beta2: T, epsilon: T, grad: T) -> () [T: {number}, use_locking: bool=false, use_nesterov: "
+     "bool=false]",
+     apply_shape<9>, no_gradient, State::kOrdered},
+    {"ResourceApplyRMSProp",
+     "(var: resource, ms: resource, mom: resource, lr: T, rho: T, momentum: T, epsilon: T, grad: "
+     "T) -> () [T: {number}, use_locking: bool=false]",
+     apply_shape<7>, no_gradient, State::kOrdered},
+    {"ResourceApplyCenteredRMSProp",
+     "(var: resource, mg: resource, ms: resource, mom: resource, lr: T, rho: T, momentum: T, "
+     "epsilon: T, grad: T) -> () [T: {number}, use_locking: bool=false]",
+     apply_shape<8>, no_gradient, State::kOrdered},
+    {"ResourceApplyAdagrad",
+     "(var: resource, accum: resource, lr: T, grad: T) -> () [T: {number}, use_locking: "
+     "bool=false, update_slots: bool=true]",
+     apply_shape<3>, no_gradient, State::kOrdered},
+    {"ResourceApplyAdadelta",
+     "(var: resource, accum: resource, accum_update: resource, lr: T, rho: T, epsilon: T, grad: T) "
+     "-> () [T: {number}, use_locking: bool=false]",
+     apply_shape<6>, no_gradient, State::kOrdered},
+
+    {"SparseApplyMomentum",
+     "(var: &T, accum: &T, lr: T, grad: T, indices: Tindices, momentum: T) -> (out: &T) [T: "
+     "{number}, Tindices: {index}, use_locking: bool=false, use_nesterov: bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
+    {"SparseApplyRMSProp",
+     "(var: &T, ms: &T, mom: &T, lr: T, rho: T, momentum: T, epsilon: T, grad: T, indices: "
+     "Tindices) -> (out: &T) [T: {number}, Tindices: {index}, use_locking: bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
+    {"SparseApplyAdagrad",
+     "(var: &T, accum: &T, lr: T, grad: T, indices: Tindices) -> (out: &T) [T: {number}, Tindices: "
+     "{index}, use_locking: bool=false, update_slots: bool=true]",
+     unchanged_shape, no_gradient, State::kOrdered},
+});
+
+}  // namespace
+
+std::span<const Entry> training_ops() { return kTrainingOps; }
+
+}  // namespace graphloop::graph::ops
