@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from _tensorflow import Tensor, convert
+from _tensorflow import Tensor, convert, executing_eagerly, op
 
 from tensorflow._src import arguments, elementwise, fills, graphs, reductions, variables
 from tensorflow._src.elementwise import cast, sqrt, square
@@ -89,10 +89,10 @@ class Optimizer:
         if not pairs:
             raise ValueError("No gradients provided for any variable.")
         with graphs.name_scope(self.name):
-            clipped = self._clip([convert(grad) for grad, _ in pairs])
+            clipped = self._clip(_summed_over_replicas([grad for grad, _ in pairs]))
             for grad, (_, variable) in zip(clipped, pairs):
                 self._update(variable, grad)
-            self.iterations.assign_add(1)
+        self.iterations.assign(self.iterations + cast(convert(1), "int64"))
 
     def _update(self, variable: Any, grad: Tensor) -> None:
         if id(variable.handle) not in self._slots:
@@ -131,6 +131,13 @@ class Optimizer:
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> None:
         raise NotImplementedError("graphloop does not support subclasses of a Keras optimizer")
+
+
+def _summed_over_replicas(grads: list[Any]) -> list[Any]:
+    """There is one replica, for which Keras's sum leaves only these nodes."""
+    if executing_eagerly():
+        return [convert(grad) for grad in grads]
+    return op("IdentityN", None, [op("Identity", None, grad) for grad in grads])
 
 
 def _norm(tensors: list[Any]) -> Any:

@@ -1,4 +1,4 @@
-"""`if`, conditional expressions, `and`, `or` and `not` on tensors."""
+"""`if`, conditional expressions, `and`, `or`, `not` and `assert` on tensors."""
 
 from __future__ import annotations
 
@@ -62,6 +62,13 @@ def and_(left: Any, region: Any) -> Any:
 
 def or_(left: Any, region: Any) -> Any:
     return conds.cond(left, lambda: left, region.body) if is_tensor(left) else left or region.body()
+
+
+def assert_stmt(test: Any, message: Any) -> None:
+    if is_tensor(test):
+        from tensorflow._src import printing
+
+        printing.assert_(test, ["Assertion error" if message is None else message])
 
 
 def not_(operand: Any) -> Any:

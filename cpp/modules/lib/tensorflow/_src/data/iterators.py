@@ -1,4 +1,4 @@
-"""Iterators over datasets: the 1.x kind, which a session steps, and the 2.x kind, which Python does."""
+"""Iterators over datasets: a session steps the 1.x kind, and Python the 2.x kind."""
 
 from __future__ import annotations
 
