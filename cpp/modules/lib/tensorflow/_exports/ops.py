@@ -2,4 +2,166 @@
 
 from __future__ import annotations
 
-ROWS: list[tuple[str, str, str]] = []
+ROWS: list[tuple[str, str, str]] = [
+    (
+        "elementwise",
+        "tf tf.math",
+        "abs=absolute acos acosh add asin asinh atan atan2 atanh cos cosh divide equal exp floor "
+        "greater greater_equal less less_equal logical_and logical_not logical_or maximum minimum "
+        "multiply negative not_equal pow=power round=round_half_even scalar_mul sigmoid sign sin "
+        "sinh sqrt square subtract tan tanh truediv",
+    ),
+    (
+        "elementwise",
+        "v1 tf.math",
+        "ceil erf erfc expm1 floordiv floormod mod=floormod is_finite is_inf is_nan lgamma log "
+        "log1p log_sigmoid logical_xor reciprocal rint rsqrt squared_difference",
+    ),
+    ("elementwise", "tf", "cast is_tensor realdiv truncatediv truncatemod"),
+    ("elementwise", "tf.dtypes", "cast"),
+    ("elementwise", "tf.math", "divide_no_nan xlogy"),
+    ("elementwise", "tf.nn", "sigmoid tanh"),
+    (
+        "elementwise",
+        "v1",
+        "div div_no_nan=divide_no_nan floor_div to_float to_double to_int32 to_int64 "
+        "mul=multiply sub=subtract neg=negative inv=reciprocal",
+    ),
+    (
+        "reductions",
+        "tf tf.math",
+        "reduce_sum reduce_mean reduce_prod reduce_max reduce_min reduce_all reduce_any "
+        "reduce_logsumexp add_n cumsum",
+    ),
+    ("reductions", "v1 tf.math", "cumprod count_nonzero segment_sum unsorted_segment_sum"),
+    ("reductions", "tf.math", "reduce_std reduce_variance"),
+    ("reductions", "v1 v1.math", "argmax=argmax_v1 argmin=argmin_v1 accumulate_n=accumulate_n_v1"),
+    ("reductions", "v1", "arg_max=argmax arg_min=argmin"),
+    ("reductions", "v2 v2.math", "argmax argmin"),
+    ("reductions", "v2.math", "accumulate_n"),
+    ("fills", "tf", "zeros ones fill range=arange linspace meshgrid one_hot sequence_mask"),
+    ("fills", "v1", "zeros_like=zeros_like_v1 ones_like=ones_like_v1 lin_space=linspace"),
+    ("fills", "v2", "zeros_like ones_like"),
+    (
+        "array_ops",
+        "tf",
+        "identity stop_gradient ensure_shape rank reshape expand_dims squeeze broadcast_to tile "
+        "reverse concat stack unstack split slice=take_slice scatter_nd tensor_scatter_nd_update "
+        "tensor_scatter_nd_add unique",
+    ),
+    (
+        "array_ops",
+        "v1",
+        "placeholder placeholder_with_default shape=shape_v1 size=size_v1 transpose pad "
+        "where=where_v1 where_v2=where gather=gather_v1 gather_nd boolean_mask reverse_v2=reverse "
+        "pack=stack unpack=unstack select=where_v1",
+    ),
+    (
+        "array_ops",
+        "v2",
+        "shape size transpose=transpose_v2 pad=pad_v2 where gather gather_nd=gather_nd_v2 "
+        "boolean_mask=boolean_mask_v2",
+    ),
+    ("array_ops", "v1 tf.debugging", "check_numerics"),
+    ("slicing", "tf", "strided_slice"),
+    ("sorting", "tf", "sort argsort"),
+    ("sorting", "tf.math tf.nn", "top_k"),
+    ("linalg", "tf tf.linalg", "matmul eye norm"),
+    (
+        "linalg",
+        "tf.linalg",
+        "matvec matrix_transpose diag=matrix_diag diag_part=matrix_diag_part tensor_diag=diag "
+        "tensor_diag_part=diag_part band_part trace inv=inverse det=determinant solve cholesky",
+    ),
+    (
+        "linalg",
+        "v1",
+        "matrix_transpose matrix_diag matrix_diag_part diag diag_part trace cholesky "
+        "matrix_band_part=band_part matrix_inverse=inverse matrix_determinant=determinant "
+        "matrix_solve=solve batch_matmul=matmul",
+    ),
+    ("contractions", "tf tf.linalg", "tensordot einsum"),
+    ("clip_ops", "tf", "clip_by_value clip_by_norm clip_by_global_norm"),
+    ("clip_ops", "v1 tf.linalg", "global_norm"),
+    ("random_ops", "tf.random", "normal truncated_normal uniform shuffle categorical"),
+    ("random_ops", "v2.random", "set_seed"),
+    ("random_ops", "v1 v1.random", "set_random_seed=set_seed get_seed multinomial"),
+    (
+        "random_ops",
+        "v1",
+        "random_normal=normal truncated_normal random_uniform=uniform random_shuffle=shuffle",
+    ),
+    (
+        "nn_ops",
+        "tf.nn",
+        "elu relu relu6 selu softplus softsign leaky_relu gelu silu swish=silu softmax "
+        "log_softmax bias_add l2_loss l2_normalize batch_normalization",
+    ),
+    ("nn_ops", "tf.math", "softplus softsign softmax log_softmax l2_normalize"),
+    ("nn_ops", "tf.linalg", "l2_normalize"),
+    ("nn_ops", "v2.nn", "moments dropout embedding_lookup"),
+    ("nn_ops", "v2.nn v2.math", "in_top_k"),
+    (
+        "nn_ops",
+        "v1.nn",
+        "moments=moments_v1 dropout=dropout_v1 embedding_lookup=embedding_lookup_v1 "
+        "in_top_k=in_top_k_v1 xw_plus_b",
+    ),
+    (
+        "cross_entropy",
+        "tf.nn",
+        "sparse_softmax_cross_entropy_with_logits=sparse_softmax_cross_entropy "
+        "sigmoid_cross_entropy_with_logits=sigmoid_cross_entropy "
+        "weighted_cross_entropy_with_logits=weighted_cross_entropy",
+    ),
+    (
+        "cross_entropy",
+        "v1.nn",
+        "softmax_cross_entropy_with_logits=softmax_cross_entropy_v1 "
+        "softmax_cross_entropy_with_logits_v2=softmax_cross_entropy",
+    ),
+    ("cross_entropy", "v2.nn", "softmax_cross_entropy_with_logits=softmax_cross_entropy"),
+    ("windows", "tf.nn", "conv2d_transpose max_pool max_pool2d avg_pool avg_pool2d"),
+    ("windows", "v1.nn", "conv1d=conv1d_v1 conv2d=conv2d_v1"),
+    ("windows", "v2.nn", "conv1d conv2d"),
+    ("image", "tf.image", "convert_image_dtype"),
+    ("image", "v2.image", "resize ResizeMethod"),
+    (
+        "image",
+        "v1.image",
+        "resize=resize_v1 resize_images=resize_v1 resize_bilinear resize_nearest_neighbor "
+        "ResizeMethod=ResizeMethodV1",
+    ),
+    (
+        "layers",
+        "v1.layers",
+        "dense conv1d conv2d conv2d_transpose max_pooling2d average_pooling2d flatten dropout "
+        "batch_normalization",
+    ),
+    (
+        "contrib_layers",
+        "v1.contrib.layers v1.contrib.slim",
+        "fully_connected conv2d convolution2d=conv2d max_pool2d avg_pool2d flatten dropout",
+    ),
+    ("regularizers", "v1.contrib.layers v1.contrib.slim", "l1_regularizer l2_regularizer"),
+    (
+        "losses",
+        "v1.losses",
+        "Reduction compute_weighted_loss mean_squared_error absolute_difference huber_loss "
+        "log_loss hinge_loss softmax_cross_entropy sigmoid_cross_entropy "
+        "sparse_softmax_cross_entropy add_loss get_losses get_regularization_losses "
+        "get_regularization_loss get_total_loss",
+    ),
+    ("metrics", "v1.metrics", "mean accuracy mean_absolute_error mean_squared_error"),
+    (
+        "checks",
+        "v1 v1.debugging",
+        "assert_equal=assert_equal_v1 assert_less=assert_less_v1 assert_greater=assert_greater_v1 "
+        "assert_less_equal=assert_less_equal_v1 assert_greater_equal=assert_greater_equal_v1",
+    ),
+    ("checks", "v2 v2.debugging", "assert_equal assert_less assert_greater"),
+    ("checks", "v2.debugging", "assert_less_equal assert_greater_equal"),
+    ("strings", "tf tf.strings", "as_string"),
+    ("strings", "tf.strings", "join"),
+    ("strings", "v1", "string_join=join"),
+]

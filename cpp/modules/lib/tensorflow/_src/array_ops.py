@@ -19,8 +19,6 @@ from _tensorflow import (
 from tensorflow._src.arguments import refuse, renamed
 from tensorflow._src.elementwise import is_tensor
 
-newaxis = None
-
 
 def placeholder(dtype: Any, shape: Any = None, name: Any = None) -> Any:
     if executing_eagerly():
@@ -75,11 +73,7 @@ def size_v1(input: Any, name: Any = None, out_type: Any = None) -> Any:
 def rank(input: Any, name: Any = None) -> Any:
     with scope(name, "Rank", input) as name:
         x = convert(input)
-        return (
-            op("Rank", name, x)
-            if x.shape.rank is None
-            else constant(x.shape.rank, name=name)
-        )
+        return op("Rank", name, x) if x.shape.rank is None else constant(x.shape.rank, name=name)
 
 
 def reshape(tensor: Any, shape: Any, name: Any = None) -> Any:
@@ -93,18 +87,12 @@ def expand_dims(input: Any, axis: Any = None, name: Any = None, dim: Any = None)
     return op("ExpandDims", name, input, axis)
 
 
-def squeeze(
-    input: Any, axis: Any = None, name: Any = None, squeeze_dims: Any = None
-) -> Any:
+def squeeze(input: Any, axis: Any = None, name: Any = None, squeeze_dims: Any = None) -> Any:
     axis = renamed("axis", axis, "squeeze_dims", squeeze_dims)
-    return op(
-        "Squeeze", name, input, squeeze_dims=[axis] if isinstance(axis, int) else axis
-    )
+    return op("Squeeze", name, input, squeeze_dims=[axis] if isinstance(axis, int) else axis)
 
 
-def transpose(
-    a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool = False
-) -> Any:
+def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool = False) -> Any:
     del conjugate  # No supported type is complex.
     with scope(name, "transpose", a) as name:
         if not is_tensor(a):
@@ -116,9 +104,7 @@ def transpose(
         return op("Transpose", name, a, perm)
 
 
-def transpose_v2(
-    a: Any, perm: Any = None, conjugate: bool = False, name: Any = "transpose"
-) -> Any:
+def transpose_v2(a: Any, perm: Any = None, conjugate: bool = False, name: Any = "transpose") -> Any:
     return transpose(a, perm, name, conjugate)
 
 
@@ -149,15 +135,11 @@ def concat(values: Any, axis: Any, name: Any = "concat") -> Any:
 def stack(values: Any, axis: int = 0, name: Any = "stack") -> Any:
     if axis == 0:
         return convert(values, name=name)
-    convert(
-        values[0], name=name
-    )  # TensorFlow leaves this node behind when it checks the axis.
+    convert(values[0], name=name)  # TensorFlow leaves this node behind when it checks the axis.
     return op("Pack", name, list(values), axis=axis)
 
 
-def unstack(
-    value: Any, num: int | None = None, axis: int = 0, name: Any = "unstack"
-) -> Any:
+def unstack(value: Any, num: int | None = None, axis: int = 0, name: Any = "unstack") -> Any:
     if num is None:
         value = convert(value)
         dims = value.shape
@@ -182,17 +164,13 @@ def split(
     if isinstance(value, int) and is_tensor(axis):
         value, axis = axis, value  # The order before 1.0.
     parts = num_or_size_splits
-    if isinstance(parts, (int, Dimension)) or (
-        not is_tensor(parts) and _is_scalar(parts)
-    ):
+    if isinstance(parts, (int, Dimension)) or (not is_tensor(parts) and _is_scalar(parts)):
         return op("Split", name, axis, value, num_split=parts)
     sizes = convert(parts)
     if num is None and sizes.shape.rank == 1:
         num = sizes.shape.as_list()[0]
     if num is None:
-        raise ValueError(
-            f"Cannot infer argument `num` from `num_or_size_splits`: {parts}"
-        )
+        raise ValueError(f"Cannot infer argument `num` from `num_or_size_splits`: {parts}")
     return op("SplitV", name, value, sizes, axis, num_split=num)
 
 
@@ -215,9 +193,7 @@ def pad(
     if mode in ("REFLECT", "SYMMETRIC"):
         return op("MirrorPad", name, tensor, paddings, mode=mode)
     if mode != "CONSTANT":
-        raise ValueError(
-            f"`mode` must be CONSTANT, REFLECT or SYMMETRIC. Received: {mode}"
-        )
+        raise ValueError(f"`mode` must be CONSTANT, REFLECT or SYMMETRIC. Received: {mode}")
     if not is_tensor(constant_values) and constant_values == 0:
         return op("Pad", name, tensor, paddings)
     return op("PadV2", name, tensor, paddings, constant_values)
@@ -282,9 +258,7 @@ def gather_nd(params: Any, indices: Any, name: Any = None, batch_dims: int = 0) 
     return op("GatherNd", name, params, indices)
 
 
-def gather_nd_v2(
-    params: Any, indices: Any, batch_dims: int = 0, name: Any = None
-) -> Any:
+def gather_nd_v2(params: Any, indices: Any, batch_dims: int = 0, name: Any = None) -> Any:
     return gather_nd(params, indices, name, batch_dims)
 
 
@@ -292,15 +266,11 @@ def scatter_nd(indices: Any, updates: Any, shape: Any, name: Any = None) -> Any:
     return op("ScatterNd", name, indices, updates, shape)
 
 
-def tensor_scatter_nd_update(
-    tensor: Any, indices: Any, updates: Any, name: Any = None
-) -> Any:
+def tensor_scatter_nd_update(tensor: Any, indices: Any, updates: Any, name: Any = None) -> Any:
     return op("TensorScatterUpdate", name, tensor, indices, updates)
 
 
-def tensor_scatter_nd_add(
-    tensor: Any, indices: Any, updates: Any, name: Any = None
-) -> Any:
+def tensor_scatter_nd_add(tensor: Any, indices: Any, updates: Any, name: Any = None) -> Any:
     return op("TensorScatterAdd", name, tensor, indices, updates)
 
 
@@ -310,15 +280,11 @@ def unique(x: Any, out_idx: Any = "int32", name: Any = None) -> Any:
     return Unique(*op("Unique", name, x, out_idx=as_dtype(out_idx)))
 
 
-def boolean_mask(
-    tensor: Any, mask: Any, name: Any = "boolean_mask", axis: Any = None
-) -> Any:
+def boolean_mask(tensor: Any, mask: Any, name: Any = "boolean_mask", axis: Any = None) -> Any:
     with scope(name, "boolean_mask", tensor, mask):
         tensor, mask = convert(tensor, name="tensor"), convert(mask, name="mask")
         if not mask.shape.rank:
-            raise ValueError(
-                f"`mask` must have a known rank above 0, but has shape {mask.shape}"
-            )
+            raise ValueError(f"`mask` must have a known rank above 0, but has shape {mask.shape}")
         first = int(constant_value(axis or 0))
         end = first + mask.shape.rank
         dims = tensor.shape
@@ -333,7 +299,5 @@ def boolean_mask(
         return gather(flat, squeeze(where(reshape(mask, [-1])), [1]), axis=first)
 
 
-def boolean_mask_v2(
-    tensor: Any, mask: Any, axis: Any = None, name: Any = "boolean_mask"
-) -> Any:
+def boolean_mask_v2(tensor: Any, mask: Any, axis: Any = None, name: Any = "boolean_mask") -> Any:
     return boolean_mask(tensor, mask, name, axis)

@@ -76,6 +76,7 @@ class Graph(GraphCore):
     """The native half makes the default graph without calling Python, so state starts here."""
 
     seed: int | None = None
+    _seeded_ops = 0
 
     def as_default(self) -> Block:
         def enter() -> tuple[Graph, Callable[[], None]]:

@@ -1,0 +1,49 @@
+"""`tf.debugging.assert_equal` and its kin."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from _tensorflow import convert, error_class, executing_eagerly, op, scope
+
+from tensorflow._src.reductions import reduce_all
+
+
+def _assertion(word: str, op_type: str, symbol: str) -> tuple[Callable[..., Any], ...]:
+    """The 1.x and the 2.x function, which order their arguments differently."""
+
+    def v1(
+        x: Any,
+        y: Any,
+        data: Any = None,
+        summarize: Any = None,
+        message: Any = None,
+        name: Any = None,
+    ) -> Any:
+        from tensorflow._src.printing import assert_
+
+        with scope(name, "assert_" + word, x, y):
+            x, y = convert(x, name="x"), convert(y, name="y")
+            holds = reduce_all(op(op_type, None, x, y))
+            preface = [] if message is None else [message]
+            claim = f"Condition x {symbol} y did not hold element-wise:"
+            if not executing_eagerly():
+                shown = [claim, f"x ({x.name}) = ", x, f"y ({y.name}) = ", y]
+                return assert_(holds, preface + list(data or shown), summarize)
+            if holds:
+                return None
+            lines = [*preface, claim, f"x = {x.numpy()}", f"y = {y.numpy()}"]
+            raise error_class("InvalidArgumentError")(None, None, "\n".join(map(str, lines)))
+
+    def v2(x: Any, y: Any, message: Any = None, summarize: Any = None, name: Any = None) -> Any:
+        return v1(x, y, None, summarize, message, name)
+
+    return v1, v2
+
+
+assert_equal_v1, assert_equal = _assertion("equal", "Equal", "==")
+assert_less_v1, assert_less = _assertion("less", "Less", "<")
+assert_less_equal_v1, assert_less_equal = _assertion("less_equal", "LessEqual", "<=")
+assert_greater_v1, assert_greater = _assertion("greater", "Greater", ">")
+assert_greater_equal_v1, assert_greater_equal = _assertion("greater_equal", "GreaterEqual", ">=")

@@ -1,0 +1,38 @@
+"""Penalties on the size of weights, and the collection that `get_variable` gathers them in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from _tensorflow import convert, op, scope
+
+from tensorflow._src import elementwise, graphs, reductions
+
+
+def attach(regularizer: Callable[[Any], Any], variable: Any, name: str) -> None:
+    with graphs.colocate_with(variable), graphs.name_scope(name + "/Regularizer/"):
+        penalty = regularizer(variable)
+    if penalty is not None:
+        graphs.add_to_collection(graphs.GraphKeys.REGULARIZATION_LOSSES, penalty)
+
+
+def _scaled(scale: Any, name: str, measure: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def penalty(weights: Any) -> Any:
+        if not elementwise.is_tensor(scale) and scale == 0:
+            return None
+        with scope(name, None, weights) as own_name:
+            factor = convert(scale, weights.dtype.base_dtype, "scale")
+            return elementwise.multiply(factor, measure(weights), own_name)
+
+    return penalty
+
+
+def l1_regularizer(scale: Any, scope: str | None = None) -> Callable[[Any], Any]:
+    return _scaled(
+        scale, scope or "l1_regularizer", lambda w: reductions.reduce_sum(elementwise.absolute(w))
+    )
+
+
+def l2_regularizer(scale: Any, scope: str | None = None) -> Callable[[Any], Any]:
+    return _scaled(scale, scope or "l2_regularizer", lambda w: op("L2Loss", None, w))

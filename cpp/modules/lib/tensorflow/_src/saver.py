@@ -1,0 +1,131 @@
+"""`tf.train.Saver`. Its checkpoints live in the run's own files, which are only in memory."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from _tensorflow import VariableCore, constant, convert, default_graph, op, scope
+
+from tensorflow._src import array_ops, checkpoints, graphs, state_ops, variables
+from tensorflow._src.arguments import refuse
+from tensorflow._src.dependencies import group, with_dependencies
+from tensorflow._src.elementwise import is_tensor
+
+
+class Saver:
+    def __init__(
+        self,
+        var_list: Any = None,
+        reshape: bool = False,
+        sharded: bool = False,
+        max_to_keep: int | None = 5,
+        keep_checkpoint_every_n_hours: float = 10000.0,
+        name: str | None = None,
+        *,
+        allow_empty: bool = False,
+        write_version: int = 2,
+        pad_step_number: bool = False,
+        save_relative_paths: bool = False,
+    ) -> None:
+        del keep_checkpoint_every_n_hours, write_version, save_relative_paths  # None can be seen.
+        refuse("tf.train.Saver", reshape=reshape)
+        self._variables = _by_name(variables.global_variables() if var_list is None else var_list)
+        self._max_to_keep = max_to_keep
+        self._step_format = "{}-{:08d}" if pad_step_number else "{}-{:d}"
+        self.last_checkpoints: list[str] = []
+        if self._variables:
+            self._build(name, sharded)
+        elif not allow_empty:
+            raise ValueError("No variables to save")
+
+    def _build(self, name: str | None, sharded: bool) -> None:
+        with scope(name, "save", list(self._variables.values())):
+            default = array_ops.placeholder_with_default("model", (), "filename")
+            self._path = array_ops.placeholder_with_default(default, (), "Const")
+            if sharded:
+                self._save = self._add_sharded_save()
+                self._restore = group(self._add_restore("restore_shard"), name="restore_all")
+            else:
+                self._save = self._add_save(self._path)
+                self._restore = self._add_restore("restore_all")
+
+    def _add_save(self, path: Any) -> Any:
+        names = list(self._variables)
+        tensors = [default_graph().as_graph_element(each) for each in self._variables.values()]
+        return with_dependencies(
+            [op("SaveV2", None, path, names, [""] * len(names), tensors)], path
+        )
+
+    def _add_sharded_save(self) -> Any:
+        """Writes the one shard under a temporary name, and then moves it into place."""
+        with graphs.device("CPU"):
+            is_remote = op("StaticRegexFullMatch", None, self._path, pattern="^s3://.*")
+            suffix = array_ops.where_v1(is_remote, constant(".part"), constant("_temp/part"))
+            prefix = op("StringJoin", None, [self._path, suffix])
+        shards = constant(1, name="num_shards")
+        with graphs.device("/cpu:0"):
+            shard = op("ShardedFilename", None, prefix, 0, shards)
+            with graphs.control_dependencies([self._add_save(shard)]):
+                merged = op("MergeV2Checkpoints", None, [shard], self._path)
+                with graphs.control_dependencies([merged]):
+                    return array_ops.identity(self._path)
+
+    def _add_restore(self, name: str) -> Any:
+        names, saved = list(self._variables), list(self._variables.values())
+        dtypes = [variable.dtype.base_dtype for variable in saved]
+        with graphs.device("/cpu:0"):
+            values = op("RestoreV2", None, self._path, names, [""] * len(names), dtypes=dtypes)
+        return group(*map(_restore_into, saved, values), name=name)
+
+    def save(
+        self,
+        sess: Any,
+        save_path: Any,
+        global_step: Any = None,
+        latest_filename: str | None = None,
+        meta_graph_suffix: str = "meta",
+        write_meta_graph: bool = True,
+        write_state: bool = True,
+    ) -> str | None:
+        del meta_graph_suffix
+        path = str(save_path)
+        if global_step is not None:
+            step = sess.run(global_step) if is_tensor(global_step) else global_step
+            path = self._step_format.format(path, int(step))
+        if not self._variables:
+            return None
+        sess.run(self._save, {self._path: path})
+        if write_state:
+            self._forget_old_checkpoints(path)
+            checkpoints.write_state(os.path.dirname(path), self.last_checkpoints, latest_filename)
+        if write_meta_graph:
+            sess.graph.as_graph_def()  # No .meta file is kept, but a graph past 2 GB fails here.
+        return path
+
+    def _forget_old_checkpoints(self, newest: str) -> None:
+        kept = self.last_checkpoints = [*(p for p in self.last_checkpoints if p != newest), newest]
+        while self._max_to_keep and len(kept) > self._max_to_keep:
+            checkpoints.remove_checkpoint(kept.pop(0))
+
+    def restore(self, sess: Any, save_path: Any) -> None:
+        if save_path is None:
+            raise ValueError("Can't load save_path when it is None.")
+        if not checkpoints.checkpoint_exists(str(save_path)):
+            raise ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
+        if self._variables:
+            sess.run(self._restore, {self._path: str(save_path)})
+
+
+def _by_name(var_list: Any) -> dict[str, Any]:
+    named = dict(var_list) if isinstance(var_list, dict) else {v.op.name: v for v in var_list}
+    for variable in named.values():
+        if not isinstance(variable, VariableCore) and not convert(variable).dtype.is_ref:
+            raise TypeError(f"Can only save and restore variables, not {variable}")
+    return {name: named[name] for name in sorted(named)}
+
+
+def _restore_into(variable: Any, value: Any) -> Any:
+    if variable.dtype.is_ref:
+        return state_ops.assign(variable, value, variable.shape.is_fully_defined())
+    return op("AssignVariableOp", None, variable.handle, array_ops.identity(value))
