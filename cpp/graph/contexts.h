@@ -38,6 +38,7 @@ struct Context {
   std::string frame_name;
   int64_t parallel_iterations = 0;
   bool back_prop = true;
+  bool is_gradient = false;  ///< It reads the stacks of another loop.
   std::vector<LoopVariable> variables;
 
   // Branches. The true branch of a cond is followed at once by its false branch.

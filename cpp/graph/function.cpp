@@ -32,12 +32,6 @@ void take_captures(Trace& trace, const Graph& outer, std::span<const Output> cap
   }
 }
 
-FunctionPtr to_function(Trace trace) {
-  return std::make_shared<const Function>(Function{std::move(trace.name), std::move(trace.graph),
-                                                   std::move(trace.parameters),
-                                                   std::move(trace.results)});
-}
-
 void check_loop(const Graph& graph, std::span<const Output> initial, const Trace& condition,
                 const Trace& body) {
   if (body.results.size() != initial.size()) {
@@ -91,6 +85,12 @@ int64_t inner_nodes(const Graph& graph) {
     nodes += function->graph->totals().nodes - std::ssize(function->inputs);
   }
   return nodes;
+}
+
+FunctionPtr to_function(Trace trace) {
+  return std::make_shared<const Function>(Function{std::move(trace.name), std::move(trace.graph),
+                                                   std::move(trace.parameters),
+                                                   std::move(trace.results)});
 }
 
 Attrs call_attrs(const FunctionPtr& function) {

@@ -19,6 +19,7 @@ struct Function {
   std::shared_ptr<const Graph> graph;
   std::vector<Output> inputs;  ///< Placeholders: the arguments, then whatever is captured.
   std::vector<Output> outputs;
+  mutable uint32_t derived = 0;  ///< How many functions gradients have named after this one.
 };
 
 /// The nodes in the bodies of every function that `graph` reaches, parameters apart, as a
@@ -48,5 +49,14 @@ NodeId add_while(Graph& graph, std::span<const Output> initial, Trace condition,
 
 /// Adds a (Stateless)If. The branches take no parameters. Throws TypeError if their dtypes differ.
 NodeId add_if(Graph& graph, Output predicate, Trace if_true, Trace if_false, Name name);
+
+/// A function whose inputs are the trace's parameters as they stand.
+FunctionPtr to_function(Trace trace);
+
+// The attributes of a node that runs these functions, but for those that its inputs imply.
+Attrs call_attrs(const FunctionPtr& function);
+Attrs while_attrs(const FunctionPtr& condition, const FunctionPtr& body,
+                  int64_t parallel_iterations);
+Attrs if_attrs(const FunctionPtr& if_true, const FunctionPtr& if_false);
 
 }  // namespace graphloop::graph

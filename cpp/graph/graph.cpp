@@ -60,6 +60,12 @@ const std::string& Node::device() const {
   return graph_->devices_[graph_->placements_[graph_->rows_[id_].placement].device];
 }
 
+std::vector<Output> Node::outputs() const {
+  std::vector<Output> all;
+  for (uint32_t i = 0; i < num_outputs(); ++i) all.push_back(output(i));
+  return all;
+}
+
 Tensor Node::value() const {
   const TensorType& type = graph_->type(output());
   const uint32_t place = graph_->rows_[id_].inputs;
@@ -228,9 +234,40 @@ Output Graph::capture_from_outer(Output tensor) {
     return found->second;
   }
   const Output inner = add_parameter(outer_->type(tensor), outer_->node(tensor).name());
-  captures_.push_back({tensor, inner, constant_ints(*outer_, tensor)});
-  captured_.emplace(tensor.key(), inner);
+  adopt_capture(tensor, inner);
   return inner;
+}
+
+void Graph::adopt_capture(Output outer, Output inner) {
+  captures_.push_back({outer, inner, constant_ints(*outer_, outer)});
+  captured_.emplace(outer.key(), inner);
+}
+
+std::shared_ptr<Graph> Graph::copy() const {
+  auto copy = std::make_shared<Graph>(*budget_, kind_);
+  for (NodeId id = 0; id < size(); ++id) {
+    const Node original = node(id);
+    Row row = rows_[id];
+    Signature signature = signatures_[row.signature];
+    for (const TensorType*& type : signature.outputs) type = copy->signatures_.intern(*type);
+    row.signature =
+        copy->signatures_.intern(*signature.op, copy->signatures_.intern(*signature.attrs),
+                                 std::move(signature.outputs), signature.num_inputs);
+    row.inputs = original.is_constant()
+                     ? copy->store_constant(original.value(), original.stored_elements())
+                     : copy->edges_.append(original.inputs());
+    row.controls = copy->store_controls(original.control_inputs());
+    row.name = copy->names_.unique({}, original.name());
+    copy->rows_.push_back(row);
+  }
+  copy->contexts_ = contexts_;
+  copy->placements_ = placements_;
+  copy->devices_ = devices_;
+  copy->captures_ = captures_;
+  copy->totals_ = totals_;
+  copy->last_effect_ = last_effect_;
+  copy->stateful_ = stateful_;
+  return copy;
 }
 
 void Graph::check_not_finalized() const {

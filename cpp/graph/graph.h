@@ -59,6 +59,7 @@ class Node {
   Output input(size_t index) const { return inputs()[index]; }
 
   uint32_t num_outputs() const;
+  std::vector<Output> outputs() const;
   Output output(uint32_t index = 0) const { return {id_, index}; }
 
   bool is_constant() const;
@@ -193,6 +194,12 @@ class Graph {
 
   /// Gives a node other inputs and attributes. Its outputs keep their types; more may follow.
   void rewire(NodeId id, std::span<const Output> inputs, const Attrs& attrs);
+
+  /// Makes an existing Placeholder the capture of `outer`, which did not exist when it was needed.
+  void adopt_capture(Output outer, Output inner);
+
+  /// A graph with the same nodes under the same ids, and no outer graph.
+  std::shared_ptr<Graph> copy() const;
 
  private:
   friend class Node;

@@ -38,7 +38,7 @@ Structure functional_structure(Node node, Structure::Kind kind) {
                       {},
                       {node.control_inputs().begin(), node.control_inputs().end()},
                       {}};
-  for (uint32_t i = 0; i < node.num_outputs(); ++i) structure.outputs.push_back(node.output(i));
+  structure.outputs = node.outputs();
   const auto add_block = [&](std::string_view attr) {
     structure.blocks.push_back(block_of(*node.attr<FunctionPtr>(attr)));
   };
@@ -123,6 +123,13 @@ Structure cond_structure(const Graph& graph, ContextId id) {
 }
 
 }  // namespace
+
+Output Block::parameter(size_t input) const {
+  for (const Binding& binding : bindings) {
+    if (binding.input == input) return binding.inner;
+  }
+  return {};
+}
 
 bool ends_structure(Node node) {
   const OpDef& op = node.op();

@@ -31,6 +31,9 @@ struct Block {
   std::vector<Binding> bindings;
   std::vector<Output> results;
   std::vector<NodeId> effects;  ///< These run whenever the block does, needed or not.
+
+  /// The first tensor bound to this input, or none.
+  Output parameter(size_t input) const;
 };
 
 struct Structure {

@@ -14,7 +14,8 @@ namespace graphloop::graph {
 
 /// What holds throughout one call of `gradients`.
 struct GradientCall {
-  std::string source;   ///< Its name scope, which tells its gradient TensorArrays from others.
+  std::string source;  ///< Its name scope, which tells its gradient TensorArrays from others.
+  bool gates;
   bool skips_unneeded;  ///< A tape does; `tf.gradients` builds every input's gradient.
 };
 

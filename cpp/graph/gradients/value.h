@@ -23,7 +23,7 @@ class Emitter {
   Graph& backward() const { return *backward_; }
 
   /// A forward tensor as one that the gradient can use. In a loop, that keeps its every value.
-  virtual Output recall(Output tensor) = 0;
+  virtual Output recall(Output tensor) { return tensor; }
 
  private:
   const Graph* forward_;

@@ -1,0 +1,292 @@
+// The reverse sweep, and the entry to it.
+#include "graph/gradients/backprop.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "graph/control_flow.h"
+
+namespace graphloop::graph {
+namespace {
+
+/// A gradient taken within a loop or cond passes straight through the nodes that bring values in.
+bool brings_value_in(const OpDef& op) {
+  return op.name.ends_with("Enter") || op.name.ends_with("Switch");
+}
+
+std::vector<bool> needed_inputs(const Trail& trail, std::span<const Output> inputs) {
+  std::vector<bool> needed;
+  for (const Output input : inputs) needed.push_back(trail.depends_on_source(input));
+  return needed;
+}
+
+Output rows_to_dense(Emitter& emitter, const Gradient& gradient) {
+  if (!gradient.indices) return gradient.values;
+  const Value rows = element_of(Value::backward(emitter, gradient.dense_shape), 0);
+  return op("UnsortedSegmentSum", {Value::backward(emitter, gradient.values),
+                                   Value::backward(emitter, gradient.indices), rows})
+      .use();
+}
+
+Output seed_for(Backprop& backprop, Output y, Output given) {
+  const Value result = Value::forward(backprop, y);
+  if (!carries_gradient(result.dtype())) return {};
+  if (!given) {
+    if (backprop.call().skips_unneeded) return ones_like(result).use();
+    const Value shape = shape_of(result);
+    return op("Fill", {shape, filled(shape, gradient_type(result.type()).dtype, {}, 1)}).use();
+  }
+  const Value seed = backprop.value(given);
+  if (seed.dtype() != gradient_type(result.type()).dtype) {
+    throw Error("TypeError", cat("Gradient type ", dtype_name(seed.dtype()), " given for tensor ",
+                                 backprop.forward().name(y), " with type ",
+                                 dtype_name(result.dtype()), " must be the same."));
+  }
+  return op("Identity", {seed}).use();
+}
+
+}  // namespace
+
+std::vector<Gradient> Backprop::run(const Route& route, std::span<const Output> seeds) {
+  const Trail trail(forward(), route);
+  for (size_t i = 0; i < seeds.size(); ++i) add_term(route.results[i], {seeds[i]});
+  for (auto step = trail.steps().rbegin(); step != trail.steps().rend(); ++step) {
+    const Node node = forward().node(*step);
+    const Placing scope(backward(), backward().scope().context,
+                        backward().unique_name(node.name() + "_grad"));
+    if (const Structure* structure = trail.structure(*step)) {
+      step_through_structure(trail, node, *structure);
+    } else {
+      step_through_node(trail, node);
+    }
+  }
+  std::vector<Gradient> grads;
+  grads.reserve(route.sources.size());
+  for (const Output source : route.sources) grads.push_back(total(source));
+  return grads;
+}
+
+std::vector<Output> Backprop::run(const Block& block, std::span<const Output> seeds,
+                                  const std::vector<bool>& wanted) {
+  std::vector<Output> given(seeds.begin(), seeds.end());
+  std::erase(given, Output{});
+  const std::vector<Gradient> by_binding =
+      run(route_through(block, wanted, which_are_set(seeds)), given);
+  std::vector<Output> grads(wanted.size());
+  auto next = by_binding.begin();
+  for (const Binding& binding : block.bindings) {
+    if (!wanted[binding.input]) continue;
+    const Output grad = dense(*next++);
+    Output& sum = grads[binding.input];
+    if (grad) sum = sum ? op("AddN", {value(sum), value(grad)}).use() : grad;
+  }
+  return grads;
+}
+
+Output Backprop::zeros_for(Output forward_tensor) {
+  return zeros_like(Value::forward(*this, forward_tensor)).use();
+}
+
+Output Backprop::dense(const Gradient& gradient) { return rows_to_dense(*this, gradient); }
+
+void Backprop::add_term(Output tensor, const Gradient& term) {
+  if (!term.values) return;
+  const TensorType type = gradient_type(forward().type(tensor));
+  const Shape& shape = backward().shape(term.values);
+  if (!term.indices && shape != type.shape) {
+    if (!shape.is_compatible_with(type.shape)) {
+      throw Error("ValueError", cat("The gradient of ", forward().name(tensor), " has shape ",
+                                    shape.to_string(), ", not ", type.shape.to_string(), "."));
+    }
+    backward().refine_shape(term.values, type.shape);
+  }
+  terms_[tensor.key()].push_back(term);
+}
+
+Gradient Backprop::total(Output tensor) {
+  const auto found = terms_.find(tensor.key());
+  if (found == terms_.end()) return {};
+  std::vector<Gradient>& terms = found->second;
+  if (terms.size() == 1) return terms[0];
+
+  const bool all_sparse = std::all_of(terms.begin(), terms.end(), [](const Gradient& term) {
+    return static_cast<bool>(term.indices);
+  });
+  Values values;
+  Values indices;
+  for (const Gradient& term : terms) {
+    values.push_back(value(all_sparse ? term.values : dense(term)));
+    if (all_sparse)
+      indices.push_back(cast_to(value(term.indices), backward().dtype(terms[0].indices)));
+  }
+  if (all_sparse) {
+    const Value axis = index_scalar(values[0], 0);
+    terms = {{concat(values, axis).use(), concat(indices, axis).use(), terms[0].dense_shape}};
+  } else {
+    terms = {{op_list("AddN", values)[0].use()}};
+  }
+  return terms[0];
+}
+
+/// Empty if there is none at all.
+std::vector<Output> Backprop::output_grads(const Trail& trail, std::span<const Output> outputs) {
+  std::vector<Output> grads;
+  bool any = false;
+  for (const Output output : outputs) {
+    grads.push_back(output && !trail.is_stop(output) ? dense(total(output)) : Output{});
+    any = any || grads.back();
+  }
+  return any ? grads : std::vector<Output>();
+}
+
+void Backprop::step_through_node(const Trail& trail, Node node) {
+  const OpDef& op = node.op();
+  const std::vector<Output> outputs = node.outputs();
+  if (op.gradient == ops::identity_gradient || brings_value_in(op)) {
+    // Slices stay slices on their way to a variable.
+    for (const Output output : outputs) {
+      if (!trail.is_stop(output)) add_term(node.input(0), total(output));
+    }
+    return;
+  }
+  const std::vector<Output> grads = output_grads(trail, outputs);
+  if (grads.empty()) return;
+  if (op.gradient == nullptr) {
+    throw Error("LookupError", cat("No gradient defined for operation '", node.name(),
+                                   "' (op type: ", op.name, ")."));
+  }
+  GradientContext context(*this, call(), node, grads, needed_inputs(trail, node.inputs()));
+  op.gradient(context);
+  std::vector<Gradient> input_grads(context.input_grads().begin(), context.input_grads().end());
+  if (call().gates) gate(input_grads);
+  for (size_t i = 0; i < input_grads.size(); ++i) {
+    if (trail.depends_on_source(node.input(i))) add_term(node.input(i), input_grads[i]);
+  }
+}
+
+void Backprop::step_through_structure(const Trail& trail, Node node, const Structure& structure) {
+  const StructureRequest request{node, structure, output_grads(trail, structure.outputs),
+                                 needed_inputs(trail, structure.inputs)};
+  if (request.output_grads.empty()) return;
+  std::vector<Output> grads;
+  switch (structure.kind) {
+    case Structure::Kind::kLoop: grads = differentiate_loop(*this, request); break;
+    case Structure::Kind::kBranch: grads = differentiate_branch(*this, request); break;
+    case Structure::Kind::kCall: grads = differentiate_call(*this, request); break;
+  }
+  for (size_t i = 0; i < grads.size(); ++i) {
+    if (request.needed[i]) add_term(structure.inputs[i], {grads[i]});
+  }
+}
+
+/// `tf.tuple`: each gradient waits for all the others.
+void Backprop::gate(std::vector<Gradient>& grads) {
+  Graph& graph = backward();
+  std::vector<NodeId> made;
+  for (const Gradient& grad : grads) {
+    if (grad.values) made.push_back(grad.values.node);
+  }
+  if (made.size() < 2) return;
+  std::sort(made.begin(), made.end());
+  made.erase(std::unique(made.begin(), made.end()), made.end());
+  const ContextId context = graph.scope().context;
+  const NodeId all = graph.add_in_context(op_def("NoOp"), {}, {},
+                                          graph.unique_name("tuple/group_deps"), context, made);
+  for (Gradient& grad : grads) {
+    if (!grad.values) continue;
+    const Name name = graph.unique_name("tuple/control_dependency");
+    const Output inner = bring_into(graph, context, grad.values, name);
+    const Attrs colocated{{"_class", Strings{cat("loc:@", graph.node(inner).name())}}};
+    grad.values = {
+        graph.add_in_context(op_def("Identity"), {&inner, 1}, colocated, name, context, {&all, 1}),
+        0};
+  }
+}
+
+BlockBackprop::BlockBackprop(Backprop& parent, const Structure& structure, const Block& block,
+                             Graph& forward, Graph& backward)
+    : Backprop(parent.call(), forward, backward),
+      parent_(&parent),
+      context_(backward.scope().context) {
+  for (const Binding& binding : block.bindings) {
+    if (structure.kind != Structure::Kind::kLoop || structure.invariant[binding.input]) {
+      inputs_.emplace(binding.inner.key(), structure.inputs[binding.input]);
+    }
+  }
+}
+
+Output BlockBackprop::recall(Output tensor) {
+  if (const auto found = recalled_.find(tensor.key()); found != recalled_.end())
+    return found->second;
+  // An inner block may be the one asking.
+  const Placing here(backward(), context_);
+  const Node node = forward().node(tensor);
+  Output recalled;
+  if (const auto input = inputs_.find(tensor.key()); input != inputs_.end()) {
+    recalled = backward().capture(parent_->backward(), parent_->recall(input->second));
+  } else if (node.is_constant()) {
+    recalled = backward().add_constant(node.value(), backward().unique_name("Const"),
+                                       node.stored_elements());
+  } else {
+    recalled = keep(tensor);
+  }
+  return recalled_[tensor.key()] = recalled;
+}
+
+TensorType gradient_type(const TensorType& type) {
+  if (type.dtype == DType::kVariant) return type;
+  if (type.dtype != DType::kResource) return {type.dtype, type.shape};
+  if (!type.handle) {
+    throw Error("ValueError", "Cannot take a gradient with respect to a resource of unknown type.");
+  }
+  return {type.handle->dtype, type.handle->shape};
+}
+
+std::vector<bool> which_are_set(std::span<const Output> tensors) {
+  std::vector<bool> set;
+  for (const Output tensor : tensors) set.push_back(static_cast<bool>(tensor));
+  return set;
+}
+
+Placing::Placing(Graph& graph, ContextId context, Name name_scope)
+    : scope_(&graph.scope()),
+      saved_context_(std::exchange(scope_->context, context)),
+      saved_name_(std::exchange(scope_->name, name_scope)) {}
+
+Placing::~Placing() {
+  scope_->context = saved_context_;
+  scope_->name = saved_name_;
+}
+
+std::vector<Gradient> gradients(Graph& graph, const GradientRequest& request) {
+  if (!request.grad_ys.empty() && request.grad_ys.size() != request.ys.size()) {
+    throw Error("ValueError", cat("Length mismatch. Passed ", request.grad_ys.size(),
+                                  " grad_ys for ", request.ys.size(), " ys"));
+  }
+  const Placing scope(graph, graph.scope().context, graph.unique_name(request.name));
+  const GradientCall call{graph.names().spell(graph.scope().name), request.gate,
+                          request.recorded != nullptr};
+  Backprop backprop(call, graph, graph);
+  std::vector<Output> seeds;
+  for (size_t i = 0; i < request.ys.size(); ++i) {
+    seeds.push_back(
+        seed_for(backprop, request.ys[i], request.grad_ys.empty() ? Output{} : request.grad_ys[i]));
+  }
+  std::vector<Gradient> grads =
+      backprop.run({request.ys, request.xs, request.stop_gradients, request.recorded}, seeds);
+  for (size_t i = 0; i < grads.size(); ++i) {
+    if (request.keep_sparse || !grads[i].indices) continue;
+    grads[i] = {backprop.dense(grads[i])};
+    graph.refine_shape(grads[i].values, gradient_type(graph.type(request.xs[i])).shape);
+  }
+  return grads;
+}
+
+Output to_dense(Graph& graph, const Gradient& gradient) {
+  Emitter emitter(graph, graph);
+  return rows_to_dense(emitter, gradient);
+}
+
+}  // namespace graphloop::graph
