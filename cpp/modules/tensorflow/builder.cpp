@@ -33,13 +33,12 @@ std::string name_of_element(const Value& value) {
   return value.get<OperationObject>().node().name();
 }
 
-[[noreturn]] void refuse_out_of_scope(const Value& element) {
-  throw Error("TypeError",
-              cat("The tensor '", name_of_element(element),
-                  "' is out of scope and cannot be used here: it was made while tracing '",
-                  graph_of(element)->info.name,
-                  "'. Use return values, explicit Python locals or TensorFlow collections to "
-                  "access it."));
+[[noreturn]] void refuse_out_of_scope(const Value& element, const char* type = "TypeError") {
+  throw Error(type, cat("The tensor '", name_of_element(element),
+                        "' is out of scope and cannot be used here: it was made while tracing '",
+                        graph_of(element)->info.name,
+                        "'. Use return values, explicit Python locals or TensorFlow collections to "
+                        "access it."));
 }
 
 /// Finds the one graph that all the symbolic values shown to it share.
@@ -290,7 +289,7 @@ graph::Output Builder::output_of(const Value& tensor, NameRequest name) {
     if (outer == &symbolic->graph)
       return record_->graph().capture(outer->graph(), symbolic->output);
   }
-  if (symbolic->graph.is_function()) refuse_out_of_scope(tensor);
+  if (symbolic->graph.is_function()) refuse_out_of_scope(tensor, "InaccessibleTensorError");
   throw Error("ValueError", cat("'", symbolic->name(),
                                 "' must be from the same graph as the op's other inputs."));
 }

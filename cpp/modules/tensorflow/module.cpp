@@ -33,14 +33,6 @@ Value make_op(Vm& vm, const Args& args) {
   return Builder(vm, inputs).apply(op, {args[1], op.name}, inputs, attrs);
 }
 
-Value op_input_names(Vm& vm, const Args& args) {
-  args.expect(1);
-  const auto names = vm.list();
-  for (const graph::ArgDef& input : op_named(vm, args[0]).inputs)
-    names->append(&vm.intern(input.name));
-  return names;
-}
-
 Value convert_value(Vm& vm, const Args& args) {
   const auto [value, dtype, name, hint] = args.bind({"value", "dtype", "name", "hint"}, 1);
   if (value.is<SymbolicTensor>() && !dtype.given()) return value;
@@ -165,7 +157,6 @@ Value add_report_note(Vm& vm, const Args& args) {
 
 constexpr python::FunctionSpec kTensorFlowFunctions[] = {
     {"op", make_op},
-    {"input_names", op_input_names},
     {"convert", convert_value},
     {"constant", make_constant, static_cast<int>(Padding::kLoneElement)},
     {"constant_v1", make_constant, static_cast<int>(Padding::kLastElement)},

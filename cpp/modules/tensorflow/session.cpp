@@ -2,6 +2,8 @@
 // fetches' shape again. A run that outlasts the time slice goes on as a Task.
 #include "modules/tensorflow/session.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "graph/control_flow.h"
 #include "modules/numpy/numpy.h"
@@ -163,7 +165,16 @@ class SessionRun final : public python::Task {
       return results;
     }
     if (!gives_value_[next_leaf_++]) return Value::none();
-    return numpy::to_numpy(vm_, run_->results()[next_result_++]);
+    const graph::Output fetched = fetches_[next_result_];
+    const Tensor& value = run_->results()[next_result_++];
+    // What was fed comes back as the array that it was made into, even if it is a scalar.
+    const bool stays_array = value.rank() == 0 && is_plain(value.dtype()) && is_fed(fetched);
+    return stays_array ? numpy::to_ndarray(vm_, value) : numpy::to_numpy(vm_, value);
+  }
+
+  bool is_fed(graph::Output tensor) const {
+    return std::any_of(feeds_.begin(), feeds_.end(),
+                       [&](const exec::Feed& feed) { return feed.tensor == tensor; });
   }
 
   Vm& vm_;

@@ -34,6 +34,14 @@ ROWS: list[tuple[str, str, str]] = [
     ("core", "v1", "disable_v2_behavior=disable_eager_execution"),
     ("core", "v1 tf.compat", "dimension_value"),
     ("graphs", "tf", "name_scope control_dependencies device init_scope inside_function"),
+    (
+        "core",
+        "tf.python.framework.ops",
+        "Graph Tensor Operation reset_default_graph get_default_graph=default_graph "
+        "convert_to_tensor=convert_to_tensor_v1 disable_eager_execution",
+    ),
+    ("core", "tf.python.framework.dtypes", _DTYPES),
+    ("graphs", "tf.python.framework.ops", "name_scope control_dependencies " + _GRAPH_STATE),
     ("graphs", "v2", "get_current_name_scope"),
     ("graphs", "v1", _GRAPH_STATE),
     ("graph_def", "tf.io v1.train", "write_graph"),
@@ -149,7 +157,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("gfile", "tf.io.gfile", "GFile exists isdir listdir makedirs remove rmtree"),
     (
         "gfile",
-        "v1.gfile",
+        "v1.gfile tf.python.platform.gfile",
         "GFile FastGFile=GFile Open=GFile Exists=exists IsDirectory=isdir ListDirectory=listdir "
         "MakeDirs=makedirs MkDir=makedirs Remove=remove DeleteRecursively=rmtree",
     ),

@@ -45,7 +45,8 @@ ROWS: list[tuple[str, str, str]] = [
     (
         "array_ops",
         "tf",
-        "identity stop_gradient ensure_shape rank reshape expand_dims squeeze broadcast_to tile "
+        "identity identity_n stop_gradient ensure_shape rank reshape expand_dims squeeze repeat "
+        "broadcast_to tile "
         "reverse concat stack unstack split slice=take_slice scatter_nd tensor_scatter_nd_update "
         "tensor_scatter_nd_add unique",
     ),
@@ -124,7 +125,25 @@ ROWS: list[tuple[str, str, str]] = [
     ("windows", "tf.nn", "conv2d_transpose max_pool max_pool2d avg_pool avg_pool2d"),
     ("windows", "v1.nn", "conv1d=conv1d_v1 conv2d=conv2d_v1"),
     ("windows", "v2.nn", "conv1d conv2d"),
-    ("image", "tf.image", "convert_image_dtype"),
+    (
+        "windows",
+        "tf.nn",
+        "depthwise_conv2d local_response_normalization lrn=local_response_normalization",
+    ),
+    ("rnn", "v1.nn", "static_rnn dynamic_rnn static_bidirectional_rnn"),
+    ("rnn", "v1.contrib.rnn", "static_rnn static_bidirectional_rnn"),
+    (
+        "rnn_cells",
+        "v1.nn.rnn_cell v1.contrib.rnn",
+        "RNNCell BasicRNNCell BasicLSTMCell LSTMCell GRUCell MultiRNNCell DropoutWrapper "
+        "LSTMStateTuple",
+    ),
+    (
+        "image",
+        "tf.image",
+        "convert_image_dtype flip_left_right flip_up_down per_image_standardization "
+        "rgb_to_grayscale",
+    ),
     ("image", "v2.image", "resize ResizeMethod"),
     (
         "image",

@@ -34,6 +34,10 @@ def identity(input: Any, name: Any = None) -> Any:
     return op("Identity", name, input)
 
 
+def identity_n(input: Any, name: Any = None) -> Any:
+    return op("IdentityN", name, list(input))
+
+
 def stop_gradient(input: Any, name: Any = None) -> Any:
     return op("StopGradient", name, input)
 
@@ -114,6 +118,22 @@ def broadcast_to(input: Any, shape: Any, name: Any = None) -> Any:
 
 def tile(input: Any, multiples: Any, name: Any = None) -> Any:
     return op("Tile", name, input, multiples)
+
+
+def repeat(input: Any, repeats: Any, axis: int | None = None, name: Any = None) -> Any:
+    if axis is None:
+        input, axis = reshape(input, [-1]), 0
+    with scope(name, "Repeat", input, repeats):
+        data = convert(input, name="data")
+        repeats = convert(repeats, name="repeats", hint="int32")
+        if repeats.shape.num_elements() != 1:
+            raise NotImplementedError("graphloop's tf.repeat takes one count for all elements")
+        sizes = shape(data)
+        axis %= len(data.shape)
+        count = reshape(repeats, [])
+        multiples = [count if each == axis + 1 else 1 for each in range(len(data.shape) + 1)]
+        tiled = tile(expand_dims(data, axis + 1), multiples)
+        return reshape(tiled, concat([sizes[:axis], [count * sizes[axis]], sizes[axis + 1 :]], 0))
 
 
 def reverse(tensor: Any, axis: Any, name: Any = None) -> Any:

@@ -42,7 +42,7 @@ def _summed_axes(rank: int, axes: Any) -> tuple[list[int], list[int]]:
 
 
 def _as_matrix(x: Any, axes: list[int], summed_first: bool) -> tuple[Any, Any, list[Any]]:
-    """`x` as a matrix, and the sizes of its free axes: at run time, and as far as they are known."""
+    """`x` as a matrix, and the sizes of its free axes: at run time, and as far as known."""
     dims = x.shape.as_list()
     summed = [axis % len(dims) for axis in axes]
     free = [axis for axis in range(len(dims)) if axis not in summed]
@@ -52,7 +52,7 @@ def _as_matrix(x: Any, axes: list[int], summed_first: bool) -> tuple[Any, Any, l
         return [of_summed, of_free] if summed_first else [of_free, of_summed]
 
     if x.shape.is_fully_defined():
-        order = sum(ordered(free, summed), [])
+        order: Any = summed + free if summed_first else free + summed
         shape = ordered(math.prod(free_dims), math.prod(dims[axis] for axis in summed))
         x = x if order == sorted(order) else array_ops.transpose(x, order)
         return x if x.shape == shape else array_ops.reshape(x, shape), free_dims, free_dims

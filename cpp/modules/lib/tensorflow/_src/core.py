@@ -96,16 +96,14 @@ def _getitem(self: Any, key: Any) -> Any:
 
 def _rows(self: Any) -> Any:
     """A generator would raise only at the first item, and `iter(tensor)` must raise at once."""
-    if isinstance(self, SymbolicTensor) and (self.graph.building_function or executing_eagerly()):
+        if isinstance(self, SymbolicTensor):
         raise _tensorflow.error_class("OperatorNotAllowedInGraphError")(
-            "Iterating over a symbolic `tf.Tensor` is not allowed here. Use a `for` statement "
-            "within a `tf.function`, `tf.unstack` or `tf.map_fn`."
+            "Iterating over a symbolic `tf.Tensor` is not allowed. Use `tf.unstack`, `tf.map_fn`, "
+            "or a `for` statement within a `tf.function`."
         )
-    if self.shape.rank is None or (self.shape.rank and self.shape.as_list()[0] is None):
-        raise TypeError("Cannot iterate over a tensor with unknown first dimension.")
     if self.shape.rank == 0:
         raise TypeError("Cannot iterate over a scalar tensor.")
-    return (self[row] for row in range(self.shape.as_list()[0]))
+    return (self[row] for row in range(len(self)))
 
 
 def _eval(self: Any, feed_dict: Any = None, session: Any = None) -> Any:

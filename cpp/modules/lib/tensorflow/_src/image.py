@@ -1,4 +1,4 @@
-"""`tf.image`: resizing, and changes of type."""
+"""`tf.image`: resizing, flips, and changes of scale and type."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from _tensorflow import as_dtype, convert, op, scope
 
 from tensorflow._src import array_ops, elementwise
 from tensorflow._src.arguments import refuse
+from tensorflow._src.dependencies import with_dependencies
 
 
 class ResizeMethod:
@@ -87,6 +88,45 @@ def resize_v1(
 ) -> Any:
     refuse("tf.image.resize_images", preserve_aspect_ratio=preserve_aspect_ratio)
     return _resize(images, size, method, name, True, align_corners=align_corners)
+
+
+def _flip(axis_from_end: int, name: str) -> Callable[[Any], Any]:
+    def flip(image: Any) -> Any:
+        with scope(None, name, image):
+            image = _checked(convert(image, name="image"))
+            return array_ops.reverse(image, [len(image.shape) - axis_from_end])
+
+    return flip
+
+
+def _checked(image: Any) -> Any:
+    if image.shape.rank is None or image.shape.rank < 3:
+        raise ValueError(f"'image' (shape {image.shape}) must be at least three-dimensional.")
+    return with_dependencies([], image)
+
+
+flip_left_right = _flip(2, "flip_left_right")
+flip_up_down = _flip(3, "flip_up_down")
+
+
+def per_image_standardization(image: Any) -> Any:
+    from tensorflow._src.reductions import reduce_mean, reduce_prod, reduce_std
+
+    with scope(None, "per_image_standardization", image) as name:
+        image = elementwise.cast(_checked(convert(image, name="image")), "float32")
+        pixels = reduce_prod(array_ops.shape(image)[-3:])
+        mean, stddev = [measure(image, [-1, -2, -3], True) for measure in (reduce_mean, reduce_std)]
+        stddev = elementwise.maximum(stddev, elementwise.rsqrt(elementwise.cast(pixels, "float32")))
+        return elementwise.divide(image - mean, stddev, name)
+
+
+def rgb_to_grayscale(images: Any, name: Any = None) -> Any:
+    from tensorflow._src.contractions import tensordot
+
+    with scope(name, "rgb_to_grayscale", images) as name:
+        images = convert(images, name="images")
+        gray = tensordot(convert_image_dtype(images, "float32"), [0.2989, 0.587, 0.114], [-1, -1])
+        return convert_image_dtype(array_ops.expand_dims(gray, -1), images.dtype, name=name)
 
 
 def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: Any = None) -> Any:

@@ -33,7 +33,7 @@ def create(signature: Signature, initial_value: Any, dtype: Any, name: Any, **ot
                 "before the function runs. This one depends on a TensorSpec or a symbolic argument."
             )
         others["use_resource"] = True
-        variable = variables._build(initial_value=lifted, dtype=None, name=str(own_name), **others)
+        variable = variables.build(initial_value=lifted, dtype=None, name=str(own_name), **others)
         _assign_if_uninitialized(variable.handle, value)
     return variable
 

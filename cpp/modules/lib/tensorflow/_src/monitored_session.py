@@ -1,4 +1,4 @@
-"""`MonitoredTrainingSession`: a session that initialises or restores, finalizes, and calls hooks."""
+"""`MonitoredTrainingSession`: a session that initialises or restores itself, and calls hooks."""
 
 from __future__ import annotations
 

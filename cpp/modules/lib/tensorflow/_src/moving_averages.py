@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from _tensorflow import VariableCore, convert, executing_eagerly, scope
+from _tensorflow import convert, executing_eagerly, scope
 
 from tensorflow._src import elementwise, fills, graphs, state_ops, variables
 from tensorflow._src.arguments import refuse
@@ -48,7 +48,7 @@ class ExponentialMovingAverage:
     def _new_average(self, value: Any) -> Any:
         """A variable's average starts at its value, and a tensor's at zero."""
         with graphs.init_scope(), graphs.colocate_with(value):
-            if not isinstance(value, VariableCore):
+            if not isinstance(value, variables.Variable):
                 start = lambda: fills.zeros(value.shape, value.dtype)  # noqa: E731
             elif executing_eagerly():
                 start = convert(value)

@@ -42,7 +42,7 @@ def namespace(path: str) -> Namespace:
 
 def _places(path: str, places: str) -> list[str]:
     """A row's namespaces, with `tf` spelled as the version of `path`."""
-    return places.replace("tf", path[:2]).split()
+    return (" " + places).replace(" tf", " " + path[:2]).split()
 
 
 def _find(path: str, name: str) -> Any:

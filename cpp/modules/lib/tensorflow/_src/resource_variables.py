@@ -127,7 +127,7 @@ class ResourceVariable(variables.VariableV1):
         return self._update("ResourceScatterNdSub", name, [indices], updates)
 
     def _assign_slice(self, bounds: list[Any], value: Any, name: Any, masks: dict[str, int]) -> Any:
-        return self._update("ResourceStridedSliceAssign", name, bounds, value, **masks)
+        return self._update("ResourceStridedSliceAssign", name, bounds, value, True, **masks)
 
     def _update(
         self, op_type: str, name: Any, where: Any, value: Any, read: bool = True, **attrs: Any

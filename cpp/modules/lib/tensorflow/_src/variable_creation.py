@@ -31,7 +31,7 @@ class Creator:
             )
         self.created = True
         if not graphs.inside_function():
-            return variables._build(**arguments)
+            return variables.build(**arguments)
         from tensorflow._src import lifted_variables
 
         return lifted_variables.create(self._signature, **arguments)

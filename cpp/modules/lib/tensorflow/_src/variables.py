@@ -31,6 +31,8 @@ class Variable(VariableCore):
     constraint: Any = None
     initial_value: Any = None
     initializer: Any = None
+    is_initialized: Callable[..., Any]
+    read_value: Callable[[], Any]
 
     def __new__(
         cls,
@@ -153,11 +155,11 @@ def create(
 
 def _ask_creator(level: int, **arguments: Any) -> Any:
     if level == 0:
-        return _build(**arguments)
+        return build(**arguments)
     return creators[level - 1](lambda **passed: _ask_creator(level - 1, **passed), **arguments)
 
 
-def _build(
+def build(
     initial_value: Any,
     trainable: bool | None,
     collections: Any,

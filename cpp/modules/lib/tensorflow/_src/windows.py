@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from _tensorflow import op, scope
+from _tensorflow import convert, op, scope
 
 from tensorflow._src import array_ops
 from tensorflow._src.arguments import renamed
@@ -116,6 +116,26 @@ def conv2d_transpose(
     return op(
         "Conv2DBackpropInput", name or "conv2d_transpose", output_shape, filters, value, **attrs
     )
+
+
+def depthwise_conv2d(
+    input: Any, filter: Any, strides: Any, padding: Any, *, name: Any = None
+) -> Any:
+    with scope(name, "depthwise", input, filter) as name:
+        input, filter = convert(input, name="tensor_in"), convert(filter, name="filter_in")
+        attrs = {"strides": strides, **_padding_attrs(padding)}
+        return op("DepthwiseConv2dNative", name, input, filter, **attrs)
+
+
+def local_response_normalization(
+    input: Any,
+    depth_radius: int = 5,
+    bias: float = 1,
+    alpha: float = 1,
+    beta: float = 0.5,
+    name: Any = None,
+) -> Any:
+    return op("LRN", name, input, depth_radius=depth_radius, bias=bias, alpha=alpha, beta=beta)
 
 
 def _pooling(op_type: str, default_name: str) -> Callable[..., Any]:
