@@ -1,7 +1,8 @@
 // One pass over the nodes.
 #include "api/census.h"
 
-#include <vector>
+#include <algorithm>
+#include <unordered_map>
 
 namespace graphloop::api {
 namespace {
@@ -17,10 +18,11 @@ uint32_t main_line(const python::Attribution& attribution, SiteId site) {
 
 }  // namespace
 
-Census take_census(const graph::Graph& graph, const python::Attribution& attribution) {
+Census take_census(const graph::Graph& graph, const python::Attribution& attribution,
+                   graph::NodeId first, graph::NodeId end) {
   Census census;
-  std::vector<Cost*> cost_of_site(attribution.site_count());
-  for (graph::NodeId id = 0; id < graph.size(); ++id) {
+  std::unordered_map<SiteId, Cost*> cost_of_site;
+  for (graph::NodeId id = first; id < std::min(end, graph.size()); ++id) {
     const graph::Node node = graph.node(id);
     Cost*& cost = cost_of_site[node.origin().site];
     if (cost == nullptr) cost = &census[main_line(attribution, node.origin().site)];
@@ -28,6 +30,13 @@ Census take_census(const graph::Graph& graph, const python::Attribution& attribu
     cost->bytes += node.bytes();
   }
   return census;
+}
+
+void add_census(Census& total, const Census& part) {
+  for (const auto& [line, cost] : part) {
+    total[line].nodes += cost.nodes;
+    total[line].bytes += cost.bytes;
+  }
 }
 
 }  // namespace graphloop::api

@@ -17,6 +17,10 @@ struct Cost {
 /// By line. Line 0 has whatever no line of the main file led to.
 using Census = std::map<uint32_t, Cost>;
 
-Census take_census(const graph::Graph& graph, const python::Attribution& attribution);
+/// Of the nodes from `first` up to `end`, which by default are all.
+Census take_census(const graph::Graph& graph, const python::Attribution& attribution,
+                   graph::NodeId first = 0, graph::NodeId end = graph::kNoNode);
+
+void add_census(Census& total, const Census& part);
 
 }  // namespace graphloop::api

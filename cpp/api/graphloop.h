@@ -52,6 +52,7 @@ struct Request {
 
   bool verify = false;               ///< kCheck: verify every fix.
   std::optional<int64_t> max_nodes;  ///< kCheck: a larger graph is an error.
+  bool picture = false;              ///< kCheck: keep what `Job::picture` needs.
   bool unsafe = false;               ///< kFix: also apply unverified fixes.
   bool export_text = false;          ///< kExport: .pbtxt rather than .pb.
   std::optional<size_t> graph;       ///< kExport: an index into the report's graphs, or the last.
@@ -71,6 +72,8 @@ class Job {
   std::string progress();
   /// What is known so far. It is final after kDone.
   std::string report() const;
+  /// Once the program has ended: its graphs, folded for drawing.
+  std::string picture() const;
   /// After kDone, for kExport: the file's contents, unless the report has an error.
   const std::optional<std::string>& exported() const;
 

@@ -5,6 +5,7 @@
 #include "advice/fixer.h"
 #include "api/census.h"
 #include "api/graphloop.h"
+#include "api/picture/picture.h"
 #include "api/report.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -114,6 +115,7 @@ class Job::Work {
       json.field("phase", phase_for_users(stage.phase));
       json.field("fixesDone", stage.fixes_done);
       json.field("seconds", totals.seconds);
+      json.field("turns", program.vm().attribution().turn_count() - 1);
       json.field("nodes", totals.nodes);
       json.field("graphBytes", totals.graph_bytes);
       json.field("tensorflowBytes", advice::process_bytes(program));
@@ -146,6 +148,10 @@ class Job::Work {
     return json.take();
   }
 
+  std::string picture() const {
+    return picture_json((fixer_ ? fixer_->current() : *analysis_).program(), usage_);
+  }
+
   const std::optional<std::string>& exported() const { return exported_; }
 
  private:
@@ -158,6 +164,7 @@ class Job::Work {
     options.limits = limits_for(request_);
     options.execution.backend =
         exec::backend_from_name(request_.backend).value_or(exec::Backend::kAuto);
+    if (request_.picture) options.observers.push_back(&usage_);
     if (request_.tensorflow) {
       options.mode = static_cast<modules::Mode>(*request_.tensorflow);
     } else {
@@ -240,6 +247,7 @@ class Job::Work {
   std::vector<std::string> notes_;
   bool by_project_ = false;
   std::shared_ptr<exec::webgpu::Gpu> gpu_;
+  Usage usage_;
   // Exactly one of these two is set.
   std::optional<advice::Analysis> analysis_;
   std::optional<advice::Fixer> fixer_;
@@ -256,6 +264,7 @@ Status Job::step(double seconds) { return work_->step(Deadline::after(seconds));
 void Job::stop() { work_->stop(); }
 std::string Job::progress() { return work_->progress(); }
 std::string Job::report() const { return work_->report(); }
+std::string Job::picture() const { return work_->picture(); }
 const std::optional<std::string>& Job::exported() const { return work_->exported(); }
 
 std::string rules() {

@@ -102,10 +102,7 @@ void ReportWriter::write_graphs() {
   Census whole;
   for (const modules::GraphInfo* info : program_.all_graphs()) {
     censuses.push_back(take_census(*info->graph, program_.vm().attribution()));
-    for (const auto& [line, cost] : censuses.back()) {
-      whole[line].nodes += cost.nodes;
-      whole[line].bytes += cost.bytes;
-    }
+    add_census(whole, censuses.back());
   }
   json_.key("graphs").objects(program_.graphs(), [&](const modules::GraphInfo* info) {
     const graph::Graph& graph = *info->graph;

@@ -19,7 +19,7 @@ class PlaygroundPage {
   }
 
   get source() {
-    return this.page.locator("graphloop-playground").evaluate((element) => element.source);
+    return this.page.locator("graphloop-workbench").evaluate((element) => element.source);
   }
 
   get status() {

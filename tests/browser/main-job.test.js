@@ -31,7 +31,7 @@ function watchFigures(element) {
 test("a million-turn loop is watched, blamed, fixed with one click, and shown to be the same", async () => {
   const playground = await open();
   const { page } = playground;
-  const seen = await page.locator("graphloop-playground").evaluateHandle(watchFigures);
+  const seen = await page.locator("graphloop-workbench").evaluateHandle(watchFigures);
 
   const before = await playground.reportAfter(() => playground.paste(MILLION));
   expect(before).toMatchObject({ backend: "wasm", error: null, stdout: "[1. 1. 1.]\n" });

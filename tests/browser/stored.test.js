@@ -36,5 +36,5 @@ test("a program's text stays text", async () => {
   const playground = await open();
   await playground.run(`print("${markup}")\nraise ValueError("${markup}")`);
   expect(await playground.page.locator("[data-stream=stdout]").innerText()).toContain(markup);
-  expect(await playground.page.locator("graphloop-playground img").count()).toBe(0);
+  expect(await playground.page.locator("graphloop-workbench img").count()).toBe(0);
 });

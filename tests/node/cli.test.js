@@ -203,7 +203,7 @@ test("play serves the site and nothing beside it", async () => {
   const server = spawn(process.execPath, [CLI, "play", "--port", "0", "--no-open"]);
   onTestFinished(() => server.kill());
   const [url] = String(await once(server.stdout, "data")).match(/http:\/\/127\.0\.0\.1:\d+\//);
-  expect(await (await fetch(url)).text()).toContain("<graphloop-playground>");
+  expect(await (await fetch(url)).text()).toContain("<graphloop-workbench>");
   for (const path of ["..%2fcli.js", "%", "assets"])
     expect((await fetch(url + path)).status).toBe(404);
 });

@@ -2,12 +2,19 @@
 import { expect, test } from "vitest";
 import { loadDraft, packLink, saveDraft, unpackLink } from "../../web/site/stored.ts";
 
-const PROGRAM = { source: "print('é')\n", tf: "2", backend: "webgpu" };
+const PROGRAM = {
+  source: "print('é')\n",
+  tf: "2",
+  backend: "webgpu",
+  modules: { "m.py": "x = 1" },
+};
 
 const LINKS = [
-  "v1=eJyrVirOLy1KTlWyUiooyswr0VA_vFJdMyZPSUepJE3JSslISUcpKTE5OzUvRclKqTw1Kb2gVKkWAOqLEYg",
+  "v1=eJyrVirOLy1KTlWyUlAqKMrMK9FQjyk1MEi1VNeMyVPSUVAqSQNJGYGYSYnJ2al5KSB-eWpSekEpSDA3P6U0J7UYKFitlKtXUAmSrVCwVTBUqq0FAAcbGvI",
 ];
-const DRAFTS = [`{"version":1,"source":"print('é')\\n","tf":"2","backend":"webgpu"}`];
+const DRAFTS = [
+  `{"version":1,"source":"print('é')\\n","tf":"2","backend":"webgpu","modules":{"m.py":"x = 1"}}`,
+];
 
 test.each(LINKS)("the link %s opens", async (link) => {
   expect(await unpackLink(link)).toEqual(PROGRAM);

@@ -89,7 +89,7 @@ const SMOOTH = [
     `tf.while_loop(lambda i, s: i < ${r.int(0, 5)}, lambda i, s: (i + 1, ${y} - s + tf.cast(i, tf.${x.dtype})), (0, ${x.name}))[1]`,
   ],
   (r, x, y) => [
-    `tf.cond(tf.constant(${r.int(0, 1)}) > 0, lambda: ${x.name} + ${y}, lambda: ${x.name} * 2)`,
+    `tf.cond(tf.reduce_sum(${x.name}) * 7 > ${r.int(1, 2)}, lambda: ${x.name} + ${y}, lambda: ${x.name} * 2)`,
   ],
 ];
 

@@ -2,7 +2,7 @@
 // does not answer Stop.
 import { type Remote, transfer, wrap } from "comlink";
 import type { Report } from "./report.ts";
-import type { News, Settings, WorkerEngine } from "./worker.ts";
+import type { Ending, News, Settings, WorkerEngine } from "./worker.ts";
 
 /** One op on a huge tensor cannot pause, so Stop may go unheard for this long and no longer. */
 const PATIENCE_MS = 1500;
@@ -44,6 +44,12 @@ export class EngineClient {
     return job;
   }
 
+  /** A short call, which the worker fits in between the slices of a job. */
+  ask<T>(call: (engine: Remote<WorkerEngine>) => Promise<T>): Promise<T> {
+    this.#connection ??= new Connection();
+    return Promise.race([call(this.#connection.engine), this.#connection.death]);
+  }
+
   close(): void {
     this.#connection?.kill("The engine was closed.");
     this.#connection = undefined;
@@ -69,14 +75,17 @@ export class EngineClient {
       watch();
     };
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }) => {
-      if (signal.aborted) watch();
-      listen(data);
-    };
+    const report = new Promise<Report>((resolve) => {
+      port1.onmessage = ({ data }: MessageEvent<News | Ending>) => {
+        if (signal.aborted) watch();
+        if ("report" in data) resolve(data.report);
+        else listen(data);
+      };
+    });
     signal.addEventListener("abort", stop);
     try {
-      const report = connection.engine.check(source, settings, transfer(port2, [port2]));
-      return await Promise.race([report, connection.death]);
+      await this.ask((engine) => engine.check(source, settings, transfer(port2, [port2])));
+      return await report;
     } catch (failure) {
       this.close();
       throw failure;

@@ -17,6 +17,8 @@ export interface CoreJob {
   progress(): string;
   /** A Report, as JSON. */
   report(): string;
+  /** The Pictures, as JSON. */
+  picture(): string;
   /** A copy of the exported graph, if there is one. */
   exported(): Uint8Array | undefined;
   delete(): void;

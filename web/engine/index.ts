@@ -6,6 +6,7 @@ import type { CheckOptions, ExportOptions, FixOptions, Options } from "./options
 import type { FixReport, Report } from "./report.ts";
 
 export type * from "./options.ts";
+export type * from "./picture.ts";
 export type * from "./report.ts";
 
 const CHOICES = {

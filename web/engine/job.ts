@@ -35,18 +35,18 @@ function nextTask(): Promise<void> {
 }
 
 async function drive(job: CoreJob, request: CoreRequest): Promise<void> {
-  const { signal, onProgress, onFindings, gpu } = request;
-  let announced = -1;
+  const { signal, onProgress, onFindings, onPicture, gpu } = request;
+  let announced: number | undefined;
   for (;;) {
     if (signal?.aborted) job.stop();
     const status = job.step(SLICE_MS);
-    if (onProgress || onFindings) {
-      const progress: Progress = JSON.parse(job.progress());
-      onProgress?.(progress);
-      if (progress.phase === "verifying" && progress.fixesDone !== announced) {
-        announced = progress.fixesDone;
-        onFindings?.(JSON.parse(job.report()));
-      }
+    const progress: Progress = JSON.parse(job.progress());
+    onProgress?.(progress);
+    const isVerifying = progress.phase === "verifying";
+    if ((isVerifying || status === "done") && progress.fixesDone !== announced) {
+      if (isVerifying) onFindings?.(JSON.parse(job.report()));
+      if (announced === undefined) onPicture?.(JSON.parse(job.picture()));
+      announced = progress.fixesDone;
     }
     if (status === "done") return;
     await (status === "waiting" && gpu ? gpu.settled() : nextTask());

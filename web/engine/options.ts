@@ -1,4 +1,5 @@
 // What a caller may ask of the engine.
+import type { Picture } from "./picture.ts";
 import type { Backend, Progress, Report } from "./report.ts";
 
 /** Sibling modules and data, read on demand. Paths are relative to the program's folder. */
@@ -37,6 +38,8 @@ export interface CheckOptions extends Options {
   verify?: boolean;
   /** Called with the findings before their fixes are verified, and again after each verdict. */
   onFindings?: (report: Report) => void;
+  /** Called once the program has ended, with its graphs folded for drawing. */
+  onPicture?: (pictures: Picture[]) => void;
   /** Reports an error if a graph has more nodes than this. */
   maxNodes?: number;
   /** The other sources of the same project, which count in choosing the mode. */

@@ -184,6 +184,8 @@ export interface Progress {
   fixesDone: number;
   /** These describe the program as given, and stand still once it has ended. */
   seconds: number;
+  /** Turns of Python loops in which TensorFlow was used. */
+  turns: number;
   nodes: number;
   graphBytes: number;
   tensorflowBytes: number;

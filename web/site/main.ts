@@ -1,7 +1,9 @@
 // The playground's page. The address says what is open: with no fragment, the draft; otherwise an
 // example or a shared program. Edits to those go into the address, so the draft is never overwritten.
-import "../ui/playground.ts";
+import { download } from "../ui/download.ts";
+import "../ui/workbench.ts";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples.ts";
+import { openFiles } from "./opening.ts";
 import { isLink, loadDraft, type Program, packLink, saveDraft, unpackLink } from "./stored.ts";
 
 function find<T extends Element>(selector: string): T {
@@ -10,9 +12,11 @@ function find<T extends Element>(selector: string): T {
   return element;
 }
 
-const playground = find<HTMLElementTagNameMap["graphloop-playground"]>("graphloop-playground");
+const playground = find<HTMLElementTagNameMap["graphloop-workbench"]>("graphloop-workbench");
 const programs = find<HTMLSelectElement>("#programs");
 const share = find<HTMLButtonElement>("#share");
+const picker = find<HTMLInputElement>("#picker");
+const fileList = find<HTMLElement>("#files");
 const notice = find<HTMLElement>("#notice");
 
 /** False while the editor shows anything else, or the stored draft is one that cannot be read. */
@@ -32,7 +36,17 @@ function example(name: string): Program {
 }
 
 function current(): Program {
-  return { source: playground.source, tf: playground.tf, backend: playground.backend };
+  const { source, tf, backend, files } = playground;
+  const modules = Object.entries(files).filter(
+    (file): file is [string, string] => typeof file[1] === "string",
+  );
+  return { source, tf, backend, modules: Object.fromEntries(modules) };
+}
+
+function setFiles(files: typeof playground.files): void {
+  playground.files = files;
+  fileList.textContent = `The program can also read: ${Object.keys(files).join(", ")}`;
+  fileList.hidden = Object.keys(files).length === 0;
 }
 
 function listPrograms(): void {
@@ -69,6 +83,7 @@ async function openAddress(): Promise<void> {
   listPrograms();
   playground.tf = program.tf;
   playground.backend = program.backend;
+  setFiles(program.modules ?? {});
   playground.open(program.source);
 }
 
@@ -88,6 +103,25 @@ async function keepEdit(): Promise<void> {
   listPrograms();
 }
 
+/** An opened program is like a shared one: it gets an address of its own, and Back leaves it. */
+async function open(chosen: FileList | null | undefined): Promise<void> {
+  try {
+    const { source, files } = await openFiles([...(chosen ?? [])], playground.source);
+    tell("");
+    setFiles(source === undefined ? { ...playground.files, ...files } : files);
+    if (source === undefined) {
+      playground.run();
+    } else {
+      history.pushState(null, "");
+      isDraft = false;
+      playground.open(source);
+    }
+    await keepEdit();
+  } catch (failure) {
+    tell((failure as Error).message);
+  }
+}
+
 async function copyLink(): Promise<void> {
   const link = new URL(`#${await packLink(current())}`, location.href).href;
   try {
@@ -102,6 +136,19 @@ async function copyLink(): Promise<void> {
 }
 
 playground.addEventListener("edit", keepEdit);
+find("#open").addEventListener("click", () => picker.click());
+find("#save").addEventListener("click", () => download("program.py", playground.source));
+picker.addEventListener("change", async () => {
+  await open(picker.files);
+  picker.value = "";
+});
+for (const type of ["dragover", "drop"] as const) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (type === "drop") open(event.dataTransfer.files);
+  });
+}
 share.addEventListener("click", copyLink);
 programs.addEventListener("change", () => {
   location.hash = programs.value;

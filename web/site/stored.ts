@@ -6,6 +6,8 @@ export interface Program {
   source: string;
   tf: ModeChoice;
   backend: BackendChoice;
+  /** Sibling modules, by file name. Data files are not stored. */
+  modules?: Record<string, string>;
 }
 
 const VERSION = 1;
@@ -15,11 +17,15 @@ const MOST_UNPACKED_BYTES = 8 * 2 ** 20;
 
 function toProgram(stored: Partial<Program> | null): Program {
   if (typeof stored?.source !== "string") throw new Error("it holds no program");
+  const modules = Object.entries(stored.modules ?? {}).filter(
+    ([, text]) => typeof text === "string",
+  );
   const oneOf = <T>(value: T | undefined, allowed: T[]) => allowed.find((v) => v === value);
   return {
     source: stored.source,
     tf: oneOf(stored.tf, ["1", "2"]) ?? "auto",
     backend: oneOf(stored.backend, ["eigen", "wasm", "webgpu"]) ?? "auto",
+    ...(modules.length > 0 && { modules: Object.fromEntries(modules) }),
   };
 }
 

@@ -1,5 +1,5 @@
-// A small live chart of totals against time. Its colours come from CSS: `color` for the first
-// series, `caret-color` for the second, and `outline-color` for the grid.
+// A small live chart of a total against the loop's turns. Its colours come from CSS: `color` for
+// what was measured, `caret-color` for the limit, and `outline-color` for the grid.
 import { css, html, LitElement, type TemplateResult, unsafeCSS } from "lit";
 import uPlot from "uplot";
 import uPlotStyles from "uplot/dist/uPlot.min.css?inline";
@@ -8,6 +8,10 @@ import { formatBytes, formatCompact } from "../engine/units.ts";
 /** Axis steps for bytes, so that ticks fall on "256 MB" and not on "238 MB". */
 const POWERS_OF_TWO = Array.from({ length: 48 }, (_, power) => 2 ** power);
 const WHOLE_STEPS = Array.from({ length: 12 }, (_, e) => [1, 2, 5].map((m) => m * 10 ** e)).flat();
+
+type Series = (number | null)[];
+/** The turns; what was measured; a dashed line, to forecast or to compare; and a limit. */
+export type ChartData = [turns: number[], measured: Series, dashed: Series, limit: Series];
 
 export class Chart extends LitElement {
   static override properties = { data: { attribute: false }, unit: {} };
@@ -19,8 +23,7 @@ export class Chart extends LitElement {
     `,
   ];
 
-  /** Seconds, and then each series. */
-  declare data: [number[], ...number[][]];
+  declare data: ChartData;
   declare unit: "count" | "bytes";
 
   #plot: uPlot | undefined;
@@ -63,14 +66,8 @@ export class Chart extends LitElement {
       ticks: { show: false },
       grid: { stroke: () => style.outlineColor, width: 1 },
     };
-    const series = [() => style.color, () => style.caretColor].map((stroke) => ({
-      stroke,
-      fill: () => stroke().replace("rgb(", "rgba(").replace(")", ", 0.12)"),
-      width: 2,
-      points: { show: false },
-    }));
-    const seconds = (time: number, last: number) =>
-      last < 1 ? `${+(time * 1000).toFixed(1)} ms` : `${+time.toFixed(2)} s`;
+    const line = { width: 2, points: { show: false } };
+    const fill = () => style.color.replace("rgb(", "rgba(").replace(")", ", 0.12)");
     return {
       ...this.#size(),
       padding: [8, 18, 0, 0],
@@ -84,9 +81,10 @@ export class Chart extends LitElement {
         {
           ...axis,
           size: 22,
-          space: 64,
+          space: 48,
           grid: { show: false },
-          values: (_, times) => times.map((time) => seconds(time, times.at(-1) ?? 0)),
+          incrs: WHOLE_STEPS,
+          values: (_, turns) => turns.map(formatCompact),
         },
         {
           ...axis,
@@ -96,7 +94,12 @@ export class Chart extends LitElement {
           values: (_, amounts) => amounts.map(isBytes ? formatBytes : formatCompact),
         },
       ],
-      series: [{}, ...series.slice(0, this.data.length - 1)],
+      series: [
+        {},
+        { ...line, stroke: () => style.color, fill },
+        { ...line, stroke: axis.stroke, width: 1.25, dash: [4, 4] },
+        { ...line, stroke: () => style.caretColor, width: 1.25 },
+      ],
     };
   }
 }

@@ -1,45 +1,47 @@
 // The state of the playground's latest run. A new run cancels the one before it.
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { EngineClient } from "../engine/client.ts";
+import type { Picture } from "../engine/picture.ts";
 import type { Progress, Report } from "../engine/report.ts";
 import { totalNodes } from "../engine/summary.ts";
 import type { News, Settings } from "../engine/worker.ts";
 
-export type Sample = Pick<Progress, "seconds" | "nodes" | "graphBytes" | "tensorflowBytes">;
+export type Sample = Pick<Progress, "turns" | "nodes" | "graphBytes" | "tensorflowBytes">;
 
 export interface Run {
   readonly source: string;
   phase: Progress["phase"] | "starting";
-  /** The totals over time, starting from nothing. */
+  /** The totals as the loops turned, starting from nothing. */
   samples: Sample[];
   stdout: string;
   /** There is one from the moment that there are findings. */
   report?: Report;
+  pictures?: Picture[];
   /** Why the engine ended without a report. */
   failure?: string;
 }
 
 const MOST_SAMPLES = 1000;
-const NOTHING: Sample = { seconds: 0, nodes: 0, graphBytes: 0, tensorflowBytes: 0 };
+const NOTHING: Sample = { turns: 0, nodes: 0, graphBytes: 0, tensorflowBytes: 0 };
 
 export const lastSample = (run: Run | undefined): Sample => run?.samples.at(-1) ?? NOTHING;
 
 function addSample(run: Run, sample: Sample): void {
-  if (sample.seconds <= lastSample(run).seconds) return;
-  const kept = run.samples.filter((_, i, all) => all.length < MOST_SAMPLES || i % 2 === 0);
-  run.samples = [...kept, sample];
+  const isKept = ({ turns }: Sample, i: number) =>
+    turns < sample.turns && (run.samples.length < MOST_SAMPLES || i % 2 === 0);
+  run.samples = [...run.samples.filter(isKept), sample];
 }
 
 function addReport(run: Run, report: Report): void {
   run.report = report;
   run.stdout = report.stdout;
-  addSample(run, { ...report.memory, seconds: report.seconds, nodes: totalNodes(report) });
+  addSample(run, { ...report.memory, turns: lastSample(run).turns, nodes: totalNodes(report) });
 }
 
 export class Runner implements ReactiveController {
   run: Run | undefined;
   readonly #host: ReactiveControllerHost;
-  readonly #client = new EngineClient();
+  readonly client = new EngineClient();
   #stopper = new AbortController();
   #frame = 0;
 
@@ -61,7 +63,7 @@ export class Runner implements ReactiveController {
     this.#host.requestUpdate();
     try {
       const listen = (news: News) => this.#hear(run, news);
-      addReport(run, await this.#client.check(source, settings, this.#stopper.signal, listen));
+      addReport(run, await this.client.check(source, settings, this.#stopper.signal, listen));
     } catch (failure) {
       run.failure =
         (failure as Error).name === "AbortError" ? "Stopped." : (failure as Error).message;
@@ -76,16 +78,20 @@ export class Runner implements ReactiveController {
   }
 
   hostDisconnected(): void {
-    this.#client.close();
+    this.client.close();
   }
 
   #hear(run: Run, news: News): void {
     if ("findings" in news) {
       addReport(run, news.findings);
-    } else if (news.progress.phase !== "done") {
-      run.phase = news.progress.phase;
-      if (!run.report) run.stdout += news.progress.stdout;
-      addSample(run, news.progress);
+    } else if ("pictures" in news) {
+      run.pictures = news.pictures;
+    } else {
+      if (news.progress.phase !== "done") run.phase = news.progress.phase;
+      if (!run.report) {
+        run.stdout += news.progress.stdout;
+        addSample(run, news.progress);
+      }
     }
     // News comes a hundred times a second, and the screen cannot show more than a frame's worth.
     cancelAnimationFrame(this.#frame);

@@ -122,6 +122,7 @@ Request request_from(const val& js) {
   read_into(request.backend, js["backend"]);
   read_into(request.verify, js["verify"]);
   read_into(request.unsafe, js["unsafe"]);
+  request.picture = js["onPicture"].as<bool>();
   request.max_nodes = optional_of<int64_t>(js["maxNodes"]);
   request.graph = optional_of<size_t>(js["graph"]);
   request.export_text = js["format"].strictlyEquals(val("pbtxt"));
@@ -161,6 +162,7 @@ EMSCRIPTEN_BINDINGS(graphloop) {
       .function("stop", &Job::stop)
       .function("progress", &Job::progress)
       .function("report", &Job::report)
+      .function("picture", &Job::picture)
       .function("exported", &copy_exported);
   emscripten::function("rules", &rules);
 }

@@ -17,12 +17,16 @@ import {
   placeholder,
 } from "@codemirror/view";
 import type { Edit, Location, Report } from "../../engine/report.ts";
-import { marksFor, reportMarks } from "./marks.ts";
+import { apiCompletion, type NameSource } from "./completion.ts";
+import { lightLines, marksFor, reportMarks } from "./marks.ts";
 import { editorTheme } from "./theme.ts";
 
 export interface EditorListener {
   onChange(): void;
   onRun(): void;
+  /** The pointer or the cursor has come to this line, or has left the text. */
+  onLine(line: number | undefined): void;
+  namesIn: NameSource;
 }
 
 export class Editor {
@@ -58,6 +62,7 @@ export class Editor {
       reportMarks,
       history(),
       python(),
+      apiCompletion(this.#listener.namesIn),
       indentUnit.of("    "),
       indentOnInput(),
       bracketMatching(),
@@ -69,7 +74,22 @@ export class Editor {
         "aria-label": "Python program. Tab indents; press Escape and then Tab to leave.",
         tabindex: "0",
       }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && this.#listener.onChange()),
+      EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+        if (docChanged) this.#listener.onChange();
+        else if (selectionSet)
+          this.#listener.onLine(state.doc.lineAt(state.selection.main.head).number);
+      }),
+      EditorView.domEventObservers({
+        mousemove: ({ clientY }, view) => {
+          const { from } = view.lineBlockAtHeight(clientY - view.documentTop);
+          this.#listener.onLine(view.state.doc.lineAt(from).number);
+        },
+        mouseleave: () => this.#listener.onLine(undefined),
+      }),
+      // A dropped file is opened by the page, and not pasted into the text.
+      EditorView.domEventHandlers({
+        drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
+      }),
     ];
     this.#view.setState(EditorState.create({ doc, extensions }));
   }
@@ -92,6 +112,10 @@ export class Editor {
 
   mark(report: Report): void {
     this.#view.dispatch(...marksFor(this.#view, report));
+  }
+
+  light(lines: number[]): void {
+    this.#view.dispatch({ effects: lightLines.of(lines) });
   }
 
   reveal({ from, to }: Location): void {

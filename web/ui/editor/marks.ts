@@ -50,8 +50,26 @@ const marksField = StateField.define<Marks>({
   provide: (field) => EditorView.decorations.from(field, ({ lines }) => lines),
 });
 
+/** Lights the lines that made the box under the pointer. */
+export const lightLines = StateEffect.define<number[]>();
+
+const litField = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(lit, { effects, changes, newDoc }) {
+    const lines = effects
+      .find((effect) => effect.is(lightLines))
+      ?.value.filter((line) => line <= newDoc.lines);
+    const marks = lines?.map((line) =>
+      Decoration.line({ class: "lit" }).range(newDoc.line(line).from),
+    );
+    return marks ? Decoration.set(marks, true) : lit.map(changes);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
 export const reportMarks: Extension = [
   marksField,
+  litField,
   gutter({ class: "costs", markers: (view) => view.state.field(marksField).costs }),
 ];
 

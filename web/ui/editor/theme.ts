@@ -22,6 +22,7 @@ const chrome = EditorView.theme({
     background: "color-mix(in oklab, var(--hot-fill) calc(var(--heat) * 100%), var(--sunken))",
   },
   ".guilty": { background: "var(--hot-wash)", boxShadow: "inset 3px 0 var(--hot)" },
+  ".lit": { outline: "2px solid var(--accent)", outlineOffset: "-2px" },
   ".failed": { background: "var(--bad-wash)", boxShadow: "inset 3px 0 var(--bad)" },
   ".cm-tooltip, .cm-panels": {
     background: "var(--surface)",

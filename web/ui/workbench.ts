@@ -1,18 +1,21 @@
-// <graphloop-playground>: the editor and its panels, around one Runner.
+// <graphloop-workbench>: the editor and its panels, around one Runner.
 //
 // It fires `edit` when its text is changed from within, `run` with the report when a run ends, and
 // `fix` with the fix when one is applied. It stores nothing: that is for the page around it.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import type { Box } from "../engine/picture.ts";
 import type { Fix, Location, Report } from "../engine/report.ts";
-import { warningsOf } from "../engine/summary.ts";
+import type { Settings } from "../engine/worker.ts";
+import { download } from "./download.ts";
 import { Editor } from "./editor/editor.ts";
 import { appliedFix } from "./panels/evidence.ts";
+import "./panels/graphs.ts";
 import { findings } from "./panels/findings.ts";
 import { meters } from "./panels/meters.ts";
 import { errorCard, output } from "./panels/output.ts";
 import { type BackendChoice, type ModeChoice, statusText, toolbar } from "./panels/toolbar.ts";
-import styles from "./playground.css?inline";
-import { Runner } from "./runner.ts";
+import { type Run, Runner } from "./runner.ts";
+import styles from "./workbench.css?inline";
 
 /** How long typing must pause before the program runs again. */
 const PAUSE_MS = 700;
@@ -21,9 +24,11 @@ interface Applied {
   fix: Fix;
   before: string;
   after: string;
+  /** The run that it was a fix for. */
+  run: Run | undefined;
 }
 
-export class Playground extends LitElement {
+export class Workbench extends LitElement {
   static override styles = unsafeCSS(styles);
   static override properties = { tf: {}, backend: {} };
 
@@ -33,7 +38,20 @@ export class Playground extends LitElement {
   files: Record<string, string | Uint8Array> = {};
 
   readonly #runner = new Runner(this);
-  readonly #editor = new Editor({ onChange: () => this.#edited(), onRun: () => this.run() });
+  readonly #editor = new Editor({
+    onChange: () => this.#edited(),
+    onRun: () => this.run(),
+    onLine: (line) => {
+      const graphs = this.renderRoot.querySelector("graphloop-graphs");
+      if (graphs) graphs.line = line;
+    },
+    namesIn: (namespace) => {
+      const tf = this.#runner.run?.report?.mode === "tf2" ? 2 : 1;
+      return this.#runner.client.ask((engine) => engine.namesIn(namespace, tf));
+    },
+  });
+  readonly #arrange = (picture: Box, open: Set<string>) =>
+    this.#runner.client.ask((engine) => engine.layOut(picture, open));
   #pause: ReturnType<typeof setTimeout> | undefined;
   #marked: Report | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
@@ -58,9 +76,7 @@ export class Playground extends LitElement {
 
   async run(): Promise<Report | undefined> {
     clearTimeout(this.#pause);
-    const tf = this.tf === "auto" ? "auto" : this.tf === "1" ? 1 : 2;
-    const settings = { tf, backend: this.backend, files: this.files, verify: true } as const;
-    const report = await this.#runner.start(this.source, settings);
+    const report = await this.#runner.start(this.source, { ...this.#settings(), verify: true });
     if (report) this.#fire("run", report);
     return report;
   }
@@ -116,7 +132,7 @@ export class Playground extends LitElement {
     const applied = this.#applied.findLast(({ after }) => after === source);
     const reveal = (location: Location) => this.#editor.reveal(location);
     return [
-      meters(run, report !== undefined && warningsOf(report).length > 0),
+      meters(run, applied?.run),
       applied
         ? appliedFix(applied.fix, () => this.#rewrite(() => this.#editor.replace(applied.before)))
         : nothing,
@@ -132,7 +148,29 @@ export class Playground extends LitElement {
           })
         : nothing,
       run ? output(run) : nothing,
+      run?.pictures?.length && report
+        ? html`<graphloop-graphs
+            .pictures=${run.pictures}
+            .arrange=${this.#arrange}
+            .downloadGraphDef=${(graph: number) => this.#downloadGraphDef(run.source, graph)}
+            @point=${({ detail }: CustomEvent<number[]>) => this.#editor.light(detail)}
+          ></graphloop-graphs>`
+        : nothing,
     ];
+  }
+
+  #settings(): Settings {
+    const tf = this.tf === "auto" ? "auto" : this.tf === "1" ? 1 : 2;
+    return { tf, backend: this.backend, files: this.files };
+  }
+
+  async #downloadGraphDef(source: string, graph: number): Promise<void> {
+    const options = { ...this.#settings(), graph, limits: { seconds: 20 } };
+    const { graphDef, error } = await this.#runner.client.ask((engine) =>
+      engine.exportGraph(source, options),
+    );
+    if (!graphDef) throw new Error(error?.message ?? "The program did not finish.");
+    download("graph.pb", graphDef);
   }
 
   #edited(): void {
@@ -143,9 +181,10 @@ export class Playground extends LitElement {
   }
 
   #apply(fix: Fix): void {
-    const before = this.source;
+    const { source: before } = this;
+    const { run } = this.#runner;
     this.#rewrite(() => this.#editor.apply(fix.edits));
-    this.#applied.push({ fix, before, after: this.source });
+    this.#applied.push({ fix, before, after: this.source, run });
     this.#fire("fix", fix);
   }
 
@@ -163,10 +202,10 @@ export class Playground extends LitElement {
   }
 }
 
-customElements.define("graphloop-playground", Playground);
+customElements.define("graphloop-workbench", Workbench);
 
 declare global {
   interface HTMLElementTagNameMap {
-    "graphloop-playground": Playground;
+    "graphloop-workbench": Workbench;
   }
 }

@@ -1,0 +1,103 @@
+import axe from "axe-core";
+import { expect, test } from "vitest";
+import { CHAIN } from "../node/helpers.js";
+import { usePlayground } from "./harness.js";
+
+const open = usePlayground();
+const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+test("a first visit opens on an example that has run", async () => {
+  const playground = await open({ draft: null });
+  expect(await playground.page.locator("[data-figure=nodes]").innerText()).not.toBe("0");
+  expect(await playground.button(/^Fix:/).first().isEnabled()).toBe(true);
+});
+
+test("typing starts a new run, which cancels the old", async () => {
+  const playground = await open();
+  await playground.paste("while True: pass");
+  await playground.page.locator('[data-phase="running"]').waitFor();
+  const report = await playground.reportAfter(() => playground.paste("print('new')"));
+  expect(report.stdout).toBe("new\n");
+});
+
+test("completion offers the supported API", async () => {
+  const { page } = await open();
+  await page.locator(".cm-content").click();
+  await page.keyboard.type("tf.nn.rel");
+  const offered = page.locator(".cm-completionLabel");
+  await offered.first().waitFor();
+  expect(await offered.allInnerTexts()).toContain("relu");
+});
+
+test("a script opens with its module and data, and the draft is kept", async () => {
+  const playground = await open({ draft: "mine = 1\n" });
+  const files = [
+    file("loader.py", "def load():\n    return open('data.csv').read()\n"),
+    file("train.py", "import loader\nprint(loader.load())\n"),
+    file("data.csv", "1,2"),
+  ];
+  const report = await playground.reportAfter(() =>
+    playground.page.locator("#picker").setInputFiles(files),
+  );
+  expect(report.stdout).toBe("1,2\n");
+  await playground.page.waitForURL(/#v1=/);
+  await playground.reportAfter(() => playground.page.goBack());
+  expect(await playground.source).toBe("mine = 1\n");
+});
+
+test("a notebook can be dropped on the page", async () => {
+  const playground = await open();
+  const cells = [{ cell_type: "code", source: ["!pip install x\n", "print(6 * 7)"] }];
+  const dataTransfer = await playground.page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "a.ipynb"));
+    return transfer;
+  }, JSON.stringify({ cells }));
+  const drop = () => playground.page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+  expect((await playground.reportAfter(drop)).stdout).toBe("42\n");
+});
+
+test("a fix can be reached, applied and undone by keyboard alone", async () => {
+  const playground = await open({ draft: CHAIN });
+  const { keyboard } = playground.page;
+  const tabTo = async (button) => {
+    for (let presses = 0; presses < 40; presses++) {
+      if (await button.evaluate((element) => element.matches(":focus"))) return;
+      await keyboard.press("Escape");
+      await keyboard.press("Tab");
+    }
+    throw new Error("Tab never reaches it.");
+  };
+  await tabTo(playground.button(/^Fix:/).first());
+  await playground.reportAfter(() => keyboard.press("Enter"));
+  expect(await playground.source).toContain("while_loop");
+  await tabTo(playground.button("Undo"));
+  await keyboard.press("Enter");
+  expect(await playground.source).toBe(CHAIN);
+});
+
+test.each([
+  ["light", 1280],
+  ["dark", 375],
+])(
+  "in %s at %i px there is no serious axe violation, and no sideways scrolling",
+  async (colorScheme, width) => {
+    const playground = await open({ draft: CHAIN, colorScheme, viewport: { width, height: 800 } });
+    const { page } = playground;
+    await page.evaluate(axe.source);
+    const audit = async () => {
+      await page.locator(".box").first().waitFor();
+      const { violations } = await page.evaluate(() => globalThis.axe.run());
+      const serious = violations.filter(
+        ({ impact }) => impact === "serious" || impact === "critical",
+      );
+      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual(
+        [],
+      );
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    };
+    await audit();
+    await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
+    await audit();
+  },
+);

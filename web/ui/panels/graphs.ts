@@ -1,0 +1,116 @@
+// The card around the graph view: which graph, at which turn, and its downloads.
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import type { Picture } from "../../engine/picture.ts";
+import { formatCount, plural } from "../../engine/units.ts";
+import { download } from "../download.ts";
+import "../graph/graph-view.ts";
+import type { GraphView } from "../graph/graph-view.ts";
+
+export function largest(pictures: Picture[]): Picture | undefined {
+  return pictures.toSorted((a, b) => b.end - a.end)[0];
+}
+
+export class Graphs extends LitElement {
+  static override properties = {
+    pictures: { attribute: false },
+    line: { attribute: false },
+    chosen: { state: true },
+    moment: { state: true },
+    problem: { state: true },
+  };
+
+  declare pictures: Picture[];
+  declare line: number | undefined;
+  declare arrange: GraphView["arrange"];
+  declare downloadGraphDef: (graph: number) => Promise<void>;
+
+  declare private chosen: Picture | undefined;
+  /** An index into the picture's growth. Past the last, the graph is whole. */
+  declare private moment: number;
+  declare private problem: string;
+
+  /** It is one of the workbench's cards, and shares their styles. */
+  override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has("pictures")) this.#choose(largest(this.pictures));
+  }
+
+  override render(): TemplateResult | typeof nothing {
+    const { chosen: picture } = this;
+    if (!picture) return nothing;
+    return html`<section class="card picture">
+      <header>
+        <h2>Graph</h2>
+        ${this.pictures.length > 1 ? this.#chooser() : nothing}
+        <button class="link" @click=${() => this.#saveGraphDef(picture)}>Download GraphDef</button>
+        <button class="link" @click=${this.#saveSvg}>Download SVG</button>
+      </header>
+      ${this.problem ? html`<p class="detail" role="alert">${this.problem}</p>` : nothing}
+      <graphloop-graph
+        .picture=${picture}
+        .line=${this.line}
+        .made=${picture.growth?.[this.moment]?.nodes ?? picture.end}
+        .arrange=${this.arrange}
+      ></graphloop-graph>
+      ${picture.growth ? this.#slider(picture.growth, picture.end) : nothing}
+    </section>`;
+  }
+
+  #choose(picture: Picture | undefined): void {
+    this.chosen = picture;
+    this.moment = picture?.growth?.length ?? 0;
+    this.problem = "";
+  }
+
+  #chooser(): TemplateResult {
+    const choose = ({ target }: Event) =>
+      this.#choose(this.pictures[(target as HTMLSelectElement).selectedIndex]);
+    return html`<select aria-label="Which graph" @change=${choose}>
+      ${this.pictures.map(
+        (p) =>
+          html`<option .selected=${p === this.chosen}>${p.graph + 1}. ${p.label}, ${plural(p.end, "node")}</option>`,
+      )}
+    </select>`;
+  }
+
+  #slider(growth: NonNullable<Picture["growth"]>, nodes: number): TemplateResult {
+    const at = growth[this.moment];
+    const when = at
+      ? at.turn
+        ? `After turn ${formatCount(at.turn)}`
+        : "Before the loop"
+      : "At the end";
+    const text = `${when}: ${plural(at?.nodes ?? nodes, "node")}`;
+    const move = ({ target }: Event) => {
+      this.moment = (target as HTMLInputElement).valueAsNumber;
+    };
+    return html`<label class="detail">
+      Turn
+      <input type="range" max=${growth.length} .value=${String(this.moment)} aria-valuetext=${text} @input=${move} />
+      <output aria-hidden="true">${text}</output>
+    </label>`;
+  }
+
+  #saveSvg(): void {
+    const drawing = this.querySelector<GraphView>("graphloop-graph")?.toSvg();
+    if (drawing) download("graph.svg", drawing);
+  }
+
+  async #saveGraphDef({ graph }: Picture): Promise<void> {
+    this.problem = "";
+    await this.downloadGraphDef(graph).catch(({ message }: Error) => {
+      this.problem = `There is no GraphDef to download: ${message}`;
+    });
+  }
+}
+
+customElements.define("graphloop-graphs", Graphs);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "graphloop-graphs": Graphs;
+  }
+}
