@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "exec/buffer_pool.h"
 #include "exec/runtime.h"
 #include "exec/variable.h"
 #include "graph/function.h"
@@ -34,6 +35,20 @@ struct Operand {
 template <typename... Parts>
 [[noreturn]] void invalid(const Parts&... parts) {
   throw_invalid(cat(parts...));
+}
+
+/// One of `rank` axes, from the end if it is negative.
+int checked_axis(int64_t axis, int rank);
+/// Throws InvalidArgumentError unless `tensor`, which the message calls `what`, has this rank.
+void check_rank(const Tensor& tensor, int rank, std::string_view what);
+void check_same_shape(const Shape& a, const Shape& b, std::string_view what);
+
+/// Calls `f(T{})` with the C++ type of a floating dtype.
+template <typename F>
+void visit_float(DType dtype, F&& f) {
+  if (dtype == DType::kFloat32) return f(float{});
+  if (dtype == DType::kFloat64) return f(double{});
+  invalid("This op has no kernel for ", dtype_name(dtype));
 }
 
 /// One application of an op: a node's, or an eager one.
@@ -72,8 +87,12 @@ class Context {
   const Tensor& input(size_t index) const { return dereference(handle(index)); }
   /// A 1.x variable gives its handle.
   const Tensor& handle(size_t index) const { return call_.slots[call_.inputs[index].slot]; }
+  /// `count` inputs from `first`.
+  std::vector<Tensor> inputs(size_t first, size_t count) const;
   /// The input, moved if nothing else will read it: it may then be unique, and so writable.
   Tensor take(size_t index);
+  /// An input that names one of `rank` axes, from the end if it is negative.
+  int axis_input(size_t index, int rank) const;
   /// An input that must hold one integer.
   int64_t int_input(size_t index) const;
   /// An input that must hold one string.
@@ -95,14 +114,23 @@ class Context {
   void set_output(size_t index, Tensor value) {
     call_.slots[call_.outputs[index].slot] = std::move(value);
   }
+  /// One that has been set.
+  const Tensor& output(size_t index) const { return call_.slots[call_.outputs[index].slot]; }
   /// Sets an output of a plain dtype to uninitialised elements, and returns it.
   Tensor& allocate_output(size_t index, const Shape& shape);
   /// Uninitialised elements of a plain dtype, in a reused buffer if there is one.
   Tensor allocate(DType dtype, const Shape& shape);
 
+  /// Sets an output of any plain dtype from integers.
+  void set_ints(size_t index, const Shape& shape, std::span<const int64_t> values);
+  /// Runs another op, for a kernel that is made of others.
+  Tensor run_op(std::string_view op, std::initializer_list<Tensor> inputs,
+                const graph::Attrs& attrs = {}) const;
+
   // State.
 
   Budget& budget() const;
+  BufferPool& pool() const;
   Services& services() const;
   SessionState& session() const { return session_; }
   /// What the session keeps for this node from run to run: empty at first, and for an eager op.
@@ -135,17 +163,27 @@ struct KernelDef {
 /// `run` is null for an op that has no kernel. Elementwise ops all share one.
 const KernelDef& kernel_for(const graph::OpDef& op);
 
+/// Stands in for a missing kernel, and throws UnimplementedError.
+void refuse_op(Context& context);
+
 // The parts of the table, each from the file of that name.
 std::span<const KernelDef> array_kernels();
 std::span<const KernelDef> checkpoint_kernels();
+std::span<const KernelDef> convolution_kernels();
+std::span<const KernelDef> einsum_kernels();
+std::span<const KernelDef> identity_kernels();  ///< In source.cpp.
 std::span<const KernelDef> image_kernels();
 std::span<const KernelDef> indexing_kernels();
+std::span<const KernelDef> linalg_kernels();
 std::span<const KernelDef> list_kernels();
 std::span<const KernelDef> math_kernels();
 std::span<const KernelDef> nn_kernels();
 std::span<const KernelDef> random_kernels();
 std::span<const KernelDef> reduction_kernels();
+std::span<const KernelDef> shape_kernels();
+std::span<const KernelDef> slicing_kernels();
 std::span<const KernelDef> source_kernels();
+std::span<const KernelDef> tensor_array_kernels();
 std::span<const KernelDef> text_kernels();
 std::span<const KernelDef> training_kernels();
 std::span<const KernelDef> variable_kernels();

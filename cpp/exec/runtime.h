@@ -22,7 +22,6 @@ namespace graphloop::exec {
 
 class Accelerator;
 class Session;
-class WasmHost;
 struct Services;
 
 enum class Backend : uint8_t {
@@ -75,8 +74,6 @@ struct Options {
   /// Offered each elementwise loop under kWebGpu, and the large ones under kAuto. Leave it unset
   /// under kAuto if the adapter is a software one.
   std::shared_ptr<Accelerator> gpu;
-  /// Compiles emitted WebAssembly. If unset, the engine's own is used, which natively is none.
-  std::shared_ptr<WasmHost> wasm_host;
 };
 
 /// Totals so far. They move while a run is paused, so they also show progress.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "exec/buffer_pool.h"
 #include "tensor/tensor.h"
 
 namespace graphloop::exec {
@@ -24,6 +25,8 @@ void multiply_matrices(DType dtype, const MatrixProduct& product, const std::byt
 /// Two tensors of one numeric dtype and of rank 2 or more, whose leading dimensions broadcast.
 /// Throws InvalidArgumentError if the shapes do not fit.
 Tensor matmul(Budget& budget, const Tensor& a, const Tensor& b, bool transpose_a = false,
+              bool transpose_b = false);
+Tensor matmul(BufferPool& pool, const Tensor& a, const Tensor& b, bool transpose_a = false,
               bool transpose_b = false);
 
 }  // namespace graphloop::exec

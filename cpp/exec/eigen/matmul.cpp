@@ -1,0 +1,124 @@
+// Matrix products: Eigen for floats, and a plain loop that wraps for integers.
+#include "exec/eigen/matmul.h"
+
+#include <Eigen/Core>
+#include <algorithm>
+
+#include "exec/eigen/copy.h"
+#include "exec/eigen/subnormals.h"
+#include "exec/kernel.h"
+#include "tensor/cast.h"
+
+namespace graphloop::exec {
+namespace {
+
+template <typename T>
+void multiply_floats(const MatrixProduct& product, const T* a, const T* b, T* c) {
+  using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
+  // Each layout of an operand compiles to a product of its own, so transposes are made first.
+  // That is linear work beside the product's cubic.
+  Matrix left;
+  Matrix right;
+  if (transpose_a) {
+    left = Eigen::Map<const Matrix>(a, depth, rows).transpose();
+    a = left.data();
+  }
+  if (transpose_b) {
+    right = Eigen::Map<const Matrix>(b, columns, depth).transpose();
+    b = right.data();
+  }
+  Eigen::Map<Matrix>(c, rows, columns).noalias() =
+      Eigen::Map<const Matrix>(a, rows, depth) * Eigen::Map<const Matrix>(b, depth, columns);
+  std::transform(c, c + rows * columns, c, flushed<T>);
+}
+
+template <typename Bits>
+void multiply_integers(const MatrixProduct& product, const Bits* a, const Bits* b, Bits* c) {
+  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
+  std::fill_n(c, rows * columns, 0);
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t k = 0; k < depth; ++k) {
+      const Bits left = a[transpose_a ? k * rows + row : row * depth + k];
+      for (int64_t column = 0; column < columns; ++column) {
+        c[row * columns + column] +=
+            left * b[transpose_b ? column * depth + k : k * columns + column];
+      }
+    }
+  }
+}
+
+template <typename T, auto kMultiply>
+void multiply_as(const MatrixProduct& product, const std::byte* a, const std::byte* b,
+                 std::byte* c) {
+  kMultiply(product, reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
+            reinterpret_cast<T*>(c));
+}
+
+/// Which matrix of a batch serves position `index` of the shape that the batch is broadcast to.
+int64_t matrix_at(const View& batch, int64_t index) {
+  int64_t matrix = 0;
+  for (int axis = batch.shape.rank() - 1; axis >= 0; --axis) {
+    matrix += index % batch.shape[axis] * batch.strides[axis];
+    index /= batch.shape[axis];
+  }
+  return matrix;
+}
+
+}  // namespace
+
+void multiply_matrices(DType dtype, const MatrixProduct& product, const std::byte* a,
+                       const std::byte* b, std::byte* c) {
+  switch (dtype) {
+    case DType::kFloat32: return multiply_as<float, multiply_floats<float>>(product, a, b, c);
+    case DType::kFloat64: return multiply_as<double, multiply_floats<double>>(product, a, b, c);
+    case DType::kInt32: return multiply_as<uint32_t, multiply_integers<uint32_t>>(product, a, b, c);
+    case DType::kInt64: return multiply_as<uint64_t, multiply_integers<uint64_t>>(product, a, b, c);
+    default: invalid("Matrices of ", dtype_name(dtype), " cannot be multiplied");
+  }
+}
+
+Tensor matmul(Budget& budget, const Tensor& a, const Tensor& b, bool transpose_a,
+              bool transpose_b) {
+  BufferPool pool(budget);
+  return matmul(pool, a, b, transpose_a, transpose_b);
+}
+
+Tensor matmul(BufferPool& pool, const Tensor& a, const Tensor& b, bool transpose_a,
+              bool transpose_b) {
+  const DType dtype = a.dtype();
+  if (!is_floating(dtype) && dtype != DType::kInt32 && dtype != DType::kInt64) {
+    Budget& budget = pool.budget();
+    const Tensor wide = matmul(pool, cast(budget, a, DType::kInt64), cast(budget, b, DType::kInt64),
+                               transpose_a, transpose_b);
+    return cast(budget, wide, dtype);
+  }
+  const auto mismatch = [&] {
+    return cat("Matrix size-incompatible: In[0]: ", a.shape().to_string(),
+               ", In[1]: ", b.shape().to_string());
+  };
+  if (a.rank() < 2 || b.rank() < 2) throw_invalid(mismatch());
+  const auto from_end = [](const Tensor& x, bool last) {
+    return x.shape()[x.rank() - (last ? 1 : 2)];
+  };
+  const MatrixProduct product{from_end(a, transpose_a), from_end(a, !transpose_a),
+                              from_end(b, !transpose_b), transpose_a, transpose_b};
+  View left(a.shape().slice(0, a.rank() - 2));
+  View right(b.shape().slice(0, b.rank() - 2));
+  const std::optional<Shape> batch = broadcast_shapes(left.shape, right.shape);
+  if (!batch || from_end(b, transpose_b) != product.depth) throw_invalid(mismatch());
+  left.broadcast(*batch);
+  right.broadcast(*batch);
+
+  Tensor c = pool.allocate(dtype, batch->concat({product.rows, product.columns}));
+  const int64_t size = dtype_size(dtype);
+  for (int64_t i = 0; c.size() > 0 && i < batch->num_elements(); ++i) {
+    multiply_matrices(dtype, product,
+                      a.bytes() + matrix_at(left, i) * product.rows * product.depth * size,
+                      b.bytes() + matrix_at(right, i) * product.depth * product.columns * size,
+                      c.mutable_bytes() + i * product.rows * product.columns * size);
+  }
+  return c;
+}
+
+}  // namespace graphloop::exec

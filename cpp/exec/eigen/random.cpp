@@ -1,0 +1,168 @@
+// Random ops. One with seeds draws TensorFlow's own values, so the way that each uses its stream
+// is fixed. One without draws from a stream named by where the program made it.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "exec/eigen/indexing.h"
+#include "exec/eigen/philox.h"
+#include "exec/kernel.h"
+#include "exec/services.h"
+
+namespace graphloop::exec {
+namespace {
+
+constexpr uint64_t kBlocksPerElement = 256;
+
+/// A stream of which the next `blocks` blocks belong to this draw.
+Philox stream_for(Context& c, uint64_t blocks) {
+  Services& services = c.services();
+  const auto seed = c.attr<int64_t>("seed");
+  const auto seed2 = c.attr<int64_t>("seed2");
+  if ((seed != 0 || seed2 != 0) && !services.options.ignore_seeds) {
+    uint64_t& used =
+        c.session().seeded_draws[{seed, seed2, c.node() ? c.node()->id() : graph::kNoNode}];
+    return {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2),
+            std::exchange(used, used + blocks)};
+  }
+  return unseeded_stream(c);
+}
+
+/// In [0, 1): random bits as the mantissa of a number in [1, 2).
+template <typename T>
+T uniform(Philox& stream) {
+  if constexpr (std::is_same_v<T, float>) {
+    return std::bit_cast<float>(0x3F800000U | (stream.next() & 0x7FFFFFU)) - 1;
+  } else {
+    const uint64_t high = 0x3FF00000U | (stream.next() & 0xFFFFFU);
+    return std::bit_cast<double>((high << 32U) | stream.next()) - 1;
+  }
+}
+
+/// By the Box-Muller transform.
+template <typename T>
+std::array<T, 2> normal_pair(Philox& stream) {
+  const T size = std::sqrt(-2 * std::log(std::max(uniform<T>(stream), static_cast<T>(1e-7))));
+  const auto angle = static_cast<T>(2 * std::numbers::pi * uniform<T>(stream));
+  return {std::sin(angle) * size, std::cos(angle) * size};
+}
+
+template <typename T>
+void fill_uniform(Philox& stream, std::span<T> out) {
+  for (T& value : out) value = uniform<T>(stream);
+}
+
+/// Draws again for any value that is not within `bound` of zero.
+template <typename T>
+void fill_normal(Philox& stream, std::span<T> out, T bound) {
+  for (size_t filled = 0; filled < out.size();) {
+    for (const T value : normal_pair<T>(stream)) {
+      if (std::abs(value) < bound && filled < out.size()) out[filled++] = value;
+    }
+  }
+}
+
+/// Each block's worth of values has a stretch of the stream to itself.
+template <typename T>
+void fill_truncated(const Philox& stream, std::span<T> out) {
+  constexpr size_t kGroup = 16 / sizeof(T);
+  for (size_t first = 0; first < out.size(); first += kGroup) {
+    Philox own = stream.skipped(first * (kBlocksPerElement / 4));
+    fill_normal(own, out.subspan(first, std::min(kGroup, out.size() - first)), T{2});
+  }
+}
+
+enum class Distribution : uint8_t { kUniform, kNormal, kTruncated };
+
+void draw_floats(Context& c, Distribution distribution) {
+  Tensor& out = c.allocate_output(0, c.shape_input(0));
+  Philox stream = stream_for(c, out.size() * kBlocksPerElement);
+  visit_float(out.dtype(), [&]<typename T>(T) {
+    switch (distribution) {
+      case Distribution::kUniform: return fill_uniform(stream, out.mutable_values<T>());
+      case Distribution::kNormal: return fill_normal(stream, out.mutable_values<T>(), T{INFINITY});
+      case Distribution::kTruncated: return fill_truncated(stream, out.mutable_values<T>());
+    }
+  });
+}
+
+void draw_integers(Context& c) {
+  const int64_t least = c.int_input(1);
+  const int64_t limit = c.int_input(2);
+  Tensor& out = c.allocate_output(0, c.shape_input(0));
+  if (out.size() > 0 && least >= limit) invalid("Need minval < maxval: ", least, " >= ", limit);
+  Philox stream = stream_for(c, out.size() * kBlocksPerElement);
+  const uint64_t range = static_cast<uint64_t>(limit) - static_cast<uint64_t>(least);
+  for (int64_t i = 0; i < out.size(); ++i) {
+    uint64_t bits = stream.next();
+    if (out.dtype() == DType::kInt32) {
+      out.mutable_data<uint32_t>()[i] = static_cast<uint32_t>(least + bits % range);
+    } else {
+      bits |= uint64_t{stream.next()} << 32U;
+      out.mutable_data<uint64_t>()[i] = least + bits % range;
+    }
+  }
+}
+
+void shuffle(Context& c) {
+  const Tensor& x = c.input(0);
+  if (x.size() <= 1 || x.shape()[0] == 1) return c.set_output(0, x);
+  Tensor order = c.allocate(DType::kInt64, {x.shape()[0]});
+  const std::span<int64_t> rows = order.mutable_values<int64_t>();
+  std::iota(rows.begin(), rows.end(), 0);
+  Philox stream = stream_for(c, (rows.size() + 2) / 4);
+  for (size_t i = 0; i + 1 < rows.size(); ++i) {
+    std::swap(rows[i], rows[i + stream.next() % (rows.size() - i)]);
+  }
+  c.set_output(0, gather(c.pool(), x, order, 0));
+}
+
+void multinomial(Context& c) {
+  const Tensor& logits = c.input(0);
+  check_rank(logits, 2, "logits");
+  const int64_t classes = logits.shape()[1];
+  const int64_t samples = c.int_input(1);
+  if (samples < 0) invalid("num_samples should be nonnegative, got ", samples);
+  if (classes == 0) invalid("num_classes should be positive, got 0");
+  Tensor drawn = c.allocate(DType::kInt64, {logits.shape()[0], samples});
+  const int64_t words = (samples + 3) / 4 * 4 * (logits.dtype() == DType::kFloat64 ? 2 : 1);
+  Philox stream = stream_for(c, logits.shape()[0] * words * kBlocksPerElement);
+  std::vector<double> totals(classes);
+  for (int64_t row = 0; row < logits.shape()[0]; ++row) {
+    for (int64_t k = 0; k < classes; ++k) {
+      const double logit = logits.double_at(row * classes + k);
+      totals[k] = std::isfinite(logit) ? logit : std::numeric_limits<double>::lowest();
+    }
+    const double greatest = std::ranges::max(totals);
+    double sum = 0;
+    for (double& total : totals) total = sum += std::exp(total - greatest);
+    for (int64_t& choice : drawn.mutable_values<int64_t>().subspan(row * samples, samples)) {
+      choice = std::ranges::upper_bound(totals, uniform<double>(stream) * sum) - totals.begin();
+    }
+  }
+  c.set_ints(0, drawn.shape(), drawn.values<int64_t>());
+}
+
+constexpr KernelDef kRandomKernels[] = {
+    {"RandomUniform", [](Context& c) { draw_floats(c, Distribution::kUniform); }},
+    {"RandomStandardNormal", [](Context& c) { draw_floats(c, Distribution::kNormal); }},
+    {"TruncatedNormal", [](Context& c) { draw_floats(c, Distribution::kTruncated); }},
+    {"RandomUniformInt", draw_integers},
+    {"RandomShuffle", shuffle},
+    {"Multinomial", multinomial},
+};
+
+}  // namespace
+
+Philox unseeded_stream(Context& context) {
+  Services& services = context.services();
+  const auto& key_of = services.options.random_key;
+  const uint64_t key = key_of ? key_of(context.origin()) : context.origin().site;
+  return {key, services.keyed_draws[key]++, 0};
+}
+
+std::span<const KernelDef> random_kernels() { return kRandomKernels; }
+
+}  // namespace graphloop::exec

@@ -1,0 +1,112 @@
+// Runs a plan. Frames live on the heap, so it can pause between any two instructions.
+//
+// A loop, cond or call pushes a frame for a block, and leaves its own instruction current until
+// that frame returns. A block runs as written at first, and optimized from then on.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "exec/accelerated_loop.h"
+#include "exec/plan/optimizer.h"
+#include "exec/plan/planner.h"
+#include "exec/run_scope.h"
+#include "exec/session.h"
+
+namespace graphloop::exec {
+
+class Executor {
+ public:
+  static std::unique_ptr<Executor> for_request(SessionState& session, const Request& request);
+  static std::unique_ptr<Executor> for_call(SessionState& session,
+                                            const graph::FunctionPtr& function,
+                                            std::span<const Tensor> arguments, bool dry);
+  Executor(SessionState& session, bool dry);
+
+  Status step(Deadline deadline);
+  std::vector<Tensor>& results() { return results_; }
+  void forbid_gpu() { may_use_gpu_ = false; }
+
+ private:
+  /// What a frame's results are for.
+  enum class Role : uint8_t { kRun, kOutputs, kCondition, kBody, kPrologue };
+
+  struct Frame {
+    const Routine* routine;
+    Plan* plan;
+    Role role;
+    size_t base = 0;  ///< Of its slots.
+    size_t next = 0;  ///< The current instruction.
+    Block* as_written = nullptr;
+    Optimized* optimized = nullptr;
+    Hoisted* hoisted = nullptr;  ///< Where a prologue's results are kept.
+  };
+
+  struct Loop {
+    const Control* control = nullptr;
+    std::vector<Tensor> values;
+    std::array<Hoisted, 2> hoisted;  ///< Of the condition and of the body.
+    bool hoists_invariants = false;
+    int64_t turns = 0;
+  };
+
+  // executor.cpp
+  Status advance(Deadline deadline);
+  Status continue_planning(Deadline deadline);
+  /// Runs the top frame until it ends or pushes another, or until it is time to read the clock.
+  void run_frame();
+  void run_instruction(const Frame& frame, const Instruction& instruction);
+  /// Frees what the top frame's current instruction was the last to use, and moves past it.
+  void retire();
+  void push(Frame frame, std::span<const Tensor> arguments);
+  /// `loop` is the loop that the block belongs to, if any.
+  void enter(Plan& plan, Block& block, Role role, std::span<const Tensor> arguments,
+             Loop* loop = nullptr);
+  void pass_hoisted(const std::vector<Tensor>& hoisted);
+  void leave();
+  void finish_run();
+
+  // executor_control.cpp
+  void start_control();
+  void start_fused();
+  void start_loop(const Control& control);
+  void continue_loop(Role finished);
+  bool accelerate(Loop& loop);
+  Status continue_accelerated(Deadline deadline);
+  void start_turn(Loop& loop);
+  void finish_loop();
+  /// Moves the current instruction's inputs to `passed_`.
+  void take_inputs();
+  /// Moves `values` to the current instruction's outputs, and retires it.
+  void set_outputs(std::vector<Tensor>& values);
+  void release_all(std::vector<Tensor>& values);
+
+  const Instruction& current() const { return frames_.back().routine->code[frames_.back().next]; }
+  graph::Node current_node() const { return frames_.back().routine->graph->node(current().node); }
+  Tensor* top_slots() { return slots_.data() + frames_.back().base; }
+  static PlanCache::Key key_for(const graph::FunctionPtr& function);
+
+  std::shared_ptr<SessionState> session_;
+  Services& services_;
+  std::unique_ptr<DryRun> dry_;
+  PeakMeter meter_;
+  bool may_use_gpu_ = true;
+
+  std::shared_ptr<Plan> plan_;
+  std::unique_ptr<Planner> planner_;  ///< Of the run, or of a function that it calls.
+  PlanCache::Key planned_key_;
+
+  std::vector<Frame> frames_;
+  std::vector<Tensor> slots_;
+  std::vector<std::unique_ptr<Loop>> loops_;  ///< Those past `loop_depth_` wait to be reused.
+  size_t loop_depth_ = 0;
+  std::unique_ptr<AcceleratedLoop> accelerated_;
+  std::vector<Tensor> passed_;  ///< Arguments and results on their way between frames.
+  std::vector<Tensor> results_;
+  int64_t work_ = 0;  ///< Roughly in elements, since the clock was last read.
+  bool finished_ = false;
+};
+
+}  // namespace graphloop::exec

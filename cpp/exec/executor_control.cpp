@@ -1,0 +1,163 @@
+// The executor's instructions that are more than a kernel: loops, conds, calls and fused regions.
+#include <algorithm>
+#include <utility>
+
+#include "exec/executor.h"
+#include "exec/services.h"
+
+namespace graphloop::exec {
+namespace {
+
+/// As TensorFlow's If and While take it: a scalar by its value, and anything else by its size.
+bool is_true(const Tensor& predicate) {
+  const Tensor& value = Context::dereference(predicate);
+  if (value.dtype() == DType::kBool && value.size() == 1) return *value.data<bool>();
+  if (value.rank() > 0) return value.size() > 0;
+  if (value.dtype() == DType::kString) return !value.strings().front().empty();
+  return value.double_at(0) != 0;
+}
+
+bool is_reference(const Tensor& value) {
+  const Variable* variable = variable_of(value);
+  return variable != nullptr && variable->kind() == Variable::Kind::kReference;
+}
+
+}  // namespace
+
+void Executor::start_control() {
+  Plan& plan = *frames_.back().plan;
+  Control& control = plan.controls[current().detail];
+  if (control.function && !control.callee) {
+    planned_key_ = key_for(control.function);
+    control.callee = session_->plans.find(planned_key_);
+    // The instruction stays current, and finds the plan when it is tried again.
+    if (!control.callee) planner_ = std::make_unique<Planner>(services_, control.function);
+    return;
+  }
+  take_inputs();
+  switch (control.kind) {
+    case graph::Structure::Kind::kLoop: return start_loop(control);
+    case graph::Structure::Kind::kBranch:
+      enter(plan, *control.blocks[is_true(passed_.front()) ? 0 : 1], Role::kOutputs, passed_);
+      break;
+    case graph::Structure::Kind::kCall:
+      enter(*control.callee, control.callee->root(), Role::kOutputs, passed_);
+      break;
+  }
+  release_all(passed_);
+}
+
+void Executor::start_fused() {
+  const Frame& frame = frames_.back();
+  const Instruction& instruction = current();
+  Fusion& fusion = frame.optimized->regions[instruction.detail];
+  if (fusion.region.run(services_, top_slots(), frame.routine->inputs(instruction),
+                        frame.routine->outputs(instruction))) {
+    ++services_.statistics.nodes_run;
+    return retire();
+  }
+  take_inputs();
+  push({.routine = &fusion.separate, .plan = frame.plan, .role = Role::kOutputs}, passed_);
+  release_all(passed_);
+}
+
+void Executor::start_loop(const Control& control) {
+  if (loop_depth_ == loops_.size()) loops_.push_back(std::make_unique<Loop>());
+  Loop& loop = *loops_[loop_depth_++];
+  loop.control = &control;
+  loop.turns = 0;
+  std::swap(loop.values, passed_);
+  // What is computed from a 1.x variable is not invariant if the loop may assign to it.
+  loop.hoists_invariants =
+      !control.invariant.empty() &&
+      !(control.writes_variable && std::ranges::any_of(loop.values, is_reference));
+  enter(*frames_.back().plan, *control.blocks[0], Role::kCondition, loop.values, &loop);
+}
+
+void Executor::continue_loop(Role finished) {
+  Loop& loop = *loops_[loop_depth_ - 1];
+  const Control& control = *loop.control;
+  if (finished == Role::kBody) {
+    for (size_t i = 0; i < passed_.size(); ++i) {
+      loop.values[control.carried[i]] = std::move(passed_[i]);
+    }
+    passed_.clear();
+    ++loop.turns;
+    ++services_.statistics.loop_turns;
+    return enter(*frames_.back().plan, *control.blocks[0], Role::kCondition, loop.values, &loop);
+  }
+  const bool go_on = is_true(passed_.front());
+  release_all(passed_);
+  if (!go_on) return finish_loop();
+  if (!AcceleratedLoop::is_due(services_, loop.turns, loop.values) || !accelerate(loop)) {
+    start_turn(loop);
+  }
+}
+
+void Executor::start_turn(Loop& loop) {
+  enter(*frames_.back().plan, *loop.control->blocks[1], Role::kBody, loop.values, &loop);
+  for (const uint32_t carried : loop.control->carried) services_.pool.release(loop.values[carried]);
+}
+
+bool Executor::accelerate(Loop& loop) {
+  const auto part = [&](size_t which) -> std::optional<LoopPart> {
+    const auto& optimized = loop.control->blocks[which]->optimized[loop.hoists_invariants ? 1 : 0];
+    if (!optimized) return std::nullopt;
+    const Hoisted& hoisted = loop.hoists_invariants ? loop.hoisted[which] : optimized->constants;
+    if (!hoisted) return std::nullopt;
+    return LoopPart{optimized->remainder, *hoisted};
+  };
+  if (services_.options.backend == Backend::kEigen) return false;
+  const std::optional<LoopPart> condition = part(0);
+  const std::optional<LoopPart> body = part(1);
+  LoopFusion fusion{.obstacle = "its body is too long, or its tensors grow"};
+  if (condition && body) {
+    fusion = fuse_loop(services_.pool, *loop.control, loop.values, *condition, *body);
+  }
+  accelerated_ =
+      std::make_unique<AcceleratedLoop>(services_, current_node(), std::move(fusion), may_use_gpu_);
+  return true;
+}
+
+Status Executor::continue_accelerated(Deadline deadline) {
+  const Status status = accelerated_->step(deadline);
+  if (status != Status::kDone) return status;
+  Loop& loop = *loops_[loop_depth_ - 1];
+  const bool ended = accelerated_->deliver(loop.control->carried, loop.values);
+  accelerated_.reset();
+  if (ended) {
+    finish_loop();
+  } else {
+    start_turn(loop);
+  }
+  return Status::kDone;
+}
+
+void Executor::finish_loop() {
+  Loop& loop = *loops_[--loop_depth_];
+  loop.hoisted = {};
+  set_outputs(loop.values);
+}
+
+void Executor::take_inputs() {
+  Tensor* slots = top_slots();
+  for (const Operand input : frames_.back().routine->inputs(current())) {
+    Tensor& value = slots[input.slot];
+    passed_.push_back(input.last != 0 ? std::move(value) : value);
+  }
+}
+
+void Executor::set_outputs(std::vector<Tensor>& values) {
+  Tensor* slots = top_slots();
+  const std::span<const Operand> outputs = frames_.back().routine->outputs(current());
+  for (size_t i = 0; i < outputs.size(); ++i) slots[outputs[i].slot] = std::move(values[i]);
+  values.clear();
+  retire();
+}
+
+void Executor::release_all(std::vector<Tensor>& values) {
+  for (Tensor& value : values) services_.pool.release(value);
+  values.clear();
+}
+
+}  // namespace graphloop::exec

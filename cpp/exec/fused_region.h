@@ -1,0 +1,41 @@
+// A run of elementwise ops that is executed as one, with no tensors between them. It starts on
+// Eigen, and is compiled to WebAssembly once it has done enough work to repay that.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "exec/eigen/tile_program.h"
+#include "exec/kernel.h"
+#include "exec/region.h"
+
+namespace graphloop::exec {
+
+class WasmFunction;
+
+class FusedRegion {
+ public:
+  explicit FusedRegion(Region region);
+
+  /// False, with nothing done, unless the uniform inputs are scalars and the rest have one shape.
+  bool run(Services& services, Tensor* slots, std::span<const Operand> inputs,
+           std::span<const Operand> outputs);
+
+ private:
+  /// Null if the inputs do not fit.
+  const Shape* bind_inputs(const Tensor* slots, std::span<const Operand> inputs);
+  /// Runs the whole groups of elements, moves past them, and returns how many elements are left.
+  int64_t run_compiled(int64_t count);
+
+  Region region_;
+  TileProgram program_;
+  std::shared_ptr<WasmFunction> compiled_;
+  int64_t work_until_compiled_;
+  std::vector<Source> sources_;
+  std::vector<std::byte*> targets_;
+  std::vector<const void*> table_;
+};
+
+}  // namespace graphloop::exec

@@ -1,0 +1,33 @@
+// Turns a running loop into a FusedLoop, if all that its turns do is elementwise.
+// Variables that it reads and assigns whole become part of its state.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "exec/accelerator.h"
+#include "exec/buffer_pool.h"
+#include "exec/plan/plan.h"
+
+namespace graphloop::exec {
+
+/// A routine that takes the loop's values and then `hoisted`.
+struct LoopPart {
+  const Routine& routine;
+  std::span<const Tensor> hoisted;
+};
+
+struct LoopFusion {
+  std::optional<FusedLoop> loop;
+  std::string obstacle;  ///< Why there is no loop.
+  /// The state is the carried values, and then the values of these handles.
+  std::vector<Tensor> variables;
+};
+
+/// The loop has run a turn with these invariants, and its condition holds for `values`.
+LoopFusion fuse_loop(BufferPool& pool, const Control& control, std::span<const Tensor> values,
+                     LoopPart condition, LoopPart body);
+
+}  // namespace graphloop::exec

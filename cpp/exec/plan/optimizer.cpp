@@ -1,0 +1,231 @@
+// Hoisting and fusion, each a pass over a routine whose slots are set once.
+#include "exec/plan/optimizer.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace graphloop::exec {
+namespace {
+
+/// How much a plan may keep from run to run.
+constexpr int64_t kMostFoldedBytes = int64_t{16} << 20;
+constexpr size_t kMostRegionOps = 64;
+
+/// A routine with no code, whose values are those of `source`.
+Routine empty_like(const Routine& source) {
+  return {.graph = source.graph,
+          .argument_count = source.argument_count,
+          .slot_count = source.slot_count};
+}
+
+void copy_instruction(const Routine& source, const Instruction& instruction, Routine& target) {
+  target.append(instruction, source.inputs(instruction), source.outputs(instruction));
+}
+
+/// Renumbers values so that `arguments` are the routine's arguments, in that order.
+void set_arguments(Routine& routine, const std::vector<Operand>& arguments) {
+  const auto count = static_cast<uint32_t>(arguments.size());
+  std::map<uint32_t, uint32_t> places;
+  for (uint32_t i = 0; i < count; ++i) places[uint32_t{arguments[i].slot}] = i;
+  for (std::vector<Operand>* operands : {&routine.operands, &routine.results}) {
+    for (Operand& operand : *operands) {
+      const auto found = places.find(uint32_t{operand.slot});
+      operand.slot = found != places.end() ? found->second : operand.slot + count;
+    }
+  }
+  routine.argument_count = count;
+  routine.slot_count += count;
+}
+
+class Hoister {
+ public:
+  Hoister(const Routine& source, const std::vector<bool>& invariant)
+      : source_(source), is_fixed_(invariant), lasts_one_loop_(!invariant.empty()) {
+    is_fixed_.resize(source.slot_count);
+  }
+
+  void split(Routine& prologue, Routine& remainder) {
+    prologue = remainder = empty_like(source_);
+    for (const Instruction& instruction : source_.code) {
+      const bool hoists = can_hoist(instruction);
+      for (const Operand output : source_.outputs(instruction)) is_fixed_[output.slot] = hoists;
+      copy_instruction(source_, instruction, hoists ? prologue : remainder);
+    }
+    remainder.results = source_.results;
+
+    std::vector<Operand> arguments;
+    for (uint32_t i = 0; i < source_.argument_count; ++i) arguments.push_back({i, 0});
+    for (const std::vector<Operand>* operands : {&remainder.operands, &remainder.results}) {
+      for (const Operand operand : *operands) {
+        if (operand.slot < source_.argument_count || !is_fixed_[operand.slot]) continue;
+        is_fixed_[operand.slot] = false;
+        prologue.results.push_back(operand);
+        arguments.push_back(operand);
+      }
+    }
+    set_arguments(remainder, arguments);
+  }
+
+ private:
+  bool can_hoist(const Instruction& instruction) {
+    if (instruction.code == Code::kConstant) return true;
+    if (instruction.code != Code::kKernel) return false;
+    const graph::Node node = source_.graph->node(instruction.node);
+    if (node.op().is_stateful() || kernel_for(node.op()).writes_variable) return false;
+    const auto is_fixed = [&](Operand input) -> bool { return is_fixed_[input.slot]; };
+    return std::ranges::all_of(source_.inputs(instruction), is_fixed) &&
+           (lasts_one_loop_ || fits(node));
+  }
+
+  bool fits(graph::Node node) {
+    for (uint32_t i = 0; i < node.num_outputs(); ++i) {
+      const graph::TensorType& type = node.graph().type(node.output(i));
+      const int64_t count = type.shape.num_elements();
+      if (!is_plain(type.dtype) || count < 0 || count > room_ / dtype_size(type.dtype)) {
+        return false;
+      }
+      room_ -= count * dtype_size(type.dtype);
+    }
+    return true;
+  }
+
+  const Routine& source_;
+  std::vector<bool> is_fixed_;
+  bool lasts_one_loop_;
+  int64_t room_ = kMostFoldedBytes;
+};
+
+/// Gathers elementwise ops of one static shape into an open group. Whatever does not depend on the
+/// group goes ahead of it, and whatever does closes it.
+class RegionFuser {
+ public:
+  RegionFuser(const Routine& source, std::vector<Fusion>& regions)
+      : source_(source), regions_(regions), target_(empty_like(source)), reads_(source.slot_count) {
+    for (const Instruction& instruction : source.code) {
+      for (const Operand input : source.inputs(instruction)) ++reads_[input.slot];
+    }
+    for (const Operand result : source.results) ++reads_[result.slot];
+  }
+
+  Routine fuse() {
+    for (const Instruction& instruction : source_.code) place(instruction);
+    close_group();
+    target_.results = source_.results;
+    return std::move(target_);
+  }
+
+ private:
+  graph::Node node_of(const Instruction& instruction) const {
+    return source_.graph->node(instruction.node);
+  }
+  const Shape& shape_of(const Instruction& instruction) const {
+    return source_.graph->shape({instruction.node, 0});
+  }
+
+  bool is_fusible(const Instruction& instruction) const {
+    const graph::Node node = node_of(instruction);
+    if (instruction.code != Code::kKernel || !node.op().is_elementwise()) return false;
+    const graph::Graph& graph = node.graph();
+    const DType dtype = graph.dtype(node.output());
+    // An error must name its node.
+    const auto fails = [&](const graph::Step& step) { return may_fail({step.primitive, dtype}); };
+    return is_plain(dtype) && std::ranges::none_of(node.op().formula, fails) &&
+           std::ranges::all_of(node.inputs(), [&](graph::Output input) {
+             const Shape& shape = graph.shape(input);
+             return is_plain(graph.dtype(input)) &&
+                    (shape.is_scalar() || shape == shape_of(instruction));
+           });
+  }
+
+  bool may_pass_group(const Instruction& instruction) const {
+    const auto is_in_group = [&](Operand input) { return made_.contains(uint32_t{input.slot}); };
+    return instruction.code != Code::kControl &&
+           !kernel_for(node_of(instruction).op()).writes_variable &&
+           std::ranges::none_of(source_.inputs(instruction), is_in_group);
+  }
+
+  void place(const Instruction& instruction) {
+    const bool fusible = is_fusible(instruction);
+    const bool belongs =
+        fusible && (group_.empty() || shape_of(instruction) == shape_of(*group_.front()));
+    if (!belongs) {
+      const bool starts_group = fusible && !shape_of(instruction).is_scalar();
+      if (starts_group || !may_pass_group(instruction)) close_group();
+      if (!starts_group) return copy_instruction(source_, instruction, target_);
+    }
+    group_.push_back(&instruction);
+    made_[uint32_t{source_.outputs(instruction).front().slot}] = 0;
+    if (group_.size() == kMostRegionOps) close_group();
+  }
+
+  void close_group() {
+    if (group_.size() == 1) copy_instruction(source_, *group_.front(), target_);
+    if (group_.size() > 1) emit_region();
+    group_.clear();
+    made_.clear();
+  }
+
+  void emit_region() {
+    Region region;
+    std::map<uint32_t, StepId> steps = made_;
+    std::vector<Operand> inputs;
+    for (const Instruction* instruction : group_) {
+      const std::span<const Operand> operands = source_.inputs(*instruction);
+      for (size_t i = 0; i < operands.size(); ++i) {
+        const uint32_t value = operands[i].slot;
+        if (made_.contains(value)) --reads_[value];
+        if (steps.contains(value)) continue;
+        const graph::TensorType& type = source_.graph->type(node_of(*instruction).input(i));
+        steps[value] = region.add_input(type.dtype, type.shape.is_scalar());
+        inputs.push_back(operands[i]);
+      }
+    }
+
+    Routine separate = empty_like(source_);
+    for (const Instruction* instruction : group_) {
+      const graph::Node node = node_of(*instruction);
+      std::vector<StepId> operands;
+      for (const Operand input : source_.inputs(*instruction)) {
+        operands.push_back(steps[uint32_t{input.slot}]);
+      }
+      const Operand output = source_.outputs(*instruction).front();
+      const DType dtype = source_.graph->dtype(node.output());
+      const StepId step = region.add_op(node.op(), node.attrs(), operands, dtype);
+      steps[uint32_t{output.slot}] = step;
+      copy_instruction(source_, *instruction, separate);
+      if (reads_[output.slot] == 0) continue;
+      region.add_output(step);
+      separate.results.push_back(output);
+    }
+
+    const auto index = static_cast<uint32_t>(regions_.size());
+    target_.append({.node = group_.back()->node, .detail = index, .code = Code::kFused}, inputs,
+                   separate.results);
+    set_arguments(separate, inputs);
+    assign_slots(separate);
+    regions_.push_back({FusedRegion(std::move(region)), std::move(separate)});
+  }
+
+  const Routine& source_;
+  std::vector<Fusion>& regions_;
+  Routine target_;
+  std::vector<uint32_t> reads_;  ///< Of each value, but for those within its own region.
+  std::vector<const Instruction*> group_;
+  std::map<uint32_t, StepId> made_;  ///< The values that the group makes.
+};
+
+}  // namespace
+
+std::shared_ptr<Optimized> optimize(const Routine& written, const std::vector<bool>& invariant) {
+  auto optimized = std::make_shared<Optimized>();
+  const Routine source = with_single_assignment(written);
+  Hoister(source, invariant).split(optimized->prologue, optimized->remainder);
+  optimized->fused = RegionFuser(optimized->remainder, optimized->regions).fuse();
+  assign_slots(optimized->prologue);
+  assign_slots(optimized->remainder);
+  assign_slots(optimized->fused);
+  return optimized;
+}
+
+}  // namespace graphloop::exec

@@ -1,0 +1,74 @@
+// The insides of a Runtime and of a Session, which the executor and the kernels share.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "exec/buffer_pool.h"
+#include "exec/eigen/elementwise.h"
+#include "exec/plan/plan_cache.h"
+#include "exec/runtime.h"
+#include "exec/wasm/compiler.h"
+
+namespace graphloop::exec {
+
+/// How to undo a dry run: for each resource that it changed, what restores it.
+struct Journal {
+  std::map<std::shared_ptr<Payload>, std::function<void()>> restores;
+};
+
+struct Services {
+  Services(Runtime& owner, Budget& run_budget, Files& run_files, Options run_options)
+      : runtime(owner),
+        budget(run_budget),
+        files(run_files),
+        options(std::move(run_options)),
+        pool(run_budget),
+        wasm(statistics) {}
+
+  bool is_dry() const { return journal != nullptr; }
+  void write(Stream stream, std::string_view text) const;
+  void note(graph::Node node, std::string text);
+  /// The tensor as `Options::perturb` changes it.
+  Tensor perturbed(Tensor tensor) const;
+
+  Runtime& runtime;
+  Budget& budget;
+  Files& files;
+  Options options;
+  Statistics statistics;
+  std::vector<Note> notes;
+  BufferPool pool;
+  ElementwisePrograms elementwise;
+  WasmCompiler wasm;
+  std::shared_ptr<int64_t> variable_bytes = std::make_shared<int64_t>(0);
+  /// How many draws each `Options::random_key` has had.
+  std::map<uint64_t, uint64_t> keyed_draws;
+  /// Set while a dry run is stepping.
+  Journal* journal = nullptr;
+};
+
+struct SessionState : std::enable_shared_from_this<SessionState> {
+  SessionState(Services& runtime_services, std::shared_ptr<const graph::Graph> session_graph)
+      : services(runtime_services), graph(std::move(session_graph)) {}
+
+  /// An op's two seeds and its node.
+  using SeededOp = std::tuple<int64_t, int64_t, graph::NodeId>;
+
+  Services& services;
+  std::shared_ptr<const graph::Graph> graph;
+  PlanCache plans;
+  std::map<std::pair<const graph::Graph*, graph::NodeId>, Tensor> node_states;
+  /// Variables that have a `shared_name`.
+  std::map<std::string, Tensor> shared_variables;
+  /// How far each seeded op has gone in its stream.
+  std::map<SeededOp, uint64_t> seeded_draws;
+};
+
+}  // namespace graphloop::exec
