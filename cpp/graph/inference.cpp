@@ -53,7 +53,7 @@ class AttrBinder {
     const size_t list_size = size_of_lists();
     size_t next = 0;
     for (const ArgDef& arg : op_->inputs) {
-      const size_t count = arg.is_list() ? list_size : 1;
+      const size_t count = known_size(arg).value_or(list_size);
       bind_arg(arg, next, count);
       next += count;
     }
@@ -78,11 +78,23 @@ class AttrBinder {
     }
   }
 
-  /// The few ops with two lists of inputs need them to be equally long.
+  /// One for a single tensor; for a list before the last input, its length if its types were given.
+  std::optional<size_t> known_size(const ArgDef& arg) const {
+    if (!arg.is_list()) return 1;
+    const AttrValue* types = attrs_->find(arg.type_list_attr);
+    if (types == nullptr || &arg == &op_->inputs.back()) return std::nullopt;
+    return std::get<DTypes>(*types).size();
+  }
+
+  /// Lists of inputs whose length is not known share the remaining inputs equally.
   size_t size_of_lists() const {
-    const auto lists = static_cast<size_t>(std::count_if(
-        op_->inputs.begin(), op_->inputs.end(), [](const ArgDef& arg) { return arg.is_list(); }));
-    const size_t singles = op_->inputs.size() - lists;
+    size_t lists = 0;
+    size_t singles = 0;
+    for (const ArgDef& arg : op_->inputs) {
+      const std::optional<size_t> size = known_size(arg);
+      lists += size ? 0 : 1;
+      singles += size.value_or(0);
+    }
     const size_t given = inputs_->size();
     if (given < singles || (lists == 0 ? given != singles : (given - singles) % lists != 0)) {
       type_error(cat("'", op_->name, "' Op takes ", op_->inputs.size(), " inputs, but was given ",

@@ -55,7 +55,46 @@ constexpr auto kDatasetOps = std::to_array<Entry>({
      "output_shapes: shapes, slack_period: int=0, legacy_autotune: bool=true, buffer_size_min: "
      "int=0, metadata: string='']",
      scalar_shape, no_gradient},
+    {"UnbatchDataset",
+     "(input_dataset: variant) -> (handle: variant) [output_types: types, output_shapes: shapes, "
+     "metadata: string='']",
+     scalar_shape, no_gradient},
+    {"ShardDataset",
+     "(input_dataset: variant, num_shards: int64, index: int64) -> (handle: variant) "
+     "[require_non_empty: bool=false, output_types: types, output_shapes: shapes, metadata: "
+     "string='']",
+     scalar_shape, no_gradient},
+    {"CacheDataset",
+     "(input_dataset: variant, filename: string) -> (handle: variant) [output_types: types, "
+     "output_shapes: shapes, metadata: string='']",
+     scalar_shape, no_gradient},
+    {"ConcatenateDataset",
+     "(input_dataset: variant, another_dataset: variant) -> (handle: variant) [output_types: "
+     "types, output_shapes: shapes, metadata: string='']",
+     scalar_shape, no_gradient},
+    {"FlatMapDataset",
+     "(input_dataset: variant, other_arguments: Targuments) -> (handle: variant) [f: func, "
+     "Targuments: types, output_types: types, output_shapes: shapes, metadata: string='']",
+     scalar_shape, no_gradient},
+    {"TakeWhileDataset",
+     "(input_dataset: variant, other_arguments: Targuments) -> (handle: variant) [predicate: func, "
+     "Targuments: types, output_types: types, output_shapes: shapes, metadata: string='']",
+     scalar_shape, no_gradient},
+    {"ScanDataset",
+     "(input_dataset: variant, initial_state: Tstate, other_arguments: Targuments) -> (handle: "
+     "variant) [f: func, Tstate: types, Targuments: types, output_types: types, output_shapes: "
+     "shapes, metadata: string='']",
+     scalar_shape, no_gradient},
+    {"ReduceDataset",
+     "(input_dataset: variant, initial_state: Tstate, other_arguments: Targuments) -> (components: "
+     "output_types) [f: func, Tstate: types, Targuments: types, output_types: types, "
+     "output_shapes: shapes, metadata: string='']",
+     shapes_from_attr, no_gradient, State::kOrdered},
+    {"DatasetCardinality", "(input_dataset: variant) -> (cardinality: int64)", scalar_shape,
+     no_gradient},
 
+    {"AnonymousIteratorV3", "() -> (handle: resource) [output_types: types, output_shapes: shapes]",
+     scalar_shape, no_gradient, State::kHandle},
     {"IteratorV2",
      "() -> (handle: resource) [shared_name: string, container: string, output_types: types, "
      "output_shapes: shapes]",
@@ -72,6 +111,14 @@ constexpr auto kDatasetOps = std::to_array<Entry>({
      "(iterator: resource) -> (components: output_types) [output_types: types, output_shapes: "
      "shapes]",
      shapes_from_attr, no_gradient, State::kOrdered},
+    {"IteratorGetNextAsOptional",
+     "(iterator: resource) -> (optional: variant) [output_types: types, output_shapes: shapes]",
+     scalar_shape, no_gradient, State::kOrdered},
+    {"OptionalHasValue", "(optional: variant) -> (has_value: bool)", scalar_shape, no_gradient},
+    {"OptionalGetValue",
+     "(optional: variant) -> (components: output_types) [output_types: types, output_shapes: "
+     "shapes]",
+     shapes_from_attr, no_gradient},
 });
 
 }  // namespace

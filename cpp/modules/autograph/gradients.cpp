@@ -32,6 +32,7 @@ Value add_gradients(Vm& vm, const Args& args) {
       args.bind({"ys", "xs", "seeds", "name", "stop", "gate", "recorded"}, 4);
   graph::GradientRequest request;
   request.name = python::to_text(vm, name, "name");
+  request.gate = gate.given() && python::truth(vm, gate);
   request.keep_sparse = true;
   if (recorded.given()) {
     std::vector<int64_t> bounds;

@@ -74,9 +74,7 @@ std::vector<Value> repeat(Builder& builder, graph::Node node, std::span<const Va
   const graph::OpDef& op = node.op();
   if (node.is_constant()) return {builder.constant(node.value(), op.name)};
   graph::Attrs attrs;
-  for (const graph::AttrDef& attr : op.attrs) {
-    if (!attr.inferred) attrs.set(attr.name, node.attrs().at(attr.name));
-  }
+  for (const graph::AttrDef& attr : op.attrs) attrs.set(attr.name, node.attrs().at(attr.name));
   const Value result = builder.emit(op, builder.unique_name(op.name), inputs, attrs);
   if (const std::vector<Value>* list = python::sequence_items(result)) return *list;
   return std::vector<Value>(node.num_outputs(), result);

@@ -139,8 +139,8 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
     def enumerate(self, start: Any = 0, name: Any = None) -> Dataset:
         return Dataset.zip((Dataset.range(start, 2**63 - 1), self))
 
-    def _calling(self, kind: str, attr: str, function: Any, specs: Any, *state: Any) -> Dataset:
-        inputs = self._variant, *state, function.captured_inputs
+    def _calling(self, kind: str, attr: str, function: Any, specs: Any) -> Dataset:
+        inputs = self._variant, function.captured_inputs
         variant = function.as_attribute(kind, attr, *inputs, **elements.attrs(specs))
         return Dataset(kind, variant, specs)
 
@@ -178,10 +178,7 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         return self._selecting("TakeWhileDataset", predicate)
 
     def scan(self, initial_state: Any, scan_func: Callable[..., Any], name: Any = None) -> Dataset:
-        state = elements.normalize(initial_state)
-        function = folds.trace_step("scan", scan_func, state, self.element_spec)
-        specs = elements.specs_of(function.structured_outputs[1])
-        return self._calling("ScanDataset", "f", function, specs, nest.flatten(state))
+        return Dataset("ScanDataset", *folds.scan(self, initial_state, scan_func))
 
     def reduce(self, initial_state: Any, reduce_func: Callable[..., Any], name: Any = None) -> Any:
         return folds.reduce(self, initial_state, reduce_func)

@@ -21,7 +21,7 @@ def _widen(spec: TensorSpec, tensor: Any) -> TensorSpec:
     return TensorSpec(common_shape(dims_of(spec.shape), dims_of(tensor.shape)), spec.dtype)
 
 
-def trace_step(name: str, step: Callable[..., Any], state: Any, element_spec: Any) -> Any:
+def _trace_step(name: str, step: Callable[..., Any], state: Any, element_spec: Any) -> Any:
     """Traces `step`, which gives a new state and an output, until the state's shapes settle."""
 
     def normalized(state: Any, element: Any) -> Any:
@@ -37,11 +37,24 @@ def trace_step(name: str, step: Callable[..., Any], state: Any, element_spec: An
         specs = wider
 
 
+def _apply(kind: str, dataset: Any, state: Any, function: Any, specs: Any) -> Any:
+    tensors = nest.flatten(state)
+    inputs = dataset._variant, tensors, function.captured_inputs
+    dtypes = [tensor.dtype for tensor in tensors]
+    return function.as_attribute(kind, "f", *inputs, Tstate=dtypes, **elements.attrs(specs))
+
+
+def scan(dataset: Any, initial_state: Any, step: Callable[..., Any]) -> tuple[Any, Any]:
+    """The new dataset's tensor and its `element_spec`."""
+    state = elements.normalize(initial_state)
+    function = _trace_step("scan", step, state, dataset.element_spec)
+    specs = elements.specs_of(function.structured_outputs[1])
+    return _apply("ScanDataset", dataset, state, function, specs), specs
+
+
 def reduce(dataset: Any, initial_state: Any, step: Callable[..., Any]) -> Any:
     with scope("initial_state"):
         state = elements.normalize(initial_state)
-    function = trace_step("reduce", lambda *pair: (step(*pair), ()), state, dataset.element_spec)
+    function = _trace_step("reduce", lambda *pair: (step(*pair), ()), state, dataset.element_spec)
     specs = nest.map_structure(_widen, elements.specs_of(state), function.structured_outputs[0])
-    inputs = dataset._variant, nest.flatten(state), function.captured_inputs
-    results = function.as_attribute("ReduceDataset", "f", *inputs, **elements.attrs(specs))
-    return elements.pack(specs, results)
+    return elements.pack(specs, _apply("ReduceDataset", dataset, state, function, specs))
