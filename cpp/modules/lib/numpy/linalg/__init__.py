@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy._arguments import check_choice
+from numpy.linalg import _factorisations
+from numpy.linalg._factorisations import LinAlgError
 
 __all__ = (
     "LinAlgError cholesky cond det eigh eigvalsh inv lstsq matrix_power matrix_rank "
@@ -15,16 +17,6 @@ __all__ = (
 
 def __dir__() -> list[str]:
     return __all__
-
-
-class LinAlgError(ValueError):
-    pass
-
-
-def _factors() -> Any:
-    from numpy.linalg import _factorisations
-
-    return _factorisations
 
 
 def _precision(*arrays: Any) -> Any:
@@ -84,7 +76,7 @@ def solve(a: Any, b: Any) -> np.ndarray:
         raise ValueError(f"solve: size {b.shape[-2]} is different from {a.shape[-1]}")
     batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     systems = np.concatenate([np.broadcast_to(x, batch + x.shape[-2:]) for x in (a, b)], -1)
-    return _each(_factors().solve, systems, square=False)[0].astype(_precision(a, b))
+    return _each(_factorisations.solve, systems, square=False)[0].astype(_precision(a, b))
 
 
 def inv(a: Any) -> np.ndarray:
@@ -92,7 +84,7 @@ def inv(a: Any) -> np.ndarray:
 
 
 def slogdet(a: Any) -> tuple[Any, Any]:
-    return _each(_factors().log_determinant, a)
+    return _each(_factorisations.log_determinant, a)
 
 
 def det(a: Any) -> Any:
@@ -101,19 +93,20 @@ def det(a: Any) -> Any:
 
 
 def cholesky(a: Any) -> np.ndarray:
-    return _each(_factors().cholesky, a)[0]
+    return _each(_factorisations.cholesky, a)[0]
 
 
 def qr(a: Any, mode: str = "reduced") -> Any:
     check_choice("mode", mode, "reduced", "complete", "r")
-    q, r = _each(_factors().qr, a, square=False)
-    rank = None if mode == "complete" else min(r.shape[-2:])
-    return r[..., :rank, :] if mode == "r" else (q[..., :rank], r[..., :rank, :])
+    q, r = _each(lambda matrix: _factorisations.qr(matrix, mode == "complete"), a, square=False)
+    return r if mode == "r" else (q, r)
 
 
 def eigh(a: Any, UPLO: str = "L") -> tuple[np.ndarray, np.ndarray]:
+    from numpy.linalg import _svd
+
     lower = np.tril(a) if UPLO == "L" else np.triu(a).swapaxes(-1, -2)
-    return _each(_factors().symmetric_eigen, lower + np.tril(lower, -1).swapaxes(-1, -2))
+    return _each(_svd.symmetric_eigen, lower + np.tril(lower, -1).swapaxes(-1, -2))
 
 
 def eigvalsh(a: Any, UPLO: str = "L") -> np.ndarray:
@@ -121,7 +114,9 @@ def eigvalsh(a: Any, UPLO: str = "L") -> np.ndarray:
 
 
 def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> Any:
-    u, s, vt = _each(lambda matrix: _factors().svd(matrix, full_matrices and compute_uv), a, False)
+    from numpy.linalg import _svd
+
+    u, s, vt = _each(lambda matrix: _svd.svd(matrix, full_matrices and compute_uv), a, False)
     return (u, s, vt) if compute_uv else s
 
 
