@@ -84,6 +84,7 @@ void ReportWriter::write_run(std::span<const std::string> further_notes) {
   json_.key("memory").object([&] {
     json_.field("graphBytes", totals.graph_bytes);
     json_.field("tensorflowBytes", advice::process_bytes(program_));
+    json_.field("engineGraphBytes", program_.vm().budget().used(Use::kGraph));
     json_.field("tensorPeakBytes", totals.tensor_peak_bytes);
   });
 }

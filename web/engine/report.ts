@@ -61,6 +61,8 @@ export interface Memory {
   graphBytes: number;
   /** An estimate of what TensorFlow's process would hold for those graphs. */
   tensorflowBytes: number;
+  /** What graphloop itself holds for them, apart from the values of constants. */
+  engineGraphBytes: number;
   /** The most bytes alive at once in a run of the graph as written. */
   tensorPeakBytes: number;
 }

@@ -1,0 +1,26 @@
+// `npm run bench [-- PART...]`: measures the release build, and prints the manual's tables.
+import { cpus } from "node:os";
+import { buildProduct } from "./lib/builds.js";
+import { SetupError, script, step } from "./lib/shell.js";
+
+// Each is imported when it is due, since some need packages that the build installs.
+/** @type {Record<string, () => Promise<void>>} */
+const PARTS = {
+  tensorflow: async () => (await import("./bench/against-tensorflow.js")).againstTensorflow(),
+  tfjs: async () => (await import("./bench/against-tfjs.js")).againstTfjs(),
+  scaling: async () => (await import("./bench/scaling.js")).scaling(),
+  start: async () => (await import("./bench/scaling.js")).startUp(),
+  page: async () => (await import("./bench/page.js")).page(),
+};
+
+await script(async () => {
+  const named = process.argv.slice(2);
+  const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+  if (unknown)
+    throw new SetupError(`No part is called ${unknown}. Try ${Object.keys(PARTS).join(", ")}.`);
+  await buildProduct({ release: true });
+  console.log(`\n${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+  for (const [name, part] of Object.entries(PARTS)) {
+    if (named.length === 0 || named.includes(name)) await step(name, part);
+  }
+});
