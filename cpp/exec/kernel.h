@@ -170,10 +170,12 @@ void refuse_op(Context& context);
 std::span<const KernelDef> array_kernels();
 std::span<const KernelDef> checkpoint_kernels();
 std::span<const KernelDef> convolution_kernels();
+std::span<const KernelDef> dataset_kernels();
 std::span<const KernelDef> einsum_kernels();
 std::span<const KernelDef> identity_kernels();  ///< In source.cpp.
 std::span<const KernelDef> image_kernels();
 std::span<const KernelDef> indexing_kernels();
+std::span<const KernelDef> iterator_kernels();
 std::span<const KernelDef> linalg_kernels();
 std::span<const KernelDef> list_kernels();
 std::span<const KernelDef> math_kernels();

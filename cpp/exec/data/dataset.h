@@ -1,0 +1,78 @@
+// tf.data's values. A Dataset is an immutable recipe, carried by a variant tensor. A Cursor is one
+// pass over it: plain data that can be copied, which is how a dry run is undone.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/deadline.h"
+#include "exec/eigen/philox.h"
+#include "exec/kernel.h"
+
+namespace graphloop::exec::data {
+
+using Element = std::vector<Tensor>;
+
+inline constexpr int64_t kInfinite = -1;
+inline constexpr int64_t kUnknownLength = -2;
+
+class Reader;
+struct Cursor;
+
+struct Dataset final : Payload {
+  /// Gives a cursor's next element, or nothing at its end, however often it is asked.
+  using Step = std::optional<Element> (*)(Reader& reader, Cursor& cursor);
+
+  Step step = nullptr;
+  std::vector<std::shared_ptr<const Dataset>> inputs;
+  int depth = 0;  ///< Of the pipeline that it ends.
+  int64_t length = kUnknownLength;
+
+  // What these mean is up to the step.
+  std::array<int64_t, 3> numbers{};
+  Element tensors;
+  graph::FunctionPtr function;
+  Element captures;  ///< The function's last arguments.
+
+  // What lasts from one pass to the next.
+  mutable std::optional<Philox> seeds;
+  mutable std::optional<std::deque<Element>> cached;
+};
+
+struct Cursor {
+  explicit Cursor(std::shared_ptr<const Dataset> source);
+
+  std::shared_ptr<const Dataset> dataset;
+  std::vector<Cursor> inputs;
+  int64_t position = 0;
+  std::deque<Element> held;
+  std::optional<Philox> random;
+};
+
+/// Draws elements for one run of a kernel. That cannot pause, so it is bounded in time instead.
+class Reader {
+ public:
+  explicit Reader(Context& context);
+
+  Context& context() const { return context_; }
+  std::optional<Element> next(Cursor& cursor);
+  /// Calls a dataset's function with these arguments and its captures.
+  Element call(const Dataset& dataset, Element arguments);
+
+ private:
+  Context& context_;
+  Deadline deadline_;
+  uint32_t steps_ = 0;
+};
+
+/// The dataset that a variant tensor carries. Throws InvalidArgumentError for anything else.
+std::shared_ptr<const Dataset> dataset_in(const Tensor& variant);
+
+/// A kernel's inputs from `first` up to `last`. A variable's handle stays one.
+Element inputs_between(const Context& context, size_t first, size_t last);
+
+}  // namespace graphloop::exec::data
