@@ -25,14 +25,14 @@ constexpr auto kTf1Names = std::to_array<std::string_view>({
     "initialize_all_variables",
     "get_variable",
     "variable_scope",
-    "reset_default_graph",
+    "enable_eager_execution",
     "get_session",
 });
 
 constexpr auto kTf2Names = std::to_array<std::string_view>({
     "GradientTape",
     "keras",
-    "enable_eager_execution",
+
     "enable_v2_behavior",
     "TensorSpec",
     "executing_eagerly",
@@ -40,7 +40,11 @@ constexpr auto kTf2Names = std::to_array<std::string_view>({
     "vectorized_map",
 });
 
-/// These are signs only as members of `tf`: they are common words.
+/// These are signs only straight after `tf.`: they are common words, or 2.x programs reach for them
+/// in `tf.compat.v1`.
+constexpr auto kTf1Members = std::to_array<std::string_view>(
+    {"reset_default_graph", "get_default_graph", "contrib", "layers", "random_normal",
+     "random_uniform", "truncated_normal", "set_random_seed", "trainable_variables", "assign"});
 constexpr auto kTf2Members =
     std::to_array<std::string_view>({"function", "Module", "optimizers", "print"});
 
@@ -125,15 +129,18 @@ std::optional<std::string> sign_of(Mode mode, const std::vector<Word>& words, si
   const std::string_view name = words[index].text;
   const std::string_view before = word_at(words, index, -1);
   const std::string_view owner = before == "." ? word_at(words, index, -2) : "";
+  const bool follows_tf = owner == "tf" || owner == "tensorflow";
+  if (follows_tf &&
+      (mode == Mode::kTf1 ? is_among(kTf1Members, name) : is_among(kTf2Members, name))) {
+    return cat("tf.", name);
+  }
   if (mode == Mode::kTf1) {
     const bool is_member = !owner.empty() && owner != "self" && owner != "requests";
     if (is_among(kTf1Names, name) && (is_member || before == "import")) return std::string(name);
     return std::nullopt;
   }
   if (is_among(kTf2Names, name)) return std::string(name);
-  if (is_among(kTf2Members, name) && (owner == "tf" || owner == "tensorflow")) {
-    return cat("tf.", name);
-  }
+  if (name == "set_seed" && owner == "random") return "tf.random.set_seed";
   if (name == "numpy" && before == "." && word_at(words, index, 1) == "(") return ".numpy()";
   return std::nullopt;
 }

@@ -20,7 +20,7 @@ Shape shape_argument(Vm& vm, const Args& args) {
   return to_shape(vm, args[1]);
 }
 
-const Shape& ranked(const Shape& shape, std::string_view complaint) {
+Shape ranked(const Shape& shape, std::string_view complaint) {
   if (!shape.has_rank()) throw Error("ValueError", std::string(complaint));
   return shape;
 }
@@ -58,7 +58,7 @@ Value shape_bool(Vm& /*vm*/, const Args& args) {
 }
 
 Value shape_iter(Vm& vm, const Args& args) {
-  const Shape& shape = ranked(shape_self(args), "Cannot iterate over a shape with unknown rank.");
+  const Shape shape = ranked(shape_self(args), "Cannot iterate over a shape with unknown rank.");
   return python::iterate(vm, shape_items(vm, shape, shape_item));
 }
 
@@ -83,7 +83,7 @@ Value shape_getitem(Vm& vm, const Args& args) {
 }
 
 Value shape_as_list(Vm& vm, const Args& args) {
-  const Shape& shape =
+  const Shape shape =
       ranked(shape_self(args), "as_list() is not defined on an unknown TensorShape.");
   return shape_items(vm, shape, [](Vm&, int64_t size) { return size_or_none(size); });
 }

@@ -96,7 +96,7 @@ def _getitem(self: Any, key: Any) -> Any:
 
 def _rows(self: Any) -> Any:
     """A generator would raise only at the first item, and `iter(tensor)` must raise at once."""
-        if isinstance(self, SymbolicTensor):
+    if isinstance(self, SymbolicTensor):
         raise _tensorflow.error_class("OperatorNotAllowedInGraphError")(
             "Iterating over a symbolic `tf.Tensor` is not allowed. Use `tf.unstack`, `tf.map_fn`, "
             "or a `for` statement within a `tf.function`."
