@@ -33,7 +33,11 @@ struct Progress {
 
 struct AnalysisOptions {
   bool verify = false;  ///< Go on to verify every fix.
+  bool sketch = false;  ///< Sketch a program that cannot run here, and judge it on that.
 };
+
+/// An estimate of what TensorFlow's process would hold for all of the program's graphs. Cheap.
+int64_t process_bytes(const modules::Program& program);
 
 class Analysis {
  public:
@@ -59,6 +63,9 @@ class Analysis {
   std::span<const Finding> findings() const;
   /// Why having no findings would prove nothing, or "" if it would.
   const std::string& inconclusive() const;
+  /// Whether the findings come from a sketch, and what that took for granted.
+  bool is_sketch() const;
+  std::span<const std::string> assumptions() const;
 
  private:
   struct State;

@@ -23,6 +23,9 @@ struct Edit {
 /// `edits` are sorted and do not overlap.
 std::string apply_edits(std::string_view source, std::span<const Edit> edits);
 
+/// What TensorFlow's process holds for a node, apart from a constant's data. An estimate.
+inline constexpr int64_t kProcessBytesPerNode = 3800;
+
 /// What a run cost and what it printed. In TF1 the sizes are those of the largest graph. In TF2
 /// they are those of all traces together, bodies included, since a process keeps them all.
 struct Outcome {
@@ -55,7 +58,7 @@ struct Fix {
   std::vector<std::string> notes;  ///< What the user should know before taking it.
 
   Verdict verdict = Verdict::kUnverified;
-  std::string reason;  ///< Why it is unverified or failed.
+  std::string reason;  ///< Why it is unverified or failed; empty until it has been tried.
   std::vector<Check> checks;
   std::optional<Outcome> before;  ///< Both are set once the fixed program has run.
   std::optional<Outcome> after;

@@ -44,6 +44,7 @@ class Fixer {
 
  private:
   bool advance();
+  void analyse();
   void apply(size_t finding, size_t fix);
 
   modules::ProgramOptions program_;

@@ -1,0 +1,197 @@
+#include "advice/analysis.h"
+
+#include <deque>
+#include <optional>
+
+#include "advice/profile/recorder.h"
+#include "advice/rule.h"
+#include "advice/verify/verification.h"
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+/// A run with a profile. The recorder comes first, since it must outlive the program.
+struct Study {
+  explicit Study(modules::ProgramOptions options) : trial(recorded(std::move(options)), false) {}
+
+  modules::ProgramOptions recorded(modules::ProgramOptions options) {
+    options.observers.push_back(&recorder);
+    options.hosts.push_back(&recorder);
+    return options;
+  }
+
+  Recorder recorder;
+  Trial trial;
+};
+
+std::string why_inconclusive(const modules::Program& program) {
+  if (const std::optional<modules::ProgramError>& error = program.error();
+      error && program.ending() == modules::Ending::kFailed) {
+    const std::string line =
+        error->frames.empty() ? "" : cat(" on line ", error->frames.back().location.line);
+    return cat("the program stopped with ", error->type, line,
+               ", and what follows was not checked");
+  }
+  if (!program.used_tensorflow()) return "the program never imported TensorFlow";
+  if (program.totals().nodes > 0 || program.execution().statistics().eager_ops > 0) return "";
+  if (program.ending() != modules::Ending::kFinished) {
+    return "the run was cut short before it reached any TensorFlow code";
+  }
+  return "the program ran no TensorFlow code; call the functions that it defines";
+}
+
+}  // namespace
+
+struct Analysis::State {
+  State(modules::ProgramOptions program_options, AnalysisOptions analysis_options)
+      : program(std::move(program_options)), options(analysis_options), first(program) {}
+
+  /// The run that the findings are about.
+  Study& judged() { return second ? *second : first; }
+
+  Status run(Deadline deadline);
+  Status diagnose_run(Deadline deadline);
+  Status verify_queued(Deadline deadline);
+  void order_fixes();
+
+  modules::ProgramOptions program;
+  AnalysisOptions options;
+  Study first;
+  /// A program that died on a finalized graph is run again with the graph left open, to see all
+  /// that it meant to build.
+  std::optional<Study> second;
+  Progress progress;
+  std::vector<Diagnosis> diagnoses;
+  std::vector<Finding> findings;
+  std::string inconclusive;
+  std::vector<std::string> assumptions;
+  std::deque<std::pair<size_t, size_t>> queue;
+  std::optional<Verification> verification;
+};
+
+Status Analysis::State::run(Deadline deadline) {
+  if (const Status status = first.trial.program().step(deadline); status != Status::kDone)
+    return status;
+  if (first.recorder.was_refused() && first.trial.program().ending() == modules::Ending::kFailed) {
+    modules::ProgramOptions open = program;
+    open.enforce_finalize = false;
+    open.observers.clear();
+    open.limits.seconds =
+        std::min(open.limits.seconds, 5 + 2 * first.trial.program().totals().seconds);
+    second.emplace(std::move(open));
+  }
+  progress.phase = Phase::kDiagnosing;
+  return Status::kDone;
+}
+
+Status Analysis::State::diagnose_run(Deadline deadline) {
+  Study& study = judged();
+  if (const Status status = study.trial.complete(deadline, false); status != Status::kDone)
+    return status;
+  if (study.recorder.read_graphs(study.trial.program(), deadline) != Status::kDone)
+    return Status::kPaused;
+  diagnoses = diagnose(study.recorder.profile());
+  for (const Diagnosis& diagnosis : diagnoses) {
+    for (size_t fix = 0; options.verify && fix < diagnosis.proposals.size(); ++fix) {
+      queue.emplace_back(findings.size(), fix);
+    }
+    findings.push_back(diagnosis.fault.finding);
+  }
+  inconclusive = why_inconclusive(study.trial.program());
+  progress.fixes_total = static_cast<int>(queue.size());
+  progress.phase = Phase::kVerifying;
+  return Status::kDone;
+}
+
+Status Analysis::State::verify_queued(Deadline deadline) {
+  for (; !queue.empty(); queue.pop_front(), ++progress.fixes_done) {
+    const auto [finding, fix] = queue.front();
+    if (!verification) {
+      verification.emplace(program, judged().trial, judged().recorder.profile(),
+                           diagnoses[finding].fault, diagnoses[finding].proposals[fix],
+                           findings[finding].fixes[fix]);
+    }
+    if (const Status status = verification->step(deadline); status != Status::kDone) return status;
+    verification.reset();
+  }
+  if (options.verify) order_fixes();
+  progress.phase = Phase::kDone;
+  return Status::kDone;
+}
+
+/// Verified, then unverified, then failed; otherwise as they were.
+void Analysis::State::order_fixes() {
+  for (size_t i = 0; i < findings.size(); ++i) {
+    std::vector<Fix> fixes;
+    std::vector<Proposal> proposals;
+    for (const Verdict verdict : {Verdict::kVerified, Verdict::kUnverified, Verdict::kFailed}) {
+      for (size_t fix = 0; fix < findings[i].fixes.size(); ++fix) {
+        if (findings[i].fixes[fix].verdict != verdict) continue;
+        fixes.push_back(findings[i].fixes[fix]);
+        proposals.push_back(diagnoses[i].proposals[fix]);
+      }
+    }
+    findings[i].fixes = std::move(fixes);
+    diagnoses[i].proposals = std::move(proposals);
+  }
+}
+
+std::string_view phase_name(Phase phase) {
+  switch (phase) {
+    case Phase::kRunning: return "running";
+    case Phase::kDiagnosing: return "diagnosing";
+    case Phase::kVerifying: return "verifying";
+    default: return "done";
+  }
+}
+
+Analysis::Analysis(modules::ProgramOptions program, AnalysisOptions options)
+    : state_(std::make_unique<State>(std::move(program), options)) {}
+
+Analysis::~Analysis() = default;
+
+Status Analysis::step(Deadline deadline) {
+  State& state = *state_;
+  Status status = Status::kDone;
+  if (state.progress.phase == Phase::kRunning) status = state.run(deadline);
+  if (state.progress.phase == Phase::kDiagnosing) status = state.diagnose_run(deadline);
+  if (state.progress.phase == Phase::kVerifying) status = state.verify_queued(deadline);
+  return status;
+}
+
+void Analysis::stop() {
+  State& state = *state_;
+  if (state.progress.phase < Phase::kVerifying) {
+    modules::Program& running = state.judged().trial.program();
+    if (running.ending() == modules::Ending::kRunning) running.stop();
+    return;
+  }
+  state.verification.reset();
+  for (const auto& [finding, fix] : state.queue) {
+    state.findings[finding].fixes[fix].reason = "verification was stopped";
+  }
+  state.queue.clear();
+}
+
+void Analysis::verify(size_t finding, size_t fix) {
+  State& state = *state_;
+  const Fix& chosen = state.findings.at(finding).fixes.at(fix);
+  const std::pair request(finding, fix);
+  if (chosen.verdict != Verdict::kUnverified ||
+      std::find(state.queue.begin(), state.queue.end(), request) != state.queue.end()) {
+    return;
+  }
+  state.queue.push_back(request);
+  ++state.progress.fixes_total;
+  state.progress.phase = Phase::kVerifying;
+}
+
+Progress Analysis::progress() const { return state_->progress; }
+const modules::Program& Analysis::program() const { return state_->first.trial.program(); }
+std::span<const Finding> Analysis::findings() const { return state_->findings; }
+const std::string& Analysis::inconclusive() const { return state_->inconclusive; }
+bool Analysis::is_sketch() const { return state_->judged().recorder.profile().estimated; }
+std::span<const std::string> Analysis::assumptions() const { return state_->assumptions; }
+
+}  // namespace graphloop::advice

@@ -1,0 +1,27 @@
+#include "advice/finding.h"
+
+namespace graphloop::advice {
+
+std::string apply_edits(std::string_view source, std::span<const Edit> edits) {
+  std::string result;
+  size_t copied = 0;
+  for (const Edit& edit : edits) {
+    result += source.substr(copied, edit.begin - copied);
+    result += edit.text;
+    copied = edit.end;
+  }
+  result += source.substr(copied);
+  return result;
+}
+
+std::string_view verdict_name(Verdict verdict) {
+  if (verdict == Verdict::kVerified) return "verified";
+  return verdict == Verdict::kFailed ? "failed" : "unverified";
+}
+
+std::string_view severity_name(Severity severity) {
+  if (severity == Severity::kError) return "error";
+  return severity == Severity::kWarning ? "warning" : "info";
+}
+
+}  // namespace graphloop::advice

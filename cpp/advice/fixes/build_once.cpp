@@ -1,0 +1,56 @@
+// Moves the building into a function that remembers its result for each set of arguments. The ops
+// are then made at the same moment as before, and only that once, so this works where hoisting
+// cannot: when they depend on a function's parameters, or on which variable is meant.
+#include "advice/fixes/fixes.h"
+#include "advice/rewrite/slice.h"
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+void write_build_once(Draft& draft) {
+  Patch& patch = draft.patch;
+  Slice slice(draft, {.leaves_scope = true});
+  for (const Slice::Input& input : slice.inputs()) {
+    const Sample value = draft.profile.value(*input.value);
+    const bool is_inner =
+        !find_all(*input.value, [](const Node& node) {
+           return node.is(NodeKind::kName) && inner_binder(node, statement_of(node)) != nullptr;
+         }).empty();
+    if (is_inner || value.kind == Kind::kArray || value.kind == Kind::kMapping)
+      slice.require_no_inputs();
+  }
+  const Node& anchor = slice.anchor();
+  const Slice::Moved moved = slice.cut({});
+  if (moved.exports.empty()) throw Unfixable{};
+
+  std::vector<std::string> parameters;
+  std::vector<std::string> arguments;
+  for (size_t i = 0; i < moved.arguments.size(); ++i) {
+    const std::string& name = slice.inputs()[i].name;
+    if (std::find(parameters.begin(), parameters.end(), name) != parameters.end()) continue;
+    parameters.push_back(name);
+    arguments.push_back(moved.arguments[i]);
+  }
+  const bool in_function = draft.target.is(NodeKind::kFunction);
+  const std::string subject = in_function ? draft.target.text + "_ops" : moved.exports.back();
+  const std::string builder =
+      patch.fresh_name("build_" + subject.substr(subject.find_first_not_of('_')));
+  const std::string exports = join(moved.exports, ", ");
+  const Node& top = top_level_statement(draft.target);
+  patch.insert_before(
+      top,
+      cat("@functools.lru_cache(maxsize=None)\ndef ", builder, "(", join(parameters, ", "), "):\n",
+          patch.indented(cat(moved.code, "return ", exports, "\n")), patch.gap_above(top)));
+  patch.insert_before(anchor, patch.call_code(anchor, cat(exports, " = ", builder), arguments));
+  patch.add_import("functools");
+  draft.title =
+      cat("Build the ops on first use", slice.has_feeds() ? ", and feed what changes" : "");
+  draft.notes.push_back(cat("If you reset the graph, call ", builder, ".cache_clear() as well."));
+}
+
+}  // namespace
+
+const FixKind kBuildOnce = {"build-once", write_build_once};
+
+}  // namespace graphloop::advice

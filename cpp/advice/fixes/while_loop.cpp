@@ -1,0 +1,71 @@
+// In 1.x, makes the body of an unrolled loop a function for tf.while_loop. The body's lines stay
+// as they are, under a `def` in place of the `for`.
+#include "advice/fixes/fixes.h"
+#include "advice/rewrite/graph_loop.h"
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+std::string invariants_argument(const Patch& patch, const GraphLoop& loop) {
+  const std::string shape = patch.tf() + ".TensorShape(";
+  std::vector<std::string> shapes;
+  if (loop.counter()) shapes.push_back(shape + "[])");
+  bool needed = false;
+  for (const GraphLoop::Carried& carried : loop.carried()) {
+    needed |= carried.invariant.has_value();
+    shapes.push_back(cat(shape, Patch::shape(carried.invariant.value_or(carried.shape)), ")"));
+  }
+  return needed ? cat("shape_invariants=[", join(shapes, ", "), "]") : "";
+}
+
+void write_while_loop(Draft& draft) {
+  if (!draft.profile.tf1) throw Unfixable{};
+  Patch& patch = draft.patch;
+  const Node& statement = draft.target;
+  const GraphLoop loop(draft);
+  if (loop.carried().empty()) throw Unfixable{"nothing that the loop computes is kept"};
+
+  std::vector<std::string> names;
+  for (const GraphLoop::Carried& carried : loop.carried()) names.push_back(carried.name);
+  std::string parameters = join(names, ", ");
+  std::string results =
+      names.size() == 1 && !loop.counter() ? cat("[", parameters, "]") : parameters;
+  std::string starts = parameters;
+  std::string targets = parameters;
+  std::string test;
+  if (const std::optional<Counter>& counter = loop.counter()) {
+    const std::string i = counter->name == "_" ? patch.fresh_name("i") : counter->name;
+    const bool subtracts = counter->step == "-1";
+    parameters = cat(i, ", ", parameters);
+    results = cat(i, subtracts ? " - 1" : " + " + counter->step, ", ", results);
+    starts = cat(counter->start, ", ", starts);
+    targets = "_, " + targets;
+    test = cat("lambda ", names.size() > 1 ? i + ", *_" : parameters, ": ", i,
+               counter->descends ? " > " : " < ", counter->stop);
+  } else {
+    test = cat("lambda ", parameters, ": ", patch.moved_text(statement[0]));
+  }
+
+  const std::string body = patch.fresh_name("loop_body");
+  std::vector<std::string> arguments = {test, body, cat("[", starts, "]")};
+  if (std::string invariants = invariants_argument(patch, loop); !invariants.empty()) {
+    arguments.push_back(std::move(invariants));
+  }
+  patch.replace_statement(
+      statement,
+      cat(loop.prologue(), "def ", body, "(", parameters, "):", patch.header_comment(statement),
+          "\n",
+          patch.indented(
+              cat(loop.bindings(), patch.body_code(statement), "return ", results, "\n")),
+          "\n",
+          patch.call_code(statement, cat(targets, " = ", patch.tf(), ".while_loop"), arguments),
+          loop.epilogue()));
+  draft.title = "Rewrite the loop as tf.while_loop";
+}
+
+}  // namespace
+
+const FixKind kWhileLoop = {"while-loop", write_while_loop};
+
+}  // namespace graphloop::advice

@@ -1,0 +1,115 @@
+// The growth profile: which call stacks added how much to which graph, in which loops, and whether
+// the graph was run in between. Rules and fixes read nothing else.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "advice/profile/observed.h"
+#include "advice/syntax.h"
+#include "modules/observer.h"
+
+namespace graphloop::advice {
+
+/// The program's frames, outermost first, each at the expression it was evaluating.
+using Stack = std::vector<Place>;
+
+/// A loop around a stack. Each time that the stack makes nodes again, the outermost loop that has
+/// moved on since the last time is the one that counts it.
+struct Repeat {
+  Place loop;
+  int64_t across_runs = 0;  ///< Repeats with a `Session.run` in between.
+  int64_t within_run = 0;   ///< Repeats without.
+  int64_t longest = 0;      ///< The most turns that the loop was seen to take in one go.
+};
+
+/// Data that became a Const.
+struct Conversion {
+  DType dtype;
+  int64_t size;
+  double checksum;  ///< In the first turn.
+  bool varies = false;
+};
+
+/// The nodes that one stack added to one graph, or to the bodies within it.
+struct Growth {
+  Stack stack;
+  const modules::GraphInfo* graph = nullptr;
+  int64_t nodes = 0;
+  int64_t bytes = 0;
+  int64_t turns = 0;          ///< How many separate times it added nodes.
+  int64_t rounds = 0;         ///< In how many of the intervals between runs.
+  std::vector<Repeat> loops;  ///< Outermost first.
+
+  bool after_finalize = false;
+  bool makes_variables = false;
+  bool makes_placeholders = false;
+  bool makes_random = false;
+  bool makes_effects = false;           ///< Ops that assign or print.
+  bool only_elementwise = true;         ///< Constants aside.
+  std::vector<Conversion> conversions;  ///< The first few of a turn.
+
+  graph::NodeId last_node = graph::kNoNode;
+  graph::NodeId largest_constant = graph::kNoNode;
+  int64_t largest_constant_bytes = 0;
+  /// Of the additions that it made: how many terms, and the size of those that a run computes.
+  int64_t terms = 0;
+  int64_t term_bytes = 0;
+
+  const Place& place() const { return stack.back(); }
+  /// Whether one of its frames is at this very node.
+  bool passes(const Node& node) const;
+};
+
+/// A stack that ran a graph.
+struct RunSite {
+  Stack stack;
+  const modules::GraphInfo* graph = nullptr;
+  int64_t runs = 0;
+  int64_t sessions = 0;
+  std::vector<graph::NodeId> roots;  ///< The first few distinct nodes that it asked for.
+
+  /// Whether what it asked for depends on a node.
+  bool needs(graph::NodeId node) const;
+};
+
+struct Trace {
+  const modules::GraphInfo* graph = nullptr;
+  uint32_t function = 0;  ///< Tells tf.function objects apart.
+  Place definition;       ///< The `def` or `lambda`; empty if it is not the program's own.
+  Stack made_at;          ///< Where `tf.function` was applied.
+  Stack call;
+  std::vector<Place> loops;  ///< Around the call, outermost first.
+  modules::TraceReason reason;
+  int64_t nodes = 0;
+  int64_t bytes = 0;
+};
+
+struct Profile {
+  bool tf1 = true;
+  bool mode_guessed = false;  ///< Nothing in the program showed which TensorFlow it is for.
+  bool estimated = false;     ///< It comes from a sketch.
+  std::vector<const SourceFile*> files;  ///< By `Location::file`.
+  std::deque<Growth> growth;
+  std::vector<RunSite> run_sites;
+  std::vector<Trace> traces;
+  std::unordered_map<const Node*, Observed> values;
+
+  /// Unseen for what never ran. A literal is described by its text.
+  Observed observed(const Node& node) const;
+  /// The last sample.
+  Sample value(const Node& node) const { return observed(node).last; }
+  /// The dtype of the constant that TensorFlow made of this data, or kInvalid if none is known.
+  DType converted_dtype(const Node& data) const;
+  /// The growth with a frame at this node or below it.
+  std::vector<const Growth*> growth_in(const Node& node) const;
+  /// Whether a graph was run from this very node.
+  bool runs_at(const Node& node) const;
+  /// The same, of this node or any below it.
+  bool runs_in(const Node& node) const;
+};
+
+}  // namespace graphloop::advice

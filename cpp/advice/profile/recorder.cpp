@@ -1,0 +1,204 @@
+#include "advice/profile/recorder.h"
+
+#include <cmath>
+
+#include "graph/function.h"
+#include "graph/graph_def.h"
+#include "python/vm/vm.h"
+
+namespace graphloop::advice {
+namespace {
+
+constexpr size_t kMostRoots = 64;
+constexpr size_t kMostConversions = 24;
+/// A stack's later turns repeat its first ones, so only their sizes are read.
+constexpr int64_t kTurnsReadClosely = 8;
+constexpr graph::NodeId kNodesBetweenClockReads = 4096;
+
+int64_t bytes_of_output(graph::Node node) {
+  const graph::TensorType& type = node.graph().type(node.output());
+  const int64_t elements = type.shape.num_elements();
+  return std::clamp<int64_t>(elements, 0, INT64_MAX >> 32) * dtype_size(type.dtype);
+}
+
+void note_conversion(Growth& growth, size_t ordinal, graph::Node node) {
+  if (ordinal >= kMostConversions) return;
+  const Tensor value = node.value();
+  const Conversion conversion{value.dtype(), value.size(), checksum_of(value)};
+  if (ordinal == growth.conversions.size()) return growth.conversions.push_back(conversion);
+  growth.conversions[ordinal].varies |= growth.conversions[ordinal].checksum != conversion.checksum;
+}
+
+void note_op(Growth& growth, graph::Node node) {
+  const graph::OpDef& op = node.op();
+  const std::string_view name = op.name;
+  growth.makes_variables |= is_one_of(name, {"VariableV2", "VarHandleOp"});
+  growth.makes_placeholders |=
+      name.starts_with("Placeholder") && node.graph().kind() == graph::Graph::Kind::kTopLevel;
+  growth.makes_random |= op.state == graph::State::kRandom;
+  growth.makes_effects |= op.state == graph::State::kOrdered &&
+                          (mentions(name, "Assign") || mentions(name, "Scatter") ||
+                           mentions(name, "Apply") || mentions(name, "Print"));
+  growth.only_elementwise &=
+      op.is_elementwise() || is_one_of(name, {"Cast", "Identity", "ReadVariableOp"});
+  if (is_one_of(name, {"Add", "AddV2", "AddN", "AccumulateNV2"})) {
+    growth.terms += std::ssize(node.inputs()) - (growth.terms == 0 ? 0 : 1);
+    for (const graph::Output input : node.inputs()) {
+      const graph::Node term = node.graph().node(input);
+      const bool is_computed = !term.inputs().empty() && term.origin().site != node.origin().site &&
+                               !is_one_of(term.op().name, {"Identity", "ReadVariableOp"});
+      if (is_computed) growth.term_bytes += bytes_of_output(node);
+    }
+  }
+}
+
+Place find_definition(const python::Vm& vm, const Location& location) {
+  if (location.line == 0 || location.file >= vm.sources().size()) return {};
+  const SourceFile* file = vm.sources()[location.file];
+  const Nodes found = find_all(*file->root, [&](const Node& node) {
+    return (node.is(NodeKind::kFunction) || node.is(NodeKind::kLambda)) &&
+           node.begin == location.begin;
+  });
+  return found.empty() ? Place{} : Place{file, found.front()};
+}
+
+}  // namespace
+
+uint32_t Recorder::probe(python::Vm& vm, const Place& place, const python::Value& value) {
+  return profile_.values[place.node].add(sample_of(vm, value));
+}
+
+void Recorder::on_finalized(const modules::GraphInfo& graph, Origin /*origin*/) {
+  graph::NodeId& size = histories_[graph.serial].size_when_finalized;
+  size = std::min(size, graph.graph->size());
+}
+
+void Recorder::on_run(const modules::RunEvent& run) {
+  std::vector<graph::NodeId>& sizes = histories_[run.graph->serial].sizes_when_run;
+  if (sizes.empty() || sizes.back() != run.graph->graph->size()) {
+    sizes.push_back(run.graph->graph->size());
+  }
+
+  Runs& runs = runs_[{run.graph->serial, run.origin.site}];
+  RunSite& site = runs.site;
+  site.graph = run.graph;
+  if (site.runs++ == 0 || runs.last_session != run.session) ++site.sessions;
+  runs.last_session = run.session;
+  const auto add_root = [&](graph::NodeId node) {
+    if (site.roots.size() < kMostRoots &&
+        std::find(site.roots.begin(), site.roots.end(), node) == site.roots.end()) {
+      site.roots.push_back(node);
+    }
+  };
+  for (const graph::Output fetch : run.fetches) add_root(fetch.node);
+  for (const graph::NodeId target : run.targets) add_root(target);
+}
+
+Status Recorder::read_graphs(const modules::Program& program, Deadline deadline) {
+  if (graphs_.empty()) graphs_ = program.all_graphs();
+  const python::Attribution& attribution = program.vm().attribution();
+  for (; next_graph_ < graphs_.size(); ++next_graph_, next_node_ = 0, round_ = 0) {
+    const modules::GraphInfo& info = *graphs_[next_graph_];
+    const modules::GraphInfo* root = &info;
+    while (root->kind == modules::GraphInfo::Kind::kBody && root->outer)
+      root = graphs_[*root->outer];
+    const History& history = histories_[info.serial];
+    while (next_node_ < info.graph->size()) {
+      while (round_ < history.sizes_when_run.size() &&
+             history.sizes_when_run[round_] <= next_node_) {
+        ++round_;
+      }
+      read_node(attribution, *root, info.graph->node(next_node_++));
+      if (next_node_ % kNodesBetweenClockReads == 0 && deadline.passed()) return Status::kPaused;
+    }
+  }
+  finish(program);
+  return Status::kDone;
+}
+
+void Recorder::read_node(const python::Attribution& attribution, const modules::GraphInfo& root,
+                         graph::Node node) {
+  const Origin origin = node.origin();
+  if (origin.site == 0) return;
+  Cursor& cursor = cursors_[(uint64_t{root.serial} << 32U) | origin.site];
+  if (cursor.growth == nullptr) {
+    cursor.growth = &profile_.growth.emplace_back(
+        Growth{.stack = attribution.stack(origin.site), .graph = &root});
+  }
+  Growth& growth = *cursor.growth;
+  if (growth.turns == 0 || cursor.turn != origin.turn || cursor.round != round_) {
+    begin_turn(attribution, cursor, origin.turn);
+    growth.after_finalize |= node.id() >= histories_[root.serial].size_when_finalized;
+  }
+
+  const int64_t bytes = node.bytes();
+  ++growth.nodes;
+  if (&node.graph() == root.graph.get()) growth.last_node = node.id();
+  growth.bytes += bytes;
+  if (growth.turns > kTurnsReadClosely) return;
+  if (!node.is_constant()) return note_op(growth, node);
+  note_conversion(growth, cursor.constants++, node);
+  if (bytes > growth.largest_constant_bytes && &node.graph() == root.graph.get()) {
+    growth.largest_constant = node.id();
+    growth.largest_constant_bytes = bytes;
+  }
+}
+
+void Recorder::begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn) {
+  Growth& growth = *cursor.growth;
+  const bool new_round = growth.turns == 0 || cursor.round != round_;
+  ++growth.turns;
+  growth.rounds += new_round ? 1 : 0;
+  cursor.turn = turn;
+  cursor.round = round_;
+  cursor.constants = 0;
+
+  scratch_.clear();
+  for (TurnId id = turn; id != 0; id = scratch_.back().outer)
+    scratch_.push_back(attribution.turn(id));
+  std::reverse(scratch_.begin(), scratch_.end());
+  bool counted = false;
+  for (size_t depth = 0; depth < scratch_.size(); ++depth) {
+    const python::Turn& now = scratch_[depth];
+    if (depth == growth.loops.size()) growth.loops.push_back({attribution.site(now.loop).place});
+    Repeat& repeat = growth.loops[depth];
+    repeat.longest = std::max(repeat.longest, now.index + 1);
+    if (counted || depth >= cursor.loops.size()) continue;
+    const python::Turn& before = cursor.loops[depth];
+    counted = now.entry != before.entry || now.index != before.index;
+    if (counted && now.entry == before.entry)
+      ++(new_round ? repeat.across_runs : repeat.within_run);
+  }
+  std::swap(cursor.loops, scratch_);
+}
+
+void Recorder::finish(const modules::Program& program) {
+  const python::Attribution& attribution = program.vm().attribution();
+  profile_.tf1 = program.mode().mode == modules::Mode::kTf1;
+  profile_.mode_guessed = !program.mode().from_evidence;
+  profile_.files = program.vm().sources();
+  for (auto& [key, runs] : runs_) {
+    runs.site.stack = attribution.stack(key.second);
+    profile_.run_sites.push_back(std::move(runs.site));
+  }
+  for (const modules::TraceEvent& event : traces_) {
+    const graph::Graph& graph = *event.graph->graph;
+    Trace trace{.graph = event.graph,
+                .function = event.function,
+                .definition = find_definition(program.vm(), event.definition),
+                .made_at = attribution.stack(event.function_origin.site),
+                .call = attribution.stack(event.call.site),
+                .reason = event.reason,
+                .nodes = graph.size() + graph::inner_nodes(graph),
+                .bytes = graph::graph_def_bytes(graph)};
+    for (const python::Turn& turn : attribution.turns(event.call.turn)) {
+      trace.loops.push_back(attribution.site(turn.loop).place);
+    }
+    profile_.traces.push_back(std::move(trace));
+  }
+  runs_.clear();
+  traces_.clear();
+  cursors_.clear();
+}
+
+}  // namespace graphloop::advice

@@ -1,0 +1,75 @@
+// Builds the profile of a run. While the program runs it notes only the runs, the traces and a
+// thinning sample of values. Each node already knows its stack and its turn, so growth is read
+// from the graphs afterwards, and a loop of a million turns pays nothing for being watched.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "advice/profile/profile.h"
+#include "modules/program.h"
+#include "python/vm/attribution.h"
+#include "python/vm/host.h"
+
+namespace graphloop::advice {
+
+class Recorder final : public modules::Observer, public python::Host {
+ public:
+  /// Call once the program has ended, until it gives kDone.
+  Status read_graphs(const modules::Program& program, Deadline deadline);
+  const Profile& profile() const { return profile_; }
+  Profile& profile() { return profile_; }
+  /// Whether a finalized graph refused a node.
+  bool was_refused() const { return refused_; }
+
+  void on_run(const modules::RunEvent& run) override;
+  void on_trace(const modules::TraceEvent& trace) override { traces_.push_back(trace); }
+  void on_refused(const modules::GraphInfo& /*graph*/, Origin /*origin*/) override {
+    refused_ = true;
+  }
+  void on_finalized(const modules::GraphInfo& graph, Origin origin) override;
+
+  bool probes_values() const override { return true; }
+  uint32_t probe(python::Vm& vm, const Place& place, const python::Value& value) override;
+
+ private:
+  struct History {
+    std::vector<graph::NodeId> sizes_when_run;  ///< Increasing.
+    graph::NodeId size_when_finalized = graph::kNoNode;
+  };
+  struct Runs {
+    RunSite site;
+    uint32_t last_session = 0;
+  };
+  /// Where a stack was when it last made a node.
+  struct Cursor {
+    Growth* growth = nullptr;
+    TurnId turn = 0;
+    size_t round = 0;
+    size_t constants = 0;  ///< Made in this turn.
+    std::vector<python::Turn> loops;
+  };
+
+  void read_node(const python::Attribution& attribution, const modules::GraphInfo& root,
+                 graph::Node node);
+  void begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn);
+  void finish(const modules::Program& program);
+
+  Profile profile_;
+  bool refused_ = false;
+  std::map<uint32_t, History> histories_;
+  std::map<std::pair<uint32_t, SiteId>, Runs> runs_;
+  std::vector<modules::TraceEvent> traces_;
+
+  // Reading.
+  std::vector<const modules::GraphInfo*> graphs_;
+  size_t next_graph_ = 0;
+  graph::NodeId next_node_ = 0;
+  size_t round_ = 0;
+  std::unordered_map<uint64_t, Cursor> cursors_;  ///< By graph and site.
+  std::vector<python::Turn> scratch_;
+};
+
+}  // namespace graphloop::advice

@@ -1,0 +1,84 @@
+#include "advice/rewrite/feeds.h"
+
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+/// Whether the call is a method of the thing fetched, and not of a session.
+bool runs_itself(const Profile& profile, const Node& call) {
+  return callee_name(call) == "eval" || profile.value(*receiver(call)).is_symbolic();
+}
+
+}  // namespace
+
+std::string placeholder_code(const Patch& patch, DType dtype, const Shape& shape) {
+  return cat(patch.v1(), ".placeholder(", patch.dtype(dtype), ", ", Patch::shape(shape), ")");
+}
+
+DType dtype_to_feed(const Profile& profile, const Node& data) {
+  const DType converted = profile.converted_dtype(data);
+  return converted != DType::kInvalid ? converted : profile.value(data).dtype;
+}
+
+std::string noun_for(const Node& expression) {
+  if (expression.is(NodeKind::kName) || expression.is(NodeKind::kAttribute)) {
+    const size_t start = expression.text.find_first_not_of('_');
+    return start == std::string::npos ? "value" : expression.text.substr(start);
+  }
+  if (expression.is(NodeKind::kCall)) {
+    const std::string_view callee = callee_name(expression);
+    if (is_one_of(callee, {"astype", "reshape", "copy", "flatten"}) &&
+        receiver(expression) != nullptr && !is_name(*receiver(expression), "np")) {
+      return noun_for(*receiver(expression));
+    }
+    for (const std::string_view verb : {"next_", "get_", "load_", "read_", "make_", "sample_"}) {
+      if (callee.starts_with(verb) && callee != verb)
+        return std::string(callee.substr(verb.size()));
+    }
+    const bool converts = is_one_of(callee, {"array", "asarray", "float", "int", "float32"});
+    return converts && expression.size() > 1 ? noun_for(expression[1]) : "value";
+  }
+  for (const Node* child : expression.children) {
+    if (child == nullptr) continue;
+    if (std::string noun = noun_for(*child); noun != "value") return noun;
+  }
+  return "value";
+}
+
+const Node* converted_value(const Node& call) {
+  const std::string_view callee = callee_name(call);
+  if (!is_one_of(callee, {"constant", "convert_to_tensor"})) return nullptr;
+  if (callee == "constant" && argument(call, 2, "shape") != nullptr) return nullptr;
+  return argument(call, 0, "value");
+}
+
+const Node* fetches_of(const Profile& profile, const Node& call) {
+  if (receiver(call) == nullptr || !is_one_of(callee_name(call), {"run", "eval"})) return nullptr;
+  const bool is_innermost = std::any_of(
+      profile.run_sites.begin(), profile.run_sites.end(),
+      [&](const RunSite& site) { return !site.stack.empty() && site.stack.back().node == &call; });
+  if (!is_innermost) return nullptr;
+  return runs_itself(profile, call) ? receiver(call) : argument(call, 0, "fetches");
+}
+
+const Node* session_of(const Profile& profile, const Node& call) {
+  return runs_itself(profile, call) ? argument(call, 1, "session") : receiver(call);
+}
+
+void add_feeds(const Profile& profile, Patch& patch, const Node& call,
+               const std::vector<std::string>& entries) {
+  const std::string items = join(entries, ", ");
+  const Node* feed = argument(call, runs_itself(profile, call) ? 0 : 1, "feed_dict");
+  if (feed == nullptr) {
+    patch.append_item(call, cat("feed_dict={", items, "}"));
+  } else if (feed->is(NodeKind::kDict)) {
+    patch.append_item(*feed, items);
+  } else if (profile.value(*feed).kind == Kind::kNone) {
+    patch.replace(*feed, cat("{", items, "}"));
+  } else {
+    patch.replace(*feed, cat("{**", patch.operand(*feed), ", ", items, "}"));
+  }
+}
+
+}  // namespace graphloop::advice

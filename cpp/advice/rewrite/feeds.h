@@ -1,0 +1,28 @@
+// Writing placeholders, and feeding them at the calls that run a graph.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "advice/rule.h"
+
+namespace graphloop::advice {
+
+/// "tf.placeholder(tf.float32, [None, 3])"
+std::string placeholder_code(const Patch& patch, DType dtype, const Shape& shape);
+/// The dtype that a placeholder for this data needs.
+DType dtype_to_feed(const Profile& profile, const Node& data);
+/// A word for what an expression holds: "batch" for `self.batch[i]`, "grid" for `next_grid(n)`.
+std::string noun_for(const Node& expression);
+/// The value of `tf.constant(value)` or `tf.convert_to_tensor(value)`, unless a shape is given.
+const Node* converted_value(const Node& call);
+
+/// What a `session.run`, `tensor.eval` or `op.run` asks for; null for any other call.
+const Node* fetches_of(const Profile& profile, const Node& call);
+/// Adds "placeholder: value" entries to the feed of such a call.
+void add_feeds(const Profile& profile, Patch& patch, const Node& call,
+               const std::vector<std::string>& entries);
+/// The session that such a call names, or null if it uses the default one.
+const Node* session_of(const Profile& profile, const Node& call);
+
+}  // namespace graphloop::advice

@@ -1,0 +1,280 @@
+#include "advice/rewrite/patch.h"
+
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+constexpr size_t kLineWidth = 99;
+constexpr std::string_view kBlanks = " \t";
+
+/// Replaces the prefix `from` by `to` on each line that is not blank.
+std::string reindent(std::string_view code, std::string_view from, std::string_view to) {
+  std::string result;
+  while (!code.empty()) {
+    std::string_view line = code.substr(0, std::min(code.find('\n'), code.size() - 1) + 1);
+    code.remove_prefix(line.size());
+    if (line.find_first_not_of(" \t\r\n") != std::string_view::npos) {
+      if (line.starts_with(from)) line.remove_prefix(from.size());
+      result += to;
+    }
+    result += line;
+  }
+  return result;
+}
+
+std::string with_final_newline(std::string code) {
+  if (!code.empty() && code.back() != '\n') code += '\n';
+  return code;
+}
+
+std::string with_crlf(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (c == '\n' && !result.ends_with('\r')) result += '\r';
+    result += c;
+  }
+  return result;
+}
+
+/// An insertion at either end of a range belongs to what is around the range.
+bool lies_in(const Edit& edit, uint32_t begin, uint32_t end) {
+  if (edit.begin == edit.end) return edit.begin > begin && edit.end < end;
+  return edit.begin >= begin && edit.end <= end;
+}
+
+}  // namespace
+
+Patch::Patch(const SourceFile& file) : file_(&file), source_(file.text) { read_conventions(); }
+
+void Patch::read_conventions() {
+  bool indent_known = false;
+  python::walk(*file_->root, [&](const Node& node) {
+    if (node.is(NodeKind::kName) || node.is(NodeKind::kParameter) || node.is(NodeKind::kFunction) ||
+        node.is(NodeKind::kClass) || node.is(NodeKind::kAlias) ||
+        (node.is(NodeKind::kAttribute) && is_name(node[0], "self"))) {
+      names_.insert(node.text);
+    }
+    if (node.is(NodeKind::kAlias) && node.parent->is(NodeKind::kImport) &&
+        is_one_of(node.text, {"tensorflow", "tensorflow.compat.v1", "tensorflow.compat.v2"})) {
+      tf_ = node.size() > 0 && node.children[0] != nullptr ? node[0].text : node.text;
+    }
+    if (!indent_known && node.is(NodeKind::kBlock) && !indent_at(node.begin).empty()) {
+      indent_ = indent_at(node.begin);
+      indent_known = true;
+    }
+    return true;
+  });
+  v1_ = mentions(source_, tf_ + ".compat.v1.") ? tf_ + ".compat.v1" : tf_;
+}
+
+std::vector<Edit> Patch::edits() const {
+  std::vector<Edit> result = edits_;
+  if (mentions(source_, "\r\n")) {
+    for (Edit& edit : result) edit.text = with_crlf(edit.text);
+  }
+  return result;
+}
+
+std::string Patch::text(uint32_t begin, uint32_t end) const {
+  std::vector<Edit> inner;
+  for (const Edit& edit : edits_) {
+    if (lies_in(edit, begin, end))
+      inner.push_back({edit.begin - begin, edit.end - begin, edit.text});
+  }
+  return apply_edits(source_.substr(begin, end - begin), inner);
+}
+
+void Patch::replace(uint32_t begin, uint32_t end, std::string text) {
+  std::erase_if(edits_, [&](const Edit& edit) { return lies_in(edit, begin, end); });
+  for (const Edit& edit : edits_) {
+    if (edit.begin < end && begin < edit.end) throw Unfixable{"two of its edits would overlap"};
+  }
+  const auto after = std::find_if(edits_.begin(), edits_.end(), [&](const Edit& edit) {
+    return edit.begin > begin || (edit.begin == begin && edit.end > end);
+  });
+  edits_.insert(after, {begin, end, std::move(text)});
+}
+
+std::string Patch::moved_text(const Node& node) const {
+  const std::string raw = text(node);
+  // Line breaks that brackets around the node allowed need brackets of their own.
+  const bool loose = mentions(raw, "\n") && node.is_expression() &&
+                     node.kind > NodeKind::kKeyword && !is_comprehension(node);
+  return reindent(loose ? cat("(", raw, ")") : raw, indent_at(statement_of(node).begin), "");
+}
+
+std::string Patch::operand(const Node& node) const {
+  const bool tight = node.kind <= NodeKind::kCall || is_comprehension(node);
+  return tight ? moved_text(node) : cat("(", moved_text(node), ")");
+}
+
+void Patch::replace(const Node& node, std::string text) {
+  replace(node.begin, node.end, std::move(text));
+}
+
+void Patch::wrap(const Node& node, std::string_view before, std::string_view after) {
+  replace(node, cat(before, text(node), after));
+}
+
+void Patch::append_item(const Node& brackets, std::string_view item) {
+  const uint32_t closer = brackets.end - 1;
+  if (brackets.size() == (brackets.is(NodeKind::kCall) ? 1 : 0)) {
+    return replace(closer, closer, std::string(item));
+  }
+  uint32_t position = brackets.last().end;
+  while (position < closer && source_[position] == ')') ++position;
+  if (position > closer) throw Unfixable{"a generator is the call's only argument"};
+  replace(position, position, cat(", ", item));
+}
+
+void Patch::remove_argument(const Node& given) {
+  const Node& previous = *sibling(given, -1);
+  if (&previous == given.parent->children[0]) {
+    return replace(given.begin, sibling(given, 1)->begin, "");
+  }
+  replace(source_.rfind(',', given.begin), given.end, "");
+}
+
+uint32_t Patch::line_start(uint32_t position) const {
+  return position == 0 ? 0 : static_cast<uint32_t>(source_.rfind('\n', position - 1) + 1);
+}
+
+uint32_t Patch::line_end(uint32_t position) const {
+  return std::min(source_.find('\n', position), source_.size() - 1) + 1;
+}
+
+std::string_view Patch::indent_at(uint32_t position) const {
+  const std::string_view line = source_.substr(line_start(position));
+  return line.substr(0, line.find_first_not_of(kBlanks));
+}
+
+uint32_t Patch::first_line(const Node& statement) const {
+  const uint32_t start = line_start(statement.begin);
+  if (start + indent_at(start).size() != statement.begin) {
+    throw Unfixable{cat("line ", statement.line, " holds more than one statement")};
+  }
+  const bool defines = statement.is(NodeKind::kFunction) || statement.is(NodeKind::kClass);
+  return defines && statement.size() > 2 ? line_start(statement[2].begin) : start;
+}
+
+uint32_t Patch::first_comment(const Node& statement) const {
+  uint32_t start = first_line(statement);
+  const Node* previous = sibling(statement, -1);
+  const std::string opening = cat(indent_at(start), "#");
+  while (start > 0) {
+    const uint32_t above = line_start(start - 1);
+    if (above == 0 || (previous != nullptr && above < previous->end)) break;
+    if (!source_.substr(above).starts_with(opening)) break;
+    start = above;
+  }
+  return start;
+}
+
+uint32_t Patch::past_last_line(const Node& statement) const {
+  const uint32_t end = line_end(statement.end - 1);
+  const Node* next = sibling(statement, 1);
+  if (next != nullptr && next->begin < end) {
+    throw Unfixable{cat("line ", next->line, " holds more than one statement")};
+  }
+  return end;
+}
+
+/// Just past the colon.
+uint32_t Patch::header_end(const Node& compound) const {
+  const Node& body = body_of(compound);
+  const Node* header = sibling(body, -1);
+  return source_.find(':', header != nullptr ? header->end : compound.begin) + 1;
+}
+
+std::string Patch::cut(const Node& statement, bool with_gap) {
+  const uint32_t begin = first_comment(statement);
+  const uint32_t end = past_last_line(statement);
+  std::string code = reindent(text(begin, end), indent_at(statement.begin), "");
+  const size_t next = with_gap ? source_.find_first_not_of(" \t\r\n", end) : std::string_view::npos;
+  replace(begin, next == std::string_view::npos ? end : line_start(next), "");
+  return with_final_newline(std::move(code));
+}
+
+std::string Patch::body_code(const Node& compound) const {
+  const Node& body = body_of(compound);
+  const uint32_t below = line_end(header_end(compound));
+  const uint32_t end = line_end(body.end - 1);
+  if (body.begin < below) return with_final_newline(text(body.begin, end));
+  // Starting at the header's line end takes in what was inserted above the first statement.
+  return with_final_newline(reindent(text(below - 1, end).substr(1), indent_at(body.begin), ""));
+}
+
+std::string Patch::header_comment(const Node& compound) const {
+  const uint32_t colon = header_end(compound);
+  if (body_of(compound).begin < line_end(colon)) return "";
+  const std::string_view rest = source_.substr(colon, line_end(colon) - colon);
+  return std::string(rest.substr(0, rest.find_last_not_of(" \t\r\n") + 1));
+}
+
+void Patch::replace_statement(const Node& statement, std::string_view code) {
+  replace(first_line(statement), past_last_line(statement),
+          reindent(code, "", indent_at(statement.begin)));
+}
+
+void Patch::insert_before(const Node& statement, std::string_view code) {
+  if (code.empty()) return;
+  const uint32_t position = first_comment(statement);
+  replace(position, position, reindent(code, "", indent_at(statement.begin)));
+}
+
+void Patch::insert_after(const Node& statement, std::string_view code) {
+  if (code.empty()) return;
+  const uint32_t position = past_last_line(statement);
+  const bool unended = source_[position - 1] != '\n';
+  replace(position, position,
+          cat(unended ? "\n" : "", reindent(code, "", indent_at(statement.begin))));
+}
+
+void Patch::add_import(std::string_view module) {
+  const Node* place = nullptr;
+  for (const Node* statement : body_of(*file_->root).children) {
+    if (file_->source_of(*statement) == cat("import ", module)) return;
+    const bool leads =
+        (statement->is(NodeKind::kExpression) && (*statement)[0].is(NodeKind::kStr)) ||
+        (statement->is(NodeKind::kImportFrom) && statement->text == "__future__");
+    if (place == nullptr && !leads) place = statement;
+  }
+  const uint32_t position = first_line(*place);
+  edits_.insert(std::find_if(edits_.begin(), edits_.end(),
+                             [&](const Edit& edit) { return edit.begin >= position; }),
+                {position, position, cat("import ", module, "\n")});
+}
+
+std::string Patch::gap_above(const Node& statement) const {
+  const std::string_view above = source_.substr(0, first_comment(statement));
+  return above.ends_with("\n\n\n") || above.ends_with("\n\r\n\r\n") ? "\n\n" : "\n";
+}
+
+std::string Patch::indented(std::string_view code) const { return reindent(code, "", indent_); }
+
+std::string Patch::call_code(const Node& beside, std::string_view head,
+                             const std::vector<std::string>& arguments) const {
+  const size_t room = kLineWidth - std::min(kLineWidth, indent_at(beside.begin).size());
+  const std::string list = join(arguments, ", ");
+  if (head.size() + list.size() + 2 <= room) return cat(head, "(", list, ")\n");
+  const bool fits = indent_.size() + list.size() < room;
+  return cat(head, "(\n", indented(fits ? list : join(arguments, ",\n")), ")\n");
+}
+
+std::string Patch::fresh_name(std::string_view wanted) {
+  std::string name(wanted);
+  for (int suffix = 2; !names_.insert(name).second; ++suffix) name = cat(wanted, "_", suffix);
+  return name;
+}
+
+std::string Patch::dtype(DType dtype) const { return cat(tf_, ".", dtype_name(dtype)); }
+
+std::string Patch::shape(const Shape& shape) {
+  if (!shape.has_rank()) return "None";
+  std::vector<std::string> dims;
+  for (const int64_t dim : shape) dims.push_back(dim == Shape::kUnknown ? "None" : cat(dim));
+  return cat("[", join(dims, ", "), "]");
+}
+
+}  // namespace graphloop::advice

@@ -1,0 +1,101 @@
+// Edits to one source file, made from the inside out. Reading a node's text gives it with the edits
+// made so far, so a fix can rewrite an expression, then move the statement that holds it, and
+// whatever it did not touch keeps its comments and layout.
+//
+// "Code" here is whole lines, each ending in a newline, indented as if at the top of a file.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "advice/finding.h"
+#include "advice/syntax.h"
+#include "tensor/dtype.h"
+#include "tensor/shape.h"
+
+namespace graphloop::advice {
+
+/// Thrown by a fix that cannot be written safely. The reason is a clause for the user to read;
+/// it is empty when the fix is simply meant for other code.
+struct Unfixable {
+  std::string reason;
+};
+
+class Patch {
+ public:
+  explicit Patch(const SourceFile& file);
+
+  const SourceFile& file() const { return *file_; }
+  /// Sorted, and with the file's own line ends.
+  std::vector<Edit> edits() const;
+
+  // Expressions.
+
+  std::string text(const Node& node) const { return text(node.begin, node.end); }
+  /// For use in new code: lines after the first lose the statement's indentation.
+  std::string moved_text(const Node& node) const;
+  /// The same, in parentheses unless it binds as tightly as a call.
+  std::string operand(const Node& node) const;
+  void replace(const Node& node, std::string text);
+  void wrap(const Node& node, std::string_view before, std::string_view after);
+  /// Adds a last argument to a call, or a last item to a display.
+  void append_item(const Node& brackets, std::string_view item);
+  /// Drops an argument that is not the call's only one.
+  void remove_argument(const Node& given);
+
+  // Statements. A statement's lines include its decorators and the comments just above it.
+
+  /// Removes a statement, and perhaps the blank lines below it, and returns its code.
+  std::string cut(const Node& statement, bool with_gap = false);
+  /// The code of a compound statement's first block, with every comment below the header.
+  std::string body_code(const Node& compound) const;
+  /// The comment that ends a compound statement's header, with the space before it, or "".
+  std::string header_comment(const Node& compound) const;
+  /// Keeps the comments above the statement.
+  void replace_statement(const Node& statement, std::string_view code);
+  void insert_before(const Node& statement, std::string_view code);
+  void insert_after(const Node& statement, std::string_view code);
+  /// Imports a module of the standard library, unless the file does.
+  void add_import(std::string_view module);
+  /// The blank lines that set a statement apart from the one before: one, or two if it has two.
+  std::string gap_above(const Node& statement) const;
+  /// `code` one level deeper.
+  std::string indented(std::string_view code) const;
+  /// `head(a, b)` and a newline, with one argument to a line if it would be too long at `beside`.
+  std::string call_code(const Node& beside, std::string_view head,
+                        const std::vector<std::string>& arguments) const;
+
+  // Names.
+
+  /// `wanted`, or the nearest thing to it that the file does not use. It is then taken.
+  std::string fresh_name(std::string_view wanted);
+  /// What the file calls TensorFlow, and where it finds the 1.x API.
+  const std::string& tf() const { return tf_; }
+  const std::string& v1() const { return v1_; }
+  std::string dtype(DType dtype) const;
+  /// "[None, 3]", or "None" for an unknown rank.
+  static std::string shape(const Shape& shape);
+
+ private:
+  std::string text(uint32_t begin, uint32_t end) const;
+  void replace(uint32_t begin, uint32_t end, std::string text);
+  uint32_t line_start(uint32_t position) const;
+  uint32_t line_end(uint32_t position) const;
+  std::string_view indent_at(uint32_t position) const;
+  uint32_t first_line(const Node& statement) const;
+  uint32_t first_comment(const Node& statement) const;
+  uint32_t past_last_line(const Node& statement) const;
+  uint32_t header_end(const Node& compound) const;
+  void read_conventions();
+
+  const SourceFile* file_;
+  std::string_view source_;
+  std::vector<Edit> edits_;  ///< Sorted. Insertions at one place stay in the order they were made.
+  NameSet names_;
+  std::string indent_ = "    ";
+  std::string tf_ = "tf";
+  std::string v1_;
+};
+
+}  // namespace graphloop::advice

@@ -1,0 +1,132 @@
+// Parts the code that builds a graph from the code that runs it, within a loop or a function that
+// does both again and again.
+//
+// The slice is what made the fault's nodes, and whatever that depends on and stays the same. Each
+// other value that it reads is either data, which becomes a placeholder that the runs feed, or an
+// input, which whoever moves the slice must supply. slice.cpp decides, and slice_cut.cpp edits.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "advice/rewrite/bindings.h"
+#include "advice/rule.h"
+
+namespace graphloop::advice {
+
+class Slice {
+ public:
+  struct Options {
+    /// The code will go where the function's variables cannot be seen.
+    bool leaves_scope = false;
+    /// A statement `x = f(x)` whose `x` is to be a tf.Variable. It becomes an assign, and a run of
+    /// that by `session` takes its place.
+    const Node* update = nullptr;
+    std::string session;
+  };
+
+  /// A value that the slice needs and that cannot be fed.
+  struct Input {
+    const Node* value;
+    std::string name;
+  };
+
+  /// Where the code goes.
+  struct Home {
+    NameSet taken;       ///< Names that mean something else there.
+    std::string prefix;  ///< For what the code that stays behind reads: "self."
+  };
+
+  struct Moved {
+    std::string code;
+    std::vector<std::string> exports;    ///< What the code that stays behind reads.
+    std::vector<std::string> arguments;  ///< One for each input.
+  };
+
+  /// Slices `draft.target`. Throws Unfixable.
+  Slice(Draft& draft, Options options);
+
+  const std::vector<Input>& inputs() const { return inputs_; }
+  bool has_feeds() const { return !feeds_.empty(); }
+  /// The variables that the slice reads and does not bind.
+  Nodes free_variables() const;
+  /// The first statement, in the innermost block that holds all of the slice.
+  const Node& anchor() const;
+  /// Throws Unfixable, naming the first input, if there is one.
+  void require_no_inputs(std::string_view except = {}) const;
+
+  /// Takes the slice out, and feeds its placeholders. Call it once.
+  Moved cut(const Home& home);
+
+ private:
+  /// A statement or an expression that moves.
+  struct Unit {
+    const Node* node;
+    bool plain;           ///< It holds no part of the graph, and moves only because one needs it.
+    std::string name;     ///< For an expression.
+    std::string residue;  ///< Code that takes a statement's place.
+  };
+
+  struct Feed {
+    const Node* value;
+    const Node* replaced;  ///< The value, or the `tf.constant` around it.
+    DType dtype;
+    std::string name;
+    std::string text;
+    bool named_by_program = false;  ///< By `name = tf.constant(value)`.
+    bool declared = false;          ///< An earlier feed has the same placeholder.
+  };
+
+  using FeedSet = std::set<size_t>;
+
+  // Deciding.
+  bool builds(const Node& node) const;
+  bool can_move(const Node& statement) const;
+  void visit(const Node& node);
+  void take(const Node& node, bool plain = false);
+  void scan(const Node& node, const Node& unit);
+  void scan_leaf(const Node& leaf, const Node& unit);
+  bool takes_seed(const Node& variable, const Node& unit);
+  void take_dependencies(const Node& expression);
+  void add_input(const Node& value);
+  bool reads_graph(const Node& expression, const Node& unit) const;
+  bool is_invariant(const Node& expression) const;
+  bool is_invariant_variable(const Node& variable) const;
+  bool is_outer_local(const Node& variable) const;
+  bool reads_unhashable_local(const Node& expression) const;
+  const Unit* unit_of(const Node& node) const;
+  bool is_moved(const Binding* binding) const;
+  bool stays(const Node& node) const;
+  void check_order() const;
+
+  // Editing.
+  void name_variables(const Home& home, Moved& moved);
+  void name_expressions(const Home& home, Moved& moved);
+  void replace_feeds(const Home& home, Moved& moved);
+  void fold(const Node& loop);
+  std::string cut_unit(Unit& unit);
+  Nodes scopes_around(const Node& node) const;
+  const FeedSet& feeds_needed(const Node& node);
+  void feed_runs();
+  void keep_value(Feed& feed, const Nodes& runs);
+  std::vector<std::string> entries(const FeedSet& feeds) const;
+
+  Draft& draft_;
+  const Profile& profile_;
+  Patch& patch_;
+  const Node& region_;
+  Options options_;
+  Bindings bindings_;
+  std::set<const Node*> builders_;  ///< The frames of the fault's stacks.
+  NameSet outer_locals_;
+  std::vector<Unit> units_;
+  std::vector<Feed> feeds_;
+  std::vector<Input> inputs_;
+  Nodes folds_;
+  Nodes varying_names_;  ///< `name=` arguments that differ from turn to turn.
+  std::map<const Node*, FeedSet> needed_;
+};
+
+}  // namespace graphloop::advice

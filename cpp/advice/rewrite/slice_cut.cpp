@@ -1,0 +1,334 @@
+// Takes a slice out of its region: names what it makes, puts placeholders where data was read, and
+// feeds them at the runs that need them.
+#include "advice/rewrite/feeds.h"
+#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/slice.h"
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+bool makes_variable(const Node& node) {
+  return is_one_of(callee_name(node), {"Variable", "get_variable"});
+}
+
+bool initializes_variables(const Node& node) {
+  const std::string_view callee = callee_name(node);
+  return callee.ends_with("variables_initializer") || callee.starts_with("initialize_");
+}
+
+/// What a person would call the result of this expression.
+std::string name_for_op(const Node& expression) {
+  const std::string_view callee = callee_name(expression);
+  if (initializes_variables(expression)) return "init_op";
+  if (callee == "Saver") return "saver";
+  if (callee == "get_next") return "next_element";
+  if (is_one_of(callee, {"minimize", "apply_gradients"})) return "train_op";
+  if (callee.starts_with("assign") || callee.starts_with("scatter")) {
+    const bool is_method = expression.size() == 2 && receiver(expression) != nullptr;
+    return cat(callee.starts_with("assign") ? "assign_" : "update_",
+               noun_for(is_method ? *receiver(expression) : expression[1]));
+  }
+  if (expression.is(NodeKind::kListComp)) return name_for_op(expression[0]) + "s";
+
+  const Node& statement = statement_of(expression);
+  const bool is_all_that_is_run =
+      !assigned_name(statement).empty() &&
+      (expression.parent == &statement[1] || receiver(statement[1]) == &expression);
+  if (is_all_that_is_run && statement[0].text != "_") return statement[0].text + "_op";
+  if (callee.empty()) {
+    return noun_for(expression) + (expression.is(NodeKind::kSubscript) ? "_slice" : "_op");
+  }
+  for (const std::string_view prefix : {"reduce_", "get_", "build_", "make_", "compute_", "_"}) {
+    if (callee.starts_with(prefix) && callee != prefix)
+      return cat(callee.substr(prefix.size()), "_op");
+  }
+  return cat(callee, callee.ends_with("_op") ? "" : "_op");
+}
+
+/// A Saver deletes all but the last five checkpoints that it wrote itself. One that was made for
+/// each checkpoint never got that far, and sharing one must not start to delete the user's files.
+void keep_all_checkpoints(Draft& draft, const Node& unit) {
+  const Nodes calls = nodes_of_kind(draft.target, NodeKind::kCall);
+  const bool saves = std::any_of(calls.begin(), calls.end(),
+                                 [](const Node* call) { return callee_name(*call) == "save"; });
+  for (const Node* call : nodes_of_kind(unit, NodeKind::kCall)) {
+    if (!saves || callee_name(*call) != "Saver" || argument(*call, 3, "max_to_keep") != nullptr)
+      continue;
+    draft.patch.append_item(*call, "max_to_keep=None");
+    draft.notes.emplace_back(
+        "A new Saver for each checkpoint never deleted an old one, so the shared Saver has "
+        "max_to_keep=None. Lower that if you want only the latest.");
+  }
+}
+
+}  // namespace
+
+Slice::Moved Slice::cut(const Home& home) {
+  Moved moved;
+  name_variables(home, moved);
+  name_expressions(home, moved);
+  for (const Input& input : inputs_) {
+    const bool is_list = profile_.value(*input.value).is_list;
+    const std::string text = patch_.moved_text(*input.value);
+    moved.arguments.push_back(is_list ? cat("tuple(", text, ")") : text);
+    if (!input.value->is(NodeKind::kName)) patch_.replace(*input.value, input.name);
+  }
+  for (const Node* keyword : varying_names_) patch_.remove_argument(*keyword);
+  replace_feeds(home, moved);
+  for (const Node* loop : folds_) fold(*loop);
+  feed_runs();
+
+  Nodes open_scopes;
+  for (Unit& unit : units_) {
+    const Nodes scopes = unit.plain ? Nodes{} : scopes_around(*unit.node);
+    std::vector<std::string> managers;
+    for (const Node* item : scopes) managers.push_back(patch_.moved_text(*item));
+    if (!scopes.empty() && scopes != open_scopes)
+      moved.code += cat("with ", join(managers, ", "), ":\n");
+    open_scopes = scopes;
+    const std::string code = cut_unit(unit);
+    moved.code += scopes.empty() ? code : patch_.indented(code);
+  }
+  if (std::any_of(draft_.fault.growth.begin(), draft_.fault.growth.end(),
+                  [](const Growth* growth) { return growth->makes_random; })) {
+    draft_.notes.emplace_back(
+        "TensorFlow will draw other random numbers, from the same distributions.");
+  }
+  return moved;
+}
+
+/// A variable needs a new name if the code that stays also assigns it, or if its name is taken.
+void Slice::name_variables(const Home& home, Moved& moved) {
+  NameSet done;
+  for (const Binding& binding : bindings_.all()) {
+    if (!is_moved(&binding) || !done.insert(binding.name).second) continue;
+    const Nodes uses = find_all(region_, [&](const Node& node) {
+      return node.is_expression() && is_variable(node) && python::path_of(node) == binding.name &&
+             (!node.is(NodeKind::kName) || inner_binder(node, statement_of(node)) == nullptr) &&
+             is_moved(bindings_.reaching(node));
+    });
+    const bool exported = std::any_of(uses.begin(), uses.end(), [&](const Node* use) {
+      const bool is_fed = std::any_of(feeds_.begin(), feeds_.end(), [&](const Feed& feed) {
+        return feed.replaced != feed.value && feed.replaced->parent == use->parent &&
+               is_target(*use);
+      });
+      return is_fed || stays(*use);
+    });
+    const std::vector<const Binding*> all = bindings_.of(binding.name);
+    const bool shared =
+        !std::all_of(all.begin(), all.end(), [&](auto* one) { return is_moved(one); });
+    std::string name = binding.name;
+    if (binding.target->is(NodeKind::kName)) {
+      const std::string prefix = exported ? home.prefix : "";
+      if (shared || home.taken.contains(prefix + name)) name = patch_.fresh_name(name + "_op");
+      name = prefix + name;
+      for (const Node* use : name == binding.name ? Nodes{} : uses) patch_.replace(*use, name);
+    }
+    if (exported) moved.exports.push_back(name);
+  }
+}
+
+void Slice::name_expressions(const Home& home, Moved& moved) {
+  for (Unit& unit : units_) {
+    if (unit.node == options_.update) {
+      unit.name = patch_.fresh_name("advance_" + noun_for((*unit.node)[0]));
+    } else if (unit.node->is_expression()) {
+      unit.name = home.prefix + patch_.fresh_name(name_for_op(*unit.node));
+      moved.exports.push_back(unit.name);
+    }
+  }
+}
+
+void Slice::replace_feeds(const Home& home, Moved& moved) {
+  std::sort(feeds_.begin(), feeds_.end(),
+            [](const Feed& a, const Feed& b) { return a.value->begin < b.value->begin; });
+  for (auto feed = feeds_.begin(); feed != feeds_.end(); ++feed) {
+    feed->text = patch_.moved_text(*feed->value);
+    const Node& user = *feed->replaced->parent;
+    feed->named_by_program =
+        feed->replaced != feed->value && user.is(NodeKind::kAssign) && is_variable(user[0]);
+    if (feed->named_by_program) {
+      feed->name = patch_.text(user[0]);
+      patch_.replace(*feed->replaced,
+                     placeholder_code(patch_, feed->dtype, profile_.observed(*feed->value).shape));
+      continue;
+    }
+    const auto same = std::find_if(feeds_.begin(), feed, [&](const Feed& other) {
+      return feed->value->is(NodeKind::kName) && !other.named_by_program &&
+             other.text == feed->text && other.dtype == feed->dtype &&
+             bindings_.reaching(*other.value) == bindings_.reaching(*feed->value);
+    });
+    feed->declared = same != feed;
+    feed->name = feed->declared ? same->name
+                                : home.prefix + patch_.fresh_name(noun_for(*feed->value) + "_in");
+    if (!feed->declared) moved.exports.push_back(feed->name);
+    patch_.replace(*feed->replaced, feed->name);
+  }
+}
+
+/// A loop over data that is now a placeholder cannot be unrolled.
+void Slice::fold(const Node& loop) {
+  const Node& body = loop[2];
+  std::vector<const Node*> carried;
+  for (const Node* variable : variables_read(body)) {
+    const Binding* from = bindings_.reaching(*variable);
+    if (from == nullptr || within(*from->target, loop)) continue;
+    const std::vector<const Binding*> all = bindings_.of(from->name);
+    const bool assigned =
+        std::any_of(all.begin(), all.end(), [&](auto* one) { return within(*one->target, body); });
+    if (assigned && (carried.empty() || carried[0]->text != variable->text))
+      carried.push_back(variable);
+  }
+  const bool only_assigns = std::all_of(body.children.begin(), body.children.end(), [](auto* one) {
+    return one->is(NodeKind::kAssign) || one->is(NodeKind::kAugAssign);
+  });
+  if (carried.size() != 1 || !only_assigns || !carried[0]->is(NodeKind::kName)) {
+    throw Unfixable{cat("the loop on line ", loop.line, " does more than carry one tensor along")};
+  }
+  const std::string state = patch_.text(*carried[0]);
+  const std::string parameters = cat(state, ", ", patch_.text(loop[0]));
+  std::string code;
+  std::string step = cat("lambda ", parameters, ": ", new_value(patch_, body[0]));
+  if (body.size() > 1) {
+    step = patch_.fresh_name("fold_step");
+    code = cat("def ", step, "(", parameters, "):\n",
+               patch_.indented(cat(patch_.body_code(loop), "return ", state, "\n")), "\n");
+  }
+  const std::string head = cat(state, " = ", patch_.tf(), ".foldl");
+  patch_.replace_statement(
+      loop, code + patch_.call_code(region_, head, {step, patch_.text(loop[1]), state}));
+}
+
+std::string Slice::cut_unit(Unit& unit) {
+  const Node& node = *unit.node;
+  std::string code;
+  for (const Feed& feed : feeds_) {
+    if (!within(*feed.value, node) || feed.named_by_program || feed.declared) continue;
+    code += cat(feed.name, " = ",
+                placeholder_code(patch_, feed.dtype, profile_.observed(*feed.value).shape), "\n");
+  }
+  keep_all_checkpoints(draft_, node);
+  if (node.is_expression()) {
+    code += cat(unit.name, " = ", patch_.moved_text(node), "\n");
+    patch_.replace(node, unit.name);
+    patch_.insert_before(statement_of(node), unit.residue);
+    return code;
+  }
+  if (&node == options_.update) {
+    code += cat(unit.name, " = ", patch_.text(node[0]), ".assign(", new_value(patch_, node), ")\n");
+    const std::vector<std::string> fed = entries(feeds_needed(node));
+    patch_.replace_statement(
+        node, cat(options_.session, ".run(", unit.name,
+                  fed.empty() ? "" : cat(", feed_dict={", join(fed, ", "), "}"), ")\n"));
+    return code;
+  }
+  const Nodes& block = node.parent->children;
+  if (std::all_of(block.begin(), block.end(), [&](const Node* one) {
+        return one != options_.update && unit_of(*one) != nullptr;
+      })) {
+    throw Unfixable{cat("whether line ", node.line, " builds anything differs from turn to turn")};
+  }
+  code += patch_.cut(node);
+  patch_.insert_before(node, unit.residue);
+  return code;
+}
+
+const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
+  const auto [entry, is_new] = needed_.try_emplace(&node);
+  if (!is_new) return entry->second;
+  FeedSet needed;
+  const auto add_from = [&](const Node& earlier) {
+    const FeedSet& more = feeds_needed(earlier);
+    needed.insert(more.begin(), more.end());
+  };
+  for (size_t i = 0; i < feeds_.size(); ++i) {
+    if (within(*feeds_[i].value, node)) needed.insert(i);
+  }
+  // What a variable starts from is needed by its initializer only.
+  if (!find_all(node, initializes_variables).empty()) {
+    for (const Node* call : find_all(region_, makes_variable)) add_from(*call);
+  }
+  const Nodes appends = find_all(region_, is_append);
+  for (const Node* variable : variables_read(node)) {
+    const Binding* binding = bindings_.reaching(*variable);
+    if (binding == nullptr || binding->statement == nullptr ||
+        binding->statement == options_.update || profile_.runs_in(*binding->statement) ||
+        (stays(*variable) && unit_of(*variable) != nullptr)) {
+      continue;
+    }
+    if (makes_variable(binding->statement->last()) && variable->parent->text != "initializer")
+      continue;
+    const Unit* unit = unit_of(*binding->target);
+    add_from(unit != nullptr ? *unit->node : *binding->statement);
+    for (const Node* append : appends) {
+      if (append->end > variable->begin) break;
+      if (python::path_of(*receiver((*append)[0])) == binding->name) add_from(*append);
+    }
+  }
+  return entry->second = std::move(needed);
+}
+
+void Slice::feed_runs() {
+  Nodes runs = find_all(region_, [&](const Node& node) { return profile_.runs_at(node); });
+  std::erase_if(runs, [&](const Node* run) {
+    const Node* fetches = fetches_of(profile_, *run);
+    if (fetches != nullptr || feeds_needed(*run).empty()) return fetches == nullptr;
+    throw Unfixable{cat("the call on line ", run->line, " runs these ops and takes no feed")};
+  });
+  for (size_t i = 0; i < feeds_.size(); ++i) {
+    Nodes users;
+    for (const Node* run : runs) {
+      if (feeds_needed(*fetches_of(profile_, *run)).contains(i)) users.push_back(run);
+    }
+    if (options_.update == nullptr || !feeds_needed(*options_.update).contains(i)) {
+      keep_value(feeds_[i], users);
+    }
+  }
+  // One run may be in another's feed, and must be edited first.
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    const std::vector<std::string> fed = entries(feeds_needed(*fetches_of(profile_, **run)));
+    if (!fed.empty()) add_feeds(profile_, patch_, **run, fed);
+  }
+}
+
+/// A value is written out at its runs if that gives the same; else it is computed where it was.
+void Slice::keep_value(Feed& feed, const Nodes& runs) {
+  const Node& value = *feed.value;
+  if (runs.empty()) {
+    throw Unfixable{cat("what line ", value.line, " builds is not run in the same turn")};
+  }
+  const Node& last_run = statement_of(*runs.back());
+  const auto lies_between = [&](uint32_t position) {
+    return position > value.end && position <= last_run.begin;
+  };
+  bool moves_freely = true;
+  for (const Node* variable : variables_read(value)) {
+    for (const Binding* binding : bindings_.of(python::path_of(*variable))) {
+      moves_freely &= is_moved(binding) || !lies_between(binding->from);
+    }
+  }
+  if (has_kind(value, {NodeKind::kCall})) {
+    const Nodes calls = nodes_of_kind(region_, NodeKind::kCall);
+    moves_freely &= runs.size() == 1 && last_run.parent == statement_of(value).parent &&
+                    std::none_of(calls.begin(), calls.end(), [&](const Node* call) {
+                      return lies_between(call->end) && unit_of(*call) == nullptr;
+                    });
+  }
+  if (moves_freely) return;
+  const std::string name = patch_.fresh_name(noun_for(value) + "_now");
+  units_[unit_of(value) - units_.data()].residue += cat(name, " = ", feed.text, "\n");
+  feed.text = name;
+}
+
+std::vector<std::string> Slice::entries(const FeedSet& feeds) const {
+  std::vector<std::string> found;
+  for (const size_t i : feeds) {
+    std::string entry = cat(feeds_[i].name, ": ", feeds_[i].text);
+    if (std::find(found.begin(), found.end(), entry) == found.end())
+      found.push_back(std::move(entry));
+  }
+  return found;
+}
+
+}  // namespace graphloop::advice

@@ -1,0 +1,120 @@
+#include "advice/rule.h"
+
+#include <array>
+#include <cctype>
+#include <optional>
+
+#include "advice/rules/rules.h"
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+constexpr std::array kRules = {
+    &kUnrolledLoop, &kOpInLoop, &kGraphPerItem, &kRetracing, &kLargeConstant, &kLargeSum,
+};
+
+/// Whether a line has a bare `# noqa`, or one that lists the rule.
+bool line_silences(std::string_view line, std::string_view rule) {
+  const size_t hash = line.find('#');
+  const size_t mark = line.find("noqa", hash);
+  if (mark == std::string_view::npos) return false;
+  std::string_view rest = line.substr(mark + 4);
+  if (!rest.starts_with(':'))
+    return rest.empty() || std::isspace(static_cast<uint8_t>(rest[0])) != 0;
+  while (!rest.empty() && rest[0] != '#') {
+    rest.remove_prefix(1);
+    const std::string_view word = rest.substr(0, rest.find_first_of(", \t\r#"));
+    if (word == rule) return true;
+    rest.remove_prefix(word.size());
+  }
+  return false;
+}
+
+bool is_silenced(const Profile& profile, const Finding& finding) {
+  return std::any_of(finding.locations.begin(), finding.locations.end(), [&](const Location& at) {
+    std::string_view text = profile.files[at.file]->text;
+    for (uint32_t line = 1; line < at.line; ++line) text.remove_prefix(text.find('\n') + 1);
+    return line_silences(text.substr(0, text.find('\n')), finding.rule);
+  });
+}
+
+struct Written {
+  Fix fix;
+  Proposal proposal;
+  bool second_choice = false;
+};
+
+/// The fix for the first target that takes it. Otherwise `obstacle` gets the first reason given.
+std::optional<Written> write_fix(const Profile& profile, const Fault& fault, const FixKind& kind,
+                                 std::string& obstacle) {
+  for (const Place& target : fault.targets) {
+    Draft draft{profile, fault, *target.node, Patch(*target.file)};
+    try {
+      kind.write(draft);
+    } catch (const Unfixable& refusal) {
+      if (obstacle.empty()) obstacle = refusal.reason;
+      continue;
+    }
+    return Written{{.id = std::string(kind.id),
+                    .title = std::move(draft.title),
+                    .file = static_cast<uint32_t>(target.file->id),
+                    .path = target.file->path,
+                    .edits = draft.patch.edits(),
+                    .notes = std::move(draft.notes)},
+                   {&kind, target, draft.needs_a_turn, draft.runs_each_turn},
+                   draft.second_choice};
+  }
+  return std::nullopt;
+}
+
+Diagnosis propose_fixes(const Profile& profile, const Rule& rule, Fault fault) {
+  std::vector<Written> written;
+  std::string obstacle;
+  for (const FixKind* kind : rule.fixes) {
+    if (auto next = write_fix(profile, fault, *kind, obstacle)) written.push_back(std::move(*next));
+  }
+  Diagnosis diagnosis{std::move(fault)};
+  Finding& finding = diagnosis.fault.finding;
+  for (const bool second : {false, true}) {
+    for (Written& one : written) {
+      if (one.second_choice != second) continue;
+      finding.fixes.push_back(std::move(one.fix));
+      diagnosis.proposals.push_back(one.proposal);
+    }
+  }
+  if (written.empty() && !obstacle.empty()) {
+    finding.by_hand = cat("There is no safe edit, because ", obstacle, ". ", finding.by_hand);
+  }
+  return diagnosis;
+}
+
+}  // namespace
+
+std::vector<Diagnosis> diagnose(const Profile& profile) {
+  std::vector<Diagnosis> diagnoses;
+  for (const Rule* rule : kRules) {
+    for (Fault& fault : rule->find(profile)) {
+      fault.finding.rule = rule->page.id;
+      fault.finding.estimated = profile.estimated;
+      if (is_silenced(profile, fault.finding)) continue;
+      const auto rank = [](const Finding& finding) {
+        return std::pair(finding.severity, finding.bytes);
+      };
+      const auto place = std::find_if(
+          diagnoses.begin(), diagnoses.end(),
+          [&](const Diagnosis& other) { return rank(other.fault.finding) < rank(fault.finding); });
+      diagnoses.insert(place, propose_fixes(profile, *rule, std::move(fault)));
+    }
+  }
+  return diagnoses;
+}
+
+std::vector<RulePage> rule_pages() {
+  std::vector<RulePage> pages;
+  pages.reserve(kRules.size());
+  for (const Rule* rule : kRules) pages.push_back(rule->page);
+  return pages;
+}
+
+}  // namespace graphloop::advice

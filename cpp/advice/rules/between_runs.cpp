@@ -1,0 +1,116 @@
+// Finds graphs that grow between one `Session.run` and the next. Stacks belong to one fault when
+// the same function both builds their nodes and has them run, since that is where a fix must part
+// the building from the running.
+#include "advice/rules/rules.h"
+
+namespace graphloop::advice {
+namespace {
+
+// A few rounds are how a script tries things out, unless each is heavy.
+constexpr int64_t kFewestRounds = 3;
+constexpr int64_t kRoundsThatWarn = 10;
+constexpr int64_t kNodesThatWarn = 200;
+constexpr int64_t kBytesThatWarn = 1 << 20;
+
+/// The deepest frame of the growth that is in the same call as a frame of some run.
+Place meeting_frame(const Profile& profile, const Growth& growth) {
+  size_t deepest = 0;
+  for (const RunSite& site : profile.run_sites) {
+    if (site.graph != growth.graph) continue;
+    const size_t common = std::min(site.stack.size(), growth.stack.size());
+    for (size_t depth = 1; depth < common; ++depth) {
+      if (site.stack[depth - 1].node != growth.stack[depth - 1].node) break;
+      if (&scope_of(*site.stack[depth].node) != &scope_of(*growth.stack[depth].node)) break;
+      deepest = std::max(deepest, depth);
+    }
+  }
+  return growth.stack[deepest];
+}
+
+struct Meeting {
+  Place frame;
+  const Node* outermost_loop;
+  Fault fault;
+};
+
+/// The loop that accounts for most rounds.
+Place repeating_loop(const Fault& fault) {
+  const Repeat* most = nullptr;
+  for (const Growth* growth : fault.growth) {
+    for (const Repeat& repeat : growth->loops) {
+      if (repeat.across_runs > (most != nullptr ? most->across_runs : 0)) most = &repeat;
+    }
+  }
+  return most != nullptr ? most->loop : Place{};
+}
+
+std::vector<Place> regions_to_leave(const Meeting& meeting) {
+  const Node& scope = scope_of(*meeting.frame.node);
+  const Node* loop = meeting.fault.loop.node;
+  if (loop == nullptr && scope.is(NodeKind::kModule)) loop = meeting.frame.node;
+  if (loop == nullptr || &scope_of(*loop) != &scope) return {{meeting.frame.file, &scope}};
+  std::vector<Place> regions = {{meeting.frame.file, &statement_of(*loop)}};
+  for (const Node* outer = regions[0].node->parent; outer != &scope; outer = outer->parent) {
+    if (is_loop_statement(*outer)) regions.insert(regions.begin(), {meeting.frame.file, outer});
+  }
+  return regions;
+}
+
+Severity severity_of_rounds(const Fault& fault) {
+  const Finding& finding = fault.finding;
+  for (const Growth* growth : fault.growth) {
+    if (growth->after_finalize) return Severity::kError;
+  }
+  const bool heavy = finding.nodes >= kNodesThatWarn || finding.bytes >= kBytesThatWarn;
+  return finding.turns >= kRoundsThatWarn || heavy ? Severity::kWarning : Severity::kInfo;
+}
+
+}  // namespace
+
+std::vector<Fault> growth_between_runs(const Profile& profile) {
+  std::vector<Meeting> meetings;
+  for (const Growth& growth : profile.growth) {
+    if (growth.rounds < 2 && !growth.after_finalize) continue;
+    const Place frame = meeting_frame(profile, growth);
+    const Node* loop = growth.loops.empty() ? nullptr : growth.loops[0].loop.node;
+    auto meeting = std::find_if(meetings.begin(), meetings.end(), [&](const Meeting& other) {
+      return &scope_of(*other.frame.node) == &scope_of(*frame.node) && other.outermost_loop == loop;
+    });
+    if (meeting == meetings.end()) meeting = meetings.insert(meeting, {frame, loop, {}});
+    meeting->fault.growth.push_back(&growth);
+  }
+
+  std::vector<Fault> faults;
+  for (Meeting& meeting : meetings) {
+    Fault& fault = meeting.fault;
+    const Growth* busiest =
+        *std::max_element(fault.growth.begin(), fault.growth.end(),
+                          [](auto* a, auto* b) { return a->rounds < b->rounds; });
+    const int64_t rounds = busiest->rounds;
+    // Where each trial has a graph of its own, the figures are those of one.
+    std::erase_if(fault.growth,
+                  [&](const Growth* growth) { return growth->graph != busiest->graph; });
+    fault.loop = repeating_loop(fault);
+    fault.targets = regions_to_leave(meeting);
+    measure_growth(fault, rounds);
+    fault.finding.severity = severity_of_rounds(fault);
+    if (rounds >= kFewestRounds || fault.finding.severity == Severity::kError) {
+      faults.push_back(std::move(fault));
+    }
+  }
+  return faults;
+}
+
+bool rebuilds_a_model(const Fault& fault) {
+  int64_t unrolled_nodes = 0;
+  for (const Growth* growth : fault.growth) {
+    if (growth->makes_variables && !mentions(callee_name(*growth->place().node), "minimize") &&
+        !mentions(callee_name(*growth->place().node), "apply_gradients")) {
+      return true;
+    }
+    if (growth->turns > growth->rounds && !growth->makes_effects) unrolled_nodes += growth->nodes;
+  }
+  return 2 * unrolled_nodes > fault.finding.nodes;
+}
+
+}  // namespace graphloop::advice

@@ -1,0 +1,36 @@
+// The rules, and what they share for wording a finding.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "advice/rule.h"
+
+namespace graphloop::advice {
+
+extern const Rule kUnrolledLoop;
+extern const Rule kOpInLoop;
+extern const Rule kGraphPerItem;
+extern const Rule kRetracing;
+extern const Rule kLargeConstant;
+extern const Rule kLargeSum;
+
+/// Fills in the finding's totals from the fault's growth, and its locations from the line that
+/// makes the most.
+void measure_growth(Fault& fault, int64_t turns);
+/// Sets the rates and the forecast from the totals.
+void set_rates(Finding& finding, int64_t turns);
+/// Adds frames to the locations, innermost first, unless their lines are there.
+void add_locations(Finding& finding, std::span<const Place> frames);
+/// "3 nodes (150 B)"
+std::string describe_turn(const Finding& finding);
+/// "1 turn", "2,000 turns"
+std::string count_of(int64_t count, std::string_view noun);
+
+/// The faults of graphs that grow between runs, which two rules divide between them. A fault's
+/// targets are the loops to leave, outermost first, or else the function that is called again.
+std::vector<Fault> growth_between_runs(const Profile& profile);
+/// Whether a fault of that kind builds a whole model or subgraph for each item.
+bool rebuilds_a_model(const Fault& fault);
+
+}  // namespace graphloop::advice

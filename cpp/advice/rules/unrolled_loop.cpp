@@ -1,0 +1,182 @@
+// The rule for a Python loop that copies its body into the graph.
+#include <array>
+
+#include "advice/fixes/fixes.h"
+#include "advice/rules/rules.h"
+#include "base/text.h"
+
+namespace graphloop::advice {
+namespace {
+
+constexpr std::string_view kUnrolledLoopText = R"(
+While a graph is being built, in TensorFlow 1.x or inside a `tf.function`, a Python loop does not
+loop. It runs once, and leaves a copy of its body in the graph for every turn. Building, optimising
+and saving the graph then take time and memory in proportion to the number of turns.
+
+```python
+for step in range(1000000):
+    a = a * b
+```
+
+A loop in the graph has the same size for any number of turns:
+
+```python
+def loop_body(step, a):
+    a = a * b
+    return step + 1, a
+
+_, a = tf.while_loop(lambda step, a: step < 1000000, loop_body, [0, a])
+```
+
+It is a warning from 16 turns that add 64 nodes, or from 8 that add 1,000. A loop that makes
+variables is building layers, and one that goes over variables or over tensors of different shapes
+has no other form, so neither is reported.
+
+| fix | what it does |
+|---|---|
+| `while-loop` | In 1.x, makes the body a function for `tf.while_loop`. Appended lists become a `TensorArray`. |
+| `tf-range` | In a `tf.function`, loops over `tf.range`, with the casts, start values and `TensorArray` that needs. |
+| `map-fn` | Turns a list comprehension into `tf.map_fn`. |
+| `vectorise` | Computes all turns at once by broadcasting, when they do not depend on each other. |
+| `variable` | In 1.x, keeps the state in a variable and runs one `assign` for each turn. |
+| `feed-back` | In 1.x, builds one turn and runs it repeatedly, feeding it its own result. |
+)";
+
+constexpr int64_t kManyTurns = 16;
+constexpr int64_t kManyTurnsNodes = 64;
+constexpr int64_t kSomeTurns = 8;
+constexpr int64_t kSomeTurnsNodes = 1000;
+
+/// Whether each turn has parameters of its own, as layers and per-variable updates do.
+bool has_parts_for_each_turn(const Profile& profile, const Node& loop) {
+  const Node& whole = loop.is(NodeKind::kCompFor) ? *loop.parent : loop;
+  for (const Growth* growth : profile.growth_in(whole)) {
+    if (growth->makes_variables && growth->turns > 1) return true;
+  }
+  const Nodes differing = find_all(whole, [&](const Node& node) {
+    const auto found = profile.values.find(&node);
+    if (found == profile.values.end() || !found->second.varies) return false;
+    const Observed& seen = found->second;
+    if (seen.last.kind == Kind::kVariable && !seen.last.is_list) return true;
+    if (loop.is(NodeKind::kWhile) || !within(node, loop[0]) || seen.last.is_list) return false;
+    return seen.last.kind == Kind::kOther ||
+           (seen.last.is_tensor() &&
+            (seen.shape != seen.last.shape || seen.shape != seen.first.shape));
+  });
+  return !differing.empty();
+}
+
+/// The loops that repeat a stack with no run in between, outermost first. Short ones around a long
+/// one are left out.
+std::vector<Place> unrolling_loops(const Growth& growth) {
+  std::vector<Place> loops;
+  bool found_long = false;
+  for (const Repeat& repeat : growth.loops) {
+    if (repeat.within_run == 0) continue;
+    if (repeat.longest >= kManyTurns && !std::exchange(found_long, true)) loops.clear();
+    loops.push_back(repeat.loop);
+  }
+  return loops;
+}
+
+std::vector<Fault> group_by_loop(const Profile& profile) {
+  std::vector<Fault> faults;
+  std::unordered_map<const Node*, bool> exempt;
+  for (const Growth& growth : profile.growth) {
+    if (growth.rounds > 2) continue;
+    std::vector<Place> loops = unrolling_loops(growth);
+    std::erase_if(loops, [&](const Place& loop) {
+      const auto [known, is_new] = exempt.try_emplace(loop.node);
+      if (is_new) known->second = has_parts_for_each_turn(profile, *loop.node);
+      return known->second;
+    });
+    if (loops.empty()) continue;
+    auto fault = std::find_if(faults.begin(), faults.end(), [&](const Fault& other) {
+      return other.loop.node == loops[0].node && other.growth[0]->graph == growth.graph;
+    });
+    if (fault == faults.end()) fault = faults.insert(fault, {.loop = loops[0]});
+    fault->growth.push_back(&growth);
+    if (loops.size() > fault->targets.size()) fault->targets = std::move(loops);
+  }
+  return faults;
+}
+
+/// The turns of the fault's loops in one go, and so not those of a loop over layers around them.
+int64_t turns_unrolled(const Fault& fault) {
+  int64_t most = 1;
+  for (const Growth* growth : fault.growth) {
+    int64_t turns = 1;
+    bool inside = false;
+    for (const Repeat& repeat : growth->loops) {
+      inside |= repeat.loop.node == fault.loop.node;
+      if (inside) turns = std::min(turns * repeat.longest, growth->turns);
+    }
+    most = std::max(most, turns);
+  }
+  return most;
+}
+
+/// A few dozen large tensors to be summed are `large-sum`'s business: stacking them would hurt.
+bool makes_terms_of_a_sum(const Profile& profile, int64_t turns) {
+  constexpr int64_t kLargeTermBytes = 1 << 16;
+  return std::any_of(profile.growth.begin(), profile.growth.end(), [&](const Growth& growth) {
+    return growth.turns == 1 && growth.terms >= turns &&
+           growth.term_bytes >= turns * kLargeTermBytes;
+  });
+}
+
+void word_unrolled_loop(const Profile& profile, Finding& finding) {
+  finding.message =
+      cat("This Python loop is unrolled into the graph: ", describe_turn(finding), " a turn, ",
+          count_of(finding.nodes, "node"), " in ", count_of(finding.turns, "turn"), ".");
+  if (profile.tf1 && profile.mode_guessed) {
+    finding.message += " That is under TensorFlow 1.x; on 2.x this code would simply run eagerly.";
+  }
+  finding.by_hand =
+      cat(profile.tf1 ? "Make the body a function for tf.while_loop or tf.scan"
+                      : "Loop over tf.range, so that AutoGraph makes one loop in the graph",
+          ". What it carries from turn to turn must be tensors that keep their dtype and shape, "
+          "and what it collects belongs in a tf.TensorArray.");
+}
+
+std::vector<Fault> find_unrolled_loops(const Profile& profile) {
+  std::vector<Fault> faults;
+  for (Fault& fault : group_by_loop(profile)) {
+    const int64_t turns = turns_unrolled(fault);
+    int64_t all_turns = 0;
+    for (const Growth* growth : fault.growth) all_turns = std::max(all_turns, growth->turns);
+    measure_growth(fault, all_turns);
+    const int64_t nodes = fault.finding.nodes;
+    if (turns < kSomeTurns) continue;
+    const bool is_long = turns >= kManyTurns && !makes_terms_of_a_sum(profile, turns);
+    const bool warns = nodes >= (is_long ? kManyTurnsNodes : kSomeTurnsNodes);
+    if (!warns && turns < kManyTurns) continue;
+    fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
+    word_unrolled_loop(profile, fault.finding);
+
+    // A loop that was traced several times is reported once, at its largest.
+    const auto twin = std::find_if(faults.begin(), faults.end(), [&](const Fault& other) {
+      return other.loop.node == fault.loop.node;
+    });
+    if (twin == faults.end()) {
+      faults.push_back(std::move(fault));
+    } else if (twin->finding.nodes < nodes) {
+      *twin = std::move(fault);
+    }
+  }
+  return faults;
+}
+
+constexpr std::array kUnrolledLoopFixes = {&kVectorise, &kWhileLoop,     &kTfRange,
+                                           &kMapFn,     &kVariableState, &kFeedBack};
+
+}  // namespace
+
+const Rule kUnrolledLoop = {
+    {"unrolled-loop", "A Python loop copies its body into the graph for every turn.",
+     kUnrolledLoopText},
+    find_unrolled_loops,
+    kUnrolledLoopFixes,
+};
+
+}  // namespace graphloop::advice

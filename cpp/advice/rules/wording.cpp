@@ -1,0 +1,72 @@
+// The figures and locations that every finding has.
+#include <cmath>
+#include <map>
+
+#include "advice/rules/rules.h"
+#include "base/text.h"
+#include "graph/graph_def.h"
+
+namespace graphloop::advice {
+
+void add_locations(Finding& finding, std::span<const Place> frames) {
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    Location location = frame->location();
+    const Node& node = *frame->node;
+    if (is_loop_statement(node) || node.is(NodeKind::kFunction)) {
+      location.end = sibling(body_of(node), -1)->end;
+    }
+    const bool known =
+        std::any_of(finding.locations.begin(), finding.locations.end(), [&](const Location& other) {
+          return other.file == location.file && other.line == location.line;
+        });
+    if (!known) finding.locations.push_back(location);
+  }
+}
+
+void set_rates(Finding& finding, int64_t turns) {
+  finding.turns = turns;
+  finding.nodes_per_turn = static_cast<double>(finding.nodes) / static_cast<double>(turns);
+  finding.bytes_per_turn = static_cast<double>(finding.bytes) / static_cast<double>(turns);
+  if (turns < 2 || finding.bytes == 0) return;
+  const double last_turn = std::ceil(graph::kGraphDefLimit / finding.bytes_per_turn);
+  const double nodes = last_turn * finding.nodes_per_turn;
+  finding.forecast = {static_cast<int64_t>(last_turn),
+                      static_cast<int64_t>(nodes) * kProcessBytesPerNode + graph::kGraphDefLimit};
+}
+
+void measure_growth(Fault& fault, int64_t turns) {
+  Finding& finding = fault.finding;
+  const auto line_of = [](const Growth* growth) {
+    return std::pair(growth->place().file, growth->place().line());
+  };
+  const auto weight_of = [](const Growth* growth) {
+    return growth->nodes * kProcessBytesPerNode + growth->bytes;
+  };
+  std::map<std::pair<const SourceFile*, int>, int64_t> weights;
+  for (const Growth* growth : fault.growth) {
+    finding.nodes += growth->nodes;
+    finding.bytes += growth->bytes;
+    weights[line_of(growth)] += weight_of(growth);
+  }
+  const Growth* guilty =
+      *std::max_element(fault.growth.begin(), fault.growth.end(), [&](auto* a, auto* b) {
+        return std::pair(weights[line_of(a)], weight_of(a)) <
+               std::pair(weights[line_of(b)], weight_of(b));
+      });
+  add_locations(finding, guilty->stack);
+  if (fault.loop.node != nullptr) add_locations(finding, {&fault.loop, 1});
+  set_rates(finding, turns);
+}
+
+std::string count_of(int64_t count, std::string_view noun) {
+  return cat(format_count(count), " ", noun, count == 1 ? "" : "s");
+}
+
+std::string describe_turn(const Finding& finding) {
+  const int64_t nodes = std::max<int64_t>(1, std::llround(finding.nodes_per_turn));
+  const bool exact = nodes * finding.turns == finding.nodes;
+  return cat(exact ? "" : "about ", count_of(nodes, "node"), " (",
+             format_bytes(std::llround(finding.bytes_per_turn)), ")");
+}
+
+}  // namespace graphloop::advice

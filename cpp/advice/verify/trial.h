@@ -1,0 +1,49 @@
+// A run of a program whose behaviour is noted, for comparison with another's.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "advice/verify/behaviour.h"
+#include "advice/verify/leftovers.h"
+#include "modules/program.h"
+
+namespace graphloop::advice {
+
+/// The same program with one file's text replaced. File 0 is the main one.
+modules::ProgramOptions with_source(modules::ProgramOptions options, uint32_t file,
+                                    const std::string& path, std::string source);
+
+class Trial final : private modules::Observer {
+ public:
+  /// A controlled trial has a virtual clock, and random draws that do not depend on where in the
+  /// graph an op is, so that two versions of a program can agree.
+  Trial(modules::ProgramOptions options, bool controlled);
+
+  modules::Program& program() const { return *program_; }
+
+  /// Runs the program to its end, and then completes `behaviour`. With `leftovers`, that includes
+  /// computing what the program left behind, for at most as long as the program may take.
+  Status complete(Deadline deadline, bool leftovers);
+  const Behaviour& behaviour() const { return behaviour_; }
+  Outcome outcome() const;
+
+ private:
+  void on_fetched(const modules::RunEvent& run, std::span<const Tensor> values) override;
+  void on_function_result(const modules::GraphInfo& trace, Origin call,
+                          std::span<const Tensor> values) override;
+  void on_session_closed(uint32_t session, const modules::GraphInfo& graph,
+                         std::span<const modules::VariableValue> variables) override;
+  uint64_t random_key(Origin origin) const;
+  void note_ending();
+
+  modules::Limits limits_;
+  Behaviour behaviour_;
+  bool ending_noted_ = false;
+  bool has_leftovers_ = false;
+  double leftover_seconds_ = 0;
+  std::unique_ptr<modules::Program> program_;
+  std::unique_ptr<Leftovers> leftovers_;
+};
+
+}  // namespace graphloop::advice
