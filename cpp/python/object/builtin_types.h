@@ -52,6 +52,8 @@ class Str final : public Object {
   size_t offset(int64_t index) const;
   int64_t hash() const { return hash_ != 0 ? hash_ : hash_ = hash_text(text_); }
 
+  size_t owned_bytes() const { return text_.size(); }
+
   static int64_t hash_text(std::string_view text);
 
  private:
@@ -64,6 +66,7 @@ class Bytes final : public Object {
  public:
   static const TypeSpec kType;
   explicit Bytes(std::string data) : data(std::move(data)) {}
+  size_t owned_bytes() const { return data.size(); }
   const std::string data;
 };
 
@@ -71,6 +74,7 @@ class Tuple final : public Object {
  public:
   static const TypeSpec kType;
   explicit Tuple(std::vector<Value> items) : items(std::move(items)) {}
+  size_t owned_bytes() const { return items.size() * sizeof(Value); }
   const std::vector<Value> items;
 };
 
@@ -90,7 +94,7 @@ class List final : public Object {
   std::vector<Value> items;
 
  private:
-  size_t charged_ = 0;
+  size_t charged_ = 0;  // Items of capacity.
 };
 
 // The items of a list or tuple, or null. Valid while the value is alive and unchanged.

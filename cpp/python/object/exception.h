@@ -35,6 +35,9 @@ class Exception final : public Object {
   Value context = Value::none();
   bool suppress_context = false;
   std::vector<Place> traceback;  // The user frames that it has reached, innermost first.
+  // For the report of an uncaught exception only, and not part of `str(exception)`.
+  std::string hint;
+  Location bad_syntax;
 };
 
 // Thrown by C++ to raise this very object. `Error` does for a class name and a message.

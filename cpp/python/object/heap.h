@@ -25,7 +25,9 @@ class Heap {
     Reservation memory(*this, sizeof(T));
     T* object = new (memory.address()) T(std::forward<Arguments>(arguments)...);
     memory.adopt(*object, type, T::kType);
-    return object;
+    Ref<T> result = object;
+    if constexpr (requires { object->owned_bytes(); }) object->charge(object->owned_bytes());
+    return result;
   }
   void free(Object* object) noexcept;
   static void set_type(Object& object, Type& type) { object.type_ = &type; }
@@ -34,6 +36,8 @@ class Heap {
   void destroy_objects() noexcept;
 
   Budget& budget() const { return budget_; }
+  // The serial number that the next object will have.
+  uint32_t next_serial() const { return next_serial_; }
 
  private:
   // Memory for an object under construction, given back if its constructor throws.
@@ -58,6 +62,7 @@ class Heap {
   Budget& budget_;
   ObjectHeader live_{};             // The sentinel of a circular list.
   ObjectHeader* doomed_ = nullptr;  // Unreferenced objects waiting their turn to be freed.
+  uint32_t next_serial_ = 1;
   bool freeing_ = false;
   bool destroyed_ = false;
 };

@@ -86,7 +86,7 @@ class Args {
   // For passing a call on: every value, the keyword names, and all but the first `count` values.
   std::span<const Value> values() const { return values_; }
   const Tuple* names() const { return names_; }
-  Args drop(size_t count) const { return {values_.subspan(count), names_, callee_}; }
+  Args drop(size_t count) const;
 
  private:
   [[noreturn]] void fail_self(const TypeSpec& expected) const;
@@ -142,6 +142,8 @@ struct TypeSpec {
 
   // Whether instances take arbitrary attributes. Those of Python subclasses always do.
   bool has_attributes = false;
+  // A further base, which has no C++ class.
+  const TypeSpec* second_base = nullptr;
 };
 
 // A native module, made on its first import. Its state for the run is `vm.state<T>()`.

@@ -18,6 +18,8 @@ namespace graphloop::python {
 // Classes. These never ask, and ignore `__instancecheck__`.
 Type& type_of(Vm& vm, const Value& value);
 const std::string& type_name(Vm& vm, const Value& value);
+// As error messages give it: with its module for a native class, such as "numpy.ndarray".
+std::string_view full_type_name(Vm& vm, const Value& value);
 bool is_instance(Vm& vm, const Value& value, const Type& type);
 bool is_callable(Vm& vm, const Value& value);
 // Whether it has `__iter__`, or `__getitem__` to stand in for it.

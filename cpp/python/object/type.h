@@ -77,10 +77,15 @@ class Type final : public Object {
   // The spec of this class, or of the native class that it extends.
   const TypeSpec& native_spec() const { return *native_spec_; }
 
+  // Whether an instance's `__dict__` may hold this name.
+  bool admits_attribute(const Str& name) const;
+  // Applies `__slots__`.
+  void restrict_attributes(std::vector<std::string> names);
+
   // Along the MRO, with no binding. Null when absent.
   const Value* lookup(const Str& name) const;
   const Value* lookup(std::string_view name) const;
-  // The same by index. Empty when absent.
+  // The same by index. Empty when absent, and for the `__init__` and attribute hooks of `object`.
   const Value& special(Special which) const {
     if (specials_.empty()) fill_specials();
     return specials_[static_cast<size_t>(which)];
@@ -108,6 +113,8 @@ class Type final : public Object {
   std::vector<Type*> bases_;
   std::vector<Type*> mro_;
   std::vector<Type*> subclasses_;
+  bool open_;  // Instances take any attribute.
+  std::vector<std::string> slots_;
   mutable std::vector<Value> specials_;
 };
 

@@ -2,6 +2,7 @@
 // Object. Values belong to one Vm, and must be gone before it is.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -16,11 +17,12 @@ struct TypeSpec;
 
 // The bookkeeping that precedes each Object in its allocation. It outlives the object's
 // destructor, which lets the heap destroy a cycle in any order.
-struct alignas(16) ObjectHeader {
+struct alignas(std::max_align_t) ObjectHeader {
   ObjectHeader* previous;
   ObjectHeader* next;
   int64_t bytes;  // Charged to the run's budget.
   int32_t references;
+  uint32_t serial;  // Counts the run's allocations.
 
   static ObjectHeader& of(const Object* object) {
     return *(reinterpret_cast<ObjectHeader*>(const_cast<Object*>(object)) - 1);
@@ -91,8 +93,9 @@ class Object {
   void charge(int64_t bytes);
 
   // The instance's `__dict__`: null until something is stored.
-  Dict* attributes() const { return attributes_.get(); }
+  Dict* attributes() const;
   Dict& ensure_attributes();
+  void share_attributes(Dict& dict);
 
  private:
   friend class Heap;

@@ -22,6 +22,8 @@ struct NameUse {
 NameUse names_in(const Node& node);
 // The names that an assignment to `target` binds.
 NameSet names_bound_by(const Node& target);
+// The name that a kAlias binds.
+std::string_view imported_name(const Node& alias);
 
 // "a", "a.b", "a[0]", "a['k'].c" or "a[i]" for such an expression, and "" for any other.
 std::string path_of(const Node& node);
@@ -31,7 +33,8 @@ std::string path_of(const Node& node);
 class Liveness {
  public:
   // `scope` is a kModule, kFunction or kClass. Inner functions are not analysed.
-  explicit Liveness(const Node& scope);
+  // AutoGraph takes a lambda to be called only where it stands: that is `lambdas_escape` false.
+  explicit Liveness(const Node& scope, bool lambdas_escape = true);
 
   // For any statement of the scope. Before a loop's kBlock are those live at the start of a turn.
   const NameSet& before(const Node& statement) const { return sets_.at(&statement).before; }

@@ -166,6 +166,8 @@ struct SourceFile {
   const Node* root = nullptr;  // A kModule. Null when there is a fault.
   SyntaxFault fault;
   std::deque<Node> nodes;
+  // It has a `print` statement, so it is Python 2, and does not import `division` from the future.
+  bool classic_division = false;
 
   bool is_user() const { return id >= 0; }
   std::string_view source_of(const Node& node) const {
@@ -173,7 +175,7 @@ struct SourceFile {
   }
 };
 
-inline constexpr int kMaxSyntaxDepth = 400;
+inline constexpr int kMaxSyntaxDepth = 1000;
 
 // Parses UTF-8 `text`. Bad syntax, or nesting past kMaxSyntaxDepth, leaves `fault` set.
 std::unique_ptr<SourceFile> parse(std::string path, std::string text);

@@ -6,7 +6,8 @@
 // (generators and class bodies excepted). There `break`, `continue` and `return` are lowered to
 // flags named and placed as AutoGraph's are (`break_`, `continue_`, `do_return`, `retval_`), and
 // each `if`, loop and short-circuit is a region. When a region meets a value that a host `claims`,
-// the VM calls a method of that host's `handler()`, a Python object, in place of running it:
+// the VM calls a method of that host's `handler()`, a Python object, in place of running it (if
+// the handler has that method):
 //
 //   if_stmt(test, region)      Run `region.body()` and `region.orelse()` at will. Result ignored.
 //   for_stmt(iterable, region) Run `region.body(item)`, guarded by `region.test()` when
@@ -15,13 +16,15 @@
 //   while_stmt(region)         Offered EVERY staged `while` before its first test, when the host
 //                              `stages()` and `offers_while()`, since AutoGraph tries the test in
 //                              a scratch graph. Run `region.test()` and `region.body()` and return
-//                              True; or return False, and the VM runs the loop as usual.
+//                              True. Or, after one test that was plainly true, return False: the
+//                              VM then runs the loop as usual, starting with the body.
 //   loop_test(test, region)    A loop that the VM is running met a claimed test (a `while`'s, or a
 //                              `for`'s break flag). Return whether to take another turn, or raise.
 //   if_exp(test, region)       `region.body()` and `region.orelse()` return the two values.
 //   and_(left, region)         `region.body()` returns the right operand. Chains nest to the
 //   or_(left, region)          right, and `a < b < c` is `a < b and b < c`.
 //   not_(operand)
+//   assert_stmt(test, region)  `region.body()` returns the message, or None.
 //   call(callee, *args, **kwargs)   For a call that the host `intercepts`.
 //
 // A region runs its parts in the live frame, so they assign its real variables. It has:
