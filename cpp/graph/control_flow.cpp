@@ -234,6 +234,7 @@ std::vector<Output> begin_loop_body(Graph& graph, Output predicate) {
   Context& context = graph.contexts()[loop];
   context.predicate = {graph.add("LoopCond", {scalar_predicate(graph, predicate)}), 0};
   std::vector<Output> arguments;
+  arguments.reserve(context.variables.size());
   for (size_t i = 0; i < context.variables.size(); ++i) {
     arguments.push_back(switch_loop_variable(graph, loop, i));
   }
@@ -256,6 +257,7 @@ std::vector<Output> end_loop(Graph& graph, std::span<const Output> next) {
   for (size_t i = 0; i < next.size(); ++i) close_loop_variable(graph, loop, i, next[i]);
   graph.scope().context = context.parent;
   std::vector<Output> results;
+  results.reserve(next.size());
   for (size_t i = 0; i < next.size(); ++i) results.push_back(exit_loop_variable(graph, loop, i));
   return results;
 }

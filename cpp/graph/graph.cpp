@@ -62,6 +62,7 @@ const std::string& Node::device() const {
 
 std::vector<Output> Node::outputs() const {
   std::vector<Output> all;
+  all.reserve(num_outputs());
   for (uint32_t i = 0; i < num_outputs(); ++i) all.push_back(output(i));
   return all;
 }

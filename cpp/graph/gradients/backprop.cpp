@@ -11,9 +11,11 @@
 namespace graphloop::graph {
 namespace {
 
-/// A gradient taken within a loop or cond passes straight through the nodes that bring values in.
-bool brings_value_in(const OpDef& op) {
-  return op.name.ends_with("Enter") || op.name.ends_with("Switch");
+/// A trail meets the nodes of 1.x control flow only at the end of a loop's body, or where the
+/// gradient is itself taken within a loop or cond. There they just pass a value on.
+bool passes_value_on(const OpDef& op) {
+  return op.gradient == ops::identity_gradient || op.name == "NextIteration" ||
+         op.name.ends_with("Enter") || op.name.ends_with("Switch");
 }
 
 std::vector<bool> needed_inputs(const Trail& trail, std::span<const Output> inputs) {
@@ -144,7 +146,7 @@ std::vector<Output> Backprop::output_grads(const Trail& trail, std::span<const O
 void Backprop::step_through_node(const Trail& trail, Node node) {
   const OpDef& op = node.op();
   const std::vector<Output> outputs = node.outputs();
-  if (op.gradient == ops::identity_gradient || brings_value_in(op)) {
+  if (passes_value_on(op)) {
     // Slices stay slices on their way to a variable.
     for (const Output output : outputs) {
       if (!trail.is_stop(output)) add_term(node.input(0), total(output));
@@ -270,6 +272,7 @@ std::vector<Gradient> gradients(Graph& graph, const GradientRequest& request) {
                           request.recorded != nullptr};
   Backprop backprop(call, graph, graph);
   std::vector<Output> seeds;
+  seeds.reserve(request.ys.size());
   for (size_t i = 0; i < request.ys.size(); ++i) {
     seeds.push_back(
         seed_for(backprop, request.ys[i], request.grad_ys.empty() ? Output{} : request.grad_ys[i]));

@@ -26,6 +26,7 @@ std::vector<bool> active_inputs(const StructureRequest& request) {
 /// `values` holds one for each active input.
 std::vector<Output> by_input(const std::vector<bool>& active, std::span<const Output> values) {
   std::vector<Output> spread;
+  spread.reserve(active.size());
   auto next = values.begin();
   for (const bool is_active : active) spread.push_back(is_active ? *next++ : Output{});
   return spread;

@@ -247,6 +247,7 @@ std::vector<Output> differentiate_while(Backprop& parent, const StructureRequest
 
   LoopDraft backward{draft_gradient(condition, graph), draft_gradient(body, graph)};
   std::vector<Output> current;
+  current.reserve(plan.types.size());
   for (const TensorType& type : plan.types) current.push_back(backward.add_variable(type, "grad"));
   backward.condition.results = {
       add_with_int(*backward.condition.graph, "GreaterEqual", backward.condition.parameters[0], 1)};

@@ -1,0 +1,602 @@
+// Every gradient against finite differences, with shapes both known and unknown.
+#include "graph/gradients.h"
+
+#include <algorithm>
+#include <array>
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+#include <functional>
+
+#include "exec/session.h"
+#include "graph/control_flow.h"
+#include "graph/gradients/value.h"
+#include "tensor/cast.h"
+
+using namespace graphloop;
+using namespace graphloop::graph;
+
+namespace {
+
+using X = const Values&;
+
+struct GradientCase {
+  std::string op;  ///< The op whose gradient it checks, or else a description.
+  Shapes inputs;
+  std::function<Value(X)> build;
+  DType dtype = DType::kFloat64;
+};
+
+/// Distinct numbers between 0.1 and 0.9, so that no maximum is tied and no domain left.
+std::vector<double> scattered(int64_t count, int64_t& drawn) {
+  std::vector<double> numbers;
+  for (int64_t i = 0; i < count; ++i) {
+    numbers.push_back(0.1 + (0.8 * std::fmod(static_cast<double>(++drawn) * 0.6180339887, 1.0)));
+  }
+  return numbers;
+}
+
+class GradientCheck {
+ public:
+  GradientCheck(const GradientCase& test, bool static_shapes, exec::Backend backend)
+      : test_(&test), runtime_(budget_, files_, {.backend = backend}) {
+    Values inputs;
+    for (const Shape& shape : test.inputs) {
+      const Shape known = static_shapes ? shape : Shape::of_rank(shape.rank());
+      xs_.push_back(graph_->add_parameter({test.dtype, known}, "x"));
+      inputs.push_back(Value::backward(emitter_, xs_.back()));
+      points_.push_back(scattered(shape.num_elements(), drawn_));
+    }
+    // The sine gives each element of the result a weight of its own.
+    const Value result = cast_to(test.build(inputs), test.dtype);
+    y_ = reduce_sum(reshape(op("Sin", {result}), Ints{-1}), index_scalar(result, 0)).use();
+  }
+
+  void run() {
+    const bool is_double = test_->dtype == DType::kFloat64;
+    const double step = is_double ? 1e-6 : 1e-2;
+    const double tolerance = is_double ? 1e-5 : 5e-3;
+    const std::vector<Gradient> grads = gradients(*graph_, {.ys = {y_}, .xs = xs_});
+    for (size_t input = 0; input < xs_.size(); ++input) {
+      REQUIRE(grads[input].values);
+      const Tensor slopes = evaluate(grads[input].values);
+      REQUIRE(slopes.shape() == test_->inputs[input]);
+      for (int64_t i = 0; i < slopes.size(); ++i) {
+        const double expected = slope(points_[input][static_cast<size_t>(i)], step);
+        CAPTURE(input, i, expected, slopes.double_at(i));
+        CHECK(std::abs(slopes.double_at(i) - expected) <= tolerance * (1 + std::abs(expected)));
+      }
+    }
+  }
+
+  bool uses(std::string_view op) const { return graph_->totals().ops[op_def(op).index] > 0; }
+
+ private:
+  double slope(double& coordinate, double step) {
+    const double middle = coordinate;
+    coordinate = middle + step;
+    const double above = evaluate(y_).double_at(0);
+    coordinate = middle - step;
+    const double below = evaluate(y_).double_at(0);
+    coordinate = middle;
+    return (above - below) / (2 * step);
+  }
+
+  Tensor evaluate(Output fetch) {
+    std::vector<exec::Feed> feeds;
+    for (size_t i = 0; i < xs_.size(); ++i) {
+      const Tensor point = Tensor::from<double>(budget_, test_->inputs[i], points_[i]);
+      feeds.push_back({xs_[i], cast(budget_, point, test_->dtype)});
+    }
+    return session_.start({.fetches = {&fetch, 1}, .feeds = feeds}).finish()[0];
+  }
+
+  const GradientCase* test_;
+  Budget budget_;
+  Files files_{budget_};
+  exec::Runtime runtime_;
+  std::shared_ptr<Graph> graph_ = std::make_shared<Graph>(budget_);
+  exec::Session session_{runtime_, graph_};
+  Emitter emitter_{*graph_, *graph_};
+  int64_t drawn_ = 0;
+  std::vector<Output> xs_;
+  std::vector<std::vector<double>> points_;
+  Output y_;
+};
+
+Value ints(X x, const Ints& numbers) { return index_vector(x[0], numbers); }
+Value one_int(X x, int64_t number) { return index_scalar(x[0], number); }
+Value int_rows(X x, const Ints& numbers, int64_t width) {
+  return reshape(ints(x, numbers), Ints{-1, width});
+}
+Value in(Value near, Output tensor) { return Value::backward(near.emitter(), tensor); }
+Graph& graph_of(Value value) { return value.emitter().backward(); }
+Value slope_of(Value y, Value x) {
+  return in(y, gradients(graph_of(y), {.ys = {y.use()}, .xs = {x.use()}})[0].values);
+}
+Value in_order(X parts) { return (2 * parts[0]) + (parts[1] * parts[1]); }
+
+/// The op applied to all the inputs, and then to these integers.
+GradientCase plain(const std::string& name, const Shapes& inputs, const Attrs& attrs = {},
+                   const std::vector<Ints>& integers = {}, DType dtype = DType::kFloat64) {
+  const auto build = [=](X x) {
+    Values operands = x;
+    for (const Ints& numbers : integers) operands.push_back(ints(x, numbers));
+    return op_list(name, operands, attrs)[0];
+  };
+  return {name, inputs, build, dtype};
+}
+
+/// Likewise, and then to an axis.
+GradientCase along(const std::string& name, const Shapes& inputs, int64_t axis,
+                   const Attrs& attrs = {}) {
+  return {name, inputs, [=](Values x) {
+            x.push_back(one_int(x, axis));
+            return op_list(name, x, attrs)[0];
+          }};
+}
+
+std::vector<GradientCase> elementwise_cases() {
+  std::vector<GradientCase> cases;
+  for (const OpDef& def : all_ops()) {
+    const std::string name(def.name);
+    if (!def.is_elementwise() || !def.is_differentiable() || name == "Cast" || name == "SelectV2")
+      continue;
+    if (name == "Acosh") {
+      cases.push_back({name, {{3}}, [](X x) { return op("Acosh", {1 + x[0]}); }});
+    } else if (def.inputs.size() == 1) {
+      cases.push_back(plain(name, {{2, 3}}));
+    } else {
+      cases.push_back(plain(name, {{2, 3}, {2, 3}}));
+      if (!name.ends_with("Grad")) cases.push_back(plain(name, {{2, 1}, {3}}));
+    }
+  }
+  for (const char* name :
+       {"Abs", "Relu", "Relu6", "LeakyRelu", "Elu", "Selu", "Softplus", "Softsign", "Asinh"}) {
+    const auto spread = [=](X x) { return op(name, {(16 * x[0]) - 6}); };
+    cases.push_back({name, {{8}}, spread});
+    if (name == std::string("Softsign")) continue;
+    cases.push_back(
+        {name, {{8}}, [=](X x) { return slope_of(op("Square", {0.1 * spread(x)}), x[0]); }});
+  }
+  cases.push_back(
+      {"Cast", {{3}}, [](X x) { return cast_to(x[0], DType::kFloat64); }, DType::kFloat32});
+  cases.push_back({"SelectV2", {{2, 1}, {3}}, [](X x) {
+                     return op("SelectV2", {op("Less", {x[0], x[1]}), x[0], x[1]});
+                   }});
+  return cases;
+}
+
+std::vector<GradientCase> math_cases() {
+  const auto regular = [](Value x) { return x + op("Diag", {filled(x, x.dtype(), {3}, 3)}); };
+  std::vector<GradientCase> cases{
+      plain("AddN", {{2}, {2}, {2}}),
+      plain("AccumulateNV2", {{2}, {2}}, {{"shape", Shape{2}}}),
+      {"Select",
+       {{4}, {4}},
+       [](X x) { return op("Select", {op("Less", {x[0], x[1]}), x[0], x[1]}); }},
+      plain("Einsum", {{2, 2, 3}, {4, 3}}, {{"equation", std::string("...ij,kj->...ki")}}),
+      plain("Einsum", {{2, 3}}, {{"equation", std::string("ij->j")}}),
+      {"MatrixDeterminant",
+       {{2, 3, 3}},
+       [=](X x) { return op("MatrixDeterminant", {regular(x[0])}); }},
+      {"Cholesky",
+       {{3, 3}},
+       [=](X x) {
+         return op("Cholesky", {regular(op("MatMul", {x[0], x[0]}, {{"transpose_b", true}}))});
+       }},
+      {"Prod",
+       {{3, 2}},
+       [](X x) {
+         const Value with_zeros = x[0] * cast_to(int_rows(x, {1, 0, 0, 0, 1, 1}, 2), x[0].dtype());
+         return op("Prod", {with_zeros, one_int(x, 1)});
+       }},
+      {"UnsortedSegmentSum",
+       {{4, 2}},
+       [](X x) { return op("UnsortedSegmentSum", {x[0], ints(x, {2, -1, 0, 2}), one_int(x, 3)}); }},
+      plain("SegmentSum", {{3, 2}}, {}, {{0, 0, 1}}),
+  };
+  for (const bool first : {false, true}) {
+    cases.push_back({"MatrixInverse", {{3, 3}}, [=](X x) {
+                       return op("MatrixInverse", {regular(x[0])}, {{"adjoint", first}});
+                     }});
+    cases.push_back({"MatrixSolve", {{3, 3}, {3, 2}}, [=](X x) {
+                       return op("MatrixSolve", {regular(x[0]), x[1]}, {{"adjoint", first}});
+                     }});
+    for (const char* name : {"Sum", "Mean", "Prod", "Max", "Min"}) {
+      cases.push_back(plain(name, {{2, 3, 2}}, {{"keep_dims", first}}, {{0, -1}}));
+      cases.push_back(plain(name, {{2, 3}}, {{"keep_dims", first}}, {{0, 1}}));
+      cases.push_back(along(name, {{2, 3}}, 1, {{"keep_dims", first}}));
+    }
+    for (const bool second : {false, true}) {
+      cases.push_back(
+          plain("MatMul", {{3, 3}, {3, 3}}, {{"transpose_a", first}, {"transpose_b", second}}));
+      cases.push_back(
+          plain("BatchMatMulV2", {{3, 2, 2}, {2, 2}}, {{"adj_x", first}, {"adj_y", second}}));
+      cases.push_back(along("Cumsum", {{2, 3}}, 1, {{"exclusive", first}, {"reverse", second}}));
+      cases.push_back(along("Cumprod", {{2, 3}}, 1, {{"exclusive", first}, {"reverse", second}}));
+    }
+  }
+  return cases;
+}
+
+std::vector<GradientCase> array_cases() {
+  const Attrs in_two{{"num_split", int64_t{2}}};
+  const auto paddings = [](X x) { return int_rows(x, {1, 0, 2, 1}, 2); };
+  const auto corners = [](X x) { return int_rows(x, {0, 0, 1, 2}, 2); };
+  return {
+      plain("Identity", {{2}}),
+      plain("PlaceholderWithDefault", {{2}}, {{"shape", Shape{2}}}),
+      plain("EnsureShape", {{2}}, {{"shape", Shape{2}}}),
+      plain("CheckNumerics", {{2}}, {{"message", std::string("checked")}}),
+      plain("Print", {{2}}),
+      {"IdentityN", {{2}, {2}}, [](X x) { return in_order(op_list("IdentityN", x)); }},
+      {"Fill", {{}}, [](X x) { return op("Fill", {ints(x, {2, 3}), x[0]}); }},
+      plain("Reshape", {{2, 3}}, {}, {{3, -1}}),
+      along("ExpandDims", {{2, 3}}, 1),
+      plain("Squeeze", {{2, 1, 3}}),
+      plain("Transpose", {{2, 3, 2}}, {}, {{1, 2, 0}}),
+      plain("BroadcastTo", {{3, 1}}, {}, {{2, 3, 2}}),
+      plain("Diag", {{3}}),
+      plain("DiagPart", {{3, 3}}),
+      {"MatrixDiagV3",
+       {{2, 3}},
+       [](X x) {
+         return op("MatrixDiagV3",
+                   {x[0], one_int(x, 0), one_int(x, -1), one_int(x, -1), scalar(x[0], 0)});
+       }},
+      {"MatrixDiagPartV3",
+       {{2, 3}},
+       [](X x) { return op("MatrixDiagPartV3", {x[0], one_int(x, 0), scalar(x[0], 0)}); }},
+      {"MatrixBandPart",
+       {{3, 3}},
+       [](X x) { return op("MatrixBandPart", {x[0], one_int(x, 1), one_int(x, 0)}); }},
+      plain("Pack", {{3}, {3}}, {{"axis", int64_t{1}}}),
+      {"Unpack",
+       {{2, 3}},
+       [](X x) {
+         return in_order(op_list("Unpack", x, {{"num", int64_t{3}}, {"axis", int64_t{1}}}));
+       }},
+      along("ConcatV2", {{2, 1}, {2, 3}}, -1),
+      along("ConcatV2", Shapes(17, {1, 2}), 0),
+      {"Split",
+       {{2, 4}},
+       [=](X x) { return in_order(op_list("Split", Values{one_int(x, 1), x[0]}, in_two)); }},
+      {"SplitV",
+       {{4, 2}},
+       [=](X x) {
+         return in_order(op_list("SplitV", Values{x[0], ints(x, {1, -1}), one_int(x, 0)}, in_two));
+       }},
+      plain("Tile", {{2, 3}}, {}, {{3, 2}}),
+      {"Pad", {{2, 3}}, [=](X x) { return op("Pad", {x[0], paddings(x)}); }},
+      {"PadV2", {{2, 3}}, [=](X x) { return op("PadV2", {x[0], paddings(x), scalar(x[0], 2)}); }},
+      {"MirrorPad",
+       {{2, 3}},
+       [=](X x) {
+         return op("MirrorPad", {x[0], paddings(x)}, {{"mode", std::string("REFLECT")}});
+       }},
+      plain("Slice", {{3, 4}}, {}, {{1, 1}, {-1, 2}}),
+      plain("StridedSlice", {{3, 5}}, {{"shrink_axis_mask", int64_t{1}}},
+            {{1, 4}, {2, 0}, {1, -2}}),
+      {"StridedSliceGrad",
+       {{2}},
+       [](X x) {
+         return op("StridedSliceGrad",
+                   {ints(x, {5}), ints(x, {1}), ints(x, {5}), ints(x, {2}), x[0]});
+       }},
+      plain("ReverseV2", {{2, 3}}, {}, {{1}}),
+      {"GatherV2",
+       {{3, 2}},
+       [](X x) {
+         const auto rows = [&](const Ints& ids) {
+           return op("GatherV2", {x[0], int_rows(x, ids, 2), one_int(x, 0)});
+         };
+         return in_order({rows({0, 2, 2, 0}), rows({1, 2, 0, 0})});
+       }},
+      {"GatherV2",
+       {{2, 3}},
+       [](X x) {
+         return op("GatherV2", {x[0], int_rows(x, {0, 2, 1, 1}, 2), one_int(x, 1)},
+                   {{"batch_dims", int64_t{1}}});
+       }},
+      {"GatherNd", {{2, 3}}, [=](X x) { return op("GatherNd", {x[0], corners(x)}); }},
+      {"ScatterNd",
+       {{2}},
+       [=](X x) { return op("ScatterNd", {corners(x), x[0], ints(x, {2, 3})}); }},
+      {"TensorScatterUpdate",
+       {{2, 3}, {2}},
+       [=](X x) { return op("TensorScatterUpdate", {x[0], corners(x), x[1]}); }},
+      {"TensorScatterAdd",
+       {{2, 3}, {2}},
+       [=](X x) { return op("TensorScatterAdd", {x[0], corners(x), x[1]}); }},
+      {"DynamicStitch",
+       {{2}, {1}},
+       [](X x) { return op("DynamicStitch", {ints(x, {2, 0}), ints(x, {1}), x[0], x[1]}); }},
+      along("TopKV2", {{2, 4}}, 2),
+  };
+}
+
+std::vector<GradientCase> nn_cases() {
+  const Attrs conv{{"strides", Ints{1, 2, 1, 1}}, {"padding", std::string("SAME")}};
+  Attrs pool = conv;
+  pool.set("ksize", Ints{1, 2, 2, 1});
+  const Shape image{1, 3, 3, 2};
+  const Shape filter{2, 2, 2, 2};
+  const Shape output{1, 2, 3, 2};
+  const auto sizes = [](X x, const Shape& shape) { return ints(x, {shape.begin(), shape.end()}); };
+  const auto dense_loss = [](X x) {
+    return op("SoftmaxCrossEntropyWithLogits", {x[0], op("Softmax", {x[1]})});
+  };
+  return {
+      plain("BiasAdd", {{2, 3}, {3}}),
+      plain("BiasAddGrad", {{2, 3}}),
+      plain("Softmax", {{2, 3}}),
+      plain("LogSoftmax", {{2, 3}}),
+      {"SoftmaxCrossEntropyWithLogits", {{2, 3}, {2, 3}}, dense_loss},
+      {"SoftmaxCrossEntropyWithLogits",
+       {{2, 3}, {2, 3}},
+       [=](X x) { return slope_of(dense_loss(x), x[0]); }},
+      plain("SparseSoftmaxCrossEntropyWithLogits", {{2, 3}}, {}, {{2, 0}}),
+      plain("L2Loss", {{2, 3}}),
+      plain("Conv2D", {image, filter}, conv),
+      {"Conv2DBackpropInput",
+       {filter, output},
+       [=](X x) { return op("Conv2DBackpropInput", {sizes(x, image), x[0], x[1]}, conv); }},
+      {"Conv2DBackpropFilter",
+       {image, output},
+       [=](X x) { return op("Conv2DBackpropFilter", {x[0], sizes(x, filter), x[1]}, conv); }},
+      plain("MaxPool", {image}, pool),
+      plain("AvgPool", {image}, pool),
+      {"AvgPoolGrad",
+       {output},
+       [=](X x) { return op("AvgPoolGrad", {sizes(x, image), x[0]}, pool); }},
+      plain("LRN", {{1, 1, 2, 4}}, {{"depth_radius", int64_t{1}}}, {}, DType::kFloat32),
+      plain("ResizeBilinear", {image}, {}, {{4, 2}}, DType::kFloat32),
+      plain("ResizeNearestNeighbor", {image}, {}, {{4, 2}}),
+  };
+}
+
+/// `read` of a variable that holds `x`, with its gradient passed on to `x`: the result has the
+/// value of `read`, and as its slope the gradient with respect to the variable.
+Value through_variable(Value x, bool resource, const std::function<Value(Value)>& read) {
+  Graph& graph = graph_of(x);
+  const Attrs type{{"dtype", x.dtype()}, {"shape", Shape{3, 2}}};
+  const Output variable{graph.add(resource ? "VarHandleOp" : "VariableV2", {}, type), 0};
+  const NodeId assign = graph.add(resource ? "AssignVariableOp" : "Assign", {variable, x.use()});
+  graph.scope().push_control_inputs({&assign, 1});
+  const Value y = reduce_sum(op("Square", {read(in(x, variable))}), index_vector(x, {0, 1}));
+  graph.scope().pop_control_inputs();
+  const Value slope = op("StopGradient", {slope_of(y, in(x, variable))});
+  const Value nudge = slope * (x - op("StopGradient", {x}));
+  return op("StopGradient", {y}) + reduce_sum(nudge, index_vector(x, {0, 1}));
+}
+
+std::vector<GradientCase> state_cases() {
+  const Attrs dtype{{"dtype", DType::kFloat64}};
+  const Attrs elements{{"element_dtype", DType::kFloat64}};
+  const auto any = [](X x) { return one_int(x, -1); };
+  const auto list = [=](X x) { return op("TensorListFromTensor", {x[0], any(x)}); };
+  const auto stack = [=](X x, Value of) { return op("TensorListStack", {of, any(x)}, elements); };
+  const auto arrays = [=](X x) {
+    const Values array = op_list("TensorArrayV3", Values{one_int(x, 3)},
+                                 {{"dtype", DType::kFloat64}, {"clear_after_read", false}});
+    Value flow = op("TensorArrayScatterV3", {array[0], ints(x, {2, 0}), x[0], array[1]});
+    flow = op("TensorArrayWriteV3", {array[0], one_int(x, 1), x[1], flow});
+    return op("TensorArrayGatherV3", {array[0], ints(x, {0, 1}), flow}, dtype) *
+           op("TensorArrayReadV3", {array[0], one_int(x, 1), flow}, dtype);
+  };
+  const auto variable = [](bool resource, const std::function<Value(Value)>& read) {
+    return [=](X x) { return through_variable(x[0], resource, read); };
+  };
+  return {
+      {"RefIdentity", {{3, 2}}, variable(false, [](Value v) { return op("RefIdentity", {v}); })},
+      {"ReadVariableOp",
+       {{3, 2}},
+       variable(true, [=](Value v) { return op("ReadVariableOp", {v}, dtype); })},
+      {"ResourceGather",
+       {{3, 2}},
+       variable(
+           true,
+           [=](Value v) { return op("ResourceGather", {v, index_vector(v, {2, 2, 0})}, dtype); })},
+      {"TensorArrayScatterV3", {{2, 2}, {2}}, arrays},
+      {"TensorArrayWriteV3", {{2, 2}, {2}}, arrays},
+      {"TensorArrayGatherV3", {{2, 2}, {2}}, arrays},
+      {"TensorArrayReadV3", {{2, 2}, {2}}, arrays},
+      {"TensorListFromTensor", {{3, 2}}, [=](X x) { return stack(x, list(x)); }},
+      {"TensorListStack", {{3, 2}}, [=](X x) { return stack(x, list(x)); }},
+      {"TensorListGetItem",
+       {{3, 2}},
+       [=](X x) {
+         const Value of = list(x);
+         const auto item = [&](int64_t i) {
+           return op("TensorListGetItem", {of, one_int(x, i), any(x)}, elements);
+         };
+         return in_order({item(0), item(2)});
+       }},
+      {"TensorListSetItem",
+       {{3, 2}, {2}},
+       [=](X x) { return stack(x, op("TensorListSetItem", {list(x), one_int(x, 1), x[1]})); }},
+      {"TensorListSetItem",
+       {{3, 2}, {2}},
+       [=](X x) {
+         return stack(x, op("TensorListSetItem", {list(x), one_int(x, 3), x[1]},
+                            {{"resize_if_index_out_of_bounds", true}}));
+       }},
+      {"TensorListPushBack",
+       {{3, 2}, {2}},
+       [=](X x) { return stack(x, op("TensorListPushBack", {list(x), x[1]})); }},
+      {"TensorListPopBack",
+       {{3, 2}},
+       [=](X x) {
+         const Values popped = op_list("TensorListPopBack", Values{list(x), any(x)}, elements);
+         return stack(x, popped[0]) * popped[1];
+       }},
+      {"TensorListResize",
+       {{3, 2}},
+       [=](X x) { return stack(x, op("TensorListResize", {list(x), one_int(x, 2)})); }},
+      {"TensorListGather",
+       {{3, 2}},
+       [=](X x) {
+         return op("TensorListGather", {list(x), ints(x, {2, 0, 2}), any(x)}, elements);
+       }},
+      {"TensorListScatterIntoExistingList",
+       {{3, 2}, {2, 2}},
+       [=](X x) {
+         return stack(x, op("TensorListScatterIntoExistingList", {list(x), x[1], ints(x, {3, 1})}));
+       }},
+  };
+}
+
+/// Of (counter, carried, invariant) in a loop, and of (counter, x, y) elsewhere.
+using Body = std::function<Value(X)>;
+
+/// Builds control flow from 1.x nodes, or from functions.
+struct Flow {
+  bool functional;
+
+  Value loop(X x, int64_t turns, const Body& body) const {
+    Graph& graph = graph_of(x[1]);
+    const std::array initial{one_int(x, 0).use(), x[1].use()};
+    const auto more = [=](X v) { return Values{op("Less", {v[0], one_int(v, turns)})}; };
+    const auto next = [&](X v) { return Values{1 + v[0], body(v)}; };
+    if (functional) {
+      const Values start{in(x[1], initial[0]), x[1], x[2]};
+      return in(x[1], {add_while(graph, initial, trace(start, 2, more), trace(start, 2, next),
+                                 graph.unique_name("while")),
+                       1});
+    }
+    const Values counter{in(x[1], begin_loop(graph, initial)[0])};
+    const std::vector<Output> current = begin_loop_body(graph, more(counter)[0].use());
+    const Values results = next({in(x[1], current[0]), in(x[1], current[1]), x[2]});
+    return in(x[1], end_loop(graph, std::array{results[0].use(), results[1].use()})[1]);
+  }
+
+  /// Takes `if_odd` if the counter is.
+  Value branch(X x, const Body& if_odd, const Body& if_even) const {
+    Graph& graph = graph_of(x[1]);
+    const Output odd = op("Equal", {x[0] % one_int(x, 2), one_int(x, 1)}).use();
+    if (functional) {
+      return in(
+          x[1],
+          {add_if(graph, odd, trace(x, if_odd), trace(x, if_even), graph.unique_name("cond")), 0});
+    }
+    begin_cond(graph, odd);
+    const std::vector<Output> if_true = begin_else(graph, std::array{if_odd(x).use()});
+    return in(x[1], end_cond(graph, if_true, std::array{if_even(x).use()})[0]);
+  }
+
+  static Value call(X x, const Body& body) {
+    const FunctionPtr callee =
+        to_function(trace(x, x.size(), [&](X v) { return Values{body(v)}; }));
+    return in(
+        x[1],
+        {add_call(graph_of(x[1]), callee, std::array{x[0].use(), x[1].use(), x[2].use()}), 0});
+  }
+
+  static Trace trace(X x, const Body& body) {
+    return trace(x, 0, [&](X v) { return Values{body(v)}; });
+  }
+
+  /// The first of `x` are parameters, and the rest captured.
+  static Trace trace(X x, size_t parameters, const std::function<Values(X)>& body) {
+    Graph& outer = graph_of(x[1]);
+    Trace trace{
+        "f", std::make_shared<Graph>(outer.budget(), Graph::Kind::kFunction, &outer), {}, {}};
+    Emitter emitter(*trace.graph, *trace.graph);
+    Values inner;
+    for (const Value value : x) {
+      const bool is_parameter = inner.size() < parameters;
+      const Output tensor = is_parameter ? trace.graph->add_parameter(value.type(), "x")
+                                         : trace.graph->capture(outer, value.use());
+      if (is_parameter) trace.parameters.push_back(tensor);
+      inner.push_back(Value::backward(emitter, tensor));
+    }
+    for (const Value result : body(inner)) trace.results.push_back(result.use());
+    return trace;
+  }
+};
+
+std::vector<GradientCase> control_flow_cases(Flow flow) {
+  const Body step = [](X v) { return op("Tanh", {(v[1] * v[2]) + cast_to(v[0], v[1].dtype())}); };
+  const Body ignore_y = [](X v) { return op("Sin", {v[1] * v[1]}); };
+  const Body branching = [=](X v) { return flow.branch(v, step, ignore_y); };
+  const Body looping = [=](X v) { return flow.loop(v, 3, step); };
+  const Body calling = [=](X v) { return Flow::call(v, branching); };
+  std::vector<std::pair<std::string, Body>> bodies{
+      {"a loop", looping},
+      {"a loop of no turns", [=](X v) { return flow.loop(v, 0, step); }},
+      {"a loop that forgets",
+       [=](X v) { return flow.loop(v, 2, [](X w) { return w[2] * w[2]; }); }},
+      {"a loop in a loop", [=](X v) { return flow.loop(v, 2, looping); }},
+      {"a cond", branching},
+      {"the other branch", [=](X v) { return flow.branch(v, ignore_y, step); }},
+      {"a cond in a cond", [=](X v) { return flow.branch(v, branching, step); }},
+      {"a cond in a loop", [=](X v) { return flow.loop(v, 4, branching); }},
+      {"a loop in a cond in a loop",
+       [=](X v) {
+         return flow.loop(v, 4, [=](X w) { return flow.branch(w, looping, ignore_y); });
+       }},
+      {"the slope of a cond", [=](X v) { return slope_of(branching(v), v[1]); }},
+      {"a slope taken within a loop",
+       [=](X v) { return flow.loop(v, 2, [=](X w) { return slope_of(step(w), w[2]); }); }},
+  };
+  if (flow.functional) {
+    bodies.emplace_back("a call", calling);
+    bodies.emplace_back("a call in a loop", [=](X v) { return flow.loop(v, 3, calling); });
+    bodies.emplace_back("a loop in a call", [=](X v) { return Flow::call(v, looping); });
+    bodies.emplace_back("the slope of a call", [=](X v) { return slope_of(calling(v), v[1]); });
+    bodies.emplace_back("the slope of a loop", [=](X v) { return slope_of(looping(v), v[2]); });
+  }
+  std::vector<GradientCase> cases;
+  for (const auto& [name, body] : bodies) {
+    cases.push_back({name, {{2}, {2}}, [body](X x) { return body({one_int(x, 1), x[0], x[1]}); }});
+  }
+  return cases;
+}
+
+std::vector<GradientCase> op_cases() {
+  std::vector<GradientCase> cases;
+  for (const auto& part :
+       {elementwise_cases(), math_cases(), array_cases(), nn_cases(), state_cases()}) {
+    cases.insert(cases.end(), part.begin(), part.end());
+  }
+  return cases;
+}
+
+}  // namespace
+
+TEST_CASE("every op with a gradient has a case") {
+  const std::vector<GradientCase> cases = op_cases();
+  for (const OpDef& def : all_ops()) {
+    // PreventGradient's rule only raises.
+    if (!def.is_differentiable() || def.name == "PreventGradient") continue;
+    CAPTURE(def.name);
+    CHECK(std::any_of(cases.begin(), cases.end(),
+                      [&](const GradientCase& test) { return test.op == def.name; }));
+  }
+}
+
+TEST_CASE("the gradients of ops agree with finite differences") {
+  for (const GradientCase& test : op_cases()) {
+    for (const bool static_shapes : {true, false}) {
+      CAPTURE(test.op, static_shapes);
+      CHECK_NOTHROW([&] {
+        GradientCheck check(test, static_shapes, exec::Backend::kEigen);
+        CHECK(check.uses(test.op));
+        check.run();
+      }());
+    }
+  }
+}
+
+TEST_CASE("the gradients of loops, conds and calls agree with finite differences") {
+  for (const bool functional : {false, true}) {
+    for (const GradientCase& test : control_flow_cases({functional})) {
+      for (const exec::Backend backend : {exec::Backend::kEigen, exec::Backend::kWasm}) {
+        for (const bool static_shapes : {true, false}) {
+          CAPTURE(test.op, functional, exec::backend_name(backend), static_shapes);
+          CHECK_NOTHROW(GradientCheck(test, static_shapes, backend).run());
+        }
+      }
+    }
+  }
+}
