@@ -137,8 +137,8 @@ constexpr auto kWgslHelpers = std::to_array<std::string_view>({
 });
 
 const WgslRow* wgsl_row(Primitive primitive) {
-  const auto* row = std::ranges::find(kWgslRows, primitive, &WgslRow::primitive);
-  return row == kWgslRows.end() ? nullptr : row;
+  const auto row = std::ranges::find(kWgslRows, primitive, &WgslRow::primitive);
+  return row == kWgslRows.end() ? nullptr : &*row;
 }
 
 std::string_view wgsl_type(DType dtype) {
