@@ -226,7 +226,7 @@ Value new_trace_log(Vm& vm, const Args& args) {
 TraceReason::Kind reason_kind(std::string_view name) {
   // In the order of the enumerators.
   constexpr std::string_view kNames[] = {"first", "value", "shape", "dtype", "structure", "object"};
-  const auto* found = std::find(std::begin(kNames), std::end(kNames) - 1, name);
+  const std::string_view* found = std::find(std::begin(kNames), std::end(kNames) - 1, name);
   return static_cast<TraceReason::Kind>(found - std::begin(kNames));
 }
 

@@ -58,7 +58,7 @@ class MomentumOptimizer(Optimizer):
     def _update(self, var: Any, grad: Tensor) -> Any:
         rows = _touched_rows(var, grad)
         kind = "SparseApplyMomentum" if rows else "ApplyMomentum"
-        inputs = "learning_rate", *(rows or [grad]), "momentum"
+        inputs = ["learning_rate", *(rows or [grad]), "momentum"]
         return self._fused(kind, var, ["momentum"], *inputs, use_nesterov=self._use_nesterov)
 
 

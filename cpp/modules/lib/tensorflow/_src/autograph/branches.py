@@ -64,11 +64,11 @@ def or_(left: Any, region: Any) -> Any:
     return conds.cond(left, lambda: left, region.body) if is_tensor(left) else left or region.body()
 
 
-def assert_stmt(test: Any, message: Any) -> None:
+def assert_stmt(test: Any, region: Any) -> None:
     if is_tensor(test):
         from tensorflow._src import printing
 
-        printing.assert_(test, ["Assertion error" if message is None else message])
+        printing.assert_(test, [region.body() or "Assertion error"])
 
 
 def not_(operand: Any) -> Any:
