@@ -173,32 +173,22 @@ Value number_bool(Vm& /*vm*/, const Args& args) {
   return Value::boolean(number.is_object() || number.as_double() != 0);
 }
 
-Value number_float(Vm& /*vm*/, const Args& args) {
-  return Value::real(widened(number_argument(args)));
-}
-
-Value number_index(Vm& /*vm*/, const Args& args) {
-  const Value& number = number_argument(args);
-  return number.is_bool() ? Value::integer(number.as_int()) : number;
-}
-
-constexpr FunctionSpec kIntSpecials[] = {
+constexpr FunctionSpec kNumberSpecials[] = {
     {"__hash__", number_hash},
     {"__bool__", number_bool},
-    {"__float__", number_float},
-    {"__index__", number_index},
+
 };
 
 }  // namespace
 
 const TypeSpec kIntType{.name = "int",
-                        .methods = kIntSpecials,
+                        .methods = kNumberSpecials,
                         .binary = number_binary,
                         .unary = number_unary,
                         .compare = number_compare};
 const TypeSpec kBoolType{.name = "bool", .base = &kIntType};
 const TypeSpec kFloatType{.name = "float",
-                          .methods = std::span(kIntSpecials).first(3),
+                          .methods = kNumberSpecials,
                           .binary = number_binary,
                           .unary = number_unary,
                           .compare = number_compare};

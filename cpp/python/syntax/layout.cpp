@@ -103,7 +103,7 @@ class LayoutScanner {
     if (peek() != '\0' && !is_line_break(peek())) {
       check_indent(indent);
       const size_t begin = at_;
-      token_end_ = begin;
+      token_end_ = line_begin_ = begin;
       while (peek() != '\0' && (!brackets_.empty() || !is_line_break(peek()))) scan_token();
       if (!brackets_.empty()) {
         fail(brackets_.back(), cat("'", source_[brackets_.back()], "' was never closed"));
@@ -165,11 +165,27 @@ class LayoutScanner {
     } else if (is_word_byte(c)) {
       scan_word();
     } else {
+      if (c == '*' && unpacks_a_display()) layout_.plain[at_] = '~';
       if (c == '(' || c == '[' || c == '{') open_bracket();
       if (c == ')' || c == ']' || c == '}') close_bracket();
       ++at_;
     }
     token_end_ = at_;
+  }
+
+  // Outside brackets the grammar takes `*name` but not `*(...)`, so that becomes a unary operator.
+  bool unpacks_a_display() const {
+    const size_t next = source_.find_first_not_of(" \t", at_ + 1);
+    if (next == std::string_view::npos ||
+        std::string_view("([{'\"").find(source_[next]) == std::string_view::npos)
+      return false;
+    if (token_end_ == line_begin_) return true;
+    const std::string_view before = source_.substr(line_begin_, token_end_ - line_begin_);
+    size_t start = before.size();
+    while (start > 0 && is_word_byte(before[start - 1])) --start;
+    const std::string_view word = before.substr(start);
+    return before.ends_with(',') || before.ends_with('=') || before.ends_with('[') ||
+           word == "return" || word == "yield" || word == "in";
   }
 
   void open_bracket() {
@@ -273,6 +289,7 @@ class LayoutScanner {
   std::string_view source_;
   Layout& layout_;
   size_t at_ = 0;
+  size_t line_begin_ = 0;
   size_t token_end_ = 0;
   bool opens_block_ = false;  // The last logical line ended with a colon.
   std::vector<size_t> brackets_;

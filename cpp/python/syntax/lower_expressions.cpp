@@ -52,7 +52,7 @@ Node* Lowering::expression(Concrete from) {
       {"as_pattern", &Lowering::aliased, kName},
       {"await", &Lowering::unsupported, kName},
   };
-  if (layout_.plain[from.begin()] == '*' && from.begin() != hoisted_star_) {
+  if (file_.text[from.begin()] == '*' && from.begin() != hoisted_star_) {
     const std::string_view type = from.type();
     if (!type.ends_with("_list") && !type.ends_with("_splat") && type != "list_splat_pattern") {
       return starred_expression(from);
@@ -151,6 +151,7 @@ Node* Lowering::keyword(Concrete from, NodeKind kind) {
 }
 
 Node* Lowering::unary(Concrete from, NodeKind kind) {
+  if (from.begin() == hoisted_star_) return expression(from.first_part());
   Node* node = each_part(from, kind);
   const char sign = layout_.plain[from.begin()];
   node->op = static_cast<uint8_t>(sign == '-'   ? UnaryOp::kNeg

@@ -109,19 +109,17 @@ Value context_method(Vm& vm, Operands args) {
 }
 
 bool exception_matches(Vm& vm, const Value& exception, const Value& wanted) {
-  if (const Tuple* options = wanted.as<Tuple>()) {
-    const DepthGuard guard(vm);
-    bool matches = false;
-    for (const Value& option : options->items)
-      matches = exception_matches(vm, exception, option) || matches;
-    return matches;
+  bool matches = false;
+  for (const Value& option :
+       wanted.is<Tuple>() ? Operands(wanted.get<Tuple>().items) : Operands(&wanted, 1)) {
+    const Type* cls = option.as<Type>();
+    if (cls == nullptr || !cls->is_subtype_of(vm.type<Exception>())) {
+      throw Error("TypeError",
+                  "catching classes that do not inherit from BaseException is not allowed");
+    }
+    matches = matches || is_instance(vm, exception, *cls);
   }
-  const Type* cls = wanted.as<Type>();
-  if (cls == nullptr || !cls->is_subtype_of(vm.type<Exception>())) {
-    throw Error("TypeError",
-                "catching classes that do not inherit from BaseException is not allowed");
-  }
-  return is_instance(vm, exception, *cls);
+  return matches;
 }
 
 }  // namespace
