@@ -173,11 +173,10 @@ void Executor::run_instruction(const Frame& frame, const Instruction& instructio
 
 void Executor::retire() {
   Frame& frame = frames_.back();
-  if (frame.as_written != nullptr) meter_.sample();
   const Instruction& instruction = frame.routine->code[frame.next++];
   Tensor* slots = top_slots();
-  for (const Operand operand : std::span(frame.routine->inputs(instruction).data(),
-                                         instruction.input_count + instruction.output_count)) {
+  if (frame.as_written != nullptr) meter_.sample(*frame.routine, instruction, slots);
+  for (const Operand operand : frame.routine->inputs_and_outputs(instruction)) {
     work_ += slots[operand.slot].size();
     if (operand.last != 0) services_.pool.release(slots[operand.slot]);
   }
@@ -261,6 +260,7 @@ void Executor::finish_run() {
       throw OpError(error, plan_->root().written.graph->node(plan_->fetches[i]));
     }
   }
+  meter_.publish_timeline();
   services_.pool.trim();
 }
 

@@ -10,9 +10,10 @@
 #include <vector>
 
 #include "exec/accelerated_loop.h"
+#include "exec/dry_run.h"
+#include "exec/peak_meter.h"
 #include "exec/plan/optimizer.h"
 #include "exec/plan/planner.h"
-#include "exec/run_scope.h"
 #include "exec/session.h"
 
 namespace graphloop::exec {

@@ -72,10 +72,10 @@ const graph::Attrs& Context::attrs() const {
   return call_.graph != nullptr ? call_.graph->node(call_.node).attrs() : *call_.attrs;
 }
 
-const Tensor& Context::dereference_handle(const Tensor& handle) {
-  const Variable* variable = variable_of(handle);
+const Tensor* Context::dereference_handle(const Tensor* handle) {
+  const Variable* variable = variable_of(*handle);
   const bool is_reference = variable != nullptr && variable->kind() == Variable::Kind::kReference;
-  return is_reference ? variable->value() : handle;
+  return is_reference ? &variable->value() : handle;
 }
 
 std::vector<Tensor> Context::inputs(size_t first, size_t count) const {

@@ -140,12 +140,13 @@ class Context {
   /// Runs a function to its end, without pausing.
   std::vector<Tensor> call(const graph::FunctionPtr& function, std::span<const Tensor> arguments);
 
+  /// The value of a 1.x variable, and any other tensor as it is.
   static const Tensor& dereference(const Tensor& tensor) {
-    return tensor.dtype() == DType::kResource ? dereference_handle(tensor) : tensor;
+    return *(tensor.dtype() == DType::kResource ? dereference_handle(&tensor) : &tensor);
   }
 
  private:
-  static const Tensor& dereference_handle(const Tensor& handle);
+  static const Tensor* dereference_handle(const Tensor* handle);
 
   SessionState& session_;
   const OpCall& call_;

@@ -30,7 +30,7 @@ std::string_view backend_name(Backend backend) {
 }
 
 std::optional<Backend> backend_from_name(std::string_view name) {
-  const auto* found = std::ranges::find(kBackendNames, name);
+  const auto found = std::ranges::find(kBackendNames, name);
   if (found == kBackendNames.end()) return std::nullopt;
   return static_cast<Backend>(found - kBackendNames.begin());
 }
@@ -130,6 +130,8 @@ Backend Runtime::backend() const {
 const Statistics& Runtime::statistics() const { return services_->statistics; }
 
 std::span<const Note> Runtime::notes() const { return services_->notes; }
+
+std::span<const TensorLifetime> Runtime::timeline() const { return services_->timeline; }
 
 void Runtime::run_op(const graph::OpDef& op, std::span<const Tensor> inputs,
                      const graph::Attrs& attrs, std::vector<Tensor>& outputs, Origin origin) {

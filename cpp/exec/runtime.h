@@ -74,6 +74,9 @@ struct Options {
   /// Offered each elementwise loop under kWebGpu, and the large ones under kAuto. Leave it unset
   /// under kAuto if the adapter is a software one.
   std::shared_ptr<Accelerator> gpu;
+
+  /// Whether to keep `Runtime::timeline`.
+  bool record_timeline = false;
 };
 
 /// Totals so far. They move while a run is paused, so they also show progress.
@@ -103,6 +106,15 @@ struct Note {
   bool operator==(const Note&) const = default;
 };
 
+/// One tensor of a run. A step is one op, counted from 0, and the tensor is live in both of these.
+struct TensorLifetime {
+  std::string node;
+  Origin origin;
+  int64_t bytes = 0;
+  int64_t made = 0;
+  int64_t freed = 0;  ///< The run's last step if it was fetched, or kept by a variable.
+};
+
 class Runtime {
  public:
   /// `budget` and `files` must outlive it, and it must outlive its runs.
@@ -115,6 +127,8 @@ class Runtime {
   Backend backend() const;
   const Statistics& statistics() const;
   std::span<const Note> notes() const;
+  /// The first 300 tensors of the run that set `tensor_peak_bytes`, in the order they were made.
+  std::span<const TensorLifetime> timeline() const;
 
   /// The session of no graph, in which functions are called from eager code.
   Session& eager_session() { return *eager_session_; }

@@ -44,6 +44,7 @@ struct Services {
   Options options;
   Statistics statistics;
   std::vector<Note> notes;
+  std::vector<TensorLifetime> timeline;
   BufferPool pool;
   ElementwisePrograms elementwise;
   WasmCompiler wasm;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t kPatchElements = 1 << 17;
 
-const Shape& checked_filter(const Shape& filter) {
+Shape checked_filter(const Shape& filter) {
   if (filter.rank() != 4) invalid("filter must be 4-dimensional: ", filter.to_string());
   if (filter.num_elements() == 0) invalid("filter must not have zero elements");
   return filter;
@@ -132,7 +132,7 @@ void convolution_filter_gradient(Context& c) {
 
 void convolve_depthwise(Context& c) {
   const Tensor& images = c.input(0);
-  const Shape& filter = checked_filter(c.input(1).shape());
+  const Shape filter = checked_filter(c.input(1).shape());
   const Window window(c, images.shape(), filter[0], filter[1]);
   const int64_t channels = images.shape()[3];
   if (channels != filter[2]) {

@@ -20,8 +20,8 @@ bool has_label(std::string_view labels, char label) {
 class Contraction {
  public:
   explicit Contraction(Context& c) : c_(c) {
-    std::vector<int> ranks;
-    for (size_t i = 0; i < c.input_count(); ++i) ranks.push_back(c.input(i).rank());
+    std::vector<int> ranks(c.input_count());
+    for (size_t i = 0; i < ranks.size(); ++i) ranks[i] = c.input(i).rank();
     equation_ = graph::ops::parse_einsum(c.attr<std::string>("equation"), ranks);
     for (size_t i = 0; i < ranks.size(); ++i) {
       for (int axis = 0; axis < ranks[i]; ++axis) {

@@ -60,6 +60,7 @@ void run_on_strings(Context& context, const Shape& shape) {
   }
   context.budget().require(x.byte_size() + y.byte_size());
   std::vector<std::string> out;
+  out.reserve(x.strings().size());
   for (int64_t i = 0; i < x.size(); ++i) {
     out.push_back(primitive == Primitive::kAdd ? x.strings()[i] + y.strings()[i]
                                                : (first.data<bool>()[i] ? x : y).strings()[i]);
@@ -99,6 +100,7 @@ TileProgram& ElementwisePrograms::find(const graph::OpDef& op, const graph::Attr
 
   Region region;
   std::vector<StepId> operands;
+  operands.reserve(dtypes.size());
   for (const DType dtype : dtypes) operands.push_back(region.add_input(dtype, false));
   region.add_output(region.add_op(op, attrs, operands, result));
   Entry made{dtypes.back(), result, attr, std::make_unique<TileProgram>(region)};

@@ -129,6 +129,7 @@ void gather_rows(Context& c) {
 void concatenate_array(Context& c) {
   auto& array = c.payload<TensorArray>(0);
   std::vector<Tensor> parts;
+  parts.reserve(array.elements().size());
   for (int64_t i = 0; i < array.size(); ++i) parts.push_back(read_element(c, array, i));
   const Shape& declared = array.element_shape();
   concatenate_elements(c, std::move(parts),

@@ -247,6 +247,7 @@ void concatenate_elements(Context& context, std::vector<Tensor> parts, const Sha
     context.set_output(0, concatenate(context.pool(), parts));
   }
   std::vector<int64_t> lengths;
+  lengths.reserve(parts.size());
   for (const Tensor& part : parts) lengths.push_back(part.shape()[0]);
   context.set_ints(1, {std::ssize(lengths)}, lengths);
 }

@@ -46,6 +46,9 @@ struct Routine {
     return {operands.data() + instruction.first_operand + instruction.input_count,
             instruction.output_count};
   }
+  std::span<const Operand> inputs_and_outputs(const Instruction& instruction) const {
+    return {inputs(instruction).data(), instruction.input_count + instruction.output_count};
+  }
 
   /// Adds an instruction like `instruction`, with these operands.
   void append(Instruction instruction, std::span<const Operand> inputs,

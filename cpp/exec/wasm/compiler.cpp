@@ -15,6 +15,8 @@ constexpr size_t kMostFunctions = 256;
 /// A tile's groups are independent, so the processor overlaps them: eight cover the latency of a
 /// multiplication on two ports.
 constexpr int64_t kMostGroups = 8;
+/// What V8 has to give out on x86-64.
+constexpr int64_t kVectorRegisters = 15;
 constexpr int64_t kMostTileSteps = 1024;
 /// State is flushed between calls, so this bounds how long a decaying value stays subnormal.
 constexpr int64_t kTurnsPerCall = 256;
@@ -23,10 +25,21 @@ constexpr int64_t kUniformTurnsPerCall = 1 << 14;
 /// that is already running, so calls must be short.
 constexpr int64_t kWorkPerCall = 1 << 22;
 
+/// How many groups can keep all their inputs in registers.
+int64_t groups_in_registers(const Region& turn) {
+  int64_t vectors = 0;
+  for (const Step& input : turn.steps().first(turn.input_count())) {
+    if (!input.uniform) vectors += dtype_size(input.dtype) == 8 ? 2 : 1;
+  }
+  return kVectorRegisters / std::max<int64_t>(vectors, 1);
+}
+
 int groups_for(const FusedLoop& loop) {
   const int64_t needed = (loop.elements + kGroupElements - 1) / kGroupElements;
   const int64_t affordable = kMostTileSteps / std::ssize(loop.turn.steps());
-  return static_cast<int>(std::clamp<int64_t>(std::min(needed, affordable), 1, kMostGroups));
+  // Giving up one group costs less than spilling state, but giving up more does not.
+  const int64_t best = kMostGroups - (groups_in_registers(loop.turn) == kMostGroups - 1 ? 1 : 0);
+  return static_cast<int>(std::clamp<int64_t>(std::min(needed, affordable), 1, best));
 }
 
 class WasmLoopJob final : public LoopJob {

@@ -75,6 +75,19 @@ TEST_CASE("the peak is that of the graph as written, on every backend") {
   }
 }
 
+TEST_CASE("the timeline is that of the run that held the most") {
+  Running t({.record_timeline = true});
+  const Output first = t.filled(100, 1);
+  const Output second = t.add("Neg", {t.add("Reshape", {first, t.constant(t.ints({10, 10}))})});
+  t.run({t.add("Abs", {second})});
+  t.run({t.filled(3, 1)});
+  std::string listing;
+  for (const TensorLifetime& tensor : t.runtime.timeline()) {
+    listing += cat(tensor.node, " ", tensor.bytes, " ", tensor.made, "-", tensor.freed, "; ");
+  }
+  CHECK(listing == "Fill 400 0-2; Neg 400 2-3; Abs 400 3-3; ");
+}
+
 TEST_CASE_METHOD(Running, "races on a 1.x variable come out as they do in TensorFlow") {
   const Output v = variable(scalar(1.0F));
   const Output read = add("Identity", {v});

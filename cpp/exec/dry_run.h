@@ -1,40 +1,12 @@
-// Two things that hold only while a run is stepping, since anything may happen while it is paused.
+// A run that leaves no trace. What it sets aside is put back whenever it pauses, since other runs
+// may step meanwhile.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
 #include <utility>
 
 #include "exec/services.h"
 
 namespace graphloop::exec {
-
-/// Measures the tensors that a run holds, from what the allocator has been charged.
-class PeakMeter {
- public:
-  explicit PeakMeter(Services& services) : services_(services) {}
-
-  /// What is allocated or freed between `pause` and `resume` is not the run's.
-  void pause() { live_ = held() - baseline_; }
-  void resume() { baseline_ = held() - live_; }
-
-  void sample() {
-    Statistics& statistics = services_.statistics;
-    statistics.tensor_peak_bytes = std::max(statistics.tensor_peak_bytes, held() - baseline_);
-    statistics.variable_peak_bytes =
-        std::max(statistics.variable_peak_bytes, *services_.variable_bytes);
-  }
-
- private:
-  int64_t held() const {
-    return services_.budget.used(Use::kTensors) - services_.pool.idle_bytes() -
-           *services_.variable_bytes;
-  }
-
-  Services& services_;
-  int64_t baseline_ = 0;
-  int64_t live_ = 0;
-};
 
 /// Gives a dry run its own statistics and random streams, and undoes its changes when destroyed.
 class DryRun {
