@@ -36,11 +36,11 @@ _HOMES = {
     "_quantiles": "bincount corrcoef cov digitize histogram median nanargmax nanargmin nanmax "
     "nanmean nanmedian nanmin nanprod nanstd nansum nanvar percentile quantile",
     "_series": "convolve correlate diff ediff1d gradient interp poly1d polyfit polyval trapezoid",
-    "_shapes": "atleast_1d atleast_2d atleast_3d broadcast_arrays broadcast_shapes expand_dims flip "
-    "fliplr flipud moveaxis ndim ravel repeat reshape resize roll rollaxis rot90 shape size "
+    "_shapes": "atleast_1d atleast_2d atleast_3d broadcast_arrays broadcast_shapes expand_dims "
+    "flip fliplr flipud moveaxis ndim ravel repeat reshape resize roll rollaxis rot90 shape size "
     "squeeze swapaxes tile transpose",
-    "_sorting": "argmax argmin argpartition argsort intersect1d isin lexsort partition searchsorted "
-    "setdiff1d setxor1d sort union1d unique",
+    "_sorting": "argmax argmin argpartition argsort intersect1d isin lexsort partition "
+    "searchsorted setdiff1d setxor1d sort union1d unique",
     "_statistics": "average cumprod cumsum mean ptp std var",
     "_types": "asscalar can_cast errstate finfo geterr iinfo isscalar issubdtype iterable "
     "promote_types seterr",

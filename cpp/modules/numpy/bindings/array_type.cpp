@@ -232,6 +232,7 @@ constexpr FunctionSpec kSharedMethods[] = {
     {"item", array_item},
     {"reshape", array_reshape},
     {"tobytes", array_tobytes},
+    {"tostring", array_tobytes},
     {"tolist", array_tolist},
     {"transpose", array_transpose},
     reduction_spec("sum", Reduction::kSum),

@@ -162,6 +162,8 @@ class Nest {
     }
     const std::vector<Value> items = python::to_vector(vm_, value);
     if (!add_length(std::ssize(items), depth)) return;
+    // One list repeated within another can stand for far more leaves than memory holds.
+    vm_.budget().require(shape_.slice(0, depth + 1).num_elements() * int64_t{sizeof(Value)});
     if (items.empty()) reach_bottom(depth + 1);
     for (const Value& item : items) visit(item, depth + 1);
   }
@@ -195,9 +197,6 @@ class Nest {
   void add_leaf(const Value& leaf, Descr dtype, int depth) {
     reach_bottom(depth);
     dtype_ = promote(dtype_.value_or(dtype), dtype);
-    if (leaves_.size() == leaves_.capacity()) {
-      vm_.budget().require(2 * std::ssize(leaves_) * static_cast<int64_t>(sizeof(Value)));
-    }
     leaves_.push_back(leaf);
   }
 

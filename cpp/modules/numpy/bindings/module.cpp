@@ -84,6 +84,7 @@ Value np_broadcast_to(Vm& vm, const Args& args) {
                                   shape_text(array.shape), " to ", shape_text(shape)));
   }
   Array view = array.broadcast_to(shape);
+  vm.budget().require(view.size());  // It takes no memory, but a pass over it cannot pause.
   view.writeable = false;
   return wrap(vm, view, value);
 }

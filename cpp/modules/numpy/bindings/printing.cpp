@@ -1,7 +1,6 @@
 #include "modules/numpy/bindings/printing.h"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "modules/numpy/core/number_format.h"
@@ -174,7 +173,10 @@ class Layout {
     const std::vector<std::string_view> lines = lines_of(word);
     int64_t widest = 0;
     for (const std::string_view line : lines) widest = std::max(widest, columns_of(line));
-    int64_t column = std::isinf(room) && lines.size() == 1 ? 0 : last_line_columns(text_);
+    // Measuring a line that never wraps, for every word, would take quadratic time.
+    const bool surely_fits =
+        lines.size() == 1 && static_cast<double>(text_.size() + widest) <= room;
+    int64_t column = surely_fits ? 0 : last_line_columns(text_);
     if (column > indent && static_cast<double>(column + widest) > room) {
       column = indent;
       break_line(column);

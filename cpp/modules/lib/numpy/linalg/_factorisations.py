@@ -1,4 +1,4 @@
-"""Factorisations of one float64 matrix, which they may overwrite. Each returns a tuple of arrays."""
+"""Factorisations of one float64 matrix, which they may overwrite. Each returns a tuple."""
 
 from __future__ import annotations
 

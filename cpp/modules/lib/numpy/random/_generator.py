@@ -96,7 +96,7 @@ class Generator(Sampler):
         return drawn(draws, size) if dtype in (int, bool) or size is not None else draws[()]
 
     def _distinct(self, population: int, count: int, shuffle: bool) -> np.ndarray:
-        """The tail of a shuffle for a large share of a large population, and else Floyd's method."""
+        """The tail of a shuffle for much of a large population, and else Floyd's method."""
         if population > 10000 and count > population // (50 if shuffle else 20):
             picked = list(range(population))
             self._shuffle_tail(picked, max(population - count, 1))

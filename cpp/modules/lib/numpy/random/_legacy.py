@@ -47,6 +47,11 @@ class RandomState(Sampler):
         return self.standard_normal(args or None)
 
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
+        if size is None and dtype is int and type(low) is int and type(high) in (int, type(None)):
+            # One draw a step is the commonest use, and needs none of the array machinery.
+            start, stop = (0, low) if high is None else (low, high)
+            if -(2**63) <= start < stop <= 2**63:
+                return start + self._bits.integers((), stop - start - 1, int).item()
         draws = self._integers(low, high, size, dtype, False)
         return drawn(draws, size) if dtype in (int, bool) or size is not None else draws[()]
 
