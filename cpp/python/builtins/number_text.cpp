@@ -16,9 +16,7 @@
 namespace graphloop::python {
 namespace {
 
-[[noreturn]] void refuse_spec(std::string message) {
-  throw Error{"ValueError", std::move(message)};
-}
+[[noreturn]] void refuse_spec(const std::string& message) { throw Error{"ValueError", message}; }
 
 [[noreturn]] void refuse_format_code(char code, std::string_view type_name) {
   refuse_spec(

@@ -120,7 +120,10 @@ Value float_is_integer(Vm& vm, const Args& args) {
 Value float_as_ratio(Vm& vm, const Args& args) {
   double scaled = float_self(vm, args);
   int64_t doublings = 0;
-  for (; std::isfinite(scaled) && std::trunc(scaled) != scaled; scaled *= 2) ++doublings;
+  while (std::isfinite(scaled) && std::trunc(scaled) != scaled) {
+    scaled *= 2;
+    ++doublings;
+  }
   return vm.tuple({truncate_float(vm, scaled), make_int(vm, BigInt(1) << doublings)});
 }
 

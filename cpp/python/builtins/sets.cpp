@@ -1,5 +1,5 @@
 // The constructors and methods of set and frozenset. A method that takes iterables makes sets of
-// them and applies an operator; only the finished result is ever moved into `self`.
+// them and applies an operator, so that `self` changes only when no question is left to ask.
 #include <algorithm>
 
 #include "python/builtins/support.h"
@@ -25,11 +25,6 @@ Ref<Set> collect_set(Vm& vm, const Value& iterable) {
   return set;
 }
 
-Ref<Set> optional_set(Vm& vm, const Args& args) {
-  args.drop(1).expect(0, 1);
-  return args.size() == 2 ? collect_set(vm, args[1]) : vm.make<Set>();
-}
-
 Value replace_elements(Set& self, const Set& elements) {
   if (&self != &elements) {
     self.clear();
@@ -38,17 +33,42 @@ Value replace_elements(Set& self, const Set& elements) {
   return Value::none();
 }
 
+// Plain items go in one by one, which gives CPython's order and keeps a loop of updates linear.
+void add_elements(Vm& vm, Set& self, const Value& iterable) {
+  const std::vector<Value> items = to_vector(vm, iterable);
+  if (!all_plain(items)) {
+    const Value added = collect_set(vm, iterable.is<Set>() ? iterable : Value(vm.list(items)));
+    replace_elements(self, binary(vm, BinaryOp::kOr, &self, added).get<Set>());
+  } else if (const Set* other = iterable.as<Set>()) {
+    self.update(*other);
+  } else {
+    for (const Value& item : items) self.add(item);
+  }
+}
+
 Value set_new(Vm& vm, const Args& args) { return vm.make_as<Set>(args.cls()); }
 
 Value set_init(Vm& vm, const Args& args) {
   Set& self = args.self<Set>();
-  return replace_elements(self, *optional_set(vm, args));
+  args.drop(1).expect(0, 1);
+  self.clear();
+  if (args.size() == 2) add_elements(vm, self, args[1]);
+  return Value::none();
 }
 
 Value frozenset_new(Vm& vm, const Args& args) {
   const Ref<Set> made = vm.make_as<Set>(args.cls());
-  made->update(*optional_set(vm, args));
+  args.drop(1).expect(0, 1);
+  if (args.size() == 2) add_elements(vm, *made, args[1]);
   return made;
+}
+
+Value set_update(Vm& vm, const Args& args) {
+  Set& self = args.self<Set>();
+  args.drop(1).expect(0, SIZE_MAX);
+  if (args.size() > 2) return vm.tail_call(kTwins, "update_set", args);
+  if (args.size() == 2) add_elements(vm, self, args[1]);
+  return Value::none();
 }
 
 Value set_copy(Vm& vm, const Args& args) {
@@ -71,19 +91,6 @@ Value set_combine(Vm& vm, const Args& args) {
 Value set_combine_in_place(Vm& vm, const Args& args) {
   Set& self = args.self<Set>();
   return replace_elements(self, set_combine(vm, args).get<Set>());
-}
-
-// Adding in place keeps a loop of updates linear.
-Value set_update(Vm& vm, const Args& args) {
-  Set& self = args.self<Set>();
-  args.drop(1).expect(0, SIZE_MAX);
-  const Ref<Set> added = vm.make<Set>();
-  for (const Value& other : args.positional().subspan(1)) added->update(*collect_set(vm, other));
-  if (!all_plain(added->items())) {
-    return replace_elements(self, binary(vm, BinaryOp::kOr, set_copy(vm, args), added).get<Set>());
-  }
-  self.update(*added);
-  return Value::none();
 }
 
 // The data is the CompareOp.

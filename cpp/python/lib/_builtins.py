@@ -136,7 +136,15 @@ def fromkeys(cls: Any, keys: Any, value: Any = None, /) -> Any:
 
 
 def collect_set(items: list[Any]) -> set[Any]:
-    return {item for item in items}
+    collected = set()
+    for item in items:
+        collected.add(item)
+    return collected
+
+
+def update_set(target: set[Any], *iterables: Any) -> None:
+    for iterable in iterables:
+        set.update(target, iterable)
 
 
 def reprs(items: list[Any]) -> list[str]:

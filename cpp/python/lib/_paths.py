@@ -22,9 +22,7 @@ def os_error(number: int, path: Any) -> OSError:
         21: (IsADirectoryError, "Is a directory"),
         39: (OSError, "Directory not empty"),
     }[number]
-    failure = kind(f"[Errno {number}] {reason}: {fspath(path)!r}")
-    failure.errno, failure.strerror, failure.filename = number, reason, fspath(path)
-    return failure
+    return kind(number, reason, fspath(path))
 
 
 def read_file(path: Any) -> bytes:

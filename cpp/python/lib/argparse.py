@@ -179,7 +179,8 @@ class ArgumentParser:
         while words and (word := words.pop(0)) != "--":
             name, equals, attached = word.partition("=")
             found = self._find_option(name)
-            if found is None and len(word) > 2 and (found := self._find_option(word[:2])):
+            is_short = len(word) > 2 and not word.startswith("--")
+            if found is None and is_short and (found := self._find_option(word[:2])):
                 # "-n5" is "-n 5", and "-vv" is "-v -v".
                 equals = ""
                 words.insert(0, word[2:] if found[1].nargs != 0 else "-" + word[2:])

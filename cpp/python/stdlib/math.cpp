@@ -111,7 +111,7 @@ double logarithm(Vm& vm, const Value& value, int base) {
 
 Value math_log(Vm& vm, const Args& args) {
   args.expect(1, args.data() == 0 ? 2 : 1);
-  const Value result = Value::real(logarithm(vm, args[0], args.data()));
+  Value result = Value::real(logarithm(vm, args[0], args.data()));
   if (args.size() == 1) return result;
   return binary(vm, BinaryOp::kTrueDiv, result, Value::real(logarithm(vm, args[1], 0)));
 }

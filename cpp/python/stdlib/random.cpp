@@ -57,6 +57,7 @@ Value random_bits(Vm& vm, const Args& args) {
 Value random_getstate(Vm& vm, const Args& args) {
   const MersenneTwister::State& state = self_twister(args).state();
   std::vector<Value> words;
+  words.reserve(state.key.size() + 1);
   for (const uint32_t word : state.key) words.push_back(Value::integer(word));
   words.push_back(Value::integer(state.position));
   return vm.tuple(std::move(words));

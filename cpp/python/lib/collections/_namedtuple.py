@@ -11,8 +11,10 @@ def _new(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
         return tuple.__new__(cls, args)
     where = f"{cls.__name__}.__new__()"
     if len(args) > len(fields):
+        most, optional = len(fields) + 1, len(cls._field_defaults)
+        wanted = f"from {most - optional} to {most}" if optional else most
         raise TypeError(
-            f"{where} takes {len(fields) + 1} positional arguments but {len(args) + 1} were given"
+            f"{where} takes {wanted} positional arguments but {len(args) + 1} were given"
         )
     rest = fields[len(args) :]
     for name in kwargs:
