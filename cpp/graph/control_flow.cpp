@@ -54,15 +54,16 @@ NodeId add_enter(Graph& graph, ContextId loop, Output tensor, bool is_constant, 
   return enter;
 }
 
-/// TensorFlow colocates a Switch with its data.
+Attrs colocated_with(Node node) {
+  const AttrValue* group = node.attrs().find("_class");
+  return {{"_class", group != nullptr ? *group : Strings{cat("loc:@", node.name())}}};
+}
+
 NodeId add_switch(Graph& graph, ContextId id, Output data, Name name_scope) {
-  const Node source = graph.node(data);
-  const AttrValue* group = source.attrs().find("_class");
-  const AttrValue colocation = group != nullptr ? *group : Strings{cat("loc:@", source.name())};
   return graph.add_in_context(op_def(graph.type(data).is_ref ? "RefSwitch" : "Switch"),
                               std::array{data, graph.contexts()[id].predicate},
-                              {{"_class", colocation}}, graph.names().unique(name_scope, "Switch"),
-                              id);
+                              colocated_with(graph.node(data)),
+                              graph.names().unique(name_scope, "Switch"), id);
 }
 
 Output capture_from_parent(Graph& graph, ContextId id, Output tensor, Name name_scope) {
@@ -320,14 +321,13 @@ Output add_cond_result(Graph& graph, ContextId cond, Output if_true, Output if_f
 }
 
 Output branch_result_after(Graph& graph, NodeId operation) {
-  const ContextId branch = graph.scope().context;
-  const Output pivot{graph.contexts()[branch].pivot, 0};
-  const Name name = graph.unique_name("control_dependency");
-  check_visible(graph, operation, branch, name);
-  const Attrs attrs{{"_class", Strings{cat("loc:@", graph.node(pivot).name())}}};
-  return {
-      graph.add_in_context(op_def("Identity"), {&pivot, 1}, attrs, name, branch, {&operation, 1}),
-      0};
+  const Output pivot{graph.contexts()[graph.scope().context].pivot, 0};
+  return wait_for(graph, {&operation, 1}, pivot, "control_dependency");
+}
+
+Output wait_for(Graph& graph, std::span<const NodeId> nodes, Output tensor, std::string_view name) {
+  const ControlDependencies after(graph, nodes);
+  return {graph.add("Identity", {tensor}, colocated_with(graph.node(tensor)), name), 0};
 }
 
 bool is_fetchable(const Graph& graph, NodeId node) {

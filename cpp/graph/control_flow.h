@@ -42,6 +42,23 @@ std::vector<Output> end_cond(Graph& graph, std::span<const Output> if_true,
 /// What a branch that returns an operation yields: its pivot, once the operation has run.
 Output branch_result_after(Graph& graph, NodeId operation);
 
+/// A copy of `tensor` that is not ready until `nodes` have run.
+Output wait_for(Graph& graph, std::span<const NodeId> nodes, Output tensor, std::string_view name);
+
+/// `with tf.control_dependencies(nodes)`, until the end of the C++ scope.
+class ControlDependencies {
+ public:
+  ControlDependencies(Graph& graph, std::span<const NodeId> nodes) : scope_(&graph.scope()) {
+    graph.push_control_dependencies(nodes);
+  }
+  ControlDependencies(const ControlDependencies&) = delete;
+  ControlDependencies& operator=(const ControlDependencies&) = delete;
+  ~ControlDependencies() { scope_->pop_control_inputs(); }
+
+ private:
+  Scope* scope_;
+};
+
 /// `tensor` as seen from `context`, through an Enter or Switch for each level, made on first use
 /// and named within `name_scope`. Throws ValueError if it belongs to another loop.
 Output bring_into(Graph& graph, ContextId context, Output tensor, Name name_scope);

@@ -202,7 +202,7 @@ void Graph::set_type(Output output, const TensorType& type) {
 
 void Graph::rewire(NodeId id, std::span<const Output> inputs, const Attrs& attrs) {
   check_not_finalized();
-  Row& row = rows_[id];
+  const Row& row = rows_[id];
   Inference inferred = infer(node(id).op(), GraphOperands(*this, inputs, row.name), attrs);
   std::vector<const TensorType*> outputs = signatures_[row.signature].outputs;
   for (size_t i = outputs.size(); i < inferred.outputs.size(); ++i) {
@@ -210,10 +210,26 @@ void Graph::rewire(NodeId id, std::span<const Output> inputs, const Attrs& attrs
   }
   const uint32_t signature = signatures_.intern(node(id).op(), signatures_.intern(inferred.attrs),
                                                 std::move(outputs), inputs.size());
-  const uint32_t start = edges_.append(inputs);
+  replace(id, signature, edges_.append(inputs));
+}
+
+void Graph::push_control_dependencies(std::span<const NodeId> nodes) {
+  for (const NodeId id : nodes) {
+    Signature old = signatures_[rows_[id].signature];
+    Attrs marked = *old.attrs;
+    marked.set("_has_manual_control_dependencies", true);
+    replace(id,
+            signatures_.intern(*old.op, signatures_.intern(marked), std::move(old.outputs),
+                               old.num_inputs),
+            rows_[id].inputs);
+  }
+  scope_.push_control_inputs(nodes);
+}
+
+void Graph::replace(NodeId id, uint32_t signature, uint32_t inputs) {
   totals_.node_bytes -= node(id).bytes();
-  row.signature = signature;
-  row.inputs = start;
+  rows_[id].signature = signature;
+  rows_[id].inputs = inputs;
   totals_.node_bytes += node(id).bytes();
 }
 

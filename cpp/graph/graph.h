@@ -162,6 +162,10 @@ class Graph {
   /// Replaces what is known of a tensor, as when a Placeholder stands for a variable's handle.
   void set_type(Output output, const TensorType& type);
 
+  /// Enters `tf.control_dependencies(nodes)`, which also marks each node with an attribute that
+  /// counts towards the GraphDef's size. Leave it with `scope().pop_control_inputs()`.
+  void push_control_dependencies(std::span<const NodeId> nodes);
+
   void finalize() { finalized_ = true; }
   void unfinalize() { finalized_ = false; }
   bool finalized() const { return finalized_; }
@@ -232,6 +236,7 @@ class Graph {
   uint32_t store_controls(std::span<const NodeId> control_inputs);
   NodeId append(uint32_t signature, uint32_t inputs, Name name, ContextId context,
                 std::span<const NodeId> control_inputs);
+  void replace(NodeId id, uint32_t signature, uint32_t inputs);
   Output capture_from_outer(Output tensor);
 
   Budget* budget_;

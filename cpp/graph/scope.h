@@ -20,7 +20,7 @@ class Scope {
   Strings colocation;  ///< The `_class` attribute, sorted: "loc:@weights". Empty for none.
   ContextId context = kRootContext;
 
-  /// Enters `tf.control_dependencies(nodes)`.
+  /// Makes new nodes wait for these. See also `Graph::push_control_dependencies`.
   void push_control_inputs(std::span<const NodeId> nodes);
 
   /// Enters `tf.control_dependencies(None)`, which also leaves any 1.x loop or cond.

@@ -36,9 +36,7 @@ Output seed_for(Backprop& backprop, Output y, Output given) {
   const Value result = Value::forward(backprop, y);
   if (!carries_gradient(result.dtype())) return {};
   if (!given) {
-    if (backprop.call().skips_unneeded) return ones_like(result).use();
-    const Value shape = shape_of(result);
-    return op("Fill", {shape, filled(shape, gradient_type(result.type()).dtype, {}, 1)}).use();
+    return (backprop.call().skips_unneeded ? ones_like(result) : fill_as(result, 1)).use();
   }
   const Value seed = backprop.value(given);
   if (seed.dtype() != gradient_type(result.type()).dtype) {
@@ -53,11 +51,13 @@ Output seed_for(Backprop& backprop, Output y, Output given) {
 
 std::vector<Gradient> Backprop::run(const Route& route, std::span<const Output> seeds) {
   const Trail trail(forward(), route);
+  const bool in_place = &forward() == &backward();
+  const Name name_scope = in_place ? backward().names().exact({}, call().source) : Name{};
   for (size_t i = 0; i < seeds.size(); ++i) add_term(route.results[i], {seeds[i]});
   for (auto step = trail.steps().rbegin(); step != trail.steps().rend(); ++step) {
     const Node node = forward().node(*step);
     const Placing scope(backward(), backward().scope().context,
-                        backward().unique_name(node.name() + "_grad"));
+                        backward().names().unique(name_scope, node.name() + "_grad"));
     if (const Structure* structure = trail.structure(*step)) {
       step_through_structure(trail, node, *structure);
     } else {
@@ -80,15 +80,18 @@ std::vector<Output> Backprop::run(const Block& block, std::span<const Output> se
   auto next = by_binding.begin();
   for (const Binding& binding : block.bindings) {
     if (!wanted[binding.input]) continue;
-    const Output grad = dense(*next++);
-    Output& sum = grads[binding.input];
-    if (grad) sum = sum ? op("AddN", {value(sum), value(grad)}).use() : grad;
+    grads[binding.input] = sum(grads[binding.input], dense(*next++));
   }
   return grads;
 }
 
 Output Backprop::zeros_for(Output forward_tensor) {
   return zeros_like(Value::forward(*this, forward_tensor)).use();
+}
+
+Output Backprop::sum(Output a, Output b) {
+  if (!a || !b) return a ? a : b;
+  return op("AddN", {value(a), value(b)}).use();
 }
 
 Output Backprop::dense(const Gradient& gradient) { return rows_to_dense(*this, gradient); }
@@ -191,19 +194,14 @@ void Backprop::gate(std::vector<Gradient>& grads) {
     if (grad.values) made.push_back(grad.values.node);
   }
   if (made.size() < 2) return;
-  std::sort(made.begin(), made.end());
-  made.erase(std::unique(made.begin(), made.end()), made.end());
-  const ContextId context = graph.scope().context;
-  const NodeId all = graph.add_in_context(op_def("NoOp"), {}, {},
-                                          graph.unique_name("tuple/group_deps"), context, made);
+  NodeId all = kNoNode;
+  {
+    const ControlDependencies after(graph, made);
+    all = graph.add("NoOp", {}, {}, "tuple/group_deps");
+  }
   for (Gradient& grad : grads) {
-    if (!grad.values) continue;
-    const Name name = graph.unique_name("tuple/control_dependency");
-    const Output inner = bring_into(graph, context, grad.values, name);
-    const Attrs colocated{{"_class", Strings{cat("loc:@", graph.node(inner).name())}}};
-    grad.values = {
-        graph.add_in_context(op_def("Identity"), {&inner, 1}, colocated, name, context, {&all, 1}),
-        0};
+    if (grad.values)
+      grad.values = wait_for(graph, {&all, 1}, grad.values, "tuple/control_dependency");
   }
 }
 

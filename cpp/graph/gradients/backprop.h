@@ -33,6 +33,9 @@ class Backprop : public Emitter {
   Output zeros_for(Output forward_tensor);
   Output dense(const Gradient& gradient);
 
+  /// Either may be none.
+  Output sum(Output a, Output b);
+
  private:
   void add_term(Output tensor, const Gradient& term);
   Gradient total(Output tensor);

@@ -9,10 +9,10 @@
 namespace graphloop::graph {
 namespace {
 
-/// The inputs that are needed and that some block takes to a result with a gradient.
-std::vector<bool> active_inputs(const StructureRequest& request) {
+/// The needed inputs that one of these blocks takes to a result with a gradient.
+std::vector<bool> active_inputs(const StructureRequest& request, std::span<const Block> blocks) {
   std::vector<bool> active(request.needed.size());
-  for (const Block& block : request.structure.blocks) {
+  for (const Block& block : blocks) {
     const Trail trail(*block.graph,
                       route_through(block, request.needed, which_are_set(request.output_grads)));
     for (const Binding& binding : block.bindings) {
@@ -54,7 +54,7 @@ class OnceBackprop : public BlockBackprop {
     const std::vector<Output> grads = run(*block_, seeds, active);
     std::vector<Output> results;
     for (size_t i = 0; i < active.size(); ++i) {
-      if (active[i]) results.push_back(grads[i] ? grads[i] : zeros_for_input(i));
+      if (active[i]) results.push_back(grads[i] ? grads[i] : zeros_for(block_->parameter(i)));
     }
     return results;
   }
@@ -67,12 +67,6 @@ class OnceBackprop : public BlockBackprop {
     Graph& graph = backward();
     return bring_into(graph, graph.scope().context, graph.capture(parent().backward(), outer),
                       graph.scope().name);
-  }
-
-  Output zeros_for_input(size_t input) {
-    if (const Output parameter = block_->parameter(input)) return zeros_for(parameter);
-    // Only a 1.x branch lacks a binding, and it shares its graph with its parent.
-    return parent().zeros_for(request_->structure.inputs[input]);
   }
 
   const StructureRequest* request_;
@@ -128,13 +122,42 @@ class ReturningBackprop final : public OnceBackprop {
   std::vector<Output> parameters_;
 };
 
-std::vector<Output> differentiate_cond(Backprop& parent, const StructureRequest& request,
-                                       const std::vector<bool>& active) {
+/// Zeros for each active input of the other branch.
+std::vector<Output> zeros_for_inputs(Backprop& parent, const Structure& cond,
+                                     const std::vector<bool>& active) {
+  std::vector<Output> zeros;
+  for (size_t i = 0; i < active.size(); ++i) {
+    if (active[i]) zeros.push_back(fill_as(Value::forward(parent, cond.inputs[i]), 0).use());
+  }
+  return zeros;
+}
+
+/// As in TensorFlow, each branch's gradients are merged with zeros, and then added up.
+std::vector<Output> differentiate_cond(Backprop& parent, const StructureRequest& request) {
+  const Structure& cond = request.structure;
+  const std::vector<bool> true_inputs = active_inputs(request, std::span(cond.blocks).first(1));
+  const std::vector<bool> false_inputs = active_inputs(request, std::span(cond.blocks).last(1));
+  const auto joined = [](std::vector<Output> first, const std::vector<Output>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+  };
+
   Graph& graph = parent.backward();
-  begin_cond(graph, parent.recall(request.structure.inputs[0]));
+  begin_cond(graph, parent.recall(cond.inputs[0]));
+  const std::vector<Output> true_grads =
+      MergingBackprop(parent, request, 0).differentiate(true_inputs);
   const std::vector<Output> if_true =
-      begin_else(graph, MergingBackprop(parent, request, 0).differentiate(active));
-  return end_cond(graph, if_true, MergingBackprop(parent, request, 1).differentiate(active));
+      begin_else(graph, joined(true_grads, zeros_for_inputs(parent, cond, false_inputs)));
+  const std::vector<Output> false_grads =
+      MergingBackprop(parent, request, 1).differentiate(false_inputs);
+  const std::vector<Output> merged =
+      end_cond(graph, if_true, joined(zeros_for_inputs(parent, cond, true_inputs), false_grads));
+
+  std::vector<Output> grads = by_input(true_inputs, merged);
+  const std::vector<Output> others =
+      by_input(false_inputs, std::span(merged).subspan(true_grads.size()));
+  for (size_t i = 0; i < grads.size(); ++i) grads[i] = parent.sum(grads[i], others[i]);
+  return grads;
 }
 
 /// Adds `kept` to the results of one branch, and as many fakes to the other's.
@@ -175,15 +198,15 @@ std::vector<Output> differentiate_if(Backprop& parent, const StructureRequest& r
 }  // namespace
 
 std::vector<Output> differentiate_branch(Backprop& parent, const StructureRequest& request) {
-  const std::vector<bool> active = active_inputs(request);
+  const std::vector<bool> active = active_inputs(request, request.structure.blocks);
   if (active == std::vector(active.size(), false)) return {};
-  const bool is_functional = request.structure.blocks[0].context == kRootContext;
-  return by_input(active, is_functional ? differentiate_if(parent, request, active)
-                                        : differentiate_cond(parent, request, active));
+  if (request.structure.blocks[0].context != kRootContext)
+    return differentiate_cond(parent, request);
+  return by_input(active, differentiate_if(parent, request, active));
 }
 
 std::vector<Output> differentiate_call(Backprop& parent, const StructureRequest& request) {
-  const std::vector<bool> active = active_inputs(request);
+  const std::vector<bool> active = active_inputs(request, request.structure.blocks);
   if (active == std::vector(active.size(), false)) return {};
   const Node node = request.node;
   Graph& graph = parent.backward();

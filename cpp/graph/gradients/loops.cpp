@@ -226,8 +226,10 @@ void extend_while(Graph& graph, Node node, const LoopDraft& extended, const DTyp
   std::vector<Output> inputs(node.inputs().begin(), node.inputs().end());
   inputs.push_back(add_int(graph, 0));
   for (const DType dtype : lists) {
-    const Output any = add_int(graph, -1);
-    inputs.push_back({graph.add("EmptyTensorList", {any, any}, {{"element_dtype", dtype}}), 0});
+    const Output any_shape = add_int(graph, -1);
+    const Output any_length = add_int(graph, -1);
+    inputs.push_back(
+        {graph.add("EmptyTensorList", {any_shape, any_length}, {{"element_dtype", dtype}}), 0});
   }
   graph.rewire(node.id(), inputs,
                while_attrs(to_function(extended.condition), to_function(extended.body),
@@ -265,7 +267,10 @@ std::vector<Output> differentiate_while(Backprop& parent, const StructureRequest
   }
   const NodeId id = add_while(graph, plan.initial, backward.condition, backward.body,
                               graph.unique_name("while_grad"));
-  return graph.node(id).outputs();
+  std::vector<Output> outputs = graph.node(id).outputs();
+  // TensorFlow follows every output of a While with an Identity.
+  for (Output& output : outputs) output = {graph.add("Identity", {output}), 0};
+  return outputs;
 }
 
 }  // namespace

@@ -20,19 +20,19 @@ Value add_value(Value near, const Tensor& value, DType dtype,
 
 Budget& budget_of(Value near) { return near.emitter().backward().budget(); }
 
-Value fill_like(Value x, double number) {
-  const std::optional<HandleData>& variable = x.type().handle;
-  const DType dtype = variable ? variable->dtype : x.dtype();
-  const Shape& shape = variable ? variable->shape : x.shape();
-  if (shape.is_fully_known()) return filled(x, dtype, shape, number);
-  if (number == 0 && !variable) return op("ZerosLike", {x});
-  return op("Fill", {shape_of(x), filled(x, dtype, {}, number)});
+/// A variable's handle stands for the variable.
+HandleData element_type(Value x) {
+  return x.type().handle.value_or(HandleData{x.dtype(), x.shape()});
 }
 
-Value slice_vector(Value vector, int64_t begin, int64_t end, std::string_view mask) {
-  return op("StridedSlice",
-            {vector, index_vector(vector, {begin}), index_vector(vector, {end}),
-             index_vector(vector, {1})},
+Value fill_like(Value x, double number) {
+  const auto [dtype, shape] = element_type(x);
+  if (shape.is_fully_known()) return filled(x, dtype, shape, number);
+  return number == 0 && dtype == x.dtype() ? op("ZerosLike", {x}) : fill_as(x, number);
+}
+
+Value slice_vector(Value vector, Value begin, Value end, std::string_view mask) {
+  return op("StridedSlice", {vector, begin, end, index_vector(vector, {1})},
             {{std::string(mask), int64_t{1}}});
 }
 
@@ -112,6 +112,11 @@ Value zeros_like(Value x) {
 
 Value ones_like(Value x) { return fill_like(x, 1); }
 
+Value fill_as(Value x, double number) {
+  if (x.dtype() == DType::kVariant) return zeros_like(x);
+  return op("Fill", {shape_of(x), filled(x, element_type(x).dtype, {}, number)});
+}
+
 Value cast_to(Value x, DType dtype) {
   return x.dtype() == dtype ? x : op("Cast", {x}, {{"DstT", dtype}});
 }
@@ -133,11 +138,28 @@ Value reduce_sum(Value x, Value axes, bool keep_dims) {
 }
 
 Value elements_from(Value vector, int64_t first) {
-  return slice_vector(vector, first, 0, "end_mask");
+  return elements_from(vector, index_vector(vector, {first}));
+}
+
+Value elements_from(Value vector, Value first) {
+  return slice_vector(vector, first, index_vector(vector, {0}), "end_mask");
+}
+
+Value elements_before(Value vector, Value end) {
+  return slice_vector(vector, index_vector(vector, {0}), end, "begin_mask");
 }
 
 Value element_of(Value vector, int64_t index) {
-  return slice_vector(vector, index, index + 1, "shrink_axis_mask");
+  const Value begin = index_vector(vector, {index});
+  return slice_vector(vector, begin, index_vector(vector, {index + 1}), "shrink_axis_mask");
+}
+
+Value range(Value start, Value limit) { return op("Range", {start, limit, scalar(limit, 1)}); }
+
+Value range(Value limit) { return range(scalar(limit, 0), limit); }
+
+Value gather(Value params, Value indices) {
+  return op("GatherV2", {params, indices, index_scalar(params, 0)});
 }
 
 }  // namespace graphloop::graph

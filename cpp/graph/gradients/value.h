@@ -102,6 +102,9 @@ Value rank_of(Value x);
 Value zeros_like(Value x);
 Value ones_like(Value x);
 
+/// Always a Fill of x's shape, where TensorFlow makes one.
+Value fill_as(Value x, double number);
+
 Value cast_to(Value x, DType dtype);
 Value reshape(Value x, Value shape);
 Value reshape(Value x, const Ints& shape);
@@ -109,8 +112,14 @@ Value expand_dims(Value x, int64_t axis);
 Value concat(Values parts, Value axis);
 Value reduce_sum(Value x, Value axes, bool keep_dims = false);
 
-/// `vector[first:]`, and `vector[index]`.
+Value gather(Value params, Value indices);
+Value range(Value start, Value limit);
+Value range(Value limit);
+
+// `vector[first:]`, `vector[:end]` and `vector[index]`. A bound that is a tensor has shape [1].
 Value elements_from(Value vector, int64_t first);
+Value elements_from(Value vector, Value first);
+Value elements_before(Value vector, Value end);
 Value element_of(Value vector, int64_t index);
 
 }  // namespace graphloop::graph

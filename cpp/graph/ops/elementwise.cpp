@@ -83,8 +83,8 @@ void pow_gradient(G g) {
   const Value dx = g.wants(0) ? g.grad() * y * op("Pow", {x, y - 1}) : Value();
   if (!g.wants(1)) return set_broadcast_unless_alike(g, dx, {});
   const Value positive = op("Greater", {x, scalar(x, 0)});
-  const Value log = op("Log", {select(positive, x, op("Fill", {shape_of(x), scalar(x, 1)}))});
-  set_broadcast(g, dx, g.grad() * g.output() * select(positive, log, zeros_like(x)));
+  const Value log = op("Log", {op("Select", {positive, x, fill_as(x, 1)})});
+  set_broadcast(g, dx, g.grad() * g.output() * op("Select", {positive, log, zeros_like(x)}));
 }
 
 void extremum_gradient(G g, std::string_view prefers_x) {

@@ -52,24 +52,41 @@ void gather_rows_gradient(G g) {
 }
 
 /// Gathers the elements' positions in the same way, to learn where each gradient belongs.
-void gather_anywhere_gradient(G g, Value axis) {
+void batched_gather_gradient(G g, Value axis) {
   const Value shape = shape_of(g.input());
-  const Value zero = scalar(shape, 0);
-  const Value size = op("Prod", {shape, zero});
-  const Value positions = reshape(op("Range", {zero, size, scalar(size, 1)}), shape);
+  const Value size = op("Prod", {shape, scalar(shape, 0)});
+  const Value positions = reshape(range(size), shape);
   const Value sources = op("GatherV2", {positions, g.input(1), axis}, g.attrs_for("GatherV2"));
   g.set(reshape(op("UnsortedSegmentSum", {g.grad(), sources, size}), shape));
 }
 
+/// Brings the axis to the front, adds up the rows, and puts it back.
+void gather_along_axis_gradient(G g) {
+  const Value shape = shape_of(g.input());
+  const Value rank = size_of(shape);
+  const Value zero = scalar(rank, 0);
+  const Value axis = (cast_to(g.input(2), DType::kInt32) + rank) % rank;
+  const Value at_axis = op("Pack", {axis});
+  const Value count = op("Pack", {size_of(g.input(1))});
+  const Value sizes =
+      concat({elements_before(shape, at_axis), count, elements_from(shape, 1 + at_axis)}, zero);
+  const Value order = concat({at_axis, range(axis), range(1 + axis, rank)}, zero);
+  const Value rows = op("Transpose", {reshape(g.grad(), sizes), order});
+  const Value sums =
+      op("UnsortedSegmentSum", {rows, reshape(g.input(1), count), gather(shape, axis)});
+  g.set(op("Transpose", {sums, op("InvertPermutation", {order})}));
+}
+
 void gather_gradient(G g) {
   if (g.input(2).ints() == Ints{0}) return gather_rows_gradient(g);
-  gather_anywhere_gradient(g, g.input(2));
+  if (g.attr<int64_t>("batch_dims") == 0) return gather_along_axis_gradient(g);
+  batched_gather_gradient(g, g.input(2));
 }
 
 void resource_gather_gradient(G g) {
   const int64_t batch_dims = g.attr<int64_t>("batch_dims");
   if (batch_dims == 0) return gather_rows_gradient(g);
-  gather_anywhere_gradient(g, index_scalar(g.grad(), batch_dims));
+  batched_gather_gradient(g, index_scalar(g.grad(), batch_dims));
 }
 
 void gather_nd_shape(ShapeContext& c) { c.set_output(indexed_shape(c.input(0), c.input(1))); }
@@ -128,7 +145,7 @@ void stitch_shape(ShapeContext& c) {
 void stitch_gradient(G g) {
   const size_t count = g.num_inputs() / 2;
   for (size_t i = 0; i < count; ++i) {
-    g.set(count + i, op("GatherV2", {g.grad(), g.input(i), index_scalar(g.grad(), 0)}));
+    g.set(count + i, gather(g.grad(), g.input(i)));
   }
 }
 
@@ -143,11 +160,17 @@ void top_k_shape(ShapeContext& c) {
   }
 }
 
+/// Scatters into the flattened input, where each row's indices are offset by the rows before it.
 void top_k_gradient(G g) {
-  const Value grad = g.grad();
-  const Value depth = element_of(elements_from(shape_of(g.input()), -1), 0);
-  const Value chosen = op("OneHot", {g.output(1), depth, scalar(grad, 1), scalar(grad, 0)});
-  g.set(reduce_sum(chosen * expand_dims(grad, -1), index_scalar(grad, -2)));
+  const Value shape = shape_of(g.input());
+  const Value width = element_of(shape, -1);
+  const Value k = element_of(shape_of(g.output(1)), -1);
+  const Value columns =
+      reshape(cast_to(g.output(1), DType::kInt32), op("Pack", {scalar(k, -1), k}));
+  const Value offsets = expand_dims(range(element_of(shape_of(columns), 0)) * width, -1);
+  const Value positions = reshape(columns + offsets, Ints{-1, 1});
+  const Value size = op("Pack", {size_of(g.input())});
+  g.set(reshape(op("ScatterNd", {positions, reshape(g.grad(), Ints{-1}), size}), shape));
 }
 
 constexpr auto kGatherOps = std::to_array<Entry>({

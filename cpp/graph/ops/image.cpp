@@ -89,7 +89,7 @@ void resize_shape(ShapeContext& c) {
 
 /// Resizing is linear along each axis, so resizing an identity matrix gives the weights.
 Value resize_weights(G g, Value old_size, Value new_size) {
-  const Value positions = op("Range", {scalar(old_size, 0), old_size, scalar(old_size, 1)});
+  const Value positions = range(old_size);
   const Value identity =
       op("OneHot", {positions, old_size, scalar(g.grad(), 1), scalar(g.grad(), 0)});
   const Value image = expand_dims(expand_dims(identity, 1), 0);

@@ -75,7 +75,7 @@ void concat_gradient(G g) {
   constexpr size_t kMostSliced = 16;
   if (count > kMostSliced) {
     const Value table = op_list("Pack", shapes, {{"axis", int64_t{1}}})[0];
-    const Value sizes = op("GatherV2", {table, axis, scalar(axis, 0)});
+    const Value sizes = gather(table, axis);
     parts = op_list("SplitV", Values{g.grad(), sizes, axis},
                     {{"num_split", static_cast<int64_t>(count)}});
   } else {
@@ -180,7 +180,7 @@ void pad_gradient(G g) {
 void mirror_pad_gradient(G g) {
   const Value shape = shape_of(g.input());
   const Value size = size_of(g.input());
-  const Value positions = reshape(op("Range", {scalar(size, 0), size, scalar(size, 1)}), shape);
+  const Value positions = reshape(range(size), shape);
   const Value sources = op("MirrorPad", {positions, g.input(1)}, g.attrs_for("MirrorPad"));
   g.set(reshape(op("UnsortedSegmentSum", {g.grad(), sources, size}), shape));
 }

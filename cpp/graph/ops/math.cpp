@@ -148,10 +148,7 @@ void matmul_gradient(G g) {
   g.set(1, db);
 }
 
-Value batch_of(Value shape) {
-  return op("StridedSlice",
-            {shape, index_vector(shape, {0}), index_vector(shape, {-2}), index_vector(shape, {1})});
-}
+Value batch_of(Value shape) { return elements_before(shape, index_vector(shape, {-2})); }
 
 void batch_matmul_gradient(G g) {
   auto [da, db] = product_gradients(g, g.attr<bool>("adj_x"), g.attr<bool>("adj_y"));

@@ -93,7 +93,7 @@ Value kept_shape(G g, Value input_shape) {
   }
   const Value rank = size_of(input_shape);
   const Value axes = positive_axes(g, rank);
-  const Value all_axes = op("Range", {scalar(rank, 0), rank, scalar(rank, 1)});
+  const Value all_axes = range(rank);
   const Value ones = op("Fill", {shape_of(axes), scalar(rank, 1)});
   return op("DynamicStitch", {all_axes, axes, input_shape, ones});
 }
@@ -123,6 +123,8 @@ Value spread_grad(G g) {
   return op("BroadcastTo", {with_kept_dims(g, g.grad(), input_shape), input_shape});
 }
 
+Value product_of(Value sizes) { return op("Prod", {sizes, index_scalar(sizes, 0)}); }
+
 void mean_gradient(G g) {
   const Value spread = spread_grad(g);
   const int64_t inputs = g.input().shape().num_elements();
@@ -133,9 +135,7 @@ void mean_gradient(G g) {
   }
   const Value shape = shape_of(g.input());
   const Value axes = positive_axes(g, size_of(shape));
-  const Value sizes = op("GatherV2", {shape, axes, scalar(shape, 0)});
-  const Value count =
-      sizes.rank() == 0 ? sizes : op("Prod", {reshape(sizes, Ints{-1}), scalar(shape, 0)});
+  const Value count = product_of(gather(shape, axes.rank() == 1 ? axes : reshape(axes, Ints{-1})));
   g.set(spread / cast_to(count, spread.dtype()));
 }
 
@@ -148,16 +148,30 @@ void reduce_extremum_gradient(G g) {
   g.set(chosen / reshape(reduce_sum(chosen, g.input(1)), kept) * grad);
 }
 
-/// Each element's slope is the product of the others, which zeros keep from being a quotient.
+/// The axes below `rank` that are not among `axes`.
+Value other_axes(Value axes, Value rank) {
+  const Value uses = op("UnsortedSegmentSum", {ones_like(axes), axes, rank});
+  return cast_to(reshape(op("Where", {op("Equal", {uses, scalar(uses, 0)})}), Ints{-1}),
+                 DType::kInt32);
+}
+
+/// Each element's slope is the product of those before it times that of those after it, which
+/// unlike a quotient holds where some are zero. The reduced axes are first made into one.
 void prod_gradient(G g) {
-  const Value x = g.input();
-  const Value zero = scalar(x, 0);
-  const Value is_zero = cast_to(op("Equal", {x, zero}), x.dtype());
-  const Value nonzero = x + is_zero;
-  const Value product = op("Prod", {nonzero, g.input(1)}, {{"keep_dims", true}});
-  const Value other_zeros = reduce_sum(is_zero, g.input(1), true) - is_zero;
-  const Value others = op("SelectV2", {op("Equal", {other_zeros, zero}), product / nonzero, zero});
-  g.set(spread_grad(g) * others);
+  const Value shape = shape_of(g.input());
+  const Value grad = op("BroadcastTo", {with_kept_dims(g, g.grad(), shape), shape});
+  const Value rank = rank_of(g.input());
+  const Value axes = reshape(positive_axes(g, rank), Ints{-1});
+  const Value zero = scalar(rank, 0);
+  const Value order = concat({axes, other_axes(axes, rank)}, zero);
+  const Value moved = op("Transpose", {g.input(), order});
+  const Value table =
+      reshape(moved, op("Pack", {product_of(gather(shape, axes)),
+                                 product_of(elements_from(gather(shape, order), shape_of(axes)))}));
+  const Value before = op("Cumprod", {table, zero}, {{"exclusive", true}});
+  const Value after = op("Cumprod", {table, zero}, {{"exclusive", true}, {"reverse", true}});
+  const Value slopes = reshape(before * after, shape_of(moved));
+  g.set(grad * op("Transpose", {slopes, op("InvertPermutation", {order})}));
 }
 
 Value reversed_cumsum(G g, Value x) {
@@ -197,8 +211,7 @@ constexpr auto kReductionOps = std::to_array<Entry>({
      unsorted_segment_shape, segment_sum_gradient},
     {"SegmentSum",
      "(data: T, segment_ids: Tindices) -> (output: T) [T: {number}, Tindices: {index}]",
-     segment_shape,
-     [](G g) { g.set(op("GatherV2", {g.grad(), g.input(1), index_scalar(g.grad(), 0)})); }},
+     segment_shape, [](G g) { g.set(gather(g.grad(), g.input(1))); }},
 });
 
 }  // namespace

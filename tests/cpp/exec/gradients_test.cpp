@@ -298,6 +298,9 @@ std::vector<GradientCase> array_cases() {
          return op("GatherV2", {x[0], int_rows(x, {0, 2, 1, 1}, 2), one_int(x, 1)},
                    {{"batch_dims", int64_t{1}}});
        }},
+      {"GatherV2",
+       {{2, 3, 2}},
+       [](X x) { return op("GatherV2", {x[0], int_rows(x, {0, 2, 2, 1}, 2), one_int(x, -2)}); }},
       {"GatherNd", {{2, 3}}, [=](X x) { return op("GatherNd", {x[0], corners(x)}); }},
       {"ScatterNd",
        {{2}},
