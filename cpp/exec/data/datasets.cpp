@@ -90,7 +90,11 @@ void batch_dataset(Context& context) {
 }
 
 void unbatch_dataset(Context& context) {
-  output_dataset(context, next_unbatched).length = kUnknownLength;
+  Dataset& dataset = output_dataset(context, next_unbatched);
+  const Dataset& batches = *dataset.inputs[0];
+  const bool all_full = batches.step == next_batch && batches.numbers[1] != 0;
+  if (dataset.length > 0)
+    dataset.length = all_full ? batches.length * batches.numbers[0] : kUnknownLength;
 }
 
 void shuffle_dataset(Context& context) {

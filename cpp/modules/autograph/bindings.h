@@ -31,6 +31,10 @@ class GraphBuilder : public Builder {
 /// A list of all the outputs of a node.
 python::Value wrap_outputs_of(python::Vm& vm, GraphRecord& graph, graph::NodeId node);
 
+/// TensorFlow passes a function even the small eager tensors that it holds as constants. So the
+/// graph that uses `function` gets a Const for each of them too, though nothing reads it here.
+void add_passed_constants(Builder& builder, const GraphRecord& function);
+
 /// The outputs behind a list of symbolic tensors, which are taken as they are.
 std::vector<graph::Output> unwrap_outputs(python::Vm& vm, const python::Value& tensors);
 

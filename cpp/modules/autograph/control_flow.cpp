@@ -79,9 +79,12 @@ Value end_cond(Vm& vm, const Args& args) {
 }
 
 /// `parts` is a function's graph, its inputs and its outputs.
-graph::Trace to_trace(Vm& vm, const Value& parts) {
+graph::Trace to_trace(Builder& builder, const Value& parts) {
+  Vm& vm = builder.vm();
   const std::vector<Value> items = python::to_vector(vm, parts);
-  const GraphInfo& info = to_graph(items.at(0)).info;
+  const GraphRecord& record = to_graph(items.at(0));
+  add_passed_constants(builder, record);
+  const GraphInfo& info = record.info;
   return {cat(info.name, "_", info.serial), info.graph, unwrap_outputs(vm, items.at(1)),
           unwrap_outputs(vm, items.at(2))};
 }
@@ -90,20 +93,25 @@ Value add_while(Vm& vm, const Args& args) {
   args.expect(5);
   const int64_t parallel_iterations = python::to_index(vm, args[4]);
   GraphBuilder builder(vm);
-  return wrap_outputs_of(
-      vm, *builder.record(),
-      graph::add_while(builder.graph(), builder.outputs_of(args[0]), to_trace(vm, args[1]),
-                       to_trace(vm, args[2]), builder.unique_name({args[3], "while"}),
-                       parallel_iterations));
+  const std::vector<graph::Output> initial = builder.outputs_of(args[0]);
+  graph::Trace condition = to_trace(builder, args[1]);
+  graph::Trace body = to_trace(builder, args[2]);
+  const graph::NodeId node =
+      graph::add_while(builder.graph(), initial, std::move(condition), std::move(body),
+                       builder.unique_name({args[3], "while"}), parallel_iterations);
+  return wrap_outputs_of(vm, *builder.record(), node);
 }
 
 Value add_if(Vm& vm, const Args& args) {
   args.expect(4);
   GraphBuilder builder(vm);
-  return wrap_outputs_of(
-      vm, *builder.record(),
-      graph::add_if(builder.graph(), builder.output_of(args[0]), to_trace(vm, args[1]),
-                    to_trace(vm, args[2]), builder.unique_name({args[3], "cond"})));
+  const graph::Output predicate = builder.output_of(args[0]);
+  graph::Trace if_true = to_trace(builder, args[1]);
+  graph::Trace if_false = to_trace(builder, args[2]);
+  const graph::NodeId node =
+      graph::add_if(builder.graph(), predicate, std::move(if_true), std::move(if_false),
+                    builder.unique_name({args[3], "cond"}));
+  return wrap_outputs_of(vm, *builder.record(), node);
 }
 
 constexpr python::FunctionSpec kControlFlowFunctions[] = {

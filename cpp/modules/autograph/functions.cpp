@@ -134,20 +134,21 @@ class CallTask final : public python::Task {
 class FunctionObject final : public python::Object {
  public:
   static const python::TypeSpec kType;
-  FunctionObject(const GraphInfo& trace, graph::FunctionPtr function)
+  FunctionObject(const GraphRecord& trace, graph::FunctionPtr function)
       : trace(trace), function(std::move(function)) {}
 
-  const GraphInfo& trace;
+  const GraphRecord& trace;
   const graph::FunctionPtr function;
 };
 
 Value new_function(Vm& vm, const Args& args) {
   args.expect(4);
-  const GraphInfo& info = to_graph(args[1]).info;
+  const GraphRecord& trace = to_graph(args[1]);
+  const GraphInfo& info = trace.info;
   std::string name = cat("__inference_", info.name, "_", info.serial);
   std::erase_if(name, [](char letter) { return letter == '<' || letter == '>'; });
   return vm.make_as<FunctionObject>(
-      args.cls(), info,
+      args.cls(), trace,
       std::make_shared<const graph::Function>(graph::Function{
           std::move(name), info.graph, unwrap_outputs(vm, args[2]), unwrap_outputs(vm, args[3])}));
 }
@@ -162,6 +163,7 @@ Value call_function(Vm& vm, const Args& args) {
     std::vector<graph::Output> inputs;
     inputs.reserve(arguments.size());
     for (const Value& argument : arguments) inputs.push_back(builder.output_of(argument));
+    add_passed_constants(builder, self.trace);
     return wrap_outputs_of(vm, *record, graph::add_call(record->graph(), self.function, inputs));
   }
   if (is_taped(vm, arguments)) {
@@ -172,7 +174,7 @@ Value call_function(Vm& vm, const Args& args) {
   tensors.reserve(arguments.size());
   for (const Value& argument : arguments) tensors.push_back(argument.get<EagerTensor>().value);
   exec::Run run = Runtime::of(vm).execution().eager_session().call(self.function, tensors);
-  return vm.start(std::make_unique<CallTask>(std::move(run), self.trace, vm.origin()));
+  return vm.start(std::make_unique<CallTask>(std::move(run), self.trace.info, vm.origin()));
 }
 
 Value apply_with_function(Vm& vm, const Args& args) {

@@ -1,6 +1,8 @@
 // Puts the module `_tracing` together.
 #include "modules/autograph/tracing.h"
 
+#include <map>
+
 #include "modules/autograph/bindings.h"
 
 namespace graphloop::modules {
@@ -35,6 +37,12 @@ Value wrap_outputs_of(python::Vm& vm, GraphRecord& graph, graph::NodeId node) {
     list->append(wrap_output(vm, graph, {node, i}));
   }
   return list;
+}
+
+void add_passed_constants(Builder& builder, const GraphRecord& function) {
+  std::map<graph::Output, python::Value> in_order;
+  for (const auto& [object, capture] : function.stand_ins) in_order[capture.inner] = capture.tensor;
+  for (const auto& [inner, tensor] : in_order) builder.output_of(tensor, "input");
 }
 
 std::vector<graph::Output> unwrap_outputs(python::Vm& vm, const Value& tensors) {

@@ -17,7 +17,8 @@ def _assert_at_most(count: int, predicates: list[Any], message: str) -> Any:
     stacked = array_ops.stack(predicates, name="preds_c")
     true = reductions.reduce_sum(elementwise.cast(stacked, "int32"), name="num_true_conds")
     holds = elementwise.less_equal(true, constant(count, name="n_true_conds"))
-    data = [f"{message}: more than {count} conditions evaluated as True:", stacked]
+    names = ", ".join(getattr(predicate, "name", "?") for predicate in predicates)
+    data = [f"{message}: more than {count} conditions ({names}) evaluated as True:", stacked]
     return printing.assert_(holds, data, len(predicates))
 
 

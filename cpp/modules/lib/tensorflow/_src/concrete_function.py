@@ -24,6 +24,7 @@ class ConcreteFunction:
         self._keywords = signature.keywords
         self._key = signature.key
         self._names = parameters.names(len(signature.values), signature.keywords)
+        self._spec_names = signature.spec_names
         self._variables: dict[int, Any] = {}
         leaves = iter(zip(signature.leaves, shapes))
 
@@ -41,8 +42,8 @@ class ConcreteFunction:
         if isinstance(leaf, composite.Composite):
             return leaf._with_component(self.graph.add_input(leaf._component(), (), name))
         if not isinstance(leaf, VariableCore):
-            own_name = leaf.name if isinstance(leaf, TensorSpec) else None
-            return self.graph.add_input(leaf.dtype.base_dtype, dims, own_name or name.lower())
+            name = self._spec_names.get(len(self.graph.inputs), name.lower())
+            return self.graph.add_input(leaf.dtype.base_dtype, dims, name)
         from tensorflow._src import lifted_variables
 
         handle = self.graph.add_input(leaf, dims, name)

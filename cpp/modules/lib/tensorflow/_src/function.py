@@ -60,7 +60,8 @@ class Function:
         self._parameters = Parameters(function)
         self._log = _tracing.TraceLog(definition_of(function)[0])
         self._history = _histories.setdefault(self._log.definition, retracing.CallHistory())
-        self._traces: dict[Any, list[ConcreteFunction]] = {}
+        self._traces: list[ConcreteFunction] = []
+        self._by_key: dict[Any, list[ConcreteFunction]] = {}
         self._chosen: dict[Any, ConcreteFunction] = {}
         self._last_traced: Signature | None = None
         self._trace_count = 0
@@ -96,8 +97,7 @@ class Function:
         return self._trace_count
 
     def pretty_printed_concrete_signatures(self, verbose: bool = True) -> str:
-        traces = [trace for group in self._traces.values() for trace in group]
-        return "\n\n".join(trace.pretty_printed_signature() for trace in traces)
+        return "\n\n".join(trace.pretty_printed_signature() for trace in self._traces)
 
     def _signature(self, args: Any, kwargs: dict[str, Any]) -> Signature:
         values, keywords = self._parameters.bind(args, kwargs)
@@ -113,8 +113,9 @@ class Function:
             tensors = map(trace_types.cast_to_spec, nest.flatten(specs), parts)
             values[index] = nest.pack_sequence_as(specs, list(tensors))
         signature = Signature(values, keywords)
-        declared = Signature(list(self.input_signature), []).shapes
-        signature.shapes[: len(declared)] = declared
+        declared = Signature(list(self.input_signature), [])
+        signature.shapes[: len(declared.shapes)] = declared.shapes
+        signature.spec_names = declared.spec_names
         return signature
 
     def _concrete(self, signature: Signature) -> ConcreteFunction:
@@ -122,11 +123,12 @@ class Function:
         exact = key, tuple(signature.shapes)
         concrete = self._chosen.get(exact)
         if concrete is None:
-            alike = self._traces.get(key, [])
+            alike = self._by_key.setdefault(key, [])
             concrete = _most_specific(alike, signature.shapes)
             if concrete is None:
                 concrete = self._add_trace(signature, alike)
-                self._traces[key] = [*alike, concrete]
+                alike.append(concrete)
+                self._traces.append(concrete)
             self._chosen[exact] = concrete
         return concrete
 

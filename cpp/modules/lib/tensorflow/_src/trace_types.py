@@ -26,12 +26,15 @@ class Signature:
         self.keywords = keywords
         self.leaves: list[Any] = []
         self.shapes: list[Dims] = []
+        self.spec_names: dict[int, str] = {}
         self._aliases: dict[int, int] = {}
         self.descriptions = tuple([self._describe(value) for value in values])
         self.key = self.descriptions, tuple(keywords)
 
     def _describe(self, value: Any) -> tuple[Any, ...]:
         if isinstance(value, (Tensor, TensorSpec)):
+            if isinstance(value, TensorSpec) and value.name:
+                self.spec_names[len(self.leaves)] = value.name
             self._add(value, dims_of(value.shape))
             return "tensor", value.dtype.base_dtype
         if isinstance(value, (list, tuple, dict)):

@@ -21,7 +21,6 @@ _MODULE_OF = {
     "and_": "branches",
     "or_": "branches",
     "not_": "branches",
-    "assert_stmt": "branches",
     "for_stmt": "loops",
     "while_stmt": "loops",
     "loop_test": "loops",

@@ -1,4 +1,4 @@
-"""`if`, conditional expressions, `and`, `or`, `not` and `assert` on tensors."""
+"""`if`, conditional expressions, `and`, `or` and `not` on tensors."""
 
 from __future__ import annotations
 
@@ -62,13 +62,6 @@ def and_(left: Any, region: Any) -> Any:
 
 def or_(left: Any, region: Any) -> Any:
     return conds.cond(left, lambda: left, region.body) if is_tensor(left) else left or region.body()
-
-
-def assert_stmt(test: Any, region: Any) -> None:
-    if is_tensor(test):
-        from tensorflow._src import printing
-
-        printing.assert_(test, [region.body() or "Assertion error"])
 
 
 def not_(operand: Any) -> Any:
