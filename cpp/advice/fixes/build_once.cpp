@@ -10,6 +10,8 @@ namespace {
 
 void write_build_once(Draft& draft) {
   Patch& patch = draft.patch;
+  if (draft.fault.finding.severity == Severity::kError)
+    throw Unfixable{};  // First use is too late.
   Slice slice(draft, {.leaves_scope = true});
   for (const Slice::Input& input : slice.inputs()) {
     const Sample value = draft.profile.value(*input.value);
@@ -33,7 +35,9 @@ void write_build_once(Draft& draft) {
     arguments.push_back(moved.arguments[i]);
   }
   const bool in_function = draft.target.is(NodeKind::kFunction);
-  const std::string subject = in_function ? draft.target.text + "_ops" : moved.exports.back();
+  const std::string subject = in_function                 ? draft.target.text + "_ops"
+                              : moved.exports.size() == 1 ? moved.exports[0]
+                                                          : "ops";
   const std::string builder =
       patch.fresh_name("build_" + subject.substr(subject.find_first_not_of('_')));
   const std::string exports = join(moved.exports, ", ");

@@ -251,9 +251,11 @@ class Vectoriser {
       throw Unfixable{};
     const std::string& count = counters_[kept].stop;
     const std::string name = patch_.text(target[0]);
-    patch_.replace(statement,
-                   cat(name, count == cat("len(", name, ")") ? "" : cat("[:", count, "]"), " = ",
-                       tf, ".unstack(", total, ", ", count, ")"));
+    const Node* start = starting_assignment(whole_, name);
+    const bool is_whole = count == cat("len(", name, ")") ||
+                          (start != nullptr && patch_.text(*start).ends_with("] * " + count));
+    patch_.replace(statement, cat(name, is_whole ? "" : cat("[:", count, "]"), " = ", tf,
+                                  ".unstack(", total, ", ", count, ")"));
   }
 
   Draft& draft_;

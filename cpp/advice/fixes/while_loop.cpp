@@ -54,8 +54,9 @@ void write_while_loop(Draft& draft) {
   }
   patch.replace_statement(
       statement,
-      cat(loop.prologue(), "def ", body, "(", parameters, "):", patch.header_comment(statement),
-          "\n",
+      cat(loop.prologue(),
+          !loop.prologue().empty() || patch.follows_directly(statement) ? "\n" : "", "def ", body,
+          "(", parameters, "):", patch.header_comment(statement), "\n",
           patch.indented(
               cat(loop.bindings(), patch.body_code(statement), "return ", results, "\n")),
           "\n",

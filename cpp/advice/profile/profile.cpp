@@ -43,6 +43,25 @@ bool was_made_of(const Conversion& constant, const Sample& data) {
          std::abs(constant.checksum - data.checksum) <= slack;
 }
 
+/// A counter's 0 looks like an axis's 0, but only one of the two varies, and its later values are
+/// less likely to be shared.
+DType best_match(const std::vector<const Growth*>& made, const Observed& data, bool strict) {
+  DType best = DType::kInvalid;
+  int best_score = 0;
+  for (const Growth* growth : made) {
+    for (const Conversion& constant : growth->conversions) {
+      const bool alike = constant.varies == data.varies;
+      const int matches =
+          int{was_made_of(constant, data.first)} + 2 * int{was_made_of(constant, data.last)};
+      const int score = matches == 0 || (strict && !alike) ? 0 : matches + 3 * int{alike};
+      if (score <= best_score) continue;
+      best = constant.dtype;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 bool Growth::passes(const Node& node) const { return has_frame_at(stack, node); }
@@ -72,28 +91,20 @@ Observed Profile::observed(const Node& node) const {
 }
 
 // Nothing links a Const to the expression that it came from, so it is recognised by its value.
-// A counter's 0 looks like an axis's 0, but only one of the two varies.
 DType Profile::converted_dtype(const Node& data) const {
   const Observed seen = observed(data);
   for (const Node* user = data.parent; user != nullptr; user = user->parent) {
-    DType best = DType::kInvalid;
-    int best_score = 0;
-    bool builds = false;
-    for (const Growth& made : growth) {
-      if (!made.passes(*user)) continue;
-      builds = true;
-      for (const Conversion& constant : made.conversions) {
-        const int matches =
-            int{was_made_of(constant, seen.first)} + int{was_made_of(constant, seen.last)};
-        const int score = matches == 0 ? 0
-                                       : matches + int{was_made_of(constant, seen.last)} +
-                                             3 * int{constant.varies == seen.varies};
-        if (score > best_score) std::tie(best, best_score) = std::pair(constant.dtype, score);
-      }
+    std::vector<const Growth*> made;
+    for (const Growth& one : growth) {
+      if (one.passes(*user)) made.push_back(&one);
     }
-    if (builds || user->is_statement()) return best;
+    if (!made.empty()) return best_match(made, seen, /*strict=*/false);
+    if (user->is_statement()) break;
   }
-  return DType::kInvalid;
+  // An object may keep the data and convert it later, as an optimizer does its rate.
+  const Node& call = data.parent->is(NodeKind::kKeyword) ? *data.parent->parent : *data.parent;
+  if (!call.is(NodeKind::kCall) || value(call).kind != Kind::kOther) return DType::kInvalid;
+  return best_match(growth_in(scope_of(data)), seen, /*strict=*/true);
 }
 
 std::vector<const Growth*> Profile::growth_in(const Node& node) const {

@@ -126,19 +126,23 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
         Growth{.stack = attribution.stack(origin.site), .graph = &root});
   }
   Growth& growth = *cursor.growth;
-  if (growth.turns == 0 || cursor.turn != origin.turn || cursor.round != round_) {
+  // Bodies are read after the graph that holds them, and would count the same turns again.
+  const bool in_root = &node.graph() == root.graph.get();
+  cursor.in_root |= in_root;
+  if (in_root == cursor.in_root &&
+      (growth.turns == 0 || cursor.turn != origin.turn || cursor.round != round_)) {
     begin_turn(attribution, cursor, origin.turn);
     growth.after_finalize |= node.id() >= histories_[root.serial].size_when_finalized;
   }
 
   const int64_t bytes = node.bytes();
   ++growth.nodes;
-  if (&node.graph() == root.graph.get()) growth.last_node = node.id();
+  if (in_root) growth.last_node = node.id();
   growth.bytes += bytes;
   if (growth.turns > kTurnsReadClosely) return;
   if (!node.is_constant()) return note_op(growth, node);
   note_conversion(growth, cursor.constants++, node);
-  if (bytes > growth.largest_constant_bytes && &node.graph() == root.graph.get()) {
+  if (bytes > growth.largest_constant_bytes && in_root) {
     growth.largest_constant = node.id();
     growth.largest_constant_bytes = bytes;
   }

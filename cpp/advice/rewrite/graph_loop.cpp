@@ -12,6 +12,12 @@ std::string bracketed(const std::string& code) {
   return code.find_first_of(" +-") == std::string::npos ? code : cat("(", code, ")");
 }
 
+std::string less_one(const std::string& code) {
+  const bool is_literal =
+      code.size() < 10 && code.find_first_not_of("0123456789") == std::string::npos;
+  return is_literal ? cat(std::stoi(code) - 1) : code + " - 1";
+}
+
 const Node& checked_loop(const Draft& draft) {
   if (!is_loop_statement(draft.target)) throw Unfixable{};
   return draft.target;
@@ -33,7 +39,7 @@ std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
   if (callee_name(iterable) == "reversed" && iterable.size() == 2) {
     const std::optional<Counter> inner = read_range(draft, iterable[1]);
     if (!inner || !inner->is_plain()) return std::nullopt;
-    return Counter{.start = inner->stop + " - 1", .stop = "-1", .step = "-1", .descends = true};
+    return Counter{.start = less_one(inner->stop), .stop = "-1", .step = "-1", .descends = true};
   }
   const std::string_view callee = callee_name(iterable);
   const bool counts = (is_one_of(callee, {"range", "xrange"}) && receiver(iterable) == nullptr) ||
@@ -114,9 +120,14 @@ GraphLoop::GraphLoop(Draft& draft)
     }
   }
   if (loop_.is(NodeKind::kWhile)) promotion_.rewrite_test(loop_[0]);
+  const Nodes writes =
+      find_all(body_, [&](const Node& node) { return list_written_by(node) != nullptr; });
+  for (const Node* write : writes) {
+    if (write->is(NodeKind::kAssign)) promotion_.leave((*write)[0]);
+  }
   promotion_.rewrite(body_);
-  for (const Node* statement : find_all(body_, is_append)) {
-    const Node& list = *receiver((*statement)[0]);
+  for (const Node* write : writes) {
+    const Node& list = *list_written_by(*write);
     if (done.insert(python::path_of(list)).second) collect(list);
   }
   for (const Growth* growth : draft.fault.growth) {
@@ -140,7 +151,9 @@ void GraphLoop::check_body() const {
   }
   python::walk(body_, [&](const Node& node) {
     if (node.is(NodeKind::kFunction) || node.is(NodeKind::kLambda)) return false;
-    if (node.is(NodeKind::kPrint) || (node.is(NodeKind::kCall) && is_name(node[0], "print"))) {
+    if (node.is(NodeKind::kPrint) ||
+        (node.is(NodeKind::kExpression) && node[0].is(NodeKind::kCall) &&
+         is_name(node[0][0], "print"))) {
       refuse(node, "prints in each turn, and the body of a graph loop runs in Python only once");
     }
     if (node.is(NodeKind::kExpression) && node[0].is(NodeKind::kCall) && !is_append(node) &&
@@ -153,7 +166,8 @@ void GraphLoop::check_body() const {
     }
     const bool stores =
         node.is(NodeKind::kSubscript) || (node.is(NodeKind::kAttribute) && profile_.tf1);
-    if (stores && is_target(node)) refuse(node, "stores into a Python object in each turn");
+    if (stores && is_target(node) && list_written_by(*node.parent) == nullptr)
+      refuse(node, "stores into a Python object in each turn");
     return true;
   });
 }
@@ -180,7 +194,7 @@ void GraphLoop::read_header() {
     if (!liveness_.after(loop_).contains(name) || name == "_") continue;
     if (name != counter_->name) throw Unfixable{cat("`", name, "` is used after the loop")};
     epilogue_ += cat(name, " = ",
-                     counter_->step == "1" ? counter_->stop + " - 1"
+                     counter_->step == "1" ? less_one(counter_->stop)
                                            : cat("range(", counter_->arguments(), ")[-1]"),
                      "\n");
     draft_.needs_a_turn = true;
@@ -214,7 +228,9 @@ void GraphLoop::bind_items(const Node& target, const Node& sequence) {
     source = promotion_.table(sequence, dtype);
     if (item.is_data()) promotion_.add(target.text, dtype);
   }
-  const std::string length = cat("int(", source, ".shape[", axis, "])");
+  const std::string length = python::path_of(sequence).empty()
+                                 ? cat("int(", source, ".shape[", axis, "])")
+                                 : cat("len(", patch_.text(sequence), ")");
   counter_->stop = counter_->stop.empty() ? length : cat("min(", counter_->stop, ", ", length, ")");
   bindings_ += cat(target.text, " = ", source, "[", index, "]\n");
 }
@@ -313,7 +329,19 @@ std::string GraphLoop::filled_like(const Sample& start, std::string_view number,
   return cat(tf, ".constant(", number, ", ", patch_.dtype(dtype), ", ", Patch::shape(shape), ")");
 }
 
-/// Turns the appends to a list into writes to a TensorArray.
+/// The list of `list.append(value)`, or of `list[i] = value` for the loop's counter. Else null.
+const Node* GraphLoop::list_written_by(const Node& statement) const {
+  if (is_append(statement)) return receiver(statement[0]);
+  if (!statement.is(NodeKind::kAssign) || statement.parent != &body_ || !loop_.is(NodeKind::kFor))
+    return nullptr;
+  const Node& target = statement[0];
+  const bool is_item = target.is(NodeKind::kSubscript) && is_variable(target[0]) &&
+                       is_name(target[1], loop_[0].text);
+  return is_item && profile_.value(target[0]).is_list && read_range(draft_, loop_[1]) ? &target[0]
+                                                                                      : nullptr;
+}
+
+/// Turns the writes to a list into writes to a TensorArray.
 void GraphLoop::collect(const Node& list) {
   const std::string path = python::path_of(list);
   Nodes appends;
@@ -323,8 +351,7 @@ void GraphLoop::collect(const Node& list) {
        })) {
     const Node& statement = statement_of(*use);
     const Node& user = *use->parent;
-    if (is_append(statement) && receiver(statement[0]) == use &&
-        callee_name(statement[0]) == "append") {
+    if (list_written_by(statement) == use && callee_name(statement[0]) != "extend") {
       appends.push_back(&statement);
     } else if (user.is(NodeKind::kSubscript) && patch_.file().source_of(user[1]) == "-1") {
       lasts.push_back(&user);
@@ -332,13 +359,19 @@ void GraphLoop::collect(const Node& list) {
       throw Unfixable{cat("line ", use->line, " uses `", path, "` while it is being filled")};
     }
   }
-  const Observed item = profile_.observed((*appends[0])[0][1]);
+  const bool by_index = appends[0]->is(NodeKind::kAssign);
+  const auto value_of = [](const Node& write) -> const Node& {
+    return write.is(NodeKind::kAssign) ? write.last() : write[0][1];
+  };
+  const Observed item = profile_.observed(value_of(*appends[0]));
   if (!item.last.is_tensor() || item.first.shape != item.last.shape) {
     throw Unfixable{cat("what is appended to `", path, "` is not tensors of one shape")};
   }
   const bool once_a_turn = counter_ && appends.size() == 1 && appends[0]->parent == &body_ &&
                            !has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue});
   const bool indexed = once_a_turn && counter_->step == "1";
+  if (by_index && (!indexed || !lasts.empty()))
+    throw Unfixable{cat("`", path, "` is not filled in order")};
   const std::string made =
       cat(patch_.tf(), ".TensorArray(", patch_.dtype(item.last.dtype),
           ", size=", indexed ? counter_->count() : "0, dynamic_size=True", ")");
@@ -358,8 +391,11 @@ void GraphLoop::collect(const Node& list) {
   } else if (once_a_turn) {
     array = patch_.fresh_name(noun_for(list) + "_array");
     prologue_ += cat(array, " = ", made, "\n");
-    epilogue_ += cat(path, ".extend(", patch_.tf(), ".unstack(", array, ".stack(), ",
-                     counter_->count(), "))\n");
+    const std::string items =
+        cat(patch_.tf(), ".unstack(", array, ".stack(), ", counter_->count(), ")");
+    epilogue_ += by_index ? cat(path, "[", counter_->start == "0" ? "" : counter_->start, ":",
+                                counter_->stop, "] = ", items, "\n")
+                          : cat(path, ".extend(", items, ")\n");
   } else {
     throw Unfixable{cat("the length of `", path, "` would be known only when the graph runs")};
   }
@@ -376,7 +412,7 @@ void GraphLoop::collect(const Node& list) {
   if (indexed)
     index = counter_->name + (counter_->start == "0" ? "" : " - " + bracketed(counter_->start));
   for (const Node* append : appends) {
-    const std::string value = patch_.moved_text((*append)[0][1]);
+    const std::string value = patch_.moved_text(value_of(*append));
     patch_.replace_statement(
         *append, cat(last.empty() ? "" : cat(last, " = ", value, "\n"), array, " = ", array,
                      ".write(", index, ", ", last.empty() ? value : last, ")\n"));

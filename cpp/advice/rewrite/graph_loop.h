@@ -67,6 +67,7 @@ class GraphLoop {
   void retype_start(const std::string& name, const Sample& start, DType dtype, const Shape& shape);
   std::string filled_like(const Sample& start, std::string_view number, DType dtype,
                           const Shape& shape) const;
+  const Node* list_written_by(const Node& statement) const;
   void collect(const Node& list);
   bool stack_in_place(const Node& list);
 

@@ -109,8 +109,28 @@ std::string Patch::operand(const Node& node) const {
   return tight ? moved_text(node) : cat("(", moved_text(node), ")");
 }
 
+bool Patch::lost_parentheses(const Node& node) const {
+  return node.parenthesized && std::any_of(edits_.begin(), edits_.end(), [&](const Edit& edit) {
+           return edit.begin + 1 == node.begin && edit.end == node.end + 1;
+         });
+}
+
+std::string Patch::text(const Node& node) const {
+  const uint32_t margin = lost_parentheses(node) ? 1 : 0;
+  return text(node.begin - margin, node.end + margin);
+}
+
 void Patch::replace(const Node& node, std::string text) {
-  replace(node.begin, node.end, std::move(text));
+  const uint32_t margin = lost_parentheses(node) ? 1 : 0;
+  replace(node.begin - margin, node.end + margin, std::move(text));
+}
+
+void Patch::pass_to(const Node& node, std::string_view callee, std::string_view more_arguments) {
+  std::string call = cat(callee, "(", text(node), ", ", more_arguments, ")");
+  const bool hugged =
+      node.parenthesized && source_[node.begin - 1] == '(' && source_[node.end] == ')';
+  const uint32_t margin = hugged ? 1 : 0;
+  replace(node.begin - margin, node.end + margin, std::move(call));
 }
 
 void Patch::wrap(const Node& node, std::string_view before, std::string_view after) {
@@ -249,6 +269,11 @@ void Patch::add_import(std::string_view module) {
 std::string Patch::gap_above(const Node& statement) const {
   const std::string_view above = source_.substr(0, first_comment(statement));
   return above.ends_with("\n\n\n") || above.ends_with("\n\r\n\r\n") ? "\n\n" : "\n";
+}
+
+bool Patch::follows_directly(const Node& statement) const {
+  const Node* previous = sibling(statement, -1);
+  return previous != nullptr && line_end(previous->end - 1) == line_start(statement.begin);
 }
 
 std::string Patch::indented(std::string_view code) const { return reindent(code, "", indent_); }

@@ -32,13 +32,15 @@ class Patch {
 
   // Expressions.
 
-  std::string text(const Node& node) const { return text(node.begin, node.end); }
+  std::string text(const Node& node) const;
   /// For use in new code: lines after the first lose the statement's indentation.
   std::string moved_text(const Node& node) const;
   /// The same, in parentheses unless it binds as tightly as a call.
   std::string operand(const Node& node) const;
   void replace(const Node& node, std::string text);
   void wrap(const Node& node, std::string_view before, std::string_view after);
+  /// Makes the node the first argument of a call, which takes over its parentheses if it has any.
+  void pass_to(const Node& node, std::string_view callee, std::string_view more_arguments);
   /// Adds a last argument to a call, or a last item to a display.
   void append_item(const Node& brackets, std::string_view item);
   /// Drops an argument that is not the call's only one.
@@ -60,6 +62,8 @@ class Patch {
   void add_import(std::string_view module);
   /// The blank lines that set a statement apart from the one before: one, or two if it has two.
   std::string gap_above(const Node& statement) const;
+  /// Whether the line just above a statement holds code of the same block.
+  bool follows_directly(const Node& statement) const;
   /// `code` one level deeper.
   std::string indented(std::string_view code) const;
   /// `head(a, b)` and a newline, with one argument to a line if it would be too long at `beside`.
@@ -80,6 +84,7 @@ class Patch {
  private:
   std::string text(uint32_t begin, uint32_t end) const;
   void replace(uint32_t begin, uint32_t end, std::string text);
+  bool lost_parentheses(const Node& node) const;
   uint32_t line_start(uint32_t position) const;
   uint32_t line_end(uint32_t position) const;
   std::string_view indent_at(uint32_t position) const;

@@ -61,7 +61,7 @@ void Promotion::refuse(const Node& node, std::string_view what) const {
 
 void Promotion::coerce(const Node& node, DType have, DType want) {
   if (have == kUnpromoted || want == kUnpromoted || have == want) return;
-  patch_.wrap(node, patch_.tf() + ".cast(", cat(", ", patch_.dtype(want), ")"));
+  patch_.pass_to(node, patch_.tf() + ".cast", patch_.dtype(want));
 }
 
 std::string Promotion::table(const Node& sequence, DType dtype) {

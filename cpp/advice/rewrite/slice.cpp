@@ -127,7 +127,8 @@ void Slice::scan(const Node& node, const Node& unit) {
   const auto varies_outside_graph = [&](const Node& value) {
     return !builds(value) && !reads_graph(value, unit) && !is_invariant(value);
   };
-  if (node.is_expression() && is_variable(node) && (!is_read(node) || takes_seed(node, unit)))
+  if (node.is_expression() && is_variable(node) &&
+      (!is_read(node) || takes_seed(node, unit) || reads_graph(node, unit)))
     return;
   if (node.is(NodeKind::kKeyword) && node.text == "name" && node.parent->size() > 2 &&
       varies_outside_graph(node[0])) {
@@ -192,7 +193,7 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
   }
   if (is_variable(leaf)) {
     const Binding* binding = bindings_.reaching(leaf);
-    if (binding == nullptr && !bindings_.of(python::path_of(leaf)).empty()) {
+    if (binding == nullptr && value.is_symbolic() && !bindings_.of(python::path_of(leaf)).empty()) {
       throw Unfixable{cat("each turn builds on the `", python::path_of(leaf), "` of the last")};
     }
     if (binding != nullptr && binding->statement != nullptr && can_move(*binding->statement) &&
@@ -229,6 +230,9 @@ bool Slice::reads_graph(const Node& expression, const Node& unit) const {
   const Nodes variables = variables_read(expression);
   return std::any_of(variables.begin(), variables.end(), [&](const Node* variable) {
     if (variable->is(NodeKind::kName) && inner_binder(*variable, unit) != nullptr) return true;
+    if (options_.update != nullptr &&
+        python::path_of(*variable) == python::path_of((*options_.update)[0]))
+      return true;
     const Binding* binding = bindings_.reaching(*variable);
     return is_moved(binding) && !unit_of(*binding->target)->plain;
   });
@@ -261,9 +265,7 @@ bool Slice::is_invariant_variable(const Node& variable) const {
   if (variable.is(NodeKind::kName) && inner_binder(variable, statement) != nullptr) return false;
   const std::vector<const Binding*> bindings = bindings_.of(python::path_of(variable));
   const Binding* binding = bindings_.reaching(variable);
-  if (binding == nullptr && !bindings.empty()) {
-    return options_.update != nullptr && bindings[0]->statement == options_.update;
-  }
+  if (binding == nullptr && !bindings.empty()) return false;
   if (binding == nullptr || binding->statement == nullptr) {
     // A method may be called on several objects, and each keeps what is built for it.
     return is_name(variable, "self") || !profile_.observed(variable).varies;

@@ -24,7 +24,7 @@ std::string name_for_op(const Node& expression) {
   if (callee == "Saver") return "saver";
   if (callee == "get_next") return "next_element";
   if (is_one_of(callee, {"minimize", "apply_gradients"})) return "train_op";
-  if (callee.starts_with("assign") || callee.starts_with("scatter")) {
+  if ((callee.starts_with("assign") || callee.starts_with("scatter")) && expression.size() > 1) {
     const bool is_method = expression.size() == 2 && receiver(expression) != nullptr;
     return cat(callee.starts_with("assign") ? "assign_" : "update_",
                noun_for(is_method ? *receiver(expression) : expression[1]));
@@ -36,6 +36,10 @@ std::string name_for_op(const Node& expression) {
       !assigned_name(statement).empty() &&
       (expression.parent == &statement[1] || receiver(statement[1]) == &expression);
   if (is_all_that_is_run && statement[0].text != "_") return statement[0].text + "_op";
+  if (callee.empty() && statement.is(NodeKind::kReturn) &&
+      expression.parent == statement.children[0]) {
+    return scope_of(statement).text + "_op";
+  }
   if (callee.empty()) {
     return noun_for(expression) + (expression.is(NodeKind::kSubscript) ? "_slice" : "_op");
   }
@@ -100,6 +104,9 @@ Slice::Moved Slice::cut(const Home& home) {
 
 /// A variable needs a new name if the code that stays also assigns it, or if its name is taken.
 void Slice::name_variables(const Home& home, Moved& moved) {
+  const NameSet live_after = region_.is(NodeKind::kFunction)
+                                 ? NameSet{}
+                                 : python::Liveness(scope_of(region_)).after(region_);
   NameSet done;
   for (const Binding& binding : bindings_.all()) {
     if (!is_moved(&binding) || !done.insert(binding.name).second) continue;
@@ -108,20 +115,20 @@ void Slice::name_variables(const Home& home, Moved& moved) {
              (!node.is(NodeKind::kName) || inner_binder(node, statement_of(node)) == nullptr) &&
              is_moved(bindings_.reaching(node));
     });
-    const bool exported = std::any_of(uses.begin(), uses.end(), [&](const Node* use) {
-      const bool is_fed = std::any_of(feeds_.begin(), feeds_.end(), [&](const Feed& feed) {
-        return feed.replaced != feed.value && feed.replaced->parent == use->parent &&
-               is_target(*use);
-      });
-      return is_fed || stays(*use);
+    const bool is_placeholder = std::any_of(feeds_.begin(), feeds_.end(), [&](const Feed& feed) {
+      return feed.replaced != feed.value && feed.replaced->parent == binding.statement;
     });
+    const bool exported =
+        is_placeholder || live_after.contains(binding.name) ||
+        std::any_of(uses.begin(), uses.end(), [&](auto* use) { return stays(*use); });
     const std::vector<const Binding*> all = bindings_.of(binding.name);
     const bool shared =
         !std::all_of(all.begin(), all.end(), [&](auto* one) { return is_moved(one); });
     std::string name = binding.name;
     if (binding.target->is(NodeKind::kName)) {
       const std::string prefix = exported ? home.prefix : "";
-      if (shared || home.taken.contains(prefix + name)) name = patch_.fresh_name(name + "_op");
+      if (shared || home.taken.contains(prefix + name))
+        name = patch_.fresh_name(name + (is_placeholder ? "_in" : "_op"));
       name = prefix + name;
       for (const Node* use : name == binding.name ? Nodes{} : uses) patch_.replace(*use, name);
     }
@@ -205,8 +212,21 @@ std::string Slice::cut_unit(Unit& unit) {
   std::string code;
   for (const Feed& feed : feeds_) {
     if (!within(*feed.value, node) || feed.named_by_program || feed.declared) continue;
-    code += cat(feed.name, " = ",
-                placeholder_code(patch_, feed.dtype, profile_.observed(*feed.value).shape), "\n");
+    const std::string line =
+        cat(feed.name, " = ",
+            placeholder_code(patch_, feed.dtype, profile_.observed(*feed.value).shape), "\n");
+    // A `with` may choose the graph, so the placeholder goes inside it.
+    const Node* place = &node;
+    while (place->is(NodeKind::kWith) && within(*feed.value, place->last())) {
+      const Nodes& block = place->last().children;
+      place = *std::find_if(block.begin(), block.end(),
+                            [&](auto* one) { return within(*feed.value, *one); });
+    }
+    if (place == &node) {
+      code += line;
+    } else {
+      patch_.insert_before(*place, line);
+    }
   }
   keep_all_checkpoints(draft_, node);
   if (node.is_expression()) {
@@ -257,8 +277,9 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
         (stays(*variable) && unit_of(*variable) != nullptr)) {
       continue;
     }
-    if (makes_variable(binding->statement->last()) && variable->parent->text != "initializer")
-      continue;
+    const bool is_tf_variable =
+        binding->statement->is(NodeKind::kAssign) && makes_variable(binding->statement->last());
+    if (is_tf_variable && variable->parent->text != "initializer") continue;
     const Unit* unit = unit_of(*binding->target);
     add_from(unit != nullptr ? *unit->node : *binding->statement);
     for (const Node* append : appends) {

@@ -37,6 +37,7 @@ an error when the graph was finalized. Ops made inside helpers and methods count
 | `load` | Sets a variable with `Variable.load`, which makes no node. |
 | `advance-variable` | Keeps a tensor that is extended in each turn in a variable, with one `assign`. |
 | `build-once` | Moves the building into a cached function, so that it happens on first use. |
+| `reset-graph` | Calls `tf.reset_default_graph()` in each turn, if each has a session of its own. |
 )";
 
 std::vector<Fault> find_ops_in_loops(const Profile& profile) {
@@ -57,7 +58,8 @@ std::vector<Fault> find_ops_in_loops(const Profile& profile) {
   return faults;
 }
 
-constexpr std::array kOpInLoopFixes = {&kHoist, &kLoadVariable, &kAdvanceVariable, &kBuildOnce};
+constexpr std::array kOpInLoopFixes = {&kHoist, &kLoadVariable, &kAdvanceVariable, &kBuildOnce,
+                                       &kResetGraph};
 
 }  // namespace
 

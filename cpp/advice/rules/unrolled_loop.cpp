@@ -150,7 +150,7 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
     if (turns < kSomeTurns) continue;
     const bool is_long = turns >= kManyTurns && !makes_terms_of_a_sum(profile, turns);
     const bool warns = nodes >= (is_long ? kManyTurnsNodes : kSomeTurnsNodes);
-    if (!warns && turns < kManyTurns) continue;
+    if (!warns && !is_long) continue;
     fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
     word_unrolled_loop(profile, fault.finding);
 

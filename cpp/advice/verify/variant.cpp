@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "advice/rewrite/graph_loop.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 
@@ -90,7 +91,8 @@ void expose_results(const Profile& profile, const Node& loop, Patch& patch) {
   for (const std::string& name : python::names_in(body_of(loop)).assigned) {
     if (!liveness.before(body_of(loop)).contains(name) && !liveness.after(loop).contains(name))
       continue;
-    if (!profile.value(*occurrences(loop, name).back()).is_tensor()) continue;
+    const Nodes uses = occurrences(loop, name);
+    if (uses.empty() || !assigned_value(profile, *uses.back()).last.is_tensor()) continue;
     patch.insert_after(loop, cat("globals()[\"", name, " after the loop\"] = ", name, "\n"));
   }
 }
