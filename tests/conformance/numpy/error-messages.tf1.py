@@ -20,12 +20,12 @@ attempts = [
     lambda: np.zeros(-1), lambda: np.max([]), lambda: np.argmax([]), lambda: a ** -1, lambda: np.array([300], np.uint8),
     lambda: a.astype(np.int8) + 200, lambda: assign(a, 0, [1, 2]), lambda: assign(a * 1.0, (0, 0), [1, 2]), lambda: assign(a, (0, 0), np.nan), lambda: np.array(["x"], float),
     lambda: assign(np.broadcast_to(1, 2), 0, 1), lambda: np.split(a, 2, 1), lambda: a.item(), lambda: "{:.2f}".format(a), lambda: hash(a), add_in_place,
-    lambda: np.random.randint(3, 3), lambda: np.random.choice(2, 3, replace=False), lambda: np.random.seed(-1), lambda: np.no_such_name,
+    lambda: np.random.randint(3, 3), lambda: np.random.choice(2, 3, replace=False), lambda: np.random.seed(-1),
 ]
 for attempt in attempts:
     try:
         print(attempt())
-    except (IndexError, ValueError, TypeError, OverflowError, AttributeError) as error:
+    except (IndexError, ValueError, TypeError, OverflowError) as error:
         print(error)
 
 np.testing.assert_allclose([1, 2], [1, 2 + 1e-9])

@@ -63,6 +63,15 @@ _ALIASES = dict(
 _BUILTINS = {"float": float, "int": int, "object": object, "str": str}
 
 
+def _absent(module: str, name: str) -> AttributeError:
+    """With `obj` and `name` set, the report suggests a near name."""
+    error = AttributeError(
+        f"module '{module}' has no attribute '{name}': graphloop does not support {module}.{name}"
+    )
+    error.obj, error.name = __import__(module, fromlist=["__name__"]), name
+    return error
+
+
 def _find(name: str) -> Any:
     if name in _ALIASES:
         return globals().get(_ALIASES[name]) or _find(_ALIASES[name])
@@ -80,7 +89,7 @@ def _find(name: str) -> Any:
     for home, names in _HOMES.items():
         if f" {name} " in f" {names} ":
             return getattr(__import__("numpy." + home, fromlist=[name]), name)
-    raise AttributeError(f"module 'numpy' has no attribute '{name}'")
+    raise _absent("numpy", name)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,7 @@
 #include "modules/numpy/bindings/printing.h"
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "modules/numpy/core/number_format.h"
@@ -102,8 +103,8 @@ class Layout {
     const int64_t length = array_.shape[axis];
     const int64_t edge = options_.edge_items;
     const bool has_gap = options_.summarises(array_) && length - edge > edge;
-    std::vector<int64_t> positions;
-    for (int64_t i = 0; i < (has_gap ? edge : length); ++i) positions.push_back(i);
+    std::vector<int64_t> positions(has_gap ? edge : length);
+    std::iota(positions.begin(), positions.end(), 0);
     if (!has_gap) return positions;
     positions.push_back(kGap);
     for (int64_t i = length - std::max<int64_t>(edge, 1); i < length; ++i) positions.push_back(i);

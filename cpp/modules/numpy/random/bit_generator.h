@@ -22,7 +22,8 @@ class Pcg64 {
   uint64_t next();
 
  private:
-  __extension__ using Wide = unsigned __int128;
+  // It lives in a Python object, and those are aligned to 8 bytes in WebAssembly.
+  __extension__ using Wide [[gnu::aligned(8)]] = unsigned __int128;
 
   Wide state_ = 0;
   Wide increment_;

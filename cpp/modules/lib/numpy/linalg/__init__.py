@@ -15,6 +15,10 @@ __all__ = (
 ).split()
 
 
+def __getattr__(name: str) -> Any:
+    raise np._absent(__name__, name)
+
+
 def __dir__() -> list[str]:
     return __all__
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from numpy import _absent
 from numpy.random._legacy import RandomState
 
 _shared = RandomState()
@@ -19,7 +20,7 @@ def __getattr__(name: str) -> Any:
 
         return getattr(_generator, name)
     if name.startswith("_") or not hasattr(_shared, _ALIASES.get(name, name)):
-        raise AttributeError(f"module 'numpy.random' has no attribute '{name}'")
+        raise _absent(__name__, name)
     method = globals()[name] = getattr(_shared, _ALIASES.get(name, name))
     return method
 
