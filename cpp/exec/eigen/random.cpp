@@ -127,7 +127,7 @@ void multinomial(Context& c) {
   if (samples < 0) invalid("num_samples should be nonnegative, got ", samples);
   if (classes == 0) invalid("num_classes should be positive, got 0");
   Tensor drawn = c.allocate(DType::kInt64, {logits.shape()[0], samples});
-  const int64_t words = (samples + 3) / 4 * 4 * (logits.dtype() == DType::kFloat64 ? 2 : 1);
+  const int64_t words = (samples + 3) / 4 * 4 * 2;
   Philox stream = stream_for(c, logits.shape()[0] * words * kBlocksPerElement);
   std::vector<double> totals(classes);
   for (int64_t row = 0; row < logits.shape()[0]; ++row) {
