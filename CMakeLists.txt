@@ -19,7 +19,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-ffp-contract=off)
 if(EMSCRIPTEN)
   # Eigen's vector code is turned on by -msse4.2, which Emscripten maps to WebAssembly SIMD.
-  add_compile_options(-Os -DNDEBUG -msimd128 -msse4.2 -fwasm-exceptions)
+  add_compile_options(-O2 -DNDEBUG -msimd128 -msse4.2 -fwasm-exceptions)
   add_link_options(-fwasm-exceptions)
 endif()
 if(GRAPHLOOP_SANITIZE)
@@ -75,8 +75,6 @@ add_layer(advice gl_modules)
 add_layer(api gl_advice)
 
 if(EMSCRIPTEN)
-  # The download matters everywhere, and speed only where programs spend their time.
   target_compile_options(gl_exec PRIVATE -O3)
-  target_compile_options(gl_tensor PRIVATE -O2)
 endif()
 include(cmake/shells.cmake)
