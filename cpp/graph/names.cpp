@@ -3,6 +3,8 @@
 #include "graph/names.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
 #include "graph/hash.h"
@@ -17,10 +19,12 @@ constexpr int64_t kUsedAheadBytes = 32;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 
+/// Without a loop or a division, since every node's size takes the length of three names or so.
 uint32_t count_digits(uint32_t number) {
-  uint32_t digits = 1;
-  for (; number >= 10; number /= 10) ++digits;
-  return digits;
+  static constexpr auto kPowers = std::to_array<uint32_t>(
+      {1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000});
+  const uint32_t estimate = static_cast<uint32_t>(std::bit_width(number)) * 77 / 256;  // log10(2)
+  return estimate + (number >= kPowers[estimate] ? 1 : 0);
 }
 
 /// "mul_7" is {"mul", 7}, and "mul" or "mul_07" is itself with counter 0.

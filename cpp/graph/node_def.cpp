@@ -191,11 +191,12 @@ int64_t value_attr_bytes(const Tensor& value, int64_t stored_elements) {
 }
 
 int64_t scalar_attr_bytes(DType dtype, uint64_t bits) {
-  ProtoWriter out(ProtoWriter::Form::kCount);
-  begin_value_attr(out, dtype, Shape{});
-  write_elements(out, dtype, &bits, 1);
-  end_value_attr(out);
-  return out.size();
+  // Around the element are the key "value", the dtype, an empty shape, and four one-byte lengths.
+  constexpr int64_t kFrameBytes = 18;
+  const int64_t frame = kFrameBytes + varint_bytes(element_field(dtype).number << 3U);
+  if (is_floating(dtype)) return frame + dtype_size(dtype);
+  const bool is_negative = is_signed_integer(dtype) && (bits >> ((8 * dtype_size(dtype)) - 1)) != 0;
+  return frame + varint_bytes(is_negative ? UINT64_MAX : bits);
 }
 
 int64_t node_bytes(Node node, int64_t op_and_attrs) {
@@ -208,7 +209,7 @@ int64_t node_bytes(Node node, int64_t op_and_attrs) {
     bytes += delimited_bytes(name_length(input.node) + suffix_length(input.index));
   }
   for (const NodeId input : node.control_inputs()) bytes += delimited_bytes(1 + name_length(input));
-  if (!node.device().empty()) bytes += delimited_bytes(std::ssize(node.device()));
+  if (const int64_t device = std::ssize(node.device())) bytes += delimited_bytes(device);
   return delimited_bytes(bytes);
 }
 

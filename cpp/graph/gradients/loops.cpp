@@ -243,6 +243,14 @@ std::vector<Output> differentiate_while(Backprop& parent, const StructureRequest
   const Function& condition = *node.attr<FunctionPtr>("cond");
   const Function& body = *node.attr<FunctionPtr>("body");
 
+  // TensorFlow makes zeros for every output that has no gradient, whether one is passed back or
+  // not.
+  for (uint32_t i = 0; i < plan.active.size(); ++i) {
+    const TensorType& type = parent.forward().type(node.output(i));
+    if (!plan.active[i] && is_plain(type.dtype) && type.shape.is_fully_known())
+      parent.zeros_for(node.output(i));
+  }
+
   LoopDraft forward{draft_from(condition), draft_from(body)};
   const Output turn = forward.add_variable(plan.types[0], "turn");
   forward.body.results.push_back(add_with_int(*forward.body.graph, "AddV2", turn, 1));

@@ -40,24 +40,35 @@ void set_broadcast(G g, Value dx, Value dy) {
   g.set(1, y_grad);
 }
 
+bool inputs_are_alike(G g) {
+  return g.input(0).shape().is_fully_known() && g.input(0).shape() == g.input(1).shape();
+}
+
+bool skips_scalar(G g) { return !g.wants(1) && g.input(1).shape().is_scalar(); }
+
 /// Likewise, but TensorFlow makes no shapes for these ops when it sees that none was broadcast.
 void set_broadcast_unless_alike(G g, Value dx, Value dy) {
-  const Shape& shape = g.input(0).shape();
-  const bool alike = shape.is_fully_known() && shape == g.input(1).shape();
-  if (!alike && (g.wants(1) || !g.input(1).shape().is_scalar())) return set_broadcast(g, dx, dy);
+  if (!inputs_are_alike(g) && !skips_scalar(g)) return set_broadcast(g, dx, dy);
   g.set(0, dx);
   g.set(1, dy);
 }
 
-void add_gradient(G g) { set_broadcast_unless_alike(g, g.grad(), g.wants(1) ? g.grad() : Value()); }
+/// Of inputs that are alike, even a tape builds both gradients.
+bool builds(G g, size_t input) {
+  return g.wants(input) || (inputs_are_alike(g) && !skips_scalar(g));
+}
+
+void add_gradient(G g) {
+  set_broadcast_unless_alike(g, g.grad(), builds(g, 1) ? g.grad() : Value());
+}
 
 void sub_gradient(G g) {
-  set_broadcast_unless_alike(g, g.grad(), g.wants(1) ? -g.grad() : Value());
+  set_broadcast_unless_alike(g, g.grad(), builds(g, 1) ? -g.grad() : Value());
 }
 
 void mul_gradient(G g) {
-  const Value dx = g.wants(0) ? g.grad() * g.input(1) : Value();
-  set_broadcast_unless_alike(g, dx, g.wants(1) ? g.grad() * g.input(0) : Value());
+  const Value dx = builds(g, 0) ? g.grad() * g.input(1) : Value();
+  set_broadcast_unless_alike(g, dx, builds(g, 1) ? g.grad() * g.input(0) : Value());
 }
 
 void quotient_gradient(G g, std::string_view divide) {

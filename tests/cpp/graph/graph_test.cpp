@@ -11,6 +11,7 @@
 #include "graph/graph_def.h"
 #include "graph/node_def.h"
 #include "graph/structure.h"
+#include "tensor/cast.h"
 
 using namespace graphloop;
 using namespace graphloop::graph;
@@ -73,6 +74,16 @@ TEST_CASE("names are unique without regard to case, however they are spelled") {
     REQUIRE(spelled == expected.unique(text));
     REQUIRE(names.length(name) == spelled.size());
     REQUIRE(names.find(spelled) == name);
+  }
+}
+
+TEST_CASE("a name's length counts the digits of its counter") {
+  Budget budget;
+  Names names(budget);
+  for (int64_t power = 10; power <= 1'000'000'000; power *= 10) {
+    for (const std::string& text : {cat("mul_", power - 1), cat("mul_", power)}) {
+      CHECK(names.length(names.exact({}, text)) == text.size());
+    }
   }
 }
 
@@ -252,7 +263,12 @@ attr {
 )");
   graph.scope().device = "/device:CPU:0";
   graph.scope().colocation = {"loc:@c"};
-  number(-1);
+  for (const DType dtype :
+       {DType::kFloat32, DType::kFloat64, DType::kInt8, DType::kInt32, DType::kInt64, DType::kUInt8,
+        DType::kUInt32, DType::kUInt64, DType::kBool}) {
+    for (const int64_t value : {0, 1, 127, 128, -1})
+      constant(cast(budget, Tensor::scalar(budget, value), dtype));
+  }
   numbers({});
   numbers(std::vector<int32_t>(300));
   constant(Tensor::from_strings(budget, {2}, {"", "\n\xff"}));
