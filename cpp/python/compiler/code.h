@@ -93,7 +93,7 @@ enum class Op : uint8_t {
 
 enum CallFlags : uint8_t { kAfterLoadMethod = 1, kInterceptable = 2 };
 enum HandlerFlags : uint8_t { kDropsTop = 1, kHasExceptClause = 2 };
-enum class StageKind : uint8_t { kIf, kFor, kWhile, kLoopTest, kConditional, kAnd, kOr, kAssert };
+enum class StageKind : uint8_t { kIf, kFor, kWhile, kLoopTest, kConditional, kAnd, kOr };
 
 // Rare or bulky operations, which are native functions and not instructions.
 enum class Intrinsic : uint8_t {

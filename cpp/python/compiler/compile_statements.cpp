@@ -109,20 +109,15 @@ void Compiler::annotated_assignment(const Node& node) {
 }
 
 void Compiler::assert_statement(const Node& node) {
-  const int32_t region = new_region(node);
-  const int32_t depth = out_.depth();
   Label holds;
   expression(node[0]);
-  stage(region, StageKind::kAssert);
   out_.jump(node, Op::kJumpIfTrue, holds);
   out_.constant(node, vm_.exception_class("AssertionError"));
-  open_part(region, RegionCode::kBody);
-  expression_or_none(node, node.children[1]);
-  close_part(region, RegionCode::kBody, true);
-  node.children[1] != nullptr ? out_.call(node, 1) : out_.emit(node, Op::kPop);
+  if (node.children[1] != nullptr) {
+    expression(node[1]);
+    out_.call(node, 1);
+  }
   out_.emit(node, Op::kRaise, 1);
-  after_host(region, depth);
-  if (region >= 0) out_.emit(node, Op::kPop);
   out_.bind(holds);
 }
 

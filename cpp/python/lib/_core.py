@@ -32,3 +32,19 @@ def import_all(module: Any, into: dict[str, Any]) -> None:
         names = [name for name in dir(module) if not name.startswith("_")]
     for name in names:
         into[name] = getattr(module, name)
+
+
+def first_difference(left: Any, right: Any, start: int) -> int | None:
+    """Where two lists or tuples first differ, from `start` on, before either ends."""
+    for index in range(start, min(len(left), len(right))):
+        if not (left[index] is right[index] or left[index] == right[index]):
+            return index
+    return None
+
+
+def collect_set(items: list[Any]) -> set[Any]:
+    """`{*items}`, for items whose `__hash__` is Python."""
+    collected = set()
+    for item in items:
+        collected.add(item)
+    return collected

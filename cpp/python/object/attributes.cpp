@@ -87,11 +87,18 @@ void store_in_class(Vm& vm, Type& cls, Str& name, const Value& value) {
     throw Error("TypeError",
                 cat("cannot set '", name.text(), "' attribute of immutable type '", cls.name, "'"));
   }
-  if (!value.empty()) return cls.set(name.text(), value);
+  if (!value.empty()) return cls.set(name.text(), as_class_member(vm, value));
   if (!cls.remove(name.text())) raise_missing_attribute(vm, &cls, name);
 }
 
 }  // namespace
+
+Value as_class_member(Vm& vm, const Value& value) {
+  const auto* native = value.as<NativeFunction>();
+  const bool is_builtin =
+      native != nullptr && native->owner == nullptr && vm.interpreter().is_in_user_code();
+  return is_builtin ? Value(vm.make<StaticMethod>(value)) : value;
+}
 
 Value bind_attribute(Vm& vm, const Value& attribute, const Value& instance, Type& owner) {
   if (!attribute.is_object()) return attribute;

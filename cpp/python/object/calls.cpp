@@ -196,6 +196,7 @@ Value invoke_with(Vm& vm, const Value& callable, const Value& first, const Args&
 }
 
 Value invoke_special(Vm& vm, const Value& method, std::initializer_list<Value> operands) {
+  const DepthGuard guard(vm);
   const std::span<const Value> values(operands.begin(), operands.size());
   if (const Ref<NativeFunction> native = method.as<NativeFunction>()) {
     return native->spec.function(vm, {values, nullptr, native.get()});

@@ -151,7 +151,7 @@ void add_members(Vm& vm, Type& cls, const Dict& members) {
     } else {
       cls.set(name, name == "__new__" && value.is<StaticMethod>()
                         ? value.get<StaticMethod>().function
-                        : value);
+                        : as_class_member(vm, value));
     }
   }
   Dict& own = *cls.attributes();

@@ -46,6 +46,9 @@ Value store_attr(Vm& vm, const Value& object, Str& name, const Value& value);
 Value store_attr_plainly(Vm& vm, const Value& object, Str& name, const Value& value);
 // Applies the descriptor protocol. `instance` is empty for a look-up on the class.
 Value bind_attribute(Vm& vm, const Value& attribute, const Value& instance, Type& owner);
+// What to store in a class for `value`. Embedded Python makes methods of native functions, but to a
+// program they are builtins, which do not bind.
+Value as_class_member(Vm& vm, const Value& value);
 [[noreturn]] void raise_missing_attribute(Vm& vm, const Value& object, Str& name);
 
 // ---- operators.cpp ----

@@ -152,7 +152,8 @@ int64_t position_in(Vm& vm, const Value& key, int64_t length, std::string_view k
                                  ? cat("string indices must be integers, not '", given, "'")
                                  : cat(kind, " indices must be integers or slices, not ", given));
   }
-  const int64_t index = is_big_int(key) ? length : to_index(vm, key);
+  if (is_big_int(key)) throw Error("IndexError", "cannot fit 'int' into an index-sized integer");
+  const int64_t index = to_index(vm, key);
   if (index < -length || index >= length)
     throw Error("IndexError", cat(what, " index out of range"));
   return index < 0 ? index + length : index;

@@ -10,7 +10,7 @@ namespace graphloop::python {
 namespace {
 
 // Deep enough for real data, and well within a WebAssembly thread's stack.
-constexpr int kMaxNativeDepth = 400;
+constexpr int kMaxNativeDepth = 1000;
 
 [[noreturn]] void raise_unable(Vm& vm, const Value& value, std::string_view what) {
   throw Error("TypeError", cat("'", full_type_name(vm, value), "' object ", what));

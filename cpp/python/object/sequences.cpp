@@ -39,6 +39,27 @@ Value sequence_like(Vm& vm, const Value& model, Items items) {
   return model.is<List>() ? Value(vm.list(std::move(items))) : vm.tuple(std::move(items));
 }
 
+// A question for each such item would restart a search once an item, so Python takes it over.
+bool compares_in_python(const Value& item) {
+  return item.is_object() &&
+         item.object()->type().special(Special::kCompare + CompareOp::kEq).is<Function>();
+}
+
+// The first position at which both have an item and those differ; or the shorter one's length.
+size_t first_difference(Vm& vm, const Items& left, const Items& right) {
+  const size_t shorter = std::min(left.size(), right.size());
+  for (size_t i = 0; i < shorter; ++i) {
+    if (compares_in_python(left[i]) || compares_in_python(right[i])) {
+      const Value found = settle(vm, vm.tail_call("_core", "first_difference",
+                                                  {vm.tuple(left), vm.tuple(right),
+                                                   Value::integer(static_cast<int64_t>(i))}));
+      return found.is_none() ? shorter : std::min<size_t>(found.as_int(), shorter);
+    }
+    if (!equals(vm, left[i], right[i])) return i;
+  }
+  return shorter;
+}
+
 Value sequence_len(Vm& /*vm*/, const Args& args) {
   return Value::integer(static_cast<int64_t>(own_items(args, 1).size()));
 }
@@ -50,8 +71,13 @@ Value sequence_iter(Vm& vm, const Args& args) {
 
 Value sequence_contains(Vm& vm, const Args& args) {
   const Items& items = own_items(args, 2);
-  return Value::boolean(std::any_of(items.begin(), items.end(),
-                                    [&](const Value& item) { return equals(vm, item, args[1]); }));
+  for (auto item = items.begin(); item != items.end(); ++item) {
+    if (compares_in_python(*item) || compares_in_python(args[1])) {
+      return vm.tail_call("_core", "search", {vm.tuple({item, items.end()}), args[1]});
+    }
+    if (equals(vm, *item, args[1])) return Value::boolean(true);
+  }
+  return Value::boolean(false);
 }
 
 Value sequence_getitem(Vm& vm, const Args& args) {
@@ -95,8 +121,8 @@ Value sequence_compare(Vm& vm, CompareOp op, const Value& self, const Value& oth
   const Items& right = *sequence_items(other);
   const bool equality = op == CompareOp::kEq || op == CompareOp::kNe;
   if (!equality || left.size() == right.size()) {
-    for (size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
-      if (equals(vm, left[i], right[i])) continue;
+    if (const size_t i = first_difference(vm, left, right);
+        i < std::min(left.size(), right.size())) {
       return equality ? Value::boolean(op == CompareOp::kNe) : compare(vm, op, left[i], right[i]);
     }
   }

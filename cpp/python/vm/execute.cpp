@@ -208,9 +208,8 @@ bool Interpreter::branch(Frame& frame, const Instruction& instruction) {
 }
 
 bool Interpreter::negate(Frame& frame, bool staged) {
-  if (const Host* host = staged ? claimant(frame.peek()) : nullptr) {
-    return complete(frame, 1, call_handler(*host, "not_", Args({&frame.peek(), 1})));
-  }
+  const Value handler = staged ? handler_method(claimant(frame.peek()), "not_") : Value();
+  if (!handler.empty()) return complete(frame, 1, vm_.tail_call(handler, {frame.peek()}));
   Value holds = try_truth(vm_, frame.peek());
   return complete(frame, 1, holds.is_pending() ? holds : Value::boolean(!holds.as_bool()));
 }
@@ -225,11 +224,9 @@ bool Interpreter::call(Frame& frame, int operands, const Value& callable, const 
     enter(std::move(callee));
     return false;
   }
-  if (const Host* host = (flags & kInterceptable) != 0 ? interceptor(callable, args) : nullptr) {
-    std::vector<Value> all{callable};
-    all.insert(all.end(), args.values().begin(), args.values().end());
-    return complete(frame, operands, call_handler(*host, "call", Args(all, args.names())));
-  }
+  const Value handler =
+      (flags & kInterceptable) != 0 ? handler_method(interceptor(callable, args), "call") : Value();
+  if (!handler.empty()) return complete(frame, operands, invoke_with(vm_, handler, callable, args));
   return complete(frame, operands, invoke(vm_, callable, args));
 }
 

@@ -24,7 +24,6 @@
 //   and_(left, region)         `region.body()` returns the right operand. Chains nest to the
 //   or_(left, region)          right, and `a < b < c` is `a < b and b < c`.
 //   not_(operand)
-//   assert_stmt(test, region)  `region.body()` returns the message, or None.
 //   call(callee, *args, **kwargs)   For a call that the host `intercepts`.
 //
 // A region runs its parts in the live frame, so they assign its real variables. It has:

@@ -229,7 +229,7 @@ Value Importer::import(std::string_view name, bool innermost, bool for_user) {
   }
   return vm_.interpreter().request(
       {.kind = Request::Kind::kTask,
-       .target = &vm_.intern(name),
+       .topic = &vm_.intern(name),
        .task = std::make_unique<Loader>(*this, std::string(name), innermost, for_user)});
 }
 

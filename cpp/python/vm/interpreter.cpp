@@ -126,11 +126,12 @@ Value Interpreter::await_request() {
   if (!running_)
     throw Error("RuntimeError", "Python code cannot run between the steps of a program");
   if (request_.purpose != Request::Purpose::kQuestion) {
-    if (const Value* known = questions_.recall(request_.target, request_.args)) {
+    const Value& topic = request_.topic.empty() ? request_.target : request_.topic;
+    if (const Value* known = questions_.recall(topic, request_.args)) {
       request_ = {};
       return *known;
     }
-    ask(request_.target, request_.args);
+    ask(topic, request_.args);
   }
   throw Restart{};
 }

@@ -24,7 +24,8 @@ struct Request {
 
   Kind kind = Kind::kCall;
   Purpose purpose = Purpose::kResult;
-  Value target;  // The callable, generator or region; for a task, whatever identifies its job.
+  Value target;  // The callable, generator or region.
+  Value topic;   // Identifies the job as a question, where `target` does not.
   std::vector<Value> args;
   Ref<Tuple> keywords;
   std::unique_ptr<Task> task;
@@ -139,7 +140,7 @@ class Interpreter {
   void probe(Frame& frame, Instruction& instruction);
   const Host* claimant(const Value& value) const;
   const Host* interceptor(const Value& callable, const Args& args) const;
-  Value call_handler(const Host& host, std::string_view method, const Args& args);
+  Value handler_method(const Host* host, std::string_view name);
   bool stage(Frame& frame, const Instruction& instruction);
   void enter_part(const Region& region, RegionCode::Part part, std::span<const Value> args);
   static void return_from_handler(Frame& frame);

@@ -1,4 +1,6 @@
 // The operations that compiled code calls by number. compiler/code.h gives their arguments.
+#include <algorithm>
+
 #include "python/object/dispatch.h"
 #include "python/python.h"
 #include "python/vm/importer.h"
@@ -48,7 +50,12 @@ Value merge_dict(Vm& vm, Operands args, bool keywords) {
   return args[0];
 }
 
-Value list_to_set(Vm& vm, const List& list) {
+Value list_to_set(Vm& vm, List& list) {
+  const auto hashes_in_python = [&](const Value& item) {
+    return type_of(vm, item).special(Special::kHash).is<Function>();
+  };
+  if (std::any_of(list.items.begin(), list.items.end(), hashes_in_python))
+    return vm.tail_call("_core", "collect_set", {&list});
   const Ref<Set> set = vm.make<Set>();
   for (const Value& item : list.items) set->add(item);
   return set;

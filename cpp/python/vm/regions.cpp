@@ -151,13 +151,14 @@ const Host* Interpreter::interceptor(const Value& callable, const Args& args) co
   return nullptr;
 }
 
-Value Interpreter::call_handler(const Host& host, std::string_view method, const Args& args) {
-  return vm_.tail_call(get_attr(vm_, host.handler(), method), args);
+// Empty when there is no host, or its handler leaves this to the VM.
+Value Interpreter::handler_method(const Host* host, std::string_view name) {
+  return host != nullptr ? find_attr(vm_, host->handler(), name) : Value();
 }
 
 bool Interpreter::stage(Frame& frame, const Instruction& instruction) {
   constexpr std::string_view kMethods[] = {"if_stmt", "for_stmt", "while_stmt", "loop_test",
-                                           "if_exp",  "and_",     "or_",        "assert_stmt"};
+                                           "if_exp",  "and_",     "or_"};
   const auto kind = static_cast<StageKind>(instruction.flag);
   const Host* host = nullptr;
   if (kind == StageKind::kWhile) {
@@ -167,8 +168,7 @@ bool Interpreter::stage(Frame& frame, const Instruction& instruction) {
   } else {
     host = claimant(frame.peek());
   }
-  if (host == nullptr) return true;
-  Value method = find_attr(vm_, host->handler(), kMethods[instruction.flag]);
+  const Value method = handler_method(host, kMethods[instruction.flag]);
   if (method.empty()) return true;
 
   const ActiveLoop* loop = kind == StageKind::kLoopTest ? current_loop(frame) : nullptr;

@@ -262,11 +262,15 @@ Value Vm::tail_call(const Value& callable, std::initializer_list<Value> args) {
 Value Vm::tail_call(std::string_view module, std::string_view function, const Args& args) {
   const Value* loaded = modules().find_name(module);
   if (loaded != nullptr && loaded->is<Module>()) {
-    if (const Value* found = loaded->object()->attributes()->find_name(function))
-      return tail_call(*found, args);
+    if (const Value* found = loaded->object()->attributes()->find_name(function)) {
+      Request request = call_request(*found, args, Request::Purpose::kResult);
+      request.topic = &intern(function);
+      return interpreter_->request(std::move(request));
+    }
   }
   return interpreter_->request({.kind = Request::Kind::kTask,
-                                .target = &intern(function),
+                                .topic = &intern(function),
+                                .args = {args.values().begin(), args.values().end()},
                                 .task = std::make_unique<LateCallTask>(module, function, args)});
 }
 
