@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "graph/control_flow.h"
 #include "modules/tensorflow/literals.h"
 #include "python/python.h"
 
@@ -137,19 +138,6 @@ class BesideVariables {
   graph::Strings colocation_;
 };
 
-class ControlInput {
- public:
-  ControlInput(graph::Scope& scope, graph::NodeId node) : scope_(scope) {
-    scope_.push_control_inputs({&node, 1});
-  }
-  ControlInput(const ControlInput&) = delete;
-  ControlInput& operator=(const ControlInput&) = delete;
-  ~ControlInput() { scope_.pop_control_inputs(); }
-
- private:
-  graph::Scope& scope_;
-};
-
 }  // namespace
 
 class Builder::NestedScope {
@@ -252,10 +240,10 @@ Value Builder::constant(Tensor value, NameRequest name, std::optional<int64_t> s
 
 Value Builder::read(const VariableCore& variable) {
   if (!variable.is_resource()) return variable.element;
-  std::optional<ControlInput> order;
+  std::optional<graph::ControlDependencies> order;
   if (const auto* change = variable.after.as<OperationObject>();
       change && &change->graph == record_) {
-    order.emplace(record_->graph().scope(), change->id);
+    order.emplace(record_->graph(), std::span(&change->id, 1));
   }
   static const graph::OpDef& read_op = graph::op_def("ReadVariableOp");
   return apply(read_op, read_op.name, {&variable.handle, 1}, {{"dtype", variable.dtype}});
@@ -264,19 +252,24 @@ Value Builder::read(const VariableCore& variable) {
 Value Builder::pack(std::span<const Value> items, DType dtype, NameRequest name) {
   const NestedScope scope(*this, name);
   std::vector<Value> tensors(items.begin(), items.end());
-  // Nested lists come first, then constants, which is the order of TensorFlow's nodes.
-  for (const bool nested_pass : {true, false}) {
-    for (size_t i = 0; i < tensors.size(); ++i) {
-      Value& item = tensors[i];
-      const auto* inner = python::sequence_items(item);
-      if (nested_pass != (inner != nullptr && packed_dtype(vm_, *inner).has_value())) continue;
-      if (is_tensor_like(item) && dtype_of(item) != dtype) {
-        throw Error("TypeError", cat("Cannot convert a list containing a tensor of dtype ",
-                                     dtype_name(dtype_of(item)), " to ", dtype_name(dtype)));
-      }
-      if (item.is<SymbolicTensor>()) continue;
-      item = convert(item, {dtype}, std::string_view(std::to_string(i)));
+  // Nested lists take their names first, even those that hold no tensor and so take a second.
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    const auto* inner = python::sequence_items(tensors[i]);
+    if (inner == nullptr) continue;
+    const std::string label = std::to_string(i);
+    if (packed_dtype(vm_, *inner)) {
+      tensors[i] = pack(*inner, dtype, std::string_view(label));
+    } else {
+      unique_name(std::string_view(label));
     }
+  }
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    Value& item = tensors[i];
+    if (is_tensor_like(item) && dtype_of(item) != dtype) {
+      throw Error("TypeError", cat("Cannot convert a list containing a tensor of dtype ",
+                                   dtype_name(dtype_of(item)), " to ", dtype_name(dtype)));
+    }
+    item = convert(item, {dtype}, std::string_view(std::to_string(i)));
   }
   return emit(graph::op_def("Pack"), scope.name(), tensors);
 }

@@ -83,7 +83,7 @@ Value graph_push_controls(Vm& vm, const Args& args) {
       nodes.push_back(node->id);
     }
   }
-  record.graph().scope().push_control_inputs(nodes);
+  record.graph().push_control_dependencies(nodes);
   return Value::none();
 }
 

@@ -93,19 +93,22 @@ Value operation_reads_variable(Vm& /*vm*/, const Args& args) {
   return Value::boolean(false);
 }
 
-/// `_copy(name, inputs)`: a node like this one, but of other inputs.
+/// `_copy(type, name, inputs)`: a node with this one's attributes, outside any loop or cond.
 Value operation_copy(Vm& vm, const Args& args) {
-  args.expect(3);
+  args.expect(4);
   const graph::Node node = args.self<OperationObject>().node();
-  const std::vector<Value> tensors = python::to_vector(vm, args[2]);
+  const graph::OpDef& op = graph::op_def(python::to_text(vm, args[1]));
+  const std::vector<Value> tensors = python::to_vector(vm, args[3]);
   Builder builder(vm, args.positional());
   std::vector<graph::Output> inputs;
   inputs.reserve(tensors.size());
   for (const Value& tensor : tensors)
     inputs.push_back(builder.output_of(builder.convert(tensor, {})));
-  const graph::Name name = builder.unique_name({args[1], node.op().name});
+  const graph::Name name = builder.unique_name({args[2], op.name});
   GraphRecord& record = *builder.record();
-  return wrap_operation(vm, record, record.graph().add(node.op(), inputs, node.attrs(), name));
+  return wrap_operation(
+      vm, record,
+      record.graph().add_in_context(op, inputs, node.attrs(), name, graph::kRootContext));
 }
 
 constexpr python::FunctionSpec kOperationMethods[] = {

@@ -122,9 +122,9 @@ ROWS: list[tuple[str, str, str]] = [
         "softmax_cross_entropy_with_logits_v2=softmax_cross_entropy",
     ),
     ("cross_entropy", "v2.nn", "softmax_cross_entropy_with_logits=softmax_cross_entropy"),
-    ("windows", "tf.nn", "conv2d_transpose max_pool max_pool2d avg_pool avg_pool2d"),
-    ("windows", "v1.nn", "conv1d=conv1d_v1 conv2d=conv2d_v1"),
-    ("windows", "v2.nn", "conv1d conv2d"),
+    ("windows", "tf.nn", "conv2d_transpose max_pool2d"),
+    ("windows", "v1.nn", "conv1d=conv1d_v1 conv2d=conv2d_v1 max_pool avg_pool avg_pool2d=avg_pool"),
+    ("windows", "v2.nn", "conv1d conv2d max_pool=max_pool2d avg_pool avg_pool2d"),
     (
         "windows",
         "tf.nn",

@@ -30,6 +30,14 @@ def placeholder_with_default(input: Any, shape: Any, name: Any = None) -> Any:
     return op("PlaceholderWithDefault", name, input, shape=TensorShape(shape))
 
 
+def as_int32(value: Any, name: str) -> Any:
+    """TensorFlow casts a count even when it is an int32 already."""
+    tensor = convert(value, name=name, hint="int32")
+    if not tensor.dtype.is_integer:
+        raise TypeError(f"Argument `{name}` must be an integer. Received: {tensor.dtype.name}")
+    return op("Cast", None, tensor, DstT="int32")
+
+
 def identity(input: Any, name: Any = None) -> Any:
     return op("Identity", name, input)
 
@@ -125,7 +133,7 @@ def repeat(input: Any, repeats: Any, axis: int | None = None, name: Any = None) 
         input, axis = reshape(input, [-1]), 0
     with scope(name, "Repeat", input, repeats):
         data = convert(input, name="data")
-        repeats = convert(repeats, name="repeats", hint="int32")
+        repeats = as_int32(repeats, "repeats")
         if repeats.shape.num_elements() != 1:
             raise NotImplementedError("graphloop's tf.repeat takes one count for all elements")
         sizes = shape(data)
@@ -153,10 +161,17 @@ def concat(values: Any, axis: Any, name: Any = "concat") -> Any:
 
 
 def stack(values: Any, axis: int = 0, name: Any = "stack") -> Any:
-    if axis == 0:
+    if axis == 0 and not _has_only_untyped_dimensions(values):
         return convert(values, name=name)
     convert(values[0], name=name)  # TensorFlow leaves this node behind when it checks the axis.
     return op("Pack", name, list(values), axis=axis)
+
+
+def _has_only_untyped_dimensions(values: Any) -> bool:
+    """TensorFlow makes no constant of Dimensions unless a tensor beside them gives their type."""
+    if not isinstance(values, (list, tuple)):
+        return False
+    return any(isinstance(v, Dimension) for v in values) and not any(map(is_tensor, values))
 
 
 def unstack(value: Any, num: int | None = None, axis: int = 0, name: Any = "unstack") -> Any:

@@ -9,6 +9,7 @@ from _tensorflow import (
     TensorShape,
     as_dtype,
     constant,
+    constant_value,
     convert,
     executing_eagerly,
     op,
@@ -41,7 +42,9 @@ def _filled(number: int, shape: Any, dtype: Any, name: Any) -> Any:
     static = _static_shape(shape)
     if static is not None:
         size = static.num_elements()
-        if size is not None and size < _SMALLEST_FILL and not executing_eagerly():
+        is_small = size is not None and size < _SMALLEST_FILL
+        # TensorFlow makes a Fill, however small, of a shape that is a lone number.
+        if is_small and hasattr(shape, "__len__") and not executing_eagerly():
             return constant(value, dtype, static, name)
         shape = convert(static)
     elif not isinstance(shape, Tensor):
@@ -61,9 +64,7 @@ def ones(shape: Any, dtype: Any = "float32", name: Any = None) -> Any:
         return _filled(1, shape, dtype, name)
 
 
-def zeros_like_v1(
-    tensor: Any, dtype: Any = None, name: Any = None, optimize: bool = True
-) -> Any:
+def zeros_like_v1(tensor: Any, dtype: Any = None, name: Any = None, optimize: bool = True) -> Any:
     with scope(name, "zeros_like", tensor) as name:
         if not is_tensor(tensor):
             tensor = convert(tensor, name="tensor")
@@ -74,12 +75,12 @@ def zeros_like_v1(
         return op("ZerosLike", name, tensor)
 
 
-def ones_like_v1(
-    tensor: Any, dtype: Any = None, name: Any = None, optimize: bool = True
-) -> Any:
+def ones_like_v1(tensor: Any, dtype: Any = None, name: Any = None, optimize: bool = True) -> Any:
     with scope(name, "ones_like", tensor) as name:
         tensor = convert(tensor, name="tensor")
-        shape = array_ops.shape(tensor) if optimize else op("Shape", None, tensor)
+        with scope("Shape") as shape_name:
+            is_static = optimize and tensor.shape.is_fully_defined()
+            shape = convert(tensor.shape) if is_static else op("Shape", shape_name, tensor)
         result = ones(shape, dtype or tensor.dtype, name)
         result.set_shape(tensor.shape)
         return result
@@ -110,9 +111,7 @@ def arange(
         if dtype is None:
             types = [bound.dtype.base_dtype.name for bound in bounds]
             if any(each not in _RANGE_TYPES for each in types):
-                raise TypeError(
-                    f"tf.range takes values of {_RANGE_TYPES}, but received {types}"
-                )
+                raise TypeError(f"tf.range takes values of {_RANGE_TYPES}, but received {types}")
             dtype = max(types, key=_RANGE_TYPES.index)
         return op("Range", name, *[cast(bound, dtype) for bound in bounds])
 
@@ -122,43 +121,31 @@ def linspace(start: Any, stop: Any, num: Any, name: Any = None, axis: Any = 0) -
     with scope(name, "linspace", start, stop):
         start = convert(start, name="start")
         stop = convert(stop, start.dtype, "stop")
-        num = convert(num, name="num", hint="int32")
-        if not num.dtype.is_integer:
-            raise TypeError(
-                f"Argument `num` must be an integer. Received: {num.dtype.name}"
-            )
+        count = constant_value(num)
+        num = array_ops.as_int32(num, "num")
         cast(num, start.dtype)  # Unused, but one of the nodes that TensorFlow makes.
-        common = op(
-            "BroadcastArgs", None, array_ops.shape(start), array_ops.shape(stop)
-        )
+        common = op("BroadcastArgs", None, array_ops.shape(start), array_ops.shape(stop))
         start, stop = [array_ops.broadcast_to(end, common) for end in (start, stop)]
         start, stop = [array_ops.expand_dims(end, axis) for end in (start, stop)]
         shape = array_ops.shape(start)
         rank = array_ops.shape(shape)[0]
         axis = array_ops.where(axis >= 0, axis, rank + axis)
-        points = array_ops.concat(
-            _ends_and_inner_points(start, stop, num, axis, rank), axis
-        )
+        points = array_ops.concat(_ends_and_inner_points(start, stop, num, axis, rank), axis)
         origin = zeros_like(shape)
-        size = array_ops.concat(
-            (shape[0:axis], array_ops.reshape(num, [1]), shape[axis + 1 :]), 0
-        )
-        return array_ops.take_slice(points, origin, size)
+        size = array_ops.concat((shape[0:axis], array_ops.reshape(num, [1]), shape[axis + 1 :]), 0)
+        result = array_ops.take_slice(points, origin, size)
+        if count is not None and start.shape.rank == 1:
+            result.set_shape([int(count)])
+        return result
 
 
-def _ends_and_inner_points(
-    start: Any, stop: Any, num: Any, axis: Any, rank: Any
-) -> list[Any]:
+def _ends_and_inner_points(start: Any, stop: Any, num: Any, axis: Any, rank: Any) -> list[Any]:
     inner_count = maximum(num - 2, 0)
     steps = maximum(num - 1, 1)
     step = (stop - start) / cast(steps, stop.dtype)
     start, stop = cast(start, step.dtype), cast(stop, step.dtype)
-    counts = cast(
-        arange(1, array_ops.where(num >= 0, steps, -1), dtype="int64"), step.dtype
-    )
-    counts = array_ops.reshape(
-        counts, array_ops.where(equal(axis, arange(rank)), inner_count, 1)
-    )
+    counts = cast(arange(1, array_ops.where(num >= 0, steps, -1), dtype="int64"), step.dtype)
+    counts = array_ops.reshape(counts, array_ops.where(equal(axis, arange(rank)), inner_count, 1))
     return [start, start + step * counts, stop]
 
 
@@ -170,9 +157,7 @@ def meshgrid(*args: Any, indexing: str = "xy", name: Any = "meshgrid") -> list[A
     with scope(name, "meshgrid", args):
 
         def along(x: Any, axis: int) -> Any:
-            return array_ops.reshape(
-                x, [-1 if i == axis else 1 for i in range(len(args))]
-            )
+            return array_ops.reshape(x, [-1 if i == axis else 1 for i in range(len(args))])
 
         lines = [along(array_ops.stack(x), axis) for axis, x in enumerate(args)]
         sizes = [array_ops.size(x) for x in args]
@@ -194,35 +179,23 @@ def one_hot(
     name: Any = None,
 ) -> Any:
     with scope(name, "one_hot", indices, depth, on_value, off_value) as name:
-        on, off = [
-            None if v is None else convert(v, hint=dtype) for v in (on_value, off_value)
-        ]
+        on, off = [None if v is None else convert(v, hint=dtype) for v in (on_value, off_value)]
         given = [value.dtype.base_dtype for value in (on, off) if value is not None]
         dtype = as_dtype(dtype or (given[0] if given else "float32"))
         if any(each is not dtype for each in given):
-            raise TypeError(
-                f"`on_value` and `off_value` must be {dtype.name}, but are {given}"
-            )
+            raise TypeError(f"`on_value` and `off_value` must be {dtype.name}, but are {given}")
         on = convert(1, dtype, "on_value") if on is None else on
         off = convert(0, dtype, "off_value") if off is None else off
         return op("OneHot", name, indices, depth, on, off, axis=axis)
 
 
-def sequence_mask(
-    lengths: Any, maxlen: Any = None, dtype: Any = "bool", name: Any = None
-) -> Any:
+def sequence_mask(lengths: Any, maxlen: Any = None, dtype: Any = "bool", name: Any = None) -> Any:
     with scope(name, "SequenceMask", lengths, maxlen):
         lengths = convert(lengths)
         if maxlen is None:
-            longest = op(
-                "Max", None, lengths, constant(list(range(len(lengths.shape))), "int32")
-            )
+            longest = op("Max", None, lengths, constant(list(range(len(lengths.shape))), "int32"))
             maxlen = maximum(constant(0, longest.dtype), longest)
         maxlen = convert(maxlen)
-        positions = op(
-            "Range", None, constant(0, maxlen.dtype), maxlen, constant(1, maxlen.dtype)
-        )
-        mask = positions < op(
-            "Cast", None, array_ops.expand_dims(lengths, -1), DstT=maxlen.dtype
-        )
+        positions = op("Range", None, constant(0, maxlen.dtype), maxlen, constant(1, maxlen.dtype))
+        mask = positions < op("Cast", None, array_ops.expand_dims(lengths, -1), DstT=maxlen.dtype)
         return cast(mask, dtype)

@@ -81,8 +81,7 @@ class ResourceVariable(variables.VariableV1):
         return value if executing_eagerly() else op("Identity", None, value)
 
     def sparse_read(self, indices: Any, name: Any = None) -> Any:
-        value = op("ResourceGather", name or "Gather", self._handle, indices, dtype=self.dtype)
-        return op("Identity", None, value)
+        return op("ResourceGather", name or "Gather", self._handle, indices, dtype=self.dtype)
 
     def numpy(self) -> Any:
         if not executing_eagerly():

@@ -32,9 +32,7 @@ class _Subscript:
                 self._add((0, 0, 1), "new_axis_mask")
             else:
                 _check_index(part)
-                self._add(
-                    (part, part + 1, _like(1, _is_wide(part))), "shrink_axis_mask"
-                )
+                self._add((part, part + 1, _like(1, _is_wide(part))), "shrink_axis_mask")
 
     def _add_range(self, part: slice) -> None:
         given = [_or_none(bound) for bound in (part.start, part.stop, part.step)]
@@ -57,14 +55,12 @@ class _Subscript:
             return [constant([], "int32")] * 3
         packed = [array_ops.stack(column) for column in self.bounds]
         if any(_is_wide(column) for column in packed):
-            return [
-                c if _is_wide(c) else op("Cast", None, c, DstT="int64") for c in packed
-            ]
+            return [c if _is_wide(c) else op("Cast", None, c, DstT="int64") for c in packed]
         return packed
 
 
 def _or_none(bound: Any) -> Any:
-    return bound.value if isinstance(bound, Dimension) else bound
+    return None if isinstance(bound, Dimension) and bound.value is None else bound
 
 
 def _is_wide(index: Any) -> str | None:
@@ -79,11 +75,7 @@ def _check_index(index: Any) -> Any:
     if isinstance(index, (int, Dimension)):
         return index
     dtype = getattr(index, "dtype", None)
-    rank = (
-        index.shape.rank
-        if isinstance(index, Tensor)
-        else len(getattr(index, "shape", ()))
-    )
+    rank = index.shape.rank if isinstance(index, Tensor) else len(getattr(index, "shape", ()))
     if dtype is None or "int" not in dtype.name or rank:
         raise TypeError(
             "Only integers, slices (`:`), ellipsis (`...`), tf.newaxis (`None`) and scalar "
@@ -94,10 +86,7 @@ def _check_index(index: Any) -> Any:
 
 def getitem(tensor: Any, key: Any, variable: Any = None) -> Any:
     tensor = convert(tensor)
-    if (
-        isinstance(key, bool)
-        or getattr(getattr(key, "dtype", None), "name", None) == "bool"
-    ):
+    if isinstance(key, bool) or getattr(getattr(key, "dtype", None), "name", None) == "bool":
         return array_ops.boolean_mask(tensor, key)
     subscript = _Subscript(key if isinstance(key, (list, tuple)) else [key])
     with scope(None, "strided_slice", tensor, *subscript.bounds) as name:
@@ -131,9 +120,7 @@ def strided_slice(
         default_name = f"{name or ''}_assign"
 
         def assign(val: Any, name: Any = None) -> Any:
-            return var._assign_slice(
-                [begin, end, strides], val, name or default_name, masks
-            )
+            return var._assign_slice([begin, end, strides], val, name or default_name, masks)
 
         result.assign = assign
     return result

@@ -23,7 +23,7 @@ def guard(name: str, value: Any) -> Any:
     copies: dict[Operation, Any] = {}
     for node in order:
         copies[node] = _guarded_node(name, node, copies)
-    return copies[value.op].outputs[value.value_index]
+    return _guarded(value, copies)
 
 
 def _inputs_first(last: Operation) -> list[Operation] | None:
@@ -52,12 +52,24 @@ def _guarded_node(name: str, node: Operation, copies: dict[Operation, Any]) -> A
         known = variables.global_variables() + variables.local_variables()
         owner = next((variable for variable in known if variable.op is node), None)
         return node if owner is None else owner.initialized_value().op
-    if node._in_control_flow or node.type == "Merge":
-        return node
     if all(copies[tensor.op] is tensor.op for tensor in node.inputs):
         return node
-    inputs = [copies[tensor.op].outputs[tensor.value_index] for tensor in node.inputs]
-    return node._copy(f"{node.name}_{name}", inputs)
+    if _is_of_cond(node):
+        inputs = [copies[tensor.op].outputs[tensor.value_index] for tensor in node.inputs]
+    else:
+        inputs = [_guarded(tensor, copies) for tensor in node.inputs]
+    op_type = "Switch" if node.type == "RefSwitch" else node.type
+    return node._copy(op_type, f"{node.name}_{name}", inputs)
+
+
+def _is_of_cond(node: Operation) -> bool:
+    return node._in_control_flow or node.type in ("Merge", "Switch", "RefSwitch")
+
+
+def _guarded(tensor: Any, copies: dict[Operation, Any]) -> Any:
+    """The copy of a cond is counted but never run, since the executor knows only whole conds. The
+    original, which as a rule is an `initialized_value()` and so safe already, stands in for it."""
+    return tensor if _is_of_cond(tensor.op) else copies[tensor.op].outputs[tensor.value_index]
 
 
 def report_uninitialized_variables(

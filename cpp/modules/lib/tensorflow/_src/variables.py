@@ -229,6 +229,8 @@ class RefVariable(VariableV1):
             else:
                 value = convert(initial, dtype, "initial_value")
                 ref = self._add_node(name, value, validate_shape, shape)
+            if validate_shape and not value.shape.is_fully_defined():
+                raise ValueError(f"initial_value must have a shape specified: {value}")
             safe_value = safe_initial_value(name, value)
             self.initializer = op("Assign", None, ref, safe_value, validate_shape=validate_shape).op
             with graphs.colocate_with(ref):
@@ -238,8 +240,6 @@ class RefVariable(VariableV1):
 
     @staticmethod
     def _add_node(name: Any, value: Any, validate_shape: bool, shape: Any) -> Any:
-        if validate_shape and not value.shape.is_fully_defined():
-            raise ValueError(f"initial_value must have a shape specified: {value}")
         if shape is None and validate_shape:
             shape = value.shape
         return op("VariableV2", name, shape=TensorShape(shape), dtype=value.dtype.base_dtype)

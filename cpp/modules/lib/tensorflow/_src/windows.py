@@ -123,6 +123,9 @@ def depthwise_conv2d(
 ) -> Any:
     with scope(name, "depthwise", input, filter) as name:
         input, filter = convert(input, name="tensor_in"), convert(filter, name="filter_in")
+        # Unused without dilation, but among the nodes that TensorFlow makes.
+        array_ops.shape(filter)
+        convert([1, 1], name="dilation_rate")
         attrs = {"strides": strides, **_padding_attrs(padding)}
         return op("DepthwiseConv2dNative", name, input, filter, **attrs)
 
