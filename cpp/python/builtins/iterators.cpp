@@ -121,26 +121,57 @@ Value builtin_reversed(Vm& vm, const Args& args) {
   return vm.tail_call(kTwins, "walk_backwards", {sequence, Value::integer(size)});
 }
 
-Value builtin_map(Vm& vm, const Args& args) {
-  if (args.size() < 2) throw Error("TypeError", "map() must have at least two arguments.");
-  args.expect(2, SIZE_MAX);
-  const Value sources = vm.list(iterate_each(vm, args.positional().subspan(1)));
-  return vm.tail_call(kTwins, "map_items", {args[0], sources});
+// A `map` or `filter`: a twin's generator, under the class that Python 2 scripts' errors name.
+class CallingIterator final : public Object {
+ public:
+  static const TypeSpec kType;
+  explicit CallingIterator(Value generator) : generator(std::move(generator)) {}
+  const Value generator;
+};
+
+Value make_calling_iterator(Vm& vm, const Args& args, std::string_view twin) {
+  Type& cls = args.cls();
+  const Value sources = vm.list(iterate_each(vm, args.positional().subspan(2)));
+  const Value function = get_attr(vm, import_module(vm, kTwins), twin);
+  return vm.make_as<CallingIterator>(cls, call(vm, function, {args[1], sources}));
 }
 
-Value builtin_filter(Vm& vm, const Args& args) {
-  args.expect(2);
-  return vm.tail_call(kTwins, "filter_items", {args[0], iterate(vm, args[1])});
+Value map_new(Vm& vm, const Args& args) {
+  if (args.size() < 3) throw Error("TypeError", "map() must have at least two arguments.");
+  args.drop(1).expect(2, SIZE_MAX);
+  return make_calling_iterator(vm, args, "map_items");
 }
+
+Value filter_new(Vm& vm, const Args& args) {
+  args.drop(1).expect(2);
+  return make_calling_iterator(vm, args, "filter_items");
+}
+
+// A loop then steps the generator directly.
+Value calling_iter(Vm& /*vm*/, const Args& args) { return args.self<CallingIterator>().generator; }
+
+Value calling_next(Vm& vm, const Args& args) { return tail_next(vm, calling_iter(vm, args), {}); }
+
+constexpr FunctionSpec kCallingMethods[] = {{"__iter__", calling_iter}, {"__next__", calling_next}};
+constexpr FunctionSpec kMapMethods[] = {{"__new__", map_new}};
+constexpr FunctionSpec kFilterMethods[] = {{"__new__", filter_new}};
+
+const TypeSpec CallingIterator::kType{.name = "calling_iterator", .methods = kCallingMethods};
+constexpr TypeSpec kCallingTypes[] = {
+    {.name = "map", .base = &CallingIterator::kType, .methods = kMapMethods},
+    {.name = "filter", .base = &CallingIterator::kType, .methods = kFilterMethods},
+};
 
 constexpr FunctionSpec kIteratorFunctions[] = {
     {"iter", builtin_iter},           {"next", builtin_next},         {"zip", builtin_zip},
-    {"enumerate", builtin_enumerate}, {"reversed", builtin_reversed}, {"map", builtin_map},
-    {"filter", builtin_filter},
+    {"enumerate", builtin_enumerate}, {"reversed", builtin_reversed},
 };
 
 }  // namespace
 
-void install_iterators(Vm& vm) { vm.builtins().define(kIteratorFunctions); }
+void install_iterators(Vm& vm) {
+  vm.builtins().define(kIteratorFunctions);
+  for (const TypeSpec& spec : kCallingTypes) vm.builtins().set(spec.name, &vm.type(spec));
+}
 
 }  // namespace graphloop::python

@@ -46,8 +46,8 @@ def map_items(function: Any, sources: list[Any]) -> Any:
     return (function(*row) for row in zip(*sources))
 
 
-def filter_items(test: Any, source: Any) -> Any:
-    return (item for item in source if (item if test is None else test(item)))
+def filter_items(test: Any, sources: list[Any]) -> Any:
+    return (item for item in sources[0] if (item if test is None else test(item)))
 
 
 def call_until(function: Any, sentinel: Any) -> Any:

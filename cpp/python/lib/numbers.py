@@ -1,9 +1,19 @@
 """The numeric tower, for `isinstance`."""
 
-from abc import ABC
+from abc import ABCMeta
 
 
-class Number(ABC):  # noqa: B024
+class _Level(ABCMeta):
+    """NumPy's scalars are known by name, so that importing NumPy need not load this module."""
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        ancestors = [f"{base.__module__}.{base.__name__}" for base in subclass.__mro__]
+        if "numpy.integer" in ancestors or "numpy.floating" in ancestors:
+            subclass = int if "numpy.integer" in ancestors else float
+        return super().__subclasscheck__(subclass)
+
+
+class Number(metaclass=_Level):
     pass
 
 

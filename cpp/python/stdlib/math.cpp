@@ -170,12 +170,6 @@ Value math_frexp(Vm& vm, const Args& args) {
   return vm.tuple({Value::real(fraction), Value::integer(exponent)});
 }
 
-Value math_getattr(Vm& vm, const Args& args) {
-  return lazy_attribute(
-      vm, args, "_math",
-      {"comb", "dist", "factorial", "fsum", "gcd", "isqrt", "lcm", "perm", "prod", "sumprod"});
-}
-
 constexpr FunctionSpec kMathFunctions[] = {
     {"log", math_log},
     {"log2", math_log, 2},
@@ -190,7 +184,6 @@ constexpr FunctionSpec kMathFunctions[] = {
     {"hypot", math_hypot},
     {"modf", math_modf},
     {"frexp", math_frexp},
-    {"__getattr__", math_getattr},
 };
 
 void initialize_math(Vm& vm, Module& module) {
@@ -205,6 +198,9 @@ void initialize_math(Vm& vm, Module& module) {
   module.set("e", Value::real(std::numbers::e));
   module.set("inf", Value::real(std::numeric_limits<double>::infinity()));
   module.set("nan", Value::real(std::numeric_limits<double>::quiet_NaN()));
+  add_lazy_attributes(
+      vm, module, "_math",
+      {"comb", "dist", "factorial", "fsum", "gcd", "isqrt", "lcm", "perm", "prod", "sumprod"});
 }
 
 }  // namespace

@@ -20,15 +20,8 @@ Value replaced_stdout(Vm& vm);
 // `sys.exit`.
 Value exit_program(Vm& vm, const Args& args);
 
-// The body of a native module's `__getattr__`: each of `names` is found in the embedded module
-// `home`, which is not parsed until then.
-inline Value lazy_attribute(Vm& vm, const Args& args, std::string_view home,
-                            std::initializer_list<std::string_view> names) {
-  args.expect(1);
-  for (const std::string_view name : names) {
-    if (name == to_text(vm, args[0])) return get_attr(vm, import_module(vm, home), name);
-  }
-  return {};
-}
+// Gives `module` the attributes `names` of the embedded module `home`, without parsing that yet.
+void add_lazy_attributes(Vm& vm, Module& module, std::string_view home,
+                         std::initializer_list<std::string_view> names);
 
 }  // namespace graphloop::python

@@ -77,10 +77,6 @@ Value sys_intern(Vm& vm, const Args& args) {
   return &vm.intern(to_text(vm, args[0], "intern() argument"));
 }
 
-Value sys_getattr(Vm& vm, const Args& args) {
-  return lazy_attribute(vm, args, "_sysinfo", {"float_info", "stdin", "version", "version_info"});
-}
-
 constexpr FunctionSpec kSysFunctions[] = {
     {"exit", exit_program},
     {"exception", sys_exception},
@@ -88,7 +84,6 @@ constexpr FunctionSpec kSysFunctions[] = {
     {"getrecursionlimit", sys_getrecursionlimit},
     {"setrecursionlimit", sys_setrecursionlimit},
     {"intern", sys_intern},
-    {"__getattr__", sys_getattr},
 };
 
 void initialize_sys(Vm& vm, Module& module) {
@@ -109,6 +104,7 @@ void initialize_sys(Vm& vm, Module& module) {
   module.set("byteorder", vm.str("little"));
   module.set("maxsize", Value::integer(INT64_MAX));
   module.set("maxint", Value::integer(INT64_MAX));
+  add_lazy_attributes(vm, module, "_sysinfo", {"float_info", "stdin", "version", "version_info"});
 }
 
 }  // namespace

@@ -61,22 +61,23 @@ Value time_sleep(Vm& vm, const Args& args) {
   return Value::none();
 }
 
-Value time_getattr(Vm& vm, const Args& args) {
-  return lazy_attribute(
-      vm, args, "_calendar",
-      {"asctime", "ctime", "gmtime", "localtime", "mktime", "strftime", "strptime", "struct_time"});
-}
-
 constexpr FunctionSpec kTimeFunctions[] = {
     {"time", time_read, kSince1970}, {"time_ns", time_read, kSince1970 | kNanoseconds},
     {"perf_counter", time_read},     {"perf_counter_ns", time_read, kNanoseconds},
     {"monotonic", time_read},        {"monotonic_ns", time_read, kNanoseconds},
     {"process_time", time_read},     {"clock", time_read},
-    {"sleep", time_sleep},           {"__getattr__", time_getattr},
+    {"sleep", time_sleep},
 };
+
+void initialize_time(Vm& vm, Module& module) {
+  add_lazy_attributes(
+      vm, module, "_calendar",
+      {"asctime", "ctime", "gmtime", "localtime", "mktime", "strftime", "strptime", "struct_time"});
+}
 
 }  // namespace
 
-const ModuleSpec kTimeModule{.name = "time", .functions = kTimeFunctions};
+const ModuleSpec kTimeModule{
+    .name = "time", .functions = kTimeFunctions, .initialize = initialize_time};
 
 }  // namespace graphloop::python

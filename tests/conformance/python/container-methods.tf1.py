@@ -32,4 +32,5 @@ attempt(lambda: [].pop(), lambda: [1].pop(3), lambda: [1].index(2), lambda: [1].
         lambda: {}.pop("k"), lambda: {}.popitem(), lambda: set().pop(), lambda: {1}.remove(2), lambda: {[1]: 2},
         lambda: dict([1]), lambda: dict([(1, 2, 3)]), lambda: list(3), lambda: range(1.5), lambda: range(1, 2, 0),
         lambda: max([]), lambda: max(1), lambda: sorted([1, "a"]), lambda: sum(["a"]), lambda: len(3),
-        lambda: reversed({1}), lambda: next([1]), lambda: list(zip([1], [1, 2], strict=True)), lambda: max([1, None]))
+        lambda: reversed({1}), lambda: next([1]), lambda: list(zip([1], [1, 2], strict=True)), lambda: max([1, None]),
+        lambda: map(abs, [1])[0], lambda: len(filter(None, [])), lambda: next(map(abs, [-1])), lambda: next(filter(None, [0])))

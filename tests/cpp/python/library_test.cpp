@@ -153,6 +153,11 @@ TEST_CASE("matplotlib is ignored with one note") {
   CHECK(run.notes.size() == 1);
 }
 
+TEST_CASE("a native module lists the attributes that it has not loaded yet") {
+  CHECK(run_library("from math import *\nprint(factorial(4), sqrt(4))").text == "24 2.0\n");
+  CHECK(run_library("import time\ntime.nothing").text == "AttributeError");
+}
+
 TEST_CASE("every embedded module can be imported") {
   for (const EmbeddedFile& file : embedded_library()) {
     std::string name(
