@@ -8,13 +8,30 @@ from typing import Any
 import _tensorflow
 import _tracing
 
-from tensorflow._src import autograph, nest, retracing, trace_types, variable_creation
+from tensorflow._src import autograph, nest, trace_types, variable_creation
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.parameters import Parameters, definition_of
 from tensorflow._src.tensor_spec import TensorSpec, common_shape, is_subshape
 from tensorflow._src.trace_types import Signature
 
-_histories: dict[Any, retracing.CallHistory] = {}
+
+class CallHistory:
+    """The recent calls of all the tf.functions that were made from one definition."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.traced_at: list[int] = []
+        self.warnings = 0
+
+    def note_trace(self, name: str) -> None:
+        self.traced_at.append(self.calls)
+        if len(self.traced_at) > 1:
+            from tensorflow._src import retracing
+
+            retracing.warn_if_frequent(self, name)
+
+
+_histories: dict[Any, CallHistory] = {}
 _run_eagerly = False
 
 
@@ -59,7 +76,7 @@ class Function:
         self._relaxes = relaxes
         self._parameters = Parameters(function)
         self._log = _tracing.TraceLog(definition_of(function)[0])
-        self._history = _histories.setdefault(self._log.definition, retracing.CallHistory())
+        self._history = _histories.setdefault(self._log.definition, CallHistory())
         self._traces: list[ConcreteFunction] = []
         self._by_key: dict[Any, list[ConcreteFunction]] = {}
         self._chosen: dict[Any, ConcreteFunction] = {}
@@ -85,7 +102,7 @@ class Function:
         concrete = self._concrete(signature)
         self._history.calls += 1
         if self._trace_count > traces_before:
-            self._history.note_trace(f"<function {self.__name__}>")
+            self._history.note_trace(self.__name__)
         return concrete.call(signature.tensors())
 
     def get_concrete_function(self, /, *args: Any, **kwargs: Any) -> ConcreteFunction:
@@ -150,6 +167,8 @@ class Function:
             concrete.trace(self.python_function)
         reason = "first", "", "", ""
         if self._last_traced is not None:
+            from tensorflow._src import retracing
+
             names = self._parameters.names(len(signature.values), signature.keywords)
             reason = retracing.reason(self._last_traced, signature, names)
         self._log.add(concrete.graph, *reason)

@@ -51,29 +51,22 @@ def reason(old: Any, new: Any, names: list[str]) -> tuple[str, str, str, str]:
     return "first", "", "", ""
 
 
-class CallHistory:
-    """The recent calls of all the tf.functions that were made from one definition."""
+def warn_if_frequent(history: Any, name: str) -> None:
+    """`history` is the `function.CallHistory` of a function whose latest call was traced."""
+    traced_at = history.traced_at
 
-    def __init__(self) -> None:
-        self.calls = 0
-        self._traced_at: list[int] = []
-        self._warnings = 0
+    def calls_since(index: int) -> int:
+        return history.calls - traced_at[index] + 1
 
-    def note_trace(self, name: str) -> None:
-        """The latest call was traced."""
-        self._traced_at.append(self.calls)
-        # The oldest trace is dropped only once the later ones span all the calls remembered.
-        while len(self._traced_at) > 1 and self._since(1) > _CALLS_REMEMBERED:
-            del self._traced_at[0]
-        if len(self._traced_at) < _TRACES_BEFORE_WARNING or self._warnings == _MOST_WARNINGS:
-            return
-        self._warnings += 1
-        sys.stderr.write(
-            f"WARNING:tensorflow:{len(self._traced_at)} out of the last {self._since(0)} calls to "
-            f"{name} triggered tf.function retracing. Tracing is expensive: define the tf.function "
-            "outside of the loop, keep the shapes of its arguments alike or set "
-            "reduce_retracing=True, and pass tensors instead of Python values.\n"
-        )
-
-    def _since(self, index: int) -> int:
-        return self.calls - self._traced_at[index] + 1
+    # The oldest trace is dropped only once the later ones span all the calls remembered.
+    while len(traced_at) > 1 and calls_since(1) > _CALLS_REMEMBERED:
+        del traced_at[0]
+    if len(traced_at) < _TRACES_BEFORE_WARNING or history.warnings == _MOST_WARNINGS:
+        return
+    history.warnings += 1
+    sys.stderr.write(
+        f"WARNING:tensorflow:{len(traced_at)} out of the last {calls_since(0)} calls to <function "
+        f"{name}> triggered tf.function retracing. Tracing is expensive: define the tf.function "
+        "outside of the loop, keep the shapes of its arguments alike or set reduce_retracing=True, "
+        "and pass tensors instead of Python values.\n"
+    )
