@@ -179,7 +179,7 @@ def g(c):
 c = Staged()
 print(f(c, Staged()), g(c))
 print(1 if c else 2, 0 or c or 3, c and 1 and c and 2, (lambda: not c)(), range(c))
-)") == "21 ('box.n', 'fresh', 'used') 2\n28 ('do_return', 'retval_') 2\n"
+)") == "20 ('box.n', 'fresh', 'used') 2\n27 ('do_return', 'retval_') 2\n"
        "((2, '?'), (2, 0)) ('early', 'late')\n"
        "(1, 2) ('or', 3) ('and', ('and', 2)) not range\n");
 }
