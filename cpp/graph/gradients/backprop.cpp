@@ -159,8 +159,9 @@ void Backprop::step_through_node(const Trail& trail, Node node) {
   const std::vector<Output> grads = output_grads(trail, outputs);
   if (grads.empty()) return;
   if (op.gradient == nullptr) {
-    throw Error("LookupError", cat("No gradient defined for operation '", node.name(),
-                                   "' (op type: ", op.name, ")."));
+    throw Error("LookupError",
+                cat("No gradient defined for operation '", node.name(), "' (op type: ", op.name,
+                    "). graphloop cannot differentiate this op."));
   }
   GradientContext context(*this, call(), node, grads, needed_inputs(trail, node.inputs()));
   op.gradient(context);

@@ -237,7 +237,12 @@ constexpr auto kElementwiseOps = std::to_array<ElementwiseEntry>({
     {"Atanh", kUnaryReal, "0.5 * (log1p(x) - log1p(-x))",
      [](G g) { g.set(g.grad() * inverse(1 - square(g.input()))); }},
     {"Erf", kUnaryReal, "erf(x)", [](G g) { g.set(erf_slope(g, 1)); }},
-    {"Erfc", kUnaryReal, "1 - erf(x)", [](G g) { g.set(erf_slope(g, -1)); }},
+    // In the tail, where 1 - erf(x) has no digits left, a continued fraction is good to 1e-6.
+    {"Erfc", kUnaryReal,
+     "select(x < 2.2, 1 - erf(x), 0.5641895835477563 * exp(-x * x) / (x + 0.5 / (x + 1 / (x + 1.5 "
+     "/ (x + 2 / (x + 2.5 / (x + 3 / (x + 3.5 / (x + 4 / (x + 4.5 / (x + 5 / (x + 5.5 / (x + 6 / "
+     "x)))))))))))))",
+     [](G g) { g.set(erf_slope(g, -1)); }},
     {"Lgamma", kUnaryReal, "lgamma(x)", nullptr},
 
     // Tests and logic.

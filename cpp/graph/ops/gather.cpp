@@ -16,8 +16,10 @@ constexpr std::string_view kTensorScatter =
     "bad_indices_policy: string='']";
 
 int batch_dims_of(int64_t batch_dims, const Shape& indices) {
-  return batch_dims == 0 || batch_dims == indices.rank() ? static_cast<int>(batch_dims)
-                                                         : checked_axis(batch_dims, indices.rank());
+  if (batch_dims < 0 && !indices.has_rank())
+    reject("A negative batch_dims needs indices of known rank");
+  if (batch_dims < 0) return checked_axis(batch_dims, indices.rank());
+  return checked_axis(batch_dims, (indices.has_rank() ? indices.rank() : Shape::kMaxRank) + 1);
 }
 
 Shape gathered_shape(const Shape& params, const Shape& indices, std::optional<int64_t> given_axis,
@@ -51,42 +53,49 @@ void gather_rows_gradient(G g) {
   g.set_slices(0, reshape(g.grad(), rows), reshape(g.input(1), count), shape);
 }
 
-/// Gathers the elements' positions in the same way, to learn where each gradient belongs.
-void batched_gather_gradient(G g, Value axis) {
-  const Value shape = shape_of(g.input());
-  const Value size = op("Prod", {shape, scalar(shape, 0)});
-  const Value positions = reshape(range(size), shape);
-  const Value sources = op("GatherV2", {positions, g.input(1), axis}, g.attrs_for("GatherV2"));
-  g.set(reshape(op("UnsortedSegmentSum", {g.grad(), sources, size}), shape));
+/// Adds up `values`, of shape [batch..., picks, rest...], into `shape`: [batch..., rows, rest...].
+/// The batches are laid end to end, so each one's indices are offset by the rows before it.
+Value sum_picked_rows(Value values, Value indices, Value shape, int batch_dims) {
+  const Value zero = scalar(shape, 0);
+  const Value batches =
+      op("Prod", {elements_before(shape, index_vector(shape, {batch_dims})), zero});
+  const Value rows = element_of(shape, batch_dims);
+  const Value picks =
+      reshape(cast_to(indices, DType::kInt32), op("Pack", {batches, scalar(shape, -1)}));
+  const Value ids = reshape(picks + expand_dims(range(batches) * rows, -1), Ints{-1});
+  const Value flat =
+      reshape(values, concat({shape_of(ids), elements_from(shape, batch_dims + 1)}, zero));
+  return reshape(op("UnsortedSegmentSum", {flat, ids, batches * rows}), shape);
 }
 
-/// Brings the axis to the front, adds up the rows, and puts it back.
-void gather_along_axis_gradient(G g) {
+/// Brings the axis to just after the batch, adds up the rows, and puts it back.
+void gather_along_axis_gradient(G g, Value given_axis) {
+  const int batch_dims = batch_dims_of(g.attr<int64_t>("batch_dims"), g.input(1).shape());
   const Value shape = shape_of(g.input());
   const Value rank = size_of(shape);
   const Value zero = scalar(rank, 0);
-  const Value axis = (cast_to(g.input(2), DType::kInt32) + rank) % rank;
+  const Value axis = (cast_to(given_axis, DType::kInt32) + rank) % rank;
   const Value at_axis = op("Pack", {axis});
-  const Value count = op("Pack", {size_of(g.input(1))});
-  const Value sizes =
-      concat({elements_before(shape, at_axis), count, elements_from(shape, 1 + at_axis)}, zero);
-  const Value order = concat({at_axis, range(axis), range(1 + axis, rank)}, zero);
-  const Value rows = op("Transpose", {reshape(g.grad(), sizes), order});
-  const Value sums =
-      op("UnsortedSegmentSum", {rows, reshape(g.input(1), count), gather(shape, axis)});
+  const Value sizes = concat({elements_before(shape, at_axis), index_vector(shape, {-1}),
+                              elements_from(shape, 1 + at_axis)},
+                             zero);
+  const Value batch_end = scalar(rank, batch_dims);
+  const Value order =
+      concat({range(batch_end), at_axis, range(batch_end, axis), range(1 + axis, rank)}, zero);
+  const Value values = op("Transpose", {reshape(g.grad(), sizes), order});
+  const Value sums = sum_picked_rows(values, g.input(1), gather(shape, order), batch_dims);
   g.set(op("Transpose", {sums, op("InvertPermutation", {order})}));
 }
 
 void gather_gradient(G g) {
   if (g.input(2).ints() == Ints{0}) return gather_rows_gradient(g);
-  if (g.attr<int64_t>("batch_dims") == 0) return gather_along_axis_gradient(g);
-  batched_gather_gradient(g, g.input(2));
+  gather_along_axis_gradient(g, g.input(2));
 }
 
 void resource_gather_gradient(G g) {
-  const int64_t batch_dims = g.attr<int64_t>("batch_dims");
+  const int batch_dims = batch_dims_of(g.attr<int64_t>("batch_dims"), g.input(1).shape());
   if (batch_dims == 0) return gather_rows_gradient(g);
-  batched_gather_gradient(g, index_scalar(g.grad(), batch_dims));
+  gather_along_axis_gradient(g, index_scalar(g.grad(), batch_dims));
 }
 
 void gather_nd_shape(ShapeContext& c) { c.set_output(indexed_shape(c.input(0), c.input(1))); }

@@ -188,6 +188,21 @@ TEST_CASE_METHOD(Building, "a loop variable must keep to its shape invariant") {
                          "has shape (2,)"));
 }
 
+TEST_CASE_METHOD(Building, "a gradient is none, or an error, where it cannot be had") {
+  const std::array x{input({})};
+  const auto slope = [&](Output y) {
+    return gradients(graph, {.ys = {y}, .xs = {x[0]}})[0].values;
+  };
+  CHECK_FALSE(slope(add("Exp", {add("StopGradient", {x[0]})})));
+  CHECK(error_of([&] { slope(add("Lgamma", {x[0]})); }).starts_with("LookupError: No gradient"));
+
+  begin_loop(graph, x);
+  const Output squared = add("Square", {begin_loop_body(graph, input({}, DType::kBool))[0]});
+  const Output first = slope(end_loop(graph, {&squared, 1})[0]);
+  CHECK(error_of([&] { slope(first); }) ==
+        "TypeError: Second-order gradient for while loops not supported.");
+}
+
 TEST_CASE_METHOD(Building, "an assign within a cond reaches its variable") {
   const Output variable = add("VariableV2", {}, {{"dtype", DType::kInt32}, {"shape", Shape{}}});
   begin_cond(graph, input({}, DType::kBool));
