@@ -39,7 +39,9 @@ struct GraphRecord {
   /// What stands for each eager tensor here, by its address: such a Placeholder, or a Const.
   std::unordered_map<const python::Object*, EagerCapture> stand_ins;
 
-  /// The Tensor and Operation objects now alive, so that one node is always one object.
+  /// The Tensor and Operation objects now alive, so that one node is always one object. First
+  /// outputs, which nearly all tensors are, go by node and so need no hashing.
+  std::vector<python::Object*> live_first_outputs;
   std::unordered_map<uint64_t, python::Object*> live_objects;
   /// What `get_operations` has listed so far.
   std::vector<python::Value> operations;

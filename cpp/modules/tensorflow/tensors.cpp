@@ -309,7 +309,13 @@ bool TensorObject::is_ref() const {
 SymbolicTensor::SymbolicTensor(GraphRecord& graph, graph::Output output)
     : graph(graph), output(output) {}
 
-SymbolicTensor::~SymbolicTensor() { graph.live_objects.erase(output.key()); }
+SymbolicTensor::~SymbolicTensor() {
+  if (output.index == 0) {
+    graph.live_first_outputs[output.node] = nullptr;
+  } else {
+    graph.live_objects.erase(output.key());
+  }
+}
 
 graph::TensorType EagerTensor::tensor_type() const {
   graph::TensorType type{value.dtype(), value.shape()};
@@ -318,7 +324,10 @@ graph::TensorType EagerTensor::tensor_type() const {
 }
 
 Value wrap_output(Vm& vm, GraphRecord& graph, graph::Output output) {
-  python::Object*& live = graph.live_objects[output.key()];
+  std::vector<python::Object*>& firsts = graph.live_first_outputs;
+  while (firsts.size() <= output.node) firsts.push_back(nullptr);
+  python::Object*& live =
+      output.index == 0 ? firsts[output.node] : graph.live_objects[output.key()];
   if (live != nullptr) return live;
   Value made = vm.make<SymbolicTensor>(graph, output);
   live = made.object();

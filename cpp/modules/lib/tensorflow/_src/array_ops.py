@@ -112,7 +112,7 @@ def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool
         if perm is None and a.shape.rank is None:
             perm = op("Range", None, op("Rank", None, a) - 1, -1, -1)
         elif perm is None:
-            perm = list(range(a.shape.rank - 1, -1, -1))
+            perm = convert(range(a.shape.rank - 1, -1, -1), "int32", "perm")
         return op("Transpose", name, a, perm)
 
 

@@ -28,7 +28,7 @@ def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: Any = None) -> 
         squares = reduce_sum(values * values, axes, True)
         # The root of zero has no gradient, so it is never taken.
         nonzero = squares > 0
-        safe_squares = array_ops.where_v1(nonzero, squares, fills.ones_like(squares))
+        safe_squares = array_ops.where_v1(nonzero, squares, fills.ones_like_v1(squares))
         norm = array_ops.where_v1(nonzero, sqrt(safe_squares), squares)
         scaled = values * limit
         return array_ops.identity(scaled / maximum(norm, limit), name)

@@ -148,6 +148,8 @@ def _extend(cls: type, **members: Any) -> None:
 
 
 default_sessions: list[Any] = []
+# Each is called as `creator(next_creator, **arguments)`, the last one first.
+variable_creators: list[Any] = []
 
 _extend(Tensor, __getitem__=_getitem, __iter__=_rows, eval=_eval, ref=lambda self: Reference(self))
 _extend(Operation, run=_run, node_def=property(_node_def))

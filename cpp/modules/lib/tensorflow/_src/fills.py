@@ -64,18 +64,24 @@ def ones(shape: Any, dtype: Any = "float32", name: Any = None) -> Any:
         return _filled(1, shape, dtype, name)
 
 
-def zeros_like_v1(tensor: Any, dtype: Any = None, name: Any = None, optimize: bool = True) -> Any:
-    with scope(name, "zeros_like", tensor) as name:
+def _like(number: int, tensor: Any, dtype: Any, name: Any, optimize: bool = True) -> Any:
+    word, make, op_type = ("ones", ones, "OnesLike") if number else ("zeros", zeros, "ZerosLike")
+    with scope(name, word + "_like", tensor) as name:
         if not is_tensor(tensor):
             tensor = convert(tensor, name="tensor")
         if optimize and tensor.shape.is_fully_defined():
-            return zeros(tensor.shape, dtype or tensor.dtype, name)
+            return make(tensor.shape, dtype or tensor.dtype, name)
         if dtype is not None and tensor.dtype != dtype:
-            return zeros(array_ops.shape(tensor), dtype, name)
-        return op("ZerosLike", name, tensor)
+            return make(array_ops.shape(tensor), dtype, name)
+        return op(op_type, name, tensor)
+
+
+def zeros_like_v1(tensor: Any, dtype: Any = None, name: Any = None, optimize: bool = True) -> Any:
+    return _like(0, tensor, dtype, name, optimize)
 
 
 def ones_like_v1(tensor: Any, dtype: Any = None, name: Any = None, optimize: bool = True) -> Any:
+    """Unlike the other three, it always makes a Fill."""
     with scope(name, "ones_like", tensor) as name:
         tensor = convert(tensor, name="tensor")
         with scope("Shape") as shape_name:
@@ -87,11 +93,11 @@ def ones_like_v1(tensor: Any, dtype: Any = None, name: Any = None, optimize: boo
 
 
 def zeros_like(input: Any, dtype: Any = None, name: Any = None) -> Any:
-    return zeros_like_v1(input, dtype, name)
+    return _like(0, input, dtype, name)
 
 
 def ones_like(input: Any, dtype: Any = None, name: Any = None) -> Any:
-    return ones_like_v1(input, dtype, name)
+    return _like(1, input, dtype, name)
 
 
 def arange(

@@ -55,12 +55,12 @@ def broadcast_weights(weights: Any, values: Any) -> Any:
         if values.shape.is_fully_defined() and weights.shape == values.shape:
             return weights
         with graphs.control_dependencies([_check_broadcastable(weights, values)]):
-            return multiply(weights, fills.ones_like(values), name)
+            return multiply(weights, fills.ones_like_v1(values), name)
 
 
 def _divisor(losses: Any, weights: Any, reduction: str) -> Any:
     if reduction == Reduction.MEAN:
-        return reduce_sum(fills.ones_like(losses) * weights)
+        return reduce_sum(fills.ones_like_v1(losses) * weights)
     if reduction == Reduction.SUM_OVER_BATCH_SIZE:
         with name_scope(None, "num_elements", losses) as name:
             return cast(array_ops.size(losses, name=name), losses.dtype)
@@ -68,7 +68,7 @@ def _divisor(losses: Any, weights: Any, reduction: str) -> Any:
         raise ValueError(f"Invalid Reduction Key {reduction}.")
     with name_scope(None, "num_present", losses, weights) as name:
         absent = elementwise.equal(weights, 0.0)
-        present = array_ops.where_v1(absent, fills.zeros_like(weights), fills.ones_like(weights))
+        present = array_ops.where_v1(absent, fills.zeros_like(weights), fills.ones_like_v1(weights))
         return reduce_sum(broadcast_weights(present, losses), name=name)
 
 
@@ -154,7 +154,7 @@ def log_loss(
 
 def hinge_loss(labels: Any, logits: Any, *args: Any, **kwargs: Any) -> Any:
     def measure(logits: Any, labels: Any) -> Any:
-        ones = fills.ones_like(labels)
+        ones = fills.ones_like_v1(labels)
         signs = subtract(2 * labels, ones)
         return op("Relu", None, subtract(ones, multiply(signs, logits)))
 

@@ -112,7 +112,7 @@ def strided_slice(
     if strides is None:
         from tensorflow._src import fills
 
-        strides = fills.ones_like(begin)
+        strides = fills.ones_like_v1(begin)
     bits = (begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask)
     masks = dict(zip(_MASKS, bits, strict=True))
     result = op("StridedSlice", name, input_, begin, end, strides, **masks)

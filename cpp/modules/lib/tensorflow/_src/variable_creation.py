@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from tensorflow._src import graphs, variables
+from tensorflow._src import core, graphs
 from tensorflow._src.trace_types import Signature
 
 
@@ -18,10 +18,10 @@ class Creator:
         self._allowed = allowed
 
     def __enter__(self) -> None:
-        variables.creators.append(self)
+        core.variable_creators.append(self)
 
     def __exit__(self, *error: object) -> None:
-        variables.creators.pop()
+        core.variable_creators.pop()
 
     def __call__(self, next_creator: Callable[..., Any], **arguments: Any) -> Any:
         if not self._allowed:
@@ -29,6 +29,8 @@ class Creator:
                 "tf.function only supports singleton tf.Variables created on the first call. Make "
                 "sure the tf.Variable is only created once or created outside tf.function."
             )
+        from tensorflow._src import variables
+
         self.created = True
         if not graphs.inside_function():
             return variables.build(**arguments)

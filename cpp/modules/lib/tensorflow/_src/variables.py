@@ -12,9 +12,6 @@ from tensorflow._src import core, graphs
 from tensorflow._src.arguments import refuse
 from tensorflow._src.graphs import GraphKeys
 
-# Each is called as `creator(next_creator, **arguments)`, the last one first.
-creators: list[Callable[..., Any]] = []
-
 
 class _Defaults:
     use_resource = _tensorflow.is_tf2()
@@ -140,7 +137,7 @@ def create(
     use_resource: bool = True,
 ) -> Any:
     return _ask_creator(
-        len(creators),
+        len(core.variable_creators),
         initial_value=initial_value,
         trainable=trainable,
         collections=collections,
@@ -156,7 +153,8 @@ def create(
 def _ask_creator(level: int, **arguments: Any) -> Any:
     if level == 0:
         return build(**arguments)
-    return creators[level - 1](lambda **passed: _ask_creator(level - 1, **passed), **arguments)
+    creator = core.variable_creators[level - 1]
+    return creator(lambda **passed: _ask_creator(level - 1, **passed), **arguments)
 
 
 def build(
@@ -189,8 +187,8 @@ def build(
 
 def variable_creator_scope(variable_creator: Callable[..., Any]) -> graphs.Block:
     def enter() -> tuple[None, Callable[[], Any]]:
-        creators.append(variable_creator)
-        return None, creators.pop
+        core.variable_creators.append(variable_creator)
+        return None, core.variable_creators.pop
 
     return graphs.Block(enter)
 
