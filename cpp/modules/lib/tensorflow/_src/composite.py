@@ -28,6 +28,11 @@ def is_tensor(value: Any) -> bool:
     return isinstance(value, (Tensor, VariableCore))
 
 
+def identity_of(variable: Any) -> Tensor:
+    """The variable's own handle, even if this is what stands for it as a tf.function's argument."""
+    return getattr(variable, "_stands_for", variable._handle)
+
+
 def to_tensor(value: Any) -> Tensor:
     return value._component() if isinstance(value, Composite) else convert(value)
 

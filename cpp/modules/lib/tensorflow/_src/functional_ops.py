@@ -60,7 +60,7 @@ def map_fn(
             for each in nest.flatten(signature)
         ]
         n = length or array_ops.shape(tensors[0])[0]
-        inputs: list[Any] = [TensorArray(tensor.dtype, n) for tensor in tensors]
+        inputs = [TensorArray(tensor.dtype, n) for tensor in tensors]
         inputs = [array.unstack(tensor) for array, tensor in zip(inputs, tensors)]
         start = constant(0)
         outputs = [
@@ -86,11 +86,7 @@ def _fold_inputs(elems: Any) -> tuple[Any, Callable[[Any], Any]]:
     tensors, length = _rows(elems)
     n = length or array_ops.shape(tensors[0])[0]
 
-    def unstack(elem: Any) -> Any:
-        array: Any = TensorArray(elem.dtype, n)
-        return array.unstack(elem)
-
-    arrays = nest.map_structure(unstack, elems)
+    arrays = nest.map_structure(lambda elem: TensorArray(elem.dtype, n).unstack(elem), elems)
     return n, lambda i: nest.map_structure(lambda array: array.read(i), arrays)
 
 
@@ -158,13 +154,13 @@ def scan(
     with scope(name, "scan", *nest.flatten(elems)):
         tensors, length = _rows(elems)
         n = array_ops.shape(tensors[0])[0] if length is None else length
-        inputs: list[Any] = [TensorArray(t.dtype, n, element_shape=t.shape[1:]) for t in tensors]
+        inputs = [TensorArray(t.dtype, n, element_shape=t.shape[1:]) for t in tensors]
         inputs = [array.unstack(tensor) for array, tensor in zip(inputs, tensors)]
         if initializer is None:
             first = [array.read(n - 1 if reverse else 0) for array in inputs]
         else:
             first = [convert(value) for value in nest.flatten(initializer)]
-        outputs: list[Any] = [
+        outputs = [
             TensorArray(
                 t.dtype, n, infer_shape=infer_shape, element_shape=t.shape if infer_shape else None
             )

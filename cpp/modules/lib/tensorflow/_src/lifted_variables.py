@@ -7,7 +7,7 @@ from typing import Any
 import _tracing
 from _tensorflow import SymbolicTensor, Tensor, TensorShape, convert, op, scope
 
-from tensorflow._src import conds, graphs, variables
+from tensorflow._src import composite, conds, graphs, variables
 from tensorflow._src.resource_variables import ResourceVariable
 from tensorflow._src.trace_types import Signature
 
@@ -15,7 +15,9 @@ from tensorflow._src.trace_types import Signature
 def stand_in(variable: Any, handle: Tensor, dims: Any) -> Any:
     """What the traced Python sees in place of a variable that it was passed."""
     described = variable.dtype, TensorShape(dims), variable.name, variable.trainable
-    return ResourceVariable.from_handle(handle, *described)
+    inner = ResourceVariable.from_handle(handle, *described)
+    inner._stands_for = composite.identity_of(variable)
+    return inner
 
 
 def create(signature: Signature, initial_value: Any, dtype: Any, name: Any, **others: Any) -> Any:

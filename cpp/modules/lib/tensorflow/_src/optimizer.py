@@ -8,7 +8,9 @@ import _tensorflow
 from _tensorflow import SymbolicTensor, Tensor, convert, op, scope
 
 from tensorflow._src import dependencies, elementwise, fills, gradients, graphs, nest, variables
+from tensorflow._src.composite import identity_of
 from tensorflow._src.graphs import GraphKeys
+from tensorflow._src.variable_scope import get_variable_scope
 
 
 class Optimizer:
@@ -23,14 +25,14 @@ class Optimizer:
         self._use_locking = use_locking
         self._name = name
         self._settings = settings
-        self._slots: dict[str, dict[int, Any]] = {}
+        self._slots: dict[str, dict[Any, Any]] = {}
         self._own_variables: list[Any] = []
 
     def get_name(self) -> str:
         return self._name
 
     def get_slot(self, var: Any, name: str) -> Any:
-        return self._slots.get(name, {}).get(id(var._handle))
+        return self._slots.get(name, {}).get(identity_of(var).ref())
 
     def get_slot_names(self) -> list[str]:
         return sorted(self._slots)
@@ -153,11 +155,13 @@ class Optimizer:
                 return (fills.ones if value else fills.zeros)(dims, dtype)
             return _tensorflow.constant(value, dtype, dims)
 
-        if self.get_slot(var, slot) is None:
-            name = f"{var.name.removesuffix(':0')}/{self._name}"
-            self._slots.setdefault(slot, {})[id(var._handle)] = self._add_variable(
-                initial, name, var
-            )
+        if self.get_slot(var, slot) is not None:
+            return
+        # Like `get_variable`, a slot heeds the variable scope and not the name scope.
+        outer = get_variable_scope().name
+        with graphs.name_scope(outer and outer + "/"):
+            made = self._add_variable(initial, f"{var.name.removesuffix(':0')}/{self._name}", var)
+        self._slots.setdefault(slot, {})[identity_of(var).ref()] = made
 
     def _setting(self, var: Any, name: str) -> Tensor:
         return elementwise.cast(self._tensors[name], var.dtype.base_dtype)

@@ -7,6 +7,7 @@ from typing import Any
 from _tensorflow import Tensor, convert, executing_eagerly, op
 
 from tensorflow._src import arguments, elementwise, fills, graphs, reductions, variables
+from tensorflow._src.composite import identity_of
 from tensorflow._src.elementwise import cast, sqrt, square
 from tensorflow._src.schedules import LearningRateSchedule
 
@@ -38,7 +39,7 @@ class Optimizer:
         self.global_clipnorm = global_clipnorm
         self.built = False
         self.variables: list[Any] = []
-        self._slots: dict[int, list[Any]] = {}
+        self._slots: dict[Any, list[Any]] = {}
         self.iterations = self._add_variable("iteration", [], "int64", 0)
         if isinstance(learning_rate, float):
             learning_rate = self._add_variable("learning_rate", [], "float32", learning_rate)
@@ -72,7 +73,7 @@ class Optimizer:
             return
         for variable in var_list:
             prefix = variable.name.replace("/", "_").replace(":", "_")
-            self._slots[id(variable.handle)] = [
+            self._slots[identity_of(variable).ref()] = [
                 self._add_variable(f"{prefix}_{slot}", variable.shape, variable.dtype, value)
                 for slot, value in self._slot_values().items()
             ]
@@ -95,7 +96,8 @@ class Optimizer:
         self.iterations.assign(self.iterations + cast(convert(1), "int64"))
 
     def _update(self, variable: Any, grad: Tensor) -> None:
-        if id(variable.handle) not in self._slots:
+        slots = self._slots.get(identity_of(variable).ref())
+        if slots is None:
             raise ValueError(
                 f"Unknown variable: {variable}. This optimizer can only be called for the "
                 "variables it was originally built with. When working with a new set of variables, "
@@ -104,7 +106,7 @@ class Optimizer:
         rate = cast(convert(self.learning_rate), variable.dtype)
         if self.weight_decay is not None:
             variable.assign(variable - variable * self.weight_decay * rate)
-        self._step(variable, cast(grad, variable.dtype), rate, *self._slots[id(variable.handle)])
+        self._step(variable, cast(grad, variable.dtype), rate, *slots)
         if variable.constraint is not None:
             variable.assign(variable.constraint(variable))
 

@@ -16,6 +16,8 @@ def definition_of(function: Any) -> tuple[Any, int]:
         function, bound = (type(function).__call__ if callable(function) else None), 1
     if hasattr(function, "__func__"):
         function, bound = function.__func__, 1
+    while hasattr(function, "__code__") and hasattr(vars(function).get("__wrapped__"), "__code__"):
+        function = function.__wrapped__
     return (function, bound) if hasattr(function, "__code__") else (None, 0)
 
 

@@ -62,7 +62,7 @@ class _GraphTape:
 
 
 def _is_trainable(handle: Tensor) -> bool:
-    """A symbolic handle does not say whether its variable is trainable, and is taken to be."""
+    """A symbolic handle does not say whether its variable is trainable, so `_ignores` does."""
     if described := _tracing.describe_handle(handle):
         return described[3]
     return handle.dtype.is_ref or handle.dtype.name == "resource"
@@ -74,6 +74,7 @@ class GradientTape:
         self._watches_variables = watch_accessed_variables
         self._tape: Any = None
         self._recording = False
+        self._asked_for: set[Any] = set()
 
     def __enter__(self) -> GradientTape:
         if self._recording:
@@ -97,6 +98,7 @@ class GradientTape:
                     f"Passed in object {leaf} of type {type(leaf)}, expected tf.Tensor"
                 )
             self._open_tape().watch(gradients.source_tensor(leaf))
+            self._asked_for.add(leaf.ref())
 
     def watched_variables(self) -> tuple[Any, ...]:
         handles = self._open_tape().watched_handles()
@@ -133,6 +135,7 @@ class GradientTape:
         leaves = nest.flatten(sources)
         inputs = [_source_tensor(leaf) for leaf in leaves]
         grads = self._use().gradient(targets, inputs, gradients.seeds(targets, given))
+        grads = [None if self._ignores(leaf) else grad for leaf, grad in zip(leaves, grads)]
         grads = gradients.fill_unconnected(grads, leaves, unconnected_gradients)
         return nest.pack_sequence_as(sources, grads)
 
@@ -178,6 +181,9 @@ class GradientTape:
             grads = tape.gradient([target], inputs, [array_ops.broadcast_to(unit, target.shape)])
             rows.append(gradients.fill_unconnected(grads, sources, unconnected))
         return rows
+
+    def _ignores(self, source: Any) -> bool:
+        return not getattr(source, "trainable", True) and source.ref() not in self._asked_for
 
     def _open_tape(self) -> Any:
         if self._tape is None:

@@ -66,6 +66,9 @@ class TensorArray(composite.Composite):
     def mark_used(self) -> None:
         """Silences TensorFlow's warning about an unused result, which is not given here."""
 
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"graphloop's tf.TensorArray has no attribute '{name}'")
+
     def _component(self) -> Tensor:
         return self.flow
 

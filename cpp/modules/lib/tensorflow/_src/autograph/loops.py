@@ -96,8 +96,7 @@ def _for_rows(region: Any, tensor: Any) -> None:
     from tensorflow._src.tensor_array import TensorArray
 
     length = overloads.length(tensor)
-    rows: Any = TensorArray(tensor.dtype, length)
-    rows = rows.unstack(tensor)
+    rows = TensorArray(tensor.dtype, length).unstack(tensor)
 
     def body(index: Any) -> Any:
         region.body(rows.read(index))

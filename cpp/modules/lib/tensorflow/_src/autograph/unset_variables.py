@@ -20,7 +20,7 @@ from tensorflow._src.tensor_spec import dims_of
 def stage(loop: Any, test: Callable[..., Any], body: Callable[..., Any], own: list[Any]) -> None:
     unset = [loop.region.names[index] for index in loop.unset()]
     define(loop, body, own)
-    (ran, *_), state = loop.run(
+    (ran, *own), state = loop.run(
         lambda _, *own: test(*own), lambda _, *own: [True, *(body(*own) or [])], [False, *own]
     )
     names = ["the function return value" if n == checks.RETURN_VALUE else n for n in unset]

@@ -1,1 +1,1 @@
-"""`tf.data`. Each step of a pipeline is one node, whose kernel is in exec/datasets.cpp."""
+"""`tf.data`. Each step of a pipeline is one node, whose kernel is in exec/data/."""
