@@ -21,7 +21,6 @@ def _unary(op_type: str) -> Callable[..., Any]:
     def apply(x: Any, name: Any = None) -> Any:
         return op(op_type, name, x)
 
-    apply.__name__ = op_type.lower()
     return apply
 
 
@@ -29,7 +28,6 @@ def _binary(op_type: str) -> Callable[..., Any]:
     def apply(x: Any, y: Any, name: Any = None) -> Any:
         return op(op_type, name, x, y)
 
-    apply.__name__ = op_type.lower()
     return apply
 
 

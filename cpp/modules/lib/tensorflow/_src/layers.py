@@ -8,6 +8,7 @@ from typing import Any
 from _tensorflow import convert, scope
 
 from tensorflow._src import array_ops, elementwise, graphs, initializers, nn_ops
+from tensorflow._src.namespaces import namespace
 from tensorflow._src.variable_scope import get_variable, variable_scope
 
 
@@ -34,6 +35,10 @@ def _check_channels_last(data_format: str) -> None:
         raise NotImplementedError(f"graphloop does not support data_format='{data_format}'")
 
 
+def _activation_named(name: str) -> Any:
+    return None if name == "linear" else getattr(namespace("v2.nn"), name)
+
+
 class Weights:
     """The arguments that every layer with a kernel and a bias takes."""
 
@@ -55,7 +60,7 @@ class Weights:
         reuse: Any = None,
     ) -> None:
         self._activation = (
-            getattr(nn_ops, activation) if isinstance(activation, str) else activation
+            _activation_named(activation) if isinstance(activation, str) else activation
         )
         self._use_bias = use_bias
         self._kernel = (kernel_initializer, kernel_regularizer, kernel_constraint)

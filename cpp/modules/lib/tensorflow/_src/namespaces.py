@@ -53,10 +53,17 @@ def _find(path: str, name: str) -> Any:
             for entry in names.split():
                 public, _, own = entry.partition("=")
                 if public == name:
-                    return getattr(_load(module), own or name)
+                    return _called(name, getattr(_load(module), own or name))
     if name in _children(path):
         return namespace(f"{path}.{name}")
     raise AttributeError(_explain_absence(path, name))
+
+
+def _called(name: str, member: Any) -> Any:
+    """Errors in a call name the function, and should use the name that the program did."""
+    if type(member) is type(_called):
+        member.__name__ = member.__qualname__ = name
+    return member
 
 
 def _load(module: str) -> Any:
@@ -89,7 +96,7 @@ def _explain_absence(path: str, name: str) -> str:
     if name.startswith("_"):
         return absent
     other = ("v1" if path.startswith("v2") else "v2") + path[2:]
-    if name in _names(other):
+    if name in _names(other) and name not in _children(other):
         return f"{absent} in TensorFlow {path[1]}. Did you mean: 'tf.compat.{other}.{name}'?"
     message = f"{absent}: graphloop does not support {spelled}.{name}"
     for child in sorted(_children(path)):

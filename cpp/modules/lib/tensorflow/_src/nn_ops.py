@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from _tensorflow import constant, convert, op, scope
+from _tensorflow import constant, convert, executing_eagerly, op, scope
 
 from tensorflow._src import array_ops, elementwise
 from tensorflow._src.arguments import renamed
@@ -16,7 +16,6 @@ def _activation(op_type: str) -> Callable[..., Any]:
     def activate(features: Any, name: Any = None) -> Any:
         return op(op_type, name, features)
 
-    activate.__name__ = op_type.lower()
     return activate
 
 
@@ -48,7 +47,9 @@ def gelu(features: Any, approximate: bool = False, name: Any = None) -> Any:
 def silu(features: Any, beta: Any = 1.0) -> Any:
     x = convert(features, name="features")
     beta = cast(convert(beta, name="beta"), x.dtype)
-    return x * elementwise.sigmoid(beta * x)
+    # The two identities are where TensorFlow hangs a gradient that takes less memory.
+    result = array_ops.identity(x * elementwise.sigmoid(beta * x))
+    return result if executing_eagerly() else array_ops.identity_n([result, x, beta])[0]
 
 
 def _along_axis(op_type: str, logits: Any, axis: Any, name: Any) -> Any:

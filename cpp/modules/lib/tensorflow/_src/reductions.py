@@ -20,9 +20,7 @@ def _all_axes(x: Any) -> Any:
 
 
 def _reduce(op_type: str, x: Any, axis: Any, keepdims: bool, name: Any) -> Any:
-    result = op(
-        op_type, name, x, _all_axes(x) if axis is None else axis, keep_dims=keepdims
-    )
+    result = op(op_type, name, x, _all_axes(x) if axis is None else axis, keep_dims=keepdims)
     if axis is None and not keepdims and result.shape.rank is None:
         result.set_shape(())
     return result
@@ -31,9 +29,7 @@ def _reduce(op_type: str, x: Any, axis: Any, keepdims: bool, name: Any) -> Any:
 def _log_sum_exp(_: str, x: Any, axis: Any, keepdims: bool, name: Any) -> Any:
     with scope(name, "ReduceLogSumExp", x) as name:
         peak = reduce_max(x, axis, True)
-        peak = array_ops.stop_gradient(
-            op("SelectV2", None, elementwise.is_finite(peak), peak, 0)
-        )
+        peak = array_ops.stop_gradient(op("SelectV2", None, elementwise.is_finite(peak), peak, 0))
         scaled = elementwise.exp(elementwise.subtract(x, peak))
         result = elementwise.log(reduce_sum(scaled, axis, keepdims))
         if not keepdims:
@@ -54,7 +50,6 @@ def _reduction(op_type: str, build: Callable[..., Any] = _reduce) -> Callable[..
         keepdims = renamed("keepdims", keepdims, "keep_dims", keep_dims)
         return build(op_type, input_tensor, axis, bool(keepdims), name)
 
-    reduce.__name__ = "reduce_" + op_type.lower()
     return reduce
 
 
@@ -97,20 +92,14 @@ def count_nonzero(
         x = convert(input, name="input")
         if not x.dtype.is_bool:
             x = elementwise.not_equal(x, fills.zeros([], x.dtype))
-        return elementwise.cast(
-            reduce_sum(elementwise.cast(x, "int64"), axis, keepdims), dtype
-        )
+        return elementwise.cast(reduce_sum(elementwise.cast(x, "int64"), axis, keepdims), dtype)
 
 
 def _arg_reduction(op_type: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """The 1.x and the 2.x function, which order their arguments differently."""
 
-    def v2(
-        input: Any, axis: Any = None, output_type: Any = "int64", name: Any = None
-    ) -> Any:
-        return op(
-            op_type, name, input, 0 if axis is None else axis, output_type=output_type
-        )
+    def v2(input: Any, axis: Any = None, output_type: Any = "int64", name: Any = None) -> Any:
+        return op(op_type, name, input, 0 if axis is None else axis, output_type=output_type)
 
     def v1(
         input: Any,
@@ -119,9 +108,7 @@ def _arg_reduction(op_type: str) -> tuple[Callable[..., Any], Callable[..., Any]
         dimension: Any = None,
         output_type: Any = "int64",
     ) -> Any:
-        return v2(
-            input, renamed("axis", axis, "dimension", dimension), output_type, name
-        )
+        return v2(input, renamed("axis", axis, "dimension", dimension), output_type, name)
 
     return v1, v2
 
@@ -154,14 +141,17 @@ def segment_sum(data: Any, segment_ids: Any, name: Any = None) -> Any:
     return op("SegmentSum", name, data, segment_ids)
 
 
-def unsorted_segment_sum(
-    data: Any, segment_ids: Any, num_segments: Any, name: Any = None
-) -> Any:
+def unsorted_segment_sum(data: Any, segment_ids: Any, num_segments: Any, name: Any = None) -> Any:
     return op("UnsortedSegmentSum", name, data, segment_ids, num_segments)
 
 
+def _term(term: Any) -> Any:
+    """A regularizer's penalty is made anew for each sum."""
+    return term._afresh() if hasattr(term, "_afresh") else convert(term)
+
+
 def _terms(inputs: Any) -> list[Any]:
-    terms = [] if elementwise.is_tensor(inputs) else [convert(term) for term in inputs]
+    terms = [] if elementwise.is_tensor(inputs) else [_term(term) for term in inputs]
     if not terms:
         raise ValueError("`inputs` must be an iterable of at least one Tensor.")
     return terms
@@ -174,9 +164,7 @@ def add_n(inputs: Any, name: Any = None) -> Any:
     return op("AddN", name, terms)
 
 
-def accumulate_n(
-    inputs: Any, shape: Any = None, tensor_dtype: Any = None, name: Any = None
-) -> Any:
+def accumulate_n(inputs: Any, shape: Any = None, tensor_dtype: Any = None, name: Any = None) -> Any:
     """The 2.x function, which is `add_n` under another name."""
     terms = _terms(inputs)
     _check_terms(terms, shape, tensor_dtype)
@@ -197,9 +185,7 @@ def accumulate_n_v1(
 def _check_terms(terms: list[Any], shape: Any, dtype: Any) -> Any:
     """Returns the shape that all the terms share."""
     if dtype is not None and terms[0].dtype.base_dtype != dtype:
-        raise TypeError(
-            f"`tensor_dtype` is {dtype}, but the inputs are of type {terms[0].dtype}."
-        )
+        raise TypeError(f"`tensor_dtype` is {dtype}, but the inputs are of type {terms[0].dtype}.")
     for term in terms:
         shape = term.shape.merge_with(shape)
     return shape

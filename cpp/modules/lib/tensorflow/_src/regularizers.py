@@ -11,9 +11,16 @@ from tensorflow._src import elementwise, graphs, reductions
 
 
 def attach(regularizer: Callable[[Any], Any], variable: Any, name: str) -> None:
-    with graphs.colocate_with(variable), graphs.name_scope(name + "/Regularizer/"):
-        penalty = regularizer(variable)
-    if penalty is not None:
+    """TensorFlow tries the regularizer, applies it for the collection, and applies it once more
+    whenever the penalty is summed, which `add_n` does through `_afresh`."""
+
+    def apply() -> Any:
+        with graphs.colocate_with(variable), graphs.name_scope(name + "/Regularizer/"):
+            return convert(regularizer(variable))
+
+    if regularizer(variable) is not None:
+        penalty = apply()
+        penalty._afresh = apply
         graphs.add_to_collection(graphs.GraphKeys.REGULARIZATION_LOSSES, penalty)
 
 
