@@ -31,7 +31,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("core", "v1", "constant=constant_v1 convert_to_tensor=convert_to_tensor_v1 Dimension"),
     ("core", "v1", "get_default_graph=default_graph reset_default_graph get_default_session"),
     ("core", "v1", "disable_eager_execution enable_eager_execution"),
-    ("core", "v1", "disable_v2_behavior=disable_eager_execution"),
+    ("core", "v1", "disable_v2_behavior"),
     ("core", "v1 tf.compat", "dimension_value"),
     ("graphs", "tf", "name_scope control_dependencies device init_scope inside_function"),
     (
@@ -162,6 +162,14 @@ ROWS: list[tuple[str, str, str]] = [
         "MakeDirs=makedirs MkDir=makedirs Remove=remove DeleteRecursively=rmtree",
     ),
     ("devices", "tf.config tf.config.experimental", "list_physical_devices"),
+    ("devices", "tf.config.experimental", "set_memory_growth=tune"),
+    ("devices", "tf.config.optimizer", "set_jit=tune"),
+    (
+        "devices",
+        "tf.config.threading",
+        "set_inter_op_parallelism_threads=tune set_intra_op_parallelism_threads=tune",
+    ),
+    ("devices", "tf.debugging", "set_log_device_placement=tune"),
     ("devices", "tf.test", "is_gpu_available is_built_with_cuda gpu_device_name"),
     ("strings", "tf.compat", "as_bytes as_text as_str=as_text"),
 ]

@@ -19,7 +19,7 @@ ROWS: list[tuple[str, str, str]] = [
     ),
     ("elementwise", "tf", "cast is_tensor realdiv truncatediv truncatemod"),
     ("elementwise", "tf.dtypes", "cast"),
-    ("elementwise", "tf.math", "divide_no_nan xlogy"),
+    ("elementwise", "tf.math", "divide_no_nan multiply_no_nan xdivy xlogy"),
     ("elementwise", "tf.nn", "sigmoid tanh"),
     (
         "elementwise",
@@ -64,6 +64,8 @@ ROWS: list[tuple[str, str, str]] = [
         "boolean_mask=boolean_mask_v2",
     ),
     ("array_ops", "v1 tf.debugging", "check_numerics"),
+    ("array_ops", "tf", "shape_n broadcast_dynamic_shape dynamic_stitch"),
+    ("array_ops", "v1 tf.math", "invert_permutation"),
     ("slicing", "tf", "strided_slice"),
     ("sorting", "tf", "sort argsort"),
     ("sorting", "tf.math tf.nn", "top_k"),
@@ -171,6 +173,12 @@ ROWS: list[tuple[str, str, str]] = [
         "sparse_softmax_cross_entropy add_loss get_losses get_regularization_losses "
         "get_regularization_loss get_total_loss",
     ),
+    ("augmentation", "tf.image", "random_crop random_flip_left_right random_flip_up_down"),
+    ("augmentation", "v1", "random_crop"),
+    ("statistics", "v1 v1.math", "confusion_matrix=confusion_matrix_v1"),
+    ("statistics", "v2.math", "confusion_matrix"),
+    ("statistics", "tf.math tf.nn", "zero_fraction"),
+    ("checks", "v1 v1.debugging", "assert_non_negative=assert_non_negative_v1"),
     ("metrics", "v1.metrics", "mean accuracy mean_absolute_error mean_squared_error"),
     (
         "checks",

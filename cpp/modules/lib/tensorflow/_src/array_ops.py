@@ -82,6 +82,14 @@ def size_v1(input: Any, name: Any = None, out_type: Any = None) -> Any:
     return size(input, out_type, name)
 
 
+def shape_n(input: Any, out_type: Any = "int32", name: Any = None) -> Any:
+    return op("ShapeN", name, list(input), out_type=out_type)
+
+
+def broadcast_dynamic_shape(shape_x: Any, shape_y: Any) -> Any:
+    return op("BroadcastArgs", None, shape_x, shape_y)
+
+
 def rank(input: Any, name: Any = None) -> Any:
     with scope(name, "Rank", input) as name:
         x = convert(input)
@@ -307,6 +315,14 @@ def tensor_scatter_nd_update(tensor: Any, indices: Any, updates: Any, name: Any 
 
 def tensor_scatter_nd_add(tensor: Any, indices: Any, updates: Any, name: Any = None) -> Any:
     return op("TensorScatterAdd", name, tensor, indices, updates)
+
+
+def dynamic_stitch(indices: Any, data: Any, name: Any = None) -> Any:
+    return op("DynamicStitch", name, list(indices), list(data))
+
+
+def invert_permutation(x: Any, name: Any = None) -> Any:
+    return op("InvertPermutation", name, x)
 
 
 def unique(x: Any, out_idx: Any = "int32", name: Any = None) -> Any:

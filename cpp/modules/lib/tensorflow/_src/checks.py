@@ -7,6 +7,7 @@ from typing import Any
 
 from _tensorflow import convert, error_class, executing_eagerly, op, scope
 
+from tensorflow._src.dependencies import no_op
 from tensorflow._src.reductions import reduce_all
 
 
@@ -23,6 +24,11 @@ def _assertion(word: str, op_type: str, symbol: str) -> tuple[Callable[..., Any]
     ) -> Any:
         from tensorflow._src.printing import assert_
 
+        if op_type == "Equal":
+            # TensorFlow opens a scope, and so spends a name, to look for a shortcut.
+            with scope(name, "assert_equal", x, y):
+                if x is y:
+                    return no_op()
         with scope(name, "assert_" + word, x, y):
             x, y = convert(x, name="x"), convert(y, name="y")
             holds = reduce_all(op(op_type, None, x, y))
@@ -47,3 +53,12 @@ assert_less_v1, assert_less = _assertion("less", "Less", "<")
 assert_less_equal_v1, assert_less_equal = _assertion("less_equal", "LessEqual", "<=")
 assert_greater_v1, assert_greater = _assertion("greater", "Greater", ">")
 assert_greater_equal_v1, assert_greater_equal = _assertion("greater_equal", "GreaterEqual", ">=")
+
+
+def assert_non_negative_v1(
+    x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+) -> Any:
+    with scope(name, "assert_non_negative", x):
+        x = convert(x, name="x")
+        shown = data or [message or "", "Condition x >= 0 did not hold element-wise:", "x = ", x]
+        return assert_less_equal_v1(convert(0, x.dtype), x, shown, summarize)

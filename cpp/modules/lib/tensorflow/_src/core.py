@@ -64,8 +64,17 @@ def dimension_value(dimension: Any) -> Any:
     return dimension.value if isinstance(dimension, Dimension) else dimension
 
 
+def disable_v2_behavior() -> None:
+    _tensorflow.set_eager(False)
+
+
 def disable_eager_execution() -> None:
     _tensorflow.set_eager(False)
+    if not _tensorflow.is_tf2():
+        _tensorflow.note(
+            "The program calls disable_eager_execution(). It runs with all of 1.x's behaviour, and "
+            "with `tensorflow` itself as the 1.x API."
+        )
 
 
 def enable_eager_execution() -> None:

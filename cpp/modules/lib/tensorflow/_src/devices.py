@@ -53,3 +53,8 @@ def is_built_with_cuda() -> bool:
 
 def gpu_device_name() -> str:
     return ""
+
+
+def tune(*args: Any, **kwargs: Any) -> None:
+    """Stands for the settings of threads, GPU memory and logging, which change no result."""
+    del args, kwargs

@@ -153,6 +153,15 @@ def divide_no_nan(x: Any, y: Any, name: Any = None) -> Any:
         return _true_quotient("DivNoNan", name, x, y)
 
 
+def multiply_no_nan(x: Any, y: Any, name: Any = None) -> Any:
+    return op("MulNoNan", name or "multiply_no_nan", x, y)
+
+
+def xdivy(x: Any, y: Any, name: Any = None) -> Any:
+    with scope(name, "xdivy", x):
+        return op("Xdivy", None, x, y)
+
+
 def div(x: Any, y: Any, name: Any = None) -> Any:
     """Python 2's division: it floors integers."""
     with scope(name, "div", x, y) as name:

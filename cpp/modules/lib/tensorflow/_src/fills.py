@@ -130,7 +130,7 @@ def linspace(start: Any, stop: Any, num: Any, name: Any = None, axis: Any = 0) -
         count = constant_value(num)
         num = array_ops.as_int32(num, "num")
         cast(num, start.dtype)  # Unused, but one of the nodes that TensorFlow makes.
-        common = op("BroadcastArgs", None, array_ops.shape(start), array_ops.shape(stop))
+        common = array_ops.broadcast_dynamic_shape(array_ops.shape(start), array_ops.shape(stop))
         start, stop = [array_ops.broadcast_to(end, common) for end in (start, stop)]
         start, stop = [array_ops.expand_dims(end, axis) for end in (start, stop)]
         shape = array_ops.shape(start)

@@ -93,13 +93,13 @@ def resize_v1(
 def _flip(axis_from_end: int, name: str) -> Callable[[Any], Any]:
     def flip(image: Any) -> Any:
         with scope(None, name, image):
-            image = _checked(convert(image, name="image"))
+            image = checked_image(convert(image, name="image"))
             return array_ops.reverse(image, [len(image.shape) - axis_from_end])
 
     return flip
 
 
-def _checked(image: Any) -> Any:
+def checked_image(image: Any) -> Any:
     if image.shape.rank is None or image.shape.rank < 3:
         raise ValueError(f"'image' (shape {image.shape}) must be at least three-dimensional.")
     return with_dependencies([], image)
@@ -113,7 +113,7 @@ def per_image_standardization(image: Any) -> Any:
     from tensorflow._src.reductions import reduce_mean, reduce_prod, reduce_std
 
     with scope(None, "per_image_standardization", image) as name:
-        image = elementwise.cast(_checked(convert(image, name="image")), "float32")
+        image = elementwise.cast(checked_image(convert(image, name="image")), "float32")
         pixels = reduce_prod(array_ops.shape(image)[-3:])
         mean, stddev = [measure(image, [-1, -2, -3], True) for measure in (reduce_mean, reduce_std)]
         stddev = elementwise.maximum(stddev, elementwise.rsqrt(elementwise.cast(pixels, "float32")))

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 
 class _Message:
-    """Like a protocol buffer, it has only its own fields, and makes a nested message on first use."""
+    """Like a protocol buffer, it has fixed fields, and makes a nested message on first use."""
 
     _fields: ClassVar[dict[str, Any]] = {}
 

@@ -105,7 +105,10 @@ def dynamic_rnn(
         steps = array_ops.shape(sequence)[0]
         unread = TensorArray(sequence.dtype, steps).unstack(sequence)
         start = (constant(0, name="time"), TensorArray(dtype or sequence.dtype, steps), state)
-        options = {"parallel_iterations": parallel_iterations or 32, "swap_memory": swap_memory}
+        options: dict[str, Any] = {
+            "parallel_iterations": parallel_iterations or 32,
+            "swap_memory": swap_memory,
+        }
         _, written, state = while_loop(lambda time, *_: time < steps, advance, start, **options)
         outputs = written.stack()
         outputs.set_shape(sequence.shape[:2].concatenate([cell.output_size]))

@@ -192,7 +192,7 @@ def get_variable(
 
 def get_local_variable(name: str, *args: Any, collections: Any = (), **kwargs: Any) -> Any:
     keys = [*(collections or ()), graphs.GraphKeys.LOCAL_VARIABLES]
-    return get_variable(name, *args, collections=keys, **{**kwargs, "trainable": False})
+    return get_variable(name, *args, **{**kwargs, "collections": keys, "trainable": False})
 
 
 def _find_or_make(
