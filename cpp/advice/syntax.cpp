@@ -29,8 +29,9 @@ bool within(const Node& inner, const Node& outer) {
 const Node& scope_of(const Node& node) {
   const Node* inner = &node;
   for (; inner->parent != nullptr; inner = inner->parent) {
-    if (inner->parent->is(NodeKind::kFunction) && inner->is(NodeKind::kBlock))
-      return *inner->parent;
+    const bool defines =
+        inner->parent->is(NodeKind::kFunction) || inner->parent->is(NodeKind::kClass);
+    if (defines && inner->is(NodeKind::kBlock)) return *inner->parent;
   }
   return *inner;
 }

@@ -39,7 +39,7 @@ bool has_kind(const Node& root, std::initializer_list<NodeKind> kinds);
 
 /// Whether `inner` is `outer` or lies below it.
 bool within(const Node& inner, const Node& outer);
-/// The function or module whose body holds the node. Lambdas and classes do not count.
+/// The function, class or module whose body holds the node. Lambdas do not count.
 const Node& scope_of(const Node& node);
 /// The node itself if it is a statement, else the nearest statement around it.
 const Node& statement_of(const Node& node);

@@ -31,8 +31,9 @@ void write_build_once(Draft& draft) {
   for (size_t i = 0; i < moved.arguments.size(); ++i) {
     const std::string& name = slice.inputs()[i].name;
     if (std::find(parameters.begin(), parameters.end(), name) != parameters.end()) continue;
-    parameters.push_back(name);
-    arguments.push_back(moved.arguments[i]);
+    const auto position = name == "self" ? 0 : std::ssize(parameters);
+    parameters.insert(parameters.begin() + position, name);
+    arguments.insert(arguments.begin() + position, moved.arguments[i]);
   }
   const bool in_function = draft.target.is(NodeKind::kFunction);
   const std::string subject = in_function                 ? draft.target.text + "_ops"

@@ -80,10 +80,8 @@ void write_feed_constant(Draft& draft) {
   const graph::TensorType& type = growth.graph->graph->type({growth.largest_constant, 0});
   const Node& data = embedded_data(draft, type);
   if (!draft.profile.tf1) return capture_constant(draft, data, type);
-  if (!find_all(*draft.patch.file().root,
-                [](const Node& node) { return callee_name(node) == "make_one_shot_iterator"; })
-           .empty() &&
-      callee_name(draft.target).starts_with("from_tensor")) {
+  if (callee_name(draft.target).starts_with("from_tensor") &&
+      !find_all(*draft.patch.file().root, makes_one_shot_iterator).empty()) {
     throw Unfixable{"a one-shot iterator cannot be fed; use an initializable one"};
   }
 

@@ -35,7 +35,7 @@ void write_while_loop(Draft& draft) {
   std::string targets = parameters;
   std::string test;
   if (const std::optional<Counter>& counter = loop.counter()) {
-    const std::string i = counter->name == "_" ? patch.fresh_name("i") : counter->name;
+    const std::string i = counter->name == "_" ? patch.fresh_counter() : counter->name;
     const bool subtracts = counter->step == "-1";
     parameters = cat(i, ", ", parameters);
     results = cat(i, subtracts ? " - 1" : " + " + counter->step, ", ", results);

@@ -53,6 +53,19 @@ const Node* converted_value(const Node& call) {
   return argument(call, 0, "value");
 }
 
+bool makes_variable(const Node& node) {
+  return is_one_of(callee_name(node), {"Variable", "get_variable"});
+}
+
+bool makes_one_shot_iterator(const Node& node) {
+  return callee_name(node) == "make_one_shot_iterator" && receiver(node) != nullptr;
+}
+
+bool initializes_variables(const Node& node) {
+  const std::string_view callee = callee_name(node);
+  return callee.ends_with("variables_initializer") || callee.starts_with("initialize_");
+}
+
 const Node* fetches_of(const Profile& profile, const Node& call) {
   if (receiver(call) == nullptr || !is_one_of(callee_name(call), {"run", "eval"})) return nullptr;
   const bool is_innermost = std::any_of(

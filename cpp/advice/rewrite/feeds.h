@@ -17,6 +17,10 @@ std::string noun_for(const Node& expression);
 /// The value of `tf.constant(value)` or `tf.convert_to_tensor(value)`, unless a shape is given.
 const Node* converted_value(const Node& call);
 
+bool makes_variable(const Node& node);
+bool makes_one_shot_iterator(const Node& node);
+bool initializes_variables(const Node& node);
+
 /// What a `session.run`, `tensor.eval` or `op.run` asks for; null for any other call.
 const Node* fetches_of(const Profile& profile, const Node& call);
 /// Adds "placeholder: value" entries to the feed of such a call.

@@ -12,10 +12,14 @@ std::string bracketed(const std::string& code) {
   return code.find_first_of(" +-") == std::string::npos ? code : cat("(", code, ")");
 }
 
-std::string less_one(const std::string& code) {
-  const bool is_literal =
-      code.size() < 10 && code.find_first_not_of("0123456789") == std::string::npos;
-  return is_literal ? cat(std::stoi(code) - 1) : code + " - 1";
+/// `scope.reuse_variables()`, perhaps under an `if`: how later turns share the first one's
+/// variables.
+bool only_turns_on_reuse(const Node& statement) {
+  if (statement.is(NodeKind::kIf)) {
+    return statement.children[2] == nullptr && statement[1].size() == 1 &&
+           only_turns_on_reuse(statement[1][0]);
+  }
+  return statement.is(NodeKind::kExpression) && callee_name(statement[0]) == "reuse_variables";
 }
 
 const Node& checked_loop(const Draft& draft) {
@@ -25,12 +29,22 @@ const Node& checked_loop(const Draft& draft) {
 
 }  // namespace
 
+std::string plus(const std::string& code, int offset) {
+  const bool is_literal =
+      code.size() < 10 && code.find_first_not_of("0123456789") == std::string::npos;
+  if (is_literal) return cat(std::stoi(code) + offset);
+  const std::string undone = cat(offset < 0 ? " + " : " - ", std::abs(offset));
+  if (code.ends_with(undone)) return code.substr(0, code.size() - undone.size());
+  return cat(code, offset < 0 ? " - " : " + ", std::abs(offset));
+}
+
 std::string Counter::arguments() const {
   if (step != "1") return cat(start, ", ", stop, ", ", step);
   return start == "0" ? stop : cat(start, ", ", stop);
 }
 
 std::string Counter::count() const {
+  if (step == "-1" && stop == "-1") return plus(start, 1);
   if (step != "1") return cat("len(range(", arguments(), "))");
   return start == "0" ? stop : cat(stop, " - ", bracketed(start));
 }
@@ -39,7 +53,7 @@ std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
   if (callee_name(iterable) == "reversed" && iterable.size() == 2) {
     const std::optional<Counter> inner = read_range(draft, iterable[1]);
     if (!inner || !inner->is_plain()) return std::nullopt;
-    return Counter{.start = less_one(inner->stop), .stop = "-1", .step = "-1", .descends = true};
+    return Counter{.start = plus(inner->stop, -1), .stop = "-1", .step = "-1", .descends = true};
   }
   const std::string_view callee = callee_name(iterable);
   const bool counts = (is_one_of(callee, {"range", "xrange"}) && receiver(iterable) == nullptr) ||
@@ -120,6 +134,13 @@ GraphLoop::GraphLoop(Draft& draft)
     }
   }
   if (loop_.is(NodeKind::kWhile)) promotion_.rewrite_test(loop_[0]);
+  for (const Node* statement : body_.children) {
+    if (!only_turns_on_reuse(*statement)) continue;
+    // The body now runs once, so only the code after the loop needs it.
+    epilogue_ += patch_.text(statement->is(NodeKind::kIf) ? (*statement)[1][0] : *statement) + "\n";
+    promotion_.leave(*statement);
+    patch_.replace_statement(*statement, "");
+  }
   const Nodes writes =
       find_all(body_, [&](const Node& node) { return list_written_by(node) != nullptr; });
   for (const Node* write : writes) {
@@ -145,12 +166,13 @@ void GraphLoop::check_body() const {
   if (loop_.children.back() != nullptr) refuse(loop_, "is a loop with an `else`");
   if (profile_.runs_in(loop_)) refuse(loop_, "is a loop that also runs the graph");
   for (const Growth* growth : profile_.growth_in(loop_)) {
-    if (profile_.tf1 && growth->makes_effects) {
+    if (profile_.tf1 && growth->makes_effects && growth->turns > 1) {
       refuse(*growth->place().node, "makes an op with an effect, which a tf.while_loop might skip");
     }
   }
   python::walk(body_, [&](const Node& node) {
     if (node.is(NodeKind::kFunction) || node.is(NodeKind::kLambda)) return false;
+    if (node.parent == &body_ && only_turns_on_reuse(node)) return false;
     if (node.is(NodeKind::kPrint) ||
         (node.is(NodeKind::kExpression) && node[0].is(NodeKind::kCall) &&
          is_name(node[0][0], "print"))) {
@@ -185,7 +207,7 @@ void GraphLoop::read_header() {
   if (!counter_) counter_.emplace();
   const bool is_unnamed =
       index == nullptr || (index->text == "_" && !find_all(body_, is_append).empty());
-  counter_->name = is_unnamed ? patch_.fresh_name("i") : index->text;
+  counter_->name = is_unnamed ? patch_.fresh_counter() : index->text;
   promotion_.add(counter_->name, DType::kInt32);
   if (counter_->stop.empty()) {
     bind_items(enumerates ? target[1] : target, enumerates ? iterable[1] : iterable);
@@ -194,7 +216,7 @@ void GraphLoop::read_header() {
     if (!liveness_.after(loop_).contains(name) || name == "_") continue;
     if (name != counter_->name) throw Unfixable{cat("`", name, "` is used after the loop")};
     epilogue_ += cat(name, " = ",
-                     counter_->step == "1" ? less_one(counter_->stop)
+                     counter_->step == "1" ? plus(counter_->stop, -1)
                                            : cat("range(", counter_->arguments(), ")[-1]"),
                      "\n");
     draft_.needs_a_turn = true;

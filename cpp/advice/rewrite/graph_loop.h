@@ -26,6 +26,8 @@ struct Counter {
   std::string count() const;
 };
 
+/// Code for an integer expression with a number added, worked out if it can be.
+std::string plus(const std::string& code, int offset);
 /// Reads `range(...)`, `xrange(...)` or `reversed(range(n))`. The name is left empty.
 std::optional<Counter> read_range(const Draft& draft, const Node& iterable);
 /// `x * (a + b)` for `x *= a + b`, and the value of a plain assignment.

@@ -293,6 +293,13 @@ std::string Patch::fresh_name(std::string_view wanted) {
   return name;
 }
 
+std::string Patch::fresh_counter() {
+  for (const char* name : {"i", "j", "k", "index"}) {
+    if (names_.insert(name).second) return name;
+  }
+  return fresh_name("turn");
+}
+
 std::string Patch::dtype(DType dtype) const { return cat(tf_, ".", dtype_name(dtype)); }
 
 std::string Patch::shape(const Shape& shape) {

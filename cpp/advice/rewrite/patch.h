@@ -74,6 +74,7 @@ class Patch {
 
   /// `wanted`, or the nearest thing to it that the file does not use. It is then taken.
   std::string fresh_name(std::string_view wanted);
+  std::string fresh_counter();
   /// What the file calls TensorFlow, and where it finds the 1.x API.
   const std::string& tf() const { return tf_; }
   const std::string& v1() const { return v1_; }

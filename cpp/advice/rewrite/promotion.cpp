@@ -90,7 +90,10 @@ DType Promotion::rewrite(const Node& node) {
   switch (node.kind) {
     case NodeKind::kName: {
       const auto found = dtypes_.find(node.text);
-      const bool is_ours = found != dtypes_.end() && inner_binder(node, body_) == nullptr;
+      if (found == dtypes_.end()) return kUnpromoted;
+      const Node* binder = inner_binder(node, body_);
+      const bool is_ours = binder == nullptr ||
+                           std::find(entered_.begin(), entered_.end(), binder) != entered_.end();
       return is_ours && !profile_.value(node).is_tensor() ? found->second : kUnpromoted;
     }
     case NodeKind::kUnary:
@@ -229,6 +232,10 @@ DType Promotion::rewrite_call(const Node& node) {
     for (const auto& [given, dtype] : promoted) coerce(*given, dtype, want);
     patch_.replace(node[0], cat(patch_.tf(), ".", function));
     return want;
+  }
+  if (is_name(node[0], "len")) {
+    patch_.replace(node, cat(patch_.tf(), ".shape(", patch_.text(*first), ")[0]"));
+    return DType::kInt32;
   }
   if (is_name(node[0], "abs") || (result.kind == Kind::kRange && !profile_.tf1)) return first_dtype;
   if (is_one_of(callee, {"cast", "to_float", "append"})) return kUnpromoted;

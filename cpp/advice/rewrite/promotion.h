@@ -21,6 +21,8 @@ class Promotion {
   /// The same for a variable, which takes the dtype of the constant that was made of it, if any.
   DType dtype_for(std::string_view name, const Sample& value) const;
   void add(std::string name, DType dtype) { dtypes_[std::move(name)] = dtype; }
+  /// Says that the names added also stand for this comprehension's own variables.
+  void enter(const Node& comprehension) { entered_.push_back(&comprehension); }
   /// Marks code that is not to be touched, and gives its dtype if the caller made a tensor of it.
   void leave(const Node& node, DType dtype = DType::kInvalid) { left_[&node] = dtype; }
 
@@ -51,6 +53,7 @@ class Promotion {
   DType real_ = DType::kFloat32;
   std::map<std::string, DType, std::less<>> dtypes_;
   std::map<const Node*, DType> left_;
+  Nodes entered_;
   std::map<std::string, std::string> tables_;
   std::string tables_code_;
 };

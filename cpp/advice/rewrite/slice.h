@@ -3,7 +3,8 @@
 //
 // The slice is what made the fault's nodes, and whatever that depends on and stays the same. Each
 // other value that it reads is either data, which becomes a placeholder that the runs feed, or an
-// input, which whoever moves the slice must supply. slice.cpp decides, and slice_cut.cpp edits.
+// input, which whoever moves the slice must supply. slice.cpp decides; slice_cut.cpp and
+// slice_feed.cpp edit.
 #pragma once
 
 #include <map>
@@ -66,6 +67,7 @@ class Slice {
     const Node* node;
     bool plain;           ///< It holds no part of the graph, and moves only because one needs it.
     std::string name;     ///< For an expression.
+    std::string prelude;  ///< Code that moves with it, and goes first.
     std::string residue;  ///< Code that takes a statement's place.
   };
 
@@ -110,8 +112,11 @@ class Slice {
   Nodes scopes_around(const Node& node) const;
   const FeedSet& feeds_needed(const Node& node);
   void feed_runs();
+  void restart_iterator(const Node& maker, const Home& home, Moved& moved);
   void keep_value(Feed& feed, const Nodes& runs);
   std::vector<std::string> entries(const FeedSet& feeds) const;
+  std::string run_code(std::string_view session, std::string_view fetch,
+                       const FeedSet& feeds) const;
 
   Draft& draft_;
   const Profile& profile_;
@@ -127,6 +132,7 @@ class Slice {
   Nodes folds_;
   Nodes varying_names_;  ///< `name=` arguments that differ from turn to turn.
   std::map<const Node*, FeedSet> needed_;
+  FeedSet fed_in_place_;  ///< By a run that takes the place of what moved.
 };
 
 }  // namespace graphloop::advice

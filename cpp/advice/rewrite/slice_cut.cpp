@@ -1,5 +1,4 @@
-// Takes a slice out of its region: names what it makes, puts placeholders where data was read, and
-// feeds them at the runs that need them.
+// Takes a slice out of its region: names what it makes, and puts placeholders where data was read.
 #include "advice/rewrite/feeds.h"
 #include "advice/rewrite/graph_loop.h"
 #include "advice/rewrite/slice.h"
@@ -7,15 +6,6 @@
 
 namespace graphloop::advice {
 namespace {
-
-bool makes_variable(const Node& node) {
-  return is_one_of(callee_name(node), {"Variable", "get_variable"});
-}
-
-bool initializes_variables(const Node& node) {
-  const std::string_view callee = callee_name(node);
-  return callee.ends_with("variables_initializer") || callee.starts_with("initialize_");
-}
 
 /// What a person would call the result of this expression.
 std::string name_for_op(const Node& expression) {
@@ -29,7 +19,10 @@ std::string name_for_op(const Node& expression) {
     return cat(callee.starts_with("assign") ? "assign_" : "update_",
                noun_for(is_method ? *receiver(expression) : expression[1]));
   }
-  if (expression.is(NodeKind::kListComp)) return name_for_op(expression[0]) + "s";
+  if (expression.is(NodeKind::kListComp)) {
+    const std::string_view each = callee_name(expression[0]);
+    return cat(each.empty() ? "all" : each, "_ops");
+  }
 
   const Node& statement = statement_of(expression);
   const bool is_all_that_is_run =
@@ -81,6 +74,10 @@ Slice::Moved Slice::cut(const Home& home) {
   for (const Node* keyword : varying_names_) patch_.remove_argument(*keyword);
   replace_feeds(home, moved);
   for (const Node* loop : folds_) fold(*loop);
+  for (const Node* maker : find_all(region_, makes_one_shot_iterator)) {
+    if (unit_of(*maker) != nullptr) restart_iterator(*maker, home, moved);
+  }
+  if (options_.update != nullptr) fed_in_place_.merge(FeedSet(feeds_needed(*options_.update)));
   feed_runs();
 
   Nodes open_scopes;
@@ -118,8 +115,10 @@ void Slice::name_variables(const Home& home, Moved& moved) {
     const bool is_placeholder = std::any_of(feeds_.begin(), feeds_.end(), [&](const Feed& feed) {
       return feed.replaced != feed.value && feed.replaced->parent == binding.statement;
     });
+    const bool is_iterator = binding.statement->is(NodeKind::kAssign) &&
+                             makes_one_shot_iterator(binding.statement->last());
     const bool exported =
-        is_placeholder || live_after.contains(binding.name) ||
+        is_placeholder || is_iterator || live_after.contains(binding.name) ||
         std::any_of(uses.begin(), uses.end(), [&](auto* use) { return stays(*use); });
     const std::vector<const Binding*> all = bindings_.of(binding.name);
     const bool shared =
@@ -228,6 +227,7 @@ std::string Slice::cut_unit(Unit& unit) {
       patch_.insert_before(*place, line);
     }
   }
+  code += unit.prelude;
   keep_all_checkpoints(draft_, node);
   if (node.is_expression()) {
     code += cat(unit.name, " = ", patch_.moved_text(node), "\n");
@@ -237,10 +237,7 @@ std::string Slice::cut_unit(Unit& unit) {
   }
   if (&node == options_.update) {
     code += cat(unit.name, " = ", patch_.text(node[0]), ".assign(", new_value(patch_, node), ")\n");
-    const std::vector<std::string> fed = entries(feeds_needed(node));
-    patch_.replace_statement(
-        node, cat(options_.session, ".run(", unit.name,
-                  fed.empty() ? "" : cat(", feed_dict={", join(fed, ", "), "}"), ")\n"));
+    patch_.replace_statement(node, run_code(options_.session, unit.name, feeds_needed(node)));
     return code;
   }
   const Nodes& block = node.parent->children;
@@ -252,104 +249,6 @@ std::string Slice::cut_unit(Unit& unit) {
   code += patch_.cut(node);
   patch_.insert_before(node, unit.residue);
   return code;
-}
-
-const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
-  const auto [entry, is_new] = needed_.try_emplace(&node);
-  if (!is_new) return entry->second;
-  FeedSet needed;
-  const auto add_from = [&](const Node& earlier) {
-    const FeedSet& more = feeds_needed(earlier);
-    needed.insert(more.begin(), more.end());
-  };
-  for (size_t i = 0; i < feeds_.size(); ++i) {
-    if (within(*feeds_[i].value, node)) needed.insert(i);
-  }
-  // What a variable starts from is needed by its initializer only.
-  if (!find_all(node, initializes_variables).empty()) {
-    for (const Node* call : find_all(region_, makes_variable)) add_from(*call);
-  }
-  const Nodes appends = find_all(region_, is_append);
-  for (const Node* variable : variables_read(node)) {
-    const Binding* binding = bindings_.reaching(*variable);
-    if (binding == nullptr || binding->statement == nullptr ||
-        binding->statement == options_.update || profile_.runs_in(*binding->statement) ||
-        (stays(*variable) && unit_of(*variable) != nullptr)) {
-      continue;
-    }
-    const bool is_tf_variable =
-        binding->statement->is(NodeKind::kAssign) && makes_variable(binding->statement->last());
-    if (is_tf_variable && variable->parent->text != "initializer") continue;
-    const Unit* unit = unit_of(*binding->target);
-    add_from(unit != nullptr ? *unit->node : *binding->statement);
-    for (const Node* append : appends) {
-      if (append->end > variable->begin) break;
-      if (python::path_of(*receiver((*append)[0])) == binding->name) add_from(*append);
-    }
-  }
-  return entry->second = std::move(needed);
-}
-
-void Slice::feed_runs() {
-  Nodes runs = find_all(region_, [&](const Node& node) { return profile_.runs_at(node); });
-  std::erase_if(runs, [&](const Node* run) {
-    const Node* fetches = fetches_of(profile_, *run);
-    if (fetches != nullptr || feeds_needed(*run).empty()) return fetches == nullptr;
-    throw Unfixable{cat("the call on line ", run->line, " runs these ops and takes no feed")};
-  });
-  for (size_t i = 0; i < feeds_.size(); ++i) {
-    Nodes users;
-    for (const Node* run : runs) {
-      if (feeds_needed(*fetches_of(profile_, *run)).contains(i)) users.push_back(run);
-    }
-    if (options_.update == nullptr || !feeds_needed(*options_.update).contains(i)) {
-      keep_value(feeds_[i], users);
-    }
-  }
-  // One run may be in another's feed, and must be edited first.
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    const std::vector<std::string> fed = entries(feeds_needed(*fetches_of(profile_, **run)));
-    if (!fed.empty()) add_feeds(profile_, patch_, **run, fed);
-  }
-}
-
-/// A value is written out at its runs if that gives the same; else it is computed where it was.
-void Slice::keep_value(Feed& feed, const Nodes& runs) {
-  const Node& value = *feed.value;
-  if (runs.empty()) {
-    throw Unfixable{cat("what line ", value.line, " builds is not run in the same turn")};
-  }
-  const Node& last_run = statement_of(*runs.back());
-  const auto lies_between = [&](uint32_t position) {
-    return position > value.end && position <= last_run.begin;
-  };
-  bool moves_freely = true;
-  for (const Node* variable : variables_read(value)) {
-    for (const Binding* binding : bindings_.of(python::path_of(*variable))) {
-      moves_freely &= is_moved(binding) || !lies_between(binding->from);
-    }
-  }
-  if (has_kind(value, {NodeKind::kCall})) {
-    const Nodes calls = nodes_of_kind(region_, NodeKind::kCall);
-    moves_freely &= runs.size() == 1 && last_run.parent == statement_of(value).parent &&
-                    std::none_of(calls.begin(), calls.end(), [&](const Node* call) {
-                      return lies_between(call->end) && unit_of(*call) == nullptr;
-                    });
-  }
-  if (moves_freely) return;
-  const std::string name = patch_.fresh_name(noun_for(value) + "_now");
-  units_[unit_of(value) - units_.data()].residue += cat(name, " = ", feed.text, "\n");
-  feed.text = name;
-}
-
-std::vector<std::string> Slice::entries(const FeedSet& feeds) const {
-  std::vector<std::string> found;
-  for (const size_t i : feeds) {
-    std::string entry = cat(feeds_[i].name, ": ", feeds_[i].text);
-    if (std::find(found.begin(), found.end(), entry) == found.end())
-      found.push_back(std::move(entry));
-  }
-  return found;
 }
 
 }  // namespace graphloop::advice

@@ -47,8 +47,10 @@ Place repeating_loop(const Fault& fault) {
 std::vector<Place> regions_to_leave(const Meeting& meeting) {
   const Node& scope = scope_of(*meeting.frame.node);
   const Node* loop = meeting.fault.loop.node;
-  if (loop == nullptr && scope.is(NodeKind::kModule)) loop = meeting.frame.node;
-  if (loop == nullptr || &scope_of(*loop) != &scope) return {{meeting.frame.file, &scope}};
+  if (loop == nullptr || &scope_of(*loop) != &scope) {
+    if (scope.is(NodeKind::kFunction)) return {{meeting.frame.file, &scope}};
+    loop = meeting.frame.node;
+  }
   std::vector<Place> regions = {{meeting.frame.file, &statement_of(*loop)}};
   for (const Node* outer = regions[0].node->parent; outer != &scope; outer = outer->parent) {
     if (is_loop_statement(*outer)) regions.insert(regions.begin(), {meeting.frame.file, outer});

@@ -57,7 +57,10 @@ bool has_parts_for_each_turn(const Profile& profile, const Node& loop) {
     const auto found = profile.values.find(&node);
     if (found == profile.values.end() || !found->second.varies) return false;
     const Observed& seen = found->second;
-    if (seen.last.kind == Kind::kVariable && !seen.last.is_list) return true;
+    if (seen.last.kind == Kind::kVariable && !seen.last.is_list) {
+      return !node.is(NodeKind::kCall) &&
+             !node.is_statement();  // An assign returns a variable too.
+    }
     if (loop.is(NodeKind::kWhile) || !within(node, loop[0]) || seen.last.is_list) return false;
     return seen.last.kind == Kind::kOther ||
            (seen.last.is_tensor() &&
