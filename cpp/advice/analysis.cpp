@@ -1,10 +1,12 @@
 #include "advice/analysis.h"
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 
 #include "advice/profile/recorder.h"
 #include "advice/rule.h"
+#include "advice/sketch/sketch.h"
 #include "advice/verify/verification.h"
 #include "base/text.h"
 
@@ -48,10 +50,11 @@ struct Analysis::State {
       : program(std::move(program_options)), options(analysis_options), first(program) {}
 
   /// The run that the findings are about.
-  Study& judged() { return second ? *second : first; }
+  Study& judged() { return sketched ? *sketched : second ? *second : first; }
 
   Status run(Deadline deadline);
   Status diagnose_run(Deadline deadline);
+  bool start_sketch();
   Status verify_queued(Deadline deadline);
   void order_fixes();
 
@@ -61,6 +64,9 @@ struct Analysis::State {
   /// A program that died on a finalized graph is run again with the graph left open, to see all
   /// that it meant to build.
   std::optional<Study> second;
+  /// One that could not run here, and showed no fault before it stopped, is sketched.
+  std::optional<Study> sketched;
+  std::optional<Sketch> sketch;
   Progress progress;
   std::vector<Diagnosis> diagnoses;
   std::vector<Finding> findings;
@@ -85,20 +91,37 @@ Status Analysis::State::run(Deadline deadline) {
   return Status::kDone;
 }
 
+bool Analysis::State::start_sketch() {
+  const bool found_fault = std::any_of(
+      diagnoses.begin(), diagnoses.end(),
+      [](const Diagnosis& each) { return each.fault.finding.severity != Severity::kInfo; });
+  if (!options.sketch || sketch || found_fault || !needs_sketch(judged().trial.program()))
+    return false;
+  sketched.emplace(for_sketch(program));
+  sketched->recorder.profile().estimated = true;
+  sketch.emplace(sketched->trial.program());
+  return true;
+}
+
 Status Analysis::State::diagnose_run(Deadline deadline) {
+  if (const Status status = sketch ? sketch->step(deadline) : Status::kDone;
+      status != Status::kDone)
+    return status;
   Study& study = judged();
   if (const Status status = study.trial.complete(deadline, false); status != Status::kDone)
     return status;
   if (study.recorder.read_graphs(study.trial.program(), deadline) != Status::kDone)
     return Status::kPaused;
   diagnoses = diagnose(study.recorder.profile());
+  if (start_sketch()) return diagnose_run(deadline);
   for (const Diagnosis& diagnosis : diagnoses) {
     for (size_t fix = 0; options.verify && fix < diagnosis.proposals.size(); ++fix) {
       queue.emplace_back(findings.size(), fix);
     }
     findings.push_back(diagnosis.fault.finding);
   }
-  inconclusive = why_inconclusive(study.trial.program());
+  inconclusive = sketch ? sketch->inconclusive() : why_inconclusive(study.trial.program());
+  if (sketch) assumptions = sketch->assumptions();
   progress.fixes_total = static_cast<int>(queue.size());
   progress.phase = Phase::kVerifying;
   return Status::kDone;
@@ -107,6 +130,10 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
 Status Analysis::State::verify_queued(Deadline deadline) {
   for (; !queue.empty(); queue.pop_front(), ++progress.fixes_done) {
     const auto [finding, fix] = queue.front();
+    if (sketch) {
+      findings[finding].fixes[fix].reason = "the program cannot run here, and was only sketched";
+      continue;
+    }
     if (!verification) {
       verification.emplace(program, judged().trial, judged().recorder.profile(),
                            diagnoses[finding].fault, diagnoses[finding].proposals[fix],
@@ -163,6 +190,7 @@ Status Analysis::step(Deadline deadline) {
 void Analysis::stop() {
   State& state = *state_;
   if (state.progress.phase < Phase::kVerifying) {
+    if (state.sketch) return state.sketch->stop();
     modules::Program& running = state.judged().trial.program();
     if (running.ending() == modules::Ending::kRunning) running.stop();
     return;

@@ -216,6 +216,9 @@ bool Interpreter::negate(Frame& frame, bool staged) {
 
 bool Interpreter::call(Frame& frame, int operands, const Value& callable, const Args& args,
                        uint8_t flags) {
+  const Value handler =
+      (flags & kInterceptable) != 0 ? handler_method(interceptor(callable, args), "call") : Value();
+  if (!handler.empty()) return complete(frame, operands, invoke_with(vm_, handler, callable, args));
   const auto* method = callable.as<BoundMethod>();
   if (auto* function = (method != nullptr ? method->function : callable).as<Function>()) {
     auto callee = frame_for(*function, method != nullptr ? method->self : Value(), args);
@@ -224,9 +227,7 @@ bool Interpreter::call(Frame& frame, int operands, const Value& callable, const 
     enter(std::move(callee));
     return false;
   }
-  const Value handler =
-      (flags & kInterceptable) != 0 ? handler_method(interceptor(callable, args), "call") : Value();
-  if (!handler.empty()) return complete(frame, operands, invoke_with(vm_, handler, callable, args));
+
   return complete(frame, operands, invoke(vm_, callable, args));
 }
 
@@ -289,7 +290,10 @@ bool Interpreter::delegate(Frame& frame, const Instruction& instruction) {
 }
 
 void Interpreter::unpack(Frame& frame, int32_t count) {
-  const Value iterable = frame.peek();
+  const Value handler = frame.is_user ? handler_method(claimant(frame.peek()), "unpack") : Value();
+  const Value iterable = handler.empty()
+                             ? frame.peek()
+                             : python::call(vm_, handler, {frame.peek(), Value::integer(count)});
   std::vector<Value> listed;
   const std::vector<Value>* items = sequence_items(iterable);
   if (items == nullptr || !iterable.object()->type().is_native()) {

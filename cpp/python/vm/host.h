@@ -24,7 +24,8 @@
 //   and_(left, region)         `region.body()` returns the right operand. Chains nest to the
 //   or_(left, region)          right, and `a < b < c` is `a < b and b < c`.
 //   not_(operand)
-//   call(callee, *args, **kwargs)   For a call that the host `intercepts`.
+//   call(callee, *args, **kwargs)   For a call that the host `intercepts` or `supervises`.
+//   unpack(value, count)       For `a, b = value`, in any user code. Return what to unpack.
 //
 // A region runs its parts in the live frame, so they assign its real variables. It has:
 //
@@ -99,6 +100,8 @@ class Host {
   // Asked in staged code of each call to a class or a native function, such as `range` or `len`,
   // that has a positional argument which this host claims.
   virtual bool intercepts(const Value& /*callee*/) const { return false; }
+  // Asked in staged code of any other call: true sends it to the handler whatever its arguments.
+  virtual bool supervises(const Value& /*callee*/) const { return false; }
   virtual Value handler() const { return {}; }
 
   // Filling gaps. Each returns the value to use, or an empty one to let the error be raised.

@@ -143,12 +143,15 @@ const Host* Interpreter::claimant(const Value& value) const {
 }
 
 const Host* Interpreter::interceptor(const Value& callable, const Args& args) const {
-  if (!callable.is<Type>() && !callable.is<NativeFunction>()) return nullptr;
-  for (const Value& argument : args.positional()) {
-    const Host* host = claimant(argument);
-    if (host != nullptr && host->intercepts(callable)) return host;
+  if (callable.is<Type>() || callable.is<NativeFunction>()) {
+    for (const Value& argument : args.positional()) {
+      const Host* host = claimant(argument);
+      if (host != nullptr && host->intercepts(callable)) return host;
+    }
   }
-  return nullptr;
+  const auto found = std::find_if(hosts_.begin(), hosts_.end(),
+                                  [&](const Host* host) { return host->supervises(callable); });
+  return found != hosts_.end() ? *found : nullptr;
 }
 
 // Empty when there is no host, or its handler leaves this to the VM.

@@ -1,0 +1,60 @@
+// The sketch's place in the VM: it supplies opaque values, hands them and library calls to the
+// Python in modules/lib/_sketch, and cuts loops short.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "python/object/function.h"
+#include "python/vm/host.h"
+
+namespace graphloop::advice {
+
+/// `_sketching`, which `modules/lib/_sketching.pyi` describes.
+extern const python::ModuleSpec kSketchingModule;
+
+/// A state of the run: `vm.state<SketchHost>()`.
+class SketchHost final : public python::Host {
+ public:
+  void install(python::Vm& vm, const python::Value& handler, python::Type& opaque_class);
+  void assume(std::string text);
+  std::vector<std::string> assumptions() const;
+  python::Value next_uncalled();
+
+  bool watches_loops() const override { return true; }
+  bool turn_begins(python::Vm& vm, const python::LoopEvent& event) override;
+  void function_defined(python::Vm& vm, python::Function& function) override;
+  void function_entered(python::Vm& vm, python::Function& function) override;
+
+  bool stages() const override { return true; }
+  bool claims(const python::Value& value) const override;
+  bool supervises(const python::Value& callee) const override;
+  python::Value handler() const override { return handler_; }
+
+  python::Value undefined_name(python::Vm& vm, std::string_view name) override;
+  python::Value missing_module(python::Vm& vm, std::string_view name) override;
+  python::Value failed_expression(python::Vm& vm, const python::Place& place,
+                                  const python::Value& exception) override;
+
+ private:
+  python::Value opaque(python::Vm& vm, std::string_view label) const;
+  python::Value named(python::Vm& vm, std::string_view name, std::vector<std::string>& list);
+
+  python::Value handler_;
+  python::Type* opaque_class_ = nullptr;
+  std::unordered_map<std::string, python::Value> by_name_;
+  std::unordered_map<const python::Node*, int64_t> turns_;  ///< Of each loop, over all its entries.
+  std::deque<python::Ref<python::Function>> defined_;
+  std::unordered_set<const python::Node*> entered_;
+
+  std::vector<std::string> modules_;
+  std::vector<std::string> names_;
+  std::vector<std::string> failed_lines_;
+  std::vector<std::string> sentences_;
+};
+
+}  // namespace graphloop::advice

@@ -1,0 +1,140 @@
+"""Each call from the program to a library that is here. It is made for real when it can be."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+from typing import Any
+
+import _sketching
+import _tensorflow
+from tensorflow._src import nest
+from tensorflow._src.function import Function
+
+from _sketch import knowledge
+from _sketch.opaque import Opaque, add_nodes, holds_opaque
+
+_NATIVE_OPS = _tensorflow.constant, _tensorflow.constant_v1
+_SEES_ANY_VALUE = isinstance, type, id, setattr, hasattr, getattr, callable, slice, str, repr
+_KEEPS_LENGTH = list, tuple, sorted, reversed, iter
+_LOOKS_FOR_FILES = (
+    "exists",
+    "isfile",
+    "isdir",
+    "is_file",
+    "is_dir",
+    "glob",
+    "iglob",
+    "rglob",
+    "walk",
+)
+
+# One value for every unknown argument of a tf.function, so that none causes a new trace.
+_ARGUMENT = Opaque("argument")
+_ARGUMENT._symbolic = True
+
+
+def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+    if isinstance(callee, Function):
+        return call_traced(callee, args, kwargs)
+    if callee is print or callee is sys.exit:
+        return None
+    name = str(getattr(callee, "__name__", "__call__"))
+    owner = _owner(callee, name, args)
+    module = str(getattr(callee, "__module__", "")) if owner is None else type(owner).__module__
+    if module.lstrip("_").startswith("tensorflow") or callee in _NATIVE_OPS:
+        builds = knowledge.builds_nodes(module.rpartition(".")[2], name, owner is not None)
+        return _call_tensorflow(callee, name, builds, args, kwargs)
+    unknown = [each for each in (*args, *kwargs.values()) if isinstance(each, Opaque)]
+    if unknown and not _stores(callee, owner, module):
+        return _result_of_builtin(callee, args, unknown[0])
+    if module.startswith("numpy") and holds_opaque(args):
+        return Opaque()
+    try:
+        result = callee(*args, **kwargs)
+    except (OSError, EOFError):
+        return _missing_input(name)
+    except Exception:
+        if holds_opaque((args, kwargs)):
+            return Opaque()
+        raise
+    if name in _LOOKS_FOR_FILES and not (result := _listed(result)):
+        return _missing_input(name)
+    return result
+
+
+def _listed(found: Any) -> Any:
+    return found if isinstance(found, bool) else list(found)
+
+
+def _missing_input(name: str) -> Opaque:
+    _sketching.assume("Files and input that are not here exist, with unknown contents.")
+    return Opaque(name + "()")
+
+
+def _owner(callee: Any, name: str, args: tuple[Any, ...]) -> Any:
+    """The object whose method this is, or None. The VM may pass it as the first argument."""
+    if isinstance(callee, type):
+        return None
+    if args and _is_method_of(callee, type(args[0]), name):
+        return args[0]
+    return callee if name == "__call__" else getattr(callee, "__self__", None)
+
+
+def _is_method_of(function: Any, cls: type, name: str) -> bool:
+    if getattr(cls, name, None) is function:
+        return True
+    # It may be known to the class by another name than its own.
+    return str(getattr(function, "__qualname__", "")).startswith(cls.__name__ + ".")
+
+
+def _stores(callee: Any, owner: Any, module: str) -> bool:
+    """Whether it can take an opaque value as it would any other, as `list.append` can."""
+    if module.startswith("numpy") or module == "pathlib":
+        return False
+    if owner is not None:
+        return not isinstance(owner, str)
+    return callee in _SEES_ANY_VALUE or (isinstance(callee, type) and module != "builtins")
+
+
+def _result_of_builtin(callee: Any, args: tuple[Any, ...], unknown: Opaque) -> Any:
+    if callee in _KEEPS_LENGTH or callee is int:
+        return unknown
+    if callee is zip and any(isinstance(each, (list, tuple)) for each in args):
+        return zip(*[_endless(each) if isinstance(each, Opaque) else each for each in args])
+    result = Opaque(unknown._label + ".size" if callee is len else unknown._label)
+    result._counts = callee is range
+    result._pairs = callee is enumerate
+    result._symbolic = unknown._symbolic and callee in (zip, enumerate, next)
+    return result
+
+
+def _endless(unknown: Opaque) -> Any:
+    return map(unknown._item, itertools.count())
+
+
+def _call_tensorflow(callee: Any, name: str, builds: bool, args: Any, kwargs: Any) -> Any:
+    if not (builds and holds_opaque((args, kwargs))):
+        try:
+            return callee(*args, **kwargs)
+        except Exception:
+            pass
+    return add_nodes(name) if builds else Opaque(f"{name}()")
+
+
+def call_traced(function: Function, args: Any, kwargs: Any) -> Any:
+    """Traces as TensorFlow would. Running the trace is patched out."""
+
+    def shared(value: Any) -> Any:
+        return _ARGUMENT if isinstance(value, Opaque) else value
+
+    try:
+        if not holds_opaque((args, kwargs)):
+            return function(*args, **kwargs)
+        if function.input_signature is None:
+            args, kwargs = nest.map_structure(shared, (args, kwargs))
+            return function(*args, **kwargs)
+        function.get_concrete_function()
+    except Exception:
+        pass
+    return add_nodes()

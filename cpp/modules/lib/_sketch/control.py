@@ -1,0 +1,119 @@
+"""Branches and loops whose test or iterable is unknown, and loops too long to run whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import _sketching
+import _tensorflow
+
+from _sketch.opaque import FEW, Opaque
+
+# Enough turns for each rule to warn.
+RUNNING_TURNS = 12
+_UNROLLED_TURNS = 64
+
+_FLAGS = "break_", "continue_", "do_return"
+_LONG_COUNTS = "step", "iter", "epoch", "episode", "time", "seq"
+_SHORT_COUNTS = "layer", "depth", "block", "gpu", "tower", "head"
+
+# The first turns, then those on which `step % 100 == 0` and the like are true.
+_SAMPLED_TURNS = sorted(
+    {
+        *range(_UNROLLED_TURNS),
+        *[n * scale - back for scale in (10, 100, 1000) for n in range(1, 61) for back in (0, 1)],
+    }
+)
+
+
+def if_stmt(test: Any, region: Any) -> None:
+    """Takes both branches. One that raises is taken to be an error check, and is forgotten."""
+    _sketching.assume("Both sides of a branch on an unknown value are taken.")
+    before = region.get_state()
+    outcomes = []
+    for branch in region.body, region.orelse:
+        region.set_state(before)
+        try:
+            branch()
+        except BaseException:
+            continue
+        outcomes.append(region.get_state())
+    if len(outcomes) < 2:
+        region.set_state(outcomes[0] if outcomes else before)
+        return
+    merged = zip(region.names, before, *outcomes)
+    region.set_state([_merge(*values, region.undefined) for values in merged])
+
+
+def _merge(name: str, before: Any, first: Any, second: Any, undefined: Any) -> Any:
+    if first is second:
+        return first
+    # A jump that may not happen does not, so that the code after it is seen.
+    if name.startswith(_FLAGS) and isinstance(first, bool):
+        return False
+    if isinstance(first, (int, float)) and isinstance(second, (int, float)):
+        return Opaque(name)
+    return second if first is before or first is undefined or first is None else first
+
+
+def if_exp(test: Any, region: Any) -> Any:
+    return _merge("?", region.undefined, region.body(), region.orelse(), region.undefined)
+
+
+def and_(left: Any, region: Any) -> Any:
+    right = region.body()
+    return left if right is True else right
+
+
+def or_(left: Any, region: Any) -> Any:
+    right = region.body()
+    return right if right is True else left
+
+
+def not_(operand: Any) -> Opaque:
+    return Opaque()
+
+
+def unpack(value: Any, count: int) -> Any:
+    return [value._part() for _ in range(count)] if isinstance(value, Opaque) else value
+
+
+def loop_test(test: Any, region: Any) -> bool:
+    """A `while` cannot tell what its body did, so it goes on if the program has run anything."""
+    _note_turns()
+    return bool(region.turns < (RUNNING_TURNS if _sketching.activity() else FEW))
+
+
+def for_stmt(iterable: Any, region: Any) -> Any:
+    if isinstance(iterable, range):
+        _sketching.assume("A long loop takes only some of its turns.")
+        return [iterable[turn] for turn in _SAMPLED_TURNS if turn < len(iterable)]
+    _note_turns()
+    return _items(iterable)
+
+
+def _note_turns() -> None:
+    _sketching.assume(
+        f"A loop of unknown length takes {FEW} turns; more if it runs a graph or counts steps."
+    )
+
+
+def _items(iterable: Opaque) -> Iterator[Any]:
+    """A loop that only builds is short, as one over layers is, unless its count says otherwise."""
+    least = FEW
+    turns: Any = range(RUNNING_TURNS)
+    if iterable._counts:
+        name = iterable._label.rpartition(".")[2].lower()
+        if any(word in name for word in _SHORT_COUNTS):
+            turns = range(FEW)
+        else:
+            turns = _SAMPLED_TURNS
+            least = _UNROLLED_TURNS if any(word in name for word in _LONG_COUNTS) else FEW
+    elif iterable._symbolic and _tensorflow.default_graph().building_function:
+        turns = range(1)  # AutoGraph would make one loop in the graph.
+    activity = _sketching.activity()
+    for turn in turns:
+        if turn >= least and _sketching.activity() == activity:
+            return
+        yield iterable._item(turn)

@@ -1,0 +1,137 @@
+"""Calls to opaque values, judged by their labels: sessions, unsupported TensorFlow, and Keras."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import _sketching
+import _tensorflow
+from tensorflow._src.graphs import Graph
+
+from _sketch import knowledge
+from _sketch.opaque import Opaque, add_nodes, is_symbolic, leaves
+
+_REGISTERS_HANDLER = "route", "get", "post", "subscriber", "callback", "handler", "connect", "task"
+
+# The program's functions that a library was given to call again and again.
+handlers: list[Any] = []
+
+
+class _KerasState:
+    """Under eager execution Keras keeps a graph of its own, until `clear_session`."""
+
+    graph: Any = None
+
+
+def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    path, _, name = callee._label.rpartition(".")
+    result = Opaque(callee._label + "()")
+    given = [each for each in (*args, *kwargs.values()) if _sketching.is_users(each)]
+    if any(word in name.lower() for word in _REGISTERS_HANDLER):
+        handlers.extend(given)
+    if len(args) == 1 and given and not kwargs and "tensorflow" not in path:
+        return given[0]  # A decorator.
+    if name.startswith("tqdm") and args:
+        return args[0]
+    if name == "trange" and args:
+        from _sketch import calls
+
+        return calls.call(range, *args)
+    if name in ("run", "eval") and _is_run(callee, path, args, kwargs):
+        return run(_tensorflow.default_graph(), args[0] if args and name == "run" else None)
+    if name in knowledge.BUILDING_METHODS:
+        return add_nodes(name)
+    if "keras" in path.lower() or path in ("K", "") or name in knowledge.KERAS_RUNS:
+        return _call_keras(path, name, args, result)
+    if path.startswith("tensorflow") and "(" not in callee._label:
+        builds = all(knowledge.builds_nodes(part, name) for part in path.split("."))
+        return add_nodes(name) if builds else result
+    return _apply_layer(callee._label, args, result)
+
+
+def _is_run(callee: Opaque, path: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    if "sess" in path.lower() or "feed_dict" in kwargs or "session" in kwargs:
+        return True
+    if callee._label.endswith("eval") and not _tensorflow.executing_eagerly():
+        return "keras" not in path and path != "K"
+    return callee._owner_symbolic or any(map(is_symbolic, leaves(args)))
+
+
+def run(graph: Any, fetches: Any) -> Any:
+    """`Session.run`, which computes nothing."""
+    for fetch in leaves(fetches):
+        if isinstance(fetch, Opaque) and fetch._computed:
+            fetch._computed = False
+            add_nodes()
+    _sketching.note_run(graph)
+    return _results(fetches)
+
+
+def _results(fetches: Any) -> Any:
+    if isinstance(fetches, dict):
+        return {key: _results(fetch) for key, fetch in fetches.items()}
+    return [_results(fetch) for fetch in fetches] if type(fetches) in (list, tuple) else Opaque()
+
+
+def _apply_layer(label: str, args: tuple[Any, ...], result: Opaque) -> Opaque:
+    """An unknown object that is itself called on a tensor is a layer, a cell or a model."""
+    return add_nodes() if label.endswith("()") and any(map(is_symbolic, leaves(args))) else result
+
+
+def _call_keras(path: str, name: str, args: tuple[Any, ...], result: Opaque) -> Opaque:
+    is_backend = path == "K" or path.endswith("backend")
+    if name == "clear_session":
+        _KerasState.graph = None
+        if not _tensorflow.executing_eagerly():
+            _tensorflow.reset_default_graph()
+    elif name in knowledge.KERAS_RUNS or name == "function()":
+        _sketching.note_run(_keras_graph())
+    elif name in knowledge.KERAS_MODELS or (".applications" in path and name[0].isupper()):
+        build_model()
+        return Opaque("keras.model")
+    elif name == "compile":
+        build_model("keras_compile")
+    elif not is_backend:
+        return _apply_layer("()" if name == "model" else name, args, result)
+    elif name in knowledge.BACKEND_RUNS:
+        _sketching.note_run(_keras_graph())
+    elif name in knowledge.BACKEND_SYMBOLIC:
+        with _keras_graph().as_default():
+            add_nodes(name)
+    elif name not in knowledge.BACKEND_SETTINGS and knowledge.builds_nodes("", name):
+        return add_nodes()
+    return result
+
+
+def _keras_graph() -> Any:
+    if not _tensorflow.executing_eagerly():
+        return _tensorflow.default_graph()
+    if _KerasState.graph is None:
+        _KerasState.graph = Graph()
+    return _KerasState.graph
+
+
+def build_model(step: str = "keras_model") -> None:
+    count = knowledge.nodes_made_by(step)
+    _sketching.assume(f"Building or compiling a Keras model adds about {count} nodes.")
+    with _keras_graph().as_default():
+        add_nodes(step)
+
+
+def base_class(label: str) -> type:
+    """What a class derives from in place of an unknown one."""
+
+    class Unknown:
+        def __init__(self, /, *args: Any, **kwargs: Any) -> None:
+            if label.endswith("Model"):
+                build_model()
+
+        def __getattr__(self, name: str) -> Any:
+            if name.startswith("_") or name in ("dtype", "shape"):
+                raise AttributeError(name)
+            return Opaque(f"{label}().{name}")
+
+        def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+            return self.call(*args, **kwargs)
+
+    return Unknown

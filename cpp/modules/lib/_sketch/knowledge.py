@@ -1,0 +1,75 @@
+"""What the sketch knows of calls that it cannot make: which add nodes, and roughly how many."""
+
+from __future__ import annotations
+
+# Parts of TensorFlow, by their public name or by graphloop's, that add no nodes.
+_WITHOUT_NODES = frozenset(
+    """app checkpoints config debugging dependencies devices distribute errors estimator examples
+    experimental flags function gfile graph_def graph_util graphs input_data learn lite logging logs
+    module monitored_session nest profiler protos python_io saved_model session_hooks sessions tape
+    tensor_spec test timeline variable_scope""".split()
+)
+_ACTIONS = frozenset(
+    """close eval flush global_step load numpy run save restore latest_checkpoint write_graph export_meta_graph
+    start_queue_runners list_variables load_variable make_ndarray make_tensor_proto record_summaries
+    trainable_variables global_variables local_variables all_variables arg_scope name_scope device
+    add_summary add_graph add_to_collection add_run_metadata reset_default_graph""".split()
+)
+_ACTION_PREFIXES = "get_", "set_", "is_", "as_", "enable_", "disable_", "assert_has", "assert_is"
+
+# In nodes. Whatever is not listed counts as one.
+_SIZES = {
+    "Saver": 20,
+    "Variable": 4,
+    "RefVariable": 4,
+    "ResourceVariable": 4,
+    "get_variable": 10,
+    "dense": 20,
+    "fully_connected": 20,
+    "dynamic_rnn": 100,
+    "gradients": 50,
+    "compute_gradients": 50,
+    "apply_gradients": 20,
+    "minimize": 70,
+    "import_graph_def": 100,
+    "import_meta_graph": 100,
+    "get_next": 1,
+    "keras_model": 100,
+    "keras_compile": 100,
+}
+_MAKE_VARIABLES = (
+    "get_variable dense fully_connected dynamic_rnn import_meta_graph keras_model".split()
+)
+
+# Methods that add nodes whatever unknown object they are called on.
+BUILDING_METHODS = frozenset(
+    """assign assign_add assign_sub scatter_update minimize compute_gradients apply_gradients
+    get_next make_one_shot_iterator make_initializable_iterator make_initializer""".split()
+)
+
+KERAS_MODELS = frozenset("Sequential Model load_model model_from_json clone_model".split())
+KERAS_RUNS = frozenset(
+    """fit fit_generator predict predict_classes predict_on_batch predict_generator evaluate
+    train_on_batch test_on_batch""".split()
+)
+# Of `keras.backend`: what runs the graph, and what needs a graph even in TensorFlow 2.
+BACKEND_RUNS = frozenset("eval get_value set_value batch_get_value batch_set_value".split())
+BACKEND_SYMBOLIC = frozenset("gradients function placeholder".split())
+BACKEND_SETTINGS = frozenset("backend epsilon floatx image_data_format int_shape ndim".split())
+
+
+def builds_nodes(module: str, name: str, is_method: bool = False) -> bool:
+    """Of a function, method or class of TensorFlow's. `module` is the last part of its name."""
+    if name in _SIZES:
+        return True
+    if module in _WITHOUT_NODES or name in _ACTIONS or name.startswith(_ACTION_PREFIXES):
+        return False
+    return not name[0].isupper() and not (is_method and module == "summary")
+
+
+def nodes_made_by(name: str) -> int:
+    return _SIZES.get(name, 1)
+
+
+def makes_variables(name: str) -> bool:
+    return name in _MAKE_VARIABLES or name.endswith("Variable")

@@ -1,0 +1,78 @@
+"""Changes to the libraries for a sketch: nothing is computed, and what is missing is opaque."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+import _sketching
+import _tensorflow
+from tensorflow._src import namespaces, nest, trace_types
+from tensorflow._src.concrete_function import ConcreteFunction
+from tensorflow._src.func_graphs import FuncGraph
+from tensorflow._src.sessions import BaseSession
+
+from _sketch import foreign
+from _sketch.opaque import ARITHMETIC, Opaque, add_nodes, holds_opaque
+
+
+def _replace(owner: Any, name: str, replacement: Any) -> None:
+    """`replacement` gets the original as its first argument."""
+    original = getattr(owner, name)
+
+    def replaced(*args: Any, **kwargs: Any) -> Any:
+        return replacement(original, *args, **kwargs)
+
+    replaced.__name__ = name
+    setattr(owner, name, replaced)
+
+
+def _find_member(find: Any, path: str, name: str) -> Any:
+    try:
+        return find(path, name)
+    except AttributeError:
+        if name.startswith("_"):
+            raise
+    _sketching.assume("A TensorFlow call that cannot be made here adds a few nodes, or none.")
+    return Opaque(f"tensorflow{path[2:]}.{name}")
+
+
+def _run(_: Any, session: Any, fetches: Any, *args: Any, **kwargs: Any) -> Any:
+    return foreign.run(session.graph, fetches)
+
+
+def _operate(operator: Any, tensor: Any, other: Any) -> Any:
+    parts = (other.start, other.stop) if isinstance(other, slice) else other
+    if holds_opaque(parts):
+        return add_nodes()
+    try:
+        return operator(tensor, other)
+    except (TypeError, ValueError):
+        return add_nodes()
+
+
+def _set_outputs(set_outputs: Any, graph: Any, outputs: Any) -> Any:
+    if holds_opaque(outputs):
+        outputs = nest.map_structure(lambda x: 0.0 if isinstance(x, Opaque) else x, outputs)
+    return set_outputs(graph, outputs)
+
+
+def _parse_arguments(parse: Any, parser: Any, *args: Any, **kwargs: Any) -> Any:
+    for argument in parser._actions:
+        if argument.required:
+            _sketching.assume("Required command-line arguments have unknown values.")
+            argument.required, argument.default = False, Opaque(argument.dest)
+    return parse(parser, *args, **kwargs)
+
+
+def apply() -> None:
+    _replace(namespaces, "_find", _find_member)
+    _replace(BaseSession, "run", _run)
+    _replace(ConcreteFunction, "call", lambda *_: add_nodes())
+    _replace(FuncGraph, "set_outputs", _set_outputs)
+    _replace(trace_types, "is_array", lambda test, x: not isinstance(x, Opaque) and test(x))
+    _replace(argparse.ArgumentParser, "parse_known_args", _parse_arguments)
+    for cls in _tensorflow.Tensor, _tensorflow.VariableCore:
+        for name in *ARITHMETIC, "getitem":
+            if hasattr(cls, f"__{name}__"):
+                _replace(cls, f"__{name}__", _operate)
