@@ -58,10 +58,24 @@ std::vector<Place> regions_to_leave(const Meeting& meeting) {
   return regions;
 }
 
-Severity severity_of_rounds(const Fault& fault) {
+/// Whether the outermost loop went on for at least as long again after the last node was made, as
+/// it does once a cache of ops is full.
+bool has_levelled_off(const Profile& profile, const Growth& growth) {
+  if (growth.loops.empty()) return false;
+  const Node& loop = *growth.loops[0].loop.node;
+  if (loop.is(NodeKind::kWhile) || profile.observed(loop[1]).evaluations != 1) return false;
+  const Node& target = is_sequence_display(loop[0]) ? loop[0][0] : loop[0];
+  return profile.observed(target).evaluations >= 2 * growth.loops[0].longest;
+}
+
+Severity severity_of_rounds(const Profile& profile, const Fault& fault) {
   const Finding& finding = fault.finding;
   for (const Growth* growth : fault.growth) {
     if (growth->after_finalize) return Severity::kError;
+  }
+  if (std::all_of(fault.growth.begin(), fault.growth.end(),
+                  [&](const Growth* growth) { return has_levelled_off(profile, *growth); })) {
+    return Severity::kInfo;
   }
   const bool heavy = finding.nodes >= kNodesThatWarn || finding.bytes >= kBytesThatWarn;
   return finding.turns >= kRoundsThatWarn || heavy ? Severity::kWarning : Severity::kInfo;
@@ -95,7 +109,7 @@ std::vector<Fault> growth_between_runs(const Profile& profile) {
     fault.loop = repeating_loop(fault);
     fault.targets = regions_to_leave(meeting);
     measure_growth(fault, rounds);
-    fault.finding.severity = severity_of_rounds(fault);
+    fault.finding.severity = severity_of_rounds(profile, fault);
     if (rounds >= kFewestRounds || fault.finding.severity == Severity::kError) {
       faults.push_back(std::move(fault));
     }

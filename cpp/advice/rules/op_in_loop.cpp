@@ -29,7 +29,8 @@ for step in range(steps):
 ```
 
 It is a warning from 10 rounds of building and running, or from 3 that add 200 nodes or 1 MB, and
-an error when the graph was finalized. Ops made inside helpers and methods count too.
+an error when the graph was finalized. Ops made inside helpers and methods count too. Growth that
+stops in the first half of its loop, as a cache of ops does, gets only a note.
 
 | fix | what it does |
 |---|---|
