@@ -11,7 +11,7 @@ namespace graphloop::advice {
 namespace {
 
 /// For the program, and as much again for its uncalled functions.
-constexpr double kSketchSeconds = 10;
+constexpr double kSketchSeconds = 30;
 
 bool did_tensorflow_work(const modules::Program& program) {
   const modules::ProgramTotals totals = program.totals();
@@ -28,7 +28,8 @@ bool wanted_something(const modules::Program& program, const modules::ProgramErr
   const Location& at = error.frames.back().location;
   const std::string_view text = program.vm().sources()[at.file]->text;
   const std::string_view failed = text.substr(at.begin, at.end - at.begin);
-  return mentions(failed, "argv") || mentions(failed, "environ") || mentions(failed, "restore");
+  return mentions(failed, "argv") || mentions(failed, "environ") || mentions(failed, "restore") ||
+         mentions(failed, "walk(");
 }
 
 }  // namespace

@@ -132,6 +132,8 @@ bool SketchHost::supervises(const python::Value& callee) const {
   }
   // These look at the frame that calls them.
   const auto* native = callee.as<python::NativeFunction>();
+  if (native != nullptr && native->owner != nullptr && native->owner->module == "builtins")
+    return false;
   if (native != nullptr)
     return !is_one_of(native->spec.name, {"globals", "locals", "vars", "dir", "__build_class__"});
   return callee.object()->type().module != "__main__";

@@ -59,6 +59,11 @@ Value try_unary(Vm& vm, UnaryOp op, const Value& operand);
 Value try_compare(Vm& vm, CompareOp op, const Value& left, const Value& right);
 Value try_truth(Vm& vm, const Value& value);
 
+// ---- type.cpp ----
+
+// The spec whose operator family serves this special method of the class, or null if none does.
+const TypeSpec* operator_slots_for(const Type& type, Special which);
+
 // ---- protocol.cpp ----
 
 Value load_item(Vm& vm, const Value& container, const Value& key);

@@ -162,6 +162,13 @@ const TypeSpec* most_derived_spec(Vm& vm, const std::vector<Type*>& bases) {
 
 }  // namespace
 
+const TypeSpec* operator_slots_for(const Type& type, Special which) {
+  const NativeFunction* method = type.special(which).as<NativeFunction>();
+  const bool is_slot = method != nullptr && method->spec.function == call_operator_slot &&
+                       method->spec.data == data_of(which) && type.is_subtype_of(*method->owner);
+  return is_slot ? &method->owner->native_spec() : nullptr;
+}
+
 std::string_view name_of(Special special) { return kSpecialNames[static_cast<size_t>(special)]; }
 
 Type::Type(Vm& vm, std::string name, std::vector<Type*> bases, const TypeSpec* spec)

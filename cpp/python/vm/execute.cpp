@@ -1,4 +1,6 @@
 // Runs bytecode: the dispatch, and the instructions that operate, call and iterate.
+#include <array>
+
 #include "python/object/dispatch.h"
 #include "python/python.h"
 #include "python/vm/interpreter.h"
@@ -26,7 +28,8 @@ Value instantiated(Vm& vm, const Value& value) {
 }  // namespace
 
 // Replaces an instruction's operands with its result, now or once Python code has supplied it.
-bool Interpreter::complete(Frame& frame, int operands, Value value, Awaiting awaiting) {
+[[gnu::flatten]] bool Interpreter::complete(Frame& frame, int operands, Value value,
+                                            Awaiting awaiting) {
   if (value.is_pending()) [[unlikely]] {
     const bool is_question = request_.purpose == Request::Purpose::kQuestion;
     if (!is_question) frame.drop(operands);
@@ -71,8 +74,20 @@ bool Interpreter::complete(Frame& frame, int operands, Value value, Awaiting awa
         return true;
       }
       [[fallthrough]];
-    case Op::kLoadGlobal: frame.push(load_global(frame, instruction)); return true;
-    case Op::kStoreGlobal: store_global(frame, frame.code->names[arg]); return true;
+    case Op::kLoadGlobal:
+      if (const Value* found = frame.cached_global(frame.code->names[arg])) {
+        frame.push(*found);
+      } else {
+        frame.push(load_global(frame, instruction));
+      }
+      return true;
+    case Op::kStoreGlobal:
+      if (Value* found = frame.cached_global(frame.code->names[arg])) {
+        *found = frame.pop();
+      } else {
+        store_global(frame, frame.code->names[arg]);
+      }
+      return true;
     case Op::kStoreClassName: class_names().set(&name(), frame.pop()); return true;
     case Op::kDeleteGlobal: delete_name(*frame.globals, frame, instruction); return true;
     case Op::kDeleteClassName: delete_name(class_names(), frame, instruction); return true;
@@ -187,14 +202,35 @@ bool Interpreter::load_method(Frame& frame, Str& name) {
   return complete(frame, 0, std::move(callable));
 }
 
-bool Interpreter::operate(Frame& frame, const Instruction& instruction) {
+// `a * b` on two instances of one native class is the hot path of building a graph, so it skips
+// the search for a method. Empty when that search is needed after all.
+[[gnu::flatten]] Value Interpreter::operate_directly(BinaryOp op, const Value& left,
+                                                     const Value& right) {
+  if (!left.is_object() || !right.is_object() || !questions_.empty()) return {};
+  const Type& type = left.object()->type();
+  const Special which = Special::kBinary + op;
+  const TypeSpec* slots =
+      &type == &right.object()->type() ? operator_slots_for(type, which) : nullptr;
+  if (slots == nullptr) return {};
+  Value result = slots->binary(vm_, op, left, right);
+  if (result.is_pending()) ask(type.special(which), std::array{left, right});
+  if (result.object() == vm_.not_implemented().object()) result = {};
+  return result;
+}
+
+[[gnu::flatten]] bool Interpreter::operate(Frame& frame, const Instruction& instruction) {
   const Value& left = frame.peek(2);
   const Value& right = frame.peek();
   const bool floors = instruction.flag != 0 && is_whole_number(left) && is_whole_number(right);
   const BinaryOp op = floors ? BinaryOp::kFloorDiv : static_cast<BinaryOp>(instruction.arg);
-  return complete(frame, 2,
-                  instruction.op == Op::kBinary ? try_binary(vm_, op, left, right)
-                                                : try_inplace(vm_, op, left, right));
+  Value result = left.is_number() && right.is_number() ? number_binary(vm_, op, left, right)
+                 : instruction.op == Op::kBinary       ? operate_directly(op, left, right)
+                                                       : Value();
+  if (result.empty()) {
+    result = instruction.op == Op::kBinary ? try_binary(vm_, op, left, right)
+                                           : try_inplace(vm_, op, left, right);
+  }
+  return complete(frame, 2, std::move(result));
 }
 
 bool Interpreter::branch(Frame& frame, const Instruction& instruction) {
@@ -252,7 +288,8 @@ bool Interpreter::call_unpacked(Frame& frame, uint8_t flags) {
   return call(frame, 3, frame.peek(3), Args(values, keywords.get()), flags);
 }
 
-bool Interpreter::next_item(Frame& frame, const Value& iterator, int32_t exit, Awaiting awaiting) {
+[[gnu::flatten]] bool Interpreter::next_item(Frame& frame, const Value& iterator, int32_t exit,
+                                             Awaiting awaiting) {
   if (auto* generator = iterator.as<Generator>()) {
     frame.awaiting = awaiting;
     resume_generator(*generator, Value::none(), false);

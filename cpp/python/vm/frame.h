@@ -46,8 +46,8 @@ struct ActiveLoop {
 };
 
 struct Frame {
-  void push(Value value) { *top++ = std::move(value); }
-  Value pop() { return std::move(*--top); }
+  [[gnu::always_inline, gnu::flatten]] void push(Value value) { *top++ = std::move(value); }
+  [[gnu::always_inline]] Value pop() { return std::move(*--top); }
   Value& peek(int from_top = 1) const { return top[-from_top]; }
   void drop(int count) {
     while (count-- > 0) *--top = {};
@@ -55,6 +55,14 @@ struct Frame {
   int32_t depth() const { return static_cast<int32_t>(top - stack); }
   void jump(int32_t position) { next = code->instructions.data() + position; }
   int32_t position() const { return static_cast<int32_t>(next - code->instructions.data()); }
+
+  // A global stays at one position in its dict, so each use remembers where it was.
+  [[gnu::always_inline]] Value* cached_global(const CodeName& name) const {
+    const auto position = static_cast<size_t>(name.position);
+    const auto& entries = globals->entries();
+    const bool valid = position < entries.size() && entries[position].key.object() == name.text;
+    return valid ? &globals->value_at(position) : nullptr;
+  }
 
   // Of the instruction that is running, or of the first one.
   InstructionDetail& detail() const { return code->details[position() > 0 ? position() - 1 : 0]; }

@@ -117,6 +117,7 @@ class Interpreter {
   Value attribute(const Value& object, Str& name);
   bool load_method(Frame& frame, Str& name);
   bool operate(Frame& frame, const Instruction& instruction);
+  Value operate_directly(BinaryOp op, const Value& left, const Value& right);
   bool branch(Frame& frame, const Instruction& instruction);
   bool negate(Frame& frame, bool staged);
   bool call(Frame& frame, int operands, const Value& callable, const Args& args, uint8_t flags);

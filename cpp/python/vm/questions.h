@@ -31,6 +31,7 @@ class Questions {
   const Value* recall(const Value& topic, std::span<const Value> operands) {
     return next_ < answers_.size() ? search(topic, operands) : nullptr;
   }
+  bool empty() const { return answers_.empty(); }
   void add(const Value& topic, std::span<const Value> operands, Value result);
 
   // A frame holds its answers while Python code works out the last.

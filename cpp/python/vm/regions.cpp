@@ -19,10 +19,32 @@ ActiveLoop* current_loop(Frame& frame) {
   return running ? &frame.loops.back() : nullptr;
 }
 
-bool yields_a_value(Op op) {
+// How many values an instruction leaves, if any values would do in their place; else negative.
+int32_t replaceable_results(const Instruction& instruction) {
   using enum Op;
-  return op == kLoadAttr || op == kLoadMethod || op == kLoadItem || op == kUnary || op == kBinary ||
-         op == kInplace || op == kCompare || op == kCall || op == kCallUnpacked;
+  switch (instruction.op) {
+    case kStoreAttr:
+    case kDeleteAttr:
+    case kStoreItem:
+    case kDeleteItem:
+    case kJumpIfFalse: return 0;
+    case kLoadAttr:
+    case kLoadMethod:
+    case kLoadItem:
+    case kUnary:
+    case kBinary:
+    case kInplace:
+    case kCompare:
+    case kNot:
+    case kCall:
+    case kCallUnpacked: return 1;
+    case kUnpack: return instruction.arg;
+    case kIntrinsic: {
+      const auto which = static_cast<Intrinsic>(instruction.flag);
+      return which == Intrinsic::kImportFrom || which == Intrinsic::kContextMethod ? 1 : -1;
+    }
+    default: return -1;
+  }
 }
 
 Value run_part(Vm& vm, const Args& args) {
@@ -215,9 +237,8 @@ void Interpreter::enter_part(const Region& region, RegionCode::Part which,
 bool Interpreter::recover(Frame& frame) {
   if (!frame.is_user || hosts_.empty() || frame.position() == 0) return false;
   const Instruction& instruction = frame.next[-1];
-  const bool imports = instruction.op == Op::kIntrinsic &&
-                       instruction.flag == static_cast<uint8_t>(Intrinsic::kImportFrom);
-  if (!yields_a_value(instruction.op) && !imports) return false;
+  const int32_t results = replaceable_results(instruction);
+  if (results < 0) return false;
   for (const Frame* whole = &frame; whole != nullptr; whole = whole->owner) {
     if (std::any_of(whole->handlers.begin(), whole->handlers.end(),
                     [](const Handler& handler) { return handler.has_except_clause; })) {
@@ -225,12 +246,12 @@ bool Interpreter::recover(Frame& frame) {
     }
   }
   for (Host* host : hosts_) {
-    Value value = host->failed_expression(vm_, frame.place(), raising_);
+    const Value value = host->failed_expression(vm_, frame.place(), raising_);
     if (value.empty()) continue;
-    const int32_t results = instruction.op == Op::kLoadMethod ? 2 : 1;
-    frame.drop(frame.depth() - (frame.detail().depth_after - results));
-    if (results == 2) frame.push({});
-    frame.push(std::move(value));
+    const int32_t blanks = instruction.op == Op::kLoadMethod ? 1 : 0;
+    frame.drop(frame.depth() - (frame.detail().depth_after - results - blanks));
+    if (blanks > 0) frame.push({});
+    for (int32_t i = 0; i < results; ++i) frame.push(value);
     raising_ = {};
     return true;
   }

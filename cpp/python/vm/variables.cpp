@@ -6,15 +6,9 @@
 namespace graphloop::python {
 namespace {
 
-// A global stays at one position in its dict, so each use remembers where it was.
 Value* find_global(Dict& globals, CodeName& name) {
-  const auto& entries = globals.entries();
-  if (static_cast<size_t>(name.position) >= entries.size() ||
-      entries[name.position].key.object() != name.text) {
-    name.position = globals.position_of(*name.text);
-    if (name.position < 0) return nullptr;
-  }
-  return &globals.value_at(name.position);
+  name.position = globals.position_of(*name.text);
+  return name.position < 0 ? nullptr : &globals.value_at(name.position);
 }
 
 [[noreturn]] void raise_name_error(Vm& vm, const Frame& frame, const std::string& name) {

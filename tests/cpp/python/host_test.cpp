@@ -252,9 +252,10 @@ TEST_CASE("A host can fill in for names, modules and failed expressions") {
   CHECK(run(R"(
 import gym
 print(gym, absent, 1 / 0, gym.make(1), sorted([1, "a"]))
+gym[0] = first, second = 0
 try: 1 / 0
-except ZeroDivisionError: print("its own")
-)") == "[gym] <absent> {1 / 0} {gym.make(1)} {sorted([1, \"a\"])}\nits own\n");
+except ZeroDivisionError: print("its own", second)
+)") == "[gym] <absent> {1 / 0} {gym.make(1)} {sorted([1, \"a\"])}\nits own {first, second}\n");
 }
 
 }  // namespace

@@ -136,5 +136,5 @@ def call_traced(function: Function, args: Any, kwargs: Any) -> Any:
             return function(*args, **kwargs)
         function.get_concrete_function()
     except Exception:
-        pass
+        _sketching.assume(f"A call to `{function.__name__}` could not be traced.")
     return add_nodes()

@@ -19,10 +19,11 @@ _LONG_COUNTS = "step", "iter", "epoch", "episode", "time", "seq"
 _SHORT_COUNTS = "layer", "depth", "block", "gpu", "tower", "head"
 
 # The first turns, then those on which `step % 100 == 0` and the like are true.
+_ROUND_NUMBERS = 20, 50, 100, 500, 1000, 5000, 10000
 _SAMPLED_TURNS = sorted(
     {
         *range(_UNROLLED_TURNS),
-        *[n * scale - back for scale in (10, 100, 1000) for n in range(1, 61) for back in (0, 1)],
+        *[n * scale - back for scale in _ROUND_NUMBERS for n in range(1, 13) for back in (0, 1)],
     }
 )
 
@@ -42,11 +43,11 @@ def if_stmt(test: Any, region: Any) -> None:
     if len(outcomes) < 2:
         region.set_state(outcomes[0] if outcomes else before)
         return
-    merged = zip(region.names, before, *outcomes)
-    region.set_state([_merge(*values, region.undefined) for values in merged])
+    merged = zip(region.names, before, outcomes[0], outcomes[1])
+    region.set_state([_merge(region.undefined, *values) for values in merged])
 
 
-def _merge(name: str, before: Any, first: Any, second: Any, undefined: Any) -> Any:
+def _merge(undefined: Any, name: str, before: Any, first: Any, second: Any) -> Any:
     if first is second:
         return first
     # A jump that may not happen does not, so that the code after it is seen.
@@ -58,7 +59,7 @@ def _merge(name: str, before: Any, first: Any, second: Any, undefined: Any) -> A
 
 
 def if_exp(test: Any, region: Any) -> Any:
-    return _merge("?", region.undefined, region.body(), region.orelse(), region.undefined)
+    return _merge(region.undefined, "?", region.undefined, region.body(), region.orelse())
 
 
 def and_(left: Any, region: Any) -> Any:

@@ -29,6 +29,8 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     given = [each for each in (*args, *kwargs.values()) if _sketching.is_users(each)]
     if any(word in name.lower() for word in _REGISTERS_HANDLER):
         handlers.extend(given)
+    if name in ("Thread", "Process") and _sketching.is_users(kwargs.get("target")):
+        kwargs["target"](*kwargs.get("args", ()))
     if len(args) == 1 and given and not kwargs and "tensorflow" not in path:
         return given[0]  # A decorator.
     if name.startswith("tqdm") and args:

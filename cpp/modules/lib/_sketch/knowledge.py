@@ -10,8 +10,9 @@ _WITHOUT_NODES = frozenset(
     tensor_spec test timeline variable_scope""".split()
 )
 _ACTIONS = frozenset(
-    """close eval flush global_step load numpy run save restore latest_checkpoint write_graph export_meta_graph
-    start_queue_runners list_variables load_variable make_ndarray make_tensor_proto record_summaries
+    """close eval flush global_step load numpy run save restore latest_checkpoint write_graph
+    export_meta_graph start_queue_runners
+    list_variables load_variable make_ndarray make_tensor_proto record_summaries
     trainable_variables global_variables local_variables all_variables arg_scope name_scope device
     add_summary add_graph add_to_collection add_run_metadata reset_default_graph""".split()
 )

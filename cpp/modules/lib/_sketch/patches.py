@@ -51,10 +51,18 @@ def _operate(operator: Any, tensor: Any, other: Any) -> Any:
         return add_nodes()
 
 
-def _set_outputs(set_outputs: Any, graph: Any, outputs: Any) -> Any:
+def _set_outputs(set_outputs: Any, graph: Any, outputs: Any, *args: Any, **kwargs: Any) -> Any:
     if holds_opaque(outputs):
         outputs = nest.map_structure(lambda x: 0.0 if isinstance(x, Opaque) else x, outputs)
-    return set_outputs(graph, outputs)
+    return set_outputs(graph, outputs, *args, **kwargs)
+
+
+def _trace(trace: Any, concrete: Any, function: Any) -> None:
+    """A trace that fails half-way still counts as one."""
+    try:
+        trace(concrete, function)
+    except Exception:
+        _sketching.assume(f"`{concrete.graph.name}` could be traced only in part.")
 
 
 def _parse_arguments(parse: Any, parser: Any, *args: Any, **kwargs: Any) -> Any:
@@ -69,6 +77,7 @@ def apply() -> None:
     _replace(namespaces, "_find", _find_member)
     _replace(BaseSession, "run", _run)
     _replace(ConcreteFunction, "call", lambda *_: add_nodes())
+    _replace(ConcreteFunction, "trace", _trace)
     _replace(FuncGraph, "set_outputs", _set_outputs)
     _replace(trace_types, "is_array", lambda test, x: not isinstance(x, Opaque) and test(x))
     _replace(argparse.ArgumentParser, "parse_known_args", _parse_arguments)
