@@ -18,10 +18,10 @@ const Node& embedded_data(const Draft& draft, const graph::TensorType& type) {
 }
 
 /// The call that only wraps the data and can go with it, or the data itself.
-const Node& with_its_wrapper(const Node& data) {
+const Node* with_its_wrapper(const Node& data) {
   const Node& user = data.parent->is(NodeKind::kKeyword) ? *data.parent->parent : *data.parent;
-  return converted_value(user) == &data || callee_name(user) == "constant_initializer" ? user
-                                                                                       : data;
+  return converted_value(user) == &data || callee_name(user) == "constant_initializer" ? &user
+                                                                                       : &data;
 }
 
 void capture_constant(Draft& draft, const Node& data, const graph::TensorType& type) {
@@ -41,7 +41,7 @@ void capture_constant(Draft& draft, const Node& data, const graph::TensorType& t
   patch.insert_before(function,
                       cat(name, " = ", patch.tf(), ".constant(", patch.moved_text(data), ", ",
                           patch.dtype(type.dtype), ")\n", patch.gap_above(function)));
-  patch.replace(with_its_wrapper(data), name);
+  patch.replace(*with_its_wrapper(data), name);
   draft.title = "Make the tensor outside the function";
 }
 
@@ -89,7 +89,7 @@ void write_feed_constant(Draft& draft) {
   const Nodes runs = runs_that_need(draft, growth);
   const Node& statement = statement_of(data);
   const std::string prefix = prefix_seen_by(runs, statement);
-  const Node& replaced = with_its_wrapper(data);
+  const Node& replaced = *with_its_wrapper(data);
   const std::string code = placeholder_code(patch, type.dtype, draft.profile.value(data).shape);
   std::string value = patch.moved_text(data);
   const Bindings bindings(scope_of(statement));

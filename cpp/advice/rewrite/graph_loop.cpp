@@ -240,7 +240,7 @@ void GraphLoop::bind_items(const Node& target, const Node& sequence) {
     const Node* given = argument(sequence, 2, "axis");
     axis = given == nullptr ? 0 : static_cast<int64_t>(profile_.value(*given).checksum);
     if (axis < 0) axis += profile_.value(*whole).shape.rank();
-    for (int64_t i = 0; i < axis; ++i) index = ":, " + index;
+    for (int64_t i = 0; i < axis; ++i) index.insert(0, ":, ");
     source = patch_.text(*whole);
   } else {
     const Sample item = profile_.value(target);

@@ -160,6 +160,7 @@ DType Promotion::rewrite_arithmetic(const Node& node) {
 
 DType Promotion::rewrite_comparison(const Node& node) {
   std::vector<DType> dtypes;
+  dtypes.reserve(node.size());
   DType want = kUnpromoted;
   for (const Node* operand : node.children) dtypes.push_back(rewrite(*operand));
   if (std::count(dtypes.begin(), dtypes.end(), kUnpromoted) == std::ssize(dtypes))

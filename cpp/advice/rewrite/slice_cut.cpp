@@ -126,9 +126,9 @@ void Slice::name_variables(const Home& home, Moved& moved) {
     std::string name = binding.name;
     if (binding.target->is(NodeKind::kName)) {
       const std::string prefix = exported ? home.prefix : "";
-      if (shared || home.taken.contains(prefix + name))
-        name = patch_.fresh_name(name + (is_placeholder ? "_in" : "_op"));
-      name = prefix + name;
+      if (shared || home.taken.contains(cat(prefix, name)))
+        name = patch_.fresh_name(cat(name, is_placeholder ? "_in" : "_op"));
+      name.insert(0, prefix);
       for (const Node* use : name == binding.name ? Nodes{} : uses) patch_.replace(*use, name);
     }
     if (exported) moved.exports.push_back(name);
