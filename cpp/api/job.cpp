@@ -219,6 +219,7 @@ class Job::Work {
     json.field("dispatches", gpu_->traffic().dispatches);
     json.field("bytesToDevice", gpu_->traffic().bytes_to_device);
     json.field("bytesFromDevice", gpu_->traffic().bytes_from_device);
+    json.field("peakBytes", gpu_->traffic().peak_bytes);
   }
 
   void export_graph() {

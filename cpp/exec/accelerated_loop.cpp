@@ -21,6 +21,7 @@ constexpr int64_t kLeastAutoGpuElements = 1 << 17;
 bool AcceleratedLoop::is_due(const Services& services, int64_t turns,
                              std::span<const Tensor> values) {
   if (turns != kFirstOfferTurn && turns != kSmallLoopOfferTurn) return false;
+  if (services.options.backend == Backend::kEigen) return false;
   const auto is_large = [](const Tensor& value) { return value.size() >= kLargeLoopElements; };
   const bool at_once =
       services.options.backend == Backend::kWebGpu || std::ranges::any_of(values, is_large);
@@ -33,7 +34,9 @@ AcceleratedLoop::AcceleratedLoop(Services& services, graph::Node node, LoopFusio
   const Options& options = services.options;
   const bool gpu_asked = options.backend == Backend::kWebGpu;
   if (!fusion_.loop) {
-    if (gpu_asked) note_fallback(fusion_.obstacle);
+    // A device that runs single ops still runs such a loop.
+    const bool runs_op_by_op = options.gpu && options.gpu->offload() != nullptr;
+    if (gpu_asked && !runs_op_by_op) note_fallback(fusion_.obstacle);
     return;
   }
   candidates_.push_back(&services.wasm);

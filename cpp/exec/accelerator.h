@@ -70,12 +70,17 @@ struct Offer {
   std::string reason;            ///< Why not, for the report; "" when that is not worth a note.
 };
 
+class Offload;
+
 class Accelerator {
  public:
   virtual ~Accelerator() = default;
 
   /// `loop` outlives the job. The job must not write to `loop.inputs`.
   virtual Offer offer(const FusedLoop& loop, Budget& budget) = 0;
+
+  /// Null unless it runs single ops too.
+  virtual Offload* offload() { return nullptr; }
 };
 
 }  // namespace graphloop::exec

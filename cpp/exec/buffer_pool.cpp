@@ -30,7 +30,7 @@ Tensor BufferPool::allocate(DType dtype, const Shape& shape) {
 }
 
 void BufferPool::release(Tensor& tensor) {
-  if (tensor.is_unique() && is_plain(tensor.dtype()) && tensor.size() > 0) {
+  if (tensor.is_unique() && tensor.size() > 0 && tensor.bytes() != nullptr) {
     if (idle_.size() == kMostIdleBuffers) {
       idle_bytes_ -= idle_.front()->size();
       idle_.erase(idle_.begin());

@@ -14,6 +14,14 @@ constexpr int64_t kWorkPerInstruction = 100;
 /// Keeps fetches, targets and feeds apart in a key.
 constexpr uint64_t kKeySeparator = UINT64_MAX;
 
+/// What is shared, such as a Const, costs nothing more to keep.
+bool are_small(const std::vector<Tensor>& tensors) {
+  constexpr int64_t kMostFoldedBytes = int64_t{16} << 20;
+  int64_t bytes = 0;
+  for (const Tensor& tensor : tensors) bytes += tensor.is_unique() ? tensor.byte_size() : 0;
+  return bytes <= kMostFoldedBytes;
+}
+
 template <typename F>
 class OnExit {
  public:
@@ -32,7 +40,9 @@ Executor::Executor(SessionState& session, bool dry)
     : session_(session.shared_from_this()),
       services_(session.services),
       dry_(dry ? std::make_unique<DryRun>(session) : nullptr),
-      meter_(services_) {
+      meter_(services_),
+      offload_(services_.runtime.backend() == Backend::kWebGpu ? services_.options.gpu->offload()
+                                                               : nullptr) {
   if (!dry) ++services_.statistics.runs;
 }
 
@@ -46,7 +56,10 @@ std::unique_ptr<Executor> Executor::for_request(SessionState& session, const Req
   key.push_back(kKeySeparator);
   for (const Feed& feed : request.feeds) {
     key.push_back(feed.tensor.key());
-    executor->passed_.push_back(session.services.perturbed(feed.value));
+    // The device keeps what it is sent for as long as the buffer lives, and an array may change.
+    const bool must_copy = executor->offload_ != nullptr;
+    executor->passed_.push_back(must_copy ? feed.value.clone(session.services.budget)
+                                          : session.services.perturbed(feed.value));
   }
   executor->plan_ = session.plans.find(key);
   if (!executor->plan_) {
@@ -89,22 +102,36 @@ Status Executor::step(Deadline deadline) {
     if (dry_) dry_->swap();
   });
   try {
-    return advance(deadline);
+    if (const Status status = advance(deadline); status != Status::kDone) return status;
   } catch (const OpError&) {
-    finished_ = true;
-    throw;
+    fail(std::current_exception());
   } catch (const Error& error) {
-    finished_ = true;
-    if (frames_.empty() || frames_.back().next == frames_.back().routine->code.size()) throw;
-    throw OpError(error, current_node());
+    const bool has_node =
+        !frames_.empty() && frames_.back().next < frames_.back().routine->code.size();
+    fail(has_node ? std::make_exception_ptr(OpError(error, current_node()))
+                  : std::current_exception());
   } catch (const LimitError&) {
-    finished_ = true;
-    throw;
+    fail(std::current_exception());
   }
+  if (offload_ != nullptr && may_use_gpu_ && !offload_->bring_back_resources(services_)) {
+    return Status::kWaiting;
+  }
+  if (error_) std::rethrow_exception(error_);
+  return Status::kDone;
+}
+
+void Executor::fail(std::exception_ptr error) {
+  finished_ = true;
+  error_ = std::move(error);
 }
 
 Status Executor::advance(Deadline deadline) {
   while (!finished_) {
+    if (std::exchange(must_wait_, false)) {
+      if (may_use_gpu_) return Status::kWaiting;
+      throw Error("UnimplementedError",
+                  "A dataset's function cannot read a tensor that is on the GPU");
+    }
     if (work_ > kWorkBetweenClocks) {
       work_ = 0;
       if (deadline.passed()) return Status::kPaused;
@@ -112,6 +139,8 @@ Status Executor::advance(Deadline deadline) {
     if (planner_ || accelerated_) {
       const Status status = planner_ ? continue_planning(deadline) : continue_accelerated(deadline);
       if (status != Status::kDone) return status;
+    } else if (offer_is_due_) {
+      offer_loop();
     } else if (frames_.empty()) {
       enter(*plan_, plan_->root(), Role::kRun, passed_);
       passed_.clear();
@@ -143,32 +172,42 @@ void Executor::run_frame() {
     const Instruction& instruction = frame.routine->code[frame.next];
     if (instruction.code == Code::kControl) return start_control();
     if (instruction.code == Code::kFused) return start_fused();
-    run_instruction(frame, instruction);
+    must_wait_ = !run_instruction(frame, instruction);
+    if (must_wait_) return;
     retire();
   }
 }
 
-void Executor::run_instruction(const Frame& frame, const Instruction& instruction) {
+OpCall Executor::call_for(const Routine& routine, const Instruction& instruction) {
+  return {.op = &routine.graph->node(instruction.node).op(),
+          .graph = routine.graph,
+          .node = instruction.node,
+          .slots = top_slots(),
+          .inputs = routine.inputs(instruction),
+          .outputs = routine.outputs(instruction)};
+}
+
+bool Executor::run_instruction(const Frame& frame, const Instruction& instruction) {
   const Routine& routine = *frame.routine;
-  Tensor* slots = top_slots();
   if (instruction.code == Code::kConstant) {
-    slots[routine.outputs(instruction).front().slot] = frame.plan->constants[instruction.detail];
-    return;
+    top_slots()[routine.outputs(instruction).front().slot] =
+        frame.plan->constants[instruction.detail];
+    return true;
   }
-  const OpCall call{.op = &routine.graph->node(instruction.node).op(),
-                    .graph = routine.graph,
-                    .node = instruction.node,
-                    .slots = slots,
-                    .inputs = routine.inputs(instruction),
-                    .outputs = routine.outputs(instruction)};
+  const OpCall call = call_for(routine, instruction);
   Context context(*session_, call);
-  const Kernel kernel = kernel_for(*call.op).run;
-  if (instruction.code == Code::kAccumulate) {
-    run_accumulate(context);
-  } else {
+  auto outcome = Offload::Outcome::kLeftToCpu;
+  if (offload_ != nullptr) {
+    outcome = may_use_gpu_ ? offload_->run_op(context, call) : bring_back_inputs(call);
+    if (outcome == Offload::Outcome::kWaiting) return false;
+  }
+  if (outcome == Offload::Outcome::kLeftToCpu) {
+    const Kernel kernel =
+        instruction.code == Code::kAccumulate ? run_accumulate : kernel_for(*call.op).run;
     (kernel != nullptr ? kernel : refuse_op)(context);
   }
   ++services_.statistics.nodes_run;
+  return true;
 }
 
 void Executor::retire() {
@@ -231,6 +270,10 @@ void Executor::pass_hoisted(const std::vector<Tensor>& hoisted) {
 void Executor::leave() {
   const Frame frame = frames_.back();
   Tensor* slots = top_slots();
+  if (offload_ != nullptr && (frame.role == Role::kRun || frame.role == Role::kCondition)) {
+    for (const Operand result : frame.routine->results) has_on_cpu(slots[result.slot]);
+    if (must_wait_) return;
+  }
   for (const Operand result : frame.routine->results) {
     Tensor& value = slots[result.slot];
     passed_.push_back(result.last != 0 ? std::move(value) : value);
@@ -243,9 +286,12 @@ void Executor::leave() {
     case Role::kCondition:
     case Role::kBody: return continue_loop(frame.role);
     case Role::kPrologue:
-      *frame.hoisted = passed_;
-      passed_.clear();
-      return pass_hoisted(**frame.hoisted);
+      // A loop's invariants go when it ends, but a plan's constants stay from run to run.
+      if (frame.hoisted != &frames_.back().optimized->constants || are_small(passed_)) {
+        *frame.hoisted = passed_;
+      }
+      pass_hoisted(passed_);
+      return passed_.clear();
   }
 }
 

@@ -4,6 +4,7 @@
 // that frame returns. A block runs as written at first, and optimized from then on.
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,6 +12,7 @@
 
 #include "exec/accelerated_loop.h"
 #include "exec/dry_run.h"
+#include "exec/offload.h"
 #include "exec/peak_meter.h"
 #include "exec/plan/optimizer.h"
 #include "exec/plan/planner.h"
@@ -55,10 +57,13 @@ class Executor {
 
   // executor.cpp
   Status advance(Deadline deadline);
+  void fail(std::exception_ptr error);
   Status continue_planning(Deadline deadline);
   /// Runs the top frame until it ends or pushes another, or until it is time to read the clock.
   void run_frame();
-  void run_instruction(const Frame& frame, const Instruction& instruction);
+  /// False if it must wait.
+  bool run_instruction(const Frame& frame, const Instruction& instruction);
+  OpCall call_for(const Routine& routine, const Instruction& instruction);
   /// Frees what the top frame's current instruction was the last to use, and moves past it.
   void retire();
   void push(Frame frame, std::span<const Tensor> arguments);
@@ -74,7 +79,10 @@ class Executor {
   void start_fused();
   void start_loop(const Control& control);
   void continue_loop(Role finished);
-  bool accelerate(Loop& loop);
+  void offer_loop();
+  /// Whether the tensor is on the CPU. If not, it is sent for, and the executor waits.
+  bool has_on_cpu(Tensor& tensor);
+  Offload::Outcome bring_back_inputs(const OpCall& call);
   Status continue_accelerated(Deadline deadline);
   void start_turn(Loop& loop);
   void finish_loop();
@@ -93,7 +101,9 @@ class Executor {
   Services& services_;
   std::unique_ptr<DryRun> dry_;
   PeakMeter meter_;
+  Offload* offload_;  ///< Null unless the backend is a GPU.
   bool may_use_gpu_ = true;
+  bool must_wait_ = false;
 
   std::shared_ptr<Plan> plan_;
   std::unique_ptr<Planner> planner_;  ///< Of the run, or of a function that it calls.
@@ -103,11 +113,13 @@ class Executor {
   std::vector<Tensor> slots_;
   std::vector<std::unique_ptr<Loop>> loops_;  ///< Those past `loop_depth_` wait to be reused.
   size_t loop_depth_ = 0;
+  bool offer_is_due_ = false;  ///< For the innermost loop.
   std::unique_ptr<AcceleratedLoop> accelerated_;
   std::vector<Tensor> passed_;  ///< Arguments and results on their way between frames.
   std::vector<Tensor> results_;
   int64_t work_ = 0;  ///< Roughly in elements, since the clock was last read.
   bool finished_ = false;
+  std::exception_ptr error_;  ///< Thrown once the variables are back from the device.
 };
 
 }  // namespace graphloop::exec

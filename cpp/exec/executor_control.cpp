@@ -34,6 +34,10 @@ void Executor::start_control() {
     if (!control.callee) planner_ = std::make_unique<Planner>(services_, control.function);
     return;
   }
+  if (control.kind == graph::Structure::Kind::kBranch &&
+      !has_on_cpu(top_slots()[frames_.back().routine->inputs(current()).front().slot])) {
+    return;
+  }
   take_inputs();
   switch (control.kind) {
     case graph::Structure::Kind::kLoop: return start_loop(control);
@@ -51,8 +55,15 @@ void Executor::start_fused() {
   const Frame& frame = frames_.back();
   const Instruction& instruction = current();
   Fusion& fusion = frame.optimized->regions[instruction.detail];
-  if (fusion.region.run(services_, top_slots(), frame.routine->inputs(instruction),
-                        frame.routine->outputs(instruction))) {
+  const OpCall call = call_for(*frame.routine, instruction);
+  const Offload::Outcome outcome =
+      offload_ != nullptr && may_use_gpu_
+          ? offload_->run_region(services_, fusion.region.region(), call)
+          : Offload::Outcome::kLeftToCpu;
+  must_wait_ = outcome == Offload::Outcome::kWaiting;
+  if (must_wait_) return;
+  if (outcome == Offload::Outcome::kRan ||
+      fusion.region.run(services_, call.slots, call.inputs, call.outputs)) {
     ++services_.statistics.nodes_run;
     return retire();
   }
@@ -89,9 +100,8 @@ void Executor::continue_loop(Role finished) {
   const bool go_on = is_true(passed_.front());
   release_all(passed_);
   if (!go_on) return finish_loop();
-  if (!AcceleratedLoop::is_due(services_, loop.turns, loop.values) || !accelerate(loop)) {
-    start_turn(loop);
-  }
+  offer_is_due_ = AcceleratedLoop::is_due(services_, loop.turns, loop.values);
+  if (!offer_is_due_) start_turn(loop);
 }
 
 void Executor::start_turn(Loop& loop) {
@@ -99,24 +109,41 @@ void Executor::start_turn(Loop& loop) {
   for (const uint32_t carried : loop.control->carried) services_.pool.release(loop.values[carried]);
 }
 
-bool Executor::accelerate(Loop& loop) {
-  const auto part = [&](size_t which) -> std::optional<LoopPart> {
-    const auto& optimized = loop.control->blocks[which]->optimized[loop.hoists_invariants ? 1 : 0];
-    if (!optimized) return std::nullopt;
-    const Hoisted& hoisted = loop.hoists_invariants ? loop.hoisted[which] : optimized->constants;
-    if (!hoisted) return std::nullopt;
-    return LoopPart{optimized->remainder, *hoisted};
-  };
-  if (services_.options.backend == Backend::kEigen) return false;
-  const std::optional<LoopPart> condition = part(0);
-  const std::optional<LoopPart> body = part(1);
-  LoopFusion fusion{.obstacle = "its body is too long, or its tensors grow"};
-  if (condition && body) {
-    fusion = fuse_loop(services_.pool, *loop.control, loop.values, *condition, *body);
+void Executor::offer_loop() {
+  Loop& loop = *loops_[loop_depth_ - 1];
+  LoopFusion fusion;
+  std::vector<LoopPart> parts;
+  for (size_t which = 0; which < loop.hoisted.size() && fusion.obstacle.empty(); ++which) {
+    Optimized* optimized =
+        loop.control->blocks[which]->optimized[loop.hoists_invariants ? 1 : 0].get();
+    Hoisted& hoisted =
+        loop.hoists_invariants || optimized == nullptr ? loop.hoisted[which] : optimized->constants;
+    fusion.obstacle = hoisted ? obstacle_to_fusion(optimized->remainder)
+                              : "its body is too long, or its tensors grow";
+    if (hoisted) parts.push_back({optimized->remainder, *hoisted});
   }
+  if (fusion.obstacle.empty()) {
+    for (const std::span<Tensor> values :
+         {std::span(loop.values), parts[0].hoisted, parts[1].hoisted}) {
+      for (Tensor& value : values) has_on_cpu(value);
+    }
+    if (must_wait_) return;
+    fusion = fuse_loop(services_.pool, *loop.control, loop.values, parts[0], parts[1]);
+  }
+  offer_is_due_ = false;
   accelerated_ =
       std::make_unique<AcceleratedLoop>(services_, current_node(), std::move(fusion), may_use_gpu_);
-  return true;
+}
+
+bool Executor::has_on_cpu(Tensor& tensor) {
+  const bool is_there = offload_ == nullptr || offload_->bring_back(services_, tensor);
+  must_wait_ |= !is_there;
+  return is_there;
+}
+
+Offload::Outcome Executor::bring_back_inputs(const OpCall& call) {
+  for (const Operand input : call.inputs) has_on_cpu(call.slots[input.slot]);
+  return must_wait_ ? Offload::Outcome::kWaiting : Offload::Outcome::kLeftToCpu;
 }
 
 Status Executor::continue_accelerated(Deadline deadline) {

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "exec/offload.h"
 #include "exec/services.h"
 #include "exec/wasm/emitter.h"
 
@@ -28,6 +29,7 @@ const Shape* FusedRegion::bind_inputs(const Tensor* slots, std::span<const Opera
     const bool uniform = region_[i].uniform;
     if (!uniform && shape == nullptr) shape = &input.shape();
     if (uniform ? input.rank() != 0 : input.shape() != *shape) return nullptr;
+    if (is_on_device(input)) return nullptr;
     sources_[i] = {input.bytes(), uniform};
   }
   return shape != nullptr ? shape : &Context::dereference(slots[inputs.front().slot]).shape();

@@ -19,7 +19,10 @@ class FusedRegion {
  public:
   explicit FusedRegion(Region region);
 
-  /// False, with nothing done, unless the uniform inputs are scalars and the rest have one shape.
+  const Region& region() const { return region_; }
+
+  /// False, with nothing done, unless the uniform inputs are scalars and the rest have one shape,
+  /// all on the CPU.
   bool run(Services& services, Tensor* slots, std::span<const Operand> inputs,
            std::span<const Operand> outputs);
 

@@ -37,7 +37,8 @@ std::vector<Session::NamedValue> Session::variables() const {
   std::vector<NamedValue> values;
   for (const auto& [place, handle] : state_->node_states) {
     const Variable* variable = variable_of(handle);
-    if (place.first == state_->graph.get() && variable != nullptr && variable->is_initialized()) {
+    if (place.first == state_->graph.get() && variable != nullptr && variable->is_initialized() &&
+        !is_on_device(variable->value())) {
       values.push_back({place.second, variable->value()});
     }
   }

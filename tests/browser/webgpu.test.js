@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { expectSameNumbers, LOOPS } from "../programs/gpu-loops.js";
+import { FED_AND_KEPT, MATMUL_LOOP, OPS } from "../programs/gpu-ops.js";
 import { usePlayground } from "./harness.js";
 
 const open = usePlayground();
@@ -33,7 +34,8 @@ print(tf.Session().run(a).tolist())
   const [worker] = playground.page.workers();
   await worker.evaluate(countDispatches);
   const onGpu = await runOn(playground, "webgpu");
-  expect(onGpu).toMatchObject({ backend: "webgpu", error: null, fallbacks: [] });
+  expect(onGpu).toMatchObject({ backend: "webgpu", error: null });
+  expect(JSON.stringify(onGpu.fallbacks)).not.toContain("This loop");
   expect(onGpu.device.dispatches).toBeGreaterThan(0);
   expect(await worker.evaluate(() => globalThis.dispatches)).toBe(onGpu.device.dispatches);
   expect(JSON.parse(onGpu.stdout)).toHaveLength(1000);
@@ -41,13 +43,43 @@ print(tf.Session().run(a).tolist())
   expect(await playground.status.innerText()).toContain("on WebGPU");
 });
 
-test.each(Object.entries(LOOPS))("WebGPU agrees with Eigen on %s", async (_, source) => {
+test.each(Object.entries({ ...LOOPS, ...OPS }))("WebGPU agrees with Eigen on %s", async (_, source) => {
   const playground = await open({ draft: source });
   const reference = await runOn(playground, "eigen");
   const onGpu = await runOn(playground, "webgpu");
   expect(onGpu).toMatchObject({ error: null, fallbacks: [] });
   expect(onGpu.device.dispatches).toBeGreaterThan(0);
   expectSameNumbers(onGpu.stdout, reference.stdout);
+});
+
+test("a feed crosses to the device at each run, and a variable stays there", async () => {
+  const reports = [];
+  for (const draft of FED_AND_KEPT) reports.push(await runOn(await open({ draft }), "webgpu"));
+  const [fed, kept] = reports;
+  expectSameNumbers(kept.stdout, fed.stdout);
+  expect(fed.device.bytesToDevice).toBeGreaterThanOrEqual(200 * 4000);
+  expect(kept.device.bytesToDevice + kept.device.bytesFromDevice).toBeLessThan(3 * 4000);
+  expect(kept.device.peakBytes).toBeLessThan(5 * 4000);
+});
+
+test("a counted loop of matmuls reads nothing back until it ends", async () => {
+  const playground = await open({ draft: MATMUL_LOOP });
+  const reference = await runOn(playground, "eigen");
+  const onGpu = await runOn(playground, "webgpu");
+  expectSameNumbers(onGpu.stdout, reference.stdout);
+  expect(onGpu.device.dispatches).toBeGreaterThan(600);
+  expect(onGpu.device.bytesFromDevice).toBe(16 * 64 * 4);
+});
+
+test("an op that the device cannot run is named, and gets its inputs back", async () => {
+  const playground = await open({
+    draft: `import tensorflow as tf
+print(tf.Session().run(tf.cumsum(tf.cast(tf.ones([1000]), tf.float64)))[-1])
+`,
+  });
+  const report = await runOn(playground, "webgpu");
+  expect(report.stdout).toBe("1000.0\n");
+  expect(JSON.stringify(report.fallbacks)).toContain("Cast ran on the CPU: WebGPU has no float64");
 });
 
 const HALVING = (dtype) => `import tensorflow as tf

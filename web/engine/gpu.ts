@@ -5,7 +5,8 @@
 const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
 const MAP_READ = 1;
 const ERROR_KINDS: GPUErrorFilter[] = ["validation", "out-of-memory", "internal"];
-const PARAMETER_BYTES = 16384;
+const PARAMETER_BYTES = 65536;
+const PARAMETER_ALIGNMENT = 256;
 
 export class GpuHost {
   readonly name: string;
@@ -20,6 +21,10 @@ export class GpuHost {
   readonly #buffers = new Map<number, GPUBuffer>();
   readonly #pipelines = new Map<string, GPUComputePipeline>();
   readonly #reads = new Map<number, GPUBuffer>();
+  /** Dispatches are submitted together, each with its own stretch of the parameters. */
+  #batch?: { encoder: GPUCommandEncoder; pass: GPUComputePassEncoder };
+  readonly #batchParameters = new Uint32Array(PARAMETER_BYTES / 4);
+  #batchBytes = 0;
   #lastBuffer = 0;
   #lastTicket = 0;
   #doneTicket = 0;
@@ -47,11 +52,13 @@ export class GpuHost {
   }
 
   destroy(buffer: number): void {
+    this.#submit();
     this.#buffer(buffer).destroy();
     this.#buffers.delete(buffer);
   }
 
   write(buffer: number, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
+    this.#submit();
     this.#device.queue.writeBuffer(this.#buffer(buffer), offset, bytes);
   }
 
@@ -61,25 +68,30 @@ export class GpuHost {
     buffers: Uint32Array,
     workgroups: number,
   ): void {
+    const size = parameters.byteLength;
+    if (this.#batchBytes + size > PARAMETER_BYTES) this.#submit();
+    const offset = this.#batchBytes;
+    this.#batchParameters.set(parameters, offset / 4);
+    this.#batchBytes += Math.ceil(size / PARAMETER_ALIGNMENT) * PARAMETER_ALIGNMENT;
+
     const pipeline = this.#pipeline(wgsl);
-    const bound = [this.#parameters, ...Array.from(buffers, (buffer) => this.#buffer(buffer))];
-    const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
+    const storage = Array.from(buffers, (buffer) => ({ buffer: this.#buffer(buffer) }));
+    const resources = [{ buffer: this.#parameters, offset, size }, ...storage];
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
     const layout = pipeline.getBindGroupLayout(0);
-    const encoder = this.#device.createCommandEncoder();
-    const pass = encoder.beginComputePass();
+    const pass = this.#pass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.#device.createBindGroup({ layout, entries }));
     pass.dispatchWorkgroups(workgroups);
-    pass.end();
-    this.#device.queue.writeBuffer(this.#parameters, 0, parameters);
-    this.#device.queue.submit([encoder.finish()]);
   }
 
   fence(): number {
+    this.#submit();
     return this.#ticket(this.#device.queue.onSubmittedWorkDone());
   }
 
   read(buffer: number, size: number): number {
+    this.#submit();
     const staging = this.#device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget });
     const encoder = this.#device.createCommandEncoder();
     encoder.copyBufferToBuffer(this.#buffer(buffer), 0, staging, 0, size);
@@ -107,7 +119,26 @@ export class GpuHost {
   }
 
   close(): void {
+    this.#batch = undefined;
     this.#device.destroy();
+  }
+
+  #pass(): GPUComputePassEncoder {
+    if (!this.#batch) {
+      const encoder = this.#device.createCommandEncoder();
+      this.#batch = { encoder, pass: encoder.beginComputePass() };
+    }
+    return this.#batch.pass;
+  }
+
+  #submit(): void {
+    if (!this.#batch) return;
+    const { queue } = this.#device;
+    this.#batch.pass.end();
+    queue.writeBuffer(this.#parameters, 0, this.#batchParameters, 0, this.#batchBytes / 4);
+    queue.submit([this.#batch.encoder.finish()]);
+    this.#batch = undefined;
+    this.#batchBytes = 0;
   }
 
   #buffer(id: number): GPUBuffer {

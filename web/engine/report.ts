@@ -81,6 +81,8 @@ export interface DeviceUse {
   dispatches: number;
   bytesToDevice: number;
   bytesFromDevice: number;
+  /** The most that its storage buffers held at once. */
+  peakBytes: number;
 }
 
 export interface Edit extends Omit<Location, "code"> {

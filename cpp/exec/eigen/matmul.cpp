@@ -1,16 +1,42 @@
 // Matrix products: Eigen for floats, and a plain loop that wraps for integers.
 #include "exec/eigen/matmul.h"
 
-#include <Eigen/Core>
 #include <algorithm>
 
 #include "exec/eigen/copy.h"
+#include "exec/eigen/eigen.h"
 #include "exec/eigen/subnormals.h"
 #include "exec/kernel.h"
 #include "tensor/cast.h"
 
 namespace graphloop::exec {
 namespace {
+
+constexpr int64_t kStripRows = 4;
+constexpr int64_t kStripBytes = 32;
+constexpr int64_t kMostCachedBytes = 32 << 10;
+
+/// For a `b` that fits the first cache, where Eigen's packing of both operands does not pay. The
+/// last tile each way overlaps the one before it.
+template <typename T>
+void multiply_in_cache(size_t rows, size_t depth, size_t columns, const T* a, const T* b, T* c) {
+  constexpr size_t kWidth = kStripBytes / sizeof(T);
+  using Strip = Eigen::Array<T, kWidth, 1>;
+  for (size_t top = 0; top < rows; top += kStripRows) {
+    const size_t row = std::min<size_t>(top, rows - kStripRows);
+    for (size_t left = 0; left < columns; left += kWidth) {
+      const size_t column = std::min(left, columns - kWidth);
+      std::array<Strip, kStripRows> sums;
+      sums.fill(Strip::Zero());
+      for (size_t k = 0; k < depth; ++k) {
+        const Strip strip = Strip::Map(b + k * columns + column);
+        for (size_t i = 0; i < kStripRows; ++i) sums[i] += strip * a[(row + i) * depth + k];
+      }
+      for (size_t i = 0; i < kStripRows; ++i)
+        Strip::Map(c + (row + i) * columns + column) = sums[i];
+    }
+  }
+}
 
 template <typename T>
 void multiply_floats(const MatrixProduct& product, const T* a, const T* b, T* c) {
@@ -28,8 +54,13 @@ void multiply_floats(const MatrixProduct& product, const T* a, const T* b, T* c)
     right = Eigen::Map<const Matrix>(b, columns, depth).transpose();
     b = right.data();
   }
-  Eigen::Map<Matrix>(c, rows, columns).noalias() =
-      Eigen::Map<const Matrix>(a, rows, depth) * Eigen::Map<const Matrix>(b, depth, columns);
+  const int64_t row_bytes = columns * static_cast<int64_t>(sizeof(T));
+  if (rows >= kStripRows && row_bytes >= kStripBytes && depth * row_bytes <= kMostCachedBytes) {
+    multiply_in_cache(rows, depth, columns, a, b, c);
+  } else {
+    Eigen::Map<Matrix>(c, rows, columns).noalias() =
+        Eigen::Map<const Matrix>(a, rows, depth) * Eigen::Map<const Matrix>(b, depth, columns);
+  }
   std::transform(c, c + rows * columns, c, flushed<T>);
 }
 

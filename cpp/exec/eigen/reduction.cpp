@@ -2,13 +2,13 @@
 // the error grows with the logarithm of their number, as it does in TensorFlow.
 #include "exec/eigen/reduction.h"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "exec/eigen/copy.h"
+#include "exec/eigen/eigen.h"
 #include "exec/eigen/indexing.h"
 #include "exec/eigen/subnormals.h"
 #include "exec/kernel.h"

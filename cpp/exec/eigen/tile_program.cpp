@@ -30,6 +30,8 @@ TileProgram::TileProgram(const Region& region)
     }
   }
   assign_tiles(region);
+  is_one_step_ = operations_.size() == 1 && constants_.empty() &&
+                 outputs_ == std::vector{operations_.front().step};
 }
 
 void TileProgram::assign_tiles(const Region& region) {
@@ -54,6 +56,11 @@ void TileProgram::assign_tiles(const Region& region) {
 void TileProgram::run(std::span<const Source> inputs, std::span<std::byte* const> outputs,
                       int64_t count, TileScratch& scratch) {
   if (count == 0) return;
+  if (is_one_step_ && count <= INT32_MAX && std::ranges::none_of(inputs, &Source::uniform)) {
+    const auto& [kernel, step, operands] = operations_.front();
+    return kernel.run(outputs.front(), inputs[operands[0]].data, inputs[operands[1]].data,
+                      inputs[operands[2]].data, static_cast<int>(count));
+  }
   if (scratch.size() < tile_count_ * kTileBytes) scratch.resize(tile_count_ * kTileBytes);
   for (Place& place : places_) place.data = scratch.data() + place.tile * kTileBytes;
   const auto spread = [&](const Place& place, const void* element) {

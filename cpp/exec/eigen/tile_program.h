@@ -57,6 +57,7 @@ class TileProgram {
   std::vector<Constant> constants_;
   std::vector<StepId> outputs_;
   uint32_t tile_count_ = 0;
+  bool is_one_step_ = false;  ///< Then it needs no tiles, unless an input is uniform.
 };
 
 }  // namespace graphloop::exec

@@ -28,14 +28,20 @@ bool is_fusible_dtype(DType dtype) {
          dtype == DType::kBool;
 }
 
+/// The op whose formula gives a variable's new value; "" for a plain assignment.
+std::optional<std::string_view> assignment_of(std::string_view op) {
+  if (op == "Assign" || op == "AssignVariableOp") return "";
+  if (op == "AssignAdd" || op == "AssignAddVariableOp") return "AddV2";
+  if (op == "AssignSub" || op == "AssignSubVariableOp") return "Sub";
+  return std::nullopt;
+}
+
 class LoopFuser {
  public:
   LoopFuser(BufferPool& pool, const Control& control, std::span<const Tensor> values)
       : pool_(pool), control_(control), values_(values), arguments_(values.size()) {}
 
   LoopFusion fuse(LoopPart condition, LoopPart body) {
-    check_ops(body.routine);
-    check_ops(condition.routine);
     add_state();
     for (uint32_t i = 0; i < values_.size(); ++i) {
       if (control_.invariant[i] && !arguments_[i].variable) arguments_[i] = add_input(values_[i]);
@@ -62,26 +68,6 @@ class LoopFuser {
   }
 
  private:
-  /// The op whose formula gives a variable's new value; "" for a plain assignment.
-  static std::optional<std::string_view> assignment_of(std::string_view op) {
-    if (op == "Assign" || op == "AssignVariableOp") return "";
-    if (op == "AssignAdd" || op == "AssignAddVariableOp") return "AddV2";
-    if (op == "AssignSub" || op == "AssignSubVariableOp") return "Sub";
-    return std::nullopt;
-  }
-
-  static void check_ops(const Routine& routine) {
-    if (routine.code.size() > kMostLoopSteps) throw Obstacle{"its body is too long"};
-    for (const Instruction& instruction : routine.code) {
-      const graph::Node node = routine.graph->node(instruction.node);
-      const graph::OpDef& op = node.op();
-      const bool fits = op.is_elementwise() || op.name == "AddN" || op.name == "ReadVariableOp" ||
-                        assignment_of(op.name);
-      if (instruction.code == Code::kControl) throw Obstacle{"it holds a loop, cond or call"};
-      if (!fits) throw Obstacle{cat(node.name(), " (", op.name, ") is not elementwise")};
-    }
-  }
-
   void add_state() {
     for (const uint32_t i : control_.carried) arguments_[i] = add_input(values_[i]);
     for (uint32_t i = 0; i < values_.size(); ++i) {
@@ -220,6 +206,19 @@ class LoopFuser {
 };
 
 }  // namespace
+
+std::string obstacle_to_fusion(const Routine& routine) {
+  if (routine.code.size() > kMostLoopSteps) return "its body is too long";
+  for (const Instruction& instruction : routine.code) {
+    const graph::Node node = routine.graph->node(instruction.node);
+    const graph::OpDef& op = node.op();
+    const bool fits = op.is_elementwise() || op.name == "AddN" || op.name == "ReadVariableOp" ||
+                      assignment_of(op.name);
+    if (instruction.code == Code::kControl) return "it holds a loop, cond or call";
+    if (!fits) return cat(node.name(), " (", op.name, ") is not elementwise");
+  }
+  return "";
+}
 
 LoopFusion fuse_loop(BufferPool& pool, const Control& control, std::span<const Tensor> values,
                      LoopPart condition, LoopPart body) {

@@ -16,7 +16,7 @@ namespace graphloop::exec {
 /// A routine that takes the loop's values and then `hoisted`.
 struct LoopPart {
   const Routine& routine;
-  std::span<const Tensor> hoisted;
+  std::span<Tensor> hoisted;
 };
 
 struct LoopFusion {
@@ -26,7 +26,11 @@ struct LoopFusion {
   std::vector<Tensor> variables;
 };
 
-/// The loop has run a turn with these invariants, and its condition holds for `values`.
+/// Why no loop with this routine can be fused, or "". It needs no values.
+std::string obstacle_to_fusion(const Routine& routine);
+
+/// The loop has run a turn with these invariants, and its condition holds for `values`, which
+/// are on the CPU. Neither routine has an `obstacle_to_fusion`.
 LoopFusion fuse_loop(BufferPool& pool, const Control& control, std::span<const Tensor> values,
                      LoopPart condition, LoopPart body);
 

@@ -8,8 +8,6 @@
 namespace graphloop::exec {
 namespace {
 
-/// How much a plan may keep from run to run.
-constexpr int64_t kMostFoldedBytes = int64_t{16} << 20;
 constexpr size_t kMostRegionOps = 64;
 
 /// A routine with no code, whose values are those of `source`.
@@ -41,7 +39,7 @@ void set_arguments(Routine& routine, const std::vector<Operand>& arguments) {
 class Hoister {
  public:
   Hoister(const Routine& source, const std::vector<bool>& invariant)
-      : source_(source), is_fixed_(invariant), lasts_one_loop_(!invariant.empty()) {
+      : source_(source), is_fixed_(invariant) {
     is_fixed_.resize(source.slot_count);
   }
 
@@ -68,32 +66,17 @@ class Hoister {
   }
 
  private:
-  bool can_hoist(const Instruction& instruction) {
+  bool can_hoist(const Instruction& instruction) const {
     if (instruction.code == Code::kConstant) return true;
     if (instruction.code != Code::kKernel) return false;
     const graph::Node node = source_.graph->node(instruction.node);
     if (node.op().is_stateful() || kernel_for(node.op()).writes_variable) return false;
     const auto is_fixed = [&](Operand input) -> bool { return is_fixed_[input.slot]; };
-    return std::ranges::all_of(source_.inputs(instruction), is_fixed) &&
-           (lasts_one_loop_ || fits(node));
-  }
-
-  bool fits(graph::Node node) {
-    for (uint32_t i = 0; i < node.num_outputs(); ++i) {
-      const graph::TensorType& type = node.graph().type(node.output(i));
-      const int64_t count = type.shape.num_elements();
-      if (!is_plain(type.dtype) || count < 0 || count > room_ / dtype_size(type.dtype)) {
-        return false;
-      }
-      room_ -= count * dtype_size(type.dtype);
-    }
-    return true;
+    return std::ranges::all_of(source_.inputs(instruction), is_fixed);
   }
 
   const Routine& source_;
   std::vector<bool> is_fixed_;
-  bool lasts_one_loop_;
-  int64_t room_ = kMostFoldedBytes;
 };
 
 /// Gathers elementwise ops of one static shape into an open group. Whatever does not depend on the

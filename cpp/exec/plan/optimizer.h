@@ -29,7 +29,7 @@ struct Optimized {
   /// `remainder`, with its regions fused.
   Routine fused;
   std::vector<Fusion> regions;
-  /// Kept here only if no argument is invariant.
+  /// Kept here only if no argument is invariant, and if they are small.
   Hoisted constants;
 };
 

@@ -26,7 +26,7 @@ PrunedBlock::PrunedBlock(graph::Block source, PrunedStructure* structure)
   std::ranges::sort(block.bindings, {}, &graph::Binding::inner);
 }
 
-std::optional<uint32_t> PrunedBlock::bound_input(graph::Output edge) const {
+std::optional<uint32_t> PrunedBlock::search_bindings(graph::Output edge) const {
   const bool is_control = edge.index == kControlEdge;
   const graph::Output least{edge.node, is_control ? 0 : edge.index};
   const auto found = std::ranges::lower_bound(block.bindings, least, {}, &graph::Binding::inner);

@@ -25,7 +25,10 @@ struct PrunedBlock {
   PrunedBlock(graph::Block source, PrunedStructure* structure);
 
   /// The input that `edge` stands for. A control edge matches any output of its node.
-  std::optional<uint32_t> bound_input(graph::Output edge) const;
+  std::optional<uint32_t> bound_input(graph::Output edge) const {
+    return block.bindings.empty() ? std::nullopt : search_bindings(edge);
+  }
+  std::optional<uint32_t> search_bindings(graph::Output edge) const;
   /// Whether `node` lies outside this block, as a control input of a 1.x branch may.
   bool is_outside(graph::Node node) const;
 

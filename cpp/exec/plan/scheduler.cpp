@@ -58,40 +58,32 @@ Status Scheduler::step(Deadline deadline) {
 void Scheduler::advance() {
   const size_t top = visits_.size() - 1;
   const graph::Node node = graph_.node(visits_[top].node);
-  while (const graph::Output edge = edge_of(visits_[top])) {
-    const uint32_t level = require(edge);
-    if (level == 0) return;
+  const PrunedStructure* pruned = visits_[top].structure;
+  const std::span<const graph::NodeId> before =
+      pruned != nullptr ? pruned->structure.after : node.control_inputs();
+  const std::span<const graph::Output> inputs =
+      pruned != nullptr ? pruned->structure.inputs : node.inputs();
+  const bool accumulates = &node.op() == &accumulate_op_;
+  for (size_t next = visits_[top].next_edge; next < before.size() + inputs.size(); ++next) {
+    const bool is_input = next >= before.size();
+    const size_t input = next - before.size();
+    if (is_input && pruned != nullptr && !pruned->needs_input[input]) continue;
+    const uint32_t level =
+        require(is_input ? inputs[input] : graph::Output{before[next], kControlEdge});
     Visit& visit = visits_[top];
+    visit.next_edge = static_cast<uint32_t>(next);
+    if (level == 0) return;
     visit.level = std::max(visit.level, level);
-    if (&node.op() == &accumulate_op_ && edge.index != kControlEdge) {
-      accumulate(visit, edge, visit.next_edge == node.control_inputs().size());
-    }
-    ++visit.next_edge;
+    if (is_input && accumulates) accumulate(visit, inputs[input], input == 0);
   }
   const Visit visit = visits_.back();
   visits_.pop_back();
-  placed_[visit.node] = visit.structure != nullptr ? place_structure(visit) : place_node(visit);
-}
-
-graph::Output Scheduler::edge_of(const Visit& visit) const {
-  const graph::Node node = graph_.node(visit.node);
-  const PrunedStructure* pruned = visit.structure;
-  const std::span<const graph::NodeId> before =
-      pruned != nullptr ? pruned->structure.after : node.control_inputs();
-  if (visit.next_edge < before.size()) return {before[visit.next_edge], kControlEdge};
-
-  const std::span<const graph::Output> inputs =
-      pruned != nullptr ? pruned->structure.inputs : node.inputs();
-  const size_t input = visit.next_edge - before.size();
-  if (input == inputs.size()) return {};
-  // An input that is not needed gives way to an edge that `require` passes over.
-  if (pruned != nullptr && !pruned->needs_input[input]) return {visit.node, kControlEdge};
-  return inputs[input];
+  placed_[visit.node] = pruned != nullptr ? place_structure(visit) : place_node(visit);
 }
 
 uint32_t Scheduler::require(graph::Output edge) {
   const PrunedBlock& block = *task_.source;
-  if (block.bound_input(edge) || (!visits_.empty() && visits_.back().node == edge.node)) return 1;
+  if (block.bound_input(edge)) return 1;
   if (const uint32_t level = placed_[edge.node].level) return level;
   const graph::Node node = graph_.node(edge);
   if (block.is_outside(node)) return 1;
@@ -203,6 +195,12 @@ uint32_t Scheduler::add_control(const PrunedStructure& pruned, graph::Node node)
 }
 
 uint32_t Scheduler::emit(Instruction instruction, uint32_t level, bool writes_variable) {
+  if (routine_.code.empty()) {
+    // Each node being visited will have an instruction, so a long chain is not copied as it grows.
+    routine_.code.reserve(visits_.size() + visits_.size() / 8);
+    routine_.operands.reserve(3 * routine_.code.capacity());
+    ranks_.reserve(routine_.code.capacity());
+  }
   routine_.append(instruction, inputs_, outputs_);
   // A function's effects are already chained in program order.
   if (graph_.kind() == graph::Graph::Kind::kFunction) return level;

@@ -49,8 +49,6 @@ class Scheduler {
   };
 
   void advance();
-  /// Nothing once the edges are used up.
-  graph::Output edge_of(const Visit& visit) const;
   /// Returns the level of what `edge` leads to, or starts a visit to it and returns 0.
   uint32_t require(graph::Output edge);
   Operand value_of(graph::Output tensor);

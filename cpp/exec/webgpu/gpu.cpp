@@ -7,12 +7,11 @@
 #include <vector>
 
 #include "exec/webgpu/loop_shader.h"
+#include "exec/webgpu/placer.h"
 #include "tensor/cast.h"
 
 namespace graphloop::exec::webgpu {
 namespace {
-
-constexpr int64_t kWordBytes = 4;
 
 // A system resets a GPU that one dispatch holds for a second or two, and adapters differ in speed
 // ten thousandfold. So the first batch is small enough for any, and the next ones are sized by
@@ -22,25 +21,16 @@ constexpr double kBatchSeconds = 0.03;
 constexpr double kMostGrowth = 8;
 constexpr int64_t kMostTurns = 32768;
 
-/// Bools are bytes here, and words on the device.
-DType word_dtype(DType dtype) { return dtype == DType::kBool ? DType::kInt32 : dtype; }
-
 class DeviceLoop final : public LoopJob {
  public:
-  DeviceLoop(Device& device, Traffic& traffic, const FusedLoop& loop, LoopShader shader,
-             Budget& budget)
-      : device_(device),
-        traffic_(traffic),
+  DeviceLoop(Memory& memory, const FusedLoop& loop, LoopShader shader, Budget& budget)
+      : memory_(memory),
+        device_(memory.device()),
         loop_(loop),
         shader_(std::move(shader)),
         budget_(budget),
         counter_(loop),
         batch_(std::clamp<int64_t>(kFirstBatchSteps / loop.elements / shader_.steps, 1, 1024)) {}
-  DeviceLoop(const DeviceLoop&) = delete;
-  DeviceLoop& operator=(const DeviceLoop&) = delete;
-  ~DeviceLoop() override {
-    for (const Slab& slab : slabs_) device_.destroy(slab.buffer);
-  }
 
   Status step(Deadline /*deadline*/) override {
     if (slabs_.empty()) {
@@ -75,7 +65,7 @@ class DeviceLoop final : public LoopJob {
   struct Slab {
     int64_t first;
     int64_t count;
-    BufferId buffer;
+    Storage buffer;
     Ticket read = {};
   };
 
@@ -89,16 +79,15 @@ class DeviceLoop final : public LoopJob {
                                   device_.info().max_workgroups * kWorkgroupSize);
     for (int64_t first = 0; first < loop_.elements; first += most) {
       const int64_t count = std::min(most, loop_.elements - first);
-      slabs_.push_back({first, count, device_.create(arrays * count * kWordBytes)});
+      slabs_.push_back({first, count, memory_.allocate(arrays * count)});
     }
     for (int64_t array = 0; array < arrays; ++array) {
       const Tensor& input = loop_.inputs[shader_.arrays[static_cast<size_t>(array)]];
       const Tensor words = cast(budget_, input, word_dtype(input.dtype()));
       for (const Slab& slab : slabs_) {
         const int64_t bytes = slab.count * kWordBytes;
-        device_.write(slab.buffer, array * bytes,
+        memory_.write(slab.buffer, array * bytes,
                       {words.bytes() + (slab.first * kWordBytes), static_cast<size_t>(bytes)});
-        traffic_.bytes_to_device += bytes;
       }
     }
   }
@@ -117,8 +106,7 @@ class DeviceLoop final : public LoopJob {
       parameters[1] = static_cast<uint32_t>(slab.count);
       const auto workgroups =
           static_cast<uint32_t>((slab.count + kWorkgroupSize - 1) / kWorkgroupSize);
-      device_.dispatch({shader_.wgsl, parameters, {&slab.buffer, 1}, workgroups});
-      ++traffic_.dispatches;
+      memory_.dispatch({shader_.wgsl, parameters, {slab.buffer.get(), 1}, workgroups});
     }
     sent_at_ = monotonic_seconds();
   }
@@ -133,10 +121,7 @@ class DeviceLoop final : public LoopJob {
 
   /// Tickets finish in order, so the last stands for all.
   Ticket read_back() {
-    for (Slab& slab : slabs_) {
-      slab.read = device_.read(slab.buffer, state_bytes(slab));
-      traffic_.bytes_from_device += state_bytes(slab);
-    }
+    for (Slab& slab : slabs_) slab.read = memory_.read(slab.buffer, state_bytes(slab));
     return slabs_.back().read;
   }
 
@@ -152,8 +137,8 @@ class DeviceLoop final : public LoopJob {
     }
   }
 
+  Memory& memory_;
   Device& device_;
-  Traffic& traffic_;
   const FusedLoop& loop_;
   LoopShader shader_;
   Budget& budget_;
@@ -168,11 +153,18 @@ class DeviceLoop final : public LoopJob {
 
 }  // namespace
 
+Gpu::Gpu(std::shared_ptr<Device> device)
+    : memory_(std::make_shared<Memory>(std::move(device))),
+      placer_(std::make_unique<Placer>(*memory_)) {}
+
+Gpu::~Gpu() = default;
+
 Offer Gpu::offer(const FusedLoop& loop, Budget& budget) {
-  if (std::string failure = device_->failure(); !failure.empty()) return {.reason = failure};
+  if (std::string failure = memory_->device().failure(); !failure.empty())
+    return {.reason = failure};
   LoopShader shader = compile_loop(loop);
   if (!shader.obstacle.empty()) return {.reason = shader.obstacle};
-  return {.job = std::make_unique<DeviceLoop>(*device_, traffic_, loop, std::move(shader), budget)};
+  return {.job = std::make_unique<DeviceLoop>(*memory_, loop, std::move(shader), budget)};
 }
 
 }  // namespace graphloop::exec::webgpu

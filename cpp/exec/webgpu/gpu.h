@@ -1,35 +1,28 @@
-// The accelerator that runs fused loops on a WebGPU device.
+// The WebGPU backend: it takes whole elementwise loops, and single ops.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <utility>
 
 #include "exec/accelerator.h"
-#include "exec/webgpu/device.h"
+#include "exec/webgpu/memory.h"
 
 namespace graphloop::exec::webgpu {
 
-/// What has been asked of the device, for the report.
-struct Traffic {
-  int64_t dispatches = 0;
-  int64_t bytes_to_device = 0;
-  int64_t bytes_from_device = 0;
-};
-
 class Gpu final : public Accelerator {
  public:
-  explicit Gpu(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  explicit Gpu(std::shared_ptr<Device> device);
+  ~Gpu() override;
 
   /// The job must not outlive this object.
   Offer offer(const FusedLoop& loop, Budget& budget) override;
+  Offload* offload() override { return placer_.get(); }
 
-  const DeviceInfo& info() const { return device_->info(); }
-  const Traffic& traffic() const { return traffic_; }
+  const DeviceInfo& info() const { return memory_->device().info(); }
+  const Traffic& traffic() const { return memory_->traffic(); }
 
  private:
-  std::shared_ptr<Device> device_;
-  Traffic traffic_;
+  std::shared_ptr<Memory> memory_;
+  std::unique_ptr<Offload> placer_;
 };
 
 }  // namespace graphloop::exec::webgpu

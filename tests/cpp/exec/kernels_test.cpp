@@ -78,6 +78,25 @@ TEST_CASE_METHOD(Kernels, "subnormal results are flushed, and keep their sign") 
   CHECK(op("Exp", {floats({-100, -100, -100, -100, -100})}) == "[0 0 0 0 0]");
 }
 
+TEST_CASE_METHOD(Kernels, "float matmuls of any size agree with integer ones") {
+  const auto counting = [&](int32_t rows, int32_t columns) {
+    const Tensor all = runtime.run_op("Range", {scalar(0), scalar(rows * columns), scalar(1)});
+    return runtime.run_op("FloorMod", {all, scalar(7)}).reshaped({rows, columns});
+  };
+  for (const auto [rows, depth, columns] :
+       {std::array{1, 3, 2}, {4, 1, 8}, {7, 5, 13}, {5, 90, 99}}) {
+    for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
+      const auto as_float = [&](const Tensor& x) {
+        return runtime.run_op("Cast", {x}, {{"DstT", dtype}});
+      };
+      const Attrs attrs{{"transpose_b", true}};
+      const Tensor a = counting(rows, depth);
+      const Tensor b = counting(columns, depth);
+      CHECK(op("MatMul", {as_float(a), as_float(b)}, attrs) == op("MatMul", {a, b}, attrs));
+    }
+  }
+}
+
 TEST_CASE_METHOD(Kernels, "reductions take any axes, and empty tensors") {
   const Tensor cube = ints({2, 2, 2}, {1, 2, 3, 4, 5, 6, 7, 8});
   CHECK(op("Sum", {cube, ints({0, 2})}) == "[14 22]");

@@ -1,0 +1,58 @@
+// The device's buffers, which are pooled, and the account of what is asked of it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "exec/webgpu/device.h"
+#include "tensor/dtype.h"
+
+namespace graphloop::exec::webgpu {
+
+/// Every element is one word on the device.
+inline constexpr int64_t kWordBytes = 4;
+
+/// Bools are bytes here, and words on the device.
+constexpr DType word_dtype(DType dtype) { return dtype == DType::kBool ? DType::kInt32 : dtype; }
+
+/// What has been asked of the device, for the report.
+struct Traffic {
+  int64_t dispatches = 0;
+  int64_t bytes_to_device = 0;
+  int64_t bytes_from_device = 0;
+  int64_t peak_bytes = 0;  ///< Of its storage buffers, idle ones included.
+};
+
+/// A storage buffer, which goes back to the pool when its last owner lets go.
+using Storage = std::shared_ptr<const BufferId>;
+
+class Memory : public std::enable_shared_from_this<Memory> {
+ public:
+  explicit Memory(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory() { destroy_idle(); }
+
+  Device& device() const { return *device_; }
+  const Traffic& traffic() const { return traffic_; }
+
+  /// Calls take effect in order, so a buffer may be given out while work on it is still queued.
+  Storage allocate(int64_t words);
+  void write(const Storage& storage, int64_t offset, std::span<const std::byte> bytes);
+  Ticket read(const Storage& storage, int64_t bytes);
+  void dispatch(const Dispatch& work);
+
+ private:
+  void destroy_idle() noexcept;
+
+  std::shared_ptr<Device> device_;
+  Traffic traffic_;
+  std::multimap<int64_t, BufferId> idle_;  ///< By size.
+  int64_t idle_bytes_ = 0;
+  int64_t held_bytes_ = 0;
+};
+
+}  // namespace graphloop::exec::webgpu
