@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
+import { writeSitePages } from "./tools/lib/site-pages.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const core = process.env.GRAPHLOOP_CORE ?? inProject("build/wasm/core.js");
@@ -16,16 +17,37 @@ const engineForNode: Plugin = {
   },
 };
 
+const markdownPages: Plugin = {
+  name: "markdown-pages",
+  applyToEnvironment: ({ name }) => name === "client",
+  writeBundle: writeSitePages,
+};
+
 export default defineConfig({
   root: inProject("web/site"),
   publicDir: inProject("public"),
   base: "./",
   resolve: { alias: { "#core": core } },
   worker: { format: "es" },
-  plugins: [engineForNode],
+  plugins: [engineForNode, markdownPages],
   environments: {
     client: {
-      build: { outDir: inProject("dist/site"), emptyOutDir: true, chunkSizeWarningLimit: 700 },
+      build: {
+        outDir: inProject("dist/site"),
+        emptyOutDir: true,
+        chunkSizeWarningLimit: 700,
+        rolldownOptions: {
+          input: ["index.html", "lesson.ts", "pages.css"].map((file) =>
+            inProject(`web/site/${file}`),
+          ),
+          // The pages that are written from Markdown ask for these by name.
+          output: {
+            entryFileNames: "assets/[name].js",
+            assetFileNames: ({ names }) =>
+              names.includes("pages.css") ? "assets/pages.css" : "assets/[name]-[hash][extname]",
+          },
+        },
+      },
     },
     ssr: {
       resolve: { noExternal: true },

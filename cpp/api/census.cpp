@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace graphloop::api {
-namespace {
+#include "graph/function.h"
 
-/// The innermost line of the main file in a call stack.
+namespace graphloop::api {
+
 uint32_t main_line(const python::Attribution& attribution, SiteId site) {
   for (; site != 0; site = attribution.site(site).caller) {
     const Location location = attribution.location(site);
@@ -15,8 +15,6 @@ uint32_t main_line(const python::Attribution& attribution, SiteId site) {
   }
   return 0;
 }
-
-}  // namespace
 
 Census take_census(const graph::Graph& graph, const python::Attribution& attribution,
                    graph::NodeId first, graph::NodeId end) {
@@ -29,6 +27,21 @@ Census take_census(const graph::Graph& graph, const python::Attribution& attribu
     ++cost->nodes;
     cost->bytes += node.bytes();
   }
+  return census;
+}
+
+Census census_of_bodies(const graph::Graph& graph, const python::Attribution& attribution) {
+  Census census;
+  for (const graph::FunctionPtr& function : graph::library_of(graph)) {
+    add_census(census, take_census(*function->graph, attribution));
+    for (const graph::Output input : function->inputs) {
+      const graph::Node parameter = function->graph->node(input);
+      Cost& cost = census[main_line(attribution, parameter.origin().site)];
+      --cost.nodes;
+      cost.bytes -= parameter.bytes();
+    }
+  }
+  std::erase_if(census, [](const auto& entry) { return entry.second.nodes <= 0; });
   return census;
 }
 

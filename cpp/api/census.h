@@ -21,6 +21,12 @@ using Census = std::map<uint32_t, Cost>;
 Census take_census(const graph::Graph& graph, const python::Attribution& attribution,
                    graph::NodeId first = 0, graph::NodeId end = graph::kNoNode);
 
+/// Of the nodes that `graph::inner_nodes` counts.
+Census census_of_bodies(const graph::Graph& graph, const python::Attribution& attribution);
+
+/// The innermost line of the main file in a call stack, or 0.
+uint32_t main_line(const python::Attribution& attribution, SiteId site);
+
 void add_census(Census& total, const Census& part);
 
 }  // namespace graphloop::api

@@ -164,6 +164,7 @@ class Job::Work {
     options.limits = limits_for(request_);
     options.execution.backend =
         exec::backend_from_name(request_.backend).value_or(exec::Backend::kAuto);
+    options.execution.record_timeline = request_.picture;
     if (request_.picture) options.observers.push_back(&usage_);
     if (request_.tensorflow) {
       options.mode = static_cast<modules::Mode>(*request_.tensorflow);

@@ -77,15 +77,27 @@ void ReportWriter::write_run(std::span<const std::string> further_notes) {
   json_.field("ending", ending_name(program_.ending()));
   json_.field("exitCode", program_.exit_status());
   json_.field("seconds", totals.seconds);
+  json_.field("sessionRuns", totals.session_runs);
   json_.field("stdout", program_.standard_output());
   json_.field("stderr", program_.standard_error());
   write_notes(further_notes);
   write_graphs();
+  if (executor.options().record_timeline) write_timeline();
   json_.key("memory").object([&] {
     json_.field("graphBytes", totals.graph_bytes);
     json_.field("tensorflowBytes", advice::process_bytes(program_));
     json_.field("engineGraphBytes", program_.vm().budget().used(Use::kGraph));
     json_.field("tensorPeakBytes", totals.tensor_peak_bytes);
+  });
+}
+
+void ReportWriter::write_timeline() {
+  json_.key("timeline").objects(program_.execution().timeline(), [&](const exec::TensorLifetime& life) {
+    json_.field("node", life.node);
+    json_.field("line", main_line(program_.vm().attribution(), life.origin.site));
+    json_.field("bytes", life.bytes);
+    json_.field("made", life.made);
+    json_.field("freed", life.freed);
   });
 }
 
@@ -99,12 +111,8 @@ void ReportWriter::write_notes(std::span<const std::string> further_notes) {
 }
 
 void ReportWriter::write_graphs() {
-  std::vector<Census> censuses;
+  const python::Attribution& attribution = program_.vm().attribution();
   Census whole;
-  for (const modules::GraphInfo* info : program_.all_graphs()) {
-    censuses.push_back(take_census(*info->graph, program_.vm().attribution()));
-    add_census(whole, censuses.back());
-  }
   json_.key("graphs").objects(program_.graphs(), [&](const modules::GraphInfo* info) {
     const graph::Graph& graph = *info->graph;
     json_.field("name", info->name);
@@ -118,8 +126,11 @@ void ReportWriter::write_graphs() {
       }
     });
     json_.field("bytes", graph::graph_def_bytes(graph));
+    const Census census = take_census(graph, attribution);
+    add_census(whole, census);
+    if (info->kind == modules::GraphInfo::Kind::kTrace) add_census(whole, census_of_bodies(graph, attribution));
     json_.key("lines").object([&] {
-      for (const auto& [line, cost] : censuses[info->serial]) json_.field(cat(line), cost.nodes);
+      for (const auto& [line, cost] : census) json_.field(cat(line), cost.nodes);
     });
   });
   whole.erase(0);

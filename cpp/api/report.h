@@ -36,6 +36,7 @@ class ReportWriter {
   void write_location(const Location& location);
   void write_notes(std::span<const std::string> further_notes);
   void write_graphs();
+  void write_timeline();
   void write_finding(const advice::Finding& finding);
   void write_edits(const advice::Fix& fix);
   void write_outcome(std::string_view name, const std::optional<advice::Outcome>& outcome);

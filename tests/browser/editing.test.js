@@ -1,7 +1,6 @@
-import axe from "axe-core";
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";
-import { usePlayground } from "./harness.js";
+import { seriousViolations, usePlayground } from "./harness.js";
 
 const open = usePlayground();
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
@@ -84,7 +83,6 @@ test.each([
   async (colorScheme, width) => {
     const playground = await open({ draft: CHAIN, colorScheme, viewport: { width, height: 800 } });
     const { page } = playground;
-    await page.evaluate(axe.source);
     const audit = async () => {
       await page.locator(".box").first().waitFor();
       const { violations } = await page.evaluate(() => globalThis.axe.run());

@@ -115,3 +115,13 @@ test("the source, the GraphDef and the picture can be downloaded", async () => {
   );
   expect(texts).toEqual(expect.arrayContaining(["x", "Placeholder", "layer"]));
 });
+
+test("the timeline shows each tensor of a run", async () => {
+  const { page } = await open({
+    draft: "x = tf.fill([256], 2.0)\ntf.Session().run(tf.add_n([x * 2, x * 3]))",
+  });
+  await page.getByText("Tensors alive").click();
+  expect(await page.locator(".timeline title").allTextContents()).toEqual(
+    ["Fill", "mul", "mul_1", "AddN"].map((name) => `${name}: 1.0 KB`),
+  );
+});

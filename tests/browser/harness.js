@@ -1,6 +1,7 @@
 // Serves the built site with `graphloop play`, and opens it in headless Chromium.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 
@@ -58,6 +59,14 @@ class PlaygroundPage {
   }
 }
 
+export async function seriousViolations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run());
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
 export function usePlayground() {
   let server;
   let browser;
@@ -78,7 +87,7 @@ export function usePlayground() {
   });
 
   /** Opens the page on a draft, which is empty unless given. `draft: null` is a first visit. */
-  return async ({ draft = "", fragment = "", initScript, ...options } = {}) => {
+  return async ({ draft = "", path = "", wait = true, ...options } = {}) => {
     const stored = {
       name: "graphloop.draft",
       value: JSON.stringify({ version: 1, source: draft }),
@@ -98,10 +107,9 @@ export function usePlayground() {
       await context.close();
       expect(faults, "uncaught errors, or requests to other hosts").toEqual([]);
     });
-    if (initScript) await page.addInitScript(initScript);
-    await page.goto(url + fragment);
+    await page.goto(url + path);
     const playground = new PlaygroundPage(page);
-    await playground.idle();
+    if (wait) await playground.idle();
     return playground;
   };
 }

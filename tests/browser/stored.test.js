@@ -11,7 +11,7 @@ test("a share link opens the program and its settings, and leaves the draft alon
   await author.button("Link copied").waitFor();
   const link = await author.page.evaluate(() => navigator.clipboard.readText());
 
-  const reader = await open({ draft: "mine = 1\n", fragment: new URL(link).hash });
+  const reader = await open({ draft: "mine = 1\n", path: new URL(link).hash });
   expect(await reader.source).toBe(source);
   expect(await reader.page.getByLabel("Backend").inputValue()).toBe("eigen");
 
@@ -27,7 +27,7 @@ test("a share link opens the program and its settings, and leaves the draft alon
 });
 
 test("a damaged link says so", async () => {
-  const { page } = await open({ fragment: "#v1=eJyrVirOLy1K" });
+  const { page } = await open({ path: "#v1=eJyrVirOLy1K" });
   expect(await page.locator("#notice").innerText()).toContain("cut short");
 });
 

@@ -1,6 +1,6 @@
 // Samples of every released format. They are never regenerated: users hold the like.
 import { expect, test } from "vitest";
-import { loadDraft, packLink, saveDraft, unpackLink } from "../../web/site/stored.ts";
+import { loadDraft, loadProgress, packLink, saveDraft, unpackLink } from "../../web/site/stored.ts";
 
 const PROGRAM = {
   source: "print('é')\n",
@@ -24,6 +24,11 @@ test.each(DRAFTS)("the draft %s opens", (draft) => {
   expect(loadDraft({ getItem: (key) => (key === "graphloop.draft" ? draft : null) })).toEqual(
     PROGRAM,
   );
+});
+
+test.each([`{"version":1,"source":"x = 1","done":true}`])("the progress %s opens", (progress) => {
+  const storage = { getItem: (key) => (key === "graphloop.lesson.million" ? progress : null) };
+  expect(loadProgress(storage, "million")).toEqual({ source: "x = 1", done: true });
 });
 
 test("what is stored today opens again", async () => {

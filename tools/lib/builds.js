@@ -19,7 +19,16 @@ import { findToolchain } from "./toolchain.js";
 function configure(toolchain, name, [program, ...settings]) {
   const folder = join(ROOT, "build", name);
   const generator = toolchain.ninja ? ["-G", "Ninja"] : [];
-  const args = [...settings, ...toolchain.defines, "-DGRAPHLOOP_BATCH=ON", ...generator, "-S", ROOT, "-B", folder];
+  const args = [
+    ...settings,
+    ...toolchain.defines,
+    "-DGRAPHLOOP_BATCH=ON",
+    ...generator,
+    "-S",
+    ROOT,
+    "-B",
+    folder,
+  ];
   const stamp = join(folder, "settings.json");
   const wanted = JSON.stringify([program, ...args]);
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {

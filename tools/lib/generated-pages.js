@@ -1,5 +1,6 @@
-// The pages of the manual that the engine itself can tell: its rules, and the names it supports.
+// What the engine itself tells the manual: its rules, its supported names, and the lessons' figures.
 import { builtEngine } from "./engine.js";
+import { FIGURES, measureLessons } from "./lessons.js";
 
 const HEADER = "<!-- Written by `npm run manual`. Change the code, not this page. -->";
 
@@ -39,7 +40,8 @@ function section(title, namespaces) {
 
 /** @returns {Promise<Record<string, string>>} each page's text, by its path */
 export async function generatedPages() {
-  const { rules, run } = await builtEngine();
+  const engine = await builtEngine();
+  const { rules, run } = engine;
   const { stdout, error } = await run(LISTING);
   if (error) throw new Error(`The API could not be listed: ${error.type}: ${error.message}`);
   const [v1, v2, numpy] = JSON.parse(stdout);
@@ -47,6 +49,7 @@ export async function generatedPages() {
     ({ name, summary, page }) => `## ${name}\n\n${summary}\n\n${page.trim()}\n`,
   );
   return {
+    [FIGURES]: await measureLessons(engine),
     "docs/rules.md": [`${HEADER}\n\n# Rules\n`, ...pages].join("\n"),
     "docs/supported-api.md": [
       `${HEADER}\n\n# Supported API\n`,

@@ -8,6 +8,8 @@ import type { FixReport, Report } from "./report.ts";
 export type * from "./options.ts";
 export type * from "./picture.ts";
 export type * from "./report.ts";
+export { totalNodes } from "./summary.ts";
+export { formatBytes, formatCount, plural } from "./units.ts";
 
 const CHOICES = {
   tf: [1, 2, "auto"],

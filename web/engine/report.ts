@@ -67,6 +67,16 @@ export interface Memory {
   tensorPeakBytes: number;
 }
 
+/** A tensor, and the first and last steps of a run at which it was alive. */
+export interface Lifetime {
+  node: string;
+  /** In the main file, or 0. */
+  line: number;
+  bytes: number;
+  made: number;
+  freed: number;
+}
+
 /** Work that was offered to the chosen backend, and ran on the CPU instead. */
 export interface Fallback {
   what: string;
@@ -160,6 +170,7 @@ export interface Report {
   /** What the program gave to `sys.exit`, or 0. */
   exitCode: number;
   seconds: number;
+  sessionRuns: number;
   stdout: string;
   stderr: string;
   /** What graphloop did on the program's behalf, such as supplying an import. */
@@ -169,6 +180,8 @@ export interface Report {
   graphs: GraphSummary[];
   lineCosts: LineCost[];
   memory: Memory;
+  /** With `onPicture`: the first tensors of the run that set `tensorPeakBytes`. */
+  timeline?: Lifetime[];
   findings: Finding[];
   /** Why having no findings proves nothing. */
   inconclusive?: string;

@@ -2,15 +2,10 @@
 // example or a shared program. Edits to those go into the address, so the draft is never overwritten.
 import { download } from "../ui/download.ts";
 import "../ui/workbench.ts";
+import { find } from "./dom.ts";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples.ts";
 import { openFiles } from "./opening.ts";
 import { isLink, loadDraft, type Program, packLink, saveDraft, unpackLink } from "./stored.ts";
-
-function find<T extends Element>(selector: string): T {
-  const element = document.querySelector<T>(selector);
-  if (!element) throw new Error(`The page has no ${selector}.`);
-  return element;
-}
 
 const playground = find<HTMLElementTagNameMap["graphloop-workbench"]>("graphloop-workbench");
 const programs = find<HTMLSelectElement>("#programs");

@@ -1,4 +1,4 @@
-// What users keep: share links and the draft. Both hold a Program and name their format's version.
+// What users keep: share links, the draft, and lesson progress. Each names its format's version.
 // Every version that was ever released must go on opening; tests/node/stored.test.js has samples.
 import type { BackendChoice, ModeChoice } from "../ui/panels/toolbar.ts";
 
@@ -75,6 +75,17 @@ export async function unpackLink(fragment: string): Promise<Program> {
   }
 }
 
+function loadVersioned(
+  storage: Storage,
+  key: string,
+): Partial<Program & LessonProgress> | undefined {
+  const text = storage.getItem(key);
+  if (text === null) return undefined;
+  const stored = JSON.parse(text);
+  requireKnown(stored?.version);
+  return stored;
+}
+
 /** Throws if the browser refuses, as it does when its storage is full or turned off. */
 export function saveDraft(storage: Storage, program: Program): void {
   storage.setItem(DRAFT_KEY, JSON.stringify({ version: VERSION, ...program }));
@@ -82,9 +93,24 @@ export function saveDraft(storage: Storage, program: Program): void {
 
 /** Throws if there is a draft that cannot be read. */
 export function loadDraft(storage: Storage): Program | undefined {
-  const text = storage.getItem(DRAFT_KEY);
-  if (text === null) return undefined;
-  const stored = JSON.parse(text);
-  requireKnown(stored?.version);
-  return toProgram(stored);
+  const stored = loadVersioned(storage, DRAFT_KEY);
+  return stored && toProgram(stored);
+}
+
+export interface LessonProgress {
+  source: string;
+  /** Whether its goal has ever been met. */
+  done: boolean;
+}
+
+const lessonKey = (name: string): string => `graphloop.lesson.${name}`;
+
+export function saveProgress(storage: Storage, name: string, progress: LessonProgress): void {
+  storage.setItem(lessonKey(name), JSON.stringify({ version: VERSION, ...progress }));
+}
+
+/** Throws if there is progress that cannot be read. */
+export function loadProgress(storage: Storage, name: string): LessonProgress | undefined {
+  const stored = loadVersioned(storage, lessonKey(name));
+  return stored && { source: toProgram(stored).source, done: stored.done === true };
 }

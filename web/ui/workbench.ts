@@ -3,6 +3,7 @@
 // It fires `edit` when its text is changed from within, `run` with the report when a run ends, and
 // `fix` with the fix when one is applied. It stores nothing: that is for the page around it.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import { guard } from "lit/directives/guard.js";
 import type { Box } from "../engine/picture.ts";
 import type { Fix, Location, Report } from "../engine/report.ts";
 import type { Settings } from "../engine/worker.ts";
@@ -13,6 +14,7 @@ import "./panels/graphs.ts";
 import { findings } from "./panels/findings.ts";
 import { meters } from "./panels/meters.ts";
 import { errorCard, output } from "./panels/output.ts";
+import { timeline } from "./panels/timeline.ts";
 import { type BackendChoice, type ModeChoice, statusText, toolbar } from "./panels/toolbar.ts";
 import { type Run, Runner } from "./runner.ts";
 import styles from "./workbench.css?inline";
@@ -53,6 +55,7 @@ export class Workbench extends LitElement {
   readonly #arrange = (picture: Box, open: Set<string>) =>
     this.#runner.client.ask((engine) => engine.layOut(picture, open));
   #pause: ReturnType<typeof setTimeout> | undefined;
+  #pictured: Run | undefined;
   #marked: Report | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
   #applied: Applied[] = [];
@@ -72,6 +75,11 @@ export class Workbench extends LitElement {
     this.#editor.open(source);
     this.#applied = [];
     this.run();
+  }
+
+  /** Changes the text, as one step that can be undone. */
+  replace(source: string): void {
+    this.#editor.replace(source);
   }
 
   async run(): Promise<Report | undefined> {
@@ -104,7 +112,7 @@ export class Workbench extends LitElement {
 
   override render(): TemplateResult {
     const { run, busy } = this.#runner;
-    return html`
+    return html`<div class="frame">
       ${toolbar({
         busy,
         tf: this.tf,
@@ -119,10 +127,11 @@ export class Workbench extends LitElement {
       })}
       <div class="editor">${this.#editor.dom}</div>
       <div class="results" tabindex="-1">${this.#results()}</div>
+      ${this.#graphs()}
       <p class="status ${busy ? "busy" : ""}" role="status" data-phase=${run?.phase ?? "idle"}>
         ${statusText(run)}
       </p>
-    `;
+    </div>`;
   }
 
   #results(): unknown[] {
@@ -148,15 +157,24 @@ export class Workbench extends LitElement {
           })
         : nothing,
       run ? output(run) : nothing,
-      run?.pictures?.length && report
-        ? html`<graphloop-graphs
-            .pictures=${run.pictures}
-            .arrange=${this.#arrange}
-            .downloadGraphDef=${(graph: number) => this.#downloadGraphDef(run.source, graph)}
-            @point=${({ detail }: CustomEvent<number[]>) => this.#editor.light(detail)}
-          ></graphloop-graphs>`
+      report
+        ? guard([report], () => timeline(report, (lines) => this.#editor.light(lines)))
         : nothing,
     ];
+  }
+
+  /** The last picture stays until the next is ready, so that the editor above it keeps its size. */
+  #graphs(): unknown {
+    const { run } = this.#runner;
+    if (run?.pictures) this.#pictured = run;
+    const { pictures, source = "" } = this.#pictured ?? {};
+    if (!pictures?.length) return nothing;
+    return html`<graphloop-graphs
+      .pictures=${pictures}
+      .arrange=${this.#arrange}
+      .downloadGraphDef=${(graph: number) => this.#downloadGraphDef(source, graph)}
+      @point=${({ detail }: CustomEvent<number[]>) => this.#editor.light(detail)}
+    ></graphloop-graphs>`;
   }
 
   #settings(): Settings {

@@ -68,6 +68,7 @@ export class Editor {
       bracketMatching(),
       highlightSpecialChars(),
       editorTheme,
+      EditorView.lineWrapping,
       placeholder("Paste a TensorFlow program here."),
       keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
       EditorView.contentAttributes.of({

@@ -80,7 +80,7 @@ function findingCard(finding: Finding, panel: Findings): TemplateResult {
       </p>`
     }
     ${fixes.length > 0 ? html`<ul class="fixes">${fixes.map((f, i) => fixCard(f, i === 0, panel))}</ul>` : nothing}
-    ${finding.advice ? html`<p class="detail">${prose(finding.advice)}</p>` : nothing}
+    ${finding.advice && !fixes.some(({ status }) => status === "verified") ? html`<p class="detail">${prose(finding.advice)}</p>` : nothing}
   </article>`;
 }
 

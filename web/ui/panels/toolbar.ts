@@ -1,7 +1,7 @@
 // Run and Stop, the choice of mode and backend, and a line that says what really ran.
 import { html, type TemplateResult } from "lit";
 import type { Report } from "../../engine/report.ts";
-import { formatSeconds, plural } from "../../engine/units.ts";
+import { formatBytes, formatSeconds, plural } from "../../engine/units.ts";
 import type { Run } from "../runner.ts";
 
 export type ModeChoice = "auto" | "1" | "2";
@@ -56,7 +56,9 @@ function whereItRan({ backend, device }: Report): string {
   if (backend !== "webgpu") return BACKENDS[backend];
   if (!device?.dispatches) return `${BACKENDS.wasm}, with no loop for the GPU`;
   const kind = device.software ? `${device.name}, a software adapter` : device.name;
-  return `WebGPU (${kind}; ${plural(device.dispatches, "dispatch", "dispatches")})`;
+  const dispatches = plural(device.dispatches, "dispatch", "dispatches");
+  const moved = `${formatBytes(device.bytesToDevice)} out, ${formatBytes(device.bytesFromDevice)} back`;
+  return `WebGPU (${kind}; ${dispatches}, ${moved})`;
 }
 
 export function statusText(run: Run | undefined): string {

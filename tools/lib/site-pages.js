@@ -1,0 +1,142 @@
+// Writes the site's pages that come from Markdown: the lessons and the manual. Every link is
+// relative, so the site works under any path.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { classHighlighter, highlightCode } from "@lezer/highlight";
+import { parser } from "@lezer/python";
+import markdownIt from "markdown-it";
+import { readLessons, withFigures } from "./lessons.js";
+import { ROOT } from "./shell.js";
+
+const SITE = join(ROOT, "dist", "site");
+const markdown = markdownIt({ highlight });
+const escaped = markdown.utils.escapeHtml;
+
+/**
+ * @param {string} code
+ * @param {string} language
+ * @returns {string}
+ */
+function highlight(code, language) {
+  if (language !== "python") return "";
+  let html = "";
+  const add = (text = "\n", classes = "") => {
+    html += classes ? `<span class="${classes}">${escaped(text)}</span>` : escaped(text);
+  };
+  highlightCode(code, parser.parse(code), classHighlighter, add, add);
+  return html;
+}
+
+/**
+ * Links between pages lead to their HTML, and links into the source tree become plain text.
+ * Whatever may scroll sideways can take the focus, so that a keyboard can scroll it.
+ * @param {string} text
+ * @returns {string}
+ */
+function render(text) {
+  const slug = (/** @type {string} */ heading) =>
+    heading
+      .toLowerCase()
+      .replace(/<.*?>|[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  return markdown
+    .render(text.replace(/^<!--.*?-->/, "").replace(/\[([^\]\n]+)\]\(\.\.\/[^)]*\)/g, "$1"))
+    .replace(/href="([\w-]+)\.md/g, 'href="$1.html')
+    .replace(
+      /<(h[23])>(.*?)<\/\1>/g,
+      (_, tag, heading) => `<${tag} id="${slug(heading)}">${heading}</${tag}>`,
+    )
+    .replace(/<(pre|table)>/g, '<$1 tabindex="0">');
+}
+
+const titleOf = (/** @type {string} */ text) =>
+  text.match(/^# (.*)/m)?.[1]?.replaceAll("`", "") ?? "";
+
+/**
+ * The page has the playground's own header, from one folder further down.
+ * @param {string} path
+ * @param {{ title: string, script?: string, body: string }} page
+ * @returns {void}
+ */
+function writePage(path, { title, script, body }) {
+  const header = readFileSync(join(SITE, "index.html"), "utf8")
+    .match(/<header>.*?<\/header>/s)?.[0]
+    .replace(/(href|src)="\.\//g, '$1="../')
+    .replace(/<(\/?)h1/g, "<$1div");
+  mkdirSync(dirname(join(SITE, path)), { recursive: true });
+  writeFileSync(
+    join(SITE, path),
+    `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escaped(title)} · graphloop</title>
+<link rel="icon" href="../icon.svg">
+<link rel="stylesheet" href="../assets/pages.css">
+${script ? `<script type="module" src="../assets/${script}"></script>` : ""}
+<body>
+${header}
+${body}
+`,
+  );
+}
+
+/** @returns {void} */
+function writeLessons() {
+  const lessons = readLessons();
+  for (const [index, lesson] of lessons.entries()) {
+    const { name, text, programs } = lesson;
+    const goal = { text: "", ...lesson.goal, stdout: withFigures(lesson, "{{solved.stdout}}") };
+    const data = JSON.stringify({ name, start: programs.start, solved: programs.solved, goal });
+    const steps = lessons.map((other, i) => {
+      const title = escaped(titleOf(other.text));
+      const current = other === lesson ? ' aria-current="page"' : "";
+      return `<a href="${other.name}.html" data-lesson="${other.name}" title="${title}" aria-label="${i + 1}. ${title}"${current}>${i + 1}</a>`;
+    });
+    const next = lessons[index + 1];
+    const onward = next
+      ? `<a href="${next.name}.html">Next: ${escaped(titleOf(next.text))}</a>`
+      : '<a href="../">Now try your own program</a>';
+    const body = `<main class="lesson">
+<article class="prose">
+<nav class="steps" aria-label="Lessons">${steps.join("")}</nav>
+${render(withFigures(lesson, text))}
+<section class="goal" aria-label="Goal">
+<p><b>Goal:</b> ${escaped(goal.text)}.</p>
+<p id="verdict" aria-live="polite">Running…</p>
+<button id="solve" type="button">Solve</button> <button id="reset" type="button">Start again</button>
+</section>
+<p>${onward}</p>
+</article>
+<graphloop-workbench></graphloop-workbench>
+</main>
+<script type="application/json" id="lesson">${data.replaceAll("<", "\\u003c")}</script>`;
+    writePage(`lessons/${name}.html`, { title: titleOf(text), script: "lesson.js", body });
+  }
+}
+
+/**
+ * The pages and their order are those of the README's table.
+ * @returns {void}
+ */
+function writeManual() {
+  const table = readFileSync(join(ROOT, "README.md"), "utf8").split("## Manual")[1] ?? "";
+  const pages = Array.from(table.matchAll(/\(docs\/([\w-]+)\.md\)/g), ([, name]) => {
+    const text = readFileSync(join(ROOT, "docs", `${name}.md`), "utf8");
+    return { name, text, title: titleOf(text) };
+  });
+  for (const { name, text, title } of pages) {
+    const links = pages.map(
+      (page) =>
+        `<a href="${page.name}.html"${page.name === name ? ' aria-current="page"' : ""}>${escaped(page.title)}</a>`,
+    );
+    const body = `<main class="manual"><nav aria-label="Manual">${links.join("")}</nav><article class="prose">${render(text)}</article></main>`;
+    writePage(`manual/${name}.html`, { title, body });
+  }
+}
+
+/** @returns {void} */
+export function writeSitePages() {
+  writeLessons();
+  writeManual();
+}

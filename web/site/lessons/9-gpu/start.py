@@ -1,0 +1,15 @@
+import numpy as np
+import tensorflow as tf
+
+level = tf.placeholder(tf.float32, [10_000])
+_, lowered = tf.while_loop(
+    lambda i, x: i < 500,
+    lambda i, x: (i + 1, x * 0.9999),
+    (0, level),
+)
+
+value = np.ones(10_000, np.float32)
+with tf.Session() as sess:
+    for lap in range(40):
+        value = sess.run(lowered, {level: value})
+print("%.3f" % value[0])

@@ -1,0 +1,45 @@
+// Which tensors are alive at each step of the run that held the most.
+import { html, nothing, svg, type TemplateResult } from "lit";
+import type { Lifetime, Report } from "../../engine/report.ts";
+import { formatBytes, plural } from "../../engine/units.ts";
+
+/** Each tensor takes the lowest stretch of memory that is free for all of its life. */
+function stacked(lifetimes: Lifetime[]): (Lifetime & { base: number })[] {
+  const placed: (Lifetime & { base: number })[] = [];
+  for (const tensor of lifetimes) {
+    let base = 0;
+    const living = placed.filter(({ made, freed }) => made <= tensor.freed && tensor.made <= freed);
+    for (const other of living.toSorted((a, b) => a.base - b.base)) {
+      if (other.base < base + tensor.bytes) base = Math.max(base, other.base + other.bytes);
+    }
+    placed.push({ ...tensor, base });
+  }
+  return placed;
+}
+
+export function timeline(
+  { timeline = [], memory }: Report,
+  light: (lines: number[]) => void,
+): TemplateResult | typeof nothing {
+  const tensors = stacked(timeline.filter(({ bytes }) => bytes > 0));
+  if (tensors.length === 0) return nothing;
+  const steps = Math.max(...tensors.map(({ made }) => made)) + 1;
+  const top = Math.max(...tensors.map(({ base, bytes }) => base + bytes));
+  const share = (part: number, whole: number) => `${(100 * part) / whole}%`;
+  const bar = ({ node, line, bytes, made, freed, base }: (typeof tensors)[number]) =>
+    svg`<rect x=${share(made, steps)} width=${share(Math.min(freed + 1, steps) - made, steps)}
+              y=${share(top - base - bytes, top)} height=${share(bytes, top)}
+              @pointerenter=${() => light(line ? [line] : [])}>
+      <title>${node}: ${formatBytes(bytes)}</title>
+    </rect>`;
+  return html`<details class="card timeline">
+    <summary><b>Tensors alive</b> <span class="detail">${formatBytes(memory.tensorPeakBytes)} at the peak</span></summary>
+    <svg role="img" aria-label="The lives of ${plural(tensors.length, "tensor")}" @pointerleave=${() => light([])}>
+      ${tensors.map(bar)}
+    </svg>
+    <p class="detail">
+      The first ${plural(tensors.length, "tensor")} of the run that held the most. Each is as tall as
+      it is large, and reaches from the step that makes it to the last that reads it.
+    </p>
+  </details>`;
+}
