@@ -85,13 +85,7 @@ test.each([
     const { page } = playground;
     const audit = async () => {
       await page.locator(".box").first().waitFor();
-      const { violations } = await page.evaluate(() => globalThis.axe.run());
-      const serious = violations.filter(
-        ({ impact }) => impact === "serious" || impact === "critical",
-      );
-      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual(
-        [],
-      );
+      expect(await seriousViolations(page)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     };
     await audit();
