@@ -20,10 +20,16 @@ Census take_census(const graph::Graph& graph, const python::Attribution& attribu
                    graph::NodeId first, graph::NodeId end) {
   Census census;
   std::unordered_map<SiteId, Cost*> cost_of_site;
+  SiteId site = 0;
+  Cost* cost = nullptr;
   for (graph::NodeId id = first; id < std::min(end, graph.size()); ++id) {
     const graph::Node node = graph.node(id);
-    Cost*& cost = cost_of_site[node.origin().site];
-    if (cost == nullptr) cost = &census[main_line(attribution, node.origin().site)];
+    if (cost == nullptr || node.origin().site != site) {
+      site = node.origin().site;
+      Cost*& known = cost_of_site[site];
+      if (known == nullptr) known = &census[main_line(attribution, site)];
+      cost = known;
+    }
     ++cost->nodes;
     cost->bytes += node.bytes();
   }

@@ -58,6 +58,16 @@ Names::Names(Budget& budget)
 
 Name Names::unique(Name scope, std::string_view text) {
   if (text.empty() || text.back() == '/') return exact({}, text);
+  // A loop asks for the same few names again and again, and they are the newest families.
+  constexpr uint32_t kRecent = 4;
+  if (!is_digit(text.back()) && used_ahead_.empty()) {
+    for (uint32_t id = families_.size() - 1; id > 0 && id + kRecent >= families_.size(); --id) {
+      const Family& family = families_[id];
+      if (family.scope == scope && stems_[family.stem].text == text) {
+        return {id, families_[family.leader].next++};
+      }
+    }
+  }
   const Name name = next_free(scope, text);
   mark_used(name);
   return name;

@@ -98,7 +98,7 @@ export function usePlayground() {
       storageState: { cookies: [], origins },
       ...options,
     });
-    context.setDefaultTimeout(120_000);
+    context.setDefaultTimeout(60_000);
     const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));

@@ -78,6 +78,26 @@ Value make_binary(Vm& vm, BinaryOp op, std::array<Value, 2> operands) {
   return builder.emit(joins_text ? graph::op_def("Add") : *entry.op, name, operands);
 }
 
+/// `make_binary` where it has nothing to convert, capture or nest, which is nearly every node of an
+/// unrolled loop. Empty for any other case.
+Value join_symbolic(Vm& vm, BinaryOp op, const Value& left, const Value& right) {
+  const auto* x = left.as<SymbolicTensor>();
+  const auto* y = right.as<SymbolicTensor>();
+  if (x == nullptr || y == nullptr || &x->graph != &y->graph) return {};
+  const BinaryOperator& entry = binary_operator(op);
+  if (entry.op == nullptr || op == BinaryOp::kTrueDiv) return {};
+  GraphRecord& record = x->graph;
+  graph::Graph& graph = record.graph();
+  const Runtime& runtime = Runtime::of(vm);
+  if (runtime.traced_graph() != (record.is_function() ? &record : nullptr)) return {};
+  if (graph.contexts().size() > 1 || graph.dtype(x->output) == DType::kString) return {};
+
+  runtime.check_can_grow(record);
+  graph.scope().origin = vm.origin();
+  const std::array inputs{x->output, y->output};
+  return wrap_output(vm, record, {graph.add(*entry.op, inputs, {}, graph.unique_name(entry.scope)), 0});
+}
+
 /// An operator that is one op under that op's own name.
 Value apply_named(Vm& vm, std::string_view op, std::span<Value> operands,
                   const graph::Attrs& attrs = {}) {
@@ -89,6 +109,7 @@ Value apply_named(Vm& vm, std::string_view op, std::span<Value> operands,
 }  // namespace
 
 Value tensor_binary(Vm& vm, BinaryOp op, const Value& left, const Value& right) {
+  if (Value joined = join_symbolic(vm, op, left, right); !joined.empty()) return joined;
   if (!may_become_tensor(left) || !may_become_tensor(right)) return {};
   if (op == BinaryOp::kMatMul) {
     return vm.tail_call("tensorflow._src.linalg", "matmul_operator", {left, right});
