@@ -29,6 +29,7 @@ export default defineConfig({
   base: "./",
   resolve: { alias: { "#core": core } },
   worker: { format: "es" },
+  build: { rolldownOptions: { checks: { pluginTimings: false } } },
   plugins: [engineForNode, markdownPages],
   environments: {
     client: {

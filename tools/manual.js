@@ -11,4 +11,6 @@ await script(async () => {
   for (const [path, text] of Object.entries(await generatedPages())) {
     writeFileSync(join(ROOT, path), text);
   }
+  // The site quotes what was just written.
+  await buildProduct();
 });

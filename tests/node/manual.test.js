@@ -16,6 +16,13 @@ test("the generated pages are current (run `npm run manual` if not)", async () =
   }
 });
 
+test("every figure that a lesson quotes comes from a run", () => {
+  const pages = readdirSync("dist/site/lessons").map((name) =>
+    readFileSync(`dist/site/lessons/${name}`, "utf8"),
+  );
+  expect(pages.join("").match(/\{\{\w+\.\w+\}\}/g)).toBeNull();
+});
+
 test("every link leads somewhere, and the README leads to every page", () => {
   const targetsOf = (page) =>
     Array.from(

@@ -79,7 +79,8 @@ function excerpt(source) {
 }
 
 /**
- * Fills in each `{{program.figure}}`. One that no run gives is an error.
+ * Fills in each `{{program.figure}}`. One that has not been measured stays as it is, so that
+ * `npm run manual` can build before it measures; a test sees that none is left.
  * @param {Lesson} lesson
  * @param {string} text
  * @returns {string}
@@ -91,8 +92,6 @@ export function withFigures({ name, programs }, text) {
       figure === "source"
         ? excerpt(programs[program] ?? "")
         : figures[`${name}.${program}`]?.[figure];
-    if (value === undefined)
-      throw new Error(`The lesson ${name} has no ${whole}. Run \`npm run manual\`.`);
-    return value;
+    return value ?? whole;
   });
 }
