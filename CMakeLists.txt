@@ -21,6 +21,10 @@ if(EMSCRIPTEN)
   # Eigen's vector code is turned on by -msse4.2, which Emscripten maps to WebAssembly SIMD.
   add_compile_options(-O2 -DNDEBUG -msimd128 -msse4.2 -fwasm-exceptions)
   add_link_options(-fwasm-exceptions)
+  # A call is dear in WebAssembly, where every small struct goes through memory, so it pays to
+  # inline across files. The cache keeps a relink to what an edit touched.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-flto=thin>)
+  add_link_options(-Wl,--lto-O2 "-Wl,--thinlto-cache-dir=${PROJECT_BINARY_DIR}/lto-cache")
 endif()
 if(GRAPHLOOP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -234,13 +234,20 @@ advice::Edit PastedSource::given_edit(const advice::Edit& edit) const {
     return given == 0 || given_[given - 1] == '\n' || given_[given - 1] == '\r';
   };
   advice::Edit mapped{given_offset(edit.begin), given_offset(edit.end), ""};
+  // A blank line gets no margin, so new text that starts with one goes in ahead of the margin.
+  const std::string_view before = std::string_view(given_).substr(0, mapped.begin);
+  if (edit.text.starts_with('\n') && before.ends_with(margin_) &&
+      lacks_margin(mapped.begin - margin_.size())) {
+    mapped.begin -= static_cast<uint32_t>(margin_.size());
+  }
   bool owes_margin = lacks_margin(mapped.begin);
   for (const char c : edit.text) {
     if (c != '\n' && owes_margin) mapped.text += margin_;
     mapped.text += c == '\n' ? line_end_ : std::string(1, c);
     owes_margin = c == '\n';
   }
-  if (owes_margin && !lacks_margin(mapped.end)) mapped.text += margin_;
+  const bool code_follows = edit.end < plain_.size() && plain_[edit.end] != '\n';
+  if (owes_margin && code_follows && !lacks_margin(mapped.end)) mapped.text += margin_;
   return mapped;
 }
 

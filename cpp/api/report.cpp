@@ -92,13 +92,14 @@ void ReportWriter::write_run(std::span<const std::string> further_notes) {
 }
 
 void ReportWriter::write_timeline() {
-  json_.key("timeline").objects(program_.execution().timeline(), [&](const exec::TensorLifetime& life) {
-    json_.field("node", life.node);
-    json_.field("line", main_line(program_.vm().attribution(), life.origin.site));
-    json_.field("bytes", life.bytes);
-    json_.field("made", life.made);
-    json_.field("freed", life.freed);
-  });
+  json_.key("timeline")
+      .objects(program_.execution().timeline(), [&](const exec::TensorLifetime& life) {
+        json_.field("node", life.node);
+        json_.field("line", main_line(program_.vm().attribution(), life.origin.site));
+        json_.field("bytes", life.bytes);
+        json_.field("made", life.made);
+        json_.field("freed", life.freed);
+      });
 }
 
 void ReportWriter::write_notes(std::span<const std::string> further_notes) {
@@ -128,7 +129,8 @@ void ReportWriter::write_graphs() {
     json_.field("bytes", graph::graph_def_bytes(graph));
     const Census census = take_census(graph, attribution);
     add_census(whole, census);
-    if (info->kind == modules::GraphInfo::Kind::kTrace) add_census(whole, census_of_bodies(graph, attribution));
+    if (info->kind == modules::GraphInfo::Kind::kTrace)
+      add_census(whole, census_of_bodies(graph, attribution));
     json_.key("lines").object([&] {
       for (const auto& [line, cost] : census) json_.field(cat(line), cost.nodes);
     });

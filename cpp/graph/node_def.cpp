@@ -203,7 +203,9 @@ int64_t node_bytes(Node node, int64_t op_and_attrs) {
     return graph.names().length(graph.node(id).stored_name());
   };
   // This runs for every node, and nearly every length fits in one byte.
-  const auto field = [](int64_t length) { return length < 128 ? length + 2 : delimited_bytes(length); };
+  const auto field = [](int64_t length) {
+    return length < 128 ? length + 2 : delimited_bytes(length);
+  };
   int64_t bytes = op_and_attrs + field(name_length(node.id()));
   for (const Output input : node.inputs()) {
     bytes += field(name_length(input.node) + (input.index == 0 ? 0 : suffix_length(input.index)));

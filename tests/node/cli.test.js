@@ -38,7 +38,7 @@ test.each([
 describe("run", () => {
   test("prints the program's output alone on standard output", () => {
     const { status, stdout, stderr } = graphloop(["run", "-"], { input: CHAIN });
-    expect([status, stdout]).toEqual([0, "0.5519536\n"]);
+    expect([status, stdout]).toEqual([0, "0.5519545\n"]);
     expect(stderr).toContain("600 nodes in 1 graph");
     expect(stderr).toMatch(/5 +594 .* level = level \* decay/);
   });
@@ -153,7 +153,7 @@ describe("fix", () => {
     expect(String(read("a.py"))).toBe(CHAIN);
 
     expect(run("fix", "a.py", "--write").stderr).toContain("verified, 600 nodes");
-    expect(run("run", "a.py").stdout).toBe("0.5519536\n");
+    expect(run("run", "a.py").stdout).toBe("0.5519545\n");
     expect(run("fix", "a.py")).toMatchObject({ stdout: "", stderr: "a.py: nothing to fix\n" });
     expect(readdirSync(cwd)).toEqual(["a.py"]);
     expect(statSync(join(cwd, "a.py")).mode).toBe(mode);

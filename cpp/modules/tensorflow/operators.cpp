@@ -95,7 +95,8 @@ Value join_symbolic(Vm& vm, BinaryOp op, const Value& left, const Value& right) 
   runtime.check_can_grow(record);
   graph.scope().origin = vm.origin();
   const std::array inputs{x->output, y->output};
-  return wrap_output(vm, record, {graph.add(*entry.op, inputs, {}, graph.unique_name(entry.scope)), 0});
+  return wrap_output(vm, record,
+                     {graph.add(*entry.op, inputs, {}, graph.unique_name(entry.scope)), 0});
 }
 
 /// An operator that is one op under that op's own name.

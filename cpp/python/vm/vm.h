@@ -128,13 +128,14 @@ class Vm {
   // It may hold Values. It is destroyed after all objects are, and must not follow its references.
   template <class T>
   T& state() {
-    return *static_cast<T*>(lookup(&kStateKey<T>, [](Vm& vm, const void*) -> void* {
-      if constexpr (std::is_constructible_v<T, Vm&>) {
-        return vm.keep(new T(vm), [](void* state) { delete static_cast<T*>(state); });
-      } else {
-        return vm.keep(new T(), [](void* state) { delete static_cast<T*>(state); });
-      }
-    }));
+    return *static_cast<T*>(
+        lookup(static_cast<const void*>(&kStateKey<T>), [](Vm& vm, const void*) -> void* {
+          if constexpr (std::is_constructible_v<T, Vm&>) {
+            return vm.keep(new T(vm), [](void* state) { delete static_cast<T*>(state); });
+          } else {
+            return vm.keep(new T(), [](void* state) { delete static_cast<T*>(state); });
+          }
+        }));
   }
 
   // The class that `Error(name, ...)` raises, or null. An unknown name raises a RuntimeError.

@@ -48,6 +48,7 @@ TEST_CASE("an edit takes on the line ends and the margin of the text as given") 
   CHECK(edited("  a\n  b\n  c\n", "b", "x\n\ny") == "  a\n  x\n\n  y\n  c\n");
   CHECK(edited("  a\n  b\n  c\n", "b\n", "") == "  a\n  c\n");
   CHECK(edited("  a\n  b\n", "b\n", "x\ny\n") == "  a\n  x\n  y\n");
+  CHECK(edited("  a\n  b\n", "b", "\nx\n") == "  a\n\n  x\n\n");
   CHECK(edited(">>> a\n>>> b\n", "b", "x\ny") == ">>> a\n>>> x\n... y\n");
   CHECK(edited("if\u00A0a: b", "b", "x") == "if\u00A0a: x");
 }

@@ -18,6 +18,4 @@ def refuse(function: str, **arguments: Any) -> None:
     """Raises for the first of TensorFlow's `arguments` that is set, since it would be ignored."""
     for name, value in arguments.items():
         if value is not None and value is not False:
-            raise NotImplementedError(
-                f"graphloop does not support `{name}` in {function}"
-            )
+            raise NotImplementedError(f"graphloop does not support `{name}` in {function}")
