@@ -43,14 +43,17 @@ print(tf.Session().run(a).tolist())
   expect(await playground.status.innerText()).toContain("on WebGPU");
 });
 
-test.each(Object.entries({ ...LOOPS, ...OPS }))("WebGPU agrees with Eigen on %s", async (_, source) => {
-  const playground = await open({ draft: source });
-  const reference = await runOn(playground, "eigen");
-  const onGpu = await runOn(playground, "webgpu");
-  expect(onGpu).toMatchObject({ error: null, fallbacks: [] });
-  expect(onGpu.device.dispatches).toBeGreaterThan(0);
-  expectSameNumbers(onGpu.stdout, reference.stdout);
-});
+test.each(Object.entries({ ...LOOPS, ...OPS }))(
+  "WebGPU agrees with Eigen on %s",
+  async (_, source) => {
+    const playground = await open({ draft: source });
+    const reference = await runOn(playground, "eigen");
+    const onGpu = await runOn(playground, "webgpu");
+    expect(onGpu).toMatchObject({ error: null, fallbacks: [] });
+    expect(onGpu.device.dispatches).toBeGreaterThan(0);
+    expectSameNumbers(onGpu.stdout, reference.stdout);
+  },
+);
 
 test("a feed crosses to the device at each run, and a variable stays there", async () => {
   const reports = [];
