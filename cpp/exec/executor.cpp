@@ -139,6 +139,9 @@ Status Executor::advance(Deadline deadline) {
     if (planner_ || accelerated_) {
       const Status status = planner_ ? continue_planning(deadline) : continue_accelerated(deadline);
       if (status != Status::kDone) return status;
+    } else if (repetition_) {
+      if (const Status status = continue_repetition(deadline); status != Status::kDone)
+        return status;
     } else if (offer_is_due_) {
       offer_loop();
     } else if (frames_.empty()) {
@@ -175,6 +178,7 @@ void Executor::run_frame() {
     must_wait_ = !run_instruction(frame, instruction);
     if (must_wait_) return;
     retire();
+    if (--until_search_ == 0 && start_repetition()) return;
   }
 }
 

@@ -16,6 +16,7 @@
 #include "exec/peak_meter.h"
 #include "exec/plan/optimizer.h"
 #include "exec/plan/planner.h"
+#include "exec/repetition.h"
 #include "exec/session.h"
 
 namespace graphloop::exec {
@@ -84,6 +85,8 @@ class Executor {
   bool has_on_cpu(Tensor& tensor);
   Offload::Outcome bring_back_inputs(const OpCall& call);
   Status continue_accelerated(Deadline deadline);
+  bool start_repetition();
+  Status continue_repetition(Deadline deadline);
   void start_turn(Loop& loop);
   void finish_loop();
   /// Moves the current instruction's inputs to `passed_`.
@@ -115,6 +118,9 @@ class Executor {
   size_t loop_depth_ = 0;
   bool offer_is_due_ = false;  ///< For the innermost loop.
   std::unique_ptr<AcceleratedLoop> accelerated_;
+  std::unique_ptr<Repetition> repetition_;
+  size_t search_interval_ = Repetition::kSearchInterval;
+  size_t until_search_ = search_interval_;
   std::vector<Tensor> passed_;  ///< Arguments and results on their way between frames.
   std::vector<Tensor> results_;
   int64_t work_ = 0;  ///< Roughly in elements, since the clock was last read.

@@ -135,6 +135,30 @@ void Executor::offer_loop() {
       std::make_unique<AcceleratedLoop>(services_, current_node(), std::move(fusion), may_use_gpu_);
 }
 
+bool Executor::start_repetition() {
+  const Frame& frame = frames_.back();
+  if (services_.runtime.backend() == Backend::kWasm) {
+    repetition_ = Repetition::find(services_, *frame.routine, frame.next,
+                                   {top_slots(), frame.routine->slot_count});
+  }
+  // A search may be long and still fail, so each failure makes them rarer.
+  search_interval_ =
+      repetition_ ? Repetition::kSearchInterval : search_interval_ + search_interval_ / 4;
+  until_search_ = search_interval_;
+  return repetition_ != nullptr;
+}
+
+Status Executor::continue_repetition(Deadline deadline) {
+  if (const Status status = repetition_->step(deadline); status != Status::kDone) return status;
+  Frame& frame = frames_.back();
+  const size_t length =
+      repetition_->deliver(services_.budget, {top_slots(), frame.routine->slot_count});
+  frame.next += length;
+  services_.statistics.nodes_run += static_cast<int64_t>(length);
+  repetition_.reset();
+  return Status::kDone;
+}
+
 bool Executor::has_on_cpu(Tensor& tensor) {
   const bool is_there = offload_ == nullptr || offload_->bring_back(services_, tensor);
   must_wait_ |= !is_there;

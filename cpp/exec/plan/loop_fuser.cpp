@@ -43,20 +43,12 @@ class LoopFuser {
 
   LoopFusion fuse(LoopPart condition, LoopPart body) {
     add_state();
-    for (uint32_t i = 0; i < values_.size(); ++i) {
-      if (control_.invariant[i] && !arguments_[i].variable) arguments_[i] = add_input(values_[i]);
-    }
+    add_invariants();
     const std::vector<Symbol> body_hoisted = add_inputs(body.hoisted);
     const std::vector<Symbol> condition_hoisted = add_inputs(condition.hoisted);
     spread_inputs();
 
-    const std::vector<Symbol> next = run(body.routine, body_hoisted);
-    for (size_t i = 0; i < next.size(); ++i) {
-      const uint32_t argument = control_.carried[i];
-      if (next[i].variable) throw Obstacle{"it carries a variable from turn to turn"};
-      add_output(arguments_[argument] = next[i]);
-    }
-    for (const Symbol& value : variable_values_) add_output(value);
+    run_body(body.routine, body_hoisted);
     in_condition_ = true;
     const Symbol go_on = value_of(run(condition.routine, condition_hoisted).front());
     if (!go_on.shape.is_scalar() || loop_.turn[go_on.step].dtype != DType::kBool) {
@@ -67,7 +59,38 @@ class LoopFuser {
     return {std::move(loop_), {}, std::move(variables_)};
   }
 
+  FusedLoop fuse_rounds(const Routine& body, int32_t rounds) {
+    add_state();
+    const StepId counter = add_input(Tensor::scalar(pool_.budget(), rounds)).step;
+    ++state_count_;
+    add_invariants();
+    spread_inputs();
+
+    run_body(body, {});
+    Region& turn = loop_.turn;
+    const StepId one = turn.add(Primitive::kConstant, DType::kInt32, {}, 1);
+    turn.add_output(turn.add(Primitive::kSub, DType::kInt32, {counter, one}));
+    turn.add_output(turn.add(Primitive::kLess, DType::kBool, {one, counter}));
+    check_steps();
+    return std::move(loop_);
+  }
+
  private:
+  void add_invariants() {
+    for (uint32_t i = 0; i < values_.size(); ++i) {
+      if (control_.invariant[i] && !arguments_[i].variable) arguments_[i] = add_input(values_[i]);
+    }
+  }
+
+  void run_body(const Routine& body, const std::vector<Symbol>& hoisted) {
+    const std::vector<Symbol> next = run(body, hoisted);
+    for (size_t i = 0; i < next.size(); ++i) {
+      if (next[i].variable) throw Obstacle{"it carries a variable from turn to turn"};
+      add_output(arguments_[control_.carried[i]] = next[i]);
+    }
+    for (const Symbol& value : variable_values_) add_output(value);
+  }
+
   void add_state() {
     for (const uint32_t i : control_.carried) arguments_[i] = add_input(values_[i]);
     for (uint32_t i = 0; i < values_.size(); ++i) {
@@ -226,6 +249,16 @@ LoopFusion fuse_loop(BufferPool& pool, const Control& control, std::span<const T
     return LoopFuser(pool, control, values).fuse(condition, body);
   } catch (Obstacle& obstacle) {
     return {.obstacle = std::move(obstacle.reason)};
+  }
+}
+
+std::optional<FusedLoop> fuse_rounds(BufferPool& pool, const Control& control,
+                                     std::span<const Tensor> values, const Routine& body,
+                                     int32_t rounds) {
+  try {
+    return LoopFuser(pool, control, values).fuse_rounds(body, rounds);
+  } catch (const Obstacle&) {
+    return std::nullopt;
   }
 }
 

@@ -34,4 +34,9 @@ std::string obstacle_to_fusion(const Routine& routine);
 LoopFusion fuse_loop(BufferPool& pool, const Control& control, std::span<const Tensor> values,
                      LoopPart condition, LoopPart body);
 
+/// The same for a body that runs a known number of times, and uses no variable.
+std::optional<FusedLoop> fuse_rounds(BufferPool& pool, const Control& control,
+                                     std::span<const Tensor> values, const Routine& body,
+                                     int32_t rounds);
+
 }  // namespace graphloop::exec
