@@ -121,6 +121,7 @@ class LoopFuser {
 
   std::vector<Symbol> add_inputs(std::span<const Tensor> values) {
     std::vector<Symbol> symbols;
+    symbols.reserve(values.size());
     for (const Tensor& value : values) symbols.push_back(add_input(value));
     return symbols;
   }
@@ -150,6 +151,7 @@ class LoopFuser {
     slots.resize(routine.slot_count);
     const auto gather = [&](std::span<const Operand> operands) {
       std::vector<Symbol> symbols;
+      symbols.reserve(operands.size());
       for (const Operand operand : operands) symbols.push_back(slots[operand.slot]);
       return symbols;
     };

@@ -53,6 +53,7 @@ class Hoister {
     remainder.results = source_.results;
 
     std::vector<Operand> arguments;
+    arguments.reserve(source_.argument_count);
     for (uint32_t i = 0; i < source_.argument_count; ++i) arguments.push_back({i, 0});
     for (const std::vector<Operand>* operands : {&remainder.operands, &remainder.results}) {
       for (const Operand operand : *operands) {
