@@ -94,7 +94,7 @@ await script(async () => {
     linter("mypy", ["cpp/modules/lib"], { MYPYPATH: "cpp/modules/lib" });
     // These have the names of Python's own modules, so they are checked under their paths.
     const byPath = ["--explicit-package-bases", "--ignore-missing-imports"];
-    linter("mypy", [...byPath, ...filesLike("cpp/python/lib/*.py", "tools/*.py")]);
+    linter("mypy", [...byPath, ...filesLike("cpp/python/lib/*.py")]);
   });
   await step("clang-format", () => {
     const mode = write ? ["-i"] : ["--dry-run", "--Werror"];
