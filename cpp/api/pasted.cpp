@@ -196,26 +196,26 @@ PastedSource::PastedSource(std::string given) : given_(std::move(given)), anchor
       const size_t width = space > 0 ? space : prefix_among(code.substr(i), kInvisibles);
       if (width == 0) return;
       keep(code.substr(copied, i - copied));
-      put(space > 0 ? " " : "", code.data() + i);
+      put(space > 0 ? " " : "", code.substr(i));
       copied = i + width;
     });
     keep(code.substr(copied));
     if (skip && statement.starts_with("%time ")) {
       keep(unindented(statement.substr(statement.find(' '))));
     } else if (skip) {
-      put("pass  # ", statement.data());
+      put("pass  # ", statement);
       keep(statement);
       skipped_lines_.push_back(number);
     }
-    if (number < lines.size()) put("\n", line.data() + line.size());
+    if (number < lines.size()) put("\n", line.substr(line.size()));
   }
 }
 
-void PastedSource::keep(std::string_view part) { put(part, part.data()); }
+void PastedSource::keep(std::string_view part) { put(part, part); }
 
-void PastedSource::put(std::string_view text, const char* in_place_of) {
+void PastedSource::put(std::string_view text, std::string_view in_place_of) {
   const Anchor here{static_cast<uint32_t>(plain_.size()),
-                    static_cast<uint32_t>(in_place_of - given_.data())};
+                    static_cast<uint32_t>(in_place_of.data() - given_.data())};
   if (here.given - here.plain != anchors_.back().given - anchors_.back().plain) {
     anchors_.push_back(here);
   }

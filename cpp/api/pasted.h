@@ -34,7 +34,7 @@ class PastedSource {
   };
 
   void keep(std::string_view part);
-  void put(std::string_view text, const char* in_place_of);
+  void put(std::string_view text, std::string_view in_place_of);
 
   std::string given_;
   std::string plain_;

@@ -24,7 +24,7 @@ class PlaygroundPage {
   }
 
   get status() {
-    return this.page.getByRole("status");
+    return this.page.locator("p.status");
   }
 
   button(name) {

@@ -174,7 +174,7 @@ class Folder {
 
   /// A name without the scopes that the boxes around it show.
   std::string relative_name(graph::Name name, const Span& span) {
-    const std::string whole = graph_.names().spell(name);
+    std::string whole = graph_.names().spell(name);
     if (span.depth.scopes == 0) return whole;
     const size_t shown = graph_.names().length(scope_at(span.first, span.depth.scopes - 1));
     return shown < whole.size() ? whole.substr(shown + 1) : whole.substr(whole.rfind('/') + 1);

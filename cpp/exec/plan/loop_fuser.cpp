@@ -201,6 +201,7 @@ class LoopFuser {
   }
 
   const Symbol& value_of(const Symbol& symbol) const {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): callers pass no temporaries.
     return symbol.variable ? variable_values_[*symbol.variable] : symbol;
   }
 

@@ -83,6 +83,7 @@ class WasmLoopJob final : public LoopJob {
 
   std::vector<Tensor> take_state() override {
     std::vector<Tensor> state;
+    state.reserve(loop_.state_count());
     for (size_t i = 0; i < loop_.state_count(); ++i) {
       state.emplace_back(values_[i].dtype(), loop_.inputs[i].shape(), values_[i].buffer());
     }

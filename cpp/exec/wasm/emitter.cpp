@@ -177,6 +177,7 @@ class Emitter {
     Value result;
     for (int group = 0; group < group_count(step); ++group) {
       std::vector<Group> inputs;
+      inputs.reserve(operands.size());
       for (const Value& operand : operands) inputs.push_back(group_of(operand, group));
       result.groups.push_back(groups_.compute(step, inputs));
     }

@@ -26,6 +26,7 @@ const NativeProperty& checked_for(Vm& vm, const NativeProperty& property, const 
                 cat("descriptor '", property.spec.name, "' for '", property.owner.name,
                     "' objects doesn't apply to a '", type_name(vm, instance), "' object"));
   }
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): callers pass no temporaries.
   return property;
 }
 
@@ -33,7 +34,8 @@ Value load_through_super(Vm& vm, const Super& proxy, const Str& name) {
   const std::vector<Type*>& order = proxy.start.mro();
   const Value instance = proxy.self.object() == &proxy.start ? Value() : proxy.self;
   auto at = std::find(order.begin(), order.end(), &proxy.after);
-  while (at != order.end() && ++at != order.end()) {
+  if (at != order.end()) ++at;
+  for (; at != order.end(); ++at) {
     if (const Value* found = own_attribute(*at, name)) {
       return bind_attribute(vm, Value(*found), name.text() == "__new__" ? Value() : instance,
                             proxy.start);

@@ -231,7 +231,8 @@ Value construct(Vm& vm, Type& cls, const Args& args) {
 }
 
 Value settle(Vm& vm, Value value) {
-  return value.is_pending() ? vm.interpreter().await_request() : value;
+  if (value.is_pending()) return vm.interpreter().await_request();
+  return value;
 }
 
 Value call(Vm& vm, const Value& callable, const Args& args) {

@@ -195,6 +195,7 @@ const TypeSpec kFloatType{.name = "float",
 const TypeSpec Boxed::kType{.name = "number"};
 
 const Value& unboxed(const Value& value) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): callers pass no temporaries.
   return value.is<Boxed>() ? value.get<Boxed>().value : value;
 }
 

@@ -30,6 +30,7 @@ class FakeDevice final : public Accelerator {
 
     Status step(Deadline /*deadline*/) override {
       std::vector<Source> sources;
+      sources.reserve(values_.size());
       for (size_t i = 0; i < values_.size(); ++i) {
         sources.push_back({values_[i].bytes(), loop_.turn[i].uniform});
       }

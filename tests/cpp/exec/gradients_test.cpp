@@ -29,6 +29,7 @@ struct GradientCase {
 /// Distinct numbers between 0.1 and 0.9, so that no maximum is tied and no domain left.
 std::vector<double> scattered(int64_t count, int64_t& drawn) {
   std::vector<double> numbers;
+  numbers.reserve(static_cast<size_t>(count));
   for (int64_t i = 0; i < count; ++i) {
     numbers.push_back(0.1 + (0.8 * std::fmod(static_cast<double>(++drawn) * 0.6180339887, 1.0)));
   }
@@ -550,6 +551,7 @@ std::vector<GradientCase> control_flow_cases(Flow flow) {
     bodies.emplace_back("the slope of a loop", [=](X v) { return slope_of(looping(v), v[2]); });
   }
   std::vector<GradientCase> cases;
+  cases.reserve(bodies.size());
   for (const auto& [name, body] : bodies) {
     cases.push_back({name, {{2}, {2}}, [body](X x) { return body({one_int(x, 1), x[0], x[1]}); }});
   }

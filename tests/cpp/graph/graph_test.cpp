@@ -66,6 +66,7 @@ TEST_CASE("names are unique without regard to case, however they are spelled") {
   const std::array<std::string, 12> texts{"add",     "Add",     "add_1",     "ADD_2",
                                           "add_1_1", "add_7",   "add_0",     "add_01",
                                           "add/y",   "add_1/y", "add_1/Y_1", "_1"};
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random(1);
   for (int i = 0; i < 500; ++i) {
     const std::string& text = texts[random() % texts.size()];

@@ -1,6 +1,7 @@
 // Hosts: loop events, probes, staged regions and the filling of gaps; and attribution.
 #include "python/vm/host.h"
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 
 #include "python/run.h"
