@@ -11,6 +11,7 @@ const PARTS = {
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
   start: async () => (await import("./bench/scaling.js")).startUp(),
   page: async () => (await import("./bench/page.js")).page(),
+  gpu: async () => (await import("./bench/gpu.js")).gpu(),
 };
 
 await script(async () => {
@@ -24,3 +25,5 @@ await script(async () => {
     if (named.length === 0 || named.includes(name)) await step(name, part);
   }
 });
+// Dawn keeps the process alive for as long as it has an instance.
+process.exit();
