@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // The `graphloop` command.
+import { setFlagsFromString } from "node:v8";
 import { version } from "../../package.json";
 import { CliError, HELP, type Invocation, parseArguments } from "./arguments.ts";
 import { complain, type ExitStatus, failureReport, printJson } from "./batch.ts";
@@ -25,6 +26,10 @@ process.stdout.on("error", (failure: NodeJS.ErrnoException) => {
   if (failure.code !== "EPIPE") throw failure;
   process.exit();
 });
+
+// Node 20's V8 optimises WebAssembly so readily that it recompiles the parser and the rest of
+// start-up, which by then are done, while the loop that matters waits its turn.
+if (process.versions.v8.startsWith("11.")) setFlagsFromString("--wasm-tiering-budget=20000000");
 
 const argv = process.argv.slice(2);
 try {
