@@ -4,7 +4,7 @@ import tensorflow as tf
 a = tf.ones([1000])
 b = tf.ones([1000])
 
-# This loop does not multiply. It adds a node to the graph on every turn.
+# This loop multiplies nothing: each turn adds a node to the graph.
 for i in range(int(1e6)):
     a = a * b
 

@@ -40,6 +40,24 @@ export function checks({ checks }: Fix): TemplateResult | typeof nothing {
   </details>`;
 }
 
+/** The figure that a fix is for: nodes, unless it saves only bytes or only live tensors. */
+export function gain(before: Measures, after: Measures): TemplateResult {
+  const change = (from: string, to: string) =>
+    html`<span class="gain">${from} → <b>${to}</b></span>`;
+  if (after.nodes > before.nodes / 2) {
+    if (after.graphBytes < before.graphBytes / 2) {
+      return change(formatBytes(before.graphBytes), `${formatBytes(after.graphBytes)} of GraphDef`);
+    }
+    if (after.tensorPeakBytes < before.tensorPeakBytes / 2) {
+      return change(
+        formatBytes(before.tensorPeakBytes),
+        `${formatBytes(after.tensorPeakBytes)} alive`,
+      );
+    }
+  }
+  return change(formatCount(before.nodes), plural(after.nodes, "node"));
+}
+
 export function beforeAndAfter(before: Measures, after: Measures): TemplateResult {
   const printed = ({ stdout }: Measures) =>
     html`<td><pre tabindex="0">${stdout.slice(-2000)}</pre></td>`;

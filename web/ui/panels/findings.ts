@@ -2,9 +2,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Finding, Fix, Location, Report } from "../../engine/report.ts";
-import { formatBytes, formatCount, plural } from "../../engine/units.ts";
+import { formatBytes, formatCount } from "../../engine/units.ts";
 import { diff, withEdits } from "./diff.ts";
-import { checks, verdict } from "./evidence.ts";
+import { checks, gain, verdict } from "./evidence.ts";
 
 export interface Findings {
   report: Report;
@@ -48,11 +48,7 @@ function fixCard(fix: Fix, isBest: boolean, panel: Findings): TemplateResult {
     ${[fix.reason, ...fix.notes].filter(Boolean).map((note) => html`<p class="detail">${prose(note)}</p>`)}
     <footer>
       ${checks(fix)}
-      ${
-        before && after
-          ? html`<span class="gain">${formatCount(before.nodes)} → <b>${plural(after.nodes, "node")}</b></span>`
-          : nothing
-      }
+      ${before && after ? gain(before, after) : nothing}
     </footer>
   </li>`;
 }
