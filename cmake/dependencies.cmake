@@ -25,6 +25,10 @@ target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include" PRIVAT
 target_compile_definitions(tree_sitter PRIVATE _POSIX_C_SOURCE=200112L _DEFAULT_SOURCE)
 # Every run parses the embedded library, so even a debug build wants a fast parser.
 target_compile_options(tree_sitter PRIVATE -O2)
+if(GRAPHLOOP_SANITIZE)
+  # The grammar declares a callback with `()` where the runtime has `(void)`, which UBSan rejects.
+  target_compile_options(tree_sitter PRIVATE -fno-sanitize=undefined)
+endif()
 
 if(GRAPHLOOP_TESTS)
   find_package(Catch2 3 QUIET HINTS "${GRAPHLOOP_PREFIX}")

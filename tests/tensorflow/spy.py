@@ -25,6 +25,13 @@ def name_of(fetch):
     return fetch if isinstance(fetch, str) else fetch.name
 
 
+def fed(key, value):
+    """A key may be a nest of tensors, with a like nest of values."""
+    if isinstance(key, (list, tuple)):
+        return [pair for part in zip(key, value) for pair in fed(*part)]
+    return [(name_of(key), value if isinstance(value, str) else np.asarray(value).tolist())]
+
+
 def plain(value):
     """Numbers as lists. Strings and operations have nothing to compare."""
     array = np.asarray(value) if isinstance(value, (np.ndarray, np.generic)) else None
@@ -39,16 +46,12 @@ def spy_on(session_class):
             sessions.append(self)
         if len(runs) >= MOST_RUNS:
             return run(self, fetches, feed_dict, **options)
-        feeds = {
-            name_of(key): value if isinstance(value, str) else np.asarray(value).tolist()
-            for key, value in (feed_dict or {}).items()
-        }
         results = run(self, fetches, feed_dict, **options)
         runs.append(None)
         record = {
             "session": sessions.index(self),
             "fetches": [name_of(fetch) for fetch in leaves(fetches)],
-            "feeds": feeds,
+            "feeds": dict(fed(list(feed_dict or {}), list((feed_dict or {}).values()))),
             "values": [plain(value) for value in leaves(results)],
         }
         print("run:", json.dumps(record), file=sys.stderr)

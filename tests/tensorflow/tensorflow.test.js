@@ -25,7 +25,7 @@ async function runsOf(source) {
   const files = { "spy.py": readFileSync("tests/tensorflow/spy.py"), "program.py": source };
   const spied = `import spy\n${source.replace(/^from __future__ .*/gm, "")}`;
   const { stderr, error } = await run(spied, { files, tf: 1, file: "spied.py" });
-  expect(error).toBeNull();
+  expect.soft(error?.message, source.slice(0, 200)).toBeUndefined();
   return linesAfter("run:", stderr);
 }
 
