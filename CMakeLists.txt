@@ -65,6 +65,10 @@ function(add_layer name)
     target_link_libraries(test_${name} PRIVATE gl_${name} Catch2::Catch2WithMain)
     compile_in_batches(test_${name})
     add_test(NAME ${name} COMMAND test_${name})
+    # The tests interpret Python, and ASan's fake stack and deep traces would cost them minutes.
+    set_tests_properties(
+      ${name} PROPERTIES ENVIRONMENT
+                         "ASAN_OPTIONS=detect_stack_use_after_return=0:malloc_context_size=4")
   endif()
 endfunction()
 

@@ -22,8 +22,9 @@ struct LibraryRun {
 };
 
 LibraryRun run_library(const std::string& source,
-                       const std::map<std::string, std::string>& given = {}) {
-  Budget budget(int64_t{64} << 20);
+                       const std::map<std::string, std::string>& given = {},
+                       int64_t megabytes = 64) {
+  Budget budget(megabytes << 20);
   Files files(budget, std::make_shared<MemoryFiles>(given));
   LibraryRun run;
   Vm vm(budget, files,
@@ -105,7 +106,7 @@ TEST_CASE("builtins refuse what would not fit") {
   CHECK(shown("'a'.ljust(10 ** 12)") == "LimitError");
   CHECK(shown("bytes(10 ** 12)") == "LimitError");
   CHECK(shown("('a' * 10 ** 6).join(['b'] * 10 ** 4)") == "LimitError");
-  CHECK(shown("['a' * 10 ** 6] * 10 ** 4") == "LimitError");
+  CHECK(run_library("print(['a' * 10 ** 5] * 10 ** 4)", {}, 2).text == "LimitError");
   CHECK(run_library("a = []\nfor _ in range(100000): a = [a]\nprint(a)").text == "RecursionError");
   CHECK(shown("eval('1')") == "NotImplementedError");
 }
