@@ -34,12 +34,23 @@ def graphs_of_tensorflow(source):
 
 
 def compare_nodes(ours, theirs, verdict):
+    """Nodes are matched by name: within a loop or a cond the two make them in another order."""
     for mine, real in zip(ours, theirs, strict=True):
-        for got, wanted in zip(mine.node, real.node, strict=True):
+        in_order = (sorted(map(described, graph.node)) for graph in (mine, real))
+        for got, wanted in zip(*in_order, strict=True):
             verdict["nodes"] += 1
-            if described(got) != described(wanted):
-                verdict["faults"].append(f"{described(got)}, not {described(wanted)}")
+            if got != wanted:
+                verdict["faults"].append(f"{got}, not {wanted}")
                 return
+
+
+def readable(graph, name):
+    """A resource variable has the name of its handle, and a fetch of it means its value."""
+    element = graph.as_graph_element(name)
+    if getattr(element, "dtype", None) != tf.resource:
+        return element
+    with graph.as_default():
+        return tf.raw_ops.ReadVariableOp(resource=element, dtype=element.op.get_attr("dtype"))
 
 
 def replay(graph, runs, verdict):
@@ -50,7 +61,9 @@ def replay(graph, runs, verdict):
     for run in runs:
         if run["session"] not in sessions:
             sessions[run["session"]] = tf.compat.v1.Session(graph=graph)
-        results = sessions[run["session"]].run(run["fetches"], run["feeds"])
+        results = sessions[run["session"]].run(
+            [readable(graph, name) for name in run["fetches"]], run["feeds"]
+        )
         for name, result, ours in zip(run["fetches"], results, run["values"], strict=True):
             if ours is None:
                 continue

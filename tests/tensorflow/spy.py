@@ -41,12 +41,12 @@ def plain(value):
 def spy_on(session_class):
     run = session_class.run
 
-    def run_and_tell(self, fetches, feed_dict=None, **options):
+    def run_and_tell(self, fetches, feed_dict=None, *more, **options):
         if self not in sessions:
             sessions.append(self)
         if len(runs) >= MOST_RUNS:
-            return run(self, fetches, feed_dict, **options)
-        results = run(self, fetches, feed_dict, **options)
+            return run(self, fetches, feed_dict, *more, **options)
+        results = run(self, fetches, feed_dict, *more, **options)
         runs.append(None)
         record = {
             "session": sessions.index(self),

@@ -15,7 +15,7 @@ def _parse(name: str) -> dict[str, str]:
             level, value = "device", part.upper()
         if level not in _LEVELS or not value:
             raise ValueError(f"Unknown attribute '{level}' is encountered while parsing '{name}'.")
-        levels[level] = value
+        levels[level] = f"{value}:*" if level == "device" and ":" not in value else value
     return levels
 
 
