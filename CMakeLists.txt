@@ -15,16 +15,14 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+set(GRAPHLOOP_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+
 # A fused multiply-add would round differently from TensorFlow's separate ops.
 add_compile_options(-ffp-contract=off)
 if(EMSCRIPTEN)
   # Eigen's vector code is turned on by -msse4.2, which Emscripten maps to WebAssembly SIMD.
-  add_compile_options(-O2 -DNDEBUG -msimd128 -msse4.2 -fwasm-exceptions)
+  add_compile_options(-Oz -DNDEBUG -msimd128 -msse4.2 -fwasm-exceptions)
   add_link_options(-fwasm-exceptions)
-  # A call is dear in WebAssembly, where every small struct goes through memory, so it pays to
-  # inline across files. The cache keeps a relink to what an edit touched.
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-flto=thin>)
-  add_link_options(-Wl,--lto-O2 "-Wl,--thinlto-cache-dir=${PROJECT_BINARY_DIR}/lto-cache")
 endif()
 if(GRAPHLOOP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -33,6 +31,9 @@ endif()
 
 include(cmake/batches.cmake)
 include(cmake/dependencies.cmake)
+if(EMSCRIPTEN)
+  include(cmake/speed.cmake)
+endif()
 
 # A layer is the library gl_NAME, made of all that is under cpp/NAME, with its tests in
 # tests/cpp/NAME. It may include only the layers that it is given.
@@ -40,6 +41,10 @@ function(add_layer name)
   set(folder "${PROJECT_SOURCE_DIR}/cpp/${name}")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/cpp/api/shells/")
+  if(TARGET gl_hot)
+    list(FILTER sources EXCLUDE REGEX "${GRAPHLOOP_HOT}")
+    list(APPEND ARGN gl_hot)
+  endif()
   if(name MATCHES "^(python|modules)$")
     file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "${folder}/lib/*.py")
     set(table "${PROJECT_BINARY_DIR}/embedded_${name}.cpp")
@@ -53,7 +58,7 @@ function(add_layer name)
   endif()
   add_library(gl_${name} STATIC ${sources})
   target_include_directories(gl_${name} PUBLIC "${PROJECT_SOURCE_DIR}/cpp")
-  target_compile_options(gl_${name} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  target_compile_options(gl_${name} PRIVATE ${GRAPHLOOP_WARNINGS})
   target_link_libraries(gl_${name} PUBLIC ${ARGN})
   compile_in_batches(gl_${name})
 
@@ -82,7 +87,4 @@ add_layer(modules gl_exec gl_python)
 add_layer(advice gl_modules)
 add_layer(api gl_advice)
 
-if(EMSCRIPTEN)
-  target_compile_options(gl_exec PRIVATE -O3)
-endif()
 include(cmake/shells.cmake)
