@@ -26,6 +26,11 @@ export interface Options {
   files?: Record<string, string | Uint8Array> | FileSource;
   /** `sys.argv[1:]`. */
   args?: string[];
+  /**
+   * Python to run after the program, such as a call of its `tf.function`. Left out, `check` and
+   * `fix` make up a call for each one that nothing calls; "" has them make none.
+   */
+  example?: string;
   limits?: Limits;
   /** Called about every 10 ms of work. */
   onProgress?: (progress: Progress) => void;

@@ -145,6 +145,8 @@ export interface Finding {
   advice: string;
   /** Whether the figures come from a sketch and not from a run. */
   estimated: boolean;
+  /** Whether it explains a pasted traceback or warning, and so has no figures. */
+  quoted?: boolean;
   /** How often the nodes were made; for `retracing`, the number of traces. */
   turns: number;
   nodesPerTurn: number;
@@ -166,6 +168,8 @@ export interface Report {
   /** A "sketch" stands in for a program that cannot run here, under `assumptions`. */
   basis: "run" | "sketch";
   assumptions?: string[];
+  /** The calls that ran after the program, given or made up. Their locations' file is "<example>". */
+  example?: string;
   ending: "finished" | "failed" | "limit" | "stopped";
   /** What the program gave to `sys.exit`, or 0. */
   exitCode: number;
