@@ -30,4 +30,10 @@ export interface Core {
   rules(): string;
 }
 
-export default function createCore(options?: { wasmBinary?: Uint8Array }): Promise<Core>;
+export default function createCore(options?: {
+  wasmBinary?: Uint8Array;
+  instantiateWasm?(
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+  ): void;
+}): Promise<Core>;

@@ -6,6 +6,22 @@ import type { Progress, Report } from "./report.ts";
 const SLICE_MS = 10;
 
 let loading: Promise<Core> | undefined;
+let compiled: WebAssembly.Module | undefined;
+
+/** Spares this thread the download and the compiling, which another has done. */
+export function useCompiled(module: WebAssembly.Module): void {
+  compiled = module;
+}
+
+function instantiate(module: WebAssembly.Module): Promise<Core> {
+  return new Promise((resolve, reject) => {
+    createCore({
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(module, imports).then((made) => receive(made, module), reject);
+      },
+    }).then(resolve, reject);
+  });
+}
 
 /** One instance serves every job, since jobs share no state. */
 export function loadCore(): Promise<Core> {
@@ -13,7 +29,9 @@ export function loadCore(): Promise<Core> {
     // Browsers fetch the file themselves. Node cannot, and a bundler must not see this URL.
     const name = "core.wasm";
     const fs = globalThis.process?.getBuiltinModule?.("node:fs");
-    loading = createCore(fs && { wasmBinary: fs.readFileSync(new URL(name, import.meta.url)) });
+    loading = compiled
+      ? instantiate(compiled)
+      : createCore(fs && { wasmBinary: fs.readFileSync(new URL(name, import.meta.url)) });
     loading.catch(() => {
       loading = undefined;
     });
