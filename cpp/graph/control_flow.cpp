@@ -320,6 +320,20 @@ Output add_cond_result(Graph& graph, ContextId cond, Output if_true, Output if_f
   return {merge, 0};
 }
 
+NodeId copy_node(Graph& graph, Node original, const OpDef& op, std::span<const Output> inputs,
+                 Name name) {
+  const NodeId copy = graph.add_in_context(op, inputs, original.attrs(), name, original.context());
+  Contexts& contexts = graph.contexts();
+  if (const ContextId cond = contexts.ended_by(original.id()); cond != kRootContext) {
+    contexts[cond].merges.push_back(copy);
+    contexts.set_ended_by(copy, cond);
+  } else if (Context& branch = contexts[original.context()];
+             op.name == "Switch" && inputs[1] == branch.predicate) {
+    branch.captures.emplace(inputs[0], Output{copy, branch.taken_if ? 1U : 0U});
+  }
+  return copy;
+}
+
 Output branch_result_after(Graph& graph, NodeId operation) {
   const Output pivot{graph.contexts()[graph.scope().context].pivot, 0};
   return wait_for(graph, {&operation, 1}, pivot, "control_dependency");

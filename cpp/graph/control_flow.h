@@ -91,6 +91,11 @@ Output exit_loop_variable(Graph& graph, ContextId loop, size_t variable);
 /// Adds a result to the cond whose true branch is `cond`, from a tensor of each branch.
 Output add_cond_result(Graph& graph, ContextId cond, Output if_true, Output if_false);
 
+/// A copy of `original` with other inputs. The copy of a part of a cond joins that cond, whose
+/// predicate the inputs must leave as it is.
+NodeId copy_node(Graph& graph, Node original, const OpDef& op, std::span<const Output> inputs,
+                 Name name);
+
 /// Whether a session may fetch or feed this node: not if it lies within a loop or cond.
 bool is_fetchable(const Graph& graph, NodeId node);
 

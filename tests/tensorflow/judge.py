@@ -44,15 +44,6 @@ def compare_nodes(ours, theirs, verdict):
                 return
 
 
-def readable(graph, name):
-    """A resource variable has the name of its handle, and a fetch of it means its value."""
-    element = graph.as_graph_element(name)
-    if getattr(element, "dtype", None) != tf.resource:
-        return element
-    with graph.as_default():
-        return tf.raw_ops.ReadVariableOp(resource=element, dtype=element.op.get_attr("dtype"))
-
-
 def replay(graph, runs, verdict):
     """Values that were drawn at random can agree only in shape."""
     kinds = " ".join(op.type for op in graph.get_operations())
@@ -61,9 +52,7 @@ def replay(graph, runs, verdict):
     for run in runs:
         if run["session"] not in sessions:
             sessions[run["session"]] = tf.compat.v1.Session(graph=graph)
-        results = sessions[run["session"]].run(
-            [readable(graph, name) for name in run["fetches"]], run["feeds"]
-        )
+        results = sessions[run["session"]].run(run["fetches"], run["feeds"])
         for name, result, ours in zip(run["fetches"], results, run["values"], strict=True):
             if ours is None:
                 continue

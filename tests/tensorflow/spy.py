@@ -21,8 +21,8 @@ def leaves(nest):
     )
 
 
-def name_of(fetch):
-    return fetch if isinstance(fetch, str) else fetch.name
+def name_of(key):
+    return key if isinstance(key, str) else key.name
 
 
 def fed(key, value):
@@ -50,7 +50,7 @@ def spy_on(session_class):
         runs.append(None)
         record = {
             "session": sessions.index(self),
-            "fetches": [name_of(fetch) for fetch in leaves(fetches)],
+            "fetches": [self.graph.as_graph_element(fetch).name for fetch in leaves(fetches)],
             "feeds": dict(fed(list(feed_dict or {}), list((feed_dict or {}).values()))),
             "values": [plain(value) for value in leaves(results)],
         }

@@ -208,9 +208,7 @@ void Backprop::gate(std::vector<Gradient>& grads) {
 
 BlockBackprop::BlockBackprop(Backprop& parent, const Structure& structure, const Block& block,
                              Graph& forward, Graph& backward)
-    : Backprop(parent.call(), forward, backward),
-      parent_(&parent),
-      context_(backward.scope().context) {
+    : Backprop(parent.call(), forward, backward), parent_(&parent) {
   for (const Binding& binding : block.bindings) {
     if (structure.kind != Structure::Kind::kLoop || structure.invariant[binding.input]) {
       inputs_.emplace(binding.inner.key(), structure.inputs[binding.input]);
@@ -222,7 +220,7 @@ Output BlockBackprop::recall(Output tensor) {
   if (const auto found = recalled_.find(tensor.key()); found != recalled_.end())
     return found->second;
   // An inner block may be the one asking.
-  const Placing here(backward(), context_);
+  const Placing here(backward(), backward_context());
   const Node node = forward().node(tensor);
   Output recalled;
   if (const auto input = inputs_.find(tensor.key()); input != inputs_.end()) {

@@ -14,7 +14,10 @@ namespace graphloop::graph {
 class Backprop : public Emitter {
  public:
   Backprop(const GradientCall& call, Graph& forward, Graph& backward)
-      : Emitter(forward, backward), call_(&call), forward_(&forward) {}
+      : Emitter(forward, backward),
+        call_(&call),
+        forward_(&forward),
+        backward_context_(backward.scope().context) {}
 
   const GradientCall& call() const { return *call_; }
 
@@ -36,6 +39,15 @@ class Backprop : public Emitter {
   /// Either may be none.
   Output sum(Output a, Output b);
 
+  /// For 1.x loops: the context that the gradient was asked for in, where their stacks are made.
+  virtual ContextId outermost_context() const { return backward_context_; }
+  /// The node that starts a turn of the nearest 1.x loop that is being differentiated, if any.
+  virtual NodeId turn_start() const { return kNoNode; }
+
+ protected:
+  /// Where its own nodes go.
+  ContextId backward_context() const { return backward_context_; }
+
  private:
   void add_term(Output tensor, const Gradient& term);
   Gradient total(Output tensor);
@@ -46,6 +58,7 @@ class Backprop : public Emitter {
 
   const GradientCall* call_;
   Graph* forward_;
+  ContextId backward_context_;
   std::unordered_map<uint64_t, std::vector<Gradient>> terms_;
 };
 
@@ -58,6 +71,8 @@ class BlockBackprop : public Backprop {
                 Graph& backward);
 
   Output recall(Output tensor) final;
+  ContextId outermost_context() const final { return parent_->outermost_context(); }
+  NodeId turn_start() const override { return parent_->turn_start(); }
 
  protected:
   Backprop& parent() const { return *parent_; }
@@ -67,7 +82,6 @@ class BlockBackprop : public Backprop {
 
  private:
   Backprop* parent_;
-  ContextId context_;
   std::unordered_map<uint64_t, Output> inputs_;
   std::unordered_map<uint64_t, Output> recalled_;
 };

@@ -91,12 +91,20 @@ class BeforeLoop {
 };
 
 /// The turns of a 1.x loop are counted by a new variable, which also holds back each turn until the
-/// last one's values are on their stacks.
+/// last one's values are on their stacks. A nested loop keeps one stack over all the turns of the
+/// outer ones, since Grappler drops the pushes onto a stack whose handle is itself pushed.
 class TurnCounter {
  public:
-  TurnCounter(Graph& graph, ContextId loop) : graph_(&graph), loop_(loop) {
+  TurnCounter(const Backprop& parent, ContextId loop)
+      : graph_(&parent.editable_forward()), loop_(loop), stack_home_(parent.outermost_context()) {
+    Graph& graph = *graph_;
     const BeforeLoop before(graph, graph.contexts()[loop].parent);
-    variable_ = open_loop_variable(graph, loop, add_int(graph, 0), {});
+    // What an earlier turn of the outer loop pushes must go on first.
+    const NodeId outer_turn = parent.turn_start();
+    graph.scope().push_control_inputs({&outer_turn, outer_turn == kNoNode ? 0U : 1U});
+    const Output zero = add_int(graph, 0);
+    graph.scope().pop_control_inputs();
+    variable_ = open_loop_variable(graph, loop, zero, {});
     const Output current = switch_loop_variable(graph, loop, variable_);
     total_ = exit_loop_variable(graph, loop, variable_);
     const Placing within(graph, loop);
@@ -104,11 +112,12 @@ class TurnCounter {
   }
 
   Output total() const { return total_; }
+  NodeId turn_start() const { return next_.node; }
 
   /// Returns a new stack, onto which every turn pushes `tensor`.
   Output push_each_turn(Output tensor) {
     Graph& graph = *graph_;
-    const BeforeLoop before(graph, graph.contexts()[loop_].parent);
+    const BeforeLoop before(graph, home_for_stacks());
     const Output stack{
         graph.add("StackV2", {add_int(graph, -1)}, {{"elem_type", graph.dtype(tensor)}}, "f_acc"),
         0};
@@ -122,8 +131,17 @@ class TurnCounter {
   void close() { close_loop_variable(*graph_, loop_, variable_, next_, pushes_); }
 
  private:
+  /// A gradient may be asked for in a branch that does not hold the loop.
+  ContextId home_for_stacks() const {
+    const Contexts& contexts = graph_->contexts();
+    ContextId home = stack_home_;
+    while (!contexts.contains(home, contexts[loop_].parent)) home = contexts[home].parent;
+    return home;
+  }
+
   Graph* graph_;
   ContextId loop_;
+  ContextId stack_home_;
   size_t variable_;
   Output total_;
   Output next_;
@@ -136,11 +154,13 @@ class StackBackprop final : public BlockBackprop {
       : BlockBackprop(parent, loop, loop.blocks[1], parent.editable_forward(), parent.backward()),
         counter_(&counter) {}
 
+  NodeId turn_start() const override { return counter_->turn_start(); }
+
  private:
   Output keep(Output tensor) override {
     TensorType type = forward().type(tensor);
     type.is_ref = false;
-    const Output stack = parent().recall(counter_->push_each_turn(tensor));
+    const Output stack = counter_->push_each_turn(tensor);
     const Output popped{backward().add("StackPopV2", {stack}, {{"elem_type", type.dtype}}), 0};
     backward().set_type(popped, type);
     return popped;
@@ -152,7 +172,7 @@ class StackBackprop final : public BlockBackprop {
 std::vector<Output> differentiate_frame(Backprop& parent, const Structure& loop,
                                         BackwardLoop& plan) {
   Graph& graph = parent.backward();
-  TurnCounter counter(parent.editable_forward(), loop.blocks[1].context);
+  TurnCounter counter(parent, loop.blocks[1].context);
   plan.initial[0] = parent.recall(counter.total());
   Shapes invariants;
   for (const TensorType& type : plan.types) invariants.push_back(type.shape);

@@ -2,6 +2,7 @@
 #include <unordered_set>
 
 #include "base/text.h"
+#include "graph/control_flow.h"
 #include "graph/graph_def.h"
 #include "modules/tensorflow/builder.h"
 #include "modules/tensorflow/objects.h"
@@ -93,7 +94,7 @@ Value operation_reads_variable(Vm& /*vm*/, const Args& args) {
   return Value::boolean(false);
 }
 
-/// `_copy(type, name, inputs)`: a node with this one's attributes, outside any loop or cond.
+/// `_copy(type, name, inputs)`: a node with this one's attributes, in the same branch.
 Value operation_copy(Vm& vm, const Args& args) {
   args.expect(4);
   const graph::Node node = args.self<OperationObject>().node();
@@ -106,9 +107,7 @@ Value operation_copy(Vm& vm, const Args& args) {
     inputs.push_back(builder.output_of(builder.convert(tensor, {})));
   const graph::Name name = builder.unique_name({args[2], op.name});
   GraphRecord& record = *builder.record();
-  return wrap_operation(
-      vm, record,
-      record.graph().add_in_context(op, inputs, node.attrs(), name, graph::kRootContext));
+  return wrap_operation(vm, record, graph::copy_node(record.graph(), node, op, inputs, name));
 }
 
 constexpr python::FunctionSpec kOperationMethods[] = {

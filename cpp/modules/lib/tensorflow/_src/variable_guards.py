@@ -20,10 +20,10 @@ def guard(name: str, value: Any) -> Any:
     order = _inputs_first(value.op)
     if order is None:
         return value
-    copies: dict[Operation, Any] = {}
+    copier = _Copier(name)
     for node in order:
-        copies[node] = _guarded_node(name, node, copies)
-    return _guarded(value, copies)
+        copier.add(node)
+    return copier.runnable(value)
 
 
 def _inputs_first(last: Operation) -> list[Operation] | None:
@@ -45,31 +45,45 @@ def _inputs_first(last: Operation) -> list[Operation] | None:
     return order
 
 
-def _guarded_node(name: str, node: Operation, copies: dict[Operation, Any]) -> Any:
-    if node.type in _LEFT_ALONE:
-        return node
-    if node.type in _VARIABLES:
-        known = variables.global_variables() + variables.local_variables()
-        owner = next((variable for variable in known if variable.op is node), None)
-        return node if owner is None else owner.initialized_value().op
-    if all(copies[tensor.op] is tensor.op for tensor in node.inputs):
-        return node
-    if _is_of_cond(node):
-        inputs = [copies[tensor.op].outputs[tensor.value_index] for tensor in node.inputs]
-    else:
-        inputs = [_guarded(tensor, copies) for tensor in node.inputs]
-    op_type = "Switch" if node.type == "RefSwitch" else node.type
-    return node._copy(op_type, f"{node.name}_{name}", inputs)
+class _Copier:
+    """The copy of a cond shares the original's predicate. Where that itself is copied, the copy of
+    the cond is only counted, and the original runs in its place."""
 
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._copies: dict[Operation, Any] = {}
+        self._only_counted: set[Operation] = set()
 
-def _is_of_cond(node: Operation) -> bool:
-    return node._in_control_flow or node.type in ("Merge", "Switch", "RefSwitch")
+    def add(self, node: Operation) -> None:
+        self._copies[node] = self._copy(node)
 
+    def runnable(self, tensor: Any) -> Any:
+        return tensor if tensor.op in self._only_counted else self._copied(tensor)
 
-def _guarded(tensor: Any, copies: dict[Operation, Any]) -> Any:
-    """The copy of a cond is counted but never run, since the executor knows only whole conds. The
-    original, which as a rule is an `initialized_value()` and so safe already, stands in for it."""
-    return tensor if _is_of_cond(tensor.op) else copies[tensor.op].outputs[tensor.value_index]
+    def _copied(self, tensor: Any) -> Any:
+        return self._copies[tensor.op].outputs[tensor.value_index]
+
+    def _is_changed(self, tensor: Any) -> bool:
+        return self._copies[tensor.op] is not tensor.op
+
+    def _copy(self, node: Operation) -> Any:
+        if node.type in _VARIABLES:
+            known = variables.global_variables() + variables.local_variables()
+            owner = next((variable for variable in known if variable.op is node), None)
+            return node if owner is None else owner.initialized_value().op
+        if node.type in _LEFT_ALONE or not any(map(self._is_changed, node.inputs)):
+            return node
+        op_type = "Switch" if node.type == "RefSwitch" else node.type
+        if op_type == "Switch":
+            only_counted = self._is_changed(node.inputs[1])
+        else:
+            only_counted = (node._in_control_flow or op_type == "Merge") and any(
+                tensor.op in self._only_counted for tensor in node.inputs
+            )
+        if only_counted:
+            self._only_counted.add(node)
+        inputs = list(map(self._copied if only_counted else self.runnable, node.inputs))
+        return node._copy(op_type, f"{node.name}_{self._name}", inputs)
 
 
 def report_uninitialized_variables(
