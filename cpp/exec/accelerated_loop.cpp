@@ -9,12 +9,8 @@
 namespace graphloop::exec {
 namespace {
 
-/// One turn runs as written, and the next computes what is hoisted.
-constexpr int64_t kFirstOfferTurn = 2;
 constexpr int64_t kSmallLoopOfferTurn = 32;
 constexpr int64_t kLargeLoopElements = 1 << 14;
-/// Below this, `auto` expects a round trip to the GPU to cost more than it saves.
-constexpr int64_t kLeastAutoGpuElements = 1 << 17;
 
 }  // namespace
 
@@ -40,9 +36,7 @@ AcceleratedLoop::AcceleratedLoop(Services& services, graph::Node node, LoopFusio
     return;
   }
   candidates_.push_back(&services.wasm);
-  const bool gpu_pays =
-      options.backend == Backend::kAuto && fusion_.loop->elements >= kLeastAutoGpuElements;
-  if (options.gpu && may_use_gpu && (gpu_asked || gpu_pays)) {
+  if (gpu_asked && options.gpu && may_use_gpu) {
     candidates_.push_back(options.gpu.get());
   } else if (gpu_asked) {
     note_fallback(options.gpu ? "it is run where it cannot wait" : "there is no WebGPU device");

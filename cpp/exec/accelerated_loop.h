@@ -12,6 +12,9 @@ namespace graphloop::exec {
 
 class AcceleratedLoop {
  public:
+  /// One turn runs as written, and the next computes what is hoisted.
+  static constexpr int64_t kFirstOfferTurn = 2;
+
   /// Whether a loop that has run `turns` turns on these values should be offered now. A small one
   /// must first show that it is long enough to repay compiling.
   static bool is_due(const Services& services, int64_t turns, std::span<const Tensor> values);

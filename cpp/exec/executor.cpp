@@ -101,28 +101,19 @@ Status Executor::step(Deadline deadline) {
     meter_.pause();
     if (dry_) dry_->swap();
   });
-  try {
-    if (const Status status = advance(deadline); status != Status::kDone) return status;
-  } catch (const OpError&) {
-    fail(std::current_exception());
-  } catch (const Error& error) {
-    const bool has_node =
-        !frames_.empty() && frames_.back().next < frames_.back().routine->code.size();
-    fail(has_node ? std::make_exception_ptr(OpError(error, current_node()))
-                  : std::current_exception());
-  } catch (const LimitError&) {
-    fail(std::current_exception());
+  for (;;) {
+    try {
+      return advance(deadline);
+    } catch (const OpError&) {
+      if (!undo_turns_ahead()) throw;
+    } catch (const Error& error) {
+      if (undo_turns_ahead()) continue;
+      if (frames_.empty() || frames_.back().next == frames_.back().routine->code.size()) throw;
+      throw OpError(error, current_node());
+    } catch (const LimitError&) {
+      if (!undo_turns_ahead()) throw;
+    }
   }
-  if (offload_ != nullptr && may_use_gpu_ && !offload_->bring_back_resources(services_)) {
-    return Status::kWaiting;
-  }
-  if (error_) std::rethrow_exception(error_);
-  return Status::kDone;
-}
-
-void Executor::fail(std::exception_ptr error) {
-  finished_ = true;
-  error_ = std::move(error);
 }
 
 Status Executor::advance(Deadline deadline) {
@@ -142,6 +133,8 @@ Status Executor::advance(Deadline deadline) {
     } else if (repetition_) {
       if (const Status status = continue_repetition(deadline); status != Status::kDone)
         return status;
+    } else if (decision_is_due_) {
+      decide_on_device();
     } else if (offer_is_due_) {
       offer_loop();
     } else if (frames_.empty()) {
@@ -243,6 +236,8 @@ void Executor::enter(Plan& plan, Block& block, Role role, std::span<const Tensor
       !block.has_run || elements > block.most_elements || (loop != nullptr && loop->turns == 0);
   if (is_new || services_.options.backend == Backend::kEigen ||
       block.written.code.size() > kMostOptimizedInstructions) {
+    // What is kept of the turns ahead would count in the memory that this measures.
+    if (loop != nullptr && loop->turns > 0) loop->ahead.forbid();
     block.most_elements = std::max(block.most_elements, elements);
     return push({.routine = &block.written, .plan = &plan, .role = role, .as_written = &block},
                 arguments);
@@ -274,7 +269,7 @@ void Executor::pass_hoisted(const std::vector<Tensor>& hoisted) {
 void Executor::leave() {
   const Frame frame = frames_.back();
   Tensor* slots = top_slots();
-  if (offload_ != nullptr && (frame.role == Role::kRun || frame.role == Role::kCondition)) {
+  if (offload_ != nullptr && frame.role == Role::kRun) {
     for (const Operand result : frame.routine->results) has_on_cpu(slots[result.slot]);
     if (must_wait_) return;
   }
@@ -312,6 +307,7 @@ void Executor::finish_run() {
   }
   meter_.publish_timeline();
   services_.pool.trim();
+  if (offload_ != nullptr) offload_->trim();
 }
 
 }  // namespace graphloop::exec

@@ -4,7 +4,6 @@
 // that frame returns. A block runs as written at first, and optimized from then on.
 #pragma once
 
-#include <exception>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,6 +17,7 @@
 #include "exec/plan/planner.h"
 #include "exec/repetition.h"
 #include "exec/session.h"
+#include "exec/turns_ahead.h"
 
 namespace graphloop::exec {
 
@@ -54,11 +54,13 @@ class Executor {
     std::array<Hoisted, 2> hoisted;  ///< Of the condition and of the body.
     bool hoists_invariants = false;
     int64_t turns = 0;
+    size_t depth = 0;  ///< How many frames lie below those of its blocks.
+    Tensor condition;  ///< While the device has yet to say whether another turn follows.
+    TurnsAhead ahead;
   };
 
   // executor.cpp
   Status advance(Deadline deadline);
-  void fail(std::exception_ptr error);
   Status continue_planning(Deadline deadline);
   /// Runs the top frame until it ends or pushes another, or until it is time to read the clock.
   void run_frame();
@@ -80,6 +82,10 @@ class Executor {
   void start_fused();
   void start_loop(const Control& control);
   void continue_loop(Role finished);
+  void decide_turn(Loop& loop, bool go_on);
+  void decide_on_device();
+  /// Takes the innermost loop back to the first condition that it took on trust, if there is one.
+  bool undo_turns_ahead();
   void offer_loop();
   /// Whether the tensor is on the CPU. If not, it is sent for, and the executor waits.
   bool has_on_cpu(Tensor& tensor);
@@ -116,7 +122,9 @@ class Executor {
   std::vector<Tensor> slots_;
   std::vector<std::unique_ptr<Loop>> loops_;  ///< Those past `loop_depth_` wait to be reused.
   size_t loop_depth_ = 0;
-  bool offer_is_due_ = false;  ///< For the innermost loop.
+  // For the innermost loop.
+  bool offer_is_due_ = false;
+  bool decision_is_due_ = false;
   std::unique_ptr<AcceleratedLoop> accelerated_;
   std::unique_ptr<Repetition> repetition_;
   size_t search_interval_ = Repetition::kSearchInterval;
@@ -125,7 +133,6 @@ class Executor {
   std::vector<Tensor> results_;
   int64_t work_ = 0;  ///< Roughly in elements, since the clock was last read.
   bool finished_ = false;
-  std::exception_ptr error_;  ///< Thrown once the variables are back from the device.
 };
 
 }  // namespace graphloop::exec

@@ -77,6 +77,8 @@ void Executor::start_loop(const Control& control) {
   Loop& loop = *loops_[loop_depth_++];
   loop.control = &control;
   loop.turns = 0;
+  loop.depth = frames_.size();
+  if (offload_ != nullptr && may_use_gpu_) loop.ahead = TurnsAhead(control);
   std::swap(loop.values, passed_);
   // What is computed from a 1.x variable is not invariant if the loop may assign to it.
   loop.hoists_invariants =
@@ -97,8 +99,55 @@ void Executor::continue_loop(Role finished) {
     ++services_.statistics.loop_turns;
     return enter(*frames_.back().plan, *control.blocks[0], Role::kCondition, loop.values, &loop);
   }
+  decision_is_due_ = offload_ != nullptr;
+  if (decision_is_due_) {
+    loop.condition = std::move(passed_.front());
+    return passed_.clear();
+  }
   const bool go_on = is_true(passed_.front());
   release_all(passed_);
+  decide_turn(loop, go_on);
+}
+
+void Executor::decide_on_device() {
+  Loop& loop = *loops_[loop_depth_ - 1];
+  TurnsAhead& ahead = loop.ahead;
+  const bool starts_batch = ahead.is_allowed() && is_on_device(loop.condition) &&
+                            loop.turns > AcceleratedLoop::kFirstOfferTurn;
+  if ((starts_batch || ahead.size() > 0) && !ahead.is_full()) {
+    const Offload::Outcome outcome = ahead.add(*offload_, services_, loop.condition, loop.values);
+    must_wait_ = outcome == Offload::Outcome::kWaiting;
+    if (must_wait_ || (outcome == Offload::Outcome::kLeftToCpu && undo_turns_ahead())) return;
+    if (outcome == Offload::Outcome::kRan && !ahead.is_full()) {
+      decision_is_due_ = false;
+      return start_turn(loop);
+    }
+  }
+  if (!has_on_cpu(ahead.size() > 0 ? ahead.held() : loop.condition)) return;
+  decision_is_due_ = false;
+  if (ahead.size() == 0) return decide_turn(loop, is_true(loop.condition));
+
+  const int64_t last = ahead.size() - 1;
+  const int64_t held = ahead.held().int_at(0);
+  services_.statistics.loop_turns -= last - std::min(held, last);
+  loop.values = ahead.return_to(std::min(held, last));
+  held > last ? start_turn(loop) : finish_loop();
+}
+
+bool Executor::undo_turns_ahead() {
+  if (loop_depth_ == 0 || loops_[loop_depth_ - 1]->ahead.size() == 0) return false;
+  Loop& loop = *loops_[loop_depth_ - 1];
+  loop.values = loop.ahead.return_to(0);
+  loop.ahead.forbid();
+  decision_is_due_ = false;
+  passed_.clear();
+  frames_.resize(loop.depth);
+  slots_.resize(frames_.back().base + frames_.back().routine->slot_count);
+  enter(*frames_.back().plan, *loop.control->blocks[0], Role::kCondition, loop.values, &loop);
+  return true;
+}
+
+void Executor::decide_turn(Loop& loop, bool go_on) {
   if (!go_on) return finish_loop();
   offer_is_due_ = AcceleratedLoop::is_due(services_, loop.turns, loop.values);
   if (!offer_is_due_) start_turn(loop);

@@ -16,12 +16,12 @@ std::vector<KernelDef> make_kernel_table() {
     table.push_back({op.name, op.is_elementwise() ? run_elementwise : nullptr});
   }
   for (const auto part : {
-           array_kernels,    checkpoint_kernels, convolution_kernels,  dataset_kernels,
-           einsum_kernels,   identity_kernels,   image_kernels,        indexing_kernels,
-           iterator_kernels, linalg_kernels,     list_kernels,         math_kernels,
-           nn_kernels,       random_kernels,     reduction_kernels,    shape_kernels,
-           slicing_kernels,  source_kernels,     tensor_array_kernels, text_kernels,
-           training_kernels, variable_kernels,
+           array_kernels,    checkpoint_kernels, convolution_kernels, dataset_kernels,
+           einsum_kernels,   identity_kernels,   image_kernels,       indexing_kernels,
+           iterator_kernels, linalg_kernels,     list_kernels,        math_kernels,
+           nn_kernels,       random_kernels,     reduction_kernels,   segment_kernels,
+           shape_kernels,    slicing_kernels,    source_kernels,      tensor_array_kernels,
+           text_kernels,     training_kernels,   variable_kernels,
        }) {
     for (const KernelDef& kernel : part()) {
       if (const graph::OpDef* op = graph::find_op(kernel.op)) table[op->index] = kernel;

@@ -183,6 +183,7 @@ std::span<const KernelDef> math_kernels();
 std::span<const KernelDef> nn_kernels();
 std::span<const KernelDef> random_kernels();
 std::span<const KernelDef> reduction_kernels();
+std::span<const KernelDef> segment_kernels();
 std::span<const KernelDef> shape_kernels();
 std::span<const KernelDef> slicing_kernels();
 std::span<const KernelDef> source_kernels();

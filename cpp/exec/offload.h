@@ -34,9 +34,10 @@ class Offload {
   /// Brings back a tensor, or the value of the variable that it is a handle to. False to wait.
   /// Throws InternalError if the device has lost it.
   virtual bool bring_back(Services& services, Tensor& tensor) = 0;
-  /// Eager code reads resource variables without waiting, so they come back as each run ends.
-  /// A 1.x variable stays. False to wait.
+  /// Brings back every resource variable, for code that cannot wait. False to wait.
   virtual bool bring_back_resources(Services& services) = 0;
+  /// Frees what the device keeps of tensors and variables that no longer exist.
+  virtual void trim() = 0;
 };
 
 }  // namespace graphloop::exec

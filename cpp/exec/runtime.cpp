@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "exec/kernel.h"
+#include "exec/offload.h"
 #include "exec/services.h"
 #include "exec/session.h"
 #include "graph/inference.h"
@@ -132,6 +133,11 @@ const Statistics& Runtime::statistics() const { return services_->statistics; }
 std::span<const Note> Runtime::notes() const { return services_->notes; }
 
 std::span<const TensorLifetime> Runtime::timeline() const { return services_->timeline; }
+
+bool Runtime::bring_back_variables() {
+  Offload* offload = backend() == Backend::kWebGpu ? options().gpu->offload() : nullptr;
+  return offload == nullptr || offload->bring_back_resources(*services_);
+}
 
 void Runtime::run_op(const graph::OpDef& op, std::span<const Tensor> inputs,
                      const graph::Attrs& attrs, std::vector<Tensor>& outputs, Origin origin) {

@@ -25,7 +25,7 @@ class Session;
 struct Services;
 
 enum class Backend : uint8_t {
-  kAuto,    ///< kWasm, and the GPU for loops that are large enough to gain from it.
+  kAuto,    ///< kWasm, whose results are the same on every machine.
   kEigen,   ///< Node by node, as written. The reference.
   kWasm,    ///< Hoists, fuses, and emits SIMD code for what is hot.
   kWebGpu,  ///< kWasm, but every elementwise loop is offered to the GPU first.
@@ -71,8 +71,7 @@ struct Options {
   /// through it once already as a Const, so it is best to leave scalars as they are.
   std::function<double(double value, int64_t index, const Shape& shape)> perturb;
 
-  /// Offered each elementwise loop under kWebGpu, and the large ones under kAuto. Leave it unset
-  /// under kAuto if the adapter is a software one.
+  /// Used under kWebGpu alone.
   std::shared_ptr<Accelerator> gpu;
 
   /// Whether to keep `Runtime::timeline`.
@@ -132,6 +131,10 @@ class Runtime {
 
   /// The session of no graph, in which functions are called from eager code.
   Session& eager_session() { return *eager_session_; }
+
+  /// Resource variables stay on a GPU from run to run. They must be back before an op runs eagerly
+  /// on a handle. False to wait and ask again.
+  bool bring_back_variables();
 
   /// Runs one op now, and replaces the contents of `outputs`. Attributes are as for `graph::infer`,
   /// which is called only for a new combination of op, attributes and dtypes. Throws Error.

@@ -16,10 +16,11 @@ class OpTable {
   OpTable() {
     for (const ops::ElementwiseEntry& entry : ops::elementwise_ops()) add_elementwise(entry);
     for (const auto part :
-         {ops::math_ops(), ops::reduction_ops(), ops::array_ops(), ops::joining_ops(),
-          ops::slicing_ops(), ops::gather_ops(), ops::random_ops(), ops::nn_ops(), ops::image_ops(),
-          ops::variable_ops(), ops::training_ops(), ops::control_flow_ops(),
-          ops::tensor_array_ops(), ops::tensor_list_ops(), ops::io_ops(), ops::dataset_ops()}) {
+         {ops::math_ops(), ops::reduction_ops(), ops::segment_ops(), ops::array_ops(),
+          ops::joining_ops(), ops::slicing_ops(), ops::gather_ops(), ops::random_ops(),
+          ops::nn_ops(), ops::image_ops(), ops::variable_ops(), ops::training_ops(),
+          ops::control_flow_ops(), ops::tensor_array_ops(), ops::tensor_list_ops(), ops::io_ops(),
+          ops::dataset_ops()}) {
       for (const ops::Entry& entry : part) add(entry);
     }
   }

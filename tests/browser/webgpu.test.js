@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
 import { expectSameNumbers, LOOPS } from "../programs/gpu-loops.js";
-import { FED_AND_KEPT, MATMUL_LOOP, OPS } from "../programs/gpu-ops.js";
+import {
+  FED_AND_KEPT,
+  KEPT_RESOURCE,
+  MATMUL_LOOP,
+  OPS,
+  untilSettled,
+} from "../programs/gpu-ops.js";
+import { randomGraphs } from "../programs/random-programs.js";
 import { usePlayground } from "./harness.js";
 
 const open = usePlayground();
@@ -43,17 +50,47 @@ print(tf.Session().run(a).tolist())
   expect(await playground.status.innerText()).toContain("on WebGPU");
 });
 
-test.each(Object.entries({ ...LOOPS, ...OPS }))(
-  "WebGPU agrees with Eigen on %s",
-  async (_, source) => {
-    const playground = await open({ draft: source });
-    const reference = await runOn(playground, "eigen");
-    const onGpu = await runOn(playground, "webgpu");
-    expect(onGpu).toMatchObject({ error: null, fallbacks: [] });
-    expect(onGpu.device.dispatches).toBeGreaterThan(0);
-    expectSameNumbers(onGpu.stdout, reference.stdout);
-  },
-);
+/** Runs a program on each backend, holds all to Eigen's numbers, and gives WebGPU's report. */
+async function agreedOnAllBackends(draft) {
+  const playground = await open({ draft });
+  const reference = await runOn(playground, "eigen");
+  expect(reference.error).toBeNull();
+  let report;
+  for (const backend of ["wasm", "webgpu"]) {
+    report = await runOn(playground, backend);
+    expect(report).toMatchObject({ backend, error: null });
+    expectSameNumbers(report.stdout, reference.stdout);
+  }
+  expect(report.device.dispatches).toBeGreaterThan(0);
+  return report;
+}
+
+test.each(Object.entries({ ...LOOPS, ...OPS }))("the backends agree on %s", async (_, source) => {
+  expect((await agreedOnAllBackends(source)).fallbacks).toEqual([]);
+});
+
+test("the backends agree on 40 seeded random graphs", async () => {
+  const { stdout, device } = await agreedOnAllBackends(randomGraphs([...Array(40).keys()]));
+  expect(stdout.trim().split("\n")).toHaveLength(40);
+  expect(device.dispatches).toBeGreaterThan(40 * 10);
+});
+
+test("a condition that depends on data is read back once a batch of turns", async () => {
+  const { stdout, device } = await agreedOnAllBackends(untilSettled("x * 0.99"));
+  expect(JSON.parse(stdout)[0]).toBe(299);
+  expect(device.bytesFromDevice - 4000).toBeLessThanOrEqual(4 * 20);
+});
+
+test("a turn past the end of such a loop may fail, and no one knows", async () => {
+  const { stdout } = await agreedOnAllBackends(untilSettled("x * tf.fill([29], 0.9)[i]"));
+  expect(JSON.parse(stdout)[0]).toBe(29);
+});
+
+test("a resource variable stays on the device until eager code needs it", async () => {
+  const { device } = await agreedOnAllBackends(KEPT_RESOURCE);
+  expect(device.bytesFromDevice).toBe(2 * 4000);
+  expect(device.bytesToDevice).toBe(2 * 4000);
+});
 
 test("a feed crosses to the device at each run, and a variable stays there", async () => {
   const reports = [];
@@ -66,10 +103,7 @@ test("a feed crosses to the device at each run, and a variable stays there", asy
 });
 
 test("a counted loop of matmuls reads nothing back until it ends", async () => {
-  const playground = await open({ draft: MATMUL_LOOP });
-  const reference = await runOn(playground, "eigen");
-  const onGpu = await runOn(playground, "webgpu");
-  expectSameNumbers(onGpu.stdout, reference.stdout);
+  const onGpu = await agreedOnAllBackends(MATMUL_LOOP);
   expect(onGpu.device.dispatches).toBeGreaterThan(600);
   expect(onGpu.device.bytesFromDevice).toBe(16 * 64 * 4);
 });
@@ -97,18 +131,25 @@ test("a float64 loop runs on the CPU, and the page says why", async () => {
   expect(await playground.page.locator(".note").innerText()).toContain("WebGPU has no float64");
 });
 
+const LOSE_DEVICE = `const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function () {
+    const device = await requestDevice.call(this);
+    device.queue.submit = () => device.destroy();
+    return device;
+  }`;
+
+test("a device that is lost with a variable on it ends the run with an error that says so", async () => {
+  const playground = await open({ draft: KEPT_RESOURCE });
+  await playground.page.workers()[0].evaluate(`${LOSE_DEVICE}; undefined`);
+  const { error, stdout } = await runOn(playground, "webgpu");
+  expect(error).toMatchObject({ type: "InternalError", lines: [10] });
+  expect(error.message).toContain("The tensors on the GPU are lost");
+  expect(stdout).toBe("");
+});
+
 test.each([
   ["no adapter", "GPU.prototype.requestAdapter = async () => null", "found no adapter"],
-  [
-    "a device that is lost",
-    `const { requestDevice } = GPUAdapter.prototype;
-     GPUAdapter.prototype.requestDevice = async function () {
-       const device = await requestDevice.call(this);
-       device.queue.submit = () => device.destroy();
-       return device;
-     }; 0`,
-    "GPU",
-  ],
+  ["a device that is lost", LOSE_DEVICE, "GPU"],
 ])("with %s the run finishes on the CPU, with a note", async (_, sabotage, note) => {
   const playground = await open({ draft: HALVING("float32") });
   await playground.page.workers()[0].evaluate(`${sabotage}; undefined`);

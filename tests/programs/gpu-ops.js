@@ -93,3 +93,33 @@ def run(state, weight):
 run(tf.ones([16, 64]), tf.reshape(tf.sin(tf.range(4096.0)), [64, 64]) / 64.0)
 print(total.numpy()[3].tolist())
 `;
+
+/** A resource variable that 50 calls change, and that eager code then reads and changes. */
+export const KEPT_RESOURCE = `import tensorflow as tf
+level = tf.Variable(tf.ones([1000]))
+
+@tf.function
+def lower():
+    level.assign(level * 0.99 + 0.001)
+
+for _ in range(50):
+    lower()
+level.assign_add(tf.ones([1000]))
+lower()
+print(level.numpy()[:2].tolist())
+`;
+
+/** Loops that end when their data says so. `body` may read the counter `i`. */
+export const untilSettled = (body) => `import tensorflow as tf
+
+@tf.function
+def settle(x, limit):
+    i = 0
+    while tf.reduce_max(x) > limit:
+        x = ${body}
+        i += 1
+    return i, x
+
+turns, x = settle(tf.linspace(1.0, 2.0, 1000), tf.constant(0.1))
+print([int(turns)] + x.numpy()[::250].tolist())
+`;

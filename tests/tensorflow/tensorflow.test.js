@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { exportGraph, run } from "../../dist/index.js";
 import { ALL_PASSED, conformance, scratchFolder } from "../node/helpers.js";
-import { randomProgram } from "./random-programs.js";
+import { randomProgram } from "../programs/random-programs.js";
 
 const PYTHON = process.env.GRAPHLOOP_TENSORFLOW;
 const RANDOM_PROGRAMS = 300;

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "exec/eigen/copy.h"
+#include "exec/eigen/indexing.h"
 #include "exec/kernel.h"
 
 namespace graphloop::exec {
@@ -150,6 +151,40 @@ void tile(Context& c) {
   c.set_output(0, std::move(x));
 }
 
+void roll(Context& c) {
+  Tensor x = c.input(0);
+  check_same_shape(c.input(1).shape(), c.input(2).shape(), "shift and axis");
+  for (int64_t i = 0; i < c.input(1).size(); ++i) {
+    const int axis = checked_axis(c.input(2).int_at(i), x.rank());
+    const int64_t size = x.shape()[axis];
+    if (size == 0) continue;
+    const int64_t shift = (c.input(1).int_at(i) % size + size) % size;
+    const auto part = [&](int64_t start, int64_t count) {
+      const View view = View(x.shape()).narrow(axis, start, count);
+      return gather_view(c.pool(), x, view, view.shape);
+    };
+    x = concatenate(c.pool(), std::array{part(size - shift, shift), part(0, size - shift)}, axis);
+  }
+  c.set_output(0, std::move(x));
+}
+
+void reverse_sequence(Context& c) {
+  const Tensor& x = c.input(0);
+  const int steps = checked_axis(c.attr<int64_t>("seq_dim"), x.rank());
+  const int batch = checked_axis(c.attr<int64_t>("batch_dim"), x.rank());
+  if (steps == batch) invalid("batch_dim == seq_dim == ", steps);
+  check_same_shape(c.input(1).shape(), {x.shape()[batch]}, "seq_lengths and the batch");
+  TensorWriter writer(c.pool(), x.dtype(), x.shape());
+  writer.copy(0, x, 0, x.size());
+  for (int64_t i = 0; i < c.input(1).size(); ++i) {
+    const int64_t length = checked_index(c.input(1), i, x.shape()[steps] + 1);
+    const View sequence = View(x.shape()).narrow(batch, i, 1);
+    writer.copy(View(sequence).narrow(steps, 0, length), x,
+                View(sequence).narrow(steps, length - 1, length, -1));
+  }
+  c.set_output(0, writer.finish());
+}
+
 /// What goes before and after each axis.
 std::vector<int64_t> paddings_of(const Context& c) {
   const int rank = c.input(0).rank();
@@ -224,6 +259,8 @@ constexpr KernelDef kArrayKernels[] = {
     {"Transpose", transpose},
     {"InvertPermutation", invert_permutation},
     {"ReverseV2", reverse},
+    {"ReverseSequence", reverse_sequence},
+    {"Roll", roll},
     {"BroadcastTo", broadcast},
     {"Tile", tile},
     {"Pad", pad},

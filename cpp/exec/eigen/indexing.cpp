@@ -1,4 +1,4 @@
-// Kernels whose indices are data: gathers, scatters, segments and searches.
+// Kernels whose indices are data: gathers, scatters and searches.
 #include "exec/eigen/indexing.h"
 
 #include <algorithm>
@@ -11,14 +11,6 @@
 
 namespace graphloop::exec {
 namespace {
-
-int64_t checked_index(const Tensor& indices, int64_t position, int64_t limit) {
-  const int64_t index = indices.int_at(position);
-  if (index < 0 || index >= limit) {
-    invalid("indices[", position, "] = ", index, " is not in [0, ", limit, ")");
-  }
-  return index;
-}
 
 void gather_along_axis(Context& c) {
   const int axis = c.axis_input(2, c.input(0).rank());
@@ -48,35 +40,6 @@ void scatter_into_copy(Context& c, std::string_view op) {
   if (!target.is_unique()) target = target.clone(c.budget());
   const Selection selection = select_cells(target.shape(), c.input(1));
   c.set_output(0, scatter(c, std::move(target), selection, c.input(2), op));
-}
-
-/// Sums the rows of input 0 by the ids in input 1. A negative id drops its row.
-void sum_segments(Context& c, int64_t segments) {
-  const Tensor& data = c.input(0);
-  const Tensor& ids = c.input(1);
-  if (ids.rank() > data.rank() || data.shape().slice(0, ids.rank()) != ids.shape()) {
-    invalid("data.shape = ", data.shape().to_string(),
-            " does not start with segment_ids.shape = ", ids.shape().to_string());
-  }
-  if (segments < 0) invalid("num_segments must not be negative, but is ", segments);
-  const Shape row = data.shape().slice(ids.rank(), data.rank());
-  Tensor sums = zeros(c.pool(), data.dtype(), Shape{segments}.concat(row));
-  const Combiner add(c.services(), "AddV2", data.dtype());
-  const int64_t row_bytes = row.num_elements() * dtype_size(data.dtype());
-  for (int64_t i = 0; i < ids.size(); ++i) {
-    if (ids.int_at(i) < 0) continue;
-    std::byte* sum = sums.mutable_bytes() + checked_index(ids, i, segments) * row_bytes;
-    add.run(sum, sum, {data.bytes() + i * row_bytes}, row.num_elements());
-  }
-  c.set_output(0, std::move(sums));
-}
-
-void sum_sorted_segments(Context& c) {
-  check_rank(c.input(1), 1, "segment_ids");
-  const std::vector<int64_t> ids = c.input(1).to_ints();
-  if (!std::ranges::is_sorted(ids)) invalid("segment ids are not increasing");
-  if (!ids.empty() && ids.front() < 0) invalid("segment ids must be >= 0");
-  sum_segments(c, ids.empty() ? 0 : std::min(ids.back(), INT64_MAX - 1) + 1);
 }
 
 void dynamic_stitch(Context& c) {
@@ -148,6 +111,10 @@ void unique(Context& c) {
   }
   c.set_output(0, gather(c.pool(), x, Tensor::vector(c.budget(), firsts), 0));
   c.set_ints(1, x.shape(), positions);
+  if (c.output_count() == 2) return;
+  std::vector<int64_t> counts(firsts.size());
+  for (const int64_t position : positions) ++counts[position];
+  c.set_ints(2, {std::ssize(counts)}, counts);
 }
 
 constexpr KernelDef kIndexingKernels[] = {
@@ -157,15 +124,24 @@ constexpr KernelDef kIndexingKernels[] = {
     {"TensorScatterUpdate", [](Context& c) { scatter_into_copy(c, ""); }},
     {"TensorScatterAdd", [](Context& c) { scatter_into_copy(c, "AddV2"); }},
     {"TensorScatterSub", [](Context& c) { scatter_into_copy(c, "Sub"); }},
-    {"UnsortedSegmentSum", [](Context& c) { sum_segments(c, c.int_input(2)); }},
-    {"SegmentSum", sum_sorted_segments},
+    {"TensorScatterMax", [](Context& c) { scatter_into_copy(c, "Maximum"); }},
+    {"TensorScatterMin", [](Context& c) { scatter_into_copy(c, "Minimum"); }},
     {"DynamicStitch", dynamic_stitch},
     {"OneHot", one_hot},
     {"Where", where},
     {"Unique", unique},
+    {"UniqueWithCounts", unique},
 };
 
 }  // namespace
+
+int64_t checked_index(const Tensor& indices, int64_t position, int64_t limit) {
+  const int64_t index = indices.int_at(position);
+  if (index < 0 || index >= limit) {
+    invalid("indices[", position, "] = ", index, " is not in [0, ", limit, ")");
+  }
+  return index;
+}
 
 Selection select_rows(const Shape& whole, const Tensor& indices) {
   if (whole.rank() == 0) invalid("params must be at least 1-D, got shape []");

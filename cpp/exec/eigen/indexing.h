@@ -16,6 +16,8 @@ struct Selection {
   Shape shape;        ///< Of all of them together.
 };
 
+/// One of `indices`, which must be below `limit`.
+int64_t checked_index(const Tensor& indices, int64_t position, int64_t limit);
 /// Each index names a position of the first axis.
 Selection select_rows(const Shape& whole, const Tensor& indices);
 /// The last axis of `indices` holds positions of the leading axes.

@@ -77,13 +77,19 @@ void matrix_inverse(Context& c) {
   solve_into_output(c, matrices, std::move(identities));
 }
 
-void matrix_solve(Context& c) {
-  SquareMatrices matrices(c, c.input(0), c.attr<bool>("adjoint"));
+void solve_with(Context& c, const Tensor& left) {
+  SquareMatrices matrices(c, left, c.attr<bool>("adjoint"));
   const Tensor& right = c.input(1);
   check_same_shape(matrices.batch.concat({matrices.side}),
                    right.shape().slice(0, std::max(right.rank() - 1, 0)),
                    "The rows of the matrix and of the right-hand side");
   solve_into_output(c, matrices, cast(c.budget(), right, DType::kFloat64).clone(c.budget()));
+}
+
+void triangular_solve(Context& c) {
+  const bool lower = c.attr<bool>("lower");
+  const auto bands = [&](bool all) { return Tensor::scalar(c.budget(), all ? -1 : 0); };
+  solve_with(c, c.run_op("MatrixBandPart", {c.input(0), bands(lower), bands(!lower)}));
 }
 
 void matrix_determinant(Context& c) {
@@ -124,7 +130,8 @@ void cholesky(Context& c) {
 
 constexpr KernelDef kLinalgKernels[] = {
     {"MatrixInverse", matrix_inverse},
-    {"MatrixSolve", matrix_solve},
+    {"MatrixSolve", [](Context& c) { solve_with(c, c.input(0)); }},
+    {"MatrixTriangularSolve", triangular_solve},
     {"MatrixDeterminant", matrix_determinant},
     {"Cholesky", cholesky},
 };

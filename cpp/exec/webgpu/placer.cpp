@@ -27,6 +27,11 @@ bool any_input(const Context& context, bool (*test)(const Tensor&)) {
   return false;
 }
 
+/// A dataset's functions run within a kernel, where nothing can wait for a variable.
+bool may_call_functions(const graph::OpDef& op) {
+  return op.name.find("Iterator") != std::string_view::npos || op.name.ends_with("Dataset");
+}
+
 /// As the graph has it, so it may be unknown.
 int64_t result_size(const OpCall& call) {
   return call.outputs.empty() ? 0 : call.graph->shape({call.node, 0}).num_elements();
@@ -50,6 +55,9 @@ std::string obstacle_in(const Region& region, std::span<const Tensor> inputs) {
 Offload::Outcome Placer::run_op(Context& context, const OpCall& call) {
   const DeviceKernel* kernel = device_kernel_for(context.op());
   if (kernel == nullptr) {
+    if (may_call_functions(context.op()) && !bring_back_resources(context.services())) {
+      return Outcome::kWaiting;
+    }
     if (!any_input(context, is_on_device)) return Outcome::kLeftToCpu;
     return leave_to_cpu(context, call, "the WebGPU backend has no kernel for it");
   }
@@ -116,8 +124,14 @@ bool Placer::bring_back(Services& services, Tensor& tensor) {
 bool Placer::bring_back_resources(Services& services) {
   // All are asked for before any is waited for.
   std::erase_if(resources_, [&](Tensor handle) { return bring_back(services, handle); });
-  tensors_.sweep();
   return resources_.empty();
+}
+
+void Placer::trim() {
+  std::erase_if(resources_, [](const Tensor& handle) {
+    return handle.is_unique() && handle.payload().use_count() == 1;
+  });
+  tensors_.sweep();
 }
 
 bool Placer::bring_back_inputs(const Context& context, const OpCall& call,

@@ -23,6 +23,7 @@ class Placer final : public Offload {
   Outcome run_region(Services& services, const Region& region, const OpCall& call) override;
   bool bring_back(Services& services, Tensor& tensor) override;
   bool bring_back_resources(Services& services) override;
+  void trim() override;
 
  private:
   /// Brings back each input that `kernel`, which may be null, does not take as data.
@@ -32,7 +33,7 @@ class Placer final : public Offload {
   std::string obstacle_to(const Context& context, const DeviceKernel& kernel) const;
   std::string obstacle_to(const Tensor& tensor) const;
   void deliver(Context& context, Tensor result);
-  /// Notes a variable that an op is about to assign to, if it is one that must come back.
+  /// Notes a variable that an op is about to assign to, if eager code could read it.
   void track_resource(const Context& context);
   /// Whether the device is so far behind that more should not be queued.
   bool is_behind();

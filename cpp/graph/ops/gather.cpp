@@ -129,7 +129,7 @@ void one_hot_shape(ShapeContext& c) {
 void where_shape(ShapeContext& c) { c.set_output({kUnknown, c.input(0).rank()}); }
 
 void unique_shape(ShapeContext& c) {
-  c.set_output({kUnknown});
+  for (TensorType& output : c.outputs()) output.shape = {kUnknown};
   c.set_output(with_rank(c.input(0), 1), 1);
 }
 
@@ -203,12 +203,22 @@ constexpr auto kGatherOps = std::to_array<Entry>({
      [](G g) { tensor_scatter_gradient(g, true); }},
     {"TensorScatterAdd", kTensorScatter, scatter_nd_into_shape,
      [](G g) { tensor_scatter_gradient(g, false); }},
+    {"TensorScatterSub", kTensorScatter, scatter_nd_into_shape,
+     [](G g) {
+       g.set(0, op("Identity", {g.grad()}));
+       g.set(2, -op("GatherNd", {g.grad(), g.input(1)}));
+     }},
+    {"TensorScatterMax", kTensorScatter, scatter_nd_into_shape},
+    {"TensorScatterMin", kTensorScatter, scatter_nd_into_shape},
     {"OneHot",
      "(indices: TI, depth: int32, on_value: T, off_value: T) -> (output: T) [axis: int=-1, T: "
      "type, TI: {index|int8|uint8}=int64]",
      one_hot_shape, no_gradient},
     {"Where", "(input: T) -> (index: int64) [T: {number|bool}=bool]", where_shape, no_gradient},
     {"Unique", "(x: T) -> (y: T, idx: out_idx) [T: type, out_idx: {index}=int32]", unique_shape},
+    {"UniqueWithCounts",
+     "(x: T) -> (y: T, idx: out_idx, count: out_idx) [T: type, out_idx: {index}=int32]",
+     unique_shape},
     {"DynamicStitch", "(indices: N*int32, data: N*T) -> (merged: T) [N: int, T: type]",
      stitch_shape, stitch_gradient},
     {"TopKV2",

@@ -192,8 +192,17 @@ void determinant_gradient(G g) {
 
 void solve_gradient(G g) {
   const bool adjoint = g.attr<bool>("adjoint");
-  const Value db = op("MatrixSolve", {g.input(0), g.grad()}, {{"adjoint", !adjoint}});
-  g.set(0, -(adjoint ? matmul(g.output(), false, db, true) : matmul(db, false, g.output(), true)));
+  const std::string_view name = g.node().op().name;
+  Attrs transposed = g.attrs_for(name);
+  transposed.set("adjoint", !adjoint);
+  const Value db = op(name, {g.input(0), g.grad()}, transposed);
+  Value da = -(adjoint ? matmul(g.output(), false, db, true) : matmul(db, false, g.output(), true));
+  if (name == "MatrixTriangularSolve") {
+    const bool lower = g.attr<bool>("lower");
+    da = op("MatrixBandPart",
+            {da, index_scalar(da, lower ? -1 : 0), index_scalar(da, lower ? 0 : -1)});
+  }
+  g.set(0, da);
   g.set(1, db);
 }
 
@@ -239,6 +248,9 @@ constexpr auto kMathOps = std::to_array<Entry>({
     {"MatrixDeterminant", "(input: T) -> (output: T) [T: {real}]", determinant_shape,
      determinant_gradient},
     {"MatrixSolve", "(matrix: T, rhs: T) -> (output: T) [adjoint: bool=false, T: {real}]",
+     solve_shape, solve_gradient},
+    {"MatrixTriangularSolve",
+     "(matrix: T, rhs: T) -> (output: T) [lower: bool=true, adjoint: bool=false, T: {real}]",
      solve_shape, solve_gradient},
     {"Cholesky", "(input: T) -> (output: T) [T: {real}]", square_matrix_shape, cholesky_gradient},
 });

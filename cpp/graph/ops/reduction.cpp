@@ -1,4 +1,4 @@
-// Ops that combine the elements along some axes: reductions, scans and segment sums.
+// Ops that combine the elements along some axes: reductions and scans.
 #include <algorithm>
 #include <array>
 
@@ -65,20 +65,6 @@ void scan_shape(ShapeContext& c) {
   const std::optional<int64_t> axis = c.scalar(1);
   if (axis && c.input(0).has_rank()) checked_axis(*axis, c.input(0).rank());
   c.set_output(c.input(0));
-}
-
-void unsorted_segment_shape(ShapeContext& c) {
-  const int64_t segments = c.scalar(2).value_or(kUnknown);
-  if (segments < kUnknown) reject(cat("The number of segments, ", segments, ", must be >= 0"));
-  const Shape& ids = c.input(1);
-  if (!ids.has_rank()) return;
-  merge_shapes(leading_dims(c.input(0), ids.rank()), ids);
-  c.set_output(Shape{segments}.concat(dims_from(c.input(0), ids.rank())));
-}
-
-void segment_shape(ShapeContext& c) {
-  merge_dims(dim_of(c.input(0), 0), with_rank(c.input(1), 1)[0]);
-  c.set_output(Shape{kUnknown}.concat(dims_from(c.input(0), 1)));
 }
 
 /// The reduced axes, counted from the front.
@@ -183,16 +169,6 @@ void cumprod_gradient(G g) {
   g.set(op("DivNoNan", {reversed_cumsum(g, g.output() * g.grad()), g.input()}));
 }
 
-/// Rows with a negative id were dropped: they read a row of zeros, which is put before the rest.
-void segment_sum_gradient(G g) {
-  const Value ids = g.input(1);
-  const Value axis = index_scalar(ids, 0);
-  const Value zeros =
-      op("UnsortedSegmentSum", {zeros_like(g.input()), zeros_like(ids), index_scalar(ids, 1)});
-  const Value rows = op("Maximum", {1 + ids, scalar(ids, 0)});
-  g.set(op("GatherV2", {concat({zeros, g.grad()}, axis), rows, axis}));
-}
-
 constexpr auto kReductionOps = std::to_array<Entry>({
     {"Sum", kReduction, reduction_shape, [](G g) { g.set(spread_grad(g)); }},
     {"Mean", kReduction, reduction_shape, mean_gradient},
@@ -205,13 +181,6 @@ constexpr auto kReductionOps = std::to_array<Entry>({
     {"ArgMin", kArgReduction, arg_reduction_shape, no_gradient},
     {"Cumsum", kScan, scan_shape, [](G g) { g.set(reversed_cumsum(g, g.grad())); }},
     {"Cumprod", kScan, scan_shape, cumprod_gradient},
-    {"UnsortedSegmentSum",
-     "(data: T, segment_ids: Tindices, num_segments: Tnumsegments) -> (output: T) [T: {number}, "
-     "Tindices: {index}, Tnumsegments: {index}=int32]",
-     unsorted_segment_shape, segment_sum_gradient},
-    {"SegmentSum",
-     "(data: T, segment_ids: Tindices) -> (output: T) [T: {number}, Tindices: {index}]",
-     segment_shape, [](G g) { g.set(gather(g.grad(), g.input(1))); }},
 });
 
 }  // namespace

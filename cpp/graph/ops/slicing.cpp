@@ -113,6 +113,17 @@ constexpr auto kSlicingOps = std::to_array<Entry>({
     {"ReverseV2",
      "(tensor: T, axis: Tidx) -> (output: T) [Tidx: {index}=int32, T: {number|bool|string}]",
      reverse_shape, [](G g) { g.set(op("ReverseV2", {g.grad(), g.input(1)})); }},
+    {"ReverseSequence",
+     "(input: T, seq_lengths: Tlen) -> (output: T) [seq_dim: int, batch_dim: int=0, T: type, Tlen: "
+     "{index}=int64]",
+     unchanged_shape,
+     [](G g) {
+       g.set(op("ReverseSequence", {g.grad(), g.input(1)}, g.attrs_for("ReverseSequence")));
+     }},
+    {"Roll",
+     "(input: T, shift: Tshift, axis: Taxis) -> (output: T) [T: type, Tshift: {index}, Taxis: "
+     "{index}]",
+     unchanged_shape, [](G g) { g.set(op("Roll", {g.grad(), -g.input(1), g.input(2)})); }},
 });
 
 }  // namespace

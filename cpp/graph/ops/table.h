@@ -29,6 +29,9 @@ struct ElementwiseEntry {
   std::string_view signature;
   std::string_view formula;
   GradientRule gradient;
+  /// Its Python function, where that is the op and no more: the namespaces, a colon, and the names.
+  /// `tensorflow/_exports` says how namespaces are written.
+  std::string_view function = {};
 };
 
 /// The gradient of an op through which none flows.
@@ -40,6 +43,7 @@ void parse_signature(std::string_view signature, OpDef& op);
 std::span<const ElementwiseEntry> elementwise_ops();
 std::span<const Entry> math_ops();
 std::span<const Entry> reduction_ops();
+std::span<const Entry> segment_ops();
 std::span<const Entry> array_ops();
 std::span<const Entry> joining_ops();
 std::span<const Entry> slicing_ops();

@@ -7,6 +7,7 @@
 #include "exec/variable.h"
 #include "modules/autograph/bindings.h"
 #include "modules/autograph/replay.h"
+#include "modules/tensorflow/module.h"
 
 namespace graphloop::modules::tracing {
 namespace {
@@ -204,6 +205,7 @@ Value watched_handles(Vm& vm, const Args& args) {
 
 Value tape_gradient(Vm& vm, const Args& args) {
   args.expect(4);
+  await_variables(vm);
   return vm.list(args.self<EagerTape>().gradient(vm, python::to_vector(vm, args[1]),
                                                  python::to_vector(vm, args[2]),
                                                  python::to_vector(vm, args[3])));

@@ -94,6 +94,7 @@ class BlockReplay final : public python::Task {
   }
 
   Value resume(python::Vm& vm, const Value& /*result*/) override {
+    if (!Runtime::of(vm).execution().bring_back_variables()) return vm.wait();
     Builder builder(vm, {});
     do {
       if (const auto node = frames_.back().replay->advance(builder)) {

@@ -125,6 +125,10 @@ def op(type: str, name: Any, /, *inputs: Any, **attrs: Any) -> Any:
     that is None keeps its default. The result is a tensor; a list, when the op has several
     outputs or a list of them; or the Operation (eagerly, None) when it has none."""
 
+def op_inputs(type: str) -> list[str]: ...
+def op_exports() -> list[tuple[str, str, str]]:
+    """The rows of `tensorflow._exports` that come from the op table."""
+
 def convert(value: Any, dtype: Any = None, name: Any = None, hint: Any = None) -> Any:
     """`tf.convert_to_tensor`."""
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "graph/control_flow.h"
 #include "modules/tensorflow/literals.h"
+#include "modules/tensorflow/module.h"
 #include "python/python.h"
 
 namespace graphloop::modules {
@@ -348,6 +349,7 @@ Value Builder::run_now(const graph::OpDef& op, std::span<const Value> tensors,
   for (const Value& tensor : tensors) {
     if (!tensor.is<EagerTensor>()) refuse_out_of_scope(tensor);
     inputs.push_back(tensor.get<EagerTensor>().value);
+    if (!is_plain(inputs.back().dtype())) await_variables(vm_);
   }
   std::vector<Tensor> results;
   const bool draws = op.state == graph::State::kRandom;

@@ -1,6 +1,7 @@
 // Sorts Python values into TensorFlow's kinds.
 #include "modules/tensorflow/describe.h"
 
+#include "exec/offload.h"
 #include "exec/variable.h"
 #include "modules/numpy/numpy.h"
 #include "modules/tensorflow/objects.h"
@@ -24,7 +25,9 @@ Description describe_variable(const VariableCore& variable) {
     description.output = symbolic->output;
   } else if (const auto* eager = variable.handle.as<EagerTensor>()) {
     const exec::Variable* state = exec::variable_of(eager->value);
-    if (state != nullptr && state->is_initialized()) description.data = state->value();
+    if (state != nullptr && state->is_initialized() && !exec::is_on_device(state->value())) {
+      description.data = state->value();
+    }
   }
   return description;
 }

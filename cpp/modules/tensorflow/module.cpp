@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "exec/variable.h"
 #include "graph/constant_value.h"
+#include "graph/ops/table.h"
 #include "modules/numpy/numpy.h"
 #include "modules/tensorflow/builder.h"
 #include "modules/tensorflow/literals.h"
@@ -31,6 +32,35 @@ Value make_op(Vm& vm, const Args& args) {
   const graph::Attrs attrs = to_attrs(vm, op, args);
   const std::span<const Value> inputs = args.positional().subspan(2);
   return Builder(vm, inputs).apply(op, {args[1], op.name}, inputs, attrs);
+}
+
+Value op_input_names(Vm& vm, const Args& args) {
+  args.expect(1);
+  const auto names = vm.list();
+  for (const graph::ArgDef& input : op_named(vm, args[0]).inputs)
+    names->append(&vm.intern(input.name));
+  return names;
+}
+
+Value exports_of_op_table(Vm& vm, const Args& /*args*/) {
+  const auto rows = vm.list();
+  const auto add_row = [&](std::string_view namespaces, std::string names) {
+    rows->append(
+        vm.tuple({&vm.intern("raw_ops"), &vm.intern(namespaces), vm.str(std::move(names))}));
+  };
+  for (const graph::ops::ElementwiseEntry& entry : graph::ops::elementwise_ops()) {
+    const size_t colon = entry.function.find(':');
+    for (size_t gap = entry.function.find(' ', colon); gap != std::string_view::npos;) {
+      const size_t begin = gap + 1;
+      gap = entry.function.find(' ', begin);
+      add_row(entry.function.substr(0, colon),
+              cat(entry.function.substr(begin, gap - begin), "=", entry.name));
+    }
+  }
+  std::string types;
+  for (const graph::OpDef& op : graph::all_ops()) types.append(op.name).push_back(' ');
+  add_row("tf.raw_ops", std::move(types));
+  return rows;
 }
 
 Value convert_value(Vm& vm, const Args& args) {
@@ -135,6 +165,13 @@ Value restart_seeded_ops(Vm& vm, const Args& /*args*/) {
   return Value::none();
 }
 
+class VariablesTask final : public python::Task {
+ public:
+  Value resume(Vm& vm, const Value& /*result*/) override {
+    return Runtime::of(vm).execution().bring_back_variables() ? Value::none() : vm.wait();
+  }
+};
+
 Value error_class_named(Vm& vm, const Args& args) {
   args.expect(1);
   python::Type* cls = vm.exception_class(python::to_text(vm, args[0]));
@@ -157,6 +194,8 @@ Value add_report_note(Vm& vm, const Args& args) {
 
 constexpr python::FunctionSpec kTensorFlowFunctions[] = {
     {"op", make_op},
+    {"op_inputs", op_input_names},
+    {"op_exports", exports_of_op_table},
     {"convert", convert_value},
     {"constant", make_constant, static_cast<int>(Padding::kLoneElement)},
     {"constant_v1", make_constant, static_cast<int>(Padding::kLastElement)},
@@ -176,6 +215,8 @@ constexpr python::FunctionSpec kTensorFlowFunctions[] = {
     {"reset_default_graph", runtime_action<&Runtime::reset_default_graph>},
     {"set_graph_class", set_default_graph_class},
     {"restart_seeded_ops", restart_seeded_ops},
+    {"bring_back_variables",
+     [](Vm& vm, const Args&) { return vm.start(std::make_unique<VariablesTask>()); }},
     {"error_class", error_class_named},
     {"nearest_name", nearest_among},
     {"note", add_report_note},
@@ -188,6 +229,12 @@ constexpr const python::TypeSpec* kTensorFlowTypes[] = {
 };
 
 }  // namespace
+
+void await_variables(Vm& vm) {
+  if (Runtime::of(vm).execution().bring_back_variables()) return;
+  const Value module = python::import_module(vm, kTensorFlowModule.name);
+  python::call(vm, python::get_attr(vm, module, "bring_back_variables"), {});
+}
 
 const python::ModuleSpec kTensorFlowModule{
     .name = "_tensorflow", .functions = kTensorFlowFunctions, .types = kTensorFlowTypes};

@@ -7,6 +7,9 @@ namespace graphloop::modules {
 
 extern const python::ModuleSpec kTensorFlowModule;
 
+/// Returns once no resource variable is on a GPU. May ask.
+void await_variables(python::Vm& vm);
+
 /// Registers `tf.errors.InvalidArgumentError` and its kin, so that `Error` can name them.
 void define_tensorflow_errors(python::Vm& vm);
 

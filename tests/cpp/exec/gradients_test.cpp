@@ -194,12 +194,34 @@ std::vector<GradientCase> math_cases() {
       {"UnsortedSegmentSum",
        {{4, 2}},
        [](X x) { return op("UnsortedSegmentSum", {x[0], ints(x, {2, -1, 0, 2}), one_int(x, 3)}); }},
-      plain("SegmentSum", {{3, 2}}, {}, {{0, 0, 1}}),
+      {"DynamicPartition",
+       {{4, 2}},
+       [](X x) {
+         const Values parts = op_list("DynamicPartition", std::array{x[0], ints(x, {1, 0, 0, 1})},
+                                      {{"num_partitions", int64_t{2}}});
+         return in_order(parts);
+       }},
+      plain("Roll", {{3, 4}}, {}, {{1, -5}, {0, 1}}),
+      plain("ReverseSequence", {{2, 3}}, {{"seq_dim", int64_t{1}}}, {{3, 2}}),
   };
+  for (const std::string name : {"SegmentSum", "SegmentMean", "SegmentMax", "SegmentMin"}) {
+    cases.push_back(plain(name, {{3, 2}}, {}, {{0, 0, 2}}));
+  }
+  for (const std::string name : {"UnsortedSegmentMax", "UnsortedSegmentMin"}) {
+    cases.push_back({name, {{4, 2}}, [=](X x) {
+                       return op(name, {x[0], ints(x, {1, -1, 0, 1}), one_int(x, 2)});
+                     }});
+  }
   for (const bool first : {false, true}) {
     cases.push_back({"MatrixInverse", {{3, 3}}, [=](X x) {
                        return op("MatrixInverse", {regular(x[0])}, {{"adjoint", first}});
                      }});
+    for (const bool lower : {false, true}) {
+      cases.push_back({"MatrixTriangularSolve", {{3, 3}, {3, 2}}, [=](X x) {
+                         return op("MatrixTriangularSolve", {regular(x[0]), x[1]},
+                                   {{"adjoint", first}, {"lower", lower}});
+                       }});
+    }
     cases.push_back({"MatrixSolve", {{3, 3}, {3, 2}}, [=](X x) {
                        return op("MatrixSolve", {regular(x[0]), x[1]}, {{"adjoint", first}});
                      }});
@@ -312,6 +334,9 @@ std::vector<GradientCase> array_cases() {
       {"TensorScatterAdd",
        {{2, 3}, {2}},
        [=](X x) { return op("TensorScatterAdd", {x[0], corners(x), x[1]}); }},
+      {"TensorScatterSub",
+       {{2, 3}, {2}},
+       [=](X x) { return op("TensorScatterSub", {x[0], corners(x), x[1]}); }},
       {"DynamicStitch",
        {{2}, {1}},
        [](X x) { return op("DynamicStitch", {ints(x, {2, 0}), ints(x, {1}), x[0], x[1]}); }},

@@ -58,6 +58,7 @@ ROWS: list[tuple[str, str, str]] = [
         "Variable=VariableV1 global_variables local_variables trainable_variables model_variables "
         "moving_average_variables variables_initializer global_variables_initializer "
         "local_variables_initializer tables_initializer is_variable_initialized "
+        "initialize_all_tables=tables_initializer "
         "enable_resource_variables disable_resource_variables all_variables=global_variables "
         "initialize_variables=variables_initializer "
         "initialize_all_variables=global_variables_initializer "
@@ -90,7 +91,8 @@ ROWS: list[tuple[str, str, str]] = [
         "v1",
         "random_uniform_initializer=RandomUniform random_normal_initializer=RandomNormal "
         "truncated_normal_initializer=TruncatedNormal variance_scaling_initializer=VarianceScaling "
-        "glorot_uniform_initializer=GlorotUniform glorot_normal_initializer=GlorotNormal",
+        "glorot_uniform_initializer=GlorotUniform glorot_normal_initializer=GlorotNormal "
+        "uniform_unit_scaling_initializer=UniformUnitScaling",
     ),
     (
         "initializers",
@@ -116,6 +118,8 @@ ROWS: list[tuple[str, str, str]] = [
         "variance_scaling_initializer=contrib_variance_scaling",
     ),
     ("saver", "v1.train", "Saver"),
+    ("coordinator", "tf.train", "Coordinator"),
+    ("coordinator", "v1.train", "start_queue_runners"),
     ("checkpoints", "tf.train", "latest_checkpoint get_checkpoint_state"),
     ("checkpoints", "v1.train", "checkpoint_exists remove_checkpoint"),
     ("moving_averages", "tf.train", "ExponentialMovingAverage"),

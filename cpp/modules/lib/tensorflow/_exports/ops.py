@@ -6,26 +6,29 @@ ROWS: list[tuple[str, str, str]] = [
     (
         "elementwise",
         "tf tf.math",
-        "abs=absolute acos acosh add asin asinh atan atan2 atanh cos cosh divide equal exp floor "
-        "greater greater_equal less less_equal logical_and logical_not logical_or maximum minimum "
-        "multiply negative not_equal pow=power round=round_half_even scalar_mul sigmoid sign sin "
-        "sinh sqrt square subtract tan tanh truediv",
+        "abs=absolute add atan2 cos divide equal exp floor less less_equal logical_and logical_not "
+        "logical_or maximum minimum multiply negative not_equal pow=power round=round_half_even "
+        "scalar_mul sigmoid sign sqrt square subtract tanh truediv",
     ),
     (
         "elementwise",
         "v1 tf.math",
-        "ceil erf erfc expm1 floordiv floormod mod=floormod is_finite is_inf is_nan lgamma log "
-        "log1p log_sigmoid logical_xor reciprocal rint rsqrt squared_difference",
+        "ceil erfc floordiv is_finite log log1p log_sigmoid logical_xor rsqrt squared_difference",
     ),
-    ("elementwise", "tf", "cast is_tensor realdiv truncatediv truncatemod"),
+    ("elementwise", "tf", "cast is_tensor is_symbolic_tensor"),
     ("elementwise", "tf.dtypes", "cast"),
-    ("elementwise", "tf.math", "divide_no_nan multiply_no_nan xdivy xlogy"),
+    (
+        "elementwise",
+        "tf.math",
+        "divide_no_nan multiply_no_nan reciprocal_no_nan xdivy xlog1py polyval",
+    ),
+    ("raw_ops", "v1", "inv=Reciprocal"),
     ("elementwise", "tf.nn", "sigmoid tanh"),
     (
         "elementwise",
         "v1",
-        "div div_no_nan=divide_no_nan floor_div to_float to_double to_int32 to_int64 "
-        "mul=multiply sub=subtract neg=negative inv=reciprocal",
+        "div div_no_nan=divide_no_nan to_float to_double to_int32 to_int64 "
+        "mul=multiply sub=subtract neg=negative",
     ),
     (
         "reductions",
@@ -33,7 +36,15 @@ ROWS: list[tuple[str, str, str]] = [
         "reduce_sum reduce_mean reduce_prod reduce_max reduce_min reduce_all reduce_any "
         "reduce_logsumexp add_n cumsum",
     ),
-    ("reductions", "v1 tf.math", "cumprod count_nonzero segment_sum unsorted_segment_sum"),
+    ("reductions", "v1 tf.math", "cumprod count_nonzero"),
+    (
+        "segments",
+        "v1 tf.math",
+        "segment_sum segment_mean segment_max segment_min segment_prod unsorted_segment_sum "
+        "unsorted_segment_mean unsorted_segment_max unsorted_segment_min unsorted_segment_prod "
+        "unsorted_segment_sqrt_n",
+    ),
+    ("segments", "tf", "dynamic_partition"),
     ("reductions", "tf.math", "reduce_std reduce_variance"),
     ("reductions", "v1 v1.math", "argmax=argmax_v1 argmin=argmin_v1 accumulate_n=accumulate_n_v1"),
     ("reductions", "v1", "arg_max=argmax arg_min=argmin"),
@@ -48,7 +59,14 @@ ROWS: list[tuple[str, str, str]] = [
         "identity identity_n stop_gradient ensure_shape rank reshape expand_dims squeeze repeat "
         "broadcast_to tile "
         "reverse concat stack unstack split slice=take_slice scatter_nd tensor_scatter_nd_update "
-        "tensor_scatter_nd_add unique",
+        "tensor_scatter_nd_add tensor_scatter_nd_sub tensor_scatter_nd_max tensor_scatter_nd_min "
+        "unique unique_with_counts roll reverse_sequence",
+    ),
+    (
+        "array_ops",
+        "v1",
+        "tensor_scatter_update=tensor_scatter_nd_update tensor_scatter_add=tensor_scatter_nd_add "
+        "tensor_scatter_sub=tensor_scatter_nd_sub",
     ),
     (
         "array_ops",
@@ -74,14 +92,16 @@ ROWS: list[tuple[str, str, str]] = [
         "linalg",
         "tf.linalg",
         "matvec matrix_transpose diag=matrix_diag diag_part=matrix_diag_part tensor_diag=diag "
-        "tensor_diag_part=diag_part band_part trace inv=inverse det=determinant solve cholesky",
+        "tensor_diag_part=diag_part band_part trace inv=inverse det=determinant solve cholesky "
+        "triangular_solve cholesky_solve normalize",
     ),
     (
         "linalg",
         "v1",
         "matrix_transpose matrix_diag matrix_diag_part diag diag_part trace cholesky "
         "matrix_band_part=band_part matrix_inverse=inverse matrix_determinant=determinant "
-        "matrix_solve=solve batch_matmul=matmul",
+        "matrix_solve=solve batch_matmul=matmul matrix_triangular_solve=triangular_solve "
+        "cholesky_solve",
     ),
     ("contractions", "tf tf.linalg", "tensordot einsum"),
     ("clip_ops", "tf", "clip_by_value clip_by_norm clip_by_global_norm"),
@@ -101,6 +121,9 @@ ROWS: list[tuple[str, str, str]] = [
         "log_softmax bias_add l2_loss l2_normalize batch_normalization",
     ),
     ("nn_ops", "tf.math", "softplus softsign softmax log_softmax l2_normalize"),
+    ("nn_ops", "v1.nn", "crelu=crelu_v1 relu_layer"),
+    ("nn_ops", "v2.nn", "crelu"),
+    ("nn_ops", "v1.math", "in_top_k=in_top_k_v1"),
     ("nn_ops", "tf.linalg", "l2_normalize"),
     ("nn_ops", "v2.nn", "moments dropout embedding_lookup"),
     ("nn_ops", "v2.nn v2.math", "in_top_k"),
@@ -132,7 +155,7 @@ ROWS: list[tuple[str, str, str]] = [
         "tf.nn",
         "depthwise_conv2d local_response_normalization lrn=local_response_normalization",
     ),
-    ("rnn", "v1.nn", "static_rnn dynamic_rnn static_bidirectional_rnn"),
+    ("rnn", "v1.nn", "static_rnn dynamic_rnn static_bidirectional_rnn bidirectional_dynamic_rnn"),
     ("rnn", "v1.contrib.rnn", "static_rnn static_bidirectional_rnn"),
     (
         "rnn_cells",
@@ -169,7 +192,7 @@ ROWS: list[tuple[str, str, str]] = [
         "losses",
         "v1.losses",
         "Reduction compute_weighted_loss mean_squared_error absolute_difference huber_loss "
-        "log_loss hinge_loss softmax_cross_entropy sigmoid_cross_entropy "
+        "cosine_distance log_loss hinge_loss softmax_cross_entropy sigmoid_cross_entropy "
         "sparse_softmax_cross_entropy add_loss get_losses get_regularization_losses "
         "get_regularization_loss get_total_loss",
     ),
@@ -178,16 +201,24 @@ ROWS: list[tuple[str, str, str]] = [
     ("statistics", "v1 v1.math", "confusion_matrix=confusion_matrix_v1"),
     ("statistics", "v2.math", "confusion_matrix"),
     ("statistics", "tf.math tf.nn", "zero_fraction"),
-    ("checks", "v1 v1.debugging", "assert_non_negative=assert_non_negative_v1"),
     ("metrics", "v1.metrics", "mean accuracy mean_absolute_error mean_squared_error"),
     (
         "checks",
         "v1 v1.debugging",
         "assert_equal=assert_equal_v1 assert_less=assert_less_v1 assert_greater=assert_greater_v1 "
-        "assert_less_equal=assert_less_equal_v1 assert_greater_equal=assert_greater_equal_v1",
+        "assert_less_equal=assert_less_equal_v1 assert_greater_equal=assert_greater_equal_v1 "
+        "assert_none_equal=assert_none_equal_v1 assert_positive=assert_positive_v1 "
+        "assert_negative=assert_negative_v1 assert_non_negative=assert_non_negative_v1 "
+        "assert_non_positive=assert_non_positive_v1",
     ),
     ("checks", "v2 v2.debugging", "assert_equal assert_less assert_greater"),
-    ("checks", "v2.debugging", "assert_less_equal assert_greater_equal"),
+    (
+        "checks",
+        "v2.debugging",
+        "assert_less_equal assert_greater_equal assert_none_equal assert_positive assert_negative "
+        "assert_non_negative assert_non_positive assert_all_finite",
+    ),
+    ("checks", "v1", "verify_tensor_all_finite=assert_all_finite"),
     ("strings", "tf tf.strings", "as_string"),
     ("strings", "tf.strings", "join"),
     ("strings", "v1", "string_join=join"),

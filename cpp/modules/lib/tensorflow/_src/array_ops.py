@@ -156,6 +156,24 @@ def reverse(tensor: Any, axis: Any, name: Any = None) -> Any:
     return op("ReverseV2", name, tensor, axis)
 
 
+def roll(input: Any, shift: Any, axis: Any, name: Any = None) -> Any:
+    return op("Roll", name, input, shift, axis)
+
+
+def reverse_sequence(
+    input: Any,
+    seq_lengths: Any,
+    seq_axis: int | None = None,
+    batch_axis: int | None = None,
+    name: Any = None,
+    seq_dim: int | None = None,
+    batch_dim: int | None = None,
+) -> Any:
+    steps = renamed("seq_axis", seq_axis, "seq_dim", seq_dim)
+    batch = renamed("batch_axis", batch_axis, "batch_dim", batch_dim)
+    return op("ReverseSequence", name, input, seq_lengths, seq_dim=steps, batch_dim=batch)
+
+
 def concat(values: Any, axis: Any, name: Any = "concat") -> Any:
     if isinstance(values, int) and isinstance(axis, (list, tuple)):
         values, axis = axis, values  # The order before 1.0.
@@ -317,6 +335,18 @@ def tensor_scatter_nd_add(tensor: Any, indices: Any, updates: Any, name: Any = N
     return op("TensorScatterAdd", name, tensor, indices, updates)
 
 
+def tensor_scatter_nd_sub(tensor: Any, indices: Any, updates: Any, name: Any = None) -> Any:
+    return op("TensorScatterSub", name, tensor, indices, updates)
+
+
+def tensor_scatter_nd_max(tensor: Any, indices: Any, updates: Any, name: Any = None) -> Any:
+    return op("TensorScatterMax", name, tensor, indices, updates)
+
+
+def tensor_scatter_nd_min(tensor: Any, indices: Any, updates: Any, name: Any = None) -> Any:
+    return op("TensorScatterMin", name, tensor, indices, updates)
+
+
 def dynamic_stitch(indices: Any, data: Any, name: Any = None) -> Any:
     return op("DynamicStitch", name, list(indices), list(data))
 
@@ -329,6 +359,12 @@ def unique(x: Any, out_idx: Any = "int32", name: Any = None) -> Any:
     from tensorflow._src.results import Unique
 
     return Unique(*op("Unique", name, x, out_idx=as_dtype(out_idx)))
+
+
+def unique_with_counts(x: Any, out_idx: Any = "int32", name: Any = None) -> Any:
+    from tensorflow._src.results import UniqueWithCounts
+
+    return UniqueWithCounts(*op("UniqueWithCounts", name, x, out_idx=as_dtype(out_idx)))
 
 
 def boolean_mask(tensor: Any, mask: Any, name: Any = "boolean_mask", axis: Any = None) -> Any:

@@ -7,7 +7,8 @@ from typing import Any
 
 from _tensorflow import convert, error_class, executing_eagerly, op, scope
 
-from tensorflow._src.dependencies import no_op
+from tensorflow._src.dependencies import no_op, with_dependencies
+from tensorflow._src.graphs import colocate_with
 from tensorflow._src.reductions import reduce_all
 
 
@@ -49,16 +50,39 @@ def _assertion(word: str, op_type: str, symbol: str) -> tuple[Callable[..., Any]
 
 
 assert_equal_v1, assert_equal = _assertion("equal", "Equal", "==")
+assert_none_equal_v1, assert_none_equal = _assertion("none_equal", "NotEqual", "!=")
 assert_less_v1, assert_less = _assertion("less", "Less", "<")
 assert_less_equal_v1, assert_less_equal = _assertion("less_equal", "LessEqual", "<=")
 assert_greater_v1, assert_greater = _assertion("greater", "Greater", ">")
 assert_greater_equal_v1, assert_greater_equal = _assertion("greater_equal", "GreaterEqual", ">=")
 
 
-def assert_non_negative_v1(
-    x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
-) -> Any:
-    with scope(name, "assert_non_negative", x):
+def _sign_assertion(word: str, symbol: str) -> tuple[Callable[..., Any], ...]:
+    def v1(
+        x: Any, data: Any = None, summarize: Any = None, message: Any = None, name: Any = None
+    ) -> Any:
+        with scope(name, "assert_" + word, x):
+            x = convert(x, name="x")
+            claim = f"Condition x {symbol} 0 did not hold element-wise:"
+            shown = data or [message or "", claim, "x = ", x]
+            zero = convert(0, x.dtype)
+            check = assert_less_equal_v1 if "=" in symbol else assert_less_v1
+            return check(*((zero, x) if ">" in symbol else (x, zero)), shown, summarize)
+
+    def v2(x: Any, message: Any = None, summarize: Any = None, name: Any = None) -> Any:
+        return v1(x, None, summarize, message, name)
+
+    return v1, v2
+
+
+assert_positive_v1, assert_positive = _sign_assertion("positive", ">")
+assert_negative_v1, assert_negative = _sign_assertion("negative", "<")
+assert_non_negative_v1, assert_non_negative = _sign_assertion("non_negative", ">=")
+assert_non_positive_v1, assert_non_positive = _sign_assertion("non_positive", "<=")
+
+
+def assert_all_finite(x: Any, message: str, name: Any = None) -> Any:
+    with scope(name, "VerifyFinite", x):
         x = convert(x, name="x")
-        shown = data or [message or "", "Condition x >= 0 did not hold element-wise:", "x = ", x]
-        return assert_less_equal_v1(convert(0, x.dtype), x, shown, summarize)
+        with colocate_with(x):
+            return with_dependencies([op("CheckNumerics", None, x, message=message)], x)

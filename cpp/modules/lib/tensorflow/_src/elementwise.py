@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from _tensorflow import DType, Tensor, VariableCore, as_dtype, convert, op, scope
+from _tensorflow import DType, SymbolicTensor, Tensor, VariableCore, as_dtype, convert, op, scope
 
 _QUOTIENT_TYPES = {
     "int8": "float32",
@@ -39,44 +39,23 @@ def _cast_to(dtype: str, default_name: str) -> Callable[..., Any]:
 
 
 absolute = _unary("Abs")
-acos = _unary("Acos")
-acosh = _unary("Acosh")
-asin = _unary("Asin")
-asinh = _unary("Asinh")
-atan = _unary("Atan")
-atanh = _unary("Atanh")
 ceil = _unary("Ceil")
 cos = _unary("Cos")
-cosh = _unary("Cosh")
-erf = _unary("Erf")
 erfc = _unary("Erfc")
 exp = _unary("Exp")
-expm1 = _unary("Expm1")
 floor = _unary("Floor")
 is_finite = _unary("IsFinite")
-is_inf = _unary("IsInf")
-is_nan = _unary("IsNan")
-lgamma = _unary("Lgamma")
 log = _unary("Log")
 log1p = _unary("Log1p")
 logical_not = _unary("LogicalNot")
 negative = _unary("Neg")
-reciprocal = _unary("Reciprocal")
-rint = _unary("Rint")
 rsqrt = _unary("Rsqrt")
 sigmoid = _unary("Sigmoid")
-sin = _unary("Sin")
-sinh = _unary("Sinh")
 sqrt = _unary("Sqrt")
 square = _unary("Square")
-tan = _unary("Tan")
 tanh = _unary("Tanh")
 
 equal = _binary("Equal")
-floormod = _binary("FloorMod")
-floor_div = _binary("FloorDiv")
-greater = _binary("Greater")
-greater_equal = _binary("GreaterEqual")
 less = _binary("Less")
 less_equal = _binary("LessEqual")
 logical_and = _binary("LogicalAnd")
@@ -86,12 +65,8 @@ minimum = _binary("Minimum")
 multiply = _binary("Mul")
 not_equal = _binary("NotEqual")
 power = _binary("Pow")
-realdiv = _binary("RealDiv")
 squared_difference = _binary("SquaredDifference")
 subtract = _binary("Sub")
-truncatediv = _binary("TruncateDiv")
-truncatemod = _binary("TruncateMod")
-xlogy = _binary("Xlogy")
 
 to_float = _cast_to("float32", "ToFloat")
 to_double = _cast_to("float64", "ToDouble")
@@ -160,6 +135,30 @@ def multiply_no_nan(x: Any, y: Any, name: Any = None) -> Any:
 def xdivy(x: Any, y: Any, name: Any = None) -> Any:
     with scope(name, "xdivy", x):
         return op("Xdivy", None, x, y)
+
+
+def xlog1py(x: Any, y: Any, name: Any = None) -> Any:
+    with scope(name, "xlog1py", x):
+        return op("Xlog1py", None, x, y)
+
+
+def reciprocal_no_nan(x: Any, name: Any = None) -> Any:
+    with scope(name, "reciprocal_no_nan", x) as name:
+        x = convert(x, name="x")
+        return op("DivNoNan", name, convert(1, x.dtype.base_dtype, "one"), x)
+
+
+def polyval(coeffs: list[Any], x: Any, name: Any = None) -> Any:
+    with scope(name, "polyval", coeffs, x):
+        x = convert(x, name="x")
+        total, *rest = [convert(each, name=f"coeff_{i}") for i, each in enumerate(coeffs)]
+        for coefficient in rest:
+            total = coefficient + total * x
+        return total
+
+
+def is_symbolic_tensor(tensor: Any) -> bool:
+    return isinstance(tensor, SymbolicTensor)
 
 
 def div(x: Any, y: Any, name: Any = None) -> Any:

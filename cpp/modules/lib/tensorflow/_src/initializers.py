@@ -119,6 +119,17 @@ class VarianceScaling(Initializer):
         return random_ops.truncated_normal(shape, 0.0, stddev, dtype, self.seed)
 
 
+class UniformUnitScaling(Initializer):
+    def __init__(self, factor: float = 1.0, seed: Any = None, dtype: Any = "float32") -> None:
+        super().__init__(dtype)
+        self.factor, self.seed = factor, seed
+
+    def _make(self, shape: Any, dtype: Any) -> Any:
+        inputs = max(1, math.prod(TensorShape(shape).as_list()[:-1]))
+        limit = self.factor * math.sqrt(3 / inputs)
+        return random_ops.uniform(shape, -limit, limit, dtype, self.seed)
+
+
 def _fans(dims: list[int]) -> dict[str, float]:
     """The last two axes are inputs and outputs, and any before them a kernel's window."""
     window = math.prod(dims[:-2])

@@ -142,6 +142,28 @@ def solve(matrix: Any, rhs: Any, adjoint: bool = False, name: Any = None) -> Any
     return op("MatrixSolve", name, matrix, rhs, adjoint=adjoint)
 
 
+def triangular_solve(
+    matrix: Any, rhs: Any, lower: bool = True, adjoint: bool = False, name: Any = None
+) -> Any:
+    with scope(name, "triangular_solve", matrix, rhs):
+        return op("MatrixTriangularSolve", None, matrix, rhs, lower=lower, adjoint=adjoint)
+
+
+def cholesky_solve(chol: Any, rhs: Any, name: Any = None) -> Any:
+    with scope(name, "cholesky_solve", chol, rhs):
+        halfway = op("MatrixTriangularSolve", None, chol, rhs)
+        return op("MatrixTriangularSolve", None, chol, halfway, adjoint=True)
+
+
+def normalize(
+    tensor: Any, ord: Any = "euclidean", axis: Any = None, name: Any = None
+) -> tuple[Any, Any]:
+    with scope(name, "normalize", tensor):
+        tensor = convert(tensor)
+        length = norm(tensor, ord, axis, keepdims=True)
+        return tensor / length, length
+
+
 def cholesky(input: Any, name: Any = None) -> Any:
     return op("Cholesky", name, input)
 

@@ -9,6 +9,7 @@ import _tensorflow
 from _tensorflow import constant, constant_value, convert, executing_eagerly, op
 
 from tensorflow._src import array_ops, cross_entropy, elementwise, fills, graphs
+from tensorflow._src.arguments import renamed
 from tensorflow._src.dependencies import no_op
 from tensorflow._src.elementwise import cast, multiply, subtract
 from tensorflow._src.graphs import GraphKeys
@@ -159,6 +160,19 @@ def hinge_loss(labels: Any, logits: Any, *args: Any, **kwargs: Any) -> Any:
         return op("Relu", None, subtract(ones, multiply(signs, logits)))
 
     return _elementwise_loss("hinge_loss", measure)(labels, logits, *args, **kwargs)
+
+
+def cosine_distance(
+    labels: Any, predictions: Any, axis: Any = None, *args: Any, dim: Any = None, **kwargs: Any
+) -> Any:
+    axis = renamed("axis", axis, "dim", dim)
+    if axis is None:
+        raise ValueError("You must specify argument `axis`.")
+
+    def measure(predictions: Any, labels: Any) -> Any:
+        return 1 - reduce_sum(multiply(predictions, labels), (axis,), keepdims=True)
+
+    return _elementwise_loss("cosine_distance_loss", measure)(labels, predictions, *args, **kwargs)
 
 
 def _logits_and_labels(logits: Any, labels: Any) -> tuple[Any, Any]:

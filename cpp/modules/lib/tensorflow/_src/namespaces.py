@@ -53,10 +53,16 @@ def _find(path: str, name: str) -> Any:
             for entry in names.split():
                 public, _, own = entry.partition("=")
                 if public == name:
-                    return _called(name, getattr(_load(module), own or name))
+                    return _called(name, _member(module, own, name))
     if name in _children(path):
         return namespace(f"{path}.{name}")
     raise AttributeError(_explain_absence(path, name))
+
+
+def _member(module: str, own: str, name: str) -> Any:
+    if module != "raw_ops":
+        return getattr(_load(module), own or name)
+    return _load(module).plain_function(own) if own else _load(module).raw_op(name)
 
 
 def _called(name: str, member: Any) -> Any:

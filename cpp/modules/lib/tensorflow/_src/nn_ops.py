@@ -100,6 +100,25 @@ def xw_plus_b(x: Any, weights: Any, biases: Any, name: Any = None) -> Any:
         return bias_add(matmul(x, weights), biases, name=name)
 
 
+def relu_layer(x: Any, weights: Any, biases: Any, name: Any = None) -> Any:
+    from tensorflow._src.linalg import matmul
+
+    with scope(name, "relu_layer", x, weights, biases) as name:
+        x, weights = convert(x, name="x"), convert(weights, name="weights")
+        biases = convert(biases, name="biases")
+        return op("Relu", name, bias_add(matmul(x, weights), biases))
+
+
+def crelu(features: Any, axis: Any = -1, name: Any = None) -> Any:
+    with scope(name, "CRelu", features) as name:
+        features = convert(features, name="features")
+        return op("Relu", None, array_ops.concat([features, -features], axis, name))
+
+
+def crelu_v1(features: Any, name: Any = None, axis: Any = -1) -> Any:
+    return crelu(features, axis, name)
+
+
 def l2_loss(t: Any, name: Any = None) -> Any:
     return op("L2Loss", name, t)
 

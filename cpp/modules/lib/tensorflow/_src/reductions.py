@@ -137,14 +137,6 @@ def cumprod(
     return op("Cumprod", name, x, axis, exclusive=exclusive, reverse=reverse)
 
 
-def segment_sum(data: Any, segment_ids: Any, name: Any = None) -> Any:
-    return op("SegmentSum", name, data, segment_ids)
-
-
-def unsorted_segment_sum(data: Any, segment_ids: Any, num_segments: Any, name: Any = None) -> Any:
-    return op("UnsortedSegmentSum", name, data, segment_ids, num_segments)
-
-
 def _term(term: Any) -> Any:
     """A regularizer's penalty is made anew for each sum."""
     return term._afresh() if hasattr(term, "_afresh") else convert(term)

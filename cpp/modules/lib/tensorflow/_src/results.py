@@ -6,3 +6,4 @@ from collections import namedtuple
 
 TopKV2 = namedtuple("TopKV2", ["values", "indices"])
 Unique = namedtuple("Unique", ["y", "idx"])
+UniqueWithCounts = namedtuple("UniqueWithCounts", ["y", "idx", "count"])  # type: ignore[assignment]

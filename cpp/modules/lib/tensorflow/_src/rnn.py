@@ -113,3 +113,34 @@ def dynamic_rnn(
         outputs = written.stack()
         outputs.set_shape(sequence.shape[:2].concatenate([cell.output_size]))
         return by_time(outputs), state
+
+
+def bidirectional_dynamic_rnn(
+    cell_fw: Any,
+    cell_bw: Any,
+    inputs: Any,
+    sequence_length: Any = None,
+    initial_state_fw: Any = None,
+    initial_state_bw: Any = None,
+    dtype: Any = None,
+    parallel_iterations: int | None = None,
+    swap_memory: bool = False,
+    time_major: bool = False,
+    scope: Any = None,
+) -> tuple[Any, Any]:
+    def backwards(x: Any) -> Any:
+        steps = 0 if time_major else 1
+        if sequence_length is None:
+            return array_ops.reverse(x, [steps])
+        return array_ops.reverse_sequence(x, sequence_length, steps, 1 - steps)
+
+    options = (dtype, parallel_iterations, swap_memory, time_major)
+    with variable_scope(scope or "bidirectional_rnn"):
+        ahead, last = dynamic_rnn(
+            cell_fw, inputs, sequence_length, initial_state_fw, *options, "fw"
+        )
+        inputs = backwards(inputs)
+        back, first = dynamic_rnn(
+            cell_bw, inputs, sequence_length, initial_state_bw, *options, "bw"
+        )
+    return (ahead, backwards(back)), (last, first)

@@ -131,6 +131,14 @@ function buildPool(r, inputs, operations) {
   return { lines, made: pool.slice(inputs.length) };
 }
 
+function randomInputs(r, dtypes) {
+  return ["a", "b"].map((name) => {
+    const dtype = dtypes.length === 1 ? dtypes[0] : r.pick(dtypes);
+    const shape = Array.from({ length: r.int(0, 3) }, () => r.int(1, 3));
+    return { name, dtype, shape, value: literal(r, dtype, shape) };
+  });
+}
+
 const names = (tensors) => tensors.map(({ name }) => name).join(", ");
 const lossOf = (made) => `tf.add_n([tf.reduce_sum(tf.tanh(t)) for t in [${names(made)}]])`;
 
@@ -181,13 +189,38 @@ export function randomProgram(seed) {
   const r = chooser(seed);
   const withGradients = seed % 3 === 0;
   const floats = r.pick(["float32", "float32", "float64"]);
-  const inputs = ["a", "b"].map((name) => {
-    const dtype = withGradients ? floats : r.pick([floats, floats, "int32"]);
-    const shape = Array.from({ length: r.int(0, 3) }, () => r.int(1, 3));
-    return { name, dtype, shape, value: literal(r, dtype, shape) };
-  });
+  const inputs = randomInputs(r, withGradients ? [floats] : [floats, floats, "int32"]);
   const pool = buildPool(r, inputs, withGradients ? SMOOTH : [...SMOOTH, ...KINKED]);
   return seed % 2 === 0
     ? [`random-${seed}.tf1.py`, sessionProgram(r, inputs, pool, withGradients)]
     : [`random-${seed}.tf2.py`, functionProgram(inputs, pool, withGradients)];
+}
+
+/**
+ * One program that runs a graph for each seed, and prints a list for each. Adding a zero that a
+ * large tensor reduces to puts the inputs on a GPU, and so all that is computed from them.
+ */
+export function randomGraphs(seeds) {
+  const graphs = seeds.map((seed) => {
+    const r = chooser(seed);
+    const inputs = randomInputs(r, ["float32", "float32", "int32"]);
+    const { lines, made } = buildPool(r, inputs, [...SMOOTH, ...KINKED]);
+    const starts = inputs.map(({ name, value, dtype }) => `${name} = start(${value}, tf.${dtype})`);
+    return [...starts, ...lines, `show([${names(made)}])`].join("\n");
+  });
+  return `import tensorflow as tf
+
+large = tf.placeholder(tf.int32, [300])
+sess = tf.Session()
+
+def start(value, dtype):
+    return tf.constant(value, dtype) + tf.cast(tf.reduce_min(large), dtype)
+
+def show(tensors):
+    # The second run is of the plan with its regions fused.
+    runs = [sess.run(tensors, {large: range(300)}) for _ in range(2)]
+    print([element for run in runs for value in run for element in value.ravel().tolist()])
+
+${graphs.join("\n\n")}
+`;
 }
