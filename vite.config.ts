@@ -1,11 +1,21 @@
 // `vite build --app` makes both bundles: the site in dist/site, and the command line in dist.
 import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 import { writeSitePages } from "./tools/lib/site-pages.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const core = process.env.GRAPHLOOP_CORE ?? inProject("build/wasm/core.js");
+
+const SITE_ENTRIES = [
+  "site/index.html",
+  "site/embed.html",
+  "site/lesson.ts",
+  "site/pages.css",
+  "embed/loader.ts",
+];
+const FIXED_NAMES: Record<string, string> = { loader: "embed.js", lesson: "assets/lesson.js" };
 
 /** Node reads the engine from beside the bundle. For the site, Vite finds it by itself. */
 const engineForNode: Plugin = {
@@ -23,27 +33,40 @@ const markdownPages: Plugin = {
   writeBundle: writeSitePages,
 };
 
+/** Vite's helper for `import()` is a file of its own, which would double the wait for the loader. */
+const loaderInOneFile: Plugin = {
+  name: "loader-in-one-file",
+  enforce: "pre",
+  resolveId: (id, importer) =>
+    id.includes("vite/preload-helper") && importer?.endsWith("/loader.ts")
+      ? "\0plain-import"
+      : null,
+  load: (id) => (id === "\0plain-import" ? "export const __vitePreload = (load) => load();" : null),
+};
+
 export default defineConfig({
   root: inProject("web/site"),
   publicDir: inProject("public"),
   base: "./",
-  resolve: { alias: { "#core": core } },
+  resolve: { alias: { "#core": core, "#built": dirname(core) } },
   worker: { format: "es" },
   build: { rolldownOptions: { checks: { pluginTimings: false } } },
-  plugins: [engineForNode, markdownPages],
+  plugins: [engineForNode, markdownPages, loaderInOneFile],
   environments: {
     client: {
       build: {
         outDir: inProject("dist/site"),
         emptyOutDir: true,
         chunkSizeWarningLimit: 700,
+        // Browsers that have `light-dark()`, which an embed needs whole to follow its page's theme.
+        cssTarget: ["chrome123", "firefox120", "safari17.5"],
+        // Preloading would add elements to the head of an embed's page.
+        modulePreload: false,
         rolldownOptions: {
-          input: ["index.html", "lesson.ts", "pages.css"].map((file) =>
-            inProject(`web/site/${file}`),
-          ),
-          // The pages that are written from Markdown ask for these by name.
+          input: SITE_ENTRIES.map((file) => inProject(`web/${file}`)),
+          // Other people's pages, and ours that are written from Markdown, ask for these by name.
           output: {
-            entryFileNames: "assets/[name].js",
+            entryFileNames: ({ name }) => FIXED_NAMES[name] ?? "assets/[name]-[hash].js",
             assetFileNames: ({ names }) =>
               names.includes("pages.css") ? "assets/pages.css" : "assets/[name]-[hash][extname]",
           },
@@ -59,7 +82,11 @@ export default defineConfig({
         emitAssets: true,
         target: "node20",
         rolldownOptions: {
-          input: { cli: inProject("web/cli/main.ts"), index: inProject("web/engine/index.ts") },
+          input: {
+            cli: inProject("web/cli/main.ts"),
+            index: inProject("web/engine/index.ts"),
+            "markdown-it": inProject("web/embed/markdown-it.ts"),
+          },
           output: { chunkFileNames: "chunk-[name].js" },
         },
       },

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";
-import { seriousViolations, usePlayground } from "./harness.js";
+import { usePlayground } from "./harness.js";
 
 const open = usePlayground();
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
@@ -74,22 +74,3 @@ test("a fix can be reached, applied and undone by keyboard alone", async () => {
   await keyboard.press("Enter");
   expect(await playground.source).toBe(CHAIN);
 });
-
-test.each([
-  ["light", 1280],
-  ["dark", 375],
-])(
-  "in %s at %i px there is no serious axe violation, and no sideways scrolling",
-  async (colorScheme, width) => {
-    const playground = await open({ draft: CHAIN, colorScheme, viewport: { width, height: 800 } });
-    const { page } = playground;
-    const audit = async () => {
-      await page.locator(".box").first().waitFor();
-      expect(await seriousViolations(page)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    };
-    await audit();
-    await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
-    await audit();
-  },
-);

@@ -86,6 +86,7 @@ test("dragging back through the turns shows the graph as it was", async () => {
   const slider = page.getByRole("slider");
   await slider.fill("1");
   expect(await slider.getAttribute("aria-valuetext")).toBe("After turn 1: 7 nodes");
+  expect(await page.locator("[data-figure=nodes]").innerText()).toBe("7");
   await slider.fill("0");
   await expect
     .poll(() => labelsOf(page.locator(".box.unmade")))

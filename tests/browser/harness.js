@@ -54,6 +54,21 @@ class PlaygroundPage {
     return this.reportAfter(() => this.button("Run").click());
   }
 
+  /** Presses one of the Share dialog's buttons, and gives what is then on the clipboard. */
+  async copied(field) {
+    const button = this.page.locator(`[data-copies=${field}]`);
+    await button.click();
+    await button.getByText("Copied").waitFor();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  isDark(selector) {
+    return this.page
+      .locator(selector)
+      .first()
+      .evaluate((element) => getComputedStyle(element).backgroundColor.match(/\d+/)[0] < 128);
+  }
+
   async idle() {
     await this.page.locator('[data-phase="done"]').waitFor();
   }
@@ -70,11 +85,11 @@ export async function seriousViolations(page) {
 export function usePlayground() {
   let server;
   let browser;
-  let url;
+  let home;
 
   beforeAll(async () => {
     server = spawn(process.execPath, ["dist/cli.js", "play", "--port", "0", "--no-open"]);
-    [url] = String(await once(server.stdout, "data")).match(/http:\S+/);
+    [home] = String(await once(server.stdout, "data")).match(/http:\S+/);
     browser = await chromium.launch({
       executablePath: process.env.GRAPHLOOP_CHROMIUM,
       args: FLAGS,
@@ -86,13 +101,19 @@ export function usePlayground() {
     server?.kill();
   });
 
-  /** Opens the page on a draft, which is empty unless given. `draft: null` is a first visit. */
-  return async ({ draft = "", path = "", wait = true, ...options } = {}) => {
+  /**
+   * Opens the page on a draft, which is empty unless given. `draft: null` is a first visit.
+   * With `url` it is another server's page, which may ask nothing of any origin but its `hosts`.
+   */
+  return async (request = {}) => {
+    const { url = home, draft = url === home ? "" : null, path = "", ...rest } = request;
+    const { wait = true, hosts = [], init, ...options } = rest;
     const stored = {
       name: "graphloop.draft",
       value: JSON.stringify({ version: 1, source: draft }),
     };
-    const origins = [{ origin: new URL(url).origin, localStorage: draft === null ? [] : [stored] }];
+    const { origin } = new URL(url);
+    const origins = [{ origin, localStorage: draft === null ? [] : [stored] }];
     const context = await browser.newContext({
       permissions: ["clipboard-read", "clipboard-write"],
       storageState: { cookies: [], origins },
@@ -102,7 +123,10 @@ export function usePlayground() {
     const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
-    context.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    context.on("request", (asked) => {
+      if (![origin, ...hosts].includes(new URL(asked.url()).origin)) faults.push(asked.url());
+    });
+    if (init) await page.addInitScript(init);
     onTestFinished(async () => {
       await context.close();
       expect(faults, "uncaught errors, or requests to other hosts").toEqual([]);

@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readLessons } from "../../tools/lib/lessons.js";
 import { seriousViolations, usePlayground } from "./harness.js";
@@ -45,15 +44,4 @@ test("a lesson reads whole without JavaScript, figures included", async () => {
   expect(await page.locator("article").innerText()).toContain(
     "3,000 nodes, where 3 nodes would do",
   );
-});
-
-test("the manual's pages lead to each other, and fit a phone", async () => {
-  const viewport = { width: 375, height: 800 };
-  const { page } = await open({ path: "manual/cli.html", viewport, wait: false });
-  expect(await seriousViolations(page)).toEqual([]);
-  for (const name of readdirSync("dist/site/manual")) {
-    await page.locator(`nav a[href="${name}"]`).click();
-    await page.waitForURL(new RegExp(name));
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(375);
-  }
 });

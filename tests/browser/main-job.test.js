@@ -48,7 +48,7 @@ test("a million-turn loop is watched, blamed, fixed with one click, and shown to
   expect(memory.length).toBeGreaterThanOrEqual(4);
 
   expect(await page.locator(".cm-line.guilty").allTextContents()).toEqual(["    a = a * b"]);
-  expect(await page.locator(".cost").allTextContents()).toContain("1M");
+  expect(await page.locator(".cost .nodes").allTextContents()).toContain("1M");
 
   const after = await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
   expect(await playground.source).toContain("tf.while_loop");

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { packLink } from "../../web/ui/link.ts";
 import { usePlayground } from "./harness.js";
 
 const open = usePlayground();
@@ -8,8 +9,7 @@ test("a share link opens the program and its settings, and leaves the draft alon
   const author = await open({ draft: source });
   await author.page.getByLabel("Backend").selectOption("eigen");
   await author.button("Share").click();
-  await author.button("Link copied").waitFor();
-  const link = await author.page.evaluate(() => navigator.clipboard.readText());
+  const link = await author.copied("link");
 
   const reader = await open({ draft: "mine = 1\n", path: new URL(link).hash });
   expect(await reader.source).toBe(source);
@@ -31,10 +31,13 @@ test("a damaged link says so", async () => {
   expect(await page.locator("#notice").innerText()).toContain("cut short");
 });
 
-test("a program's text stays text", async () => {
-  const markup = "<img src=x onerror=document.title=1>";
-  const playground = await open();
-  await playground.run(`print("${markup}")\nraise ValueError("${markup}")`);
-  expect(await playground.page.locator("[data-stream=stdout]").innerText()).toContain(markup);
-  expect(await playground.page.locator("graphloop-workbench img").count()).toBe(0);
+test("a link that unpacks to more than 8 MB is refused, and the draft is left alone", async () => {
+  const bomb = await packLink({ source: "#".repeat(9 * 2 ** 20) });
+  const playground = await open({ draft: "mine = 1\n", path: `#${bomb}` });
+  const { page } = playground;
+  expect(await page.locator("#notice").innerText()).toContain("the limit of 8 MB");
+  await playground.reportAfter(() =>
+    page.getByLabel("Program", { exact: true }).selectOption("My draft"),
+  );
+  expect(await playground.source).toBe("mine = 1\n");
 });

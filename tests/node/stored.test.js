@@ -1,6 +1,7 @@
 // Samples of every released format. They are never regenerated: users hold the like.
 import { expect, test } from "vitest";
-import { loadDraft, loadProgress, packLink, saveDraft, unpackLink } from "../../web/site/stored.ts";
+import { loadDraft, loadProgress, saveDraft } from "../../web/site/stored.ts";
+import { packLink, unpackLink } from "../../web/ui/link.ts";
 
 const PROGRAM = {
   source: "print('é')\n",

@@ -5,11 +5,13 @@ import { dirname, join } from "node:path";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { parser } from "@lezer/python";
 import markdownIt from "markdown-it";
+import graphloop from "../../web/embed/markdown-it.ts";
 import { readLessons, withFigures } from "./lessons.js";
 import { ROOT } from "./shell.js";
 
 const SITE = join(ROOT, "dist", "site");
-const markdown = markdownIt({ highlight });
+const EMBED_SCRIPT = '<script type="module" blocking="render" src="../embed.js"></script>';
+const markdown = markdownIt({ highlight }).use(graphloop);
 const escaped = markdown.utils.escapeHtml;
 
 /**
@@ -61,6 +63,8 @@ const titleOf = (/** @type {string} */ text) =>
 function writePage(path, { title, script, body }) {
   const header = readFileSync(join(SITE, "index.html"), "utf8")
     .match(/<header>.*?<\/header>/s)?.[0]
+    .replace(' aria-current="true"', "")
+    .replace(new RegExp(`href="./${dirname(path)}/[^"]*"`), '$& aria-current="true"')
     .replace(/(href|src)="\.\//g, '$1="../')
     .replace(/<(\/?)h1/g, "<$1div");
   mkdirSync(dirname(join(SITE, path)), { recursive: true });
@@ -72,8 +76,10 @@ function writePage(path, { title, script, body }) {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escaped(title)} · graphloop</title>
 <link rel="icon" href="../icon.svg">
+<script src="../theme.js"></script>
 <link rel="stylesheet" href="../assets/pages.css">
 ${script ? `<script type="module" src="../assets/${script}"></script>` : ""}
+${body.includes("<graphloop-playground") ? EMBED_SCRIPT : ""}
 <body>
 ${header}
 ${body}
@@ -95,18 +101,19 @@ function writeLessons() {
     });
     const next = lessons[index + 1];
     const onward = next
-      ? `<a href="${next.name}.html">Next: ${escaped(titleOf(next.text))}</a>`
-      : '<a href="../">Now try your own program</a>';
+      ? `<a class="next" href="${next.name}.html" title="${escaped(titleOf(next.text))}">Next lesson →</a>`
+      : '<a class="next" href="../">Try your own →</a>';
     const body = `<main class="lesson">
 <article class="prose">
+<div class="text" tabindex="0" role="group" aria-label="The lesson">
 <nav class="steps" aria-label="Lessons">${steps.join("")}</nav>
 ${render(withFigures(lesson, text))}
+</div>
 <section class="goal" aria-label="Goal">
 <p><b>Goal:</b> ${escaped(goal.text)}.</p>
 <p id="verdict" aria-live="polite">Running…</p>
-<button id="solve" type="button">Solve</button> <button id="reset" type="button">Start again</button>
+<div><button id="solve" type="button">Solve</button><button id="reset" type="button">Start again</button>${onward}</div>
 </section>
-<p>${onward}</p>
 </article>
 <graphloop-workbench></graphloop-workbench>
 </main>
@@ -125,12 +132,19 @@ function writeManual() {
     const text = readFileSync(join(ROOT, "docs", `${name}.md`), "utf8");
     return { name, text, title: titleOf(text) };
   });
-  for (const { name, text, title } of pages) {
+  for (const [index, { name, text, title }] of pages.entries()) {
     const links = pages.map(
       (page) =>
         `<a href="${page.name}.html"${page.name === name ? ' aria-current="page"' : ""}>${escaped(page.title)}</a>`,
     );
-    const body = `<main class="manual"><nav aria-label="Manual">${links.join("")}</nav><article class="prose">${render(text)}</article></main>`;
+    const [previous, next] = [pages[index - 1], pages[index + 1]];
+    const onward = [
+      previous &&
+        `<a class="previous" href="${previous.name}.html">← ${escaped(previous.title)}</a>`,
+      next && `<a class="next" href="${next.name}.html">${escaped(next.title)} →</a>`,
+    ];
+    const article = `${render(text)}<p class="onward">${onward.join("")}</p>`;
+    const body = `<main class="manual"><nav aria-label="Manual">${links.join("")}</nav><article class="prose">${article}</article></main>`;
     writePage(`manual/${name}.html`, { title, body });
   }
 }

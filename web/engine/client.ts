@@ -1,32 +1,12 @@
 // The page's end of the worker. It runs one job at a time, and replaces a worker that dies or
 // does not answer Stop.
-import { type Remote, transfer, wrap } from "comlink";
+import { type Remote, transfer } from "comlink";
+import { Connection } from "./connection.ts";
 import type { Report } from "./report.ts";
 import type { Ending, News, Settings, WorkerEngine } from "./worker.ts";
 
 /** One op on a huge tensor cannot pause, so Stop may go unheard for this long and no longer. */
 const PATIENCE_MS = 1500;
-
-class Connection {
-  readonly engine: Remote<WorkerEngine>;
-  readonly death: Promise<never>;
-  readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  #die: (reason: Error) => void = () => {};
-
-  constructor() {
-    this.engine = wrap(this.#worker);
-    this.death = new Promise((_, reject) => {
-      this.#die = reject;
-    });
-    this.death.catch(() => {}); // Only a job that is under way has to hear of it.
-    this.#worker.onerror = ({ message }) => this.kill(message || "The engine could not be loaded.");
-  }
-
-  kill(reason: string): void {
-    this.#worker.terminate();
-    this.#die(new Error(reason));
-  }
-}
 
 export class EngineClient {
   #connection: Connection | undefined;
@@ -46,13 +26,16 @@ export class EngineClient {
 
   /** A short call, which the worker fits in between the slices of a job. */
   ask<T>(call: (engine: Remote<WorkerEngine>) => Promise<T>): Promise<T> {
-    this.#connection ??= new Connection();
-    return Promise.race([call(this.#connection.engine), this.#connection.death]);
+    return this.#connect().ask(call);
   }
 
   close(): void {
     this.#connection?.kill("The engine was closed.");
-    this.#connection = undefined;
+  }
+
+  #connect(): Connection {
+    if (!this.#connection?.isAlive) this.#connection = new Connection();
+    return this.#connection;
   }
 
   async #check(
@@ -62,17 +45,12 @@ export class EngineClient {
     listen: (news: News) => void,
   ): Promise<Report> {
     signal.throwIfAborted();
-    this.#connection ??= new Connection();
-    const connection = this.#connection;
+    const connection = this.#connect();
     let watchdog: ReturnType<typeof setTimeout> | undefined;
     const watch = () => {
       clearTimeout(watchdog);
       const reason = "The program was stopped in the middle of one long operation.";
       watchdog = setTimeout(() => connection.kill(reason), PATIENCE_MS);
-    };
-    const stop = () => {
-      connection.engine.stop();
-      watch();
     };
     const { port1, port2 } = new MessageChannel();
     const report = new Promise<Report>((resolve) => {
@@ -82,15 +60,23 @@ export class EngineClient {
         else listen(data);
       };
     });
-    signal.addEventListener("abort", stop);
+    const listening = new AbortController();
     try {
-      await this.ask((engine) => engine.check(source, settings, transfer(port2, [port2])));
-      return await report;
+      return await connection.ask(async (engine) => {
+        signal.throwIfAborted();
+        const stop = () => {
+          engine.stop();
+          watch();
+        };
+        signal.addEventListener("abort", stop, { signal: listening.signal });
+        await engine.check(source, settings, transfer(port2, [port2]));
+        return report;
+      });
     } catch (failure) {
-      this.close();
+      if (failure !== signal.reason) connection.kill((failure as Error).message);
       throw failure;
     } finally {
-      signal.removeEventListener("abort", stop);
+      listening.abort();
       clearTimeout(watchdog);
       port1.onmessage = null;
       port1.close();

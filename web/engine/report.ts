@@ -33,7 +33,9 @@ export interface ProgramError {
   /** Outermost first. */
   frames: Frame[];
   /** For a LimitError, the limit that was met. */
-  limit?: "time" | "memory" | "nodes" | "output";
+  limit?: "time" | "memory" | "nodes" | "output" | "source" | "nesting";
+  /** For bad syntax with a likely cause, such as curly quotes. It is a guess, and never applied. */
+  repair?: { title: string; edits: Edit[] };
 }
 
 export interface GraphSummary {
@@ -109,6 +111,8 @@ export interface Measures {
   seconds: number;
   /** False if the run failed, was stopped or met a limit. */
   finished: boolean;
+  /** Set if the loop was cut to this many turns, so that `seconds` and `stdout` are of those. */
+  turns?: number;
   stdout: string;
 }
 

@@ -1,7 +1,6 @@
 // The engine in a worker, so that the page stays responsive whatever the program does.
 import { expose } from "comlink";
 import {
-  type Box,
   type CheckOptions,
   check,
   exportGraph,
@@ -10,7 +9,8 @@ import {
   type Report,
   run,
 } from "./index.ts";
-import type { Placed } from "./layout.ts";
+import { useCompiled } from "./job.ts";
+import { layOut } from "./layout.ts";
 
 export type Settings = Omit<CheckOptions, "onProgress" | "onFindings" | "onPicture" | "signal">;
 export type News = { progress: Progress } | { findings: Report } | { pictures: Picture[] };
@@ -19,7 +19,20 @@ export type Ending = { report: Report };
 
 let current: AbortController | undefined;
 
+/** Takes a lock for as long as this worker lives, and gives its name. Not every page may have locks. */
+function lockForLife(): Promise<string | undefined> {
+  return new Promise<string>((resolve, reject) => {
+    const name = `graphloop-${crypto.randomUUID()}`;
+    navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(reject);
+  }).catch(() => undefined);
+}
+
 const engine = {
+  load(module: WebAssembly.Module): Promise<string | undefined> {
+    useCompiled(module);
+    return lockForLife();
+  },
+
   async check(source: string, settings: Settings, port: MessagePort): Promise<void> {
     const tell = (message: News | Ending) => port.postMessage(message);
     current = new AbortController();
@@ -38,10 +51,7 @@ const engine = {
   },
 
   exportGraph,
-
-  async layOut(picture: Box, open: Set<string>): Promise<Placed> {
-    return (await import("./layout.ts")).layOut(picture, open);
-  },
+  layOut,
 
   /** The supported names in a namespace such as "tf.nn", as the engine itself lists them. */
   async namesIn(namespace: string, tf: 1 | 2): Promise<string[]> {

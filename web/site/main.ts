@@ -1,15 +1,16 @@
 // The playground's page. The address says what is open: with no fragment, the draft; otherwise an
 // example or a shared program. Edits to those go into the address, so the draft is never overwritten.
 import { download } from "../ui/download.ts";
+import { fitsInLink, isLink, type Program, packLink, unpackLink } from "../ui/link.ts";
 import "../ui/workbench.ts";
 import { find } from "./dom.ts";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples.ts";
 import { openFiles } from "./opening.ts";
-import { isLink, loadDraft, type Program, packLink, saveDraft, unpackLink } from "./stored.ts";
+import { share } from "./share.ts";
+import { loadDraft, saveDraft } from "./stored.ts";
 
 const playground = find<HTMLElementTagNameMap["graphloop-workbench"]>("graphloop-workbench");
 const programs = find<HTMLSelectElement>("#programs");
-const share = find<HTMLButtonElement>("#share");
 const picker = find<HTMLInputElement>("#picker");
 const fileList = find<HTMLElement>("#files");
 const notice = find<HTMLElement>("#notice");
@@ -28,14 +29,6 @@ function example(name: string): Program {
   const source = EXAMPLES.find((candidate) => candidate.name === name)?.source;
   if (source === undefined) throw new Error(`there is no example called "${name}"`);
   return { source, tf: "auto", backend: "auto" };
-}
-
-function current(): Program {
-  const { source, tf, backend, files } = playground;
-  const modules = Object.entries(files).filter(
-    (file): file is [string, string] => typeof file[1] === "string",
-  );
-  return { source, tf, backend, modules: Object.fromEntries(modules) };
 }
 
 function setFiles(files: typeof playground.files): void {
@@ -65,7 +58,7 @@ async function programAt(fragment: string): Promise<Program> {
 async function openAddress(): Promise<void> {
   const started = ++epoch;
   const fragment = location.hash.slice(1);
-  let program = example(FIRST_EXAMPLE);
+  let program: Program = { source: "", tf: "auto", backend: "auto" };
   let problem = "";
   try {
     program = await programAt(fragment);
@@ -79,20 +72,25 @@ async function openAddress(): Promise<void> {
   playground.tf = program.tf;
   playground.backend = program.backend;
   setFiles(program.modules ?? {});
-  playground.open(program.source);
+  playground.open(program.source, { example: program.example });
 }
 
 async function keepEdit(): Promise<void> {
   const started = ++epoch;
+  const { program } = playground;
   if (isDraft) {
     try {
-      return saveDraft(localStorage, current());
+      return saveDraft(localStorage, program);
     } catch {
       isDraft = false;
       tell("This browser will not store your draft, so it is kept in the page's address.");
     }
   }
-  const fragment = await packLink(current());
+  if (!fitsInLink(program))
+    return tell(
+      "This program is too large to be kept in the page's address. Download it to keep it.",
+    );
+  const fragment = await packLink(program);
   if (started !== epoch) return;
   history.replaceState(null, "", `#${fragment}`);
   listPrograms();
@@ -117,19 +115,6 @@ async function open(chosen: FileList | null | undefined): Promise<void> {
   }
 }
 
-async function copyLink(): Promise<void> {
-  const link = new URL(`#${await packLink(current())}`, location.href).href;
-  try {
-    await navigator.clipboard.writeText(link);
-    share.textContent = "Link copied";
-    setTimeout(() => {
-      share.textContent = "Share";
-    }, 2000);
-  } catch {
-    prompt("Copy this link. It holds the whole program.", link);
-  }
-}
-
 playground.addEventListener("edit", keepEdit);
 find("#open").addEventListener("click", () => picker.click());
 find("#save").addEventListener("click", () => download("program.py", playground.source));
@@ -144,7 +129,10 @@ for (const type of ["dragover", "drop"] as const) {
     if (type === "drop") open(event.dataTransfer.files);
   });
 }
-share.addEventListener("click", copyLink);
+find("#share").addEventListener("click", () => {
+  const hasData = Object.values(playground.files).some((file) => typeof file !== "string");
+  share(playground.program, hasData).catch(({ message }: Error) => tell(message));
+});
 programs.addEventListener("change", () => {
   location.hash = programs.value;
 });

@@ -14,37 +14,36 @@ type Series = (number | null)[];
 export type ChartData = [turns: number[], measured: Series, dashed: Series, limit: Series];
 
 export class Chart extends LitElement {
-  static override properties = { data: { attribute: false }, unit: {} };
+  static override properties = { data: { attribute: false }, mark: { attribute: false }, unit: {} };
   static override styles = [
     unsafeCSS(uPlotStyles),
     css`
       :host { display: block; position: relative; }
-      div.plot { position: absolute; inset: 0; color: var(--muted); }
+      div.plot { position: absolute; inset: 0; color: var(--muted); transition: color 1ms; }
     `,
   ];
 
   declare data: ChartData;
+  /** A turn to draw a line at. */
+  declare mark: number | undefined;
   declare unit: "count" | "bytes";
 
   #plot: uPlot | undefined;
   readonly #resizes = new ResizeObserver(() => this.#plot?.setSize(this.#size()));
-  readonly #scheme = matchMedia("(prefers-color-scheme: dark)");
-  readonly #redraw = (): void => this.#plot?.redraw(false, true);
 
   override connectedCallback(): void {
     super.connectedCallback();
     this.#resizes.observe(this);
-    this.#scheme.addEventListener("change", this.#redraw);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#resizes.disconnect();
-    this.#scheme.removeEventListener("change", this.#redraw);
   }
 
+  /** A canvas must be drawn again when the theme changes, and the transition says when it has. */
   override render(): TemplateResult {
-    return html`<div class="plot"></div>`;
+    return html`<div class="plot" @transitionend=${() => this.#plot?.redraw(false, true)}></div>`;
   }
 
   override updated(): void {
@@ -57,12 +56,19 @@ export class Chart extends LitElement {
     return { width: this.clientWidth, height: this.clientHeight };
   }
 
+  #drawMark(plot: uPlot, colour: string): void {
+    if (this.mark === undefined) return;
+    const { ctx, bbox } = plot;
+    ctx.fillStyle = colour;
+    ctx.fillRect(plot.valToPos(this.mark, "x", true), bbox.top, devicePixelRatio, bbox.height);
+  }
+
   #options(holder: HTMLElement): uPlot.Options {
     const style = getComputedStyle(this);
     const isBytes = this.unit === "bytes";
     const axis: uPlot.Axis = {
       stroke: () => getComputedStyle(holder).color,
-      font: "11px system-ui, sans-serif",
+      font: `10.5px ${style.fontFamily}`,
       ticks: { show: false },
       grid: { stroke: () => style.outlineColor, width: 1 },
     };
@@ -71,6 +77,8 @@ export class Chart extends LitElement {
     return {
       ...this.#size(),
       padding: [8, 18, 0, 0],
+      pxAlign: false,
+      hooks: { draw: [(plot) => this.#drawMark(plot, getComputedStyle(holder).color)] },
       legend: { show: false },
       cursor: { show: false },
       scales: {
@@ -81,15 +89,15 @@ export class Chart extends LitElement {
         {
           ...axis,
           size: 22,
-          space: 48,
+          space: 36,
           grid: { show: false },
           incrs: WHOLE_STEPS,
           values: (_, turns) => turns.map(formatCompact),
         },
         {
           ...axis,
-          size: isBytes ? 52 : 40,
-          space: 26,
+          size: 52,
+          space: 16,
           incrs: isBytes ? POWERS_OF_TWO : WHOLE_STEPS,
           values: (_, amounts) => amounts.map(isBytes ? formatBytes : formatCompact),
         },

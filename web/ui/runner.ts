@@ -17,7 +17,9 @@ export interface Run {
   /** There is one from the moment that there are findings. */
   report?: Report;
   pictures?: Picture[];
-  /** Why the engine ended without a report. */
+  /** Whether Stop has been asked for. */
+  isStopped?: boolean;
+  /** What went wrong with the engine itself. */
   failure?: string;
 }
 
@@ -40,6 +42,9 @@ function addReport(run: Run, report: Report): void {
 
 export class Runner implements ReactiveController {
   run: Run | undefined;
+  /** The latest runs to have a report and pictures. They stay on show until the next has its own. */
+  reported: Run | undefined;
+  pictured: Run | undefined;
   readonly #host: ReactiveControllerHost;
   readonly client = new EngineClient();
   #stopper = new AbortController();
@@ -65,16 +70,28 @@ export class Runner implements ReactiveController {
       const listen = (news: News) => this.#hear(run, news);
       addReport(run, await this.client.check(source, settings, this.#stopper.signal, listen));
     } catch (failure) {
-      run.failure =
-        (failure as Error).name === "AbortError" ? "Stopped." : (failure as Error).message;
+      if ((failure as Error).name !== "AbortError") run.failure = (failure as Error).message;
     }
     run.phase = "done";
+    if (run !== this.run) return undefined;
+    this.reported = run;
+    this.pictured = run;
     this.#host.requestUpdate();
-    return run === this.run && !run.failure ? run.report : undefined;
+    return run.failure ? undefined : run.report;
   }
 
   stop(): void {
+    if (this.run) this.run.isStopped = true;
     this.#stopper.abort();
+    this.#host.requestUpdate();
+  }
+
+  /** Drops all that is known of the program, since another is taking its place. */
+  forget(): void {
+    this.stop();
+    this.run = undefined;
+    this.reported = undefined;
+    this.pictured = undefined;
   }
 
   hostDisconnected(): void {
@@ -82,10 +99,13 @@ export class Runner implements ReactiveController {
   }
 
   #hear(run: Run, news: News): void {
+    if (run !== this.run) return;
     if ("findings" in news) {
       addReport(run, news.findings);
+      this.reported = run;
     } else if ("pictures" in news) {
       run.pictures = news.pictures;
+      this.pictured = run;
     } else {
       if (news.progress.phase !== "done") run.phase = news.progress.phase;
       if (!run.report) {

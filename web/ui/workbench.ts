@@ -1,22 +1,25 @@
 // <graphloop-workbench>: the editor and its panels, around one Runner.
 //
-// It fires `edit` when its text is changed from within, `run` with the report when a run ends, and
-// `fix` with the fix when one is applied. It stores nothing: that is for the page around it.
+// It fires `edit` when its program is changed from within, `run` with the report when a run ends,
+// and `fix` with the fix when one is applied. It stores nothing: that is for the page around it.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Box } from "../engine/picture.ts";
-import type { Fix, Location, Report } from "../engine/report.ts";
+import type { Edit, Fix, Location, Report } from "../engine/report.ts";
 import type { Settings } from "../engine/worker.ts";
 import { download } from "./download.ts";
 import { Editor } from "./editor/editor.ts";
+import { allPanels, onePanel, type Parts } from "./layouts.ts";
+import type { Program } from "./link.ts";
 import { appliedFix } from "./panels/evidence.ts";
-import "./panels/graphs.ts";
+import { concerns, exampleCard } from "./panels/example.ts";
 import { findings } from "./panels/findings.ts";
-import { meters } from "./panels/meters.ts";
-import { errorCard, output } from "./panels/output.ts";
+import { type Moment, meters } from "./panels/meters.ts";
+import { errorCard, failureCard, output } from "./panels/output.ts";
+import { type Panel, tabs } from "./panels/tabs.ts";
 import { timeline } from "./panels/timeline.ts";
-import { type BackendChoice, type ModeChoice, statusText, toolbar } from "./panels/toolbar.ts";
-import { type Run, Runner } from "./runner.ts";
+import { type BackendChoice, type ModeChoice, statusLine, toolbar } from "./panels/toolbar.ts";
+import { lastSample, type Run, Runner } from "./runner.ts";
 import styles from "./workbench.css?inline";
 
 /** How long typing must pause before the program runs again. */
@@ -30,32 +33,58 @@ interface Applied {
   run: Run | undefined;
 }
 
+/** A pasted traceback or warning has an answer, and no figures. */
+const isOnlyQuoted = ({ findings, graphs }: Report): boolean =>
+  graphs.length === 0 && findings.some(({ quoted }) => quoted);
+
 export class Workbench extends LitElement {
   static override styles = unsafeCSS(styles);
-  static override properties = { tf: {}, backend: {} };
+  static override properties = {
+    tf: {},
+    backend: {},
+    panels: { attribute: false },
+    readOnly: { attribute: false },
+    tab: { state: true },
+    moment: { state: true },
+  };
 
   declare tf: ModeChoice;
   declare backend: BackendChoice;
+  /** If set, only these are shown, as tabs, and the mode and backend are not for the user to choose. */
+  declare panels: Panel[] | undefined;
+  declare readOnly: boolean;
+  /** Whether it runs a program that is opened or edited, or waits for Run. */
+  autorun = true;
   /** The modules and data files that the program may read. */
   files: Record<string, string | Uint8Array> = {};
+  /** The calls that the user wrote for a function that nothing calls. */
+  example: string | undefined;
+
+  declare private tab: Panel | undefined;
+  /** The turn that the graph has been dragged back to. */
+  declare private moment: Moment | undefined;
 
   readonly #runner = new Runner(this);
   readonly #editor = new Editor({
-    onChange: () => this.#edited(),
+    onChange: () => {
+      if (this.example && !concerns(this.example, this.source)) this.example = undefined;
+      this.#edited();
+    },
     onRun: () => this.run(),
     onLine: (line) => {
       const graphs = this.renderRoot.querySelector("graphloop-graphs");
       if (graphs) graphs.line = line;
     },
     namesIn: (namespace) => {
-      const tf = this.#runner.run?.report?.mode === "tf2" ? 2 : 1;
+      const tf = this.#runner.reported?.report?.mode === "tf2" ? 2 : 1;
       return this.#runner.client.ask((engine) => engine.namesIn(namespace, tf));
     },
   });
   readonly #arrange = (picture: Box, open: Set<string>) =>
     this.#runner.client.ask((engine) => engine.layOut(picture, open));
+  readonly #reveal = (location: Location) => this.#editor.reveal(location);
+  readonly #light = (lines: number[]) => this.#editor.light(lines);
   #pause: ReturnType<typeof setTimeout> | undefined;
-  #pictured: Run | undefined;
   #marked: Report | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
   #applied: Applied[] = [];
@@ -64,17 +93,36 @@ export class Workbench extends LitElement {
     super();
     this.tf = "auto";
     this.backend = "auto";
+    this.readOnly = false;
   }
 
+  /** The whole text, with any hidden set-up. */
   get source(): string {
     return this.#editor.text;
   }
 
-  /** Shows another program, and runs it. */
-  open(source: string): void {
-    this.#editor.open(source);
+  get visibleSource(): string {
+    return this.#editor.visibleText;
+  }
+
+  /** What a draft or a link keeps. */
+  get program(): Program {
+    const { source, tf, backend, example } = this;
+    const modules = Object.entries(this.files).filter(
+      (file): file is [string, string] => typeof file[1] === "string",
+    );
+    return { source, tf, backend, example, modules: Object.fromEntries(modules) };
+  }
+
+  /** Shows another program. `setup` is whole lines that run before it, and are hidden. */
+  open(source: string, { setup = "", example }: { setup?: string; example?: string } = {}): void {
+    clearTimeout(this.#pause);
+    this.#editor.open(source, setup);
+    this.example = example;
     this.#applied = [];
-    this.run();
+    this.tab = undefined;
+    this.#runner.forget();
+    if (this.autorun) this.run();
   }
 
   /** Changes the text, as one step that can be undone. */
@@ -84,6 +132,7 @@ export class Workbench extends LitElement {
 
   async run(): Promise<Report | undefined> {
     clearTimeout(this.#pause);
+    this.moment = undefined;
     const report = await this.#runner.start(this.source, { ...this.#settings(), verify: true });
     if (report) this.#fire("run", report);
     return report;
@@ -99,91 +148,155 @@ export class Workbench extends LitElement {
     clearTimeout(this.#pause);
   }
 
-  override firstUpdated(): void {
-    this.#editor.setRoot(this.renderRoot as ShadowRoot);
-  }
-
   override updated(): void {
-    const run = this.#runner.run;
+    this.#editor.readOnly = this.readOnly;
+    const { run } = this.#runner;
     if (!run?.report || run.report === this.#marked || run.source !== this.source) return;
     this.#marked = run.report;
     this.#editor.mark(run.report);
   }
 
   override render(): TemplateResult {
-    const { run, busy } = this.#runner;
+    const { run, reported, busy } = this.#runner;
+    const { tf, backend, panels } = this;
+    const parts: Parts = {
+      editor: this.#editor.dom,
+      notices: this.#notices(),
+      panel: (name) => this.#panel(name),
+      isStale: reported !== run,
+    };
+    const choose = (choice: object) => {
+      Object.assign(this, choice);
+      this.#fire("edit");
+      this.run();
+    };
     return html`<div class="frame">
       ${toolbar({
         busy,
-        tf: this.tf,
-        backend: this.backend,
         run: () => this.run(),
         stop: () => this.stop(),
-        choose: (choice) => {
-          Object.assign(this, choice);
-          this.#fire("edit");
-          this.run();
-        },
+        choices: panels ? undefined : { tf, backend, ran: reported?.report, choose },
       })}
-      <div class="editor">${this.#editor.dom}</div>
-      <div class="results" tabindex="-1">${this.#results()}</div>
-      ${this.#graphs()}
-      <p class="status ${busy ? "busy" : ""}" role="status" data-phase=${run?.phase ?? "idle"}>
-        ${statusText(run)}
-      </p>
+      ${panels ? this.#tabbed(parts, panels) : allPanels(parts)} ${statusLine(run)}
     </div>`;
   }
 
-  #results(): unknown[] {
-    const { run, busy } = this.#runner;
-    const { source } = this;
-    const report = run?.report;
-    const applied = this.#applied.findLast(({ after }) => after === source);
-    const reveal = (location: Location) => this.#editor.reveal(location);
+  /** Until the user picks a tab, the first that has something to say is shown. */
+  #tabbed(parts: Parts, panels: Panel[]): TemplateResult {
+    const { run, reported, busy } = this.#runner;
+    const hasNews = (name: Panel) =>
+      name === "findings"
+        ? !reported || reported.report?.findings.length || this.#appliedNow()
+        : name !== "output" || output(reported) !== nothing;
+    const chosen = panels.find((name) => name === this.tab) ?? panels.find(hasNews) ?? panels[0];
+    if (!chosen) return html`<div class="panes">${parts.editor}</div>`;
+    const choose = (panel: Panel) => {
+      this.tab = panel;
+    };
+    const bar = tabs({ panels, chosen, choose, totals: run && lastSample(run) });
+    const blank = !run ? "Press Run to build the graph." : busy ? "Running…" : "Nothing to show.";
+    return onePanel(parts, bar, chosen, blank);
+  }
+
+  #notices(): unknown[] {
+    const { run, reported } = this.#runner;
+    const report = reported?.report;
+    const calls = this.example ?? report?.example;
+    const canEdit = !this.readOnly && reported?.source === this.source;
+    const repair = (edits: Edit[]) => this.#rewrite(() => this.#editor.apply(edits));
+    const write = (example: string | undefined) => {
+      this.example = example;
+      this.#edited();
+    };
+    const isWritten = this.example !== undefined;
     return [
-      meters(run, applied?.run),
-      applied
-        ? appliedFix(applied.fix, () => this.#rewrite(() => this.#editor.replace(applied.before)))
+      run?.failure ? failureCard(run.failure, () => this.run()) : nothing,
+      calls === undefined
+        ? nothing
+        : exampleCard({ calls, isWritten, isReadOnly: this.readOnly, write }),
+      report?.error
+        ? errorCard(
+            report.error,
+            { file: report.file, source: this.source },
+            this.#reveal,
+            canEdit ? repair : undefined,
+          )
         : nothing,
-      report?.error ? errorCard(report.error, report.file, reveal) : nothing,
-      run && report
-        ? findings({
+    ];
+  }
+
+  #panel(name: Panel): unknown {
+    const { run, reported } = this.#runner;
+    const report = reported?.report;
+    // A run that has yet to start would make the figures flash to zero between two quick runs.
+    const live = run?.phase === "starting" ? reported : run;
+    switch (name) {
+      case "charts":
+        if (live?.report && isOnlyQuoted(live.report)) return nothing;
+        return meters(live, this.#appliedNow()?.run, this.moment);
+      case "output":
+        return output(run?.stdout ? run : reported);
+      case "findings":
+        return reported && report ? this.#findings(reported, report) : nothing;
+      case "graph":
+        return this.#graphs();
+      case "timeline":
+        return report?.timeline?.some(({ bytes }) => bytes > 0)
+          ? guard([report], () => timeline(report, this.panels !== undefined, this.#light))
+          : nothing;
+    }
+  }
+
+  #appliedNow(): Applied | undefined {
+    const { source } = this;
+    return this.#applied.findLast(({ after }) => after === source);
+  }
+
+  #findings(run: Run, report: Report): unknown[] {
+    const applied = this.#appliedNow();
+    const isStale = run.source !== this.source;
+    const undo = () => applied && this.#rewrite(() => this.#editor.replace(applied.before));
+    return [
+      applied ? appliedFix(applied.fix, undo) : nothing,
+      applied && isStale
+        ? nothing
+        : findings({
             report,
+            file: report.file,
             source: run.source,
-            isVerifying: busy,
-            isStale: run.source !== source,
-            apply: (fix) => this.#apply(fix),
-            reveal,
-          })
-        : nothing,
-      run ? output(run) : nothing,
-      report
-        ? guard([report], () => timeline(report, (lines) => this.#editor.light(lines)))
-        : nothing,
+            isVerifying: run.phase !== "done",
+            isStale,
+            apply: this.readOnly ? undefined : (fix) => this.#apply(fix),
+            reveal: this.#reveal,
+          }),
     ];
   }
 
   /** The last picture stays until the next is ready, so that the editor above it keeps its size. */
   #graphs(): unknown {
-    const { run } = this.#runner;
-    if (run?.pictures) this.#pictured = run;
-    const { pictures, source = "" } = this.#pictured ?? {};
+    const { pictures, source = "" } = this.#runner.pictured ?? {};
     if (!pictures?.length) return nothing;
+    if (!customElements.get("graphloop-graphs")) import("./graph/graphs.ts");
+    const showMoment = ({ detail }: CustomEvent<Moment | null>) => {
+      this.moment = detail ?? undefined;
+    };
     return html`<graphloop-graphs
       .pictures=${pictures}
       .arrange=${this.#arrange}
       .downloadGraphDef=${(graph: number) => this.#downloadGraphDef(source, graph)}
-      @point=${({ detail }: CustomEvent<number[]>) => this.#editor.light(detail)}
+      @point=${({ detail }: CustomEvent<number[]>) => this.#light(detail)}
+      @moment=${showMoment}
     ></graphloop-graphs>`;
   }
 
   #settings(): Settings {
     const tf = this.tf === "auto" ? "auto" : this.tf === "1" ? 1 : 2;
-    return { tf, backend: this.backend, files: this.files };
+    return { tf, backend: this.backend, files: this.files, example: this.example };
   }
 
   async #downloadGraphDef(source: string, graph: number): Promise<void> {
-    const options = { ...this.#settings(), graph, limits: { seconds: 20 } };
+    const { example } = this.#runner.pictured?.report ?? {};
+    const options = { ...this.#settings(), example, graph, limits: { seconds: 20 } };
     const { graphDef, error } = await this.#runner.client.ask((engine) =>
       engine.exportGraph(source, options),
     );
@@ -193,14 +306,14 @@ export class Workbench extends LitElement {
 
   #edited(): void {
     clearTimeout(this.#pause);
-    this.#pause = setTimeout(() => this.run(), PAUSE_MS);
+    if (this.autorun) this.#pause = setTimeout(() => this.run(), PAUSE_MS);
     this.requestUpdate();
     this.#fire("edit");
   }
 
   #apply(fix: Fix): void {
     const { source: before } = this;
-    const { run } = this.#runner;
+    const { reported: run } = this.#runner;
     this.#rewrite(() => this.#editor.apply(fix.edits));
     this.#applied.push({ fix, before, after: this.source, run });
     this.#fire("fix", fix);

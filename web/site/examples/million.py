@@ -4,7 +4,7 @@ import tensorflow as tf
 a = tf.ones([1000])
 b = tf.ones([1000])
 
-# This loop multiplies nothing: each turn adds a node to the graph.
+# Nothing is multiplied here: each turn adds a node.
 for i in range(int(1e6)):
     a = a * b
 

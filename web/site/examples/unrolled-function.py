@@ -4,7 +4,7 @@ import tensorflow as tf
 
 @tf.function
 def swing(x, v):
-    # Python's range runs while tracing, so every turn is copied into the graph.
+    # range runs while tracing: each turn is recorded.
     for step in range(5000):
         v = v - 0.001 * tf.sin(x)
         x = x + 0.001 * v

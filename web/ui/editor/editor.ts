@@ -6,9 +6,9 @@ import {
   indentWithTab,
   isolateHistory,
 } from "@codemirror/commands";
-import { python } from "@codemirror/lang-python";
+import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { type ChangeSpec, EditorState } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import {
   EditorView,
   highlightSpecialChars,
@@ -18,8 +18,10 @@ import {
 } from "@codemirror/view";
 import type { Edit, Location, Report } from "../../engine/report.ts";
 import { apiCompletion, type NameSource } from "./completion.ts";
+import { hiddenEnd, hideStart } from "./hidden.ts";
 import { lightLines, marksFor, reportMarks } from "./marks.ts";
 import { editorTheme } from "./theme.ts";
+import { wrapping } from "./wrapping.ts";
 
 export interface EditorListener {
   onChange(): void;
@@ -30,45 +32,51 @@ export interface EditorListener {
 }
 
 export class Editor {
-  readonly #view = new EditorView();
+  readonly dom = document.createElement("div");
+  /** CodeMirror puts its styles in the root that it is made in, so that must not be the page. */
+  readonly #view = new EditorView({ parent: this.dom.attachShadow({ mode: "open" }) });
+  readonly #lock = new Compartment();
   readonly #listener: EditorListener;
 
   constructor(listener: EditorListener) {
     this.#listener = listener;
-    this.open("");
-  }
-
-  get dom(): HTMLElement {
-    return this.#view.dom;
+    this.dom.className = "editor";
+    this.open("", "");
   }
 
   get text(): string {
     return this.#view.state.doc.toString();
   }
 
-  /** CodeMirror must know the shadow root that it is in, to style and measure itself. */
-  setRoot(root: ShadowRoot): void {
-    this.#view.setRoot(root);
+  get visibleText(): string {
+    return this.#view.state.sliceDoc(this.#view.state.field(hiddenEnd));
+  }
+
+  set readOnly(value: boolean) {
+    if (value === this.#view.state.readOnly) return;
+    this.#view.dispatch({ effects: this.#lock.reconfigure(EditorState.readOnly.of(value)) });
   }
 
   /** Shows another program, with an undo history of its own. */
-  open(doc: string): void {
+  open(text: string, hidden: string): void {
     const run = () => {
       this.#listener.onRun();
       return true;
     };
     const extensions = [
+      this.#lock.of(EditorState.readOnly.of(this.#view.state.readOnly)),
+      hideStart(hidden.length),
       lineNumbers(),
       reportMarks,
       history(),
-      python(),
+      pythonLanguage,
       apiCompletion(this.#listener.namesIn),
       indentUnit.of("    "),
       indentOnInput(),
       bracketMatching(),
       highlightSpecialChars(),
       editorTheme,
-      EditorView.lineWrapping,
+      wrapping,
       placeholder("Paste a TensorFlow program here."),
       keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
       EditorView.contentAttributes.of({
@@ -92,23 +100,26 @@ export class Editor {
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
       }),
     ];
-    this.#view.setState(EditorState.create({ doc, extensions }));
+    const selection = { anchor: hidden.length };
+    this.#view.setState(EditorState.create({ doc: hidden + text, selection, extensions }));
   }
 
-  /** Makes the edits as one step of the undo history. */
+  /** Makes the edits as one step of the undo history. They may reach into the hidden text. */
   apply(edits: Pick<Edit, "from" | "to" | "text">[]): void {
-    const changes: ChangeSpec = edits.map(({ from, to, text }) => ({ from, to, insert: text }));
-    this.#view.dispatch({
-      changes,
-      annotations: isolateHistory.of("full"),
-      effects: EditorView.scrollIntoView(
-        this.#view.state.changes(changes).mapPos(edits[0]?.from ?? 0),
-      ),
-    });
+    const changes = this.#view.state.changes(
+      edits.map(({ from, to, text }) => ({ from, to, insert: text })),
+    );
+    this.#view.dispatch({ changes, filter: false, annotations: isolateHistory.of("full") });
+    this.#scrollTo(changes.mapPos(edits[0]?.from ?? 0));
   }
 
+  /** Leaves alone what the two texts start with, so that what is hidden stays so. */
   replace(text: string): void {
-    this.apply([{ from: 0, to: this.#view.state.doc.length, text }]);
+    const old = this.text;
+    let from = 0;
+    while (from < old.length && old[from] === text[from]) from++;
+    from = this.#view.state.doc.lineAt(from).from;
+    this.apply([{ from, to: old.length, text: text.slice(from) }]);
   }
 
   mark(report: Report): void {
@@ -124,5 +135,14 @@ export class Editor {
     const selection = { anchor: Math.min(from, length), head: Math.min(to, length) };
     this.#view.dispatch({ selection, scrollIntoView: true });
     this.#view.focus();
+  }
+
+  /** CodeMirror's own way would scroll the page too, away from the button that was pressed. */
+  #scrollTo(position: number): void {
+    const { scrollDOM } = this.#view;
+    const { top } = this.#view.lineBlockAt(position);
+    const offset = top - scrollDOM.scrollTop;
+    if (offset < 0 || offset > scrollDOM.clientHeight * 0.75)
+      scrollDOM.scrollTop = top - scrollDOM.clientHeight / 4;
   }
 }

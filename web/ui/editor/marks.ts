@@ -1,5 +1,5 @@
-// What a report puts in the editor: each line's nodes in the gutter, the guilty lines, and errors
-// in place. Marks follow the text as it is edited, until the next report replaces them.
+// What a report puts in the editor: each line's nodes and bytes in the gutter, the guilty lines,
+// and errors in place. Marks follow the text as it is edited, until the next report replaces them.
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import {
   type Extension,
@@ -14,8 +14,14 @@ import type { LineCost, Location, Report } from "../../engine/report.ts";
 import { warningsOf } from "../../engine/summary.ts";
 import { formatBytes, formatCompact, plural } from "../../engine/units.ts";
 
-/** A line is as hot as it gets at a hundred thousand nodes. */
-const HOTTEST_POWER = 5;
+/** From 0 at `cold` to 1 at `hot`, rising late, so that an everyday line stays grey. */
+function heat(amount: number, cold: number, hot: number): number {
+  return Math.min(1, Math.max(0, Math.log(amount / cold) / Math.log(hot / cold))) ** 2;
+}
+
+function span(className: string, text: string): HTMLElement {
+  return Object.assign(document.createElement("span"), { className, textContent: text });
+}
 
 class CostMarker extends GutterMarker {
   constructor(readonly cost: LineCost) {
@@ -24,11 +30,11 @@ class CostMarker extends GutterMarker {
 
   override toDOM(): Node {
     const { nodes, bytes } = this.cost;
-    const badge = document.createElement("span");
-    badge.className = "cost";
-    badge.textContent = formatCompact(nodes);
+    const badge = span("cost", "");
+    badge.append(span("nodes", formatCompact(nodes)), span("bytes", formatBytes(bytes)));
     badge.title = `${plural(nodes, "node")}, ${formatBytes(bytes)} of GraphDef`;
-    badge.style.setProperty("--heat", String(Math.min(1, Math.log10(nodes) / HOTTEST_POWER) ** 2));
+    const weight = Math.max(heat(nodes, 1, 20_000), heat(bytes, 100, 2 ** 27));
+    badge.style.setProperty("--heat", String(weight));
     return badge;
   }
 }

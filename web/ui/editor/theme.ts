@@ -5,24 +5,38 @@ import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 const chrome = EditorView.theme({
-  "&": { height: "100%", fontSize: "13.5px", color: "var(--ink)" },
+  "&": {
+    height: "100%",
+    minHeight: "var(--editor-least, 0)",
+    maxHeight: "var(--editor-most, none)",
+    fontSize: "13px",
+    color: "var(--ink)",
+  },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.65" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "22px" },
   ".cm-content": { padding: "12px 0", caretColor: "var(--ink)" },
-  ".cm-line": { padding: "0 16px 0 10px" },
+  ".cm-line": {
+    padding: "0 12px 0 calc(10px + var(--hang, 0px))",
+    textIndent: "calc(-1 * var(--hang, 0px))",
+  },
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { padding: "0 4px 0 12px" },
-  ".costs .cm-gutterElement": { width: "46px", padding: "0 2px", textAlign: "right" },
-  ".costs": { width: "46px" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 4px 0 12px", fontSize: "12px" },
+  ".costs": { width: "var(--costs-width)" },
+  ".costs .cm-gutterElement": { padding: "2px 6px 0 4px" },
   ".cost": {
-    padding: "1px 5px",
-    borderRadius: "4px",
-    fontSize: "11px",
+    display: "flex",
+    justifyContent: "space-between",
+    padding: "0 5px",
+    borderRadius: "5px",
+    font: "500 10.5px / 18px var(--sans)",
+    whiteSpace: "nowrap",
     color: "var(--ink)",
     background: "color-mix(in oklab, var(--hot-fill) calc(var(--heat) * 100%), var(--sunken))",
   },
+  ".nodes": { fontWeight: "700" },
+  ".bytes": { display: "var(--bytes-display)" },
   ".guilty": { background: "var(--hot-wash)", boxShadow: "inset 3px 0 var(--hot)" },
-  ".lit": { outline: "2px solid var(--accent)", outlineOffset: "-2px" },
+  ".lit": { background: "var(--accent-wash)", boxShadow: "inset 3px 0 var(--accent)" },
   ".failed": { background: "var(--bad-wash)", boxShadow: "inset 3px 0 var(--bad)" },
   ".cm-tooltip, .cm-panels": {
     background: "var(--surface)",
@@ -30,7 +44,22 @@ const chrome = EditorView.theme({
     border: "1px solid var(--line)",
     fontFamily: "var(--sans)",
   },
-  ".cm-diagnostic": { maxWidth: "min(32rem, 80vw)" },
+  ".cm-tooltip": { borderRadius: "6px", boxShadow: "var(--shadow)", overflow: "hidden" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": {
+    fontFamily: "var(--mono)",
+    "& > li": { padding: "3px 8px" },
+    "& > li[aria-selected]": { background: "var(--accent)", color: "var(--on-accent)" },
+  },
+  // CodeMirror's own underline is an image, which a page's security policy may forbid.
+  ".cm-lintRange": {
+    backgroundImage: "none",
+    textDecoration: "underline wavy var(--muted) 1px",
+    textDecorationSkipInk: "none",
+    textUnderlineOffset: "4px",
+  },
+  ".cm-lintRange-warning": { textDecorationColor: "var(--hot)" },
+  ".cm-lintRange-error": { textDecorationColor: "var(--bad)" },
+  ".cm-diagnostic": { maxWidth: "min(480px, 80vw)", padding: "6px 10px" },
   ".cm-placeholder": { color: "var(--muted)" },
 });
 

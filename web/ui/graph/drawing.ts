@@ -72,24 +72,24 @@ const STYLED = [
   "stroke-width",
   "stroke-dasharray",
   "opacity",
-  "font",
+  "font-family",
+  "font-size",
+  "font-weight",
   "text-anchor",
 ];
 
 /** The drawing as a file that stands alone, with the page's present colours written in. */
 export function standalone(drawing: SVGSVGElement, { width, height }: Placed): string {
   const copy = drawing.cloneNode(true) as SVGSVGElement;
-  const copies = copy.querySelectorAll("*");
+  const copies = copy.querySelectorAll<SVGElement>("*");
   for (const [i, element] of drawing.querySelectorAll("*").entries()) {
     const style = getComputedStyle(element);
-    copies[i]?.setAttribute(
-      "style",
-      STYLED.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"),
-    );
+    const styled = copies[i]?.style;
+    for (const name of STYLED) styled?.setProperty(name, style.getPropertyValue(name));
   }
   for (const edge of copy.querySelectorAll(".edge")) edge.setAttribute("marker-end", "url(#arrow)");
   copy.querySelector(".world")?.removeAttribute("transform");
   copy.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  copy.setAttribute("style", `background:${getComputedStyle(drawing).backgroundColor}`);
+  copy.style.background = getComputedStyle(drawing).backgroundColor;
   return new XMLSerializer().serializeToString(copy).replace(/<!--.*?-->/g, "");
 }

@@ -30,7 +30,7 @@ function details(box: Box): TemplateResult {
     ["GraphDef", formatBytes(box.bytes)],
     ["Pruned", pruned ? "no run needed it" : undefined],
   ];
-  return html`<dl aria-live="polite">
+  return html`<dl aria-live="polite" tabindex="0">
     ${rows.map(([name, value], i) => (value || i === 0 ? html`<div><dt>${name}</dt><dd>${value}</dd></div>` : nothing))}
   </dl>`;
 }
@@ -65,6 +65,11 @@ export class GraphView extends LitElement {
     return drawing && this.#shown ? standalone(drawing, this.#shown.placed) : undefined;
   }
 
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#resizes.observe(this);
+  }
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#resizes.disconnect();
@@ -72,7 +77,6 @@ export class GraphView extends LitElement {
 
   override firstUpdated(): void {
     this.#viewport.attach(this.#frame);
-    this.#resizes.observe(this.#frame);
   }
 
   override updated(changed: PropertyValues): void {
@@ -99,11 +103,10 @@ export class GraphView extends LitElement {
       });
     return html`
       <form @submit=${this.#findNext}>
-        <input type="search" aria-label="Find a node" placeholder="Find a node or op" @input=${this.#forgetMatches} />
+        <slot name="before"></slot>
+        <input type="search" aria-label="Find a node" placeholder="Find a node" @input=${this.#forgetMatches} />
         <output>${this.#matchText()}</output>
-        <button type="button" aria-label="Zoom out" @click=${zoom(0.8)}>−</button>
-        <button type="button" aria-label="Zoom in" @click=${zoom(1.25)}>+</button>
-        <button type="button" @click=${() => this.#fit()}>Fit</button>
+        <slot name="after"></slot>
       </form>
       <div class="frame" @click=${this.#press} @keydown=${this.#press} @focusin=${this.#followFocus}
            @pointerover=${this.#point} @pointerleave=${this.#point}>
@@ -115,6 +118,11 @@ export class GraphView extends LitElement {
             ${guard([shown, line, made, selected], () => shown && drawContents(shown.picture, shown.placed, look))}
           </g>
         </svg>
+      </div>
+      <div class="zoom">
+        <button aria-label="Zoom in" @click=${zoom(1.25)}>+</button>
+        <button aria-label="Zoom out" @click=${zoom(0.8)}>−</button>
+        <button @click=${() => this.#fit()}>Fit</button>
       </div>
       ${selected ? details(selected) : nothing}
     `;
@@ -186,7 +194,11 @@ export class GraphView extends LitElement {
     const [path, box] = this.#boxUnder(event);
     const isClosed = path !== undefined && !(this.#open.has(path) && box?.children.length);
     this.dispatchEvent(
-      new CustomEvent("point", { bubbles: true, detail: isClosed ? box?.lines : [] }),
+      new CustomEvent("point", {
+        bubbles: true,
+        composed: true,
+        detail: isClosed ? box?.lines : [],
+      }),
     );
   }
 

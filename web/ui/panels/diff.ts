@@ -3,14 +3,15 @@ import { structuredPatch } from "diff";
 import { html, type TemplateResult } from "lit";
 import type { Edit } from "../../engine/report.ts";
 
-export function withEdits(source: string, edits: Edit[]): string {
+function withEdits(source: string, edits: Edit[]): string {
   return edits.reduceRight(
     (s, { from, to, text }) => s.slice(0, from) + text + s.slice(to),
     source,
   );
 }
 
-export function diff(before: string, after: string): TemplateResult {
+export function diff(before: string, edits: Edit[]): TemplateResult {
+  const after = withEdits(before, edits);
   const { hunks } = structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", { context: 1 });
   const row = (line: string) => {
     if (line.startsWith("-")) return html`<del>${line.slice(1)}</del>`;

@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Fix, Measures } from "../../engine/report.ts";
 import { formatBytes, formatCount, formatSeconds, plural } from "../../engine/units.ts";
+import { prose } from "./prose.ts";
 
 const VERDICTS = {
   verified: "Verified",
@@ -10,17 +11,25 @@ const VERDICTS = {
   unchecked: "Not verified",
 };
 
-const FIGURES: [
-  label: string,
-  read: (measures: Measures) => number,
-  format: (n: number) => string,
-][] = [
-  ["Nodes", (m) => m.nodes, formatCount],
-  ["GraphDef", (m) => m.graphBytes, formatBytes],
-  ["Memory (estimated)", (m) => m.tensorflowBytes, formatBytes],
-  ["Live tensors at peak", (m) => m.tensorPeakBytes, formatBytes],
-  ["Time here", (m) => m.seconds, formatSeconds],
-];
+const FIGURES = [
+  ["nodes", "Nodes", "Nodes", formatCount],
+  ["graphBytes", "GraphDef", "GraphDef", formatBytes],
+  ["tensorflowBytes", "Memory", "Memory (estimated)", formatBytes],
+  ["tensorPeakBytes", "Tensors", "Live tensors at peak", formatBytes],
+  ["seconds", "Time", "Time here", formatSeconds],
+] as const;
+
+type Figure = (typeof FIGURES)[number];
+
+/** A time for a few turns says nothing of the whole loop's, so it is not shown beside that. */
+function afterOf([key, , , format]: Figure, before: Measures, after: Measures): TemplateResult {
+  if (key === "seconds" && after.turns !== undefined)
+    return html`<i title="It was compared at ${plural(after.turns, "turn")}">not timed</i>`;
+  const isBetter = after.finished && after[key] < before[key] / 2;
+  return html`<b class=${isBetter ? "better" : ""}>${atLeast(after)}${format(after[key])}</b>`;
+}
+
+const atLeast = ({ finished }: Measures): string => (finished ? "" : "≥");
 
 export function verdict({ status }: Fix, isPending: boolean): TemplateResult {
   return html`<span class="badge ${status}">${isPending ? "Verifying…" : VERDICTS[status]}</span>`;
@@ -40,43 +49,47 @@ export function checks({ checks }: Fix): TemplateResult | typeof nothing {
   </details>`;
 }
 
-/** The figure that a fix is for: nodes, unless it saves only bytes or only live tensors. */
-export function gain(before: Measures, after: Measures): TemplateResult {
-  const change = (from: string, to: string) =>
-    html`<span class="gain">${from} → <b>${to}</b></span>`;
-  if (after.nodes > before.nodes / 2) {
-    if (after.graphBytes < before.graphBytes / 2) {
-      return change(formatBytes(before.graphBytes), `${formatBytes(after.graphBytes)} of GraphDef`);
-    }
-    if (after.tensorPeakBytes < before.tensorPeakBytes / 2) {
-      return change(
-        formatBytes(before.tensorPeakBytes),
-        `${formatBytes(after.tensorPeakBytes)} alive`,
-      );
-    }
-  }
-  return change(formatCount(before.nodes), plural(after.nodes, "node"));
+/** The figures in brief. While the fix is being verified, its rows stand empty. */
+export function changes(
+  { before, after }: Fix,
+  { hasPeak, isPending }: { hasPeak: boolean; isPending: boolean },
+): TemplateResult | typeof nothing {
+  if (!(before && after) && !isPending) return nothing;
+  const rows = FIGURES.filter(([key]) => hasPeak || key !== "tensorPeakBytes");
+  return html`<dl>
+    ${rows.map((figure) => {
+      const [key, label, meaning, format] = figure;
+      const change =
+        before && after
+          ? html`${atLeast(before)}${format(before[key])} → ${afterOf(figure, before, after)}`
+          : "…";
+      return html`<dt title=${meaning}>${label}</dt><dd>${change}</dd>`;
+    })}
+  </dl>`;
 }
 
-export function beforeAndAfter(before: Measures, after: Measures): TemplateResult {
+function beforeAndAfter(before: Measures, after: Measures): TemplateResult {
+  const extent = ({ finished, turns }: Measures) =>
+    turns === undefined ? (finished ? "" : " (cut short)") : ` (at ${plural(turns, "turn")})`;
   const printed = ({ stdout }: Measures) =>
     html`<td><pre tabindex="0">${stdout.slice(-2000)}</pre></td>`;
   return html`<table class="before-after">
     <thead>
       <tr>
         <td></td>
-        <th scope="col">Before${before.finished ? "" : " (cut short)"}</th>
-        <th scope="col">After${after.finished ? "" : " (cut short)"}</th>
+        <th scope="col">Before${extent(before)}</th>
+        <th scope="col">After${extent(after)}</th>
       </tr>
     </thead>
     <tbody>
-      ${FIGURES.map(
-        ([label, read, format]) => html`<tr>
+      ${FIGURES.map((figure) => {
+        const [key, , label, format] = figure;
+        return html`<tr>
           <th scope="row">${label}</th>
-          <td>${format(read(before))}</td>
-          <td class=${read(after) < read(before) / 2 ? "better" : ""}>${format(read(after))}</td>
-        </tr>`,
-      )}
+          <td>${atLeast(before)}${format(before[key])}</td>
+          <td>${afterOf(figure, before, after)}</td>
+        </tr>`;
+      })}
       ${
         before.stdout || after.stdout
           ? html`<tr><th scope="row">Output</th>${printed(before)}${printed(after)}</tr>`
@@ -92,11 +105,11 @@ export function appliedFix(fix: Fix, undo: () => void): TemplateResult {
   const isSame = status === "verified";
   return html`<section class="card applied ${status}" aria-label="Before and after">
     <header>
-      <h2>Fixed: ${title}</h2>
+      <h2>Fixed: ${prose(title)}</h2>
       <button @click=${undo}>Undo</button>
     </header>
     <p class="verdict">
-      ${verdict(fix, false)} ${isSame ? "Both versions were run, and the result is the same." : reason}
+      ${verdict(fix, false)} ${isSame ? "Both versions were run, and the result is the same." : prose(reason)}
     </p>
     ${before && after ? beforeAndAfter(before, after) : nothing} ${checks(fix)}
   </section>`;

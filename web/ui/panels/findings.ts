@@ -1,65 +1,25 @@
-// Findings, each with its fixes.
+// Findings: what grows, on which line, and where that will end.
 import { html, nothing, type TemplateResult } from "lit";
-import { guard } from "lit/directives/guard.js";
-import type { Finding, Fix, Location, Report } from "../../engine/report.ts";
+import { keyed } from "lit/directives/keyed.js";
+import type { Finding, Location, Report } from "../../engine/report.ts";
 import { formatBytes, formatCount } from "../../engine/units.ts";
-import { diff, withEdits } from "./diff.ts";
-import { checks, gain, verdict } from "./evidence.ts";
+import { fixes, type Offer } from "./fixes.ts";
+import { prose } from "./prose.ts";
 
-export interface Findings {
+export interface Findings extends Offer {
   report: Report;
-  /** The text that the report is of. */
-  source: string;
-  isVerifying: boolean;
-  /** Whether the editor has moved on, so that the edits no longer fit. */
-  isStale: boolean;
-  apply(fix: Fix): void;
   reveal(location: Location): void;
 }
 
-/** The engine writes code between backticks. */
-export function prose(text: string): (string | TemplateResult)[] {
-  return text.split("`").map((part, i) => (i % 2 ? html`<code>${part}</code>` : part));
-}
-
-function fixCard(fix: Fix, isBest: boolean, panel: Findings): TemplateResult {
-  const { status, before, after, edits } = fix;
-  const isPending = status === "unchecked" && panel.isVerifying;
-  const elsewhere = edits.find(({ file }) => file !== panel.report.file)?.file;
-  const canApply = !isPending && !panel.isStale && status !== "failed" && !elsewhere;
-  const label = status === "verified" || isPending ? "Fix" : "Fix anyway";
-  return html`<li class="fix">
-    <header>
-      <h3>${prose(fix.title)}</h3>
-      ${verdict(fix, isPending)}
-      <button
-        class=${isBest && status !== "unverified" ? "primary" : ""}
-        aria-label="${label}: ${fix.title}"
-        ?hidden=${status === "failed"}
-        ?disabled=${!canApply}
-        @click=${() => panel.apply(fix)}
-      >${label}</button>
-    </header>
-    ${
-      elsewhere
-        ? html`<p class="detail">This edits ${elsewhere}: apply it with <code>graphloop fix</code>.</p>`
-        : guard([fix], () => diff(panel.source, withEdits(panel.source, edits)))
-    }
-    ${[fix.reason, ...fix.notes].filter(Boolean).map((note) => html`<p class="detail">${prose(note)}</p>`)}
-    <footer>
-      ${checks(fix)}
-      ${before && after ? gain(before, after) : nothing}
-    </footer>
-  </li>`;
-}
-
-function findingCard(finding: Finding, panel: Findings): TemplateResult {
-  const { severity, rule, locations, forecast, fixes } = finding;
+function findingCard(finding: Finding, index: number, panel: Findings): TemplateResult {
+  const { severity, rule, locations, forecast, advice } = finding;
   const link = (at: Location) =>
-    at.file === panel.report.file
+    at.file === panel.file
       ? html`<button class="link" @click=${() => panel.reveal(at)}>line ${at.line}</button>`
       : html`<span>${at.file}:${at.line}</span>`;
   const [guilty, ...callers] = locations;
+  const isMended = finding.fixes.some(({ status }) => status === "verified");
+  const isPending = panel.isVerifying && finding.fixes.length > 0;
   return html`<article class="card finding ${severity}">
     <header>
       <h2><span class="badge ${severity}">${severity}</span> ${rule}</h2>
@@ -71,18 +31,26 @@ function findingCard(finding: Finding, panel: Findings): TemplateResult {
     ${
       forecast &&
       html`<p class="detail">
-        Forecast: the GraphDef reaches 2 GB at turn ${formatCount(forecast.turn)}, by when
-        TensorFlow would hold about ${formatBytes(forecast.tensorflowBytes)}.
+        Forecast: the GraphDef reaches 2 GB at turn ${formatCount(forecast.turn)}, with about
+        ${formatBytes(forecast.tensorflowBytes)} of memory.
       </p>`
     }
-    ${fixes.length > 0 ? html`<ul class="fixes">${fixes.map((f, i) => fixCard(f, i === 0, panel))}</ul>` : nothing}
-    ${finding.advice && !fixes.some(({ status }) => status === "verified") ? html`<p class="detail">${prose(finding.advice)}</p>` : nothing}
+    ${
+      // Another set of fixes starts again with its first one chosen.
+      finding.fixes.length > 0
+        ? keyed(
+            finding.fixes.map(({ id }) => id).join(),
+            fixes(finding.fixes, `fix-${index}`, panel),
+          )
+        : nothing
+    }
+    ${advice && !isMended && !isPending ? html`<p class="advice">${prose(advice)}</p>` : nothing}
   </article>`;
 }
 
 export function findings(panel: Findings): TemplateResult | typeof nothing {
   const { findings, inconclusive, error } = panel.report;
-  if (findings.length > 0) return html`${findings.map((finding) => findingCard(finding, panel))}`;
+  if (findings.length > 0) return html`${findings.map((one, i) => findingCard(one, i, panel))}`;
   if (error) return nothing;
   return inconclusive
     ? html`<p class="card clear"><span class="badge unverified">Inconclusive</span> ${prose(inconclusive)}</p>`

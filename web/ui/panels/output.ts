@@ -1,10 +1,11 @@
 // What the program printed, how it failed, and what graphloop did on its behalf.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Location, ProgramError } from "../../engine/report.ts";
+import type { Edit, Location, ProgramError } from "../../engine/report.ts";
 import { notesOf, traceback } from "../../engine/summary.ts";
 import { formatCount } from "../../engine/units.ts";
 import type { Run } from "../runner.ts";
-import { prose } from "./findings.ts";
+import { diff } from "./diff.ts";
+import { prose } from "./prose.ts";
 
 /** Laying out megabytes of text would freeze the page. */
 const MOST_SHOWN = 40_000;
@@ -15,11 +16,14 @@ function ending(text: string): string {
   return `[${omitted} earlier characters are not shown]\n${text.slice(-MOST_SHOWN)}`;
 }
 
+/** `mend` is unset where the text may not be changed, or has been since. */
 export function errorCard(
   error: ProgramError,
-  file: string,
+  { file, source }: { file: string; source: string },
   reveal: (location: Location) => void,
+  mend?: (edits: Edit[]) => void,
 ): TemplateResult {
+  const { repair } = error;
   const at = error.frames.findLast((frame) => frame.file === file);
   return html`<section class="card error" role="alert">
     <header>
@@ -27,16 +31,39 @@ export function errorCard(
       ${at && html`<button class="link" @click=${() => reveal(at)}>line ${at.line}</button>`}
     </header>
     <pre tabindex="0">${ending(traceback(error))}</pre>
+    ${
+      repair && mend && repair.edits.every((edit) => edit.file === file)
+        ? html`<div class="repair">
+            ${diff(source, repair.edits)}
+            <button class="primary" @click=${() => mend(repair.edits)}>${repair.title}</button>
+          </div>`
+        : nothing
+    }
   </section>`;
 }
 
-export function output({ stdout, report }: Run): TemplateResult | typeof nothing {
+/** The engine itself failed. The next run gets a new one. */
+export function failureCard(failure: string, retry: () => void): TemplateResult {
+  return html`<section class="card error" role="alert">
+    <header>
+      <h2>The run did not finish</h2>
+      <button @click=${retry}>Run again</button>
+    </header>
+    <p>${failure}</p>
+    <p class="detail">Your text is kept, and the next run starts a new engine.</p>
+  </section>`;
+}
+
+export function output(run: Run | undefined): TemplateResult | typeof nothing {
+  const { stdout, report } = run ?? {};
   const notes = report ? notesOf(report) : [];
   if (!stdout && !report?.stderr && notes.length === 0) return nothing;
   return html`<section class="card output">
     <h2>Output</h2>
-    ${stdout ? html`<pre tabindex="0" data-stream="stdout">${ending(stdout)}</pre>` : nothing}
-    ${report?.stderr ? html`<pre tabindex="0" data-stream="stderr">${ending(report.stderr)}</pre>` : nothing}
-    ${notes.map((note) => html`<p class="detail note">${prose(note)}</p>`)}
+    <div>
+      ${stdout ? html`<pre tabindex="0" data-stream="stdout">${ending(stdout)}</pre>` : nothing}
+      ${report?.stderr ? html`<pre tabindex="0" data-stream="stderr">${ending(report.stderr)}</pre>` : nothing}
+      ${notes.map((note) => html`<p class="detail note">${prose(note)}</p>`)}
+    </div>
   </section>`;
 }

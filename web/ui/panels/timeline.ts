@@ -1,7 +1,10 @@
 // Which tensors are alive at each step of the run that held the most.
-import { html, nothing, svg, type TemplateResult } from "lit";
+import { html, svg, type TemplateResult } from "lit";
 import type { Lifetime, Report } from "../../engine/report.ts";
 import { formatBytes, plural } from "../../engine/units.ts";
+
+/** From this many bytes, live tensors are worth the room that they take on the page. */
+export const NOTABLE_PEAK = 2 ** 20;
 
 /** Each tensor takes the lowest stretch of memory that is free for all of its life. */
 function stacked(lifetimes: Lifetime[]): (Lifetime & { base: number })[] {
@@ -19,10 +22,10 @@ function stacked(lifetimes: Lifetime[]): (Lifetime & { base: number })[] {
 
 export function timeline(
   { timeline = [], memory }: Report,
+  isOpen: boolean,
   light: (lines: number[]) => void,
-): TemplateResult | typeof nothing {
+): TemplateResult {
   const tensors = stacked(timeline.filter(({ bytes }) => bytes > 0));
-  if (tensors.length === 0) return nothing;
   const steps = Math.max(...tensors.map(({ made }) => made)) + 1;
   const top = Math.max(...tensors.map(({ base, bytes }) => base + bytes));
   const share = (part: number, whole: number) => `${(100 * part) / whole}%`;
@@ -32,7 +35,7 @@ export function timeline(
               @pointerenter=${() => light(line ? [line] : [])}>
       <title>${node}: ${formatBytes(bytes)}</title>
     </rect>`;
-  return html`<details class="card timeline">
+  return html`<details class="card timeline" ?open=${isOpen || memory.tensorPeakBytes >= NOTABLE_PEAK}>
     <summary><b>Tensors alive</b> <span class="detail">${formatBytes(memory.tensorPeakBytes)} at the peak</span></summary>
     <svg role="img" aria-label="The lives of ${plural(tensors.length, "tensor")}" @pointerleave=${() => light([])}>
       ${tensors.map(bar)}

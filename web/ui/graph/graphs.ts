@@ -1,16 +1,26 @@
-// The card around the graph view: which graph, at which turn, and its downloads.
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+// The pane around the graph view: which graph, at which turn, and its downloads.
+// It fires `moment` with the graph's size at the turn on show, or with null for the end.
+import {
+  html,
+  LitElement,
+  nothing,
+  type PropertyValues,
+  type TemplateResult,
+  unsafeCSS,
+} from "lit";
 import type { Picture } from "../../engine/picture.ts";
 import { formatCount, plural } from "../../engine/units.ts";
 import { download } from "../download.ts";
-import "../graph/graph-view.ts";
-import type { GraphView } from "../graph/graph-view.ts";
+import "./graph-view.ts";
+import type { GraphView } from "./graph-view.ts";
+import styles from "./graphs.css?inline";
 
-export function largest(pictures: Picture[]): Picture | undefined {
+function largest(pictures: Picture[]): Picture | undefined {
   return pictures.toSorted((a, b) => b.end - a.end)[0];
 }
 
 export class Graphs extends LitElement {
+  static override styles = unsafeCSS(styles);
   static override properties = {
     pictures: { attribute: false },
     line: { attribute: false },
@@ -29,11 +39,6 @@ export class Graphs extends LitElement {
   declare private moment: number;
   declare private problem: string;
 
-  /** It is one of the workbench's cards, and shares their styles. */
-  override createRenderRoot(): HTMLElement {
-    return this;
-  }
-
   override willUpdate(changed: PropertyValues): void {
     if (changed.has("pictures")) this.#choose(largest(this.pictures));
   }
@@ -41,22 +46,21 @@ export class Graphs extends LitElement {
   override render(): TemplateResult | typeof nothing {
     const { chosen: picture } = this;
     if (!picture) return nothing;
-    return html`<section class="card picture">
-      <header>
-        <h2>Graph</h2>
-        ${this.pictures.length > 1 ? this.#chooser() : nothing}
-        <button class="link" @click=${() => this.#saveGraphDef(picture)}>Download GraphDef</button>
-        <button class="link" @click=${this.#saveSvg}>Download SVG</button>
-      </header>
-      ${this.problem ? html`<p class="detail" role="alert">${this.problem}</p>` : nothing}
-      <graphloop-graph
+    return html`<graphloop-graph
         .picture=${picture}
         .line=${this.line}
         .made=${picture.growth?.[this.moment]?.nodes ?? picture.end}
         .arrange=${this.arrange}
-      ></graphloop-graph>
-      ${picture.growth ? this.#slider(picture.growth, picture.end) : nothing}
-    </section>`;
+      >
+        <h2 slot="before">Graph</h2>
+        ${this.pictures.length > 1 ? this.#chooser() : nothing}
+        <span class="saves" slot="after">
+          <button class="quiet" aria-label="Download GraphDef" @click=${() => this.#saveGraphDef(picture)}>↓ GraphDef</button>
+          <button class="quiet" aria-label="Download SVG" @click=${this.#saveSvg}>↓ SVG</button>
+        </span>
+      </graphloop-graph>
+      ${this.problem ? html`<p role="alert">${this.problem}</p>` : nothing}
+      ${picture.growth ? this.#slider(picture.growth, picture.end) : nothing}`;
   }
 
   #choose(picture: Picture | undefined): void {
@@ -68,7 +72,7 @@ export class Graphs extends LitElement {
   #chooser(): TemplateResult {
     const choose = ({ target }: Event) =>
       this.#choose(this.pictures[(target as HTMLSelectElement).selectedIndex]);
-    return html`<select aria-label="Which graph" @change=${choose}>
+    return html`<select slot="before" aria-label="Which graph" @change=${choose}>
       ${this.pictures.map(
         (p) =>
           html`<option .selected=${p === this.chosen}>${p.graph + 1}. ${p.label}, ${plural(p.end, "node")}</option>`,
@@ -86,8 +90,9 @@ export class Graphs extends LitElement {
     const text = `${when}: ${plural(at?.nodes ?? nodes, "node")}`;
     const move = ({ target }: Event) => {
       this.moment = (target as HTMLInputElement).valueAsNumber;
+      this.dispatchEvent(new CustomEvent("moment", { detail: growth[this.moment] }));
     };
-    return html`<label class="detail">
+    return html`<label>
       Turn
       <input type="range" max=${growth.length} .value=${String(this.moment)} aria-valuetext=${text} @input=${move} />
       <output aria-hidden="true">${text}</output>
@@ -95,7 +100,7 @@ export class Graphs extends LitElement {
   }
 
   #saveSvg(): void {
-    const drawing = this.querySelector<GraphView>("graphloop-graph")?.toSvg();
+    const drawing = this.renderRoot.querySelector<GraphView>("graphloop-graph")?.toSvg();
     if (drawing) download("graph.svg", drawing);
   }
 

@@ -1,0 +1,116 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { usePlayground } from "./harness.js";
+
+const open = usePlayground();
+
+test("a function that nothing calls is traced with calls that can be edited, and are kept", async () => {
+  const playground = await open({
+    draft:
+      "@tf.function\ndef power(x, n):\n    y = x\n    for _ in range(n):\n        y = y * x\n    return y\n",
+  });
+  const { page } = playground;
+  const calls = page.getByLabel("Nothing calls this function");
+  const guess = await calls.inputValue();
+  expect(guess).toMatch(/^power\(/);
+  expect(await page.locator(".fix .badge").first().innerText()).toBe("Verified");
+
+  const report = await playground.reportAfter(() => calls.fill("power(tf.ones([2]), 300)"));
+  expect(report.graphs[0].ops.Mul).toBe(300);
+  await page.reload();
+  await playground.idle();
+  expect(await calls.inputValue()).toBe("power(tf.ones([2]), 300)");
+
+  await playground.reportAfter(() => calls.fill("power(oops)"));
+  expect(await page.locator("section.error").innerText()).toContain("'oops'");
+  await playground.reportAfter(() => playground.button("Guess again").click());
+  expect(await calls.inputValue()).toBe(guess);
+
+  await playground.reportAfter(() => calls.fill("power(tf.ones([2]), 3)"));
+  expect((await playground.run("print('another')")).error).toBe(null);
+  expect(await calls.count()).toBe(0);
+});
+
+test("a pasted traceback is answered with the rule that explains it", async () => {
+  const { page } = await open({
+    draft: `Traceback (most recent call last):
+  File "train.py", line 31, in <module>
+    saver.save(sess, "model")
+ValueError: GraphDef cannot be larger than 2GB.
+`,
+  });
+  expect(await page.locator(".finding h2").first().innerText()).toMatch(
+    /op-in-loop|large-constant/,
+  );
+  expect(await page.locator(".finding .advice").first().innerText()).not.toBe("");
+  expect(await page.locator("section.error, .meters").count()).toBe(0);
+});
+
+test("ambiguous input is offered its likely repair", async () => {
+  const playground = await open();
+  for (const source of [
+    "print(“é7”[1])\n",
+    "// the answer\nprint(7)\n",
+    "for i in [7]:\nprint(i)\n",
+  ]) {
+    expect((await playground.run(source)).error.type).toMatch(/SyntaxError|IndentationError/);
+    const repair = playground.page.locator(".repair button");
+    expect(await playground.reportAfter(() => repair.click())).toMatchObject({
+      error: null,
+      stdout: "7\n",
+    });
+  }
+});
+
+test.each([
+  ["throws", () => void setTimeout(() => undefined.crash)],
+  ["vanishes", () => void setTimeout(close)],
+])("when the worker %s, the text is kept and the next run has a new one", async (_, die) => {
+  const playground = await open();
+  const { page } = playground;
+  await playground.paste("while True: pass");
+  await page.locator('[data-phase="running"]').waitFor();
+  await page.workers()[0].evaluate(die);
+  await playground.button("Run again").waitFor();
+  expect(await playground.source).toBe("while True: pass");
+  expect((await playground.run("print(6 * 7)")).stdout).toBe("42\n");
+
+  const [idle] = page.workers().slice(-1);
+  await Promise.all([idle.waitForEvent("close"), idle.evaluate(die)]);
+  expect((await playground.run("print(6 * 9)")).stdout).toBe("54\n");
+});
+
+test("a program's text stays text, in the page and in SVG", async () => {
+  const markup = "</text><img src=x onerror=alert(1)>";
+  const playground = await open();
+  const { page } = playground;
+  const source = `import tensorflow as tf
+tf.ones([2]) + 1
+print("${markup}")
+raise ValueError("${markup}")`;
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await playground.reportAfter(() =>
+    page.locator("#picker").setInputFiles([file("a.py", source), file("<img src=x>.csv", "1")]),
+  );
+  expect(await page.locator("[data-stream=stdout]").innerText()).toContain(markup);
+  expect(await page.locator("section.error").innerText()).toContain(`ValueError: ${markup}`);
+  expect(await page.locator("#files").innerText()).toContain("<img src=x>.csv");
+
+  // TensorFlow allows no markup in a node's name, so the picture is given some directly.
+  await page.locator(".box").first().waitFor();
+  await page.locator("graphloop-graph").evaluate((view, label) => {
+    view.picture = {
+      ...view.picture,
+      children: view.picture.children.map((box) => ({ ...box, label })),
+    };
+  }, "</text><img/>&");
+  await page.locator(".box", { hasText: "</text><img/>&" }).first().waitFor();
+  const [saved] = await Promise.all([
+    page.waitForEvent("download"),
+    playground.button("Download SVG").click(),
+  ]);
+  const svg = readFileSync(await saved.path(), "utf8");
+  expect(svg).toContain("&lt;/text&gt;&lt;img/&gt;&amp;");
+  expect(svg).not.toContain("<img");
+  expect(await page.locator("main img, #files img").count()).toBe(0);
+});

@@ -1,0 +1,108 @@
+import { expect, test } from "vitest";
+import { CHAIN } from "../node/helpers.js";
+import { usePlayground } from "./harness.js";
+
+const open = usePlayground();
+
+test("fixes stand side by side, each with its figures, verdict and diff, before any is applied", async () => {
+  const playground = await open({ draft: CHAIN, viewport: { width: 1360, height: 860 } });
+  const { page } = playground;
+  const cards = await page.locator(".fix").all();
+  expect(cards).toHaveLength(3);
+  const tops = await Promise.all(cards.map(async (card) => (await card.boundingBox()).y));
+  expect(new Set(tops).size).toBe(1);
+
+  const added = [];
+  for (const card of cards) {
+    expect(await card.locator("dt").allInnerTexts()).toEqual([
+      "Nodes",
+      "GraphDef",
+      "Memory",
+      "Time",
+    ]);
+    expect(await card.locator("dd").allInnerTexts()).toEqual([
+      expect.stringMatching(/^600 → \d\d?$/),
+      expect.stringMatching(/^\d\d KB → [\d.]+ K?B$/),
+      expect.stringMatching(/^2.2 MB → \d+ KB$/),
+      expect.stringMatching(/s → .*s$/),
+    ]);
+    expect(await card.locator(".badge").innerText()).toBe("Verified");
+    await card.locator("label").click();
+    added.push((await page.locator(".diff:visible ins").allInnerTexts()).join("\n"));
+  }
+  expect(added).toEqual(
+    [/while_loop/, /Variable/, /feed_dict/].map((code) => expect.stringMatching(code)),
+  );
+
+  await playground.reportAfter(() => cards[1].getByRole("button").click());
+  expect(await playground.source).toContain("tf.Variable");
+  await page.locator(".cm-content").press("ControlOrMeta+z");
+  expect(await playground.source).toBe(CHAIN);
+});
+
+test("the editor colours Python, and its gutter weighs each line's nodes and bytes", async () => {
+  const { page } = await open({ draft: CHAIN });
+  const styleOf = (locator, name) =>
+    locator.evaluateAll((all, key) => all.map((one) => getComputedStyle(one)[key]), name);
+  const colours = await styleOf(
+    page.locator(".cm-line span").filter({ hasText: /^(for|594|range)$/ }),
+    "color",
+  );
+  expect(new Set(colours).size).toBe(3);
+
+  const costs = page.locator(".cost");
+  expect(await costs.locator(".nodes").allInnerTexts()).toEqual(["3", "3", "594"]);
+  expect(await costs.locator(".bytes").last().innerText()).toMatch(/^2\d KB$/);
+  const [light, alike, heavy] = await styleOf(costs, "backgroundColor");
+  expect(alike).toBe(light);
+  expect(heavy).not.toBe(light);
+
+  await page.locator(".cm-lintRange").hover();
+  expect(await page.locator(".cm-diagnostic").innerText()).toContain("unrolled");
+});
+
+test("the charts end at the run's totals, and forecast the turn that reaches 2 GB", async () => {
+  const playground = await open({ draft: CHAIN });
+  const { page } = playground;
+  const { memory, findings } = await playground.reportAfter(() => playground.button("Run").click());
+  await page.locator("canvas").first().waitFor();
+  const [nodes, bytes, held] = await page
+    .locator("graphloop-chart")
+    .evaluateAll((charts) => charts.map(({ data }) => data));
+  expect([nodes[0].at(-1), nodes[1][0], nodes[1].at(-1)]).toEqual([594, 6, 600]);
+  expect(bytes.map((series) => series.at(-1))).toEqual([
+    findings[0].forecast.turn,
+    null,
+    2 ** 31,
+    2 ** 31,
+  ]);
+  expect(held[1].at(-1) / memory.tensorflowBytes).toBeCloseTo(1, 2);
+});
+
+test("the selectors say what Auto came to, and can overrule it", async () => {
+  const playground = await open({ draft: CHAIN.replace("tf.Session().run(level)", "level") });
+  const { page } = playground;
+  expect(await page.locator(".choices option:checked").allInnerTexts()).toEqual([
+    "Auto: 1.x",
+    "Auto: WebAssembly SIMD",
+  ]);
+  const report = await playground.reportAfter(() =>
+    page.getByRole("combobox", { name: "TensorFlow" }).selectOption("2"),
+  );
+  expect(report).toMatchObject({ mode: "tf2", findings: [] });
+  await playground.reportAfter(() => page.getByLabel("Backend").selectOption("eigen"));
+  expect(await playground.status.innerText()).toMatch(/on Eigen.* TensorFlow 2\.x/);
+});
+
+test("the line between the panes moves by dragging and by keyboard", async () => {
+  const { page } = await open({ viewport: { width: 1000, height: 700 } });
+  const line = page.getByRole("separator", { name: "Width of the editor" });
+  const width = async () => (await page.locator(".editor").boundingBox()).width;
+  await line.hover();
+  await page.mouse.down();
+  await page.mouse.move(300, 300);
+  await page.mouse.up();
+  expect(await width()).toBeCloseTo(300, 0);
+  await line.press("ArrowRight");
+  expect(await width()).toBeCloseTo(330, 0);
+});

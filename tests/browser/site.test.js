@@ -1,0 +1,77 @@
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { CHAIN } from "../node/helpers.js";
+import { seriousViolations, usePlayground } from "./harness.js";
+import { serveSite } from "./hosting.js";
+
+const open = usePlayground();
+
+test("under a base path, the playground, a lesson and the manual find all their files", async () => {
+  const site = await serveSite("/a/b/");
+  const tab = await open({ url: site.url, draft: CHAIN });
+  const { page } = tab;
+  await page.locator(".box").first().waitFor();
+  await page.getByRole("link", { name: "Lessons" }).click();
+  await page.getByText("Not yet").waitFor();
+  await page.getByRole("link", { name: "Manual" }).click();
+  await page.getByRole("link", { name: "Embedding", exact: true }).first().click();
+  await page.locator(".totals").waitFor();
+  await page.getByRole("banner").getByRole("link", { name: "Playground" }).click();
+  await page.waitForURL(site.url);
+  await tab.idle();
+  expect(await tab.source).toBe(CHAIN);
+  expect(site.missing).toEqual([]);
+});
+
+test("the theme follows the system, until the button chooses one for every page", async () => {
+  const tab = await open({ draft: CHAIN, colorScheme: "dark" });
+  const { page } = tab;
+  const shades = async () => [await tab.isDark("body"), await tab.isDark(".results")];
+  const chart = () =>
+    page
+      .locator("canvas")
+      .first()
+      .evaluate((canvas) => canvas.toDataURL());
+  expect(await shades()).toEqual([true, true]);
+  const inDark = await chart();
+
+  await tab.button("Switch between light and dark").click();
+  expect(await shades()).toEqual([false, false]);
+  await expect.poll(chart).not.toBe(inDark);
+  await page.getByRole("link", { name: "Manual" }).click();
+  await page.waitForURL(/manual/);
+  expect(await tab.isDark("body")).toBe(false);
+});
+
+test.each([
+  ["light", 1280],
+  ["dark", 375],
+])(
+  "in %s at %i px there is no serious axe violation, and nothing sticks out",
+  async (colorScheme, width) => {
+    const playground = await open({ draft: CHAIN, colorScheme, viewport: { width, height: 800 } });
+    const { page } = playground;
+    const audit = async () => {
+      await page.locator(".box").first().waitFor();
+      expect(await seriousViolations(page)).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    };
+    await audit();
+    await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
+    await audit();
+    await page.getByRole("link", { name: "Lessons" }).click();
+    await page.getByText("Not yet").waitFor();
+    await audit();
+  },
+);
+
+test("the manual's pages lead to each other, and fit a phone", async () => {
+  const viewport = { width: 375, height: 800 };
+  const { page } = await open({ path: "manual/cli.html", viewport, wait: false });
+  expect(await seriousViolations(page)).toEqual([]);
+  for (const name of readdirSync("dist/site/manual")) {
+    await page.locator(`nav a[href="${name}"]`).click();
+    await page.waitForURL(new RegExp(name));
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(375);
+  }
+});

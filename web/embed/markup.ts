@@ -1,0 +1,33 @@
+// Reads a program from the code blocks inside an embed, however a site's generator has dressed them.
+
+export interface Markup {
+  source: string;
+  /** Whole lines, or nothing. */
+  setup: string;
+  modules: Record<string, string>;
+}
+
+/** Without line numbers, and without the margin that the page's HTML may give every line. */
+function codeIn(block: Element): string {
+  const copy = block.cloneNode(true) as Element;
+  for (const other of copy.querySelectorAll(".linenos, .lineno, button, [hidden]")) other.remove();
+  for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith("\n");
+  const lines = copy.textContent
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
+  const indents = lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0);
+  const margin = indents.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
+  return indents.length > 0 ? lines.map((line) => `${line.slice(margin)}\n`).join("") : "";
+}
+
+export function readMarkup(host: Element): Markup {
+  const all = (selector: string) => [...host.querySelectorAll<HTMLElement>(selector)];
+  // Where line numbers have a block of their own, it comes first.
+  const shown = all("pre:not([data-setup], [data-file])").at(-1) ?? host;
+  return {
+    source: codeIn(shown),
+    setup: all("[data-setup]").map(codeIn).join(""),
+    modules: Object.fromEntries(all("[data-file]").map((pre) => [pre.dataset.file, codeIn(pre)])),
+  };
+}

@@ -1,0 +1,24 @@
+// Wraps long lines with a hanging indent, since in Python a row at the margin would end the block.
+import { countColumn, type Extension } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+
+/** Deeper than this, an indent would leave a phone no room for the rest of the line. */
+const DEEPEST = 16;
+
+function hangingIndents({ state, viewport }: EditorView): DecorationSet {
+  const marks = [];
+  for (let at = viewport.from; at <= viewport.to; ) {
+    const { from, to, text } = state.doc.lineAt(at);
+    const indent = countColumn(text, state.tabSize, Math.max(0, text.search(/\S/)));
+    // A whole number of tab stops, or the line's own tabs would move.
+    const hang = Math.min(DEEPEST, (Math.ceil(indent / state.tabSize) + 1) * state.tabSize);
+    marks.push(Decoration.line({ attributes: { style: `--hang: ${hang}ch` } }).range(from));
+    at = to + 1;
+  }
+  return Decoration.set(marks);
+}
+
+export const wrapping: Extension = [
+  EditorView.lineWrapping,
+  EditorView.decorations.of(hangingIndents),
+];
