@@ -1,53 +1,56 @@
-// The playground's main job in a stock Firefox, driven over WebDriver BiDi, with WebGPU turned off.
-import { firefox } from "playwright-core";
+// The playground's main job in a stock Firefox, with WebGPU turned off. Playwright needs its own
+// build of Firefox, so Puppeteer drives this one, over WebDriver BiDi.
+import puppeteer from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
 import { which } from "../../tools/lib/shell.js";
 import { CHAIN } from "../node/helpers.js";
 import { servePages, serveSite } from "./hosting.js";
 
 const executablePath = process.env.GRAPHLOOP_FIREFOX ?? which("firefox-esr") ?? which("firefox");
+const NO_FIREFOX = "No Firefox was found. Install firefox-esr, or set GRAPHLOOP_FIREFOX.";
 
-test("in Firefox with no WebGPU, a loop is blamed, drawn and fixed, and an embed runs", async ({
-  skip,
-}) => {
-  skip(!executablePath, "No Firefox was found. Install firefox-esr, or set GRAPHLOOP_FIREFOX.");
+test("in Firefox, a loop is blamed, drawn and fixed, and an embed runs", async ({ skip }) => {
+  skip(!executablePath, NO_FIREFOX);
   const site = await serveSite();
-  const browser = await firefox.launch({
-    channel: "moz-firefox",
+  const browser = await puppeteer.launch({
+    browser: "firefox",
     executablePath,
-    firefoxUserPrefs: { "dom.webgpu.enabled": false },
+    defaultViewport: { width: 1360, height: 860 },
+    extraPrefsFirefox: { "dom.webgpu.enabled": false },
+    timeout: 120_000,
   });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
-  page.setDefaultTimeout(120_000);
   const faults = [];
   page.on("pageerror", ({ message }) => faults.push(message));
-  const nodes = (count) => page.locator("[data-figure=nodes]", { hasText: count }).waitFor();
+  const shown = (selector) =>
+    expect.poll(() => page.$eval(`body >>> ${selector}`, (found) => found.textContent), {
+      timeout: 120_000,
+      interval: 250,
+    });
 
-  await page.goto(`${site.url}lessons/recipe.html`);
+  await page.goto(`${site.url}manual/playground.html`);
   expect(await page.evaluate(() => "gpu" in navigator)).toBe(false);
-  await page.evaluate(
-    (source) => localStorage.setItem("graphloop.draft", JSON.stringify({ version: 1, source })),
-    CHAIN,
-  );
+  const draft = JSON.stringify({ version: 1, source: CHAIN, backend: "webgpu" });
+  await page.evaluate((text) => localStorage.setItem("graphloop.draft", text), draft);
   await page.goto(site.url);
-  await nodes("600");
-  expect(await page.locator(".cm-line.guilty").innerText()).toContain("level = level * decay");
-  await page.getByRole("button", { name: /^× 594/ }).waitFor();
-  const printed = await page.locator("[data-stream=stdout]").innerText();
+  await shown("[data-phase=done]").toContain("on WebAssembly SIMD");
+  await shown(".note").toContain("WebGPU");
+  await shown("[data-figure=nodes]").toBe("600");
+  await shown(".cm-line.guilty").toContain("level = level * decay");
+  await shown(".box.loop").toContain("× 594");
 
-  await page.getByRole("button", { name: /^Fix:/ }).first().click();
-  await page.getByText("the result is the same").waitFor();
-  await nodes(/^\d\d$/);
-  await page.getByLabel("Backend").selectOption("webgpu");
-  expect(await page.locator(".note").innerText()).toContain("WebGPU");
-  expect(await page.locator("[data-stream=stdout]").innerText()).toBe(printed);
+  await page.click("body >>> .fix button");
+  await shown(".applied").toContain("the result is the same");
+  await shown(".clear").toContain("No findings");
+  await shown("[data-figure=nodes]").toMatch(/^\d\d$/);
+  await shown("[data-stream=stdout]").toMatch(/^0\.5519/);
 
   const host = await servePages({
     "/index.html": `<!doctype html><script type="module" src="${site.url}embed.js"></script>
       <graphloop-playground autorun><pre>print(6 * 7)</pre></graphloop-playground>`,
   });
   await page.goto(host.origin);
-  expect(await page.locator("[data-stream=stdout]").innerText()).toBe("42\n");
+  await shown("[data-stream=stdout]").toBe("42\n");
   expect(faults).toEqual([]);
 });

@@ -4,44 +4,77 @@ import { once } from "node:events";
 import { chromium } from "playwright-core";
 import { findChromium } from "../lib/chromium.js";
 import { ROOT } from "../lib/shell.js";
-import { duration, printTable } from "./measure.js";
+import { median, printTable } from "./measure.js";
+
+/** @typedef {import("../../web/ui/workbench.ts").Workbench} Workbench */
+
+const ROUNDS = 3;
 
 const chain = (/** @type {string} */ turns) =>
   `import tensorflow as tf\na = b = tf.ones([1000])\nfor i in range(${turns}):\n    a = a * b\nprint(tf.Session().run(a)[0])\n`;
 
 /**
- * Runs in the page.
- * @param {import("../../web/ui/workbench.ts").Workbench} workbench
- * @param {string[]} programs one that ends, and one that must be stopped
- * @returns {Promise<{ freeze: number, stop: number }>} in milliseconds
+ * Runs in the page. A timer that is always due waits for as long as the thread is busy.
+ * @returns {{ end(): number }} `end` gives the longest wait, in milliseconds
  */
-async function handle(workbench, [million = "", endless = ""]) {
-  const text = (/** @type {string} */ selector) =>
-    workbench.shadowRoot?.querySelector(selector)?.textContent ?? "";
-  const until = async (/** @type {() => boolean} */ holds) => {
-    do await new Promise(requestAnimationFrame);
-    while (!holds());
-  };
-  let freeze = 0;
+function watchForFreezes() {
+  let longest = 0;
   let last = performance.now();
   const ticker = setInterval(() => {
-    freeze = Math.max(freeze, performance.now() - last);
+    longest = Math.max(longest, performance.now() - last);
     last = performance.now();
   });
-  workbench.open(million);
-  await until(() => text("[role=status]").includes("Ran in"));
-  clearInterval(ticker);
+  return {
+    end() {
+      clearInterval(ticker);
+      return longest;
+    },
+  };
+}
 
+/**
+ * Runs in the page. It presses Stop once the program has a million nodes.
+ * @param {Workbench} workbench
+ * @param {string} endless
+ * @returns {Promise<number[]>} milliseconds until the program has stopped, and until its finding shows
+ */
+async function timeStop(workbench, endless) {
+  const find = (/** @type {string} */ selector) => workbench.shadowRoot?.querySelector(selector);
+  const until = async (/** @type {() => unknown} */ holds) => {
+    do await new Promise(requestAnimationFrame);
+    while (!holds());
+    return performance.now();
+  };
   workbench.open(endless);
-  await until(
-    () =>
-      Number(text("[data-figure=nodes]").replaceAll(",", "")) > 1e6 &&
-      text("[role=status]").includes("Running"),
+  const nodes = () => Number(find("[data-figure=nodes]")?.textContent.replaceAll(",", ""));
+  const pressed = await until(() => nodes() > 1e6);
+  find(".stop")?.dispatchEvent(new Event("click"));
+  const stopped = await until(() => !find("[data-phase=running]"));
+  const diagnosed = await until(() => find(".finding"));
+  await until(() => find("[data-phase=done]"));
+  return [stopped - pressed, diagnosed - pressed];
+}
+
+/**
+ * @param {import("playwright-core").Page} tab
+ * @returns {Promise<number[]>} one figure for each row of the table, in milliseconds
+ */
+async function round(tab) {
+  const workbench = tab.locator("graphloop-workbench");
+  const watch = await tab.evaluateHandle(watchForFreezes);
+  await workbench.evaluate(
+    (/** @type {Workbench} */ element, source) =>
+      new Promise((resolve) => {
+        element.addEventListener("run", () => resolve(undefined), { once: true });
+        element.open(source);
+      }),
+    chain("10**6"),
   );
-  const pressed = performance.now();
-  workbench.stop();
-  await until(() => !text("[role=status]").includes("Running"));
-  return { freeze, stop: performance.now() - pressed };
+  await tab.locator(".box.loop").click();
+  await tab.locator(".box.rest").waitFor();
+  await tab.locator("input[type=range]").fill("1");
+  const freeze = await watch.evaluate(({ end }) => end());
+  return [freeze, ...(await workbench.evaluate(timeStop, chain("10**9")))];
 }
 
 /** @returns {Promise<void>} */
@@ -54,23 +87,22 @@ export async function page() {
     cwd: ROOT,
   });
   try {
-    const tab = await (async () => {
-      const url = String(await once(server.stdout, "data")).match(/http:\S+/)?.[0];
-      const opened = await browser.newPage();
-      await opened.goto(`${url}#example=op-per-step`);
-      return opened;
-    })();
+    const url = String(await once(server.stdout, "data")).match(/http:\S+/)?.[0];
+    const tab = await browser.newPage();
+    await tab.goto(`${url}#example=op-per-step`);
     await tab.locator('[data-phase="done"]').waitFor();
-    const { freeze, stop } = await tab
-      .locator("graphloop-workbench")
-      .evaluate(handle, [chain("10**6"), chain("10**9")]);
-    printTable(
-      ["With a million nodes", "Time"],
-      [
-        ["The main thread's longest pause", duration(freeze / 1000)],
-        ["From Stop until the page shows that the program has ended", duration(stop / 1000)],
-      ],
-    );
+    /** @type {number[][]} */
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push(await round(tab));
+    const rows = [
+      "The main thread's longest pause, from the run to opening the loop's box",
+      "From Stop until the page shows that the program has ended",
+      "From Stop until its finding is shown",
+    ].map((label, i) => {
+      const times = rounds.map((figures) => figures[i] ?? Number.NaN);
+      return [label, ...[median(times), Math.max(...times)].map((ms) => `${Math.round(ms)} ms`)];
+    });
+    printTable(["With a million nodes", `Median of ${ROUNDS}`, "Worst"], rows);
   } finally {
     server.kill();
     await browser.close();

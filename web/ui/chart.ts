@@ -97,7 +97,7 @@ export class Chart extends LitElement {
         {
           ...axis,
           size: 52,
-          space: 16,
+          space: () => Math.max(16, this.clientHeight / 6),
           incrs: isBytes ? POWERS_OF_TWO : WHOLE_STEPS,
           values: (_, amounts) => amounts.map(isBytes ? formatBytes : formatCompact),
         },
