@@ -3,10 +3,17 @@
 
 #include <utility>
 
+#include "base/time_limit.h"
 #include "exec/executor.h"
 #include "exec/services.h"
 
 namespace graphloop::exec {
+namespace {
+
+constexpr double kSliceSeconds = 0.01;
+constexpr int64_t kSliceSteps = 10'000'000;
+
+}  // namespace
 
 Run::Run(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {}
 Run::Run(Run&& other) noexcept = default;
@@ -19,8 +26,7 @@ std::span<Tensor> Run::results() { return executor_->results(); }
 
 std::vector<Tensor> Run::finish() {
   executor_->forbid_gpu();
-  while (step(Deadline::never()) != Status::kDone) {
-  }
+  while (step(Deadline::after(kSliceSeconds)) != Status::kDone) spend(kSliceSteps);
   return std::move(executor_->results());
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "base/time_limit.h"
 #include "graph/graph_def.h"
 #include "modules/autograph/tracing.h"
 #include "modules/numpy/numpy.h"
@@ -76,7 +77,9 @@ struct Program::State {
                   write(to == python::Stream::kStdout ? standard_output : standard_error, text);
                 },
             .arguments = options.arguments,
-            .virtual_clock = options.virtual_clock}),
+            .virtual_clock = options.virtual_clock,
+            .recursion_limit =
+                static_cast<int>(std::min<int64_t>(options.limits.recursion, INT32_MAX))}),
         runtime(Runtime::of(vm)) {
     options.execution.write = [this](exec::Stream to, std::string_view text) {
       write(to == exec::Stream::kStdout ? standard_output : standard_error, text);
@@ -94,7 +97,8 @@ struct Program::State {
     const int64_t most = options.limits.output_bytes;
     const int64_t room = most - std::ssize(standard_output) - std::ssize(standard_error);
     if (std::ssize(text) > room) {
-      throw LimitError("output", cat("the program printed more than ", format_bytes(most)));
+      throw LimitError("output",
+                       cat("the program printed past the output limit of ", format_bytes(most)));
     }
     stream += text;
   }
@@ -121,6 +125,7 @@ struct Program::State {
   Status step_slice(double slice_seconds) {
     const double began = monotonic_seconds();
     if (!started) start_next();
+    const TimeLimit time_limit(options.limits.seconds, seconds);
     const Status status = vm.step(Deadline::after(slice_seconds));
     seconds += monotonic_seconds() - began;
     if (status != Status::kDone) {
@@ -147,7 +152,7 @@ struct Program::State {
       return abort(passed.limit(), passed.message());
     }
     if (seconds > options.limits.seconds) {
-      abort("time", cat("the program ran for more than ", options.limits.seconds, " seconds"));
+      abort("time", out_of_time(options.limits.seconds).message());
     }
   }
 

@@ -30,6 +30,7 @@ struct Limits {
   int64_t memory_bytes = Budget::kDefaultLimit;
   int64_t nodes = 20'000'000;  ///< In all graphs together.
   int64_t output_bytes = int64_t{16} << 20;
+  int64_t recursion = 1000;  ///< Until the program calls `sys.setrecursionlimit`.
 };
 
 struct ProgramOptions {

@@ -9,7 +9,6 @@
 #include <optional>
 #include <vector>
 
-#include "base/deadline.h"
 #include "exec/eigen/philox.h"
 #include "exec/kernel.h"
 
@@ -65,8 +64,6 @@ class Reader {
 
  private:
   Context& context_;
-  Deadline deadline_;
-  uint32_t steps_ = 0;
 };
 
 /// The dataset that a variant tensor carries. Throws InvalidArgumentError for anything else.

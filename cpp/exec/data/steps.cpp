@@ -1,6 +1,7 @@
 // One pass over a pipeline: each step pulls what it needs from the cursors of its inputs.
 #include "exec/data/steps.h"
 
+#include "base/time_limit.h"
 #include "exec/eigen/copy.h"
 #include "exec/services.h"
 #include "tensor/cast.h"
@@ -8,8 +9,8 @@
 namespace graphloop::exec::data {
 namespace {
 
-constexpr int kLongestReadSeconds = 30;
-constexpr uint32_t kStepsBetweenClockReads = 256;
+/// One op may pass over any number of elements, as a filter that takes none does.
+constexpr int64_t kStepsPerElement = 1000;
 
 Element row_of(Reader& reader, const Element& tensors, int64_t index) {
   Element row;
@@ -41,14 +42,10 @@ Cursor::Cursor(std::shared_ptr<const Dataset> source) : dataset(std::move(source
   for (const auto& input : dataset->inputs) inputs.emplace_back(input);
 }
 
-Reader::Reader(Context& context)
-    : context_(context), deadline_(Deadline::after(kLongestReadSeconds)) {}
+Reader::Reader(Context& context) : context_(context) {}
 
 Next Reader::next(Cursor& cursor) {
-  if (++steps_ % kStepsBetweenClockReads == 0 && deadline_.passed()) {
-    throw LimitError("time", cat("one ", context_.op().name, " op read from its dataset for more ",
-                                 "than ", kLongestReadSeconds, " seconds"));
-  }
+  spend(kStepsPerElement);
   return cursor.dataset->step(*this, cursor);
 }
 

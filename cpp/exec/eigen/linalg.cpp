@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/time_limit.h"
 #include "exec/eigen/copy.h"
 #include "exec/kernel.h"
 #include "tensor/cast.h"
@@ -36,6 +37,7 @@ struct SquareMatrices {
 std::optional<double> eliminate(double* a, int64_t side, double* b, int64_t columns) {
   double determinant = 1;
   for (int64_t k = 0; k < side; ++k) {
+    spend(side * (side + columns));
     int64_t best = k;
     for (int64_t row = k + 1; row < side; ++row) {
       if (std::abs(a[row * side + k]) > std::abs(a[best * side + k])) best = row;
@@ -105,6 +107,7 @@ void matrix_determinant(Context& c) {
 /// False if the matrix is not positive definite.
 bool factor_in_place(double* a, int64_t side) {
   for (int64_t row = 0; row < side; ++row) {
+    spend(row * row);
     for (int64_t column = 0; column <= row; ++column) {
       double& entry = a[row * side + column];
       for (int64_t k = 0; k < column; ++k) entry -= a[row * side + k] * a[column * side + k];

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/time_limit.h"
 #include "exec/eigen/copy.h"
 #include "exec/eigen/eigen.h"
 #include "exec/eigen/subnormals.h"
@@ -15,6 +16,9 @@ namespace {
 constexpr int64_t kStripRows = 4;
 constexpr int64_t kStripBytes = 32;
 constexpr int64_t kMostCachedBytes = 32 << 10;
+/// A huge product is made in bands of rows, between which the time limit can end it.
+constexpr int64_t kBandSteps = int64_t{1} << 31;
+constexpr int64_t kLeastBandRows = 64;
 
 /// For a `b` that fits the first cache, where Eigen's packing of both operands does not pay. The
 /// last tile each way overlaps the one before it.
@@ -57,9 +61,16 @@ void multiply_floats(const MatrixProduct& product, const T* a, const T* b, T* c)
   const int64_t row_bytes = columns * static_cast<int64_t>(sizeof(T));
   if (rows >= kStripRows && row_bytes >= kStripBytes && depth * row_bytes <= kMostCachedBytes) {
     multiply_in_cache(rows, depth, columns, a, b, c);
+    spend(rows * depth * columns);
   } else {
-    Eigen::Map<Matrix>(c, rows, columns).noalias() =
-        Eigen::Map<const Matrix>(a, rows, depth) * Eigen::Map<const Matrix>(b, depth, columns);
+    const int64_t band = std::max(kLeastBandRows, kBandSteps / (depth * columns + 1));
+    for (int64_t top = 0; top < rows; top += band) {
+      const int64_t height = std::min(band, rows - top);
+      Eigen::Map<Matrix>(c + top * columns, height, columns).noalias() =
+          Eigen::Map<const Matrix>(a + top * depth, height, depth) *
+          Eigen::Map<const Matrix>(b, depth, columns);
+      spend(height * depth * columns);
+    }
   }
   std::transform(c, c + rows * columns, c, flushed<T>);
 }
@@ -69,6 +80,7 @@ void multiply_integers(const MatrixProduct& product, const Bits* a, const Bits* 
   const auto [rows, depth, columns, transpose_a, transpose_b] = product;
   std::fill_n(c, rows * columns, 0);
   for (int64_t row = 0; row < rows; ++row) {
+    spend(depth * columns);
     for (int64_t k = 0; k < depth; ++k) {
       const Bits left = a[transpose_a ? k * rows + row : row * depth + k];
       for (int64_t column = 0; column < columns; ++column) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "base/time_limit.h"
 #include "exec/kernel.h"
 #include "graph/window.h"
 
@@ -28,6 +29,7 @@ class Window {
   /// `pixel` counts over the whole batch.
   template <typename F>
   void for_each_tap(int64_t place, F&& f) const {
+    spend(taps() * images_[3]);
     const int64_t image = place / (down_.outputs * across_.outputs);
     const int64_t top = place / across_.outputs % down_.outputs * down_.stride - down_.pad_before;
     const int64_t left = place % across_.outputs * across_.stride - across_.pad_before;

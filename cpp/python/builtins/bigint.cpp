@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/time_limit.h"
 
 namespace graphloop::python {
 namespace {
@@ -122,6 +123,7 @@ std::pair<Words, Words> divide_words(const Words& a, const Words& b) {
   const size_t n = divisor.size();
   Words quotient(rest.size() - n);
   for (size_t i = quotient.size(); i-- > 0;) {
+    spend(std::ssize(divisor));
     const uint64_t top = uint64_t{rest[i + n]} << 32 | rest[i + n - 1];
     uint64_t guess = std::min<uint64_t>(top / divisor.back(), 0xFFFFFFFF);
     bool negative = accumulate_multiple(rest, i, divisor, guess, -1);
@@ -280,6 +282,7 @@ std::string BigInt::to_string(int base) const {
   std::string text;
   Words rest = words_;
   do {
+    spend(std::ssize(rest));
     uint32_t part = divide_by_word(rest, chunk);
     for (int i = 0; i < chunk_digits; ++i, part /= radix) {
       text += "0123456789abcdefghijklmnopqrstuvwxyz"[part % radix];
@@ -321,6 +324,7 @@ BigInt operator*(const BigInt& a, const BigInt& b) {
   require_bits(a.bit_length() + b.bit_length() - 1);
   Words product(a.words_.size() + b.words_.size());
   for (size_t i = 0; i < a.words_.size(); ++i) {
+    spend(std::ssize(b.words_));
     uint64_t carry = 0;
     for (size_t j = 0; j < b.words_.size(); ++j, carry >>= 32) {
       carry += (uint64_t{a.words_[i]} * b.words_[j]) + product[i + j];

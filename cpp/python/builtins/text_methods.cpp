@@ -1,6 +1,7 @@
 // The methods that search, split, pad and change the case of text. bytes borrows all of them.
 #include <algorithm>
 
+#include "python/builtins/search.h"
 #include "python/builtins/support.h"
 #include "python/builtins/utf8.h"
 
@@ -45,7 +46,7 @@ SearchWindow search_window(Vm& vm, const Args& args) {
 Value text_find(Vm& vm, const Args& args) {
   const auto [needle, text, start, exists] = search_window(vm, args);
   const std::string& sub = to_text(vm, needle);
-  const size_t at = from_right(args) ? text.rfind(sub) : text.find(sub);
+  const size_t at = from_right(args) ? search_backwards(text, sub) : search(text, sub);
   if (exists && at != kNowhere) return Value::integer(start + utf8::length(text.substr(0, at)));
   if ((args.data() & kMustFind) != 0) throw Error("ValueError", "substring not found");
   return Value::integer(-1);
@@ -56,7 +57,8 @@ Value text_count(Vm& vm, const Args& args) {
   const std::string& sub = to_text(vm, needle);
   if (sub.empty()) return Value::integer(exists ? utf8::length(text) + 1 : 0);
   int64_t count = 0;
-  for (size_t at = text.find(sub); at != kNowhere; at = text.find(sub, at + sub.size())) ++count;
+  for (size_t at = search(text, sub); at != kNowhere; at = search(text, sub, at + sub.size()))
+    ++count;
   return Value::integer(count);
 }
 
@@ -116,7 +118,7 @@ Value text_split(Vm& vm, const Args& args) {
       rest = utf8::strip(rest, std::nullopt, backwards ? Side::kRight : Side::kLeft);
       at = find_space(rest, backwards);
     } else {
-      at = backwards ? rest.rfind(separator) : rest.find(separator);
+      at = backwards ? search_backwards(rest, separator) : search(rest, separator);
     }
     if (left == 0 || at == kNowhere) break;
     const std::string_view before = rest.substr(0, at);
@@ -147,7 +149,7 @@ Value text_partition(Vm& vm, const Args& args) {
   args.drop(1).expect(1);
   const std::string_view text = self_text(args);
   std::string_view separator = separator_argument(vm, args[1]);
-  size_t at = from_right(args) ? text.rfind(separator) : text.find(separator);
+  size_t at = from_right(args) ? search_backwards(text, separator) : search(text, separator);
   if (at == kNowhere) {
     at = from_right(args) ? 0 : text.size();
     separator = "";
@@ -163,12 +165,12 @@ Value text_replace(Vm& vm, const Args& args) {
   const std::string& new_text = to_text(vm, new_value, "replace() argument 2");
   std::string out;
   size_t copied = 0;
-  size_t at = text.find(old_text);
+  size_t at = search(text, old_text);
   for (int64_t left = most.given() ? to_index(vm, most) : -1; left != 0 && at != kNowhere; --left) {
     vm.budget().require(std::ssize(out) + std::ssize(new_text));
     out.append(text.substr(copied, at - copied)).append(new_text);
     copied = at + old_text.size();
-    at = text.find(old_text, old_text.empty() ? utf8::next(text, at) : copied);
+    at = search(text, old_text, old_text.empty() ? utf8::next(text, at) : copied);
   }
   return vm.str(out.append(text.substr(copied)));
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <span>
 
 namespace graphloop::python::utf8 {
@@ -133,7 +134,13 @@ bool is_ascii(std::string_view text) {
 }
 
 int64_t length(std::string_view text) {
-  return std::ssize(text) - std::ranges::count_if(text, is_continuation);
+  // Every new string is measured, so this takes eight bytes at a time.
+  int64_t count = std::ssize(text);
+  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    count -= std::popcount(word & ~(word << 1U) & 0x8080808080808080U);
+  }
+  return count - std::ranges::count_if(text, is_continuation);
 }
 
 size_t next(std::string_view text, size_t offset) {
@@ -217,8 +224,11 @@ char32_t to_upper(char32_t code) {
 }
 
 std::string repeat(std::string_view text, int64_t count) {
-  std::string out;
-  for (; count > 0 && !text.empty(); --count) out += text;
+  if (count <= 0) return "";
+  const size_t size = text.size() * static_cast<size_t>(count);
+  std::string out(text);
+  out.reserve(size);
+  while (out.size() < size) out.append(out, 0, size - out.size());
   return out;
 }
 

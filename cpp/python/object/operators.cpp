@@ -1,9 +1,13 @@
 // Chooses the method that an operator calls, by Python's rules for reflection and subclasses.
+#include "base/time_limit.h"
 #include "python/object/dispatch.h"
 #include "python/python.h"
 
 namespace graphloop::python {
 namespace {
+
+// One instruction may search or sort a list of any length.
+constexpr int64_t kStepsPerComparison = 30;
 
 // Empty when the class has no such method, or it declines.
 Value attempt(Vm& vm, Special which, const Value& self, const Value& other) {
@@ -163,10 +167,12 @@ bool equals(Vm& vm, const Value& left, const Value& right) {
       right.object()->type().is_native()) {
     return left.get<Str>().text() == right.get<Str>().text();
   }
+  spend(kStepsPerComparison);
   return truth(vm, compare(vm, CompareOp::kEq, left, right));
 }
 
 bool less(Vm& vm, const Value& left, const Value& right) {
+  spend(kStepsPerComparison);
   return truth(vm, compare(vm, CompareOp::kLt, left, right));
 }
 

@@ -1,6 +1,7 @@
 // Classes of values, subscripts, iteration, hashing and conversions.
 #include "python/object/protocol.h"
 
+#include "base/time_limit.h"
 #include "python/object/dispatch.h"
 #include "python/object/indexing.h"
 #include "python/python.h"
@@ -11,6 +12,8 @@ namespace {
 
 // Deep enough for real data, and well within a WebAssembly thread's stack.
 constexpr int kMaxNativeDepth = 1000;
+// Containers that share their parts can take any time to compare, hash or show.
+constexpr int64_t kStepsPerLevel = 100;
 
 [[noreturn]] void raise_unable(Vm& vm, const Value& value, std::string_view what) {
   throw Error("TypeError", cat("'", full_type_name(vm, value), "' object ", what));
@@ -78,7 +81,9 @@ Value drain(Vm& vm, const Value& iterable) {
   if (native == nullptr) return vm.start(std::make_unique<DrainTask>(vm, iterator));
   const Ref<List> items = vm.list();
   if (const Range* range = iterable.as<Range>()) require_room(vm, range->length, sizeof(Value));
-  for (Value item; !(item = native->next(vm)).empty();) items->append(std::move(item));
+  for (Value item; !(item = native->next(vm)).empty(); spend(kStepsPerLevel)) {
+    items->append(std::move(item));
+  }
   return items;
 }
 
@@ -256,6 +261,7 @@ const std::string& to_text(Vm& vm, const Value& value, std::string_view what) {
 DepthGuard::DepthGuard(Vm& vm) : vm_(vm) {
   int& depth = vm.interpreter().native_depth();
   if (depth >= kMaxNativeDepth) throw Error("RecursionError", "maximum recursion depth exceeded");
+  spend(kStepsPerLevel);
   ++depth;
 }
 

@@ -1,4 +1,5 @@
 // The operators, subscripts and iteration of str and bytes.
+#include "python/builtins/search.h"
 #include "python/builtins/utf8.h"
 #include "python/object/dispatch.h"
 #include "python/object/indexing.h"
@@ -63,7 +64,7 @@ Value string_hash(Vm& /*vm*/, const Args& args) {
 Value string_contains(Vm& vm, const Args& args) {
   const std::string& content = own_content(args, 2);
   if (are_like_strings(args[0], args[1])) {
-    return Value::boolean(content.find(content_of(args[1])) != std::string::npos);
+    return Value::boolean(search(content, content_of(args[1])) != std::string::npos);
   }
   if (args[0].is<Str>()) {
     throw Error("TypeError",

@@ -4,6 +4,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "base/time_limit.h"
 #include "python/object/dispatch.h"
 #include "python/python.h"
 
@@ -45,6 +46,7 @@ Status Interpreter::step(Deadline deadline) {
   deadline_ = deadline;
   running_ = true;
   interruption_.reset();
+  TimeLimit::hasten(countdown_);
   while (!interruption_ && (has_request_ || !frames_.empty())) {
     if (countdown_ <= 0) countdown_ = kInstructionsBetweenClocks;
     try {

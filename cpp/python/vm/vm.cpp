@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/time_limit.h"
 #include "python/object/dispatch.h"
 #include "python/python.h"
 #include "python/vm/importer.h"
@@ -216,12 +217,19 @@ Module& Vm::builtins() const { return importer_->builtins(); }
 Dict& Vm::modules() const { return importer_->modules(); }
 const std::vector<const SourceFile*>& Vm::sources() const { return importer_->sources(); }
 
-Value Vm::str(std::string text) { return make<Str>(std::move(text)); }
-Value Vm::bytes(std::string data) { return make<Bytes>(std::move(data)); }
+Value Vm::str(std::string text) {
+  spend(std::ssize(text));
+  return make<Str>(std::move(text));
+}
+Value Vm::bytes(std::string data) {
+  spend(std::ssize(data));
+  return make<Bytes>(std::move(data));
+}
 Value Vm::tuple(std::vector<Value> items) { return make<Tuple>(std::move(items)); }
 Ref<Dict> Vm::dict() { return make<Dict>(); }
 
 Ref<List> Vm::list(std::vector<Value> items) {
+  spend(std::ssize(items));
   Ref<List> list = make<List>();
   list->items = std::move(items);
   list->reserve(list->items.size());
