@@ -1,8 +1,9 @@
-// `vite build --app` makes both bundles: the site in dist/site, and the command line in dist.
-import { readFileSync } from "node:fs";
+// `vite build --app` makes both bundles: the site in dist/site, and the library and the
+// command line in dist.
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
+import { notices, sharedEngine } from "./tools/lib/package-plugins.js";
 import { writeSitePages } from "./tools/lib/site-pages.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -16,16 +17,6 @@ const SITE_ENTRIES = [
   "embed/loader.ts",
 ];
 const FIXED_NAMES: Record<string, string> = { loader: "embed.js", lesson: "assets/lesson.js" };
-
-/** Node reads the engine from beside the bundle. For the site, Vite finds it by itself. */
-const engineForNode: Plugin = {
-  name: "engine-for-node",
-  applyToEnvironment: ({ name }) => name === "ssr",
-  generateBundle() {
-    const source = readFileSync(core.replace(/js$/, "wasm"));
-    this.emitFile({ type: "asset", fileName: "core.wasm", source });
-  },
-};
 
 const markdownPages: Plugin = {
   name: "markdown-pages",
@@ -48,10 +39,12 @@ export default defineConfig({
   root: inProject("web/site"),
   publicDir: inProject("public"),
   base: "./",
+  // The notices are gathered over both bundles.
+  builder: { sharedConfigBuild: true },
   resolve: { alias: { "#core": core, "#built": dirname(core) } },
-  worker: { format: "es" },
+  worker: { format: "es", plugins: () => [notices()] },
   build: { rolldownOptions: { checks: { pluginTimings: false } } },
-  plugins: [engineForNode, markdownPages, loaderInOneFile],
+  plugins: [sharedEngine, markdownPages, loaderInOneFile, notices()],
   environments: {
     client: {
       build: {
@@ -79,12 +72,11 @@ export default defineConfig({
         outDir: inProject("dist"),
         emptyOutDir: false,
         copyPublicDir: false,
-        emitAssets: true,
         target: "node20",
         rolldownOptions: {
           input: {
             cli: inProject("web/cli/main.ts"),
-            index: inProject("web/engine/index.ts"),
+            index: inProject("web/engine/library.ts"),
             "markdown-it": inProject("web/embed/markdown-it.ts"),
           },
           output: { chunkFileNames: "chunk-[name].js" },

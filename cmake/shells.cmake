@@ -7,7 +7,7 @@ if(NOT EMSCRIPTEN)
   return()
 endif()
 
-add_library(bindings OBJECT "${shells}/embind.cpp")
+add_library(bindings OBJECT "${shells}/embind.cpp" "${shells}/embind_builder.cpp")
 target_link_libraries(bindings PUBLIC gl_api embind)
 target_link_options(
   bindings INTERFACE

@@ -37,9 +37,11 @@ function folderUnits() {
   mkdirSync(folder, { recursive: true });
   /** @type {Map<string, string>} */
   const units = new Map();
-  // The embind shell compiles only against Emscripten's headers.
-  for (const source of filesLike("*.cpp", ":!cpp/api/shells/embind.cpp")) {
-    const unit = join(folder, `${dirname(source).replaceAll("/", "-")}.cpp`);
+  // The embind shells compile only against Emscripten's headers.
+  for (const source of filesLike("*.cpp", ":!cpp/api/shells/embind*.cpp")) {
+    // Each fuzzer is a program of its own, and they all define the same functions.
+    const group = source.startsWith("tests/fuzz/") ? source : dirname(source);
+    const unit = join(folder, `${group.replaceAll("/", "-")}.cpp`);
     const include = `#include "${join(ROOT, source)}"  // NOLINT(bugprone-suspicious-include)\n`;
     units.set(unit, (units.get(unit) ?? "") + include);
   }

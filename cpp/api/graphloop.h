@@ -27,12 +27,20 @@ enum class Command : uint8_t {
   kExport,  ///< Runs the program, and serialises one of its graphs.
 };
 
+enum class Format : uint8_t {
+  kBinary,   ///< A .pb file.
+  kText,     ///< A .pbtxt file.
+  kPicture,  ///< As `Job::picture` gives, of the one graph.
+};
+
 /// Each holds for one run of the program. Unset, it has the value that the manual states.
 struct Limits {
   std::optional<double> seconds;
   std::optional<int64_t> memory_bytes;
   std::optional<int64_t> nodes;
   std::optional<int64_t> output_bytes;
+  std::optional<int64_t> source_bytes;
+  std::optional<int64_t> recursion;
 };
 
 struct Request {
@@ -54,7 +62,7 @@ struct Request {
   std::optional<int64_t> max_nodes;  ///< kCheck: a larger graph is an error.
   bool picture = false;              ///< kCheck: keep what `Job::picture` needs.
   bool unsafe = false;               ///< kFix: also apply unverified fixes.
-  bool export_text = false;          ///< kExport: .pbtxt rather than .pb.
+  Format format = Format::kBinary;   ///< kExport.
   std::optional<size_t> graph;       ///< kExport: an index into the report's graphs, or the last.
 };
 

@@ -19,6 +19,8 @@ namespace {
 
 /// A check runs whole training scripts, and growth shows in their first seconds.
 constexpr double kCheckSeconds = 20;
+/// Parsing cannot pause, so its input is bounded.
+constexpr int64_t kSourceBytes = int64_t{8} << 20;
 
 modules::Limits limits_for(const Request& request) {
   modules::Limits limits;
@@ -28,7 +30,16 @@ modules::Limits limits_for(const Request& request) {
   return {request.limits.seconds.value_or(limits.seconds),
           request.limits.memory_bytes.value_or(limits.memory_bytes),
           request.limits.nodes.value_or(limits.nodes),
-          request.limits.output_bytes.value_or(limits.output_bytes)};
+          request.limits.output_bytes.value_or(limits.output_bytes),
+          request.limits.recursion.value_or(limits.recursion)};
+}
+
+std::optional<Conclusion> refusal_of(const Request& request) {
+  const int64_t most = request.limits.source_bytes.value_or(kSourceBytes);
+  if (std::ssize(request.source) <= most) return std::nullopt;
+  const std::string message = cat("the source is ", format_bytes(std::ssize(request.source)),
+                                  ", past the source limit of ", format_bytes(most));
+  return Conclusion{modules::Ending::kLimit, {{"LimitError", message, {}}}, "source"};
 }
 
 /// A file's own signs decide. The rest of its project counts only where it shows none.
@@ -81,7 +92,10 @@ size_t whole_characters(std::string_view text) {
 
 class Job::Work {
  public:
-  explicit Work(Request request) : request_(std::move(request)), source_(request_.source) {
+  explicit Work(Request request)
+      : request_(std::move(request)),
+        refusal_(refusal_of(request_)),
+        source_(refusal_ ? "" : request_.source) {
     if (request_.command == Command::kFix) {
       fixer_.emplace(program_options(), advice::FixerOptions{.unsafe = request_.unsafe});
     } else {
@@ -96,7 +110,7 @@ class Job::Work {
     if (done_) return Status::kDone;
     const Status status = fixer_ ? fixer_->step(deadline) : analysis_->step(deadline);
     done_ = status == Status::kDone;
-    if (done_ && request_.command == Command::kExport) export_graph();
+    if (done_ && request_.command == Command::kExport && !refusal_) export_graph();
     return status;
   }
 
@@ -139,9 +153,11 @@ class Job::Work {
       json.field("basis", analysis.is_sketch() ? "sketch" : "run");
       if (analysis.is_sketch()) json.key("assumptions").values(analysis.assumptions());
       writer.write_run(notes_);
-      writer.write_error(export_error_ ? export_error_ : program.error());
+      writer.write_conclusion(
+          refusal_.value_or(Conclusion{program.ending(), program.error(), program.limit()}));
       writer.write_findings(findings_of(analysis));
-      if (!analysis.inconclusive().empty()) json.field("inconclusive", analysis.inconclusive());
+      const std::string doubt = refusal_ ? refusal_->error->message : analysis.inconclusive();
+      if (!doubt.empty()) json.field("inconclusive", doubt);
       if (gpu_) json.key("device").object([&] { write_device(json); });
       if (fixer_) write_fixes(json, writer, source);
     });
@@ -165,7 +181,8 @@ class Job::Work {
     options.execution.backend =
         exec::backend_from_name(request_.backend).value_or(exec::Backend::kAuto);
     options.execution.record_timeline = request_.picture;
-    if (request_.picture) options.observers.push_back(&usage_);
+    if (request_.picture || request_.format == Format::kPicture)
+      options.observers.push_back(&usage_);
     if (request_.tensorflow) {
       options.mode = static_cast<modules::Mode>(*request_.tensorflow);
     } else {
@@ -203,7 +220,7 @@ class Job::Work {
   }
 
   void write_fixes(Json& json, ReportWriter& writer, const PastedSource& source) const {
-    json.field("source", source.given());
+    json.field("source", refusal_ ? request_.source : source.given());
     json.key("changedFiles").object([&] {
       for (const auto& [path, text] : fixer_->changed_siblings()) json.field(path, text);
     });
@@ -235,16 +252,24 @@ class Job::Work {
                     cat("There is no graph ", index, ": the last is ", graphs.size() - 1, '.'));
       }
       const graph::Graph& graph = *graphs[index]->graph;
-      exported_ =
-          request_.export_text ? graph::graph_def_text(graph) : graph::graph_def_binary(graph);
+      switch (request_.format) {
+        case Format::kBinary: exported_ = graph::graph_def_binary(graph); break;
+        case Format::kText: exported_ = graph::graph_def_text(graph); break;
+        case Format::kPicture: exported_ = picture_json(program, usage_, index); break;
+      }
     } catch (const Error& error) {
-      export_error_ = modules::ProgramError{error.type(), error.message(), {}};
+      refusal_ = {modules::Ending::kFinished, {{error.type(), error.message(), {}}}, ""};
     } catch (const LimitError& error) {
-      export_error_ = modules::ProgramError{"LimitError", error.message(), {}};
+      refusal_ = {modules::Ending::kLimit, {{"LimitError", error.message(), {}}}, error.limit()};
+    } catch (const std::bad_alloc&) {
+      refusal_ = {
+          modules::Ending::kLimit, {{"LimitError", "there is no room for the file", {}}}, "memory"};
     }
   }
 
   Request request_;
+  /// Set if the source is too long to run, or its graph cannot be exported.
+  std::optional<Conclusion> refusal_;
   PastedSource source_;
   std::vector<std::string> notes_;
   bool by_project_ = false;
@@ -256,7 +281,6 @@ class Job::Work {
   size_t printed_ = 0;
   bool done_ = false;
   std::optional<std::string> exported_;
-  std::optional<modules::ProgramError> export_error_;
 };
 
 Job::Job(Request request) : work_(std::make_unique<Work>(std::move(request))) {}

@@ -26,6 +26,19 @@ std::string_view ending_name(modules::Ending ending) {
 /// One line may be as long as the whole source, and many findings may quote it.
 constexpr size_t kLongestQuote = 2000;
 
+/// A program that lifts the recursion limit can end millions of calls deep.
+std::vector<modules::ErrorFrame> both_ends(std::vector<modules::ErrorFrame> frames) {
+  constexpr ptrdiff_t kKept = 1000;
+  if (std::ssize(frames) > 2 * kKept) frames.erase(frames.begin() + kKept, frames.end() - kKept);
+  return frames;
+}
+
+/// An exception's text is the program's own, and no limit on output has held it.
+std::string shortened(std::string_view message) {
+  constexpr size_t kLongestMessage = 64 << 10;
+  return cat(message.substr(0, kLongestMessage), message.size() > kLongestMessage ? "..." : "");
+}
+
 }  // namespace
 
 ReportWriter::ReportWriter(Json& json, const modules::Program& program, const PastedSource& source,
@@ -74,7 +87,6 @@ void ReportWriter::write_run(std::span<const std::string> further_notes) {
     json_.field("what", line == 0 ? note.node : cat(note.node, " (line ", line, ')'));
     json_.field("reason", note.text);
   });
-  json_.field("ending", ending_name(program_.ending()));
   json_.field("exitCode", program_.exit_status());
   json_.field("seconds", totals.seconds);
   json_.field("sessionRuns", totals.session_runs);
@@ -143,18 +155,34 @@ void ReportWriter::write_graphs() {
   });
 }
 
-void ReportWriter::write_error(const std::optional<modules::ProgramError>& error) {
+std::optional<Repair> ReportWriter::repair_for(const modules::ProgramError& error) const {
+  const std::vector<const python::SourceFile*>& sources = program_.vm().sources();
+  if (sources.empty() || sources[0]->root != nullptr || error.frames.empty()) return std::nullopt;
+  return likely_repair(source_.plain(), sources[0]->fault.line);
+}
+
+void ReportWriter::write_conclusion(const Conclusion& conclusion) {
+  const std::optional<modules::ProgramError>& error = conclusion.error;
+  json_.field("ending", ending_name(conclusion.ending));
   json_.key("error");
   if (!error) return json_.null();
+  const std::optional<Repair> repair = repair_for(*error);
   json_.object([&] {
     json_.field("type", error->type);
-    json_.field("message", error->message);
-    json_.key("lines").array(error->frames, [&](const auto& at) { json_.value(at.location.line); });
-    json_.key("frames").objects(error->frames, [&](const modules::ErrorFrame& frame) {
+    const std::string message = shortened(error->message);
+    json_.field("message", repair ? cat(message, ". ", repair->cause) : message);
+    const std::vector<modules::ErrorFrame> frames = both_ends(error->frames);
+    json_.key("lines").array(frames, [&](const auto& at) { json_.value(at.location.line); });
+    json_.key("frames").objects(frames, [&](const modules::ErrorFrame& frame) {
       write_location(frame.location);
       json_.field("function", frame.function);
     });
-    if (program_.ending() == modules::Ending::kLimit) json_.field("limit", program_.limit());
+    if (conclusion.ending == modules::Ending::kLimit) json_.field("limit", conclusion.limit);
+    if (!repair) return;
+    json_.key("repair").object([&] {
+      json_.field("title", repair->title);
+      write_edits(0, repair->edits);
+    });
   });
 }
 
@@ -181,7 +209,7 @@ void ReportWriter::write_finding(const advice::Finding& finding) {
   }
   json_.key("fixes").objects(finding.fixes, [&](const advice::Fix& fix) {
     write_verdict(fix);
-    write_edits(fix);
+    write_edits(fix.file, fix.edits);
   });
 }
 
@@ -201,10 +229,10 @@ void ReportWriter::write_verdict(const advice::Fix& fix) {
   write_outcome("after", fix.after);
 }
 
-void ReportWriter::write_edits(const advice::Fix& fix) {
-  json_.key("edits").objects(fix.edits, [&](const advice::Edit& plain) {
-    const advice::Edit edit = fix.file == 0 ? source_.given_edit(plain) : plain;
-    write_range(fix.file, edit.begin, edit.end);
+void ReportWriter::write_edits(uint32_t file, std::span<const advice::Edit> edits) {
+  json_.key("edits").objects(edits, [&](const advice::Edit& plain) {
+    const advice::Edit edit = file == 0 ? source_.given_edit(plain) : plain;
+    write_range(file, edit.begin, edit.end);
     json_.field("text", edit.text);
   });
 }

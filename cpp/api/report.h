@@ -9,8 +9,16 @@
 #include "api/json.h"
 #include "api/pasted.h"
 #include "api/positions.h"
+#include "api/repair.h"
 
 namespace graphloop::api {
+
+/// How the work ended, which is how the program did unless the job itself refused or failed.
+struct Conclusion {
+  modules::Ending ending;
+  std::optional<modules::ProgramError> error;
+  std::string limit;
+};
 
 class ReportWriter {
  public:
@@ -20,7 +28,7 @@ class ReportWriter {
 
   /// How the run went: output, notes, graphs and memory.
   void write_run(std::span<const std::string> further_notes);
-  void write_error(const std::optional<modules::ProgramError>& error);
+  void write_conclusion(const Conclusion& conclusion);
   void write_findings(std::span<const advice::Finding> findings);
   /// All of a fix's fields but its edits.
   void write_verdict(const advice::Fix& fix);
@@ -38,7 +46,8 @@ class ReportWriter {
   void write_graphs();
   void write_timeline();
   void write_finding(const advice::Finding& finding);
-  void write_edits(const advice::Fix& fix);
+  void write_edits(uint32_t file, std::span<const advice::Edit> edits);
+  std::optional<Repair> repair_for(const modules::ProgramError& error) const;
   void write_outcome(std::string_view name, const std::optional<advice::Outcome>& outcome);
 
   Json& json_;

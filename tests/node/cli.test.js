@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { version } from "../../package.json";
@@ -67,35 +67,6 @@ ZeroDivisionError: division by zero
       stdout: "['--json', 'x']\n",
     });
   });
-
-  test("reads only under the program's folder, and writes only to memory", () => {
-    const program = `open("new.txt", "w").write("x")
-for path in ["data.txt", "new.txt", "../secret.txt", "link.txt"]:
-    try:
-        print(open(path).read())
-    except OSError:
-        print("refused")
-`;
-    const { cwd, run } = inFolder({
-      "app/main.py": program,
-      "app/data.txt": "data",
-      "secret.txt": "secret",
-    });
-    symlinkSync(join(cwd, "secret.txt"), join(cwd, "app/link.txt"));
-    expect(run("run", "app/main.py").stdout).toBe("data\nx\nrefused\nrefused\n");
-    expect(readdirSync(join(cwd, "app"))).not.toContain("new.txt");
-  });
-
-  test.each([
-    ["time", "while True: pass", ["--time-limit", "0.2"]],
-    ["memory", "import tensorflow as tf\ntf.Session().run(tf.ones([10**6, 10**6]))", []],
-    ["memory", '"x" * 10**12', []],
-    ["nodes", CHAIN, ["--node-limit", "100"]],
-  ])("names the %s limit", (limit, input, flags) => {
-    const ran = graphloop(["run", "-", "--json", ...flags], { input });
-    expect(ran.status).toBe(2);
-    expect(jsonOf(ran).error).toMatchObject({ type: "LimitError", limit });
-  });
 });
 
 describe("check", () => {
@@ -158,20 +129,6 @@ describe("fix", () => {
     expect(readdirSync(cwd)).toEqual(["a.py"]);
     expect(statSync(join(cwd, "a.py")).mode).toBe(mode);
   });
-
-  test.each([
-    ["CRLF", (text) => Buffer.from(text.replaceAll("\n", "\r\n"))],
-    ["a byte-order mark", (text) => Buffer.from(`\uFEFF${text}`)],
-    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
-    ["Latin-1", (text) => Buffer.from(`# coding: latin-1\n${text.replace("😀", "")}`, "latin1")],
-    ["an indent on every line", (text) => Buffer.from(text.replace(/^(?=.)/gm, "    "))],
-    ["a Markdown fence", (text) => Buffer.from(`\`\`\`python\n${text}\`\`\`\n`)],
-  ])("keeps %s", (_, saved) => {
-    const { run, read } = inFolder({ "plain.py": CHAIN, "saved.py": saved(CHAIN) });
-    run("fix", "--write", "plain.py", "saved.py");
-    expect(String(read("plain.py"))).toContain("while_loop");
-    expect(read("saved.py")).toEqual(saved(String(read("plain.py"))));
-  });
 });
 
 test("a notebook is checked by cell, and fixed in place", () => {
@@ -197,6 +154,8 @@ test("export writes a GraphDef of the size that the report gives", () => {
   expect(read("a.pb")).toHaveLength(graph.bytes);
   run("export", "a.py", "-o", "a.pbtxt");
   expect(String(read("a.pbtxt")).match(/^node \{$/gm)).toHaveLength(600);
+  expect(run("export", "a.py", "-o", "a.svg").stderr).toContain("Wrote a.svg: 600 nodes");
+  expect(String(read("a.svg"))).toMatch(/^<svg .*× 594.*<\/svg>\n$/s);
 });
 
 test("play serves the site and nothing beside it", async () => {
@@ -204,6 +163,6 @@ test("play serves the site and nothing beside it", async () => {
   onTestFinished(() => server.kill());
   const [url] = String(await once(server.stdout, "data")).match(/http:\/\/127\.0\.0\.1:\d+\//);
   expect(await (await fetch(url)).text()).toContain("<graphloop-workbench>");
-  for (const path of ["..%2fcli.js", "%", "assets"])
+  for (const path of ["..%2fcli.js", "%2e%2e%2f%2e%2e%2fpackage.json", "%", "%00", "assets"])
     expect((await fetch(url + path)).status).toBe(404);
 });

@@ -63,20 +63,37 @@ export function buildNative(toolchain) {
 }
 
 /**
+ * Builds the libFuzzer targets under the sanitizers.
+ * @returns {string} the folder
+ */
+export function buildFuzzers() {
+  installPackages();
+  const toolchain = findToolchain();
+  const settings = ["-DGRAPHLOOP_FUZZ=ON", "-DGRAPHLOOP_SANITIZE=ON", ...toolchain.nativeDefines];
+  const folder = configure(toolchain, "fuzz", [toolchain.cmake, ...settings]);
+  compile(toolchain, folder);
+  return folder;
+}
+
+/**
  * Installs what is missing, and builds the engine, the command line and the site into dist/.
- * @param {{ release?: boolean }} [options] a release is smaller, and takes a minute more to link
+ * @param {object} [options]
+ * @param {boolean} [options.release] it is smaller, and takes a minute more to link
+ * @param {boolean} [options.install] false if npm has only just installed the packages
  * @returns {Promise<Toolchain>}
  */
-export async function buildProduct({ release = false } = {}) {
-  installPackages();
+export async function buildProduct({ release = false, install = true } = {}) {
+  if (install) installPackages();
   const toolchain = findToolchain();
   await step("Engine (WebAssembly)", () => {
     const folder = configure(toolchain, "wasm", [toolchain.emcmake, toolchain.cmake]);
     compile(toolchain, folder, ["--target", release ? "core_release" : "core"]);
   });
-  await step("Command line and site", () => {
+  await step("Library, command line and site", () => {
+    rmSync(join(ROOT, "dist"), { recursive: true, force: true });
     const core = join(ROOT, "build", "wasm", release ? "release" : "", "core.js");
     runPackage("vite", ["build", "--app", "--logLevel", "warn"], { GRAPHLOOP_CORE: core });
+    runPackage("tsc", ["--project", "tsconfig.types.json"]);
   });
   return toolchain;
 }

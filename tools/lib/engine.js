@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ROOT } from "./shell.js";
 
-/** @returns {Promise<typeof import("../../web/engine/index.ts")>} */
+/** @returns {Promise<typeof import("../../web/engine/library.ts")>} */
 export function builtEngine() {
   return import(pathToFileURL(join(ROOT, "dist", "index.js")).href);
 }

@@ -11,7 +11,9 @@ export function installPackages() {
   const wanted = createHash("sha256").update(lock).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
   // tree-sitter's install scripts would compile a Node addon; only its C sources are used.
-  run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
+  const wishes = ["--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"];
+  // Under `prepare`, the settings of the npm that called it are in the environment.
+  run("npm", ["ci", ...wishes, "--prefix", ROOT, "--global=false", "--dry-run=false"]);
   writeFileSync(stamp, wanted);
 }
 

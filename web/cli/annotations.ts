@@ -2,7 +2,7 @@
 import { isAbsolute, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Finding, Location, Report, Rule } from "../engine/index.ts";
-import { harmless } from "./terminal.ts";
+import { harmlessJson, harmlessLines } from "./terminal.ts";
 
 function messageOf({ message, locations: [at] }: Finding): string {
   return at?.cell ? `Cell ${at.cell}, line ${at.cellLine}: ${message}` : message;
@@ -10,7 +10,7 @@ function messageOf({ message, locations: [at] }: Finding): string {
 
 function command(level: string, properties: Record<string, unknown>, message: string): string {
   const escaped = (text: string, special: RegExp) =>
-    harmless(text).replace(special, encodeURIComponent);
+    harmlessLines(text).replace(special, encodeURIComponent);
   const list = Object.entries(properties).map(([k, v]) => `${k}=${escaped(`${v}`, /[%\r\n:,]/g)}`);
   return `::${level} ${list.join(",")}::${escaped(message, /[%\r\n]/g)}\n`;
 }
@@ -28,6 +28,11 @@ export function githubText(report: Report): string {
     ? command("notice", { file, title: "inconclusive" }, inconclusive)
     : "";
   return findings.join("") + doubt;
+}
+
+/** Brackets would be read as a link, and braces as a placeholder. */
+function sarifMessage(text: string): object {
+  return { text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") };
 }
 
 function artifact(file: string): object {
@@ -55,8 +60,7 @@ export function sarifText(reports: Report[], rules: Rule[], version: string): st
     .map((finding) => ({
       ruleId: finding.rule,
       level: finding.severity.replace("info", "note"),
-      // Brackets would be read as a link.
-      message: { text: messageOf(finding).replace(/[\\[\]]/g, "\\$&") },
+      message: sarifMessage(messageOf(finding)),
       locations: finding.locations.slice(0, 1).map(physical),
       relatedLocations: finding.locations.slice(1).map((at, id) => ({ id, ...physical(at) })),
     }));
@@ -64,7 +68,7 @@ export function sarifText(reports: Report[], rules: Rule[], version: string): st
     .filter((report) => report.inconclusive)
     .map(({ file, inconclusive }) => ({
       level: "note",
-      message: { text: `Inconclusive: ${inconclusive}` },
+      message: sarifMessage(`Inconclusive: ${inconclusive}`),
       locations: [{ physicalLocation: { artifactLocation: artifact(file) } }],
     }));
   const invocations = [{ executionSuccessful: true, toolExecutionNotifications }];
@@ -73,5 +77,5 @@ export function sarifText(reports: Report[], rules: Rule[], version: string): st
     version: "2.1.0",
     runs: [{ tool: { driver }, columnKind: "utf16CodeUnits", invocations, results }],
   };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return `${harmlessJson(log, 2)}\n`;
 }

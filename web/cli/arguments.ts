@@ -8,7 +8,7 @@ Usage
   graphloop run FILE [-- ARG...]   run a program, and count its nodes
   graphloop check PATH...          find graph growth in files, notebooks and folders
   graphloop fix PATH...            print the verified fixes as a diff
-  graphloop export FILE -o OUT     write the graph to OUT.pb or OUT.pbtxt
+  graphloop export FILE -o OUT     write the graph to OUT.pb, OUT.pbtxt or OUT.svg
   graphloop play                   serve the playground on this machine
 
   A FILE or PATH of - is standard input.
@@ -17,9 +17,6 @@ Options
   --tf 1|2               behave as this TensorFlow (default: read from the program)
   --backend NAME         auto, eigen, wasm or webgpu (default: auto)
   --json                 print one JSON report, whatever the outcome
-  --time-limit SECONDS   for each run (default: 600 for run and export, else 20)
-  --memory-limit MB      for each run (default: 2048)
-  --node-limit N         for each run (default: 20000000)
 
   check   --format text|github|sarif
           --verify       run each fix, and say whether it computes the same
@@ -32,6 +29,14 @@ Options
 
   -h, --help             show this
   -v, --version          show the version
+
+Limits, for each run of a program
+  --time-limit SECONDS   (default: 600 for run and export, else 20)
+  --memory-limit MB      objects, graphs and tensors together (default: 2048)
+  --node-limit N         (default: 20000000)
+  --output-limit MB      (default: 16)
+  --source-limit MB      (default: 8)
+  --recursion-limit N    (default: 1000)
 
 Exit status
   0  clean
@@ -58,6 +63,9 @@ const FLAGS = {
   "time-limit": { type: "string" },
   "memory-limit": { type: "string" },
   "node-limit": { type: "string" },
+  "output-limit": { type: "string" },
+  "source-limit": { type: "string" },
+  "recursion-limit": { type: "string" },
   format: { type: "string" },
   verify: { type: "boolean" },
   "max-nodes": { type: "string" },
@@ -72,7 +80,8 @@ const FLAGS = {
 type Flag = keyof typeof FLAGS;
 export type Flags = { [F in Flag]?: (typeof FLAGS)[F]["type"] extends "string" ? string : boolean };
 
-const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", "time-limit", "memory-limit", "node-limit"];
+const LIMIT_FLAGS = (Object.keys(FLAGS) as Flag[]).filter((flag) => flag.endsWith("-limit"));
+const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", ...LIMIT_FLAGS];
 const COMMANDS = {
   run: { flags: ENGINE_FLAGS, paths: "one" },
   check: { flags: [...ENGINE_FLAGS, "format", "verify", "max-nodes"], paths: "some" },
@@ -121,6 +130,9 @@ function engineOptions(flags: Flags, args: string[]): Options {
       seconds: limit(flags, "time-limit"),
       memoryBytes: limit(flags, "memory-limit", 2 ** 20),
       nodes: limit(flags, "node-limit"),
+      outputBytes: limit(flags, "output-limit", 2 ** 20),
+      sourceBytes: limit(flags, "source-limit", 2 ** 20),
+      recursion: limit(flags, "recursion-limit"),
     },
   };
 }

@@ -3,7 +3,7 @@ import type { CheckOptions, Report } from "../engine/index.ts";
 import { locateCells } from "../engine/notebook.ts";
 import { CliError, type Invocation } from "./arguments.ts";
 import { type Input, isFolder, programsIn, readInput } from "./inputs.ts";
-import { harmless, ProgressLine, painterFor } from "./terminal.ts";
+import { harmless, harmlessJson, ProgressLine, painterFor } from "./terminal.ts";
 
 export type ExitStatus = 0 | 1 | 2;
 
@@ -21,7 +21,7 @@ export function complain(failure: unknown): void {
 }
 
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
+  process.stdout.write(`${harmlessJson(value)}\n`);
 }
 
 /** Calls the engine on one input with a progress line, and has Ctrl-C stop it with a report. */

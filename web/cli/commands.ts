@@ -4,9 +4,11 @@ import { dirname, join } from "node:path";
 import { version } from "../../package.json";
 import {
   check,
+  type ExportOptions,
   exportGraph,
   type FixReport,
   fix,
+  type ProgramError,
   type Report,
   rules,
   run,
@@ -17,7 +19,7 @@ import { githubText, sarifText } from "./annotations.ts";
 import { CliError, choice, type Invocation, wholeNumber } from "./arguments.ts";
 import { type ExitStatus, eachProgram, printJson, submit } from "./batch.ts";
 import { type Input, readInput, writeAtomically } from "./inputs.ts";
-import { harmless, painterFor } from "./terminal.ts";
+import { harmless, harmlessLines, painterFor } from "./terminal.ts";
 import { diffText, findingText, graphsText, notesText, verdictText } from "./text.ts";
 
 const out = (text: string): void => void process.stdout.write(text);
@@ -34,22 +36,29 @@ function runStatus(report: Report): ExitStatus {
   return report.error || report.exitCode !== 0 ? 1 : 0;
 }
 
+/** What to do about an error, where graphloop knows. */
+function hintFor({ type, limit, repair }: ProgramError): string {
+  if (repair) return `Likely repair: ${repair.title}. The playground makes it in one click.\n`;
+  if (type === "RecursionError") return "If it is meant to go so deep, give --recursion-limit.\n";
+  if (!limit || limit === "nesting") return "";
+  return `Raise it with --${limit.replace(/s$/, "")}-limit.\n`;
+}
+
 /** How the run ended, unless it simply finished. */
 function endingText({ error, ending }: Report): string {
   if (!error) return ending === "stopped" ? "Stopped.\n" : "";
-  const adjustable = error.limit && error.limit !== "output";
-  const hint = adjustable ? `Raise it with --${error.limit?.replace(/s$/, "")}-limit.\n` : "";
-  return `${harmless(traceback(error))}\n${hint}`;
+  const frames = error.frames.map((frame) => ({ ...frame, file: harmless(frame.file) }));
+  return `${harmlessLines(traceback({ ...error, frames }))}\n${hintFor(error)}`;
 }
 
 export async function runCommand({ paths, flags, options }: Invocation): Promise<ExitStatus> {
   const input = readInput(paths[0] ?? "-");
-  const show = (text: string) => out(process.stdout.isTTY ? harmless(text) : text);
+  const show = (text: string) => out(process.stdout.isTTY ? harmlessLines(text) : text);
   const report = await submit(run, input, options, flags.json ? undefined : show);
   if (flags.json) {
     printJson(report);
   } else {
-    err(harmless(report.stderr) + endingText(report));
+    err(harmlessLines(report.stderr) + endingText(report));
     const sections = [
       notesText(report, paintErr),
       graphsText(report, input.source, paintErr),
@@ -84,7 +93,7 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
     if (isText) {
       for (const finding of report.findings) out(`${findingText(finding, paintOut)}\n`);
       if (report.inconclusive)
-        out(harmless(`${report.file}: inconclusive: ${report.inconclusive}\n`));
+        out(`${harmless(`${report.file}: inconclusive: ${report.inconclusive}`)}\n`);
       err(endingText(report) + notesText(report, paintErr));
     }
     if (wasCutShort(report) || isUnreadable(report)) return [report, 2];
@@ -99,7 +108,7 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
 function changesOf(input: Input, report: FixReport): [Input, string][] {
   const siblings = Object.entries(report.changedFiles).map(([path, source]): [Input, string] => [
     readInput(join(dirname(input.file), path)),
-    source.replace(/^\uFEFF/, ""),
+    source,
   ]);
   return report.source === input.source ? siblings : [[input, report.source], ...siblings];
 }
@@ -114,7 +123,7 @@ function fixSummary(report: FixReport, verb: string): string {
     (finding) => `${paintErr("yellow", "left")} ${findingText(finding, paintErr)}`,
   );
   const idle = report.inconclusive ? `inconclusive: ${report.inconclusive}` : "nothing to fix";
-  const summary = [...applied, ...left].join("") || harmless(`${report.file}: ${idle}\n`);
+  const summary = [...applied, ...left].join("") || `${harmless(`${report.file}: ${idle}`)}\n`;
   return summary + endingText(report);
 }
 
@@ -139,23 +148,24 @@ export function fixCommand(invocation: Invocation): Promise<ExitStatus> {
 
 export async function exportCommand({ paths, flags, options }: Invocation): Promise<ExitStatus> {
   const { output } = flags;
-  const format = output?.match(/\.(pb|pbtxt)$/)?.[1] as "pb" | "pbtxt" | undefined;
+  const format = output?.match(/\.(pb|pbtxt|svg)$/)?.[1] as ExportOptions["format"];
   if (!output || !format)
-    throw new CliError("UsageError", "export needs -o OUT.pb or -o OUT.pbtxt");
+    throw new CliError("UsageError", "export needs -o OUT.pb, OUT.pbtxt or OUT.svg");
   const chosen = { format, graph: wholeNumber(flags, "graph") };
-  const { graphDef, ...report } = await submit(
+  const { graphDef, svg, ...report } = await submit(
     (source, given) => exportGraph(source, { ...given, ...chosen }),
     readInput(paths[0] ?? "-"),
     options,
   );
-  if (graphDef) writeAtomically(output, graphDef);
+  const bytes = svg === undefined ? graphDef : Buffer.from(svg);
+  if (bytes) writeAtomically(output, bytes);
   if (flags.json) {
     printJson(report);
   } else {
     err(endingText(report));
     const graphs = report.graphs.slice(chosen.graph ?? -1).slice(0, 1);
     const nodes = plural(totalNodes({ ...report, graphs }), "node");
-    if (graphDef) err(`Wrote ${harmless(output)}: ${nodes}, ${formatBytes(graphDef.length)}.\n`);
+    if (bytes) err(`Wrote ${harmless(output)}: ${nodes}, ${formatBytes(bytes.length)}.\n`);
   }
-  return graphDef || report.ending === "failed" ? runStatus(report) : 2;
+  return bytes || report.ending === "failed" ? runStatus(report) : 2;
 }

@@ -35,31 +35,52 @@ function attempt<T>(read: () => T): T | undefined {
   }
 }
 
-/** The scripts and notebooks under a folder, in order. Links to folders are not followed. */
-export function programsIn(folder: string): string[] {
+/** Where a path really leads, if that is within `root`, which is itself a real path. */
+function realPathWithin(root: string, path: string): string | undefined {
+  const real = attempt(() => fs.realpathSync(path));
+  return real === root || real?.startsWith(join(root, sep)) ? real : undefined;
+}
+
+/**
+ * The scripts and notebooks under a folder, in order. A link is followed only to a file within it,
+ * since whoever made the folder is not always the one who checks it.
+ */
+export function programsIn(folder: string, root = fs.realpathSync(folder)): string[] {
   return fs
     .readdirSync(folder, { withFileTypes: true })
     .filter((entry) => !NOT_THE_USERS.test(entry.name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return programsIn(path);
-      return /\.(py|ipynb)$/.test(entry.name) ? [path] : [];
+      if (entry.isDirectory()) return programsIn(path, root);
+      const real = /\.(py|ipynb)$/.test(entry.name) && realPathWithin(root, path);
+      return real && fs.statSync(real).isFile() ? [path] : [];
     });
 }
 
 /** The files under a folder and no others, wherever a link may point. */
 export function filesUnder(folder: string): FileSource {
   const root = fs.realpathSync(folder);
-  const within = <T>(path: string, read: (real: string) => T | undefined): T | undefined =>
-    attempt(() => {
-      const real = fs.realpathSync(join(root, path));
-      return real === root || real.startsWith(join(root, sep)) ? read(real) : undefined;
-    });
+  const within = <T>(path: string, read: (real: string) => T | undefined): T | undefined => {
+    const real = realPathWithin(root, join(root, path));
+    return real === undefined ? undefined : attempt(() => read(real));
+  };
   return {
     read: (path) =>
       within(path, (real) => (fs.statSync(real).isFile() ? fs.readFileSync(real) : undefined)),
     list: (path) => within(path, (real) => fs.readdirSync(real)),
+  };
+}
+
+/** The engine reads only UTF-8, and an imported module may be saved in any encoding. */
+function withModulesDecoded({ read, list }: FileSource): FileSource {
+  return {
+    list,
+    read(path) {
+      const bytes = read(path);
+      if (!bytes || !path.endsWith(".py")) return bytes;
+      return attempt(() => Buffer.from(decodeSource(bytes).text)) ?? bytes;
+    },
   };
 }
 
@@ -72,7 +93,7 @@ export function readInput(path: string): Input {
       file,
       source: notebook?.source ?? text,
       isNotebook: notebook !== undefined,
-      files: filesUnder(dirname(path)),
+      files: withModulesDecoded(filesUnder(dirname(path))),
       encode: (source) => encode(notebook?.withSource(source) ?? source),
     };
   } catch (failure) {

@@ -21,6 +21,7 @@ const TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
   ".svg": "image/svg+xml",
   ".png": "image/png",
+  ".woff2": "font/woff2",
 };
 
 function pathOf(url = "/"): string {
@@ -43,6 +44,8 @@ function siteServer(): Server {
     response.writeHead(body ? 200 : 404, {
       "Content-Type": (body && TYPES[extname(path)]) || "text/plain; charset=utf-8",
       "Cache-Control": "no-cache",
+      // The files are public, and a page elsewhere may try the embed from here.
+      "Access-Control-Allow-Origin": "*",
       "X-Content-Type-Options": "nosniff",
     });
     response.end(body ?? "Not found\n");

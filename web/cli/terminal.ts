@@ -13,12 +13,31 @@ export function painterFor(stream: NodeJS.WriteStream): Paint {
   return (style, text) => `\x1b[${CODES[style]}m${text}\x1b[0m`;
 }
 
-/** Spells out control characters, so that a program's text cannot drive the terminal. */
-export function harmless(text: string): string {
-  return text.replace(
-    /[^\P{Cc}\t\n\r]/gu,
-    (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`,
-  );
+/** Control characters, and those that make text run in another direction than it is written. */
+const CONTROLS = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
+/** GitHub's runner obeys a line of the log that starts with `::`, or holds `##[`. */
+const WORKFLOW_COMMANDS = /(?<=^\s*):(?=:)|(?<=##)\[/gm;
+
+const hex = (c: string, digits: number) => c.charCodeAt(0).toString(16).padStart(digits, "0");
+const spelt = (c: string) => (c > "\xff" ? `\\u${hex(c, 4)}` : `\\x${hex(c, 2)}`);
+
+function spellOut(text: string, kept: string): string {
+  const plain = text.replace(CONTROLS, (c) => (kept.includes(c) ? c : spelt(c)));
+  return process.env.GITHUB_ACTIONS ? plain.replace(WORKFLOW_COMMANDS, spelt) : plain;
+}
+
+/** A name, a message or a line of code, which can then neither drive the terminal nor add a line. */
+export const harmless = (text: string): string => spellOut(text, "\t");
+
+/** The same for text that has lines of its own, such as a program's output. */
+export const harmlessLines = (text: string): string => spellOut(text, "\t\n\r");
+
+/** JSON that means the same, and is as safe to show. */
+export function harmlessJson(value: object, indent?: number): string {
+  const escaped = (c: string) => `\\u${hex(c, 4)}`;
+  return JSON.stringify(value, null, indent)
+    .replace(CONTROLS, (c) => (c === "\n" ? c : escaped(c)))
+    .replace(/(?<=##)\[/g, escaped);
 }
 
 /** One line on standard error, shown only on a terminal and only once work has taken a while. */

@@ -85,7 +85,7 @@ export function diffText(file: string, before: string, after: string, paint: Pai
     .flatMap((h) => [`@@ -${h.oldStart},${h.oldLines} +${h.newStart},${h.newLines} @@`, ...h.lines])
     .map((line) => {
       const style = styles[line.charAt(0)];
-      const shown = process.stdout.isTTY ? harmless(line) : line;
+      const shown = process.stdout.isTTY ? harmless(line.replace(/\r$/, "")) : line;
       return style ? paint(style, shown) : shown;
     });
   const header = ["---", "+++"].map((mark) => paint("bold", `${mark} ${harmless(file)}`));

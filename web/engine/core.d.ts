@@ -24,7 +24,24 @@ export interface CoreJob {
   delete(): void;
 }
 
+/** One output of one node. */
+export interface CoreOutput {
+  node: number;
+  index: number;
+  dtype: string;
+  shape: (number | null)[] | null;
+}
+
+/** cpp/api/shells/embind_builder.cpp has the methods. A failure is `{ error, message }`. */
+export interface CoreBuilder {
+  call(method: string, argument: unknown): unknown;
+  delete(): void;
+}
+
 export interface Core {
+  Builder: new (options: { backend: string; memoryBytes: number; gpu?: GpuHost }) => CoreBuilder;
+  /** What the engine has allocated and not freed. */
+  heapBytes(): number;
   Job: new (request: CoreRequest) => CoreJob;
   /** The rules' pages for the manual, as JSON. */
   rules(): string;

@@ -14,16 +14,26 @@ function utf16(text: string, littleEndian: boolean): Uint8Array {
   return new Uint8Array(view.buffer);
 }
 
+/** Python's names for encodings, where browsers have others. */
+const SPELLINGS: [RegExp, string][] = [
+  [/^utf-?8.*|^u8$/, "utf-8"],
+  [/^(iso-)?latin-?1(-.*)?$/, "latin1"],
+  [/^latin-?([2-6])$/, "latin$1"],
+  [/^latin-?9$/, "iso-8859-15"],
+  [/^(cp|ms)932$/, "shift_jis"],
+  [/^(cp|ms)936$/, "gbk"],
+  [/^(cp|ms)949$/, "euc-kr"],
+  [/^(cp|ms)950$/, "big5"],
+  [/^mac-?roman$/, "macintosh"],
+];
+
 /** The encoding named by a `# coding:` comment in the first two lines, as browsers spell it. */
 function declaredEncoding(bytes: Uint8Array): string | undefined {
-  const head = String.fromCharCode(...bytes.subarray(0, 512)).split("\n", 2);
+  const head = String.fromCharCode(...bytes.subarray(0, 512)).split(/\r\n?|\n/, 2);
   const name = head.map((line) => line.match(/^\s*#.*?coding[:=]\s*([-\w.]+)/)?.[1]).find(Boolean);
-  return name
-    ?.toLowerCase()
-    .replace(/^latin[-_]?1$/, "latin1")
-    .replace(/^utf[-_]?8.*/, "utf-8")
-    .replace(/^cp936$/, "gbk")
-    .replace(/^euc_/, "euc-");
+  const dashed = name?.toLowerCase().replaceAll("_", "-");
+  const [pattern = "", spelling = ""] = SPELLINGS.find(([is]) => is.test(dashed ?? "")) ?? [];
+  return dashed?.replace(pattern, spelling);
 }
 
 /** TextEncoder writes only UTF-8, so each character's bytes are learnt from the file itself. */
@@ -44,10 +54,13 @@ function encoderLearntFrom(bytes: Uint8Array, encoding: string): Decoded["encode
 }
 
 function decodeStrictly(bytes: Uint8Array, encoding: string): string {
-  const lenient = new TextDecoder(encoding).decode(bytes);
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
+  } catch (failure) {
+    if (failure instanceof RangeError) {
+      throw new Error(`its coding line names ${encoding}, which is not known. Save it as UTF-8.`);
+    }
+    const lenient = new TextDecoder(encoding).decode(bytes);
     const line = lenient.slice(0, lenient.indexOf("\uFFFD")).split("\n").length;
     throw new Error(
       `line ${line} is not valid ${encoding.toUpperCase()}. Save the file as UTF-8, or name its ` +

@@ -2,8 +2,9 @@
 // for a bad argument or a fault of the engine's own.
 import type { CoreRequest } from "#core";
 import { loadCore, type Outcome, runJob } from "./job.ts";
-import type { CheckOptions, ExportOptions, FixOptions, Options } from "./options.ts";
-import type { FixReport, Report } from "./report.ts";
+import type { CheckOptions, ExportOptions, FileSource, FixOptions, Options } from "./options.ts";
+import type { Edit, ExportReport, FixReport, Report } from "./report.ts";
+import { checkOptions } from "./validate.ts";
 
 export type * from "./options.ts";
 export type * from "./picture.ts";
@@ -11,31 +12,42 @@ export type * from "./report.ts";
 export { totalNodes } from "./summary.ts";
 export { formatBytes, formatCount, plural } from "./units.ts";
 
-const CHOICES = {
-  tf: [1, 2, "auto"],
-  backend: ["auto", "eigen", "wasm", "webgpu"],
-  format: ["pb", "pbtxt"],
-} as const;
+/** An exception must not pass through the engine, so the first is kept for `onFailure`. */
+function guarded(files: FileSource, onFailure: (failure: unknown) => void): FileSource {
+  const attempt = <T>(ask: () => T | undefined, name: string, holds: (answer: T) => boolean) => {
+    try {
+      const answer = ask() ?? undefined;
+      if (answer === undefined || holds(answer)) return answer;
+      throw new TypeError(`files.${name} or undefined, and at once.`);
+    } catch (failure) {
+      return void onFailure(failure);
+    }
+  };
+  const isBytes = (file: unknown) => file instanceof Uint8Array || typeof file === "string";
+  const isNames = (names: unknown) =>
+    Array.isArray(names) && names.every((name) => typeof name === "string");
+  return {
+    read: (path) => attempt(() => files.read(path), "read must give a Uint8Array", isBytes),
+    list: (path) => attempt(() => files.list(path), "list must give an array of names", isNames),
+  };
+}
 
 async function submit<R extends Report>(request: CoreRequest): Promise<Outcome<R>> {
-  if (typeof request.source !== "string") {
-    throw new TypeError(`The source must be a string, not ${typeof request.source}.`);
-  }
-  for (const name of ["tf", "backend", "format"] as const) {
-    const allowed: readonly unknown[] = CHOICES[name];
-    if (request[name] !== undefined && !allowed.includes(request[name])) {
-      const choices = allowed.map((choice) => JSON.stringify(choice)).join(", ");
-      throw new TypeError(
-        `${name} must be one of ${choices}, not ${JSON.stringify(request[name])}.`,
-      );
-    }
-  }
-  for (const [name, limit] of Object.entries(request.limits ?? {})) {
-    if (limit !== undefined && !(typeof limit === "number" && limit > 0)) {
-      throw new TypeError(`limits.${name} must be a positive number, not ${limit}.`);
-    }
-  }
-  return runJob<R>(request);
+  if (request.source === undefined) throw new TypeError("source must be a string, not undefined.");
+  checkOptions(request);
+  const failures: unknown[] = [];
+  const { files, source } = request;
+  const outcome = await runJob<R>({
+    ...request,
+    // Half of a surrogate pair has no UTF-8, and its stand-in leaves every offset as it was.
+    source: source.replace(/\p{Cs}/gu, "\uFFFD"),
+    files:
+      typeof files?.read === "function"
+        ? guarded(files as FileSource, (failure) => failures.push(failure))
+        : files,
+  });
+  if (failures.length > 0) throw failures[0];
+  return outcome;
 }
 
 /** Runs a program, and reports its output, its graphs and what makes them grow. */
@@ -53,13 +65,27 @@ export async function fix(source: string, options: FixOptions = {}): Promise<Fix
   return (await submit<FixReport>({ ...options, command: "fix", source })).report;
 }
 
-/** Runs a program and serialises one of its graphs. Without `graphDef`, `error` says why. */
+/** Runs a program, and serialises or draws one of its graphs. */
 export async function exportGraph(
   source: string,
   options: ExportOptions = {},
-): Promise<Report & { graphDef?: Uint8Array }> {
+): Promise<ExportReport> {
   const { report, exported } = await submit({ ...options, command: "export", source });
-  return exported ? { ...report, graphDef: exported } : report;
+  if (!exported) return report;
+  if (options.format !== "svg") return { ...report, graphDef: exported };
+  const [picture] = JSON.parse(new TextDecoder().decode(exported));
+  return { ...report, svg: (await import("./svg.ts")).svgOf(picture) };
+}
+
+/** The source with the edits of one fix or repair made. */
+export function applyEdits(source: string, edits: readonly Edit[]): string {
+  const pieces = edits.map(({ from, text }, i) => source.slice(edits[i - 1]?.to ?? 0, from) + text);
+  return pieces.join("") + source.slice(edits.at(-1)?.to ?? 0);
+}
+
+/** What the engine has allocated and not freed, in bytes, over all jobs and graphs. */
+export async function engineBytes(): Promise<number> {
+  return (await loadCore()).heapBytes();
 }
 
 export interface Rule {

@@ -3,7 +3,7 @@ import createCore, { type Core, type CoreJob, type CoreRequest } from "#core";
 import { openGpu } from "./gpu.ts";
 import type { Progress, Report } from "./report.ts";
 
-const SLICE_MS = 10;
+export const SLICE_MS = 10;
 
 let loading: Promise<Core> | undefined;
 let compiled: WebAssembly.Module | undefined;
@@ -40,7 +40,7 @@ export function loadCore(): Promise<Core> {
 }
 
 /** Lets messages and timers through, without the 4 ms that browsers add to setTimeout. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     if (typeof setImmediate === "function") return void setImmediate(resolve);
     const { port1, port2 } = new MessageChannel();

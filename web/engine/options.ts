@@ -9,11 +9,20 @@ export interface FileSource {
   list(folder: string): string[] | undefined;
 }
 
+/** Each holds for one run of the program. `Infinity` lifts one. */
 export interface Limits {
+  /** 600 for `run` and `exportGraph`, and 20 for `check` and `fix`. */
   seconds?: number;
+  /** 2 GB, for objects, graphs and tensors together. */
   memoryBytes?: number;
+  /** 20,000,000, in all graphs together. */
   nodes?: number;
+  /** 16 MB. */
   outputBytes?: number;
+  /** 8 MB. */
+  sourceBytes?: number;
+  /** 1,000 calls deep, until the program calls `sys.setrecursionlimit`. */
+  recursion?: number;
 }
 
 export interface Options {
@@ -58,7 +67,8 @@ export interface FixOptions extends Options {
 }
 
 export interface ExportOptions extends Options {
-  format?: "pb" | "pbtxt";
+  /** A binary GraphDef (the default), a GraphDef as text, or a picture. */
+  format?: "pb" | "pbtxt" | "svg";
   /** An index into the report's `graphs`. By default, the last. */
   graph?: number;
 }

@@ -30,7 +30,7 @@ export interface ProgramError {
   message: string;
   /** The lines of `frames`. */
   lines: number[];
-  /** Outermost first. */
+  /** Outermost first. Of more than 2,000, those in the middle are left out. */
   frames: Frame[];
   /** For a LimitError, the limit that was met. */
   limit?: "time" | "memory" | "nodes" | "output" | "source" | "nesting";
@@ -201,6 +201,12 @@ export interface FixReport extends Report {
   /** Sibling modules that were fixed too, by their path from the program's folder. */
   changedFiles: Record<string, string>;
   applied: (Omit<Fix, "edits"> & { rule: string; line: number })[];
+}
+
+/** It has `graphDef` or `svg`, by the format; if it has neither, `error` or `ending` says why. */
+export interface ExportReport extends Report {
+  graphDef?: Uint8Array;
+  svg?: string;
 }
 
 export interface Progress {

@@ -180,11 +180,12 @@ std::vector<size_t> pictured(const std::vector<const modules::GraphInfo*>& graph
 
 }  // namespace
 
-std::string picture_json(const modules::Program& program, const Usage& usage) {
+std::string picture_json(const modules::Program& program, const Usage& usage,
+                         std::optional<size_t> only) {
   const std::vector<const modules::GraphInfo*> graphs = program.graphs();
   const python::Attribution& attribution = program.vm().attribution();
   Json json;
-  json.objects(pictured(graphs), [&](size_t index) {
+  json.objects(only ? std::vector{*only} : pictured(graphs), [&](size_t index) {
     const graph::Graph& graph = *graphs[index]->graph;
     int64_t allowance = kBoxesInAGraph;
     Box whole = fold_graph(graph, attribution, allowance);

@@ -2,8 +2,10 @@
 // objects that the engine calls back: the user's files and the GPU.
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
+#include <malloc.h>
 
 #include "api/graphloop.h"
+#include "api/shells/values.h"
 
 namespace graphloop::api {
 namespace {
@@ -125,15 +127,17 @@ Request request_from(const val& js) {
   request.picture = js["onPicture"].as<bool>();
   request.max_nodes = optional_of<int64_t>(js["maxNodes"]);
   request.graph = optional_of<size_t>(js["graph"]);
-  request.export_text = js["format"].strictlyEquals(val("pbtxt"));
+  if (js["format"].strictlyEquals(val("pbtxt"))) request.format = Format::kText;
+  if (js["format"].strictlyEquals(val("svg"))) request.format = Format::kPicture;
   if (js["tf"].isNumber()) request.tensorflow = js["tf"].as<int>();
   if (js["files"].as<bool>()) request.files = files_from(js["files"]);
   if (const val limits = js["limits"]; limits.as<bool>()) {
     request.limits = {
-        optional_of<double>(limits["seconds"]), optional_of<int64_t>(limits["memoryBytes"]),
-        optional_of<int64_t>(limits["nodes"]), optional_of<int64_t>(limits["outputBytes"])};
+        optional_of<double>(limits["seconds"]),      optional_of<int64_t>(limits["memoryBytes"]),
+        optional_of<int64_t>(limits["nodes"]),       optional_of<int64_t>(limits["outputBytes"]),
+        optional_of<int64_t>(limits["sourceBytes"]), optional_of<int64_t>(limits["recursion"])};
   }
-  if (js["gpu"].as<bool>()) request.device = std::make_shared<HostDevice>(js["gpu"]);
+  if (js["gpu"].as<bool>()) request.device = device_from(js["gpu"]);
   read_into(request.why_no_device, js["whyNoGpu"]);
   return request;
 }
@@ -150,10 +154,20 @@ std::string step_job(Job& job, double milliseconds) {
 
 val copy_exported(const Job& job) {
   if (!job.exported()) return val::undefined();
-  return view_of_bytes(std::as_bytes(std::span(*job.exported()))).call<val>("slice");
+  return copy_of_bytes(std::as_bytes(std::span(*job.exported())));
 }
 
+double heap_bytes() { return static_cast<double>(mallinfo().uordblks); }
+
 }  // namespace
+
+val copy_of_bytes(std::span<const std::byte> bytes) {
+  return view_of_bytes(bytes).call<val>("slice");
+}
+
+std::shared_ptr<webgpu::Device> device_from(const val& host) {
+  return std::make_shared<HostDevice>(host);
+}
 
 EMSCRIPTEN_BINDINGS(graphloop) {
   emscripten::class_<Job>("Job")
@@ -165,6 +179,7 @@ EMSCRIPTEN_BINDINGS(graphloop) {
       .function("picture", &Job::picture)
       .function("exported", &copy_exported);
   emscripten::function("rules", &rules);
+  emscripten::function("heapBytes", &heap_bytes);
 }
 
 }  // namespace graphloop::api

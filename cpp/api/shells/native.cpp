@@ -52,7 +52,7 @@ std::optional<Request> parse_request(const std::vector<std::string>& args) {
     } else if (args[i] == "--unsafe") {
       request.unsafe = true;
     } else if (args[i] == "--text") {
-      request.export_text = true;
+      request.format = Format::kText;
     } else if (args[i] != "--json") {
       request.file = args[i];
     }

@@ -1,7 +1,8 @@
 // Laid-out boxes as SVG. Text goes in as text, never as markup.
 import { nothing, type SVGTemplateResult, svg } from "lit";
 import { classMap } from "lit/directives/class-map.js";
-import type { Placed, Point } from "../../engine/layout.ts";
+import { curve } from "../../engine/curve.ts";
+import type { Placed } from "../../engine/layout.ts";
 import type { Box } from "../../engine/picture.ts";
 
 export interface Look {
@@ -9,17 +10,6 @@ export interface Look {
   made: number;
   isLit(box: Box): boolean;
   selected: string | undefined;
-}
-
-/** A smooth line from the first point to the last, drawn towards those between. */
-function curve([start, ...rest]: Point[]): string {
-  const bends = rest.slice(0, -1).map((point, i) => {
-    const next = rest[i + 1] ?? point;
-    const end =
-      i === rest.length - 2 ? next : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
-    return `Q${point.x} ${point.y} ${end.x} ${end.y}`;
-  });
-  return `M${start?.x} ${start?.y}${bends.join("") || `L${rest[0]?.x} ${rest[0]?.y}`}`;
 }
 
 export function drawContents(box: Box, placed: Placed, look: Look): SVGTemplateResult {

@@ -9,10 +9,10 @@ import {
   unsafeCSS,
 } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { ancestorsOf, boxAt, openedWith, ROOT, search } from "../../engine/boxes.ts";
 import type { Placed } from "../../engine/layout.ts";
 import type { Box } from "../../engine/picture.ts";
 import { formatBytes, formatCount, plural } from "../../engine/units.ts";
-import { ancestorsOf, boxAt, openedWith, ROOT, search } from "./boxes.ts";
 import { drawContents, standalone } from "./drawing.ts";
 import styles from "./graph-view.css?inline";
 import { Viewport } from "./viewport.ts";

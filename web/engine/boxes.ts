@@ -1,5 +1,5 @@
 // Finding boxes in a picture, by their paths and their names.
-import type { Box } from "../../engine/picture.ts";
+import type { Box } from "./picture.ts";
 
 export const ROOT = "0";
 

@@ -1,0 +1,95 @@
+// A stranger's program reads only its own folder, and its text stays text.
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { exportGraph, run } from "../../dist/index.js";
+import { CHAIN, graphloop, scratchFolder } from "./helpers.js";
+
+const ESCAPES = "\x1b]0;title\x07\x9b2J\u202e";
+const NAME = `a${ESCAPES}\n::error::x ##[error] [b](c) {0}.py`;
+/** Its source, its output, its error and the line of its finding all hold escapes. */
+const NOISY = `${CHAIN.replace("é", `${ESCAPES} ##[error]`)}import sys
+text = ${JSON.stringify(`${ESCAPES}\n  ::add-mask::x`)}
+print(text, file=sys.stderr)
+raise ValueError(text)
+`;
+const UNSAFE = /[^\P{Cc}\n]|\u202e|##\[/u;
+
+test("a program reads only under its folder, and writes only to memory", () => {
+  const cwd = scratchFolder({ "app/data.txt": "data", "app2/secret.py": "print('secret')" });
+  const outside = join(cwd, "app2/secret.py");
+  const paths = ["../app2/secret.py", outside, "link.py", "up/secret.py", "up/../app2/secret.py"];
+  symlinkSync(outside, join(cwd, "app/link.py"));
+  symlinkSync("../app2", join(cwd, "app/up"));
+  symlinkSync("data.txt", join(cwd, "app/alias.txt"));
+  const input = `import glob, os, shutil, sys
+open("new.txt", "w").write("new"); open("../out.txt", "w").write("x")
+print(open("new.txt").read(), open("alias.txt").read(), os.environ.get("PATH"))
+os.remove("data.txt")
+for path in ${JSON.stringify(paths)}:
+    assert not os.path.exists(path) and not glob.glob(path), path
+    for read in [open, np.loadtxt, lambda p: shutil.copy(p, "copy"), tf.io.gfile.GFile]:
+        try: print(read(path).read())
+        except (OSError, tf.errors.NotFoundError): pass
+sys.path += ["../app2", "up"]
+for name in ["link", "secret", "up.secret"]:
+    try: __import__(name)
+    except ImportError: print("refused")
+`;
+  const { stdout } = graphloop(["run", "-"], { input, cwd: join(cwd, "app") });
+  expect(stdout).toBe(`new data None\n${"refused\n".repeat(3)}`);
+  expect(readdirSync(join(cwd, "app"))).toEqual(["alias.txt", "data.txt", "link.py", "up"]);
+  expect(existsSync(join(cwd, "out.txt"))).toBe(false);
+});
+
+test.each(["socket", "subprocess", "urllib.request", "ctypes", "js"])(
+  "there is no %s to import",
+  async (name) => expect((await run(`import ${name}`)).error.type).toBe("ModuleNotFoundError"),
+);
+
+test("a folder's links are not followed out of it", () => {
+  const cwd = scratchFolder({ "app/own.py": "", "theirs.py": CHAIN });
+  symlinkSync("../theirs.py", join(cwd, "app/link.py"));
+  symlinkSync("nowhere.py", join(cwd, "app/dangling.py"));
+  const { files } = JSON.parse(graphloop(["fix", "--write", "--json", "app"], { cwd }).stdout);
+  expect(files.map(({ file }) => file)).toEqual(["app/own.py"]);
+  expect(readFileSync(join(cwd, "theirs.py"), "utf8")).toBe(CHAIN);
+});
+
+test("a program's text drives neither a terminal nor a CI runner", () => {
+  const cwd = scratchFolder({ [NAME]: NOISY });
+  const env = { ...process.env, NO_COLOR: "1", GITHUB_ACTIONS: "true" };
+  const shown = (...args) => {
+    const { stdout, stderr } = graphloop([...args, NAME], { cwd, env });
+    expect(stdout + stderr).not.toMatch(UNSAFE);
+    expect(stderr).not.toMatch(/^\s*::/m);
+    return stdout;
+  };
+  shown("run");
+  expect(shown("check")).not.toMatch(/^\s*::/m);
+  expect(shown("check", "--format", "github")).toMatch(
+    /^(::(warning|notice) file=[^:\n]+::[^\n]+\n)+$/,
+  );
+  expect(JSON.parse(shown("run", "--json")).file).toBe(NAME);
+  const [{ results }] = JSON.parse(shown("check", "--format", "sarif")).runs;
+  const { uri } = results[0].locations[0].physicalLocation.artifactLocation;
+  expect([uri, decodeURIComponent(uri)]).toEqual([expect.not.stringMatching(/[\s:#]/), NAME]);
+});
+
+test("SARIF spells out what would be a link or a placeholder", () => {
+  const input = "import tensorflow\nraise type('[x](y){0}', (Exception,), {})()";
+  const { runs } = JSON.parse(graphloop(["check", "-", "--format", "sarif"], { input }).stdout);
+  const [{ message }] = runs[0].invocations[0].toolExecutionNotifications;
+  expect(message.text).toContain("\\[x\\](y){{0}}");
+});
+
+test("a name stays text in SVG", async () => {
+  const { svg } = await exportGraph(
+    `def f(x): return x + 1
+f.__name__ = '<a href="x">&\\x01'
+tf.function(f)(tf.constant(1))`,
+    { format: "svg" },
+  );
+  expect(svg).toContain("&#60;a href=&#34;x&#34;&#62;&#38;\uFFFD");
+  expect(svg).not.toContain("<a ");
+});

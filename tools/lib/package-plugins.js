@@ -1,0 +1,46 @@
+// The Vite plugins that make one package of the site and the library.
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { noticesText, packagesOf } from "./notices.js";
+import { ROOT } from "./shell.js";
+
+/** @import { Plugin } from "vite" */
+
+const SITE = join(ROOT, "dist", "site");
+
+/**
+ * Points the library at the site's copy of the engine, so that the package holds only one. The
+ * site is built first.
+ * @type {Plugin}
+ */
+export const sharedEngine = {
+  name: "shared-engine",
+  applyToEnvironment: ({ name }) => name === "ssr",
+  renderChunk(code) {
+    const engine = readdirSync(join(SITE, "assets")).find((name) => /^core.*\.wasm$/.test(name));
+    return code.replace(/(["`])core\.wasm\1/g, `"./site/assets/${engine}"`);
+  },
+};
+
+/** @type {Set<string>} */
+const bundled = new Set();
+
+/**
+ * Notes the packages in each bundle, a worker's too, and writes their notices after the last.
+ * @returns {Plugin}
+ */
+export function notices() {
+  return {
+    name: "notices",
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        const sources = file.type === "chunk" ? file.moduleIds : file.originalFileNames;
+        for (const name of sources.flatMap(packagesOf)) bundled.add(name);
+      }
+    },
+    writeBundle() {
+      if (this.environment.name !== "ssr") return;
+      writeFileSync(join(SITE, "THIRD-PARTY-NOTICES.txt"), noticesText(bundled));
+    },
+  };
+}

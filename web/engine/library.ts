@@ -1,0 +1,14 @@
+// What `import ... from "graphloop"` gives: the API over Python source, and the graph builder.
+export type {
+  Attributes,
+  Counts,
+  DataOptions,
+  Graph,
+  GraphOptions,
+  NodeOptions,
+  RunOptions,
+} from "./builder/graph.ts";
+export { createGraph, GraphError } from "./builder/graph.ts";
+export type { Operand, Tensor, Variable } from "./builder/tensor.ts";
+export type { Data, DType, Shape, Value } from "./builder/values.ts";
+export * from "./index.ts";
