@@ -1,0 +1,14 @@
+# The libFuzzer targets in tests/fuzz, which `npm run fuzz` builds and runs.
+foreach(name program pasted fixer)
+  add_executable(fuzz_${name} "${PROJECT_SOURCE_DIR}/tests/fuzz/${name}.cpp")
+  target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests/cpp")
+  target_link_libraries(fuzz_${name} PRIVATE gl_api)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+
+foreach(layer base tensor graph exec python modules advice api)
+  target_compile_options(gl_${layer} PRIVATE -fsanitize=fuzzer-no-link
+                                             -fno-sanitize-coverage=trace-cmp)
+endforeach()
+# Most of every input's time is spent here. Optimising the rest would triple the build.
+target_compile_options(gl_python PRIVATE -O1)

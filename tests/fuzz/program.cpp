@@ -1,0 +1,13 @@
+// Fuzzes the compiler and the VM, with the modules that a program imports.
+#include "target.h"
+
+namespace testing = graphloop::api::testing;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return testing::require_none(testing::try_program(testing::text_of(data, size), 1));
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity,
+                                          unsigned seed) {
+  return testing::mutate_program(data, size, capacity, seed);
+}
