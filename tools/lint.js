@@ -98,6 +98,10 @@ await script(async () => {
     const byPath = ["--explicit-package-bases", "--ignore-missing-imports"];
     linter("mypy", [...byPath, ...filesLike("cpp/python/lib/*.py")]);
   });
+  await step("actionlint", () => {
+    const tools = join(condaPrefix("actionlint", ["actionlint=1.7"]), "bin");
+    run(join(tools, "actionlint"), filesLike(".github/workflows/*.yml"));
+  });
   await step("clang-format", () => {
     const mode = write ? ["-i"] : ["--dry-run", "--Werror"];
     linter("clang-format", [...mode, ...filesLike("*.cpp", "*.h")]);

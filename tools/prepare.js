@@ -13,6 +13,7 @@ const onlyInstalledPackages =
   process.env.npm_config_global !== "true";
 
 await script(async () => {
-  if (onlyInstalledPackages) return;
+  // npm 10 packs with `prepare` even under --ignore-scripts.
+  if (onlyInstalledPackages || process.env.npm_config_ignore_scripts === "true") return;
   await buildProduct({ release: true, install: !existsSync(join(ROOT, "node_modules", "vite")) });
 });

@@ -1,9 +1,8 @@
 // Serves the built site with `graphloop play`, and opens it in headless Chromium.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { startPlayground } from "../../tools/lib/playground.js";
 
 const FLAGS = [
   "--enable-unsafe-webgpu",
@@ -85,11 +84,9 @@ export async function seriousViolations(page) {
 export function usePlayground() {
   let server;
   let browser;
-  let home;
 
   beforeAll(async () => {
-    server = spawn(process.execPath, ["dist/cli.js", "play", "--port", "0", "--no-open"]);
-    [home] = String(await once(server.stdout, "data")).match(/http:\S+/);
+    server = await startPlayground();
     browser = await chromium.launch({
       executablePath: process.env.GRAPHLOOP_CHROMIUM,
       args: FLAGS,
@@ -98,7 +95,7 @@ export function usePlayground() {
 
   afterAll(async () => {
     await browser?.close();
-    server?.kill();
+    server?.stop();
   });
 
   /**
@@ -106,6 +103,7 @@ export function usePlayground() {
    * With `url` it is another server's page, which may ask nothing of any origin but its `hosts`.
    */
   return async (request = {}) => {
+    const home = server.url;
     const { url = home, draft = url === home ? "" : null, path = "", ...rest } = request;
     const { wait = true, hosts = [], init, ...options } = rest;
     const stored = {

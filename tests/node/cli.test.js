@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { version } from "../../package.json";
-import { CHAIN, CLI, graphloop, scratchFolder } from "./helpers.js";
+import { startPlayground } from "../../tools/lib/playground.js";
+import { CHAIN, graphloop, scratchFolder } from "./helpers.js";
 
 const inFolder = (files) => {
   const cwd = scratchFolder(files);
@@ -159,9 +158,9 @@ test("export writes a GraphDef of the size that the report gives", () => {
 });
 
 test("play serves the site and nothing beside it", async () => {
-  const server = spawn(process.execPath, [CLI, "play", "--port", "0", "--no-open"]);
-  onTestFinished(() => server.kill());
-  const [url] = String(await once(server.stdout, "data")).match(/http:\/\/127\.0\.0\.1:\d+\//);
+  const { url, stop } = await startPlayground();
+  onTestFinished(stop);
+  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
   expect(await (await fetch(url)).text()).toContain("<graphloop-workbench>");
   for (const path of ["..%2fcli.js", "%2e%2e%2f%2e%2e%2fpackage.json", "%", "%00", "assets"])
     expect((await fetch(url + path)).status).toBe(404);

@@ -2,13 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { generatedPages } from "../../tools/lib/generated-pages.js";
-
-const PAGES = [
-  "README.md",
-  ...readdirSync("docs")
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
+import { PAGES } from "./helpers.js";
 
 test("the generated pages are current (run `npm run manual` if not)", async () => {
   for (const [path, text] of Object.entries(await generatedPages())) {

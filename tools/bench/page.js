@@ -1,9 +1,7 @@
 // How the page feels with a million nodes: its longest freeze, and how soon Stop is answered.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { chromium } from "playwright-core";
 import { findChromium } from "../lib/chromium.js";
-import { ROOT } from "../lib/shell.js";
+import { startPlayground } from "../lib/playground.js";
 import { median, printTable } from "./measure.js";
 
 /** @typedef {import("../../web/ui/workbench.ts").Workbench} Workbench */
@@ -83,11 +81,8 @@ export async function page() {
     executablePath: await findChromium(),
     args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
   });
-  const server = spawn(process.execPath, ["dist/cli.js", "play", "--port", "0", "--no-open"], {
-    cwd: ROOT,
-  });
+  const { url, stop } = await startPlayground();
   try {
-    const url = String(await once(server.stdout, "data")).match(/http:\S+/)?.[0];
     const tab = await browser.newPage();
     await tab.goto(`${url}#example=op-per-step`);
     await tab.locator('[data-phase="done"]').waitFor();
@@ -104,7 +99,7 @@ export async function page() {
     });
     printTable(["With a million nodes", `Median of ${ROUNDS}`, "Worst"], rows);
   } finally {
-    server.kill();
+    stop();
     await browser.close();
   }
 }

@@ -180,11 +180,13 @@ export class GpuHost {
 /** Dawn's instance must outlive its devices, and nothing else refers to it. */
 const instances = new WeakMap<GpuHost, GPU>();
 
+/** A user's bundler would insist on finding a package whose name it could see here. */
+const importOptional = (name: string) => import(/* @vite-ignore */ /* webpackIgnore: true */ name);
+
 async function findWebGpu(): Promise<GPU> {
   if (globalThis.navigator?.gpu) return navigator.gpu;
   if (!globalThis.process?.versions?.node) throw new Error("this browser has no WebGPU");
-  const name = "webgpu";
-  const dawn = await import(/* @vite-ignore */ name).catch((failure) => {
+  const dawn = await importOptional("webgpu").catch((failure) => {
     if (failure.code !== "ERR_MODULE_NOT_FOUND") throw failure;
     throw new Error("in Node, WebGPU needs the optional package: npm install webgpu");
   });
