@@ -11,7 +11,9 @@ import { ROOT } from "./shell.js";
 
 const SITE = join(ROOT, "dist", "site");
 const EMBED_SCRIPT = '<script type="module" blocking="render" src="../embed.js"></script>';
-const markdown = markdownIt({ highlight }).use(graphloop);
+const markdown = markdownIt({ highlight, typographer: true })
+  .disable("replacements")
+  .use(graphloop);
 const escaped = markdown.utils.escapeHtml;
 
 /**
@@ -111,7 +113,7 @@ ${render(withFigures(lesson, text))}
 </div>
 <section class="goal" aria-label="Goal">
 <p><b>Goal:</b> ${escaped(goal.text)}.</p>
-<p id="verdict" aria-live="polite">Running…</p>
+<p id="verdict" aria-live="polite">Not run yet.</p>
 <div><button id="solve" type="button">Solve</button><button id="reset" type="button">Start again</button>${onward}</div>
 </section>
 </article>

@@ -7,9 +7,9 @@ import { tags } from "@lezer/highlight";
 const chrome = EditorView.theme({
   "&": {
     height: "100%",
-    minHeight: "var(--editor-least, 0)",
-    maxHeight: "var(--editor-most, none)",
-    fontSize: "13px",
+    minHeight: "var(--editor-least)",
+    maxHeight: "var(--editor-most)",
+    fontSize: "var(--code-size)",
     color: "var(--ink)",
   },
   "&.cm-focused": { outline: "none" },

@@ -2,8 +2,8 @@
 import { countColumn, type Extension } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
-/** Deeper than this, an indent would leave a phone no room for the rest of the line. */
-const DEEPEST = 16;
+/** Deeper than this, a hanging indent would leave a phone no room for the rest of the line. */
+const DEEPEST = 12;
 
 function hangingIndents({ state, viewport }: EditorView): DecorationSet {
   const marks = [];

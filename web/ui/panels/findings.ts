@@ -11,6 +11,14 @@ export interface Findings extends Offer {
   reveal(location: Location): void;
 }
 
+function forecastText(
+  { turn, tensorflowBytes }: NonNullable<Finding["forecast"]>,
+  turns: number,
+): string {
+  const when = `2 GB at turn ${formatCount(turn)}, with about ${formatBytes(tensorflowBytes)} of memory.`;
+  return turn <= turns ? `The GraphDef reached ${when}` : `Forecast: the GraphDef reaches ${when}`;
+}
+
 function findingCard(finding: Finding, index: number, panel: Findings): TemplateResult {
   const { severity, rule, locations, forecast, advice } = finding;
   const link = (at: Location) =>
@@ -28,13 +36,7 @@ function findingCard(finding: Finding, index: number, panel: Findings): Template
       </span>
     </header>
     <p>${prose(finding.message)}</p>
-    ${
-      forecast &&
-      html`<p class="detail">
-        Forecast: the GraphDef reaches 2 GB at turn ${formatCount(forecast.turn)}, with about
-        ${formatBytes(forecast.tensorflowBytes)} of memory.
-      </p>`
-    }
+    ${forecast && html`<p class="detail">${forecastText(forecast, finding.turns)}</p>`}
     ${
       // Another set of fixes starts again with its first one chosen.
       finding.fixes.length > 0

@@ -73,6 +73,15 @@ export function meters(
   const { nodes, graphBytes, tensorflowBytes } = past ?? lastSample(run);
   const isAlarming = run?.report && warningsOf(run.report).length > 0;
   const forecast = forecastOf(run);
+  const { turns } = lastSample(run);
+  const nodesNote = before
+    ? "Dashed: before the fix"
+    : turns
+      ? "Over the loop's turns"
+      : "In all graphs";
+  const bytesNote = forecast
+    ? `${forecast > turns ? "Forecast:" : "Reached"} 2 GB at turn ${formatCompact(forecast)}`
+    : "Exact. The limit is 2 GB";
   const meter = (total: Total, label: string, figure: string, detail: string) =>
     html`<figure class="card">
       <figcaption>
@@ -89,8 +98,8 @@ export function meters(
       ></graphloop-chart>
     </figure>`;
   return html`<section class="meters ${isAlarming ? "alarming" : ""}" aria-label="Size of the graph">
-    ${meter("nodes", "Nodes", formatCount(nodes), before ? "Dashed: before the fix" : "Over the loop's turns")}
-    ${meter("graphBytes", "GraphDef", formatBytes(graphBytes), forecast ? `Forecast: 2 GB at turn ${formatCompact(forecast)}` : "Exact. The limit is 2 GB")}
+    ${meter("nodes", "Nodes", formatCount(nodes), nodesNote)}
+    ${meter("graphBytes", "GraphDef", formatBytes(graphBytes), bytesNote)}
     ${meter("tensorflowBytes", "Memory", formatBytes(tensorflowBytes), "Estimated, in TensorFlow")}
   </section>`;
 }

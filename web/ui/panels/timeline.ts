@@ -26,6 +26,7 @@ export function timeline(
   light: (lines: number[]) => void,
 ): TemplateResult {
   const tensors = stacked(timeline.filter(({ bytes }) => bytes > 0));
+  const isNotable = memory.tensorPeakBytes >= NOTABLE_PEAK && tensors.length > 2;
   const steps = Math.max(...tensors.map(({ made }) => made)) + 1;
   const top = Math.max(...tensors.map(({ base, bytes }) => base + bytes));
   const share = (part: number, whole: number) => `${(100 * part) / whole}%`;
@@ -35,14 +36,14 @@ export function timeline(
               @pointerenter=${() => light(line ? [line] : [])}>
       <title>${node}: ${formatBytes(bytes)}</title>
     </rect>`;
-  return html`<details class="card timeline" ?open=${isOpen || memory.tensorPeakBytes >= NOTABLE_PEAK}>
+  return html`<details class="card timeline" ?open=${isOpen || isNotable}>
     <summary><b>Tensors alive</b> <span class="detail">${formatBytes(memory.tensorPeakBytes)} at the peak</span></summary>
     <svg role="img" aria-label="The lives of ${plural(tensors.length, "tensor")}" @pointerleave=${() => light([])}>
       ${tensors.map(bar)}
     </svg>
     <p class="detail">
-      The first ${plural(tensors.length, "tensor")} of the run that held the most. Each is as tall as
-      it is large, and reaches from the step that makes it to the last that reads it.
+      The run that held the most, from its start. Each tensor is as tall as it is large, and reaches
+      from the step that makes it to the last that reads it.
     </p>
   </details>`;
 }
