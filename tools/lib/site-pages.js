@@ -3,7 +3,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
-import { parser } from "@lezer/python";
+import { parser as js } from "@lezer/javascript";
+import { parser as python } from "@lezer/python";
 import markdownIt from "markdown-it";
 import graphloop from "../../web/embed/markdown-it.ts";
 import { readLessons, withFigures } from "./lessons.js";
@@ -22,7 +23,8 @@ const escaped = markdown.utils.escapeHtml;
  * @returns {string}
  */
 function highlight(code, language) {
-  if (language !== "python") return "";
+  const parser = { python, js }[language];
+  if (!parser) return "";
   let html = "";
   const add = (text = "\n", classes = "") => {
     html += classes ? `<span class="${classes}">${escaped(text)}</span>` : escaped(text);
@@ -32,8 +34,22 @@ function highlight(code, language) {
 }
 
 /**
+ * On a phone a table's rows are stacked, so each cell carries its column's head.
+ * @param {string} table
+ * @returns {string}
+ */
+function withLabels(table) {
+  const heads = Array.from(table.matchAll(/<th\b.*?>(.*?)<\/th>/g), ([, head = ""]) => plain(head));
+  let cell = 0;
+  return table.replace(/<td\b/g, () => `<td data-label="${heads[cell++ % heads.length]}"`);
+}
+
+const plain = (/** @type {string} */ html) => html.replace(/<.*?>/g, "");
+
+/**
  * Links between pages lead to their HTML, and links into the source tree become plain text.
- * Whatever may scroll sideways can take the focus, so that a keyboard can scroll it.
+ * Whatever may scroll sideways can take the focus, so that a keyboard can scroll it. A short name
+ * is never broken at a hyphen.
  * @param {string} text
  * @returns {string}
  */
@@ -50,6 +66,8 @@ function render(text) {
       /<(h[23])>(.*?)<\/\1>/g,
       (_, tag, heading) => `<${tag} id="${slug(heading)}">${heading}</${tag}>`,
     )
+    .replace(/<table>.*?<\/table>/gs, withLabels)
+    .replace(/<code>(?=[^<]{1,24}<)/g, '<code class="short">')
     .replace(/<(pre|table)>/g, '<$1 tabindex="0">');
 }
 
@@ -135,9 +153,15 @@ function writeManual() {
     return { name, text, title: titleOf(text) };
   });
   for (const [index, { name, text, title }] of pages.entries()) {
-    const links = pages.map(
-      (page) =>
-        `<a href="${page.name}.html"${page.name === name ? ' aria-current="page"' : ""}>${escaped(page.title)}</a>`,
+    const html = render(text);
+    const sections = Array.from(
+      html.matchAll(/<h2 id="(.*?)">(.*?)<\/h2>/g),
+      ([, id, heading = ""]) => `<a class="section" href="#${id}">${plain(heading)}</a>`,
+    );
+    const links = pages.map((page) =>
+      page.name === name
+        ? `<a href="${name}.html" aria-current="page">${escaped(title)}</a>${sections.join("")}`
+        : `<a href="${page.name}.html">${escaped(page.title)}</a>`,
     );
     const [previous, next] = [pages[index - 1], pages[index + 1]];
     const onward = [
@@ -145,7 +169,7 @@ function writeManual() {
         `<a class="previous" href="${previous.name}.html">← ${escaped(previous.title)}</a>`,
       next && `<a class="next" href="${next.name}.html">${escaped(next.title)} →</a>`,
     ];
-    const article = `${render(text)}<p class="onward">${onward.join("")}</p>`;
+    const article = `${html}<p class="onward">${onward.join("")}</p>`;
     const body = `<main class="manual"><nav aria-label="Manual">${links.join("")}</nav><article class="prose">${article}</article></main>`;
     writePage(`manual/${name}.html`, { title, body });
   }

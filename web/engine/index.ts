@@ -3,9 +3,10 @@
 import type { CoreRequest } from "#core";
 import { loadCore, type Outcome, runJob } from "./job.ts";
 import type { CheckOptions, ExportOptions, FileSource, FixOptions, Options } from "./options.ts";
-import type { Edit, ExportReport, FixReport, Report } from "./report.ts";
+import type { ExportReport, FixReport, Report } from "./report.ts";
 import { checkOptions } from "./validate.ts";
 
+export { applyEdits } from "./edits.ts";
 export type * from "./options.ts";
 export type * from "./picture.ts";
 export type * from "./report.ts";
@@ -75,12 +76,6 @@ export async function exportGraph(
   if (options.format !== "svg") return { ...report, graphDef: exported };
   const [picture] = JSON.parse(new TextDecoder().decode(exported));
   return { ...report, svg: (await import("./svg.ts")).svgOf(picture) };
-}
-
-/** The source with the edits of one fix or repair made. */
-export function applyEdits(source: string, edits: readonly Edit[]): string {
-  const pieces = edits.map(({ from, text }, i) => source.slice(edits[i - 1]?.to ?? 0, from) + text);
-  return pieces.join("") + source.slice(edits.at(-1)?.to ?? 0);
 }
 
 /** What the engine has allocated and not freed, in bytes, over all jobs and graphs. */

@@ -1,17 +1,11 @@
 // A fix's edits, as the lines that go and the lines that come.
 import { structuredPatch } from "diff";
 import { html, type TemplateResult } from "lit";
+import { applyEdits } from "../../engine/edits.ts";
 import type { Edit } from "../../engine/report.ts";
 
-function withEdits(source: string, edits: Edit[]): string {
-  return edits.reduceRight(
-    (s, { from, to, text }) => s.slice(0, from) + text + s.slice(to),
-    source,
-  );
-}
-
 export function diff(before: string, edits: Edit[]): TemplateResult {
-  const after = withEdits(before, edits);
+  const after = applyEdits(before, edits);
   const { hunks } = structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", { context: 1 });
   const row = (line: string) => {
     if (line.startsWith("-")) return html`<del>${line.slice(1)}</del>`;
