@@ -8,6 +8,9 @@ import { ROOT } from "./shell.js";
 
 const SITE = join(ROOT, "dist", "site");
 
+/** Before version 8, Vite's dev server moves a package's code to its cache, but not its files. */
+const FROM_VITES_CACHE = '.replace("/.vite/deps/site/", "/graphloop/dist/site/")';
+
 /**
  * Points the library at the site's copy of the engine, so that the package holds only one. The
  * site is built first.
@@ -18,7 +21,9 @@ export const sharedEngine = {
   applyToEnvironment: ({ name }) => name === "ssr",
   renderChunk(code) {
     const engine = readdirSync(join(SITE, "assets")).find((name) => /^core.*\.wasm$/.test(name));
-    return code.replace(/(["`])core\.wasm\1/g, `"./site/assets/${engine}"`);
+    return code
+      .replace(/new URL\("core\.wasm", import\.meta\.url\)\.href/, `$&${FROM_VITES_CACHE}`)
+      .replaceAll('"core.wasm"', `"./site/assets/${engine}"`);
   },
 };
 

@@ -76,7 +76,7 @@ inline std::string try_fixer(const std::string& given, double seconds) {
        .limits = {.seconds = seconds, .memory_bytes = kMemoryBytes, .nodes = kNodes}},
       {.unsafe = true});
   // A series of verifications is sound but slow, so it is stopped as a user would stop it.
-  const Deadline patience = Deadline::after(4 * seconds);
+  const Deadline patience = Deadline::after(seconds);
   while (fixer.step(Deadline::after(0.05)) != Status::kDone) {
     if (patience.passed()) fixer.stop();
   }
