@@ -79,6 +79,8 @@ test("the view pans and zooms", async () => {
   expect((await x.boundingBox()).x - start.x).toBeCloseTo(30, 0);
   await page.getByRole("button", { name: "Zoom in" }).click();
   expect((await x.boundingBox()).width / start.width).toBeCloseTo(1.25, 1);
+  await page.getByRole("button", { name: "Full screen" }).click();
+  await page.locator("graphloop-graphs:fullscreen").waitFor();
 });
 
 test("dragging back through the turns shows the graph as it was", async () => {

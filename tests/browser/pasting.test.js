@@ -46,6 +46,16 @@ ValueError: GraphDef cannot be larger than 2GB.
   expect(await page.locator("section.error, .meters").count()).toBe(0);
 });
 
+test("a script that cannot run here is sketched, and says what that rests on", async () => {
+  const { page } = await open({
+    draft: "import gym\nsess = tf.Session()\nfor s in gym.states():\n    sess.run(tf.add(s, 1))\n",
+  });
+  await page.locator(".sketch summary").click();
+  expect(await page.locator(".sketch").innerText()).toContain("gym");
+  expect(await page.locator(".finding h2").innerText()).toMatch(/op-in-loop estimated/);
+  expect(await page.locator(".meters").count()).toBe(0);
+});
+
 test("ambiguous input is offered its likely repair", async () => {
   const playground = await open();
   for (const source of [

@@ -15,7 +15,7 @@ import { appliedFix } from "./panels/evidence.ts";
 import { concerns, exampleCard } from "./panels/example.ts";
 import { findings } from "./panels/findings.ts";
 import { type Moment, meters } from "./panels/meters.ts";
-import { errorCard, failureCard, output } from "./panels/output.ts";
+import { errorCard, failureCard, output, sketchCard } from "./panels/output.ts";
 import { type Panel, tabs } from "./panels/tabs.ts";
 import { timeline } from "./panels/timeline.ts";
 import { type BackendChoice, type ModeChoice, statusLine, toolbar } from "./panels/toolbar.ts";
@@ -33,9 +33,11 @@ interface Applied {
   run: Run | undefined;
 }
 
-/** A pasted traceback or warning has an answer, and no figures. */
-const isOnlyQuoted = ({ findings, graphs }: Report): boolean =>
-  graphs.length === 0 && findings.some(({ quoted }) => quoted);
+/** A sketch, a pasted traceback and an error before the first node have no figures worth showing. */
+function hasFigures({ basis, graphs, error, findings }: Report): boolean {
+  const isBlank = graphs.length === 0 && (error !== null || findings.some(({ quoted }) => quoted));
+  return basis === "run" && !isBlank;
+}
 
 export class Workbench extends LitElement {
   static override styles = unsafeCSS(styles);
@@ -222,17 +224,18 @@ export class Workbench extends LitElement {
             canEdit ? repair : undefined,
           )
         : nothing,
+      report?.basis === "sketch" ? sketchCard(report.assumptions ?? []) : nothing,
     ];
   }
 
   #panel(name: Panel): unknown {
     const { run, reported } = this.#runner;
     const report = reported?.report;
-    // A run that has yet to start would make the figures flash to zero between two quick runs.
-    const live = run?.phase === "starting" ? reported : run;
+    // Until a run has made a node, its figures would only flash to zero between two quick runs.
+    const live = lastSample(run).nodes === 0 && !run?.report ? (reported ?? run) : run;
     switch (name) {
       case "charts":
-        if (live?.report && isOnlyQuoted(live.report)) return nothing;
+        if (live?.report && !hasFigures(live.report)) return nothing;
         return meters(live, this.#appliedNow()?.run, this.moment);
       case "output":
         return output(run?.stdout ? run : reported);

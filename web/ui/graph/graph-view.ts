@@ -124,7 +124,7 @@ export class GraphView extends LitElement {
         <button aria-label="Zoom out" @click=${zoom(0.8)}>−</button>
         <button @click=${() => this.#fit()}>Fit</button>
       </div>
-      ${selected ? details(selected) : nothing}
+      ${selected && (selected.node || !this.#isOpen(this.#selected, selected)) ? details(selected) : nothing}
     `;
   }
 
@@ -140,6 +140,10 @@ export class GraphView extends LitElement {
     const path = (target as Element).closest<SVGElement>("[data-path]")?.dataset.path;
     const box = path && this.#shown && boxAt(this.#shown.picture, path);
     return box ? [path, box] : [];
+  }
+
+  #isOpen(path: string | undefined, box: Box | undefined): boolean {
+    return this.#open.has(path ?? "") && Boolean(box?.children.length);
   }
 
   #fit(least = 0): void {
@@ -192,12 +196,12 @@ export class GraphView extends LitElement {
 
   #point(event: Event): void {
     const [path, box] = this.#boxUnder(event);
-    const isClosed = path !== undefined && !(this.#open.has(path) && box?.children.length);
+    const lines = box && !this.#isOpen(path, box) ? box.lines : [];
     this.dispatchEvent(
       new CustomEvent("point", {
         bubbles: true,
         composed: true,
-        detail: isClosed ? box?.lines : [],
+        detail: lines,
       }),
     );
   }
@@ -221,7 +225,11 @@ export class GraphView extends LitElement {
     this.#selected = path;
     for (const ancestor of ancestorsOf(path ?? "")) this.#open.add(ancestor);
     await this.#layOut();
-    if (path) this.#bringIntoView(path);
+    const found = path && this.#elementAt(path)?.getBoundingClientRect();
+    if (!found) return;
+    const { x, y, width, height } = this.#frame.getBoundingClientRect();
+    // A little above the middle, to keep clear of the details.
+    this.#viewport.move(x + (width - found.width) / 2 - found.x, y + height / 3 - found.y);
   }
 }
 

@@ -57,6 +57,9 @@ export class Graphs extends LitElement {
         <span class="saves" slot="after">
           <button class="quiet" aria-label="Download GraphDef" @click=${() => this.#saveGraphDef(picture)}>↓ GraphDef</button>
           <button class="quiet" aria-label="Download SVG" @click=${this.#saveSvg}>↓ SVG</button>
+          <button class="quiet" aria-label="Full screen" title="Full screen" ?hidden=${!document.fullscreenEnabled} @click=${this.#toggleFullScreen}>
+            <svg viewBox="0 0 12 12" aria-hidden="true"><path d="M1 4V1h3M8 1h3v3M11 8v3H8M4 11H1V8" /></svg>
+          </button>
         </span>
       </graphloop-graph>
       ${this.problem ? html`<p role="alert">${this.problem}</p>` : nothing}
@@ -97,6 +100,11 @@ export class Graphs extends LitElement {
       <input type="range" max=${growth.length} .value=${String(this.moment)} aria-valuetext=${text} @input=${move} />
       <output aria-hidden="true">${text}</output>
     </label>`;
+  }
+
+  #toggleFullScreen(): void {
+    if (this.matches(":fullscreen")) document.exitFullscreen();
+    else this.requestFullscreen();
   }
 
   #saveSvg(): void {

@@ -30,7 +30,7 @@ function findingCard(finding: Finding, index: number, panel: Findings): Template
   const isPending = panel.isVerifying && finding.fixes.length > 0;
   return html`<article class="card finding ${severity}">
     <header>
-      <h2><span class="badge ${severity}">${severity}</span> ${rule}</h2>
+      <h2><span class="badge ${severity}">${severity}</span> ${rule} ${finding.estimated ? html`<span class="badge">estimated</span>` : nothing}</h2>
       <span class="places">
         ${guilty && link(guilty)}${callers.map((at, i) => html`${i ? "," : ", from"} ${link(at)}`)}
       </span>

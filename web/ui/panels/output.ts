@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Edit, Location, ProgramError } from "../../engine/report.ts";
 import { notesOf, traceback } from "../../engine/summary.ts";
-import { formatCount } from "../../engine/units.ts";
+import { formatCount, plural } from "../../engine/units.ts";
 import type { Run } from "../runner.ts";
 import { diff } from "./diff.ts";
 import { prose } from "./prose.ts";
@@ -54,9 +54,19 @@ export function failureCard(failure: string, retry: () => void): TemplateResult 
   </section>`;
 }
 
+export function sketchCard(assumptions: string[]): TemplateResult {
+  return html`<details class="card sketch">
+    <summary>
+      <b>Sketched</b>
+      <span class="detail">It cannot run here, so what follows rests on ${plural(assumptions.length, "assumption")}.</span>
+    </summary>
+    <ul class="detail">${assumptions.map((one) => html`<li>${prose(one)}</li>`)}</ul>
+  </details>`;
+}
+
 export function output(run: Run | undefined): TemplateResult | typeof nothing {
   const { stdout, report } = run ?? {};
-  const notes = report ? notesOf(report) : [];
+  const notes = report ? notesOf({ ...report, assumptions: [] }) : [];
   if (!stdout && !report?.stderr && notes.length === 0) return nothing;
   return html`<section class="card output">
     <h2>Output</h2>
