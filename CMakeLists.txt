@@ -57,6 +57,16 @@ function(add_layer name)
       VERBATIM)
     list(APPEND sources "${table}")
   endif()
+  if(name STREQUAL "advice")
+    set(table "${PROJECT_BINARY_DIR}/registry.cpp")
+    add_custom_command(
+      OUTPUT "${table}"
+      COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DOUTPUT=${table}" -P
+              "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
+      DEPENDS ${sources} "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
+      VERBATIM)
+    list(APPEND sources "${table}")
+  endif()
   add_library(gl_${name} STATIC ${sources})
   target_include_directories(gl_${name} PUBLIC "${PROJECT_SOURCE_DIR}/cpp")
   target_compile_options(gl_${name} PRIVATE ${GRAPHLOOP_WARNINGS})

@@ -4,11 +4,14 @@
 #include <deque>
 #include <optional>
 
+#include "advice/examples.h"
 #include "advice/profile/recorder.h"
+#include "advice/profile/runaway.h"
 #include "advice/rule.h"
 #include "advice/sketch/sketch.h"
 #include "advice/verify/verification.h"
 #include "base/text.h"
+#include "python/vm/vm.h"
 
 namespace graphloop::advice {
 namespace {
@@ -35,6 +38,9 @@ std::string why_inconclusive(const modules::Program& program) {
     return cat("the program stopped with ", error->type, line,
                ", and what follows was not checked");
   }
+  const auto& sources = program.vm().sources();
+  if (!sources.empty() && sources[0]->root != nullptr && body_of(*sources[0]->root).size() == 0)
+    return "there is no code to check";
   if (!program.used_tensorflow()) return "the program never imported TensorFlow";
   if (program.totals().nodes > 0 || program.execution().statistics().eager_ops > 0) return "";
   if (program.ending() != modules::Ending::kFinished) {
@@ -50,9 +56,12 @@ struct Analysis::State {
       : program(std::move(program_options)), options(analysis_options), first(program) {}
 
   /// The run that the findings are about.
-  Study& judged() { return sketched ? *sketched : second ? *second : first; }
+  Study& judged() { return sketched ? *sketched : second ? *second : shown(); }
+  /// The run whose graphs and output are reported.
+  Study& shown() { return with_examples ? *with_examples : first; }
 
   Status run(Deadline deadline);
+  Status find_examples(Deadline deadline);
   Status diagnose_run(Deadline deadline);
   bool start_sketch();
   Status verify_queued(Deadline deadline);
@@ -61,6 +70,10 @@ struct Analysis::State {
   modules::ProgramOptions program;
   AnalysisOptions options;
   Study first;
+  /// One that left a tf.function uncalled is run again, with the calls that a search finds.
+  std::optional<modules::Program> search;
+  std::optional<Study> with_examples;
+  RunawayWatch runaway;
   /// A program that died on a finalized graph is run again with the graph left open, to see all
   /// that it meant to build.
   std::optional<Study> second;
@@ -77,8 +90,20 @@ struct Analysis::State {
 };
 
 Status Analysis::State::run(Deadline deadline) {
-  if (const Status status = first.trial.program().step(deadline); status != Status::kDone)
+  if (const Status status = search ? find_examples(deadline) : Status::kDone;
+      status != Status::kDone)
     return status;
+  modules::Program& running = shown().trial.program();
+  if (const Status status = running.step(deadline); status != Status::kDone) {
+    if (options.sketch) runaway.check(running, shown().recorder.profile(), program.limits.nodes);
+    return status;
+  }
+  if (std::exchange(options.examples, false)) {
+    if (auto searching = search_for_examples(program, running)) {
+      search.emplace(std::move(*searching));
+      return run(deadline);
+    }
+  }
   if (first.recorder.was_refused() && first.trial.program().ending() == modules::Ending::kFailed) {
     modules::ProgramOptions open = program;
     open.enforce_finalize = false;
@@ -91,11 +116,22 @@ Status Analysis::State::run(Deadline deadline) {
   return Status::kDone;
 }
 
+Status Analysis::State::find_examples(Deadline deadline) {
+  if (const Status status = search->step(deadline); status != Status::kDone) return status;
+  if (search->ending() != modules::Ending::kStopped) program.epilogue = examples_found(*search);
+  search.reset();
+  if (!program.epilogue.empty()) with_examples.emplace(program);
+  return Status::kDone;
+}
+
 bool Analysis::State::start_sketch() {
   const bool found_fault = std::any_of(
       diagnoses.begin(), diagnoses.end(),
       [](const Diagnosis& each) { return each.fault.finding.severity != Severity::kInfo; });
-  if (!options.sketch || sketch || found_fault || !needs_sketch(judged().trial.program()))
+  if (!options.sketch || sketch || found_fault) return false;
+  const modules::Program& ended = judged().trial.program();
+  if (!needs_sketch(ended) &&
+      (program.epilogue.empty() || ended.error() || !has_other_uncalled(ended)))
     return false;
   sketched.emplace(for_sketch(program));
   sketched->recorder.profile().estimated = true;
@@ -119,6 +155,10 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
       queue.emplace_back(findings.size(), fix);
     }
     findings.push_back(diagnosis.fault.finding);
+    if (program.epilogue.empty() || sketch) continue;
+    for (Fix& fix : findings.back().fixes) {
+      fix.notes.emplace_back("It has the dtypes and shapes of the example call. Check yours.");
+    }
   }
   inconclusive = sketch ? sketch->inconclusive() : why_inconclusive(study.trial.program());
   if (sketch) assumptions = sketch->assumptions();
@@ -191,6 +231,7 @@ void Analysis::stop() {
   State& state = *state_;
   if (state.progress.phase < Phase::kVerifying) {
     if (state.sketch) return state.sketch->stop();
+    if (state.search) return state.search->stop();
     modules::Program& running = state.judged().trial.program();
     if (running.ending() == modules::Ending::kRunning) running.stop();
     return;
@@ -216,7 +257,8 @@ void Analysis::verify(size_t finding, size_t fix) {
 }
 
 Progress Analysis::progress() const { return state_->progress; }
-const modules::Program& Analysis::program() const { return state_->first.trial.program(); }
+const modules::Program& Analysis::program() const { return state_->shown().trial.program(); }
+const std::string& Analysis::example() const { return state_->program.epilogue; }
 std::span<const Finding> Analysis::findings() const { return state_->findings; }
 const std::string& Analysis::inconclusive() const { return state_->inconclusive; }
 bool Analysis::is_sketch() const { return state_->judged().recorder.profile().estimated; }

@@ -32,8 +32,9 @@ struct Progress {
 };
 
 struct AnalysisOptions {
-  bool verify = false;  ///< Go on to verify every fix.
-  bool sketch = false;  ///< Sketch a program that cannot run here, and judge it on that.
+  bool verify = false;    ///< Go on to verify every fix.
+  bool sketch = false;    ///< Sketch a program that cannot run here, and judge it on that.
+  bool examples = false;  ///< Make up a call for each tf.function that nothing calls.
 };
 
 /// An estimate of what TensorFlow's process would hold for all of the program's graphs. Cheap.
@@ -63,6 +64,8 @@ class Analysis {
   std::span<const Finding> findings() const;
   /// Why having no findings would prove nothing, or "" if it would.
   const std::string& inconclusive() const;
+  /// The calls that ran after the program, whether given or made up.
+  const std::string& example() const;
   /// Whether the findings come from a sketch, and what that took for granted.
   bool is_sketch() const;
   std::span<const std::string> assumptions() const;

@@ -37,6 +37,7 @@ struct Outcome {
   double seconds = 0;
   bool finished = false;  ///< False if the run failed, was stopped or hit a limit.
   std::string output;
+  std::optional<int> turns;  ///< Set if its loop was cut to this many.
 };
 
 /// One comparison of the original with the fixed program.
@@ -55,7 +56,8 @@ struct Fix {
   uint32_t file = 0;  ///< As in a Location. A fix edits one file.
   std::string path;
   std::vector<Edit> edits;
-  std::vector<std::string> notes;  ///< What the user should know before taking it.
+  std::vector<std::string> notes;   ///< What the user should know before taking it.
+  bool leaves_inner_loops = false;  ///< It is for the outermost of several loops that unroll.
 
   Verdict verdict = Verdict::kUnverified;
   std::string reason;  ///< Why it is unverified or failed; empty until it has been tried.
@@ -86,6 +88,7 @@ struct Finding {
   double nodes_per_turn = 0;
   double bytes_per_turn = 0;
   bool estimated = false;  ///< The figures come from a sketch, and were not measured.
+  bool quoted = false;     ///< It explains a pasted message, and has no figures.
   std::optional<Forecast> forecast;
 
   std::string by_hand;     ///< What to do if no fix suits, and why none could be written.
@@ -96,7 +99,7 @@ struct Finding {
 struct RulePage {
   std::string_view id;
   std::string_view summary;  ///< One sentence.
-  std::string_view text;     ///< Markdown, with no heading of its own.
+  std::string text;          ///< Markdown, with no heading of its own.
 };
 
 std::vector<RulePage> rule_pages();

@@ -18,7 +18,8 @@ Fixer::Fixer(modules::ProgramOptions program, FixerOptions options)
 }
 
 void Fixer::analyse() {
-  current_ = std::make_unique<Analysis>(program_, AnalysisOptions{.sketch = true});
+  current_ = std::make_unique<Analysis>(
+      program_, AnalysisOptions{.sketch = true, .examples = options_.examples && applied_.empty()});
   finding_ = 0;
   fix_ = 0;
   awaited_ = false;
@@ -32,6 +33,15 @@ Status Fixer::step(Deadline deadline) {
   return Status::kDone;
 }
 
+/// Notes are left alone, but for the short loops inside one that was just fixed.
+bool Fixer::is_wanted(const Finding& finding) const {
+  if (finding.severity != Severity::kInfo) return true;
+  if (applied_.empty()) return false;
+  const auto& [outer, fix] = applied_.back();
+  return fix.leaves_inner_loops && finding.rule == outer.rule &&
+         finding.locations.back().begin >= fix.edits.front().begin;
+}
+
 /// Applies the fix that was just verified, or has the next one verified. False if none is left.
 bool Fixer::advance() {
   const std::span<const Finding> findings = current_->findings();
@@ -43,8 +53,7 @@ bool Fixer::advance() {
     ++fix_;
   }
   for (; finding_ < findings.size(); ++finding_, fix_ = 0) {
-    if (findings[finding_].severity == Severity::kInfo || fix_ == findings[finding_].fixes.size())
-      continue;
+    if (!is_wanted(findings[finding_]) || fix_ == findings[finding_].fixes.size()) continue;
     current_->verify(finding_, fix_);
     awaited_ = true;
     return true;
@@ -70,12 +79,13 @@ void Fixer::apply(size_t finding, size_t fix) {
                   chosen.edits);
   if (chosen.file != 0) siblings_[chosen.path] = source;
   program_ = with_source(std::move(program_), chosen.file, chosen.path, std::move(source));
+  program_.epilogue = current_->example();
   applied_.push_back({found, chosen});
 
   // A loop that was too long to build is still too long to run, and its graph is complete early.
   if (current_->program().ending() == modules::Ending::kLimit) {
     program_.limits.seconds =
-        std::min(program_.limits.seconds, 5 + current_->program().totals().seconds);
+        std::min(program_.limits.seconds, 1 + current_->program().totals().seconds);
   }
   if (!original_) original_ = std::move(current_);
   analyse();

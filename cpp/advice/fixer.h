@@ -13,7 +13,8 @@
 namespace graphloop::advice {
 
 struct FixerOptions {
-  bool unsafe = false;  ///< Also apply unverified fixes. One that failed is never applied.
+  bool unsafe = false;    ///< Also apply unverified fixes. One that failed is never applied.
+  bool examples = false;  ///< As for an Analysis.
 };
 
 /// Both refer to the source as it was just before this fix.
@@ -44,6 +45,7 @@ class Fixer {
 
  private:
   bool advance();
+  bool is_wanted(const Finding& finding) const;
   void analyse();
   void apply(size_t finding, size_t fix);
 

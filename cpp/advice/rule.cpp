@@ -1,18 +1,31 @@
 #include "advice/rule.h"
 
-#include <array>
 #include <cctype>
 #include <optional>
 
-#include "advice/rules/rules.h"
 #include "base/text.h"
+#include "modules/program.h"
 
 namespace graphloop::advice {
 namespace {
 
-constexpr std::array kRules = {
-    &kUnrolledLoop, &kOpInLoop, &kGraphPerItem, &kRetracing, &kLargeConstant, &kLargeSum,
-};
+template <class Ranked>
+std::vector<const Ranked*> by_rank(std::span<const Ranked* const> all) {
+  std::vector<const Ranked*> sorted;
+  for (const Ranked* next : all) {
+    const auto is_later = [&](const Ranked* other) { return other->rank > next->rank; };
+    sorted.insert(std::find_if(sorted.begin(), sorted.end(), is_later), next);
+  }
+  return sorted;
+}
+
+std::vector<const FixKind*> fixes_of(const Rule& rule) {
+  std::vector<const FixKind*> fixes = by_rank(all_fixes());
+  std::erase_if(fixes, [&](const FixKind* fix) {
+    return !mentions(cat(" ", fix->rules, " "), cat(" ", rule.id, " "));
+  });
+  return fixes;
+}
 
 /// Whether a line has a bare `# noqa`, or one that lists the rule.
 bool line_silences(std::string_view line, std::string_view rule) {
@@ -49,6 +62,7 @@ struct Written {
 std::optional<Written> write_fix(const Profile& profile, const Fault& fault, const FixKind& kind,
                                  std::string& obstacle) {
   for (const Place& target : fault.targets) {
+    if (target.file->path == modules::kEpilogueFile) continue;
     Draft draft{profile, fault, *target.node, Patch(*target.file)};
     try {
       kind.write(draft);
@@ -56,14 +70,16 @@ std::optional<Written> write_fix(const Profile& profile, const Fault& fault, con
       if (obstacle.empty()) obstacle = refusal.reason;
       continue;
     }
-    return Written{{.id = std::string(kind.id),
-                    .title = std::move(draft.title),
-                    .file = static_cast<uint32_t>(target.file->id),
-                    .path = target.file->path,
-                    .edits = draft.patch.edits(),
-                    .notes = std::move(draft.notes)},
-                   {&kind, target, draft.needs_a_turn, draft.runs_each_turn},
-                   draft.second_choice};
+    return Written{
+        {.id = std::string(kind.id),
+         .title = std::move(draft.title),
+         .file = static_cast<uint32_t>(target.file->id),
+         .path = target.file->path,
+         .edits = draft.patch.edits(),
+         .notes = std::move(draft.notes),
+         .leaves_inner_loops = fault.finding.rule == "unrolled-loop" && fault.targets.size() > 1},
+        {&kind, target, draft.needs_a_turn, draft.runs_each_turn},
+        draft.second_choice};
   }
   return std::nullopt;
 }
@@ -71,7 +87,7 @@ std::optional<Written> write_fix(const Profile& profile, const Fault& fault, con
 Diagnosis propose_fixes(const Profile& profile, const Rule& rule, Fault fault) {
   std::vector<Written> written;
   std::string obstacle;
-  for (const FixKind* kind : rule.fixes) {
+  for (const FixKind* kind : fixes_of(rule)) {
     if (auto next = write_fix(profile, fault, *kind, obstacle)) written.push_back(std::move(*next));
   }
   Diagnosis diagnosis{std::move(fault)};
@@ -91,11 +107,18 @@ Diagnosis propose_fixes(const Profile& profile, const Rule& rule, Fault fault) {
 
 }  // namespace
 
+void Draft::note_random_draws() {
+  if (std::any_of(fault.growth.begin(), fault.growth.end(),
+                  [](const Growth* growth) { return growth->makes_random; })) {
+    notes.emplace_back("TensorFlow will draw other random numbers, from the same distributions.");
+  }
+}
+
 std::vector<Diagnosis> diagnose(const Profile& profile) {
   std::vector<Diagnosis> diagnoses;
-  for (const Rule* rule : kRules) {
+  for (const Rule* rule : by_rank(all_rules())) {
     for (Fault& fault : rule->find(profile)) {
-      fault.finding.rule = rule->page.id;
+      fault.finding.rule = rule->id;
       fault.finding.estimated = profile.estimated;
       if (is_silenced(profile, fault.finding)) continue;
       const auto rank = [](const Finding& finding) {
@@ -112,8 +135,12 @@ std::vector<Diagnosis> diagnose(const Profile& profile) {
 
 std::vector<RulePage> rule_pages() {
   std::vector<RulePage> pages;
-  pages.reserve(kRules.size());
-  for (const Rule* rule : kRules) pages.push_back(rule->page);
+  for (const Rule* rule : by_rank(all_rules())) {
+    std::string text = cat(rule->text, "\n| fix | what it does |\n|---|---|\n");
+    for (const FixKind* fix : fixes_of(*rule))
+      text += cat("| `", fix->id, "` | ", fix->summary, " |\n");
+    pages.push_back({rule->id, rule->summary, std::move(text)});
+  }
   return pages;
 }
 

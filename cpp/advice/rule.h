@@ -13,6 +13,9 @@
 
 namespace graphloop::advice {
 
+/// What a fix has to reduce.
+enum class Gain : uint8_t { kNodes, kGraphBytes, kPeakBytes };
+
 struct Fault {
   Finding finding;
   std::vector<const Growth*> growth;  ///< The surplus.
@@ -21,6 +24,7 @@ struct Fault {
   /// What a fix should rewrite: a loop, a function or a call, as the rule says. The first that a
   /// fix accepts is used.
   std::vector<Place> targets;
+  Gain gain = Gain::kNodes;
 };
 
 /// One attempt at a fix. Writing it must depend on nothing but these, and take all of the
@@ -38,18 +42,31 @@ struct Draft {
   bool needs_a_turn = false;
   /// It runs the session once a turn, so a long loop is verified on fewer turns only.
   bool runs_each_turn = false;
+
+  /// Adds a note if the fault's ops draw random numbers, since moving them changes the draws.
+  void note_random_draws();
 };
 
 struct FixKind {
   std::string_view id;
+  std::string_view rules;    ///< The ids of those whose faults it may mend, with spaces between.
+  int rank;                  ///< Among a rule's fixes, the lowest is tried first.
+  std::string_view summary;  ///< For the table on those rules' pages.
   void (*write)(Draft& draft);
 };
 
 struct Rule {
-  RulePage page;
+  std::string_view id;
+  int rank;  ///< Its place in the manual.
+  std::string_view summary;
+  std::string_view text;  ///< Its page of the manual, but for the table of fixes.
   std::vector<Fault> (*find)(const Profile& profile);
-  std::span<const FixKind* const> fixes;  ///< The best first.
 };
+
+/// Each `extern const Rule` in rules/ and each `extern const FixKind` in fixes/, in no order. The
+/// build writes these two lists (cmake/registry.cmake).
+std::span<const Rule* const> all_rules();
+std::span<const FixKind* const> all_fixes();
 
 /// A fix that could be written, and how to write it again.
 struct Proposal {

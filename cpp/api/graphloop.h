@@ -49,6 +49,8 @@ struct Request {
   std::string file = "program.py";
   std::shared_ptr<const FileSource> files;  ///< Sibling modules and data.
   std::vector<std::string> arguments;
+  /// Python to run after the program. Unset, kCheck and kFix make up calls for what nothing calls.
+  std::optional<std::string> example;
   Limits limits;
 
   std::optional<int> tensorflow;     ///< 1 or 2. Unset, it is read from the sources.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "advice/fixer.h"
+#include "advice/symptoms.h"
 #include "api/census.h"
 #include "api/graphloop.h"
 #include "api/picture/picture.h"
@@ -97,12 +98,14 @@ class Job::Work {
         refusal_(refusal_of(request_)),
         source_(refusal_ ? "" : request_.source) {
     if (request_.command == Command::kFix) {
-      fixer_.emplace(program_options(), advice::FixerOptions{.unsafe = request_.unsafe});
+      fixer_.emplace(program_options(), advice::FixerOptions{.unsafe = request_.unsafe,
+                                                             .examples = !request_.example});
     } else {
       const bool is_check = request_.command == Command::kCheck;
-      analysis_.emplace(
-          program_options(),
-          advice::AnalysisOptions{.verify = is_check && request_.verify, .sketch = is_check});
+      analysis_.emplace(program_options(),
+                        advice::AnalysisOptions{.verify = is_check && request_.verify,
+                                                .sketch = is_check,
+                                                .examples = is_check && !request_.example});
     }
   }
 
@@ -152,10 +155,11 @@ class Job::Work {
                  by_project_ ? "other files of the project show it" : program.mode().reason);
       json.field("basis", analysis.is_sketch() ? "sketch" : "run");
       if (analysis.is_sketch()) json.key("assumptions").values(analysis.assumptions());
+      if (!analysis.example().empty()) json.field("example", analysis.example());
       writer.write_run(notes_);
       writer.write_conclusion(
           refusal_.value_or(Conclusion{program.ending(), program.error(), program.limit()}));
-      writer.write_findings(findings_of(analysis));
+      writer.write_findings(findings_of(analysis, source));
       const std::string doubt = refusal_ ? refusal_->error->message : analysis.inconclusive();
       if (!doubt.empty()) json.field("inconclusive", doubt);
       if (gpu_) json.key("device").object([&] { write_device(json); });
@@ -175,6 +179,7 @@ class Job::Work {
     modules::ProgramOptions options;
     options.path = request_.file.substr(request_.file.find_last_of("/\\") + 1);
     options.source = source_.plain();
+    options.epilogue = request_.example.value_or("");
     options.files = request_.files;
     options.arguments = request_.arguments;
     options.limits = limits_for(request_);
@@ -199,10 +204,13 @@ class Job::Work {
     return options;
   }
 
-  std::vector<advice::Finding> findings_of(const advice::Analysis& analysis) const {
+  std::vector<advice::Finding> findings_of(const advice::Analysis& analysis,
+                                           const PastedSource& source) const {
     std::vector<advice::Finding> findings;
     if (request_.max_nodes) findings = over_budget(analysis.program(), *request_.max_nodes);
     findings.insert(findings.end(), analysis.findings().begin(), analysis.findings().end());
+    for (const PastedMessage& message : source.messages())
+      advice::explain_message(message.text, message.first_line, findings);
     return findings;
   }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "advice/finding.h"
+#include "api/transcript.h"
 
 namespace graphloop::api {
 
@@ -20,6 +21,8 @@ class PastedSource {
   const std::string& plain() const { return plain_; }
   /// The lines that were magics or shell commands, and so are not run.
   std::span<const uint32_t> skipped_lines() const { return skipped_lines_; }
+  /// The tracebacks and warnings that were pasted with the code, and are not run either.
+  std::span<const PastedMessage> messages() const { return messages_; }
 
   /// An offset in `plain` as one in `given`.
   uint32_t given_offset(uint32_t plain_offset) const;
@@ -40,6 +43,7 @@ class PastedSource {
   std::string plain_;
   std::vector<Anchor> anchors_;
   std::vector<uint32_t> skipped_lines_;
+  std::vector<PastedMessage> messages_;
   std::string line_end_ = "\n";
   std::string margin_;  ///< What a new line must start with.
 };

@@ -119,6 +119,12 @@ void ReportWriter::write_notes(std::span<const std::string> further_notes) {
   for (const uint32_t line : source_.skipped_lines()) {
     notes.push_back(cat("Line ", line, " is a notebook command, and was skipped."));
   }
+  for (const PastedMessage& message : source_.messages()) {
+    notes.push_back(message.first_line == message.last_line
+                        ? cat("Line ", message.first_line, " is a pasted message, and was not run.")
+                        : cat("Lines ", message.first_line, " to ", message.last_line,
+                              " are a pasted message, and were not run."));
+  }
   notes.insert(notes.end(), further_notes.begin(), further_notes.end());
   json_.key("notes").values(notes);
 }
@@ -198,6 +204,7 @@ void ReportWriter::write_finding(const advice::Finding& finding) {
   json_.field("message", finding.message);
   json_.field("advice", finding.by_hand);
   json_.field("estimated", finding.estimated);
+  if (finding.quoted) json_.field("quoted", true);
   json_.field("turns", finding.turns);
   json_.field("nodesPerTurn", finding.nodes_per_turn);
   json_.field("bytesPerTurn", finding.bytes_per_turn);
@@ -248,6 +255,7 @@ void ReportWriter::write_outcome(std::string_view name,
     json_.field("traces", outcome->traces);
     json_.field("seconds", outcome->seconds);
     json_.field("finished", outcome->finished);
+    if (outcome->turns) json_.field("turns", *outcome->turns);
     json_.field("stdout", outcome->output);
   });
 }

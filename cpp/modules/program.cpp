@@ -132,6 +132,8 @@ struct Program::State {
       check_limits();
     } else if (!missing_imports.empty() && !vm.failure()) {
       finish_import();
+    } else if (!options.epilogue.empty() && !vm.failure()) {
+      vm.start_main(std::string(kEpilogueFile), std::exchange(options.epilogue, ""));
     } else {
       finish();
     }

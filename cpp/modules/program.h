@@ -33,9 +33,13 @@ struct Limits {
   int64_t recursion = 1000;  ///< Until the program calls `sys.setrecursionlimit`.
 };
 
+/// The name of `ProgramOptions::epilogue` among the sources.
+inline constexpr std::string_view kEpilogueFile = "<example>";
+
 struct ProgramOptions {
   std::string path = "program.py";
   std::string source;
+  std::string epilogue;  ///< Runs in the same globals once `source` has run to its end.
   std::shared_ptr<const FileSource> files;  ///< Sibling modules and data.
   std::vector<std::string> arguments;       ///< `sys.argv[1:]`.
 

@@ -16,6 +16,7 @@ Usage
 Options
   --tf 1|2               behave as this TensorFlow (default: read from the program)
   --backend NAME         auto, eigen, wasm or webgpu (default: auto)
+  --example CODE         run this after the program, such as a call of its tf.function
   --json                 print one JSON report, whatever the outcome
 
   check   --format text|github|sarif
@@ -60,6 +61,7 @@ const FLAGS = {
   json: { type: "boolean" },
   tf: { type: "string" },
   backend: { type: "string" },
+  example: { type: "string" },
   "time-limit": { type: "string" },
   "memory-limit": { type: "string" },
   "node-limit": { type: "string" },
@@ -81,7 +83,7 @@ type Flag = keyof typeof FLAGS;
 export type Flags = { [F in Flag]?: (typeof FLAGS)[F]["type"] extends "string" ? string : boolean };
 
 const LIMIT_FLAGS = (Object.keys(FLAGS) as Flag[]).filter((flag) => flag.endsWith("-limit"));
-const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", ...LIMIT_FLAGS];
+const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", "example", ...LIMIT_FLAGS];
 const COMMANDS = {
   run: { flags: ENGINE_FLAGS, paths: "one" },
   check: { flags: [...ENGINE_FLAGS, "format", "verify", "max-nodes"], paths: "some" },
@@ -125,6 +127,7 @@ function engineOptions(flags: Flags, args: string[]): Options {
   return {
     tf: ({ 1: 1, 2: 2, auto: "auto" } as const)[choice(flags, "tf", ["1", "2", "auto"]) ?? "auto"],
     backend: choice(flags, "backend", ["auto", "eigen", "wasm", "webgpu"]),
+    example: flags.example,
     args,
     limits: {
       seconds: limit(flags, "time-limit"),

@@ -52,7 +52,8 @@ export function findingText(finding: Finding, paint: Paint): string {
 }
 
 export function notesText(report: Report, paint: Paint): string {
-  return notesOf(report)
+  const calls = report.example?.trim().split("\n") ?? [];
+  return [...notesOf(report), ...calls.map((call) => `ran the example ${call} (see --example)`)]
     .map((note) => `${paint("cyan", "note:")} ${harmless(note)}\n`)
     .join("");
 }

@@ -1,27 +1,32 @@
 // For a loop that extends a chain by one step and then runs all of it: keeps the chain's end in a
 // variable, so that each turn runs one step.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/feeds.h"
+#include "advice/rewrite/graph_loop.h"
 #include "advice/rewrite/slice.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
 
-/// The loop's one statement of the form `x = f(x)` for a tensor `x`.
-const Node& chain_update(const Draft& draft) {
+/// The loop's statements of the form `x = f(x)` for a tensor `x`.
+Nodes chain_updates(const Draft& draft) {
   const Bindings bindings(draft.target);
-  const Node* update = nullptr;
+  Nodes updates;
   for (const Node* variable : variables_read(body_of(draft.target))) {
     const std::vector<const Binding*> all = bindings.of(python::path_of(*variable));
     if (bindings.reaching(*variable) != nullptr || all.size() != 1) continue;
     if (draft.profile.value(*variable).kind != Kind::kTensor) continue;
-    if (update != nullptr && update != all[0]->statement) throw Unfixable{};
-    update = all[0]->statement;
+    const Node* update = all[0]->statement;
+    if (!is_variable((*update)[0]) || draft.profile.runs_in(*update)) throw Unfixable{};
+    for (const Growth* growth : draft.profile.growth_in(*update)) {
+      if (growth->makes_random)
+        throw Unfixable{"each run draws the whole chain's random numbers anew"};
+    }
+    if (std::find(updates.begin(), updates.end(), update) == updates.end())
+      updates.push_back(update);
   }
-  if (update == nullptr || !is_variable((*update)[0]) || draft.profile.runs_in(*update))
-    throw Unfixable{};
-  return *update;
+  if (updates.empty()) throw Unfixable{};
+  return updates;
 }
 
 std::string session_in(const Draft& draft) {
@@ -37,32 +42,43 @@ std::string session_in(const Draft& draft) {
 
 void write_advance_variable(Draft& draft) {
   if (!is_loop_statement(draft.target)) throw Unfixable{};
-  const Node& update = chain_update(draft);
-  for (const Growth* growth : draft.profile.growth_in(update)) {
-    if (growth->makes_random)
-      throw Unfixable{"each run draws the whole chain's random numbers anew"};
-  }
+  const Nodes updates = chain_updates(draft);
   const std::string session = session_in(draft);
-  Slice slice(draft, {.update = &update, .session = session});
+  Slice slice(draft, {.updates = updates, .session = session});
   slice.require_no_inputs();
 
   Patch& patch = draft.patch;
-  const std::string name = patch.text(update[0]);
-  const Sample start =
-      draft.profile.observed(*occurrences(update, root_name(update[0])).back()).first;
-  const DType dtype =
-      draft.profile.value(update.is(NodeKind::kAugAssign) ? update : update[0]).dtype;
-  const std::string type = start.is_data() ? ", dtype=" + patch.dtype(dtype) : "";
-  const std::string moved = slice.cut({}).code;
-  patch.insert_before(draft.target,
-                      cat(name, " = ", patch.v1(), ".Variable(", name, ", trainable=False", type,
-                          ")\n", moved, session, ".run(", name, ".initializer)\n"));
-  draft.title = cat("Keep ", name, " in a variable, and advance it by one op");
-  draft.needs_a_turn = start.is_data();
+  std::vector<std::string> names;
+  std::string variables;
+  std::string initializers;
+  for (const Node* update : updates) {
+    const Node& target = (*update)[0];
+    const std::string& name = names.emplace_back(patch.text(target));
+    const Nodes uses = uses_of(draft.target, name);
+    const auto read =
+        std::find_if(uses.begin(), uses.end(), [](auto* use) { return is_read(*use); });
+    const bool starts_as_data =
+        read != uses.end() && draft.profile.observed(**read).first.is_data();
+    const DType dtype = assigned_value(draft.profile, target).last.dtype;
+    variables += cat(name, " = ", patch.v1(), ".Variable(", name, ", trainable=False",
+                     starts_as_data ? ", dtype=" + patch.dtype(dtype) : "", ")\n");
+    initializers += cat(session, ".run(", name, ".initializer)\n");
+    draft.needs_a_turn |= starts_as_data;
+  }
+  patch.insert_before(draft.target, cat(variables, slice.cut({}).code, initializers));
+  draft.title = cat("Keep `", join(names, "` and `"),
+                    names.size() == 1 ? "` in a variable, and advance it by one op"
+                                      : "` in variables, and advance each by one op");
 }
 
 }  // namespace
 
-const FixKind kAdvanceVariable = {"advance-variable", write_advance_variable};
+extern const FixKind kAdvanceVariable = {
+    .id = "advance-variable",
+    .rules = "op-in-loop graph-per-item",
+    .rank = 30,
+    .summary = "Keeps each tensor that is extended in every turn in a variable, with one `assign`.",
+    .write = write_advance_variable,
+};
 
 }  // namespace graphloop::advice

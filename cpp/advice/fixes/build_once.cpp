@@ -1,7 +1,6 @@
 // Moves the building into a function that remembers its result for each set of arguments. The ops
 // are then made at the same moment as before, and only that once, so this works where hoisting
 // cannot: when they depend on a function's parameters, or on which variable is meant.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/slice.h"
 #include "base/text.h"
 
@@ -29,33 +28,43 @@ void write_build_once(Draft& draft) {
   std::vector<std::string> parameters;
   std::vector<std::string> arguments;
   for (size_t i = 0; i < moved.arguments.size(); ++i) {
-    const std::string& name = slice.inputs()[i].name;
-    if (std::find(parameters.begin(), parameters.end(), name) != parameters.end()) continue;
-    const auto position = name == "self" ? 0 : std::ssize(parameters);
-    parameters.insert(parameters.begin() + position, name);
+    const std::string& input = slice.inputs()[i].name;
+    if (std::find(parameters.begin(), parameters.end(), input) != parameters.end()) continue;
+    const auto position = input == "self" ? 0 : std::ssize(parameters);
+    parameters.insert(parameters.begin() + position, input);
     arguments.insert(arguments.begin() + position, moved.arguments[i]);
   }
   const bool in_function = draft.target.is(NodeKind::kFunction);
   const std::string subject = in_function                 ? draft.target.text + "_ops"
                               : moved.exports.size() == 1 ? moved.exports[0]
                                                           : "ops";
-  const std::string builder =
-      patch.fresh_name("build_" + subject.substr(subject.find_first_not_of('_')));
+  const bool is_method =
+      class_of_method(draft.target) != nullptr && !parameters.empty() && parameters[0] == "self";
+  const std::string name = patch.fresh_name(
+      cat(is_method ? "_build_" : "build_", subject.substr(subject.find_first_not_of('_'))));
+  const std::string builder = is_method ? "self." + name : name;
+  if (is_method) arguments.erase(arguments.begin());
   const std::string exports = join(moved.exports, ", ");
-  const Node& top = top_level_statement(draft.target);
+  const Node& top = is_method ? draft.target : top_level_statement(draft.target);
   patch.insert_before(
       top,
-      cat("@functools.lru_cache(maxsize=None)\ndef ", builder, "(", join(parameters, ", "), "):\n",
+      cat("@functools.lru_cache(maxsize=None)\ndef ", name, "(", join(parameters, ", "), "):\n",
           patch.indented(cat(moved.code, "return ", exports, "\n")), patch.gap_above(top)));
   patch.insert_before(anchor, patch.call_code(anchor, cat(exports, " = ", builder), arguments));
   patch.add_import("functools");
   draft.title =
       cat("Build the ops on first use", slice.has_feeds() ? ", and feed what changes" : "");
-  draft.notes.push_back(cat("If you reset the graph, call ", builder, ".cache_clear() as well."));
+  draft.notes.push_back(cat("If you reset the graph, call `", builder, ".cache_clear()` as well."));
 }
 
 }  // namespace
 
-const FixKind kBuildOnce = {"build-once", write_build_once};
+extern const FixKind kBuildOnce = {
+    .id = "build-once",
+    .rules = "op-in-loop graph-per-item",
+    .rank = 50,
+    .summary = "Moves the building into a cached function, so that it happens on first use.",
+    .write = write_build_once,
+};
 
 }  // namespace graphloop::advice

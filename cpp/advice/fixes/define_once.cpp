@@ -1,6 +1,5 @@
 // Makes a tf.function once, outside the loop or function that made it again and again. What it
 // closed over there becomes its parameters.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/bindings.h"
 #include "advice/rewrite/feeds.h"
 #include "advice/rewrite/traced.h"
@@ -9,17 +8,16 @@
 namespace graphloop::advice {
 namespace {
 
-/// What runs `node` repeatedly: the outermost loop of its scope if the fault's loop is there, else
-/// its function. Null at the top level outside any loop.
-const Node* repeater_of(const Fault& fault, const Node& node) {
+/// What runs `node` repeatedly: the outermost loop of its scope, else its function. Null at the top
+/// level outside any loop.
+const Node* repeater_of(const Node& node) {
   const Node& scope = scope_of(node);
   const Node* outermost = nullptr;
   for (const Node* at = node.parent; at != &scope; at = at->parent) {
     if (is_loop_statement(*at) || is_comprehension(*at)) outermost = &statement_of(*at);
   }
   if (outermost != nullptr) return outermost;
-  const bool is_called_again = fault.loop.node == nullptr || !within(*fault.loop.node, scope);
-  return scope.is(NodeKind::kFunction) && is_called_again ? &scope : nullptr;
+  return scope.is(NodeKind::kFunction) ? &scope : nullptr;
 }
 
 /// The first read of each variable that `code` takes from `repeater`, but for `self`.
@@ -45,25 +43,53 @@ const Node* wrapping_call(const Draft& draft) {
                                                                                    : nullptr;
 }
 
-void pass_what_was_closed_over(Draft& draft, const Node& repeater,
-                               std::vector<std::string>& parameters) {
-  Patch& patch = draft.patch;
-  Promotion promotion(draft, draft.target);
-  for (const Node* variable : closed_over(draft.target, repeater)) {
+/// A variable that the function closed over, and the code that now passes it.
+struct Passed {
+  std::string name;
+  std::string code;
+};
+
+std::vector<Passed> pass_closed_over(Draft& draft, const Nodes& variables, Promotion* promotion) {
+  std::vector<Passed> passed;
+  for (const Node* variable : variables) {
     const Observed seen = draft.profile.observed(*variable);
-    std::string given = variable->text;
-    if (is_changing_number(seen) || seen.last.kind == Kind::kArray) {
-      const DType dtype = promotion.dtype_for(variable->text, seen.last);
-      promotion.add(variable->text, dtype);
-      given = as_constant(patch, given, seen.last, dtype);
-    }
-    parameters.push_back(variable->text);
-    for (const Node* call : tracing_calls(draft)) {
-      const bool by_name = call->last().is(NodeKind::kKeyword);
-      patch.append_item(*call, by_name ? cat(variable->text, "=", given) : given);
-    }
+    Passed& next = passed.emplace_back(Passed{variable->text, variable->text});
+    if (!is_changing_number(seen) && seen.last.kind != Kind::kArray) continue;
+    const DType dtype = promotion != nullptr ? promotion->dtype_for(next.name, seen.last)
+                                             : dtype_to_feed(draft.profile, *variable);
+    if (promotion != nullptr) promotion->add(next.name, dtype);
+    next.code = as_constant(draft.patch, next.name, seen.last, dtype);
   }
-  promote_body(draft, promotion);
+  return passed;
+}
+
+void add_arguments(Patch& patch, const Node& call, const std::vector<Passed>& passed,
+                   bool by_name) {
+  by_name |= call.last().is(NodeKind::kKeyword);
+  std::vector<std::string> arguments;
+  arguments.reserve(passed.size());
+  for (const Passed& one : passed)
+    arguments.push_back(by_name ? cat(one.name, "=", one.code) : one.code);
+  if (!passed.empty()) patch.append_item(call, join(arguments, ", "));
+}
+
+/// Has what used the function use `reference`. Where it is handed on, and not called, what it
+/// closed over goes with it.
+void redirect_uses(Draft& draft, const Nodes& uses, const std::string& reference,
+                   const std::vector<Passed>& passed, bool by_name) {
+  Patch& patch = draft.patch;
+  for (const Node* use : uses) {
+    const Node& user = *use->parent;
+    const bool is_called = user.is(NodeKind::kCall) && user.children[0] == use;
+    if (is_called) add_arguments(patch, user, passed, by_name);
+    std::string code = reference;
+    if (!is_called && !passed.empty()) {
+      for (const Passed& one : passed) code += cat(", ", one.name, "=", one.code);
+      code = cat("functools.partial(", code, ")");
+      patch.add_import("functools");
+    }
+    patch.replace(*use, code);
+  }
 }
 
 void move_definition(Draft& draft, const Node& repeater, const Node* wrapper) {
@@ -73,15 +99,19 @@ void move_definition(Draft& draft, const Node& repeater, const Node* wrapper) {
       class_of_method(repeater) != nullptr && !occurrences(function, "self").empty();
   std::vector<std::string> parameters;
   if (becomes_method) parameters.emplace_back("self");
+  Promotion promotion(draft, function);
+  const std::vector<Passed> passed =
+      pass_closed_over(draft, closed_over(function, repeater), &promotion);
+  promote_body(draft, promotion);
+  bool has_defaults = false;
   for (const Node* parameter : function[0].children) {
-    if (parameter->children[0] != nullptr ||
-        parameter->parameter_kind() > python::ParameterKind::kPositional) {
-      if (!closed_over(function, repeater).empty())
-        throw Unfixable{"it has defaults and a closure"};
-    }
+    if (parameter->parameter_kind() > python::ParameterKind::kPositional && !passed.empty())
+      throw Unfixable{"it has a closure, and takes any number of arguments"};
+    has_defaults |= parameter->children[0] != nullptr;
     parameters.push_back(patch.text(*parameter));
   }
-  pass_what_was_closed_over(draft, repeater, parameters);
+  if (has_defaults && !passed.empty()) parameters.emplace_back("*");
+  for (const Passed& one : passed) parameters.push_back(one.name);
 
   const Node& place = repeater.is(NodeKind::kFunction) && !becomes_method
                           ? top_level_statement(repeater)
@@ -90,8 +120,9 @@ void move_definition(Draft& draft, const Node& repeater, const Node* wrapper) {
                        python::names_in(*place.parent).assigned.contains(function.text);
   const std::string name = clashes ? patch.fresh_name(function.text) : function.text;
   const std::string reference = (becomes_method ? "self." : "") + name;
-  for (const Node* use : occurrences(body_of(repeater), function.text))
-    patch.replace(*use, reference);
+  Nodes uses = occurrences(body_of(repeater), function.text);
+  if (wrapper != nullptr)
+    std::replace(uses.begin(), uses.end(), argument(*wrapper, 0, "func"), wrapper);
 
   std::string code;
   for (size_t i = 2; i < function.size(); ++i)
@@ -101,8 +132,8 @@ void move_definition(Draft& draft, const Node& repeater, const Node* wrapper) {
     for (size_t i = 2; i < wrapper->size(); ++i) options.push_back(patch.text((*wrapper)[i]));
     code += cat("@", patch.text((*wrapper)[0]),
                 options.empty() ? "" : cat("(", join(options, ", "), ")"), "\n");
-    patch.replace(*wrapper, reference);
   }
+  redirect_uses(draft, uses, reference, passed, has_defaults);
   code += cat("def ", name, "(", join(parameters, ", "), "):", patch.header_comment(function), "\n",
               patch.indented(patch.body_code(function)));
   const std::string old = patch.cut(function, /*with_gap=*/true);
@@ -112,12 +143,21 @@ void move_definition(Draft& draft, const Node& repeater, const Node* wrapper) {
 
 void move_wrapper(Draft& draft, const Node& wrapper) {
   Patch& patch = draft.patch;
-  const Node* repeater = repeater_of(draft.fault, wrapper);
+  const Node* repeater = repeater_of(wrapper);
   if (repeater == nullptr) throw Unfixable{};
   const Nodes locals = closed_over(wrapper, *repeater);
-  if (!locals.empty()) throw Unfixable{cat("the function depends on `", locals[0]->text, "`")};
-
   const Node& wrapped = *argument(wrapper, 0, "func");
+  if (!locals.empty()) {
+    if (!wrapped.is(NodeKind::kLambda))
+      throw Unfixable{cat("the function depends on `", locals[0]->text, "`")};
+    std::vector<std::string> parameters;
+    for (const Node* parameter : wrapped[0].children) parameters.push_back(patch.text(*parameter));
+    for (const Node* local : locals) parameters.push_back(local->text);
+    patch.replace(wrapped, cat("lambda ", join(parameters, ", "), ": ", patch.text(wrapped[1])));
+    const std::vector<Passed> passed = pass_closed_over(draft, locals, nullptr);
+    for (const Node* call : tracing_calls(draft)) add_arguments(patch, *call, passed, false);
+  }
+
   const bool uses_self = repeater->is(NodeKind::kFunction) && !occurrences(wrapper, "self").empty();
   const std::string noun = wrapped.is(NodeKind::kLambda) ? "step" : noun_for(wrapped);
   const Node& statement = statement_of(wrapper);
@@ -150,8 +190,7 @@ void write_define_once(Draft& draft) {
   if (!is_made_again(draft.fault)) throw Unfixable{};
   const Node& function = draft.target;
   const Node* wrapper = wrapping_call(draft);
-  const Node* repeater =
-      function.is(NodeKind::kFunction) ? repeater_of(draft.fault, function) : nullptr;
+  const Node* repeater = function.is(NodeKind::kFunction) ? repeater_of(function) : nullptr;
   if (repeater != nullptr && (wrapper == nullptr || within(*wrapper, *repeater))) {
     move_definition(draft, *repeater, wrapper);
   } else if (wrapper != nullptr) {
@@ -164,6 +203,12 @@ void write_define_once(Draft& draft) {
 
 }  // namespace
 
-const FixKind kDefineOnce = {"define-once", write_define_once};
+extern const FixKind kDefineOnce = {
+    .id = "define-once",
+    .rules = "retracing",
+    .rank = 10,
+    .summary = "Moves the function out of the loop or method, and passes it what it closed over.",
+    .write = write_define_once,
+};
 
 }  // namespace graphloop::advice

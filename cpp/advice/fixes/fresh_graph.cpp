@@ -1,7 +1,6 @@
 // Gives each turn a graph of its own, so that the last one's can be freed.
 #include <map>
 
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/bindings.h"
 #include "advice/rewrite/feeds.h"
 #include "base/text.h"
@@ -39,6 +38,7 @@ void write_reset_graph(Draft& draft) {
     first = sibling(*first, 1);
   draft.patch.insert_before(*first, draft.patch.v1() + ".reset_default_graph()\n");
   draft.title = "Start each turn with a fresh graph";
+  draft.second_choice = draft.fault.finding.rule == "op-in-loop";
 }
 
 struct Outside {
@@ -112,7 +112,20 @@ void write_carry_variables(Draft& draft) {
 
 }  // namespace
 
-const FixKind kResetGraph = {"reset-graph", write_reset_graph};
-const FixKind kCarryVariables = {"carry-variables", write_carry_variables};
+extern const FixKind kResetGraph = {
+    .id = "reset-graph",
+    .rules = "op-in-loop graph-per-item",
+    .rank = 40,
+    .summary = "Calls `tf.reset_default_graph()` in each turn, if each has a session of its own.",
+    .write = write_reset_graph,
+};
+
+extern const FixKind kCarryVariables = {
+    .id = "carry-variables",
+    .rules = "op-in-loop graph-per-item",
+    .rank = 60,
+    .summary = "Gives each turn a fresh graph, and carries only the variables' values over.",
+    .write = write_carry_variables,
+};
 
 }  // namespace graphloop::advice

@@ -1,6 +1,5 @@
 // Builds once what was built between runs: before the loop, in `__init__` if a method built it, or
 // at the top level if a function did.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/slice.h"
 #include "base/text.h"
 
@@ -62,7 +61,7 @@ void hoist_into_initializer(Draft& draft, const Node& owner) {
   }
   for (const Node* member : body_of(owner).children) home.taken.insert("self." + member->text);
 
-  draft.title = title_for(draft, slice, "in __init__");
+  draft.title = title_for(draft, slice, "in `__init__`");
   const std::string code = slice.cut(home).code;
   const Node& last = body_of(initializer).last();
   const Node& place = last_chance_before(last);
@@ -93,7 +92,7 @@ void hoist_to_top_level(Draft& draft) {
       home.taken.insert(name->text);
   }
   home.taken.merge(python::names_in(body_of(root)).assigned);
-  draft.title = title_for(draft, slice, cat("outside ", function.text, "()"));
+  draft.title = title_for(draft, slice, cat("outside `", function.text, "`"));
   const std::string code = slice.cut(home).code;
   const Node& place = last_chance_before(*outermost);
   draft.patch.insert_before(place,
@@ -109,6 +108,14 @@ void write_hoist(Draft& draft) {
 
 }  // namespace
 
-const FixKind kHoist = {"hoist", write_hoist};
+extern const FixKind kHoist = {
+    .id = "hoist",
+    .rules = "op-in-loop graph-per-item",
+    .rank = 10,
+    .summary =
+        "Moves the building before the loop, into `__init__` or to the top level, and feeds what "
+        "varies. A loop over an item that is now fed becomes `tf.foldl`.",
+    .write = write_hoist,
+};
 
 }  // namespace graphloop::advice

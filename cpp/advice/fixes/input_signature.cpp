@@ -1,5 +1,4 @@
 // Declares a tf.function's arguments, so that one trace serves every shape.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/traced.h"
 #include "base/text.h"
 
@@ -79,11 +78,17 @@ void write_input_signature(Draft& draft) {
   } else {
     patch.wrap(maker, "", cat("(", signature, ")"));
   }
-  draft.title = "Declare the arguments with an input_signature";
+  draft.title = "Declare the arguments with an `input_signature`";
 }
 
 }  // namespace
 
-const FixKind kInputSignature = {"input-signature", write_input_signature};
+extern const FixKind kInputSignature = {
+    .id = "input-signature",
+    .rules = "retracing",
+    .rank = 30,
+    .summary = "Declares the arguments, with `None` for each dimension that changes.",
+    .write = write_input_signature,
+};
 
 }  // namespace graphloop::advice

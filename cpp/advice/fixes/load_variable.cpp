@@ -1,6 +1,5 @@
 // Replaces "make an assign op and run it" by Variable.load, which feeds the variable's own
 // initializer and so makes no node. It needs no placeholder, whichever variable is meant.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/feeds.h"
 #include "base/text.h"
 
@@ -68,11 +67,17 @@ void write_load(Draft& draft) {
     changed |= load_instead(draft, *statement);
   }
   if (!changed) throw Unfixable{};
-  draft.title = "Set the variable with load(), which makes no node";
+  draft.title = "Set the variable with `load`, which makes no node";
 }
 
 }  // namespace
 
-const FixKind kLoadVariable = {"load", write_load};
+extern const FixKind kLoadVariable = {
+    .id = "load",
+    .rules = "op-in-loop",
+    .rank = 20,
+    .summary = "Sets a variable with `Variable.load`, which makes no node.",
+    .write = write_load,
+};
 
 }  // namespace graphloop::advice

@@ -1,5 +1,4 @@
 // Turns a comprehension that builds ops for each item into one tf.map_fn.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/graph_loop.h"
 #include "base/text.h"
 
@@ -45,12 +44,18 @@ void write_map_fn(Draft& draft) {
                             patch.dtype(result.last.dtype), ")"),
                         count);
   patch.insert_before(statement_of(comprehension), promotion.tables_code());
-  draft.title = "Rewrite the comprehension as tf.map_fn";
+  draft.title = "Rewrite the comprehension as `tf.map_fn`";
   draft.needs_a_turn = true;
 }
 
 }  // namespace
 
-const FixKind kMapFn = {"map-fn", write_map_fn};
+extern const FixKind kMapFn = {
+    .id = "map-fn",
+    .rules = "unrolled-loop",
+    .rank = 40,
+    .summary = "Turns a list comprehension into `tf.map_fn`.",
+    .write = write_map_fn,
+};
 
 }  // namespace graphloop::advice

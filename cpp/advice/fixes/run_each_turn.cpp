@@ -1,6 +1,5 @@
 // Two ways in 1.x to build one turn of a loop and have the session run it again and again: with
 // the state in a variable, or fed back in from Python.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/graph_loop.h"
 #include "base/text.h"
 
@@ -91,7 +90,7 @@ void write_variable_state(Draft& draft) {
     const std::string result = cat(x, " = ", patch.tf(), ".constant(", session, ".run(", x, "))\n");
     patch.replace_statement(draft.target, building + new_session(patch, session, running + result));
   }
-  draft.title = cat("Keep ", x, " in a variable, and run one assign for each turn");
+  draft.title = cat("Keep `", x, "` in a variable, and run one assign for each turn");
 }
 
 void write_feed_back(Draft& draft) {
@@ -120,7 +119,20 @@ void write_feed_back(Draft& draft) {
 
 }  // namespace
 
-const FixKind kVariableState = {"variable", write_variable_state};
-const FixKind kFeedBack = {"feed-back", write_feed_back};
+extern const FixKind kVariableState = {
+    .id = "variable",
+    .rules = "unrolled-loop",
+    .rank = 50,
+    .summary = "In 1.x, keeps the state in a variable and runs one `assign` for each turn.",
+    .write = write_variable_state,
+};
+
+extern const FixKind kFeedBack = {
+    .id = "feed-back",
+    .rules = "unrolled-loop",
+    .rank = 60,
+    .summary = "In 1.x, builds one turn and runs it repeatedly, feeding it its own result.",
+    .write = write_feed_back,
+};
 
 }  // namespace graphloop::advice

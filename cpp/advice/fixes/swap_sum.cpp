@@ -1,5 +1,5 @@
 // Swaps one way of summing a list of tensors for another.
-#include "advice/fixes/fixes.h"
+#include "advice/rule.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -21,7 +21,7 @@ void swap_sum(Draft& draft, const std::string& function) {
     text = cat("list(", text, ")");
   }
   draft.patch.replace(call, cat(function, "(", text, ")"));
-  draft.title = cat("Sum with ", function == "sum" ? "Python's sum" : function);
+  draft.title = cat("Sum with ", function == "sum" ? "Python's `" : "`", function, "`");
 }
 
 void write_accumulate_n(Draft& draft) {
@@ -32,9 +32,28 @@ void write_accumulate_n(Draft& draft) {
 
 }  // namespace
 
-const FixKind kUseAccumulateN = {"accumulate-n", write_accumulate_n};
-const FixKind kUseAddN = {"add-n",
-                          [](Draft& draft) { swap_sum(draft, draft.patch.tf() + ".add_n"); }};
-const FixKind kUseSum = {"builtin-sum", [](Draft& draft) { swap_sum(draft, "sum"); }};
+extern const FixKind kUseAccumulateN = {
+    .id = "accumulate-n",
+    .rules = "large-sum",
+    .rank = 10,
+    .summary = "In 1.x, uses `tf.accumulate_n`.",
+    .write = write_accumulate_n,
+};
+
+extern const FixKind kUseAddN = {
+    .id = "add-n",
+    .rules = "large-sum",
+    .rank = 20,
+    .summary = "Uses `tf.add_n`.",
+    .write = [](Draft& draft) { swap_sum(draft, draft.patch.tf() + ".add_n"); },
+};
+
+extern const FixKind kUseSum = {
+    .id = "builtin-sum",
+    .rules = "large-sum",
+    .rank = 30,
+    .summary = "Uses Python's `sum`.",
+    .write = [](Draft& draft) { swap_sum(draft, "sum"); },
+};
 
 }  // namespace graphloop::advice

@@ -1,5 +1,4 @@
 // In a tf.function, has a loop count with a tensor, so that AutoGraph makes one loop of it.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/graph_loop.h"
 #include "base/text.h"
 
@@ -27,7 +26,7 @@ void write_tf_range(Draft& draft) {
   if (const std::optional<Counter>& counter = loop.counter()) {
     if (patch.text(statement[0]) != counter->name) patch.replace(statement[0], counter->name);
     patch.replace(statement[1], cat(patch.tf(), ".range(", counter->arguments(), ")"));
-    draft.title = "Loop over tf.range";
+    draft.title = "Loop over `tf.range`";
   } else {
     draft.title = "Count with a tensor, so that AutoGraph keeps the loop";
   }
@@ -38,6 +37,14 @@ void write_tf_range(Draft& draft) {
 
 }  // namespace
 
-const FixKind kTfRange = {"tf-range", write_tf_range};
+extern const FixKind kTfRange = {
+    .id = "tf-range",
+    .rules = "unrolled-loop",
+    .rank = 30,
+    .summary =
+        "In a `tf.function`, loops over `tf.range`, with the casts, start values and `TensorArray` "
+        "that needs.",
+    .write = write_tf_range,
+};
 
 }  // namespace graphloop::advice

@@ -1,6 +1,5 @@
 // Computes all turns of a nest of loops at once, when no turn depends on another. The statements
 // stay, without their loops; what added up or appended the turns' results reduces or unstacks them.
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/batching.h"
 #include "advice/rewrite/bindings.h"
 #include "base/text.h"
@@ -157,6 +156,12 @@ void write_vectorise(Draft& draft) {
 
 }  // namespace
 
-const FixKind kVectorise = {"vectorise", write_vectorise};
+extern const FixKind kVectorise = {
+    .id = "vectorise",
+    .rules = "unrolled-loop",
+    .rank = 10,
+    .summary = "Computes all turns at once by broadcasting, when they do not depend on each other.",
+    .write = write_vectorise,
+};
 
 }  // namespace graphloop::advice

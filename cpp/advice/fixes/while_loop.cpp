@@ -1,6 +1,6 @@
 // In 1.x, makes the body of an unrolled loop a function for tf.while_loop. The body's lines stay
 // as they are, under a `def` in place of the `for`.
-#include "advice/fixes/fixes.h"
+#include "advice/rewrite/feeds.h"
 #include "advice/rewrite/graph_loop.h"
 #include "base/text.h"
 
@@ -27,12 +27,20 @@ void write_while_loop(Draft& draft) {
   if (loop.carried().empty()) throw Unfixable{"nothing that the loop computes is kept"};
 
   std::vector<std::string> names;
-  for (const GraphLoop::Carried& carried : loop.carried()) names.push_back(carried.name);
-  std::string parameters = join(names, ", ");
-  std::string results =
-      names.size() == 1 && !loop.counter() ? cat("[", parameters, "]") : parameters;
-  std::string starts = parameters;
-  std::string targets = parameters;
+  std::vector<std::string> own_names;
+  std::string stores;
+  for (const GraphLoop::Carried& carried : loop.carried()) {
+    // An attribute or an item cannot be a parameter, so the body first stores one in it.
+    const Nodes uses = uses_of(statement, carried.name);
+    const bool is_path = !uses.empty() && !uses[0]->is(NodeKind::kName);
+    names.emplace_back(is_path ? patch.file().source_of(*uses[0]) : carried.name);
+    own_names.push_back(is_path ? patch.fresh_name("last_" + noun_for(*uses[0])) : carried.name);
+    if (is_path) stores += cat(names.back(), " = ", own_names.back(), "\n");
+  }
+  std::string parameters = join(own_names, ", ");
+  std::string starts = join(names, ", ");
+  std::string results = names.size() == 1 && !loop.counter() ? cat("[", starts, "]") : starts;
+  std::string targets = starts;
   std::string test;
   if (const std::optional<Counter>& counter = loop.counter()) {
     const std::string i = counter->name == "_" ? patch.fresh_counter() : counter->name;
@@ -58,15 +66,23 @@ void write_while_loop(Draft& draft) {
           !loop.prologue().empty() || patch.follows_directly(statement) ? "\n" : "", "def ", body,
           "(", parameters, "):", patch.header_comment(statement), "\n",
           patch.indented(
-              cat(loop.bindings(), patch.body_code(statement), "return ", results, "\n")),
+              cat(stores, loop.bindings(), patch.body_code(statement), "return ", results, "\n")),
           "\n",
           patch.call_code(statement, cat(targets, " = ", patch.tf(), ".while_loop"), arguments),
           loop.epilogue()));
-  draft.title = "Rewrite the loop as tf.while_loop";
+  draft.title = "Rewrite the loop as `tf.while_loop`";
 }
 
 }  // namespace
 
-const FixKind kWhileLoop = {"while-loop", write_while_loop};
+extern const FixKind kWhileLoop = {
+    .id = "while-loop",
+    .rules = "unrolled-loop",
+    .rank = 20,
+    .summary =
+        "In 1.x, makes the body a function for `tf.while_loop`. Appended lists become a "
+        "`TensorArray`.",
+    .write = write_while_loop,
+};
 
 }  // namespace graphloop::advice

@@ -90,6 +90,12 @@ Observed Profile::observed(const Node& node) const {
   return literal;
 }
 
+int64_t Profile::turns_of(const Node& loop) const {
+  const Node& each_turn = is_sequence_display(loop[0]) ? loop[0][0] : loop[0];
+  const auto found = values.find(&each_turn);
+  return found == values.end() ? 0 : found->second.evaluations;
+}
+
 // Nothing links a Const to the expression that it came from, so it is recognised by its value.
 DType Profile::converted_dtype(const Node& data) const {
   const Observed seen = observed(data);

@@ -46,6 +46,7 @@ struct Growth {
 
   bool after_finalize = false;
   bool makes_variables = false;
+  bool remakes_variables = false;  ///< Also after its first turn, which a shared cell does not.
   bool makes_placeholders = false;
   bool makes_random = false;
   bool makes_effects = false;           ///< Ops that assign or print.
@@ -60,6 +61,10 @@ struct Growth {
   int64_t term_bytes = 0;
 
   const Place& place() const { return stack.back(); }
+  /// Of the largest constant, if there is one.
+  const graph::TensorType& constant_type() const {
+    return graph->graph->type({largest_constant, 0});
+  }
   /// Whether one of its frames is at this very node.
   bool passes(const Node& node) const;
 };
@@ -83,6 +88,7 @@ struct Trace {
   Stack made_at;          ///< Where `tf.function` was applied.
   Stack call;
   std::vector<Place> loops;  ///< Around the call, outermost first.
+  int64_t turn = 0;          ///< Of the outermost.
   modules::TraceReason reason;
   int64_t nodes = 0;
   int64_t bytes = 0;
@@ -102,6 +108,8 @@ struct Profile {
   Observed observed(const Node& node) const;
   /// The last sample.
   Sample value(const Node& node) const { return observed(node).last; }
+  /// How many turns a loop took, over all the times that it was entered. 0 if that is not known.
+  int64_t turns_of(const Node& loop) const;
   /// The dtype of the constant that TensorFlow made of this data, or kInvalid if none is known.
   DType converted_dtype(const Node& data) const;
   /// The growth with a frame at this node or below it.

@@ -32,7 +32,9 @@ void note_conversion(Growth& growth, size_t ordinal, graph::Node node) {
 void note_op(Growth& growth, graph::Node node) {
   const graph::OpDef& op = node.op();
   const std::string_view name = op.name;
-  growth.makes_variables |= is_one_of(name, {"VariableV2", "VarHandleOp"});
+  const bool is_variable = is_one_of(name, {"VariableV2", "VarHandleOp"});
+  growth.makes_variables |= is_variable;
+  growth.remakes_variables |= is_variable && growth.turns > 1;
   growth.makes_placeholders |=
       name.starts_with("Placeholder") && node.graph().kind() == graph::Graph::Kind::kTopLevel;
   growth.makes_random |= op.state == graph::State::kRandom;
@@ -151,7 +153,8 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
 void Recorder::begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn) {
   Growth& growth = *cursor.growth;
   const bool new_round = growth.turns == 0 || cursor.round != round_;
-  ++growth.turns;
+  // The assign that initialises a shared variable is no part of what the later turns do.
+  if (++growth.turns == 2 && growth.makes_variables) growth.makes_effects = false;
   growth.rounds += new_round ? 1 : 0;
   cursor.turn = turn;
   cursor.round = round_;
@@ -196,6 +199,7 @@ void Recorder::finish(const modules::Program& program) {
                 .nodes = graph.size() + graph::inner_nodes(graph),
                 .bytes = graph::graph_def_bytes(graph)};
     for (const python::Turn& turn : attribution.turns(event.call.turn)) {
+      if (trace.loops.empty()) trace.turn = turn.index;
       trace.loops.push_back(attribution.site(turn.loop).place);
     }
     profile_.traces.push_back(std::move(trace));

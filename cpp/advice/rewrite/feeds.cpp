@@ -7,7 +7,15 @@ namespace {
 
 /// Whether the call is a method of the thing fetched, and not of a session.
 bool runs_itself(const Profile& profile, const Node& call) {
-  return callee_name(call) == "eval" || profile.value(*receiver(call)).is_symbolic();
+  const Observed owner = profile.observed(*receiver(call));
+  return callee_name(call) == "eval" ||
+         (owner.seen() ? owner.last.is_symbolic() : argument(call, 0, "fetches") == nullptr);
+}
+
+std::string feed_argument(const std::vector<std::string>& entries) {
+  if (entries.size() == 1 && entries[0].starts_with("**"))
+    return "feed_dict=" + entries[0].substr(2);
+  return cat("feed_dict={", join(entries, ", "), "}");
 }
 
 }  // namespace
@@ -25,6 +33,11 @@ std::string noun_for(const Node& expression) {
   if (expression.is(NodeKind::kName) || expression.is(NodeKind::kAttribute)) {
     const size_t start = expression.text.find_first_not_of('_');
     return start == std::string::npos ? "value" : expression.text.substr(start);
+  }
+  if (expression.is(NodeKind::kSubscript) && expression[1].is(NodeKind::kStr)) {
+    const std::string& key = expression[1].text;
+    if (!key.empty() && key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos)
+      return key;
   }
   if (expression.is(NodeKind::kCall)) {
     const std::string_view callee = callee_name(expression);
@@ -71,7 +84,7 @@ const Node* fetches_of(const Profile& profile, const Node& call) {
   const bool is_innermost = std::any_of(
       profile.run_sites.begin(), profile.run_sites.end(),
       [&](const RunSite& site) { return !site.stack.empty() && site.stack.back().node == &call; });
-  if (!is_innermost) return nullptr;
+  if (!is_innermost && profile.observed(*receiver(call)).seen()) return nullptr;
   return runs_itself(profile, call) ? receiver(call) : argument(call, 0, "fetches");
 }
 
@@ -79,14 +92,24 @@ const Node* session_of(const Profile& profile, const Node& call) {
   return runs_itself(profile, call) ? argument(call, 1, "session") : receiver(call);
 }
 
+std::string run_code(std::string_view session, std::string_view fetch,
+                     const std::vector<std::string>& entries) {
+  return cat(session, ".run(", fetch, entries.empty() ? "" : ", " + feed_argument(entries), ")\n");
+}
+
+void insert_in_session(Patch& patch, const Node& opening, std::string_view code) {
+  if (opening.is(NodeKind::kWith)) return patch.insert_before(body_of(opening)[0], code);
+  patch.insert_after(opening, code);
+}
+
 void add_feeds(const Profile& profile, Patch& patch, const Node& call,
                const std::vector<std::string>& entries) {
   const std::string items = join(entries, ", ");
   const Node* feed = argument(call, runs_itself(profile, call) ? 0 : 1, "feed_dict");
   if (feed == nullptr) {
-    patch.append_item(call, cat("feed_dict={", items, "}"));
+    patch.append_item(call, feed_argument(entries), /*wraps=*/true);
   } else if (feed->is(NodeKind::kDict)) {
-    patch.append_item(*feed, items);
+    patch.append_item(*feed, items, /*wraps=*/true);
   } else if (profile.value(*feed).kind == Kind::kNone) {
     patch.replace(*feed, cat("{", items, "}"));
   } else {

@@ -21,11 +21,17 @@ bool makes_variable(const Node& node);
 bool makes_one_shot_iterator(const Node& node);
 bool initializes_variables(const Node& node);
 
-/// What a `session.run`, `tensor.eval` or `op.run` asks for; null for any other call.
+/// What a `session.run`, `tensor.eval` or `op.run` asks for; null for any other call. One in a
+/// branch that never ran is known by its name.
 const Node* fetches_of(const Profile& profile, const Node& call);
 /// Adds "placeholder: value" entries to the feed of such a call.
 void add_feeds(const Profile& profile, Patch& patch, const Node& call,
                const std::vector<std::string>& entries);
+/// A statement that runs `fetch`, and feeds those entries.
+std::string run_code(std::string_view session, std::string_view fetch,
+                     const std::vector<std::string>& entries);
+/// Adds code just after a statement that opens a session: for a `with`, at the top of its body.
+void insert_in_session(Patch& patch, const Node& opening, std::string_view code);
 /// The session that such a call names, or null if it uses the default one.
 const Node* session_of(const Profile& profile, const Node& call);
 

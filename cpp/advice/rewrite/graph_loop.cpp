@@ -7,11 +7,6 @@
 namespace graphloop::advice {
 namespace {
 
-/// For the right of a `-`, or the left of one.
-std::string bracketed(const std::string& code) {
-  return code.find_first_of(" +-") == std::string::npos ? code : cat("(", code, ")");
-}
-
 /// `scope.reuse_variables()`, perhaps under an `if`: how later turns share the first one's
 /// variables.
 bool only_turns_on_reuse(const Node& statement) {
@@ -22,6 +17,10 @@ bool only_turns_on_reuse(const Node& statement) {
   return statement.is(NodeKind::kExpression) && callee_name(statement[0]) == "reuse_variables";
 }
 
+bool is_digits(const std::string& code) {
+  return code.size() < 10 && code.find_first_not_of("0123456789") == std::string::npos;
+}
+
 const Node& checked_loop(const Draft& draft) {
   if (!is_loop_statement(draft.target)) throw Unfixable{};
   return draft.target;
@@ -29,10 +28,25 @@ const Node& checked_loop(const Draft& draft) {
 
 }  // namespace
 
+std::string bracketed(const std::string& code) {
+  return code.find_first_of(" +-") == std::string::npos ? code : cat("(", code, ")");
+}
+
+bool stacks(const Node& node) {
+  return is_one_of(callee_name(node), {"stack", "pack", "convert_to_tensor"});
+}
+
+bool sums(const Node& node) {
+  return is_one_of(callee_name(node), {"sum", "add_n", "accumulate_n"}) && node.size() == 2;
+}
+
+Nodes uses_of(const Node& root, std::string_view path) {
+  if (path.find_first_of(".[") == std::string_view::npos) return occurrences(root, path);
+  return find_all(root, [&](const Node& node) { return python::path_of(node) == path; });
+}
+
 std::string plus(const std::string& code, int offset) {
-  const bool is_literal =
-      code.size() < 10 && code.find_first_not_of("0123456789") == std::string::npos;
-  if (is_literal) return cat(std::stoi(code) + offset);
+  if (is_digits(code) || code == "-1") return cat(std::stoi(code) + offset);
   const std::string undone = cat(offset < 0 ? " + " : " - ", std::abs(offset));
   if (code.ends_with(undone)) return code.substr(0, code.size() - undone.size());
   return cat(code, offset < 0 ? " - " : " + ", std::abs(offset));
@@ -46,7 +60,8 @@ std::string Counter::arguments() const {
 std::string Counter::count() const {
   if (step == "-1" && stop == "-1") return plus(start, 1);
   if (step != "1") return cat("len(range(", arguments(), "))");
-  return start == "0" ? stop : cat(stop, " - ", bracketed(start));
+  if (start == "0") return stop;
+  return is_digits(start) ? plus(stop, -std::stoi(start)) : cat(stop, " - ", bracketed(start));
 }
 
 std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
@@ -99,10 +114,9 @@ const Node* starting_assignment(const Node& loop, std::string_view name) {
 void replace_comprehension(Patch& patch, const Node& comprehension, std::string_view stacked,
                            std::string_view count) {
   const Node& user = *comprehension.parent;
-  const std::string_view callee = user.size() == 2 ? callee_name(user) : "";
-  if (is_one_of(callee, {"stack", "pack", "convert_to_tensor"})) {
+  if (stacks(user) && user.size() == 2) {
     patch.replace(user, std::string(stacked));
-  } else if (is_one_of(callee, {"sum", "add_n", "accumulate_n"})) {
+  } else if (sums(user)) {
     patch.replace(user, cat(patch.tf(), ".reduce_sum(", stacked, ", axis=0)"));
   } else if (comprehension.is(NodeKind::kListComp)) {
     patch.replace(comprehension, cat(patch.tf(), ".unstack(", stacked, ", ", count, ")"));
@@ -120,43 +134,60 @@ GraphLoop::GraphLoop(Draft& draft)
       liveness_(scope_of(loop_)),
       promotion_(draft, loop_) {
   check_body();
+  check_helpers();
   if (loop_.is(NodeKind::kFor)) read_header();
 
   NameSet done = loop_.is(NodeKind::kFor) ? python::names_bound_by(loop_[0]) : NameSet{};
-  const NameSet assigned = python::names_in(body_).assigned;
-  for (const std::string& name : done) {
-    if (assigned.contains(name))
-      throw Unfixable{cat("the body assigns the loop's own `", name, "`")};
+  if (counter_ && python::names_in(body_).assigned.contains(counter_->name))
+    throw Unfixable{cat("the body assigns the loop's own `", counter_->name, "`")};
+  Nodes first_turns;
+  for (const Node* statement : body_.children) {
+    if (only_turns_on_reuse(*statement)) {
+      // The body now runs once, so only the code after the loop needs it.
+      epilogue_ +=
+          patch_.text(statement->is(NodeKind::kIf) ? (*statement)[1][0] : *statement) + "\n";
+      patch_.replace_statement(*statement, "");
+    } else if (count_afterwards(*statement)) {
+      done.insert((*statement)[0].text);
+    } else if (start_from_nothing(*statement)) {
+      done.insert((*statement)[1][0][0].text);
+      first_turns.push_back(statement);
+    } else {
+      continue;
+    }
+    promotion_.leave(*statement);
   }
-  for (const Node* name : nodes_of_kind(body_, NodeKind::kName)) {
-    if (assigned.contains(name->text) && is_target(*name) && done.insert(name->text).second) {
-      carry(name->text);
+
+  Nodes lists;
+  for (const Node* statement :
+       find_all(body_, [](const Node& node) { return node.is_statement(); })) {
+    const std::optional<Write> write = write_by(*statement);
+    if (!write) continue;
+    if (done.insert(python::path_of(*write->list)).second) lists.push_back(write->list);
+    if (statement->is(NodeKind::kAssign)) promotion_.leave((*statement)[0]);
+  }
+  for (const Node* list : lists) {
+    for (const Node* use : uses_of(body_, python::path_of(*list))) {
+      if (use->parent->is(NodeKind::kSubscript)) promotion_.leave(*use->parent);
     }
   }
+  const NameSet assigned = python::names_in(body_).assigned;
+  for (const Node* target : find_all(body_, [&](const Node& node) {
+         const bool is_own = node.is(NodeKind::kName) && assigned.contains(node.text);
+         return (is_own || is_state(node)) && is_target(node);
+       })) {
+    const std::string name = python::path_of(*target);
+    if (done.insert(name).second) carry(name);
+  }
+
   if (loop_.is(NodeKind::kWhile)) promotion_.rewrite_test(loop_[0]);
-  for (const Node* statement : body_.children) {
-    if (!only_turns_on_reuse(*statement)) continue;
-    // The body now runs once, so only the code after the loop needs it.
-    epilogue_ += patch_.text(statement->is(NodeKind::kIf) ? (*statement)[1][0] : *statement) + "\n";
-    promotion_.leave(*statement);
-    patch_.replace_statement(*statement, "");
-  }
-  const Nodes writes =
-      find_all(body_, [&](const Node& node) { return list_written_by(node) != nullptr; });
-  for (const Node* write : writes) {
-    if (write->is(NodeKind::kAssign)) promotion_.leave((*write)[0]);
-  }
   promotion_.rewrite(body_);
-  for (const Node* write : writes) {
-    const Node& list = *list_written_by(*write);
-    if (done.insert(python::path_of(list)).second) collect(list);
+  for (const Node* branch : first_turns) {
+    promotion_.rewrite((*branch)[2]);
+    patch_.replace_statement(*branch, patch_.moved_text((*branch)[2][0]) + "\n");
   }
-  for (const Growth* growth : draft.fault.growth) {
-    if (!growth->makes_random) continue;
-    draft.notes.emplace_back(
-        "TensorFlow will draw other random numbers, from the same distributions.");
-    break;
-  }
+  for (const Node* list : lists) collect(*list);
+  draft.note_random_draws();
 }
 
 void GraphLoop::check_body() const {
@@ -179,19 +210,116 @@ void GraphLoop::check_body() const {
       refuse(node, "prints in each turn, and the body of a graph loop runs in Python only once");
     }
     if (node.is(NodeKind::kExpression) && node[0].is(NodeKind::kCall) && !is_append(node) &&
-        profile_.observed(node[0]).seen() && profile_.growth_in(node).empty()) {
+        !write_by(node) && profile_.observed(node[0]).seen() && profile_.growth_in(node).empty()) {
       refuse(node, "has an effect in Python, and the body of a graph loop runs there only once");
     }
     const bool jumps = node.is(NodeKind::kBreak) || node.is(NodeKind::kContinue);
     if (node.is(NodeKind::kReturn) || node.is(NodeKind::kYield) || (jumps && profile_.tf1)) {
       refuse(node, "leaves a turn early");
     }
-    const bool stores =
-        node.is(NodeKind::kSubscript) || (node.is(NodeKind::kAttribute) && profile_.tf1);
-    if (stores && is_target(node) && list_written_by(*node.parent) == nullptr)
+    const bool stores = node.is(NodeKind::kSubscript) || node.is(NodeKind::kAttribute);
+    if (stores && is_target(node) && !is_state(node) && !write_by(*node.parent))
       refuse(node, "stores into a Python object in each turn");
     return true;
   });
+}
+
+/// A function that the body calls may keep a log or a count, which no result would show to be lost.
+void GraphLoop::check_helpers() const {
+  for (const Growth* growth : profile_.growth_in(body_)) {
+    bool is_inside = false;
+    for (const Place& frame : growth->stack) {
+      const Node& helper = scope_of(*frame.node);
+      if (!std::exchange(is_inside, is_inside || within(*frame.node, body_)) ||
+          !helper.is(NodeKind::kFunction)) {
+        continue;
+      }
+      const NameSet locals = locals_of(helper);
+      for (const Node* statement : find_all(helper, [](const Node& node) {
+             return is_append(node) || node.is(NodeKind::kAugAssign);
+           })) {
+        const Node& changed = is_append(*statement) ? *receiver((*statement)[0]) : (*statement)[0];
+        if (locals.contains(python::path_of(changed)) ||
+            profile_.observed(changed).evaluations < 2 || changed.is(NodeKind::kSubscript) ||
+            profile_.value(changed).is_tensor()) {
+          continue;
+        }
+        throw Unfixable{
+            cat("line ", changed.line, " changes `", python::path_of(changed),
+                "` in each turn, and the body of a graph loop runs in Python only once")};
+      }
+    }
+  }
+}
+
+/// Whether it is an attribute or an item that is the same place in every turn, as `self.mean` is.
+bool GraphLoop::is_state(const Node& target) const {
+  const bool is_fixed_item = target.is(NodeKind::kSubscript) &&
+                             (target[1].is(NodeKind::kStr) || target[1].is(NodeKind::kInt));
+  return (is_fixed_item || target.is(NodeKind::kAttribute)) && !python::path_of(target).empty() &&
+         is_target(target) && !python::names_in(loop_).assigned.contains(root_name(target));
+}
+
+/// Moves `count += 1` out of the loop, so that `count` stays a Python number.
+bool GraphLoop::count_afterwards(const Node& statement) {
+  if (!counter_ || !statement.is(NodeKind::kAugAssign) || !statement[0].is(NodeKind::kName) ||
+      statement.binary_op() != python::BinaryOp::kAdd || !statement[1].is(NodeKind::kInt) ||
+      !profile_.value(statement).is_python_number() ||
+      occurrences(loop_, statement[0].text).size() > 1 ||
+      has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue})) {
+    return false;
+  }
+  const std::string turns = counter_->count();
+  epilogue_ +=
+      cat(statement[0].text, " += ",
+          statement[1].text == "1" ? turns : cat(statement[1].text, " * ", bracketed(turns)), "\n");
+  patch_.replace_statement(statement, "");
+  return true;
+}
+
+/// For `if total is None: total = x`, `else: total = total + x`, or the same with `tf.concat`:
+/// starts from zeros or from an empty tensor, so that the first turn is like the rest.
+bool GraphLoop::start_from_nothing(const Node& branch) {
+  if (!branch.is(NodeKind::kIf) || branch.children[2] == nullptr || branch[1].size() != 1 ||
+      branch[2].size() != 1) {
+    return false;
+  }
+  const SourceFile& file = patch_.file();
+  const std::string name(assigned_name(branch[1][0]));
+  const Node& later = branch[2][0];
+  const std::string_view test = file.source_of(branch[0]);
+  const bool is_first = test == name + " is None" ||
+                        (counter_ && test == cat(counter_->name, " == ", counter_->start));
+  if (name.empty() || !is_first ||
+      (!later.is(NodeKind::kAugAssign) && assigned_name(later) != name))
+    return false;
+
+  const Node& item = branch[1][0][1];
+  const Node& joined = later.is(NodeKind::kAugAssign) ? later : later[1];
+  const bool grows = callee_name(joined) == "concat";
+  const Node* pair = grows ? argument(joined, 0, "values") : &joined;
+  const bool adds = (joined.is(NodeKind::kAugAssign) || joined.is(NodeKind::kBinary)) &&
+                    joined.binary_op() == python::BinaryOp::kAdd;
+  const Sample first = profile_.observed(item).first;
+  if (pair == nullptr || (grows ? !is_sequence_display(*pair) : !adds) || pair->size() != 2 ||
+      !is_name((*pair)[0], name) || file.source_of((*pair)[1]) != file.source_of(item) ||
+      !first.is_tensor() || !first.shape.is_fully_known()) {
+    return false;
+  }
+  const Shape whole = first.shape.relax(assigned_value(profile_, later[0]).shape);
+  Shape empty = whole;
+  for (int axis = 0; axis < empty.rank(); ++axis) {
+    if (empty[axis] == Shape::kUnknown) empty[axis] = 0;
+  }
+  carried_.push_back({name, whole, grows ? std::optional(whole) : std::nullopt});
+  const std::string zeros = filled_like({}, "0", first.dtype, empty);
+  if (const Node* assignment = starting_assignment(loop_, name)) {
+    patch_.replace(assignment->last(), zeros);
+  } else {
+    prologue_ += cat(name, " = ", zeros, "\n");
+  }
+  draft_.needs_a_turn = true;
+  return true;
 }
 
 void GraphLoop::read_header() {
@@ -204,12 +332,16 @@ void GraphLoop::read_header() {
   if (enumerates) index = &target[0];
   if (index != nullptr && !index->is(NodeKind::kName)) throw Unfixable{};
 
-  if (!counter_) counter_.emplace();
-  const bool is_unnamed =
-      index == nullptr || (index->text == "_" && !find_all(body_, is_append).empty());
+  const bool counts = counter_.has_value();
+  if (!counts) counter_.emplace();
+  const Nodes writes =
+      find_all(body_, [&](const Node& node) { return write_by(node).has_value(); });
+  const bool is_unnamed = index == nullptr || (index->text == "_" && !writes.empty());
   counter_->name = is_unnamed ? patch_.fresh_counter() : index->text;
   promotion_.add(counter_->name, DType::kInt32);
-  if (counter_->stop.empty()) {
+  if (counts && counter_->name != "_" && is_one_of(counter_->step, {"1", "-1"}))
+    promotion_.allow_tables_by_turn(counter_->name, index_of_turn(false));
+  if (!counts) {
     bind_items(enumerates ? target[1] : target, enumerates ? iterable[1] : iterable);
   }
   for (const std::string& name : python::names_bound_by(target)) {
@@ -230,7 +362,7 @@ void GraphLoop::bind_items(const Node& target, const Node& sequence) {
     for (size_t i = 0; i < target.size(); ++i) bind_items(target[i], sequence[i + 1]);
     return;
   }
-  if (!target.is(NodeKind::kName)) throw Unfixable{"the loop unpacks each of its items"};
+  if (!target.is(NodeKind::kName)) return bind_columns(target, sequence);
   std::string source;
   std::string index = counter_->name;
   int64_t axis = 0;
@@ -243,12 +375,9 @@ void GraphLoop::bind_items(const Node& target, const Node& sequence) {
     for (int64_t i = 0; i < axis; ++i) index.insert(0, ":, ");
     source = patch_.text(*whole);
   } else {
-    const Sample item = profile_.value(target);
-    const Nodes uses = occurrences(body_, target.text);
-    const DType converted = uses.empty() ? DType::kInvalid : profile_.converted_dtype(*uses[0]);
-    const DType dtype = converted != DType::kInvalid ? converted : promotion_.dtype_for(item);
+    const DType dtype = dtype_of_item(target);
     source = promotion_.table(sequence, dtype);
-    if (item.is_data()) promotion_.add(target.text, dtype);
+    if (profile_.value(target).is_data()) promotion_.add(target.text, dtype);
   }
   const std::string length = python::path_of(sequence).empty()
                                  ? cat("int(", source, ".shape[", axis, "])")
@@ -257,32 +386,81 @@ void GraphLoop::bind_items(const Node& target, const Node& sequence) {
   bindings_ += cat(target.text, " = ", source, "[", index, "]\n");
 }
 
-void GraphLoop::carry(const std::string& name) {
-  const Node& test = loop_.is(NodeKind::kWhile) ? loop_[0] : body_;
-  const bool tested = loop_.is(NodeKind::kWhile) && !occurrences(test, name).empty();
-  if (!tested && !liveness_.before(body_).contains(name) && !liveness_.after(loop_).contains(name))
-    return;
+DType GraphLoop::dtype_of_item(const Node& target) const {
+  const Nodes uses = occurrences(body_, target.text);
+  const DType converted = uses.empty() ? DType::kInvalid : profile_.converted_dtype(*uses[0]);
+  return converted != DType::kInvalid ? converted : promotion_.dtype_for(profile_.value(target));
+}
 
+/// For `for x, y in pairs`: a tensor of all the x, and one of all the y.
+void GraphLoop::bind_columns(const Node& target, const Node& sequence) {
+  const Sample rows = profile_.value(sequence);
+  if (!is_sequence_display(target) || python::path_of(sequence).empty() ||
+      (!rows.is_list && rows.kind != Kind::kArray)) {
+    throw Unfixable{"the loop unpacks items that cannot be looked up by number"};
+  }
+  const std::string all = patch_.text(sequence);
+  for (size_t i = 0; i < target.size(); ++i) {
+    const Node& name = target[i];
+    const Observed item = profile_.observed(name);
+    if (!name.is(NodeKind::kName) || (!item.last.is_data() && !item.last.is_tensor()) ||
+        item.shape != item.first.shape) {
+      throw Unfixable{cat("the items of `", all, "` cannot be made into tensors")};
+    }
+    const DType dtype = item.last.is_data() ? dtype_of_item(name) : DType::kInvalid;
+    const std::string column =
+        promotion_.add_table(name.text, cat("[row[", i, "] for row in ", all, "]"), dtype);
+    if (item.last.is_data()) promotion_.add(name.text, dtype);
+    bindings_ += cat(name.text, " = ", column, "[", counter_->name, "]\n");
+  }
+  if (counter_->stop.empty()) counter_->stop = cat("len(", all, ")");
+}
+
+/// What a variable holds when the loop begins.
+Sample GraphLoop::start_of(const std::string& name) const {
   Sample start;
   for (const Node* earlier : find_all(scope_of(loop_), [&](const Node& node) {
-         return node.text == name && node.end <= loop_.begin &&
-                (node.is(NodeKind::kParameter) || (node.is(NodeKind::kName) && is_target(node)));
+         if (node.end > loop_.begin) return false;
+         if (node.is(NodeKind::kParameter)) return node.text == name;
+         return node.is_expression() && is_target(node) && python::path_of(node) == name;
        })) {
     const Observed seen = assigned_value(profile_, *earlier);
     if (seen.seen()) start = seen.last;
   }
+  if (start.kind != Kind::kUnseen) return start;
+  const Nodes uses = uses_of(body_, name);
+  const auto read = std::find_if(uses.begin(), uses.end(), [](auto* use) { return is_read(*use); });
+  const bool is_read_first = read != uses.end() && &statement_of(**read) == &statement_of(*uses[0]);
+  return is_read_first ? profile_.observed(**read).first : start;
+}
+
+void GraphLoop::carry(const std::string& name) {
+  const bool tested = loop_.is(NodeKind::kWhile) && !uses_of(loop_[0], name).empty();
+  const bool is_path = name.find_first_of(".[") != std::string::npos;
+  if (!tested && !is_path && !liveness_.before(body_).contains(name) &&
+      !liveness_.after(loop_).contains(name)) {
+    return;
+  }
+
+  const Sample start = start_of(name);
   Observed end;
-  for (const Node* use : occurrences(body_, name)) {
+  bool is_tensor_array = false;
+  for (const Node* use : uses_of(body_, name)) {
+    is_tensor_array |= use->parent->is(NodeKind::kAttribute) && use->parent->text == "write";
     const Observed seen = assigned_value(profile_, *use);
     if (is_target(*use) && seen.last.kind >= end.last.kind) end = seen;
   }
   carried_.push_back({name});
-  if (end.last.is_list && end.last.is_symbolic() && start.length == end.last.length) return;
+  const bool is_nest =
+      (end.last.is_list && end.last.is_symbolic()) || end.last.kind == Kind::kMapping;
+  if (is_tensor_array || (is_nest && start.length == end.last.length)) return;
   if (!end.last.is_tensor() && !end.last.is_python_number()) {
     throw Unfixable{cat("`", name, "` is carried from turn to turn, and is not a tensor")};
   }
 
-  const DType dtype = end.last.is_tensor() ? end.last.dtype : promotion_.dtype_for(name, end.last);
+  DType dtype = end.last.is_tensor() ? end.last.dtype : promotion_.dtype_for(name, end.last);
+  // Rounded otherwise than in Python, `t += dt` could take a turn more or less.
+  if (tested && end.last.kind == Kind::kFloat) dtype = DType::kFloat64;
   if (!end.last.is_tensor()) promotion_.add(name, dtype);
   const bool settles = end.shape.is_fully_known();
   carried_.back().shape = end.shape;
@@ -336,8 +514,8 @@ std::string GraphLoop::filled_like(const Sample& start, std::string_view number,
   const bool is_zero = start.checksum == 0;
   if (shape.is_scalar()) {
     if (dtype != DType::kFloat32) return cat(tf, ".constant(", number, type, ")");
-    const bool is_digits = number.find_first_not_of("-0123456789") == std::string_view::npos;
-    return is_digits ? cat(number, ".0") : cat("float(", number, ")");
+    const bool is_whole = number.find_first_not_of("-0123456789") == std::string_view::npos;
+    return is_whole ? cat(number, ".0") : cat("float(", number, ")");
   }
   const NameSet assigned = python::names_in(loop_).assigned;
   for (const Node* variable : variables_read(body_)) {
@@ -349,122 +527,6 @@ std::string GraphLoop::filled_like(const Sample& start, std::string_view number,
   }
   if (is_zero) return cat(tf, ".zeros(", Patch::shape(shape), type, ")");
   return cat(tf, ".constant(", number, ", ", patch_.dtype(dtype), ", ", Patch::shape(shape), ")");
-}
-
-/// The list of `list.append(value)`, or of `list[i] = value` for the loop's counter. Else null.
-const Node* GraphLoop::list_written_by(const Node& statement) const {
-  if (is_append(statement)) return receiver(statement[0]);
-  if (!statement.is(NodeKind::kAssign) || statement.parent != &body_ || !loop_.is(NodeKind::kFor))
-    return nullptr;
-  const Node& target = statement[0];
-  const bool is_item = target.is(NodeKind::kSubscript) && is_variable(target[0]) &&
-                       is_name(target[1], loop_[0].text);
-  return is_item && profile_.value(target[0]).is_list && read_range(draft_, loop_[1]) ? &target[0]
-                                                                                      : nullptr;
-}
-
-/// Turns the writes to a list into writes to a TensorArray.
-void GraphLoop::collect(const Node& list) {
-  const std::string path = python::path_of(list);
-  Nodes appends;
-  Nodes lasts;
-  for (const Node* use : find_all(body_, [&](const Node& node) {
-         return node.is_expression() && is_variable(node) && python::path_of(node) == path;
-       })) {
-    const Node& statement = statement_of(*use);
-    const Node& user = *use->parent;
-    if (list_written_by(statement) == use && callee_name(statement[0]) != "extend") {
-      appends.push_back(&statement);
-    } else if (user.is(NodeKind::kSubscript) && patch_.file().source_of(user[1]) == "-1") {
-      lasts.push_back(&user);
-    } else {
-      throw Unfixable{cat("line ", use->line, " uses `", path, "` while it is being filled")};
-    }
-  }
-  const bool by_index = appends[0]->is(NodeKind::kAssign);
-  const auto value_of = [](const Node& write) -> const Node& {
-    return write.is(NodeKind::kAssign) ? write.last() : write[0][1];
-  };
-  const Observed item = profile_.observed(value_of(*appends[0]));
-  if (!item.last.is_tensor() || item.first.shape != item.last.shape) {
-    throw Unfixable{cat("what is appended to `", path, "` is not tensors of one shape")};
-  }
-  const bool once_a_turn = counter_ && appends.size() == 1 && appends[0]->parent == &body_ &&
-                           !has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue});
-  const bool indexed = once_a_turn && counter_->step == "1";
-  if (by_index && (!indexed || !lasts.empty()))
-    throw Unfixable{cat("`", path, "` is not filled in order")};
-  const std::string made =
-      cat(patch_.tf(), ".TensorArray(", patch_.dtype(item.last.dtype),
-          ", size=", indexed ? counter_->count() : "0, dynamic_size=True", ")");
-
-  std::string array = path;
-  const Node* assignment = list.is(NodeKind::kName) ? starting_assignment(loop_, path) : nullptr;
-  const bool starts_empty = assignment != nullptr && assignment->last().is(NodeKind::kList) &&
-                            assignment->last().size() == 0;
-  if (starts_empty && stack_in_place(list)) {
-    // The size may read what is assigned between the list and the loop.
-    if (sibling(*assignment, 1) == &loop_ && promotion_.tables_code().empty()) {
-      patch_.replace(assignment->last(), made);
-    } else {
-      patch_.replace_statement(*assignment, "");
-      prologue_ += cat(array, " = ", made, "\n");
-    }
-  } else if (once_a_turn) {
-    array = patch_.fresh_name(noun_for(list) + "_array");
-    prologue_ += cat(array, " = ", made, "\n");
-    const std::string items =
-        cat(patch_.tf(), ".unstack(", array, ".stack(), ", counter_->count(), ")");
-    epilogue_ += by_index ? cat(path, "[", counter_->start == "0" ? "" : counter_->start, ":",
-                                counter_->stop, "] = ", items, "\n")
-                          : cat(path, ".extend(", items, ")\n");
-  } else {
-    throw Unfixable{cat("the length of `", path, "` would be known only when the graph runs")};
-  }
-  carried_.push_back({array});
-  draft_.needs_a_turn = true;
-
-  const std::string last = lasts.empty() ? "" : patch_.fresh_name("last_" + noun_for(list));
-  for (const Node* use : lasts) patch_.replace(*use, last);
-  if (!lasts.empty()) {
-    prologue_ += cat(last, " = ", path, "[-1]\n");
-    carried_.push_back({last});
-  }
-  std::string index = array + ".size()";
-  if (indexed)
-    index = counter_->name + (counter_->start == "0" ? "" : " - " + bracketed(counter_->start));
-  for (const Node* append : appends) {
-    const std::string value = patch_.moved_text(value_of(*append));
-    patch_.replace_statement(
-        *append, cat(last.empty() ? "" : cat(last, " = ", value, "\n"), array, " = ", array,
-                     ".write(", index, ", ", last.empty() ? value : last, ")\n"));
-  }
-}
-
-/// If all that happens to the list afterwards is `tf.stack(list)`, makes that `list.stack()`.
-bool GraphLoop::stack_in_place(const Node& list) {
-  Nodes stacks;
-  for (const Node* use : occurrences(body_of(scope_of(loop_)), list.text)) {
-    if (use->begin < loop_.end) continue;
-    const Node& user = *use->parent;
-    if (!is_read(*use)) {
-      if (statement_of(*use).parent != loop_.parent) return false;
-      for (const Node* inner : occurrences(statement_of(*use), list.text)) {
-        if (!is_read(*inner)) continue;
-        if (callee_name(*inner->parent) != "stack" || inner->parent->size() != 2) return false;
-        stacks.push_back(inner->parent);
-      }
-      break;
-    }
-    const Node* axis = user.is(NodeKind::kCall) ? argument(user, 1, "axis") : nullptr;
-    const bool on_first_axis = user.size() == 2 || (user.size() == 3 && axis != nullptr &&
-                                                    patch_.file().source_of(*axis) == "0");
-    if (!is_one_of(callee_name(user), {"stack", "pack", "convert_to_tensor"}) || !on_first_axis)
-      return false;
-    stacks.push_back(&user);
-  }
-  for (const Node* call : stacks) patch_.replace(*call, list.text + ".stack()");
-  return !stacks.empty();
 }
 
 }  // namespace graphloop::advice

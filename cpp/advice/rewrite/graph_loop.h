@@ -28,6 +28,13 @@ struct Counter {
 
 /// Code for an integer expression with a number added, worked out if it can be.
 std::string plus(const std::string& code, int offset);
+/// For the right of a `-`.
+std::string bracketed(const std::string& code);
+/// Whether the node is a call of `tf.stack` or the like, or a sum of one list and nothing else.
+bool stacks(const Node& node);
+bool sums(const Node& node);
+/// Where a name, or a path such as `self.state`, occurs below `root`.
+Nodes uses_of(const Node& root, std::string_view path);
 /// Reads `range(...)`, `xrange(...)` or `reversed(range(n))`. The name is left empty.
 std::optional<Counter> read_range(const Draft& draft, const Node& iterable);
 /// `x * (a + b)` for `x *= a + b`, and the value of a plain assignment.
@@ -45,7 +52,7 @@ void replace_comprehension(Patch& patch, const Node& comprehension, std::string_
 class GraphLoop {
  public:
   struct Carried {
-    std::string name;
+    std::string name;  ///< Or a path, such as `self.state`.
     Shape shape = Shape::unknown_rank();
     std::optional<Shape> invariant;  ///< Set if its shape changes from turn to turn.
   };
@@ -62,15 +69,36 @@ class GraphLoop {
   const std::string& epilogue() const { return epilogue_; }
 
  private:
+  /// A statement that puts one item in a list.
+  struct Write {
+    enum class Place : uint8_t { kEnd, kStart, kCounter };
+
+    const Node* statement;
+    const Node* list;
+    const Node* value;
+    Place place;
+  };
+
   void check_body() const;
+  void check_helpers() const;
+  bool is_state(const Node& target) const;
+  bool count_afterwards(const Node& statement);
+  bool start_from_nothing(const Node& branch);
+  void bind_columns(const Node& target, const Node& sequence);
+  DType dtype_of_item(const Node& target) const;
+  Sample start_of(const std::string& name) const;
   void read_header();
   void bind_items(const Node& target, const Node& sequence);
   void carry(const std::string& name);
   void retype_start(const std::string& name, const Sample& start, DType dtype, const Shape& shape);
   std::string filled_like(const Sample& start, std::string_view number, DType dtype,
                           const Shape& shape) const;
-  const Node* list_written_by(const Node& statement) const;
+
+  // graph_loop_lists.cpp
+  std::optional<Write> write_by(const Node& statement) const;
+  std::string index_of_turn(bool from_the_end) const;
   void collect(const Node& list);
+  void unstack_into(const std::string& list, const std::string& array, Write::Place place);
   bool stack_in_place(const Node& list);
 
   Draft& draft_;

@@ -104,6 +104,18 @@ std::string Patch::moved_text(const Node& node) const {
   return reindent(loose ? cat("(", raw, ")") : raw, indent_at(statement_of(node).begin), "");
 }
 
+std::string Patch::assignment_code(std::string_view name, const Node& node) const {
+  const std::string code = moved_text(node) + "\n";
+  const size_t second = code.find('\n') + 1;
+  const size_t column = node.begin - line_start(node.begin);
+  const std::string old_margin(
+      column - std::min(column, indent_at(statement_of(node).begin).size()), ' ');
+  const std::string_view rest = std::string_view(code).substr(second);
+  if (!rest.starts_with(old_margin)) return cat(name, " = ", code);
+  return cat(name, " = ", code.substr(0, second),
+             reindent(rest, old_margin, std::string(name.size() + 3, ' ')));
+}
+
 std::string Patch::operand(const Node& node) const {
   const bool tight = node.kind <= NodeKind::kCall || is_comprehension(node);
   return tight ? moved_text(node) : cat("(", moved_text(node), ")");
@@ -137,7 +149,7 @@ void Patch::wrap(const Node& node, std::string_view before, std::string_view aft
   replace(node, cat(before, text(node), after));
 }
 
-void Patch::append_item(const Node& brackets, std::string_view item) {
+void Patch::append_item(const Node& brackets, std::string_view item, bool wraps) {
   const uint32_t closer = brackets.end - 1;
   if (brackets.size() == (brackets.is(NodeKind::kCall) ? 1 : 0)) {
     return replace(closer, closer, std::string(item));
@@ -145,7 +157,16 @@ void Patch::append_item(const Node& brackets, std::string_view item) {
   uint32_t position = brackets.last().end;
   while (position < closer && source_[position] == ')') ++position;
   if (position > closer) throw Unfixable{"a generator is the call's only argument"};
-  replace(position, position, cat(", ", item));
+  const uint32_t opener =
+      brackets.is(NodeKind::kCall) ? source_.find('(', brackets[0].end) : brackets.begin;
+  const uint32_t start = line_start(opener);
+  const std::string_view indent = indent_at(opener);
+  const size_t column = text(start, opener + 1).size();
+  const size_t width = text(line_start(position), line_end(position)).size() + item.size();
+  const bool breaks = wraps && width > kLineWidth && column + item.size() < kLineWidth;
+  replace(
+      position, position,
+      cat(",", breaks ? cat("\n", indent, std::string(column - indent.size(), ' ')) : " ", item));
 }
 
 void Patch::remove_argument(const Node& given) {
@@ -252,6 +273,7 @@ void Patch::insert_after(const Node& statement, std::string_view code) {
 }
 
 void Patch::add_import(std::string_view module) {
+  if (!imported_.emplace(module).second) return;
   const Node* place = nullptr;
   for (const Node* statement : body_of(*file_->root).children) {
     if (file_->source_of(*statement) == cat("import ", module)) return;

@@ -35,14 +35,17 @@ class Patch {
   std::string text(const Node& node) const;
   /// For use in new code: lines after the first lose the statement's indentation.
   std::string moved_text(const Node& node) const;
-  /// The same, in parentheses unless it binds as tightly as a call.
+  /// `name = node` and a newline. Lines that were aligned with the first still are.
+  std::string assignment_code(std::string_view name, const Node& node) const;
+  /// `moved_text`, in parentheses unless it binds as tightly as a call.
   std::string operand(const Node& node) const;
   void replace(const Node& node, std::string text);
   void wrap(const Node& node, std::string_view before, std::string_view after);
   /// Makes the node the first argument of a call, which takes over its parentheses if it has any.
   void pass_to(const Node& node, std::string_view callee, std::string_view more_arguments);
-  /// Adds a last argument to a call, or a last item to a display.
-  void append_item(const Node& brackets, std::string_view item);
+  /// Adds a last argument to a call, or a last item to a display. If it `wraps`, one that would
+  /// make the line too long goes on the next, under the first.
+  void append_item(const Node& brackets, std::string_view item, bool wraps = false);
   /// Drops an argument that is not the call's only one.
   void remove_argument(const Node& given);
 
@@ -99,6 +102,7 @@ class Patch {
   std::string_view source_;
   std::vector<Edit> edits_;  ///< Sorted. Insertions at one place stay in the order they were made.
   NameSet names_;
+  NameSet imported_;
   std::string indent_ = "    ";
   std::string tf_ = "tf";
   std::string v1_;

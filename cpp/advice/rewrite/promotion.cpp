@@ -8,6 +8,8 @@ namespace graphloop::advice {
 namespace {
 
 constexpr DType kUnpromoted = DType::kInvalid;
+/// A longer table would be a large constant.
+constexpr int64_t kLongestTable = 4096;
 
 /// TensorFlow's function for one of `math`, NumPy or the builtins, or "".
 std::string_view tensor_function(const Node& call) {
@@ -78,11 +80,43 @@ std::string Promotion::table(const Node& sequence, DType dtype) {
   if (changes || value.ragged || (!value.is_data() && value.kind < Kind::kEager)) {
     throw Unfixable{cat("the items of `", text, "` cannot be made into one tensor")};
   }
-  entry->second = patch_.fresh_name(noun_for(sequence) + "_tensor");
-  tables_code_ += cat(entry->second, " = ", patch_.tf(),
-                      value.is_data() ? cat(".constant(", text, ", ", patch_.dtype(dtype), ")\n")
-                                      : cat(".stack(", text, ")\n"));
-  return entry->second;
+  return entry->second = add_table(noun_for(sequence), text, value.is_data() ? dtype : kUnpromoted);
+}
+
+std::string Promotion::add_table(const std::string& noun, const std::string& items, DType dtype) {
+  std::string name = patch_.fresh_name(noun + "_tensor");
+  tables_code_ +=
+      cat(name, " = ", patch_.tf(),
+          dtype != kUnpromoted ? cat(".constant(", items, ", ", patch_.dtype(dtype), ")\n")
+                               : cat(".stack(", items, ")\n"));
+  return name;
+}
+
+void Promotion::allow_tables_by_turn(std::string counter, std::string index) {
+  if (profile_.value(code_[1]).length > kLongestTable) return;
+  counter_ = std::move(counter);
+  index_of_turn_ = std::move(index);
+}
+
+DType Promotion::tabulate(const Node& call) {
+  const Observed seen = profile_.observed(call);
+  if (counter_.empty() || !seen.varies || !seen.last.is_data() || seen.shape != seen.first.shape ||
+      !tensor_function(call).empty() || !profile_.growth_in(call).empty() ||
+      is_one_of(callee_name(call), {"float", "int", "float32", "float64", "abs", "len"})) {
+    return kUnpromoted;
+  }
+  const NameSet assigned = python::names_in(body_).assigned;
+  for (const std::string& name : python::names_in(call).read) {
+    if (assigned.contains(name)) return kUnpromoted;
+  }
+  const DType converted = profile_.converted_dtype(call);
+  const DType dtype = converted != kUnpromoted ? converted : dtype_for(seen.last);
+  const std::string items = cat("[", patch_.moved_text(call), " for ", counter_, " in ",
+                                patch_.moved_text(code_[1]), "]");
+  const std::string noun =
+      noun_for(call) == "value" ? std::string(callee_name(call)) : noun_for(call);
+  patch_.replace(call, cat(add_table(noun, items, dtype), "[", index_of_turn_, "]"));
+  return dtype;
 }
 
 DType Promotion::rewrite(const Node& node) {
@@ -171,7 +205,8 @@ DType Promotion::rewrite_comparison(const Node& node) {
       want = value.dtype;
       break;
     }
-    if (is_floating(value.dtype)) want = is_floating(dtypes[i]) ? dtypes[i] : real_;
+    if (is_floating(dtypes[i])) want = dtypes[i];
+    if (is_floating(value.dtype) && want == kUnpromoted) want = real_;
   }
   for (size_t i = 0; i < node.size(); ++i) coerce(node[i], dtypes[i], want);
 
@@ -201,6 +236,11 @@ DType Promotion::rewrite_subscript(const Node& node) {
 }
 
 DType Promotion::rewrite_call(const Node& node) {
+  if (const DType tabulated = tabulate(node); tabulated != kUnpromoted) return tabulated;
+  if (callee_name(node) == "name_scope" && node.size() == 2 && profile_.observed(node[1]).varies) {
+    patch_.replace(node[1], "\"turn\"");
+    return kUnpromoted;
+  }
   const DType of_receiver = receiver(node) != nullptr ? rewrite(*receiver(node)) : kUnpromoted;
   if (of_receiver != kUnpromoted) refuse(node, cat("`.", callee_name(node), "`"));
   std::vector<std::pair<const Node*, DType>> promoted;

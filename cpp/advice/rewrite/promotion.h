@@ -33,6 +33,11 @@ class Promotion {
 
   /// The name of a tensor that holds a list or an array, so that a tensor can index it.
   std::string table(const Node& sequence, DType dtype);
+  /// The same for the code of a list. Its items are tensors if `dtype` is kInvalid.
+  std::string add_table(const std::string& noun, const std::string& items, DType dtype);
+  /// Lets a call that only Python can make be made for all turns of the loop beforehand. `index`
+  /// is the code for a turn's place among them.
+  void allow_tables_by_turn(std::string counter, std::string index);
   /// The code that makes those.
   const std::string& tables_code() const { return tables_code_; }
 
@@ -41,6 +46,7 @@ class Promotion {
   DType rewrite_comparison(const Node& node);
   DType rewrite_subscript(const Node& node);
   DType rewrite_call(const Node& node);
+  DType tabulate(const Node& call);
   void rewrite_assignment(const Node& node);
   void rewrite_if(const Node& node);
   void coerce(const Node& node, DType have, DType want);
@@ -56,6 +62,8 @@ class Promotion {
   Nodes entered_;
   std::map<std::string, std::string> tables_;
   std::string tables_code_;
+  std::string counter_;
+  std::string index_of_turn_;
 };
 
 }  // namespace graphloop::advice

@@ -29,6 +29,14 @@ bool is_scaffolding(const Node& node) {
          node.is(NodeKind::kDoubleStarred) || node.is(NodeKind::kCompFor);
 }
 
+/// Whether it is an index of a tensor, or a bound of a slice of one.
+bool is_tensor_index(const Profile& profile, const Node& node) {
+  const Node* at = &node;
+  while (at->parent->is(NodeKind::kSlice) || at->parent->is(NodeKind::kTuple)) at = at->parent;
+  const Node& user = *at->parent;
+  return user.is(NodeKind::kSubscript) && at == &user[1] && profile.value(user[0]).is_tensor();
+}
+
 }  // namespace
 
 Slice::Slice(Draft& draft, Options options)
@@ -87,11 +95,37 @@ bool Slice::can_move(const Node& statement) const {
   }
 }
 
+bool Slice::is_update(const Node* statement) const {
+  return std::find(options_.updates.begin(), options_.updates.end(), statement) !=
+         options_.updates.end();
+}
+
+/// Whether `op = ...` shares its name with other ops that are run: in another branch, or after a
+/// run of this one. It then has to stay, and only its value can move.
+bool Slice::reuses_its_name(const Node& statement) const {
+  const std::vector<const Binding*> all = bindings_.of(assigned_name(statement));
+  return std::any_of(all.begin(), all.end(), [&](const Binding* other) {
+    if (other->statement == nullptr || other->statement == &statement || !builds(*other->statement))
+      return false;
+    const Node& mine = *statement.parent;
+    const Node& theirs = *other->statement->parent;
+    if (!within(mine, theirs) && !within(theirs, mine)) return true;
+    return !find_all(mine, [&](const Node& run) {
+              return run.begin >= statement.end && run.end <= other->statement->begin &&
+                     profile_.runs_at(run) &&
+                     std::ranges::any_of(occurrences(run, other->name), [&](const Node* use) {
+                       return bindings_.reaching(*use)->statement == &statement;
+                     });
+            }).empty();
+  });
+}
+
 void Slice::visit(const Node& node) {
   if (!builds(node) || unit_of(node) != nullptr) return;
-  if (node.is_statement() && &node != &region_ && can_move(node)) return take(node);
-  const bool is_whole =
-      builders_.contains(&node) || node.is(NodeKind::kSubscript) || node.is(NodeKind::kListComp);
+  if (node.is_statement() && &node != &region_ && can_move(node) && !reuses_its_name(node))
+    return take(node);
+  const bool is_whole = builders_.contains(&node) || node.is(NodeKind::kSubscript) ||
+                        node.is(NodeKind::kListComp) || node.is(NodeKind::kDictComp);
   if (node.is_expression() && is_whole && !is_target(node) && !profile_.runs_in(node)) {
     return take(node);
   }
@@ -175,6 +209,14 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
   if (is_invariant(leaf) && !reads_unhashable_local(leaf)) return take_dependencies(leaf);
 
   const Sample value = profile_.value(leaf);
+  if (value.is_list && value.kind == Kind::kArray && callee_name(*leaf.parent) == "zip" &&
+      leaf.parent->size() == 3) {
+    const Node* partner = sibling(leaf, &leaf == &leaf.parent->last() ? -1 : 1);
+    const Sample others = profile_.value(*partner);
+    if (others.is_symbolic()) return feeds_.push_back({&leaf, &leaf, others.dtype, partner});
+  }
+  if (value.kind == Kind::kInt && !value.is_list && is_tensor_index(profile_, leaf))
+    return feeds_.push_back({&leaf, &leaf, DType::kInt32});
   const DType converted = value.is_data() ? profile_.converted_dtype(leaf) : DType::kInvalid;
   if (converted != DType::kInvalid || (value.is_data() && value.kind == Kind::kArray)) {
     const Node* user = leaf.parent->is(NodeKind::kKeyword) ? leaf.parent->parent : leaf.parent;
@@ -184,7 +226,7 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
 
   // An optimizer with a changing rate, say: it makes no node itself, but can take a placeholder.
   const auto is_assembled = [&](const Node& expression) {
-    return is_sequence_display(expression) ||
+    return is_sequence_display(expression) || callee_name(expression) == "zip" ||
            (expression.is(NodeKind::kCall) && root_name(expression) == patch_.tf());
   };
   if (is_assembled(leaf)) {
@@ -222,17 +264,17 @@ void Slice::add_input(const Node& value) {
     if (patch_.file().source_of(*input.value) == source)
       return inputs_.push_back({&value, input.name});
   }
-  inputs_.push_back(
-      {&value, value.is(NodeKind::kName) ? value.text : patch_.fresh_name(noun_for(value))});
+  const std::string noun = noun_for(value) + (value.is(NodeKind::kSubscript) ? "_item" : "");
+  inputs_.push_back({&value, value.is(NodeKind::kName) ? value.text : patch_.fresh_name(noun)});
 }
 
 bool Slice::reads_graph(const Node& expression, const Node& unit) const {
   const Nodes variables = variables_read(expression);
   return std::any_of(variables.begin(), variables.end(), [&](const Node* variable) {
     if (variable->is(NodeKind::kName) && inner_binder(*variable, unit) != nullptr) return true;
-    if (options_.update != nullptr &&
-        python::path_of(*variable) == python::path_of((*options_.update)[0]))
-      return true;
+    for (const Node* update : options_.updates) {
+      if (python::path_of(*variable) == python::path_of((*update)[0])) return true;
+    }
     const Binding* binding = bindings_.reaching(*variable);
     return is_moved(binding) && !unit_of(*binding->target)->plain;
   });
@@ -297,7 +339,7 @@ const Slice::Unit* Slice::unit_of(const Node& node) const {
 }
 
 bool Slice::is_moved(const Binding* binding) const {
-  return binding != nullptr && binding->statement != options_.update &&
+  return binding != nullptr && !is_update(binding->statement) &&
          unit_of(*binding->target) != nullptr;
 }
 

@@ -22,9 +22,9 @@ class Slice {
   struct Options {
     /// The code will go where the function's variables cannot be seen.
     bool leaves_scope = false;
-    /// A statement `x = f(x)` whose `x` is to be a tf.Variable. It becomes an assign, and a run of
+    /// Statements `x = f(x)` whose `x` is to be a tf.Variable. Each becomes an assign, and a run of
     /// that by `session` takes its place.
-    const Node* update = nullptr;
+    Nodes updates;
     std::string session;
   };
 
@@ -75,6 +75,8 @@ class Slice {
     const Node* value;
     const Node* replaced;  ///< The value, or the `tf.constant` around it.
     DType dtype;
+    /// For a list of arrays that is zipped with something: that. Each item has a placeholder.
+    const Node* partner = nullptr;
     std::string name;
     std::string text;
     bool named_by_program = false;  ///< By `name = tf.constant(value)`.
@@ -86,6 +88,8 @@ class Slice {
   // Deciding.
   bool builds(const Node& node) const;
   bool can_move(const Node& statement) const;
+  bool is_update(const Node* statement) const;
+  bool reuses_its_name(const Node& statement) const;
   void visit(const Node& node);
   void take(const Node& node, bool plain = false);
   void scan(const Node& node, const Node& unit);
@@ -115,8 +119,6 @@ class Slice {
   void restart_iterator(const Node& maker, const Home& home, Moved& moved);
   void keep_value(Feed& feed, const Nodes& runs);
   std::vector<std::string> entries(const FeedSet& feeds) const;
-  std::string run_code(std::string_view session, std::string_view fetch,
-                       const FeedSet& feeds) const;
 
   Draft& draft_;
   const Profile& profile_;

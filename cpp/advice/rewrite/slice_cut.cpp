@@ -19,8 +19,9 @@ std::string name_for_op(const Node& expression) {
     return cat(callee.starts_with("assign") ? "assign_" : "update_",
                noun_for(is_method ? *receiver(expression) : expression[1]));
   }
-  if (expression.is(NodeKind::kListComp)) {
-    const std::string_view each = callee_name(expression[0]);
+  if (is_comprehension(expression)) {
+    const Node& item = expression[0];
+    const std::string_view each = callee_name(item.is(NodeKind::kPair) ? item[1] : item);
     return cat(each.empty() ? "all" : each, "_ops");
   }
 
@@ -41,6 +42,12 @@ std::string name_for_op(const Node& expression) {
       return cat(callee.substr(prefix.size()), "_op");
   }
   return cat(callee, callee.ends_with("_op") ? "" : "_op");
+}
+
+std::string noun_for_feed(const Node& value) {
+  const Node& user = *value.parent;
+  if (!user.is(NodeKind::kSlice) || value.is(NodeKind::kName)) return noun_for(value);
+  return user.children[0] == &value ? "start" : "stop";
 }
 
 /// A Saver deletes all but the last five checkpoints that it wrote itself. One that was made for
@@ -77,7 +84,7 @@ Slice::Moved Slice::cut(const Home& home) {
   for (const Node* maker : find_all(region_, makes_one_shot_iterator)) {
     if (unit_of(*maker) != nullptr) restart_iterator(*maker, home, moved);
   }
-  if (options_.update != nullptr) fed_in_place_.merge(FeedSet(feeds_needed(*options_.update)));
+  for (const Node* update : options_.updates) fed_in_place_.merge(FeedSet(feeds_needed(*update)));
   feed_runs();
 
   Nodes open_scopes;
@@ -91,11 +98,7 @@ Slice::Moved Slice::cut(const Home& home) {
     const std::string code = cut_unit(unit);
     moved.code += scopes.empty() ? code : patch_.indented(code);
   }
-  if (std::any_of(draft_.fault.growth.begin(), draft_.fault.growth.end(),
-                  [](const Growth* growth) { return growth->makes_random; })) {
-    draft_.notes.emplace_back(
-        "TensorFlow will draw other random numbers, from the same distributions.");
-  }
+  draft_.note_random_draws();
   return moved;
 }
 
@@ -137,7 +140,7 @@ void Slice::name_variables(const Home& home, Moved& moved) {
 
 void Slice::name_expressions(const Home& home, Moved& moved) {
   for (Unit& unit : units_) {
-    if (unit.node == options_.update) {
+    if (is_update(unit.node)) {
       unit.name = patch_.fresh_name("advance_" + noun_for((*unit.node)[0]));
     } else if (unit.node->is_expression()) {
       unit.name = home.prefix + patch_.fresh_name(name_for_op(*unit.node));
@@ -166,8 +169,9 @@ void Slice::replace_feeds(const Home& home, Moved& moved) {
              bindings_.reaching(*other.value) == bindings_.reaching(*feed->value);
     });
     feed->declared = same != feed;
-    feed->name = feed->declared ? same->name
-                                : home.prefix + patch_.fresh_name(noun_for(*feed->value) + "_in");
+    feed->name = feed->declared
+                     ? same->name
+                     : home.prefix + patch_.fresh_name(noun_for_feed(*feed->value) + "_in");
     if (!feed->declared) moved.exports.push_back(feed->name);
     patch_.replace(*feed->replaced, feed->name);
   }
@@ -211,9 +215,12 @@ std::string Slice::cut_unit(Unit& unit) {
   std::string code;
   for (const Feed& feed : feeds_) {
     if (!within(*feed.value, node) || feed.named_by_program || feed.declared) continue;
-    const std::string line =
-        cat(feed.name, " = ",
-            placeholder_code(patch_, feed.dtype, profile_.observed(*feed.value).shape), "\n");
+    const std::string made =
+        feed.partner == nullptr
+            ? placeholder_code(patch_, feed.dtype, profile_.observed(*feed.value).shape)
+            : cat("[", placeholder_code(patch_, feed.dtype, Shape::unknown_rank()), " for _ in ",
+                  patch_.moved_text(*feed.partner), "]");
+    const std::string line = cat(feed.name, " = ", made, "\n");
     // A `with` may choose the graph, so the placeholder goes inside it.
     const Node* place = &node;
     while (place->is(NodeKind::kWith) && within(*feed.value, place->last())) {
@@ -230,20 +237,20 @@ std::string Slice::cut_unit(Unit& unit) {
   code += unit.prelude;
   keep_all_checkpoints(draft_, node);
   if (node.is_expression()) {
-    code += cat(unit.name, " = ", patch_.moved_text(node), "\n");
+    code += patch_.assignment_code(unit.name, node);
     patch_.replace(node, unit.name);
     patch_.insert_before(statement_of(node), unit.residue);
     return code;
   }
-  if (&node == options_.update) {
+  if (is_update(&node)) {
     code += cat(unit.name, " = ", patch_.text(node[0]), ".assign(", new_value(patch_, node), ")\n");
-    patch_.replace_statement(node, run_code(options_.session, unit.name, feeds_needed(node)));
+    patch_.replace_statement(node,
+                             run_code(options_.session, unit.name, entries(feeds_needed(node))));
     return code;
   }
   const Nodes& block = node.parent->children;
-  if (std::all_of(block.begin(), block.end(), [&](const Node* one) {
-        return one != options_.update && unit_of(*one) != nullptr;
-      })) {
+  if (std::all_of(block.begin(), block.end(),
+                  [&](const Node* one) { return !is_update(one) && unit_of(*one) != nullptr; })) {
     throw Unfixable{cat("whether line ", node.line, " builds anything differs from turn to turn")};
   }
   code += patch_.cut(node);

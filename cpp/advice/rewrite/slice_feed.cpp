@@ -26,8 +26,8 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
   const Nodes appends = find_all(region_, is_append);
   for (const Node* variable : variables_read(node)) {
     const Binding* binding = bindings_.reaching(*variable);
-    if (binding == nullptr || binding->statement == nullptr ||
-        binding->statement == options_.update || profile_.runs_in(*binding->statement) ||
+    if (binding == nullptr || binding->statement == nullptr || is_update(binding->statement) ||
+        profile_.runs_in(*binding->statement) ||
         (stays(*variable) && unit_of(*variable) != nullptr)) {
       continue;
     }
@@ -36,6 +36,15 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
     if (is_tf_variable && variable->parent->text != "initializer") continue;
     const Unit* unit = unit_of(*binding->target);
     add_from(unit != nullptr ? *unit->node : *binding->statement);
+    for (const Binding* other :
+         unit == nullptr ? bindings_.of(binding->name) : std::vector<const Binding*>{}) {
+      // Which of its branches gave the value is known only when the program runs.
+      const Node* statement = other->statement;
+      if (statement != nullptr && other->from < binding->from && reuses_its_name(*statement) &&
+          !within(*variable, *binding->statement->parent)) {
+        add_from(*statement);
+      }
+    }
     for (const Node* append : appends) {
       if (append->end > variable->begin) break;
       if (python::path_of(*receiver((*append)[0])) == binding->name) add_from(*append);
@@ -45,7 +54,9 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
 }
 
 void Slice::feed_runs() {
-  Nodes runs = find_all(region_, [&](const Node& node) { return profile_.runs_at(node); });
+  Nodes runs = find_all(region_, [&](const Node& node) {
+    return profile_.runs_at(node) || fetches_of(profile_, node) != nullptr;
+  });
   std::erase_if(runs, [&](const Node* run) {
     const Node* fetches = fetches_of(profile_, *run);
     if (fetches != nullptr || feeds_needed(*run).empty()) return fetches == nullptr;
@@ -89,21 +100,13 @@ void Slice::restart_iterator(const Node& maker, const Home& home, Moved& moved) 
     moved.exports.push_back(iterator);
   }
   const Binding* opened = is_variable(*session) ? bindings_.reaching(*session) : nullptr;
-  const std::string code = run_code(patch_.text(*session), iterator + ".initializer", feeds);
+  const std::string code =
+      run_code(patch_.text(*session), iterator + ".initializer", entries(feeds));
   if (opened == nullptr || opened->from <= maker.begin) {
     units_[unit_of(maker) - units_.data()].residue += code;
-  } else if (opened->statement->is(NodeKind::kWith)) {
-    patch_.insert_before(body_of(*opened->statement)[0], code);
   } else {
-    patch_.insert_after(*opened->statement, code);
+    insert_in_session(patch_, *opened->statement, code);
   }
-}
-
-std::string Slice::run_code(std::string_view session, std::string_view fetch,
-                            const FeedSet& feeds) const {
-  const std::string fed =
-      feeds.empty() ? "" : cat(", feed_dict={", join(entries(feeds), ", "), "}");
-  return cat(session, ".run(", fetch, fed, ")\n");
 }
 
 /// A value is written out at its runs if that gives the same; else it is computed where it was.
@@ -145,7 +148,9 @@ void Slice::keep_value(Feed& feed, const Nodes& runs) {
 std::vector<std::string> Slice::entries(const FeedSet& feeds) const {
   std::vector<std::string> found;
   for (const size_t i : feeds) {
-    std::string entry = cat(feeds_[i].name, ": ", feeds_[i].text);
+    std::string entry = feeds_[i].partner == nullptr
+                            ? cat(feeds_[i].name, ": ", feeds_[i].text)
+                            : cat("**dict(zip(", feeds_[i].name, ", ", feeds_[i].text, "))");
     if (std::find(found.begin(), found.end(), entry) == found.end())
       found.push_back(std::move(entry));
   }

@@ -48,7 +48,13 @@ std::vector<Place> regions_to_leave(const Meeting& meeting) {
   const Node& scope = scope_of(*meeting.frame.node);
   const Node* loop = meeting.fault.loop.node;
   if (loop == nullptr || &scope_of(*loop) != &scope) {
-    if (scope.is(NodeKind::kFunction)) return {{meeting.frame.file, &scope}};
+    // What a function builds once, too late, has only to move up within it.
+    const bool is_once = meeting.fault.growth[0]->turns == 1;
+    if (scope.is(NodeKind::kFunction)) {
+      if (!is_once) return {{meeting.frame.file, &scope}};
+      return {{meeting.frame.file, &scope},
+              {meeting.frame.file, &statement_of(*meeting.frame.node)}};
+    }
     loop = meeting.frame.node;
   }
   std::vector<Place> regions = {{meeting.frame.file, &statement_of(*loop)}};
@@ -63,9 +69,20 @@ std::vector<Place> regions_to_leave(const Meeting& meeting) {
 bool has_levelled_off(const Profile& profile, const Growth& growth) {
   if (growth.loops.empty()) return false;
   const Node& loop = *growth.loops[0].loop.node;
+  const bool is_while = loop.is(NodeKind::kWhile);
+  if (!is_while && profile.observed(loop[1]).evaluations != 1) return false;
+  // A `while` may have been entered twice, for all that the profile can tell.
+  return profile.turns_of(loop) >= (is_while ? 3 : 2) * growth.loops[0].longest;
+}
+
+/// Whether it happens once for each variable, as when weights are loaded.
+bool is_once_a_variable(const Profile& profile, const Growth& growth) {
+  if (growth.loops.size() != 1 || growth.makes_variables) return false;
+  const Node& loop = *growth.loops[0].loop.node;
   if (loop.is(NodeKind::kWhile) || profile.observed(loop[1]).evaluations != 1) return false;
-  const Node& target = is_sequence_display(loop[0]) ? loop[0][0] : loop[0];
-  return profile.observed(target).evaluations >= 2 * growth.loops[0].longest;
+  const Nodes variables = find_all(
+      loop[0], [&](const Node& target) { return profile.value(target).kind == Kind::kVariable; });
+  return !variables.empty();
 }
 
 Severity severity_of_rounds(const Profile& profile, const Fault& fault) {
@@ -73,8 +90,10 @@ Severity severity_of_rounds(const Profile& profile, const Fault& fault) {
   for (const Growth* growth : fault.growth) {
     if (growth->after_finalize) return Severity::kError;
   }
-  if (std::all_of(fault.growth.begin(), fault.growth.end(),
-                  [&](const Growth* growth) { return has_levelled_off(profile, *growth); })) {
+  if (std::all_of(fault.growth.begin(), fault.growth.end(), [&](const Growth* growth) {
+        return has_levelled_off(profile, *growth) ||
+               (is_once_a_variable(profile, *growth) && finding.bytes < kBytesThatWarn);
+      })) {
     return Severity::kInfo;
   }
   const bool heavy = finding.nodes >= kNodesThatWarn || finding.bytes >= kBytesThatWarn;
@@ -119,14 +138,17 @@ std::vector<Fault> growth_between_runs(const Profile& profile) {
 
 bool rebuilds_a_model(const Fault& fault) {
   int64_t unrolled_nodes = 0;
+  bool assigns = false;
   for (const Growth* growth : fault.growth) {
-    if (growth->makes_variables && !mentions(callee_name(*growth->place().node), "minimize") &&
-        !mentions(callee_name(*growth->place().node), "apply_gradients")) {
-      return true;
-    }
-    if (growth->turns > growth->rounds && !growth->makes_effects) unrolled_nodes += growth->nodes;
+    const Place& place = growth->place();
+    const bool trains = is_one_of(callee_name(*place.node), {"minimize", "apply_gradients"});
+    const bool is_metric = place.node->is(NodeKind::kCall) &&
+                           mentions(place.file->source_of((*place.node)[0]), "metrics.");
+    if (growth->remakes_variables && !trains && !is_metric) return true;
+    assigns |= growth->makes_effects && !trains;
+    if (growth->turns > growth->rounds) unrolled_nodes += growth->nodes;
   }
-  return 2 * unrolled_nodes > fault.finding.nodes;
+  return !assigns && 2 * unrolled_nodes > fault.finding.nodes;
 }
 
 }  // namespace graphloop::advice

@@ -1,7 +1,4 @@
 // The rule for a model or subgraph that is built again for each sample, fold or trial.
-#include <array>
-
-#include "advice/fixes/fixes.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 
@@ -24,13 +21,6 @@ each a fresh one.
 
 The limits for a warning are those of `op-in-loop`. This rule takes its place when each round makes
 variables, or when most of a round's nodes come from a loop of its own.
-
-| fix | what it does |
-|---|---|
-| `hoist` | Builds one shared graph, with placeholders. A loop over the item becomes `tf.foldl`. |
-| `reset-graph` | Calls `tf.reset_default_graph()` at the start of each turn. |
-| `build-once` | Moves the building into a cached function, so that it happens on first use. |
-| `carry-variables` | Gives each turn a fresh graph, and carries only the variables' values over. |
 )";
 
 std::vector<Fault> find_graphs_per_item(const Profile& profile) {
@@ -49,15 +39,14 @@ std::vector<Fault> find_graphs_per_item(const Profile& profile) {
   return faults;
 }
 
-constexpr std::array kGraphPerItemFixes = {&kHoist, &kResetGraph, &kBuildOnce, &kCarryVariables};
-
 }  // namespace
 
-const Rule kGraphPerItem = {
-    {"graph-per-item", "A model or subgraph is built again for each sample or fold.",
-     kGraphPerItemText},
-    find_graphs_per_item,
-    kGraphPerItemFixes,
+extern const Rule kGraphPerItem = {
+    .id = "graph-per-item",
+    .rank = 30,
+    .summary = "A model or subgraph is built again for each sample or fold.",
+    .text = kGraphPerItemText,
+    .find = find_graphs_per_item,
 };
 
 }  // namespace graphloop::advice

@@ -1,7 +1,5 @@
 // The rule for data that is embedded in the graph.
-#include <array>
-
-#include "advice/fixes/fixes.h"
+#include "advice/rewrite/feeds.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 #include "graph/graph_def.h"
@@ -27,28 +25,47 @@ table = tf.Variable(pretrained_in)
 sess.run(tf.global_variables_initializer(), feed_dict={pretrained_in: pretrained})
 ```
 
-It is a warning from 100 KB in one constant.
-
-| fix | what it does |
-|---|---|
-| `feed-constant` | In 1.x, puts a placeholder in its place and feeds the runs that need it: the initializer's, or each one. In a `tf.function`, converts the array outside, so that it is captured and not copied. |
+It is a warning from 100 KB in one constant. The fix also takes smaller arrays that have as many
+rows, such as the labels that go with the features.
 )";
 
 constexpr int64_t kLargeConstantBytes = 100 << 10;
+constexpr int64_t kCompanionBytes = 1 << 10;
+
+/// Adds the smaller constants that have as many rows, as labels have beside their features.
+void add_companions(const Profile& profile, Fault& fault) {
+  const Growth& large = *fault.growth[0];
+  const Shape& shape = large.constant_type().shape;
+  for (const Growth& other : profile.growth) {
+    if (other.graph != large.graph || other.turns > 1 ||
+        other.largest_constant_bytes < kCompanionBytes ||
+        other.largest_constant_bytes >= kLargeConstantBytes) {
+      continue;
+    }
+    const Shape& theirs = other.constant_type().shape;
+    if (shape.rank() > 0 && theirs.rank() > 0 && theirs[0] == shape[0])
+      fault.growth.push_back(&other);
+  }
+}
 
 std::vector<Fault> find_large_constants(const Profile& profile) {
   std::vector<Fault> faults;
   for (const Growth& growth : profile.growth) {
     // One that is made between runs is reported with the rest of what is made there.
     if (growth.largest_constant_bytes < kLargeConstantBytes || growth.rounds > 2) continue;
+    // A one-shot iterator holds a second copy of its dataset's constants.
+    if (makes_one_shot_iterator(*growth.place().node)) continue;
     const bool is_known = std::any_of(faults.begin(), faults.end(), [&](const Fault& other) {
       return other.growth[0]->place().node == growth.place().node &&
              other.growth[0]->stack[0].node == growth.stack[0].node;
     });
     if (is_known) continue;
-    Fault fault{.growth = {&growth}, .targets = {growth.stack.rbegin(), growth.stack.rend()}};
+    Fault fault{.growth = {&growth},
+                .targets = {growth.stack.rbegin(), growth.stack.rend()},
+                .gain = Gain::kGraphBytes};
     measure_growth(fault, growth.turns);
-    const graph::TensorType& type = growth.graph->graph->type({growth.largest_constant, 0});
+    add_companions(profile, fault);
+    const graph::TensorType& type = growth.constant_type();
     const int64_t percent = 100 * growth.largest_constant_bytes / graph::kGraphDefLimit;
     fault.finding.message = cat(
         "An array of ", format_bytes(growth.largest_constant_bytes), " (", dtype_name(type.dtype),
@@ -63,14 +80,14 @@ std::vector<Fault> find_large_constants(const Profile& profile) {
   return faults;
 }
 
-constexpr std::array kLargeConstantFixes = {&kFeedConstant};
-
 }  // namespace
 
-const Rule kLargeConstant = {
-    {"large-constant", "Data is embedded in the graph.", kLargeConstantText},
-    find_large_constants,
-    kLargeConstantFixes,
+extern const Rule kLargeConstant = {
+    .id = "large-constant",
+    .rank = 50,
+    .summary = "Data is embedded in the graph.",
+    .text = kLargeConstantText,
+    .find = find_large_constants,
 };
 
 }  // namespace graphloop::advice

@@ -1,7 +1,4 @@
 // The rule for a sum of many tensors.
-#include <array>
-
-#include "advice/fixes/fixes.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 
@@ -22,12 +19,6 @@ the peak memory of each. It is a warning only when `add_n` holds 64 MB or more o
 
 The peak is that of the graph as written, run in one frugal order. TensorFlow's optimizer may
 rewrite any of the three, and its scheduler may compute many terms at once.
-
-| fix | what it does |
-|---|---|
-| `accumulate-n` | In 1.x, uses `tf.accumulate_n`. |
-| `add-n` | Uses `tf.add_n`. |
-| `builtin-sum` | Uses Python's `sum`. |
 )";
 
 constexpr int64_t kFewestTerms = 8;
@@ -44,7 +35,7 @@ std::vector<Fault> find_large_sums(const Profile& profile) {
         })) {
       continue;
     }
-    Fault fault{.growth = {&growth}, .targets = {growth.place()}};
+    Fault fault{.growth = {&growth}, .targets = {growth.place()}, .gain = Gain::kPeakBytes};
     measure_growth(fault, 1);
     // Python's sum starts from a 0 of its own.
     const int64_t terms = growth.terms - (callee == "sum" ? 1 : 0);
@@ -65,14 +56,14 @@ std::vector<Fault> find_large_sums(const Profile& profile) {
   return faults;
 }
 
-constexpr std::array kLargeSumFixes = {&kUseAccumulateN, &kUseAddN, &kUseSum};
-
 }  // namespace
 
-const Rule kLargeSum = {
-    {"large-sum", "A sum of many tensors trades nodes against memory.", kLargeSumText},
-    find_large_sums,
-    kLargeSumFixes,
+extern const Rule kLargeSum = {
+    .id = "large-sum",
+    .rank = 60,
+    .summary = "A sum of many tensors trades nodes against memory.",
+    .text = kLargeSumText,
+    .find = find_large_sums,
 };
 
 }  // namespace graphloop::advice

@@ -1,7 +1,4 @@
 // The rule for ops that are made between runs.
-#include <array>
-
-#include "advice/fixes/fixes.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 
@@ -30,15 +27,8 @@ for step in range(steps):
 
 It is a warning from 10 rounds of building and running, or from 3 that add 200 nodes or 1 MB, and
 an error when the graph was finalized. Ops made inside helpers and methods count too. Growth that
-stops in the first half of its loop, as a cache of ops does, gets only a note.
-
-| fix | what it does |
-|---|---|
-| `hoist` | Moves the building before the loop, into `__init__` or to the top level, and feeds what varies. |
-| `load` | Sets a variable with `Variable.load`, which makes no node. |
-| `advance-variable` | Keeps a tensor that is extended in each turn in a variable, with one `assign`. |
-| `build-once` | Moves the building into a cached function, so that it happens on first use. |
-| `reset-graph` | Calls `tf.reset_default_graph()` in each turn, if each has a session of its own. |
+stops in the first half of its loop, as a cache of ops does, gets only a note. So does setting each
+variable once.
 )";
 
 std::vector<Fault> find_ops_in_loops(const Profile& profile) {
@@ -59,15 +49,14 @@ std::vector<Fault> find_ops_in_loops(const Profile& profile) {
   return faults;
 }
 
-constexpr std::array kOpInLoopFixes = {&kHoist, &kLoadVariable, &kAdvanceVariable, &kBuildOnce,
-                                       &kResetGraph};
-
 }  // namespace
 
-const Rule kOpInLoop = {
-    {"op-in-loop", "Ops are made between runs, so the graph grows at every step.", kOpInLoopText},
-    find_ops_in_loops,
-    kOpInLoopFixes,
+extern const Rule kOpInLoop = {
+    .id = "op-in-loop",
+    .rank = 20,
+    .summary = "Ops are made between runs, so the graph grows at every step.",
+    .text = kOpInLoopText,
+    .find = find_ops_in_loops,
 };
 
 }  // namespace graphloop::advice

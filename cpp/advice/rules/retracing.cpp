@@ -1,7 +1,4 @@
 // The rule for a tf.function that is traced again and again.
-#include <array>
-
-#include "advice/fixes/fixes.h"
 #include "advice/rewrite/bindings.h"
 #include "advice/rewrite/traced.h"
 #include "advice/rules/rules.h"
@@ -28,17 +25,13 @@ for step in range(1000):
 ```
 
 It is a warning from 6 traces made by the same calls. A function that is made again because it
-closes over a new model has to be traced again, and gets only a note.
-
-| fix | what it does |
-|---|---|
-| `pass-tensors` | Passes Python numbers as tensors, and casts them in the body where needed. |
-| `input-signature` | Declares the arguments, with `None` for each dimension that changes. |
-| `define-once` | Moves the function out of the loop or method, and passes it what it closed over. |
+closes over a new model has to be traced again, and gets only a note. So do fewer than 10 traces
+that are all made in the first quarter of their loop, as those for a few bucket sizes are.
 )";
 
 constexpr size_t kFewestTraces = 3;
 constexpr size_t kTracesThatWarn = 6;
+constexpr size_t kMostBuckets = 9;
 
 using Reason = modules::TraceReason::Kind;
 
@@ -52,6 +45,12 @@ bool has_new_model_each_time(const Profile& profile, const Node& definition) {
   const bool is_method = class_of_method(definition) != nullptr;
   return std::any_of(variables.begin(), variables.end(), is_new) ||
          (is_method && is_new(&definition[0][0]));
+}
+
+bool are_a_few_buckets(const Profile& profile, const Fault& fault) {
+  const Trace& last = *fault.traces.back();
+  return fault.traces.size() <= kMostBuckets && !last.loops.empty() &&
+         profile.turns_of(*last.loops[0].node) >= 4 * (last.turn + 1);
 }
 
 std::string cause_of_traces(const Fault& fault) {
@@ -119,8 +118,9 @@ std::vector<Fault> find_retracing(const Profile& profile) {
     if (fault.loop.node != nullptr) add_locations(finding, {&fault.loop, 1});
     add_locations(finding, fault.targets);
 
-    const bool unavoidable =
-        is_made_again(fault) && has_new_model_each_time(profile, *trace.definition.node);
+    const bool unavoidable = is_made_again(fault)
+                                 ? has_new_model_each_time(profile, *trace.definition.node)
+                                 : are_a_few_buckets(profile, fault);
     finding.severity =
         repeats >= kTracesThatWarn && !unavoidable ? Severity::kWarning : Severity::kInfo;
     finding.message =
@@ -134,14 +134,14 @@ std::vector<Fault> find_retracing(const Profile& profile) {
   return faults;
 }
 
-constexpr std::array kRetracingFixes = {&kDefineOnce, &kPassTensors, &kInputSignature};
-
 }  // namespace
 
-const Rule kRetracing = {
-    {"retracing", "A tf.function builds a new graph for call after call.", kRetracingText},
-    find_retracing,
-    kRetracingFixes,
+extern const Rule kRetracing = {
+    .id = "retracing",
+    .rank = 40,
+    .summary = "A tf.function builds a new graph for call after call.",
+    .text = kRetracingText,
+    .find = find_retracing,
 };
 
 }  // namespace graphloop::advice

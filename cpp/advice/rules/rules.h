@@ -1,4 +1,4 @@
-// The rules, and what they share for wording a finding.
+// What the rules share: wording a finding, and two readings of the profile.
 #pragma once
 
 #include <span>
@@ -7,13 +7,6 @@
 #include "advice/rule.h"
 
 namespace graphloop::advice {
-
-extern const Rule kUnrolledLoop;
-extern const Rule kOpInLoop;
-extern const Rule kGraphPerItem;
-extern const Rule kRetracing;
-extern const Rule kLargeConstant;
-extern const Rule kLargeSum;
 
 /// Fills in the finding's totals from the fault's growth, and its locations from the line that
 /// makes the most.
@@ -26,6 +19,9 @@ void add_locations(Finding& finding, std::span<const Place> frames);
 std::string describe_turn(const Finding& finding);
 /// "1 turn", "2,000 turns"
 std::string count_of(int64_t count, std::string_view noun);
+
+/// Whether a loop goes over variables, layers or other parts of a model, and not over data or time.
+bool goes_over_parts(const Profile& profile, const Node& loop);
 
 /// The faults of graphs that grow between runs, which two rules divide between them. A fault's
 /// targets are the loops to leave, outermost first, or else the function that is called again.

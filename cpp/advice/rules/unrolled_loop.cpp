@@ -1,7 +1,4 @@
 // The rule for a Python loop that copies its body into the graph.
-#include <array>
-
-#include "advice/fixes/fixes.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 
@@ -29,44 +26,36 @@ _, a = tf.while_loop(lambda step, a: step < 1000000, loop_body, [0, a])
 ```
 
 It is a warning from 16 turns that add 64 nodes, or from 8 that add 1,000. A loop that makes
-variables is building layers, and one that goes over variables or over tensors of different shapes
-has no other form, so neither is reported.
-
-| fix | what it does |
-|---|---|
-| `while-loop` | In 1.x, makes the body a function for `tf.while_loop`. Appended lists become a `TensorArray`. |
-| `tf-range` | In a `tf.function`, loops over `tf.range`, with the casts, start values and `TensorArray` that needs. |
-| `map-fn` | Turns a list comprehension into `tf.map_fn`. |
-| `vectorise` | Computes all turns at once by broadcasting, when they do not depend on each other. |
-| `variable` | In 1.x, keeps the state in a variable and runs one `assign` for each turn. |
-| `feed-back` | In 1.x, builds one turn and runs it repeatedly, feeding it its own result. |
+variables in every turn is building layers, and one that goes over variables, layers, named inputs or
+tensors of different shapes has no other form, so neither is reported. A shorter loop inside a loop
+of the graph's gets a note.
 )";
 
 constexpr int64_t kManyTurns = 16;
 constexpr int64_t kManyTurnsNodes = 64;
 constexpr int64_t kSomeTurns = 8;
 constexpr int64_t kSomeTurnsNodes = 1000;
+constexpr int64_t kInnerTurns = 5;
+constexpr int64_t kInnerNodes = 32;
 
-/// Whether each turn has parameters of its own, as layers and per-variable updates do.
+/// Whether each turn has parameters or inputs of its own, as layers and features do.
 bool has_parts_for_each_turn(const Profile& profile, const Node& loop) {
-  const Node& whole = loop.is(NodeKind::kCompFor) ? *loop.parent : loop;
-  for (const Growth* growth : profile.growth_in(whole)) {
-    if (growth->makes_variables && growth->turns > 1) return true;
+  for (const Growth* growth :
+       profile.growth_in(loop.is(NodeKind::kCompFor) ? *loop.parent : loop)) {
+    if (growth->remakes_variables || (growth->makes_placeholders && growth->turns > 1)) return true;
   }
-  const Nodes differing = find_all(whole, [&](const Node& node) {
-    const auto found = profile.values.find(&node);
-    if (found == profile.values.end() || !found->second.varies) return false;
-    const Observed& seen = found->second;
-    if (seen.last.kind == Kind::kVariable && !seen.last.is_list) {
-      return !node.is(NodeKind::kCall) &&
-             !node.is_statement();  // An assign returns a variable too.
-    }
-    if (loop.is(NodeKind::kWhile) || !within(node, loop[0]) || seen.last.is_list) return false;
-    return seen.last.kind == Kind::kOther ||
-           (seen.last.is_tensor() &&
-            (seen.shape != seen.last.shape || seen.shape != seen.first.shape));
-  });
-  return !differing.empty();
+  return goes_over_parts(profile, loop);
+}
+
+/// Whether the fault's loop is in the body of a loop of the graph's.
+bool is_in_graph_loop(const Profile& profile, const Fault& fault) {
+  for (const Place& frame : fault.growth[0]->stack) {
+    if (callee_name(*frame.node) == "while_loop") return true;
+  }
+  for (const Node* outer = fault.loop.node; outer != nullptr; outer = outer->parent) {
+    if (outer->is(NodeKind::kFor) && profile.value((*outer)[1]).is_tensor()) return true;
+  }
+  return false;
 }
 
 /// The loops that repeat a stack with no run in between, outermost first. Short ones around a long
@@ -150,10 +139,12 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
     for (const Growth* growth : fault.growth) all_turns = std::max(all_turns, growth->turns);
     measure_growth(fault, all_turns);
     const int64_t nodes = fault.finding.nodes;
-    if (turns < kSomeTurns) continue;
+    const bool is_inner = turns >= kInnerTurns && is_in_graph_loop(profile, fault);
+    if (turns < kSomeTurns && !is_inner) continue;
     const bool is_long = turns >= kManyTurns && !makes_terms_of_a_sum(profile, turns);
-    const bool warns = nodes >= (is_long ? kManyTurnsNodes : kSomeTurnsNodes);
-    if (!warns && !is_long) continue;
+    const bool warns =
+        turns >= kSomeTurns && nodes >= (is_long ? kManyTurnsNodes : kSomeTurnsNodes);
+    if (!warns && !is_long && (!is_inner || nodes < kInnerNodes)) continue;
     fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
     word_unrolled_loop(profile, fault.finding);
 
@@ -170,16 +161,14 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
   return faults;
 }
 
-constexpr std::array kUnrolledLoopFixes = {&kVectorise, &kWhileLoop,     &kTfRange,
-                                           &kMapFn,     &kVariableState, &kFeedBack};
-
 }  // namespace
 
-const Rule kUnrolledLoop = {
-    {"unrolled-loop", "A Python loop copies its body into the graph for every turn.",
-     kUnrolledLoopText},
-    find_unrolled_loops,
-    kUnrolledLoopFixes,
+extern const Rule kUnrolledLoop = {
+    .id = "unrolled-loop",
+    .rank = 10,
+    .summary = "A Python loop copies its body into the graph for every turn.",
+    .text = kUnrolledLoopText,
+    .find = find_unrolled_loops,
 };
 
 }  // namespace graphloop::advice

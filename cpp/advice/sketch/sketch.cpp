@@ -44,13 +44,15 @@ bool needs_sketch(const modules::Program& program) {
   if (program.ending() != modules::Ending::kFinished) return false;
   // A search for files that are not here finds none, and the loop over them is never entered.
   const std::string_view text = sources[0]->text;
+  const bool runs_graphs = mentions(text, "sess.run(") || mentions(text, "session.run(");
   const bool seeks_files = mentions(text, "glob(") || mentions(text, "os.walk(");
   return program.exit_status() != 0 || (seeks_files && program.totals().session_runs < 3) ||
-         (program.used_tensorflow() && !did_tensorflow_work(program));
+         ((program.used_tensorflow() || runs_graphs) && !did_tensorflow_work(program));
 }
 
 modules::ProgramOptions for_sketch(modules::ProgramOptions options) {
   options.observers.clear();
+  options.epilogue.clear();
   options.enforce_finalize = false;
   options.virtual_clock = true;
   options.limits.seconds = std::min(options.limits.seconds, kSketchSeconds);

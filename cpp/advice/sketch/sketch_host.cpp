@@ -14,6 +14,10 @@ namespace {
 /// A loop runs freely for this many turns in all. After that each entry gets fewer and fewer, so
 /// that nested loops do not multiply.
 constexpr int64_t kFreeTurns = 1200;
+/// One that runs graphs has shown what it does much sooner.
+constexpr int64_t kFreeRunningTurns = 64;
+/// A test that waits on a counter is doubted once it has come out the same this often.
+constexpr int64_t kStreakToDoubt = 8;
 constexpr size_t kMostListed = 12;
 
 void add_once(std::vector<std::string>& list, std::string item) {
@@ -32,6 +36,27 @@ bool is_users_function(const python::Value& value) {
   return function != nullptr && function->file().is_user();
 }
 
+int64_t activity_of(python::Vm& vm) {
+  const modules::Runtime& runtime = modules::Runtime::of(vm);
+  return runtime.session_runs + std::ssize(runtime.finished_traces());
+}
+
+/// `if step % 1000 == 0` or `if len(memory) < warm_up`, but not a test that ends the work.
+bool waits_on_a_counter(const Node& branch) {
+  const Node& body = branch[1];
+  if (has_kind(body, {NodeKind::kBreak, NodeKind::kRaise}) ||
+      (has_kind(body, {NodeKind::kReturn}) && has_kind(body, {NodeKind::kCall}))) {
+    return false;
+  }
+  return !find_all(branch[0], [](const Node& node) {
+            if (node.is(NodeKind::kBinary)) return node.binary_op() == python::BinaryOp::kMod;
+            if (!node.is(NodeKind::kCompare)) return false;
+            const python::CompareOp op = node.compare_op(0);
+            return op == python::CompareOp::kLt || op == python::CompareOp::kLe ||
+                   op == python::CompareOp::kGt || op == python::CompareOp::kGe;
+          }).empty();
+}
+
 python::Value sketch_install(python::Vm& vm, const python::Args& args) {
   args.expect(2);
   vm.state<SketchHost>().install(vm, args[0], args.drop(1).self<python::Type>());
@@ -48,8 +73,7 @@ python::Value sketch_note_run(python::Vm& vm, const python::Args& args) {
 }
 
 python::Value sketch_activity(python::Vm& vm, const python::Args& /*args*/) {
-  const modules::Runtime& runtime = modules::Runtime::of(vm);
-  return python::Value::integer(runtime.session_runs + std::ssize(runtime.finished_traces()));
+  return python::Value::integer(activity_of(vm));
 }
 
 python::Value sketch_next_uncalled(python::Vm& vm, const python::Args& /*args*/) {
@@ -104,9 +128,13 @@ python::Value SketchHost::next_uncalled() {
   return python::Value::none();
 }
 
-bool SketchHost::turn_begins(python::Vm& /*vm*/, const python::LoopEvent& event) {
-  const int64_t total = ++turns_[event.loop.node];
-  if (total <= kFreeTurns || event.turns < (total < 2 * kFreeTurns ? 4 : 1)) return true;
+bool SketchHost::turn_begins(python::Vm& vm, const python::LoopEvent& event) {
+  const int64_t activity = activity_of(vm);
+  has_run_ = activity > 0;
+  Turns& turns = turns_[event.loop.node];
+  if (turns.taken++ == 0) turns.activity = activity;
+  const int64_t free = activity > turns.activity ? kFreeRunningTurns : kFreeTurns;
+  if (turns.taken <= free || event.turns < (turns.taken < 2 * free ? 4 : 1)) return true;
   assume("A long loop takes only some of its turns.");
   return false;
 }
@@ -123,6 +151,18 @@ void SketchHost::function_entered(python::Vm& /*vm*/, python::Function& function
 bool SketchHost::claims(const python::Value& value) const {
   const auto* range = value.as<python::Range>();
   return range != nullptr ? range->length > kFreeTurns : &value.object()->type() == opaque_class_;
+}
+
+// A sketch's loops are too short for their counters to get anywhere.
+bool SketchHost::doubts(const python::Place& branch, const python::Value& test) {
+  const Node& statement = statement_of(*branch.node);
+  if (!has_run_ || !test.is_number() || !statement.is(NodeKind::kIf)) return false;
+  Branch& seen = branches_[&statement];
+  const bool outcome = test.as_double() != 0;
+  seen.streak = std::exchange(seen.last, outcome) == outcome ? seen.streak + 1 : 1;
+  if (seen.streak >= kStreakToDoubt && !seen.is_doubted)
+    seen.is_doubted = waits_on_a_counter(statement);
+  return seen.is_doubted.value_or(false);
 }
 
 bool SketchHost::supervises(const python::Value& callee) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -32,6 +33,7 @@ class SketchHost final : public python::Host {
 
   bool stages() const override { return true; }
   bool claims(const python::Value& value) const override;
+  bool doubts(const python::Place& branch, const python::Value& test) override;
   bool supervises(const python::Value& callee) const override;
   python::Value handler() const override { return handler_; }
 
@@ -41,13 +43,25 @@ class SketchHost final : public python::Host {
                                   const python::Value& exception) override;
 
  private:
+  struct Turns {
+    int64_t taken = 0;     ///< Over all entries of the loop.
+    int64_t activity = 0;  ///< Before the first.
+  };
+  struct Branch {
+    int64_t streak = 0;  ///< How often in a row its test has come out as `last`.
+    bool last = false;
+    std::optional<bool> is_doubted;
+  };
+
   python::Value opaque(python::Vm& vm, std::string_view label) const;
   python::Value named(python::Vm& vm, std::string_view name, std::vector<std::string>& list);
 
   python::Value handler_;
   python::Type* opaque_class_ = nullptr;
   std::unordered_map<std::string, python::Value> by_name_;
-  std::unordered_map<const python::Node*, int64_t> turns_;  ///< Of each loop, over all its entries.
+  std::unordered_map<const python::Node*, Turns> turns_;
+  std::unordered_map<const python::Node*, Branch> branches_;
+  bool has_run_ = false;  ///< A graph was run or traced before some turn.
   std::deque<python::Ref<python::Function>> defined_;
   std::unordered_set<const python::Node*> entered_;
 

@@ -11,7 +11,7 @@ constexpr int64_t kMostSessionTurns = 20'000;
 constexpr int kManyTurnsForAVariant = 100;
 
 bool is_unfetched(const Profile& profile, const Fault& fault) {
-  if (!profile.tf1) return false;
+  if (!profile.tf1 || fault.gain == Gain::kGraphBytes) return false;
   for (const Growth* growth : fault.growth) {
     if (growth->rounds > 1 || growth->after_finalize) return false;
     for (const RunSite& site : profile.run_sites) {
@@ -70,7 +70,7 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
   // Of a run that was cut short while it unrolled, there is nothing to compare with.
   const bool never_ran = baseline.program().ending() != modules::Ending::kFinished &&
                          baseline.program().ending() != modules::Ending::kFailed &&
-                         fault.finding.rule == kUnrolledLoop.page.id;
+                         fault.finding.rule == "unrolled-loop";
   if (never_ran || (proposal.runs_each_turn && fault.finding.turns > kMostSessionTurns)) {
     rounds_.push_back({Purpose::kVariant, {.turns = kManyTurnsForAVariant}});
   } else {
@@ -84,7 +84,13 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
 std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_original,
                                                 bool controlled) const {
   modules::ProgramOptions options = with_source(options_, fix_.file, fix_.path, std::move(source));
-  options.enforce_finalize = !is_original;
+  // The graph stays open to the ops of another finding, which will have a fix of its own.
+  const bool has_other_refusals =
+      std::any_of(profile_.growth.begin(), profile_.growth.end(), [&](const Growth& growth) {
+        return growth.after_finalize && std::find(fault_.growth.begin(), fault_.growth.end(),
+                                                  &growth) == fault_.growth.end();
+      });
+  options.enforce_finalize = !is_original && !has_other_refusals;
   return std::make_unique<Trial>(std::move(options), controlled);
 }
 
@@ -175,16 +181,18 @@ void Verification::check_size() {
   fix_.after = fixed_->outcome();
   const Outcome& before = *fix_.before;
   const Outcome& after = *fix_.after;
-  // Advice is for comparing, and a program that a finalized graph killed gains by running at all.
-  if (fault_.finding.severity != Severity::kWarning) return;
-  if (fault_.finding.rule == kLargeSum.page.id) {
+  // A note on a sum is for comparing, and a program that a finalized graph killed gains by running
+  // at all.
+  const Severity severity = fault_.finding.severity;
+  if (severity == Severity::kError) return;
+  if (fault_.gain == Gain::kPeakBytes) {
+    if (severity == Severity::kInfo) return;
     return record({{"less memory", after.tensor_peak_bytes < before.tensor_peak_bytes,
                     cat("a peak of ", format_bytes(after.tensor_peak_bytes), ", from ",
                         format_bytes(before.tensor_peak_bytes))}});
   }
-  const bool smaller = fault_.finding.rule == kLargeConstant.page.id
-                           ? after.graph_bytes < before.graph_bytes
-                           : after.nodes < before.nodes;
+  const bool smaller = fault_.gain == Gain::kGraphBytes ? after.graph_bytes < before.graph_bytes
+                                                        : after.nodes < before.nodes;
   record({{"smaller graph", smaller,
            cat(count_of(after.nodes, "node"), " (", format_bytes(after.graph_bytes), "), from ",
                format_count(before.nodes), " (", format_bytes(before.graph_bytes), ")")}});
@@ -225,7 +233,10 @@ void Verification::judge_variant(const Variant& variant) {
       fixed_->program().ending() == modules::Ending::kFailed) {
     return record({{variant.name(), false, describe_error(*fixed_->program().error())}});
   }
-  if (!fix_.after) check_size();
+  if (!fix_.after) {
+    check_size();
+    fix_.after->turns = variant.turns;
+  }
   const std::vector<Check> checks = compare(original_->behaviour(), fixed_->behaviour());
   if (const Check* failed = first_failed(checks)) {
     return record({{variant.name(), false, cat(failed->name, ": ", failed->detail)}});

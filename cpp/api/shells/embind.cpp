@@ -120,6 +120,7 @@ Request request_from(const val& js) {
   read_into(request.source, js["source"]);
   read_into(request.file, js["file"]);
   read_into(request.arguments, js["args"]);
+  request.example = optional_of<std::string>(js["example"]);
   read_into(request.project, js["project"]);
   read_into(request.backend, js["backend"]);
   read_into(request.verify, js["verify"]);

@@ -192,6 +192,10 @@ bool Interpreter::stage(Frame& frame, const Instruction& instruction) {
     }
   } else {
     host = claimant(frame.peek());
+    for (Host* candidate : hosts_) {
+      if (host != nullptr || kind != StageKind::kIf) break;
+      if (candidate->doubts(frame.place(), frame.peek())) host = candidate;
+    }
   }
   const Value method = handler_method(host, kMethods[instruction.flag]);
   if (method.empty()) return true;

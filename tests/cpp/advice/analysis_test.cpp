@@ -1,4 +1,5 @@
-// The analysis and the fixer as jobs: limits, stopping, verdicts and several files.
+// The analysis and the fixer as jobs: limits, stopping, verdicts and several files. What
+// each fix writes is tested in tests/node, where a run costs far less than under the sanitizers.
 #include <catch2/catch_test_macros.hpp>
 
 #include "advice/support.h"
@@ -108,6 +109,18 @@ for i in range(12):
     print(sess.run(tf.add(1, 2)), time.time() - start, len(sess.graph.get_operations()))
 )"});
   CHECK(analysis->findings()[0].fixes[0].verdict == Verdict::kVerified);
+}
+
+TEST_CASE("each kind of rewriting is sound under the sanitizers") {
+  for (const std::string_view name :
+       {"rnn-over-unstack.tf1", "kernel-matrix.tf1", "ops-in-method.tf1", "iterator-per-epoch.tf1",
+        "chain-per-sentence.tf1", "embedding.tf1", "function-in-method.tf2", "changing-shapes.tf2"}) {
+    INFO(name);
+    const std::string source = read_file(cat(TESTS_FOLDER "/fixes/", name, ".py"));
+    const auto analysis = analyse({.source = source}, false);
+    REQUIRE(!analysis->findings().empty());
+    CHECK(!analysis->findings()[0].fixes.empty());
+  }
 }
 
 TEST_CASE("output is compared up to the rounding of floats") {

@@ -18,19 +18,11 @@ _FLAGS = "break_", "continue_", "do_return"
 _LONG_COUNTS = "step", "iter", "epoch", "episode", "time", "seq"
 _SHORT_COUNTS = "layer", "depth", "block", "gpu", "tower", "head"
 
-# The first turns, then those on which `step % 100 == 0` and the like are true.
-_ROUND_NUMBERS = 20, 50, 100, 500, 1000, 5000, 10000
-_SAMPLED_TURNS = sorted(
-    {
-        *range(_UNROLLED_TURNS),
-        *[n * scale - back for scale in _ROUND_NUMBERS for n in range(1, 13) for back in (0, 1)],
-    }
-)
-
 
 def if_stmt(test: Any, region: Any) -> None:
     """Takes both branches. One that raises is taken to be an error check, and is forgotten."""
-    _sketching.assume("Both sides of a branch on an unknown value are taken.")
+    cause = "an unknown value" if isinstance(test, Opaque) else "a counter"
+    _sketching.assume(f"Both sides of a branch on {cause} are taken.")
     before = region.get_state()
     outcomes = []
     for branch in region.body, region.orelse:
@@ -89,7 +81,7 @@ def loop_test(test: Any, region: Any) -> bool:
 def for_stmt(iterable: Any, region: Any) -> Any:
     if isinstance(iterable, range):
         _sketching.assume("A long loop takes only some of its turns.")
-        return [iterable[turn] for turn in _SAMPLED_TURNS if turn < len(iterable)]
+        return iterable[:_UNROLLED_TURNS]
     _note_turns()
     return _items(iterable)
 
@@ -109,7 +101,7 @@ def _items(iterable: Opaque) -> Iterator[Any]:
         if any(word in name for word in _SHORT_COUNTS):
             turns = range(FEW)
         else:
-            turns = _SAMPLED_TURNS
+            turns = range(_UNROLLED_TURNS)
             least = _UNROLLED_TURNS if any(word in name for word in _LONG_COUNTS) else FEW
     elif iterable._symbolic and _tensorflow.default_graph().building_function:
         turns = range(1)  # AutoGraph would make one loop in the graph.

@@ -43,12 +43,19 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return run(_tensorflow.default_graph(), args[0] if args and name == "run" else None)
     if name in knowledge.BUILDING_METHODS:
         return add_nodes(name)
+    if path.startswith("tensorflow") and _uses_graph_object(path, name):
+        return add_nodes(name)
     if "keras" in path.lower() or path in ("K", "") or name in knowledge.KERAS_RUNS:
         return _call_keras(path, name, args, result)
     if path.startswith("tensorflow") and "(" not in callee._label:
         builds = all(knowledge.builds_nodes(part, name) for part in path.split("."))
         return add_nodes(name) if builds else result
     return _apply_layer(callee._label, args, result)
+
+
+def _uses_graph_object(path: str, name: str) -> bool:
+    """Whether this samples from a distribution, say, or applies a module of TensorFlow Hub."""
+    return name == "Module()" or (path.endswith("()") and name in knowledge.DISTRIBUTION_METHODS)
 
 
 def _is_run(callee: Opaque, path: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:

@@ -48,6 +48,8 @@ BUILDING_METHODS = frozenset(
     get_next make_one_shot_iterator make_initializable_iterator make_initializer""".split()
 )
 
+DISTRIBUTION_METHODS = frozenset("sample prob log_prob entropy kl_divergence mean mode".split())
+
 KERAS_MODELS = frozenset("Sequential Model load_model model_from_json clone_model".split())
 KERAS_RUNS = frozenset(
     """fit fit_generator predict predict_classes predict_on_batch predict_generator evaluate

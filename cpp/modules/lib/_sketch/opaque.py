@@ -25,7 +25,7 @@ class Opaque:
     _label = "?"
     _symbolic = False  # It is a tensor or an op of a graph.
     _owner_symbolic = False  # It is an attribute of one.
-    _computed = False  # Arithmetic made it, which was an op if its operands were tensors.
+    _computed = False  # An operator made it, which was an op if its operands were tensors.
     _counts = False  # As a loop's iterable it gives 0, 1, 2... (or pairs that start so).
     _pairs = False
 
@@ -56,7 +56,9 @@ class Opaque:
         # With a plain index, it may as well be a list of tensors.
         if self._symbolic and isinstance(key, (slice, tuple)):
             return add_nodes()
-        return self._part()
+        part = self._part()
+        part._computed = isinstance(key, tuple) and any(isinstance(each, slice) for each in key)
+        return part
 
     def __setitem__(self, key: Any, value: Any) -> None:
         pass

@@ -1,0 +1,57 @@
+// Each program in tests/fixes has a .snap beside it: its findings, and each fix with its verdict
+// and its diff. Run vitest with --update to write them, and read what changed.
+import { readdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { diffArrays } from "diff";
+import { expect, test } from "vitest";
+import { builtEngine } from "../../tools/lib/engine.js";
+
+const { check, rules } = await builtEngine();
+const FOLDER = "tests/fixes";
+const filesEnding = (ending) => readdirSync(FOLDER).filter((name) => name.endsWith(ending));
+const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
+
+/** Every line of both texts, marked " ", "-" or "+". */
+function wholeDiff(before, after) {
+  const lines = (text) => text.replace(/\n$/, "").split("\n");
+  return diffArrays(lines(before), lines(after))
+    .flatMap(({ added, removed, value }) =>
+      value.map((line) => (added ? `+${line}` : removed ? `-${line}` : line && ` ${line}`)),
+    )
+    .join("\n");
+}
+
+function describeFix({ id, status, title, checks, reason, edits }, source) {
+  const fixed = edits.reduceRight(
+    (text, edit) => text.slice(0, edit.from) + edit.text + text.slice(edit.to),
+    source,
+  );
+  const evidence = status === "verified" ? checks.map(({ name }) => name).join("; ") : reason;
+  return `\n@@ ${id}, ${status}: ${title}\n@@ ${evidence}\n${wholeDiff(source, fixed)}\n`;
+}
+
+function describeFinding({ severity, rule, lines, message, advice, fixes }, source) {
+  const head = `== ${severity} ${rule} at ${lines.join(" ")}\n== ${message}\n`;
+  if (fixes.length === 0) return `${head}== ${advice}\n`;
+  return head + fixes.map((fix) => describeFix(fix, source)).join("");
+}
+
+test.each(filesEnding(".py"))("%s matches its snapshot", async (program) => {
+  const source = read(program);
+  const { inconclusive, findings } = await check(source, { verify: true });
+  const text =
+    (inconclusive ? `== inconclusive: ${inconclusive}\n` : "") +
+    findings.map((finding) => describeFinding(finding, source)).join("");
+  await expect(text || "== no findings\n").toMatchFileSnapshot(
+    resolve(FOLDER, program.replace(/py$/, "snap")),
+  );
+});
+
+test("every fix that a rule's page lists is verified in some snapshot", async () => {
+  const snapshots = filesEnding(".snap").map(read).join("");
+  const listed = (await rules()).flatMap(({ page }) =>
+    Array.from(page.split("| fix |")[1].matchAll(/^\| `([\w-]+)`/gm), ([, id]) => id),
+  );
+  expect(listed).toContain("while-loop");
+  expect(listed.filter((id) => !snapshots.includes(`@@ ${id}, verified`))).toEqual([]);
+});
