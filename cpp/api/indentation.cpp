@@ -144,4 +144,20 @@ std::vector<advice::Edit> remove_margin(std::span<const Statement> statements) {
   return edits;
 }
 
+std::vector<advice::Edit> expand_mixed_tabs(std::string_view source,
+                                            std::span<const Statement> statements, uint32_t width) {
+  std::vector<advice::Edit> edits;
+  bool has_spaces = false;
+  for (const Statement& statement : statements) {
+    const std::string_view indent = source.substr(statement.line_begin, statement.indent);
+    has_spaces = has_spaces || indent.find(' ') != std::string_view::npos;
+    if (indent.find('\t') == std::string_view::npos) continue;
+    std::string spaces;
+    for (const char c : indent) spaces.append(c == ' ' ? 1 : width - spaces.size() % width, ' ');
+    edits.push_back({statement.line_begin, statement.line_begin + statement.indent, spaces});
+  }
+  if (!has_spaces) edits.clear();
+  return edits;
+}
+
 }  // namespace graphloop::api

@@ -1,9 +1,10 @@
-// Guesses the blocks of a program that has lost some or all of its indentation.
+// Guesses the blocks of a program whose indentation is lost or inconsistent.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "advice/finding.h"
@@ -23,5 +24,9 @@ std::vector<advice::Edit> indent_blocks(std::span<const Statement> statements);
 
 /// Removes the margin of all statements but the first, as when a selection began after it.
 std::vector<advice::Edit> remove_margin(std::span<const Statement> statements);
+
+/// Spells each indent in spaces, if some have tabs and some spaces.
+std::vector<advice::Edit> expand_mixed_tabs(std::string_view source,
+                                            std::span<const Statement> statements, uint32_t width);
 
 }  // namespace graphloop::api

@@ -89,17 +89,34 @@ std::optional<std::string_view> after_prompt(std::string_view line, std::string_
   return line.substr(line.starts_with(' ') ? 1 : 0);
 }
 
+/// The first line with a prompt, other than in a string as a doctest's is.
+Lines::iterator first_prompt(Lines& lines) {
+  LineScanner scanner;
+  return std::ranges::find_if(lines, [&](std::string_view line) {
+    if (scanner.at_statement() && (after_prompt(line, ">>>") || after_prompt(line, "In ["))) {
+      return true;
+    }
+    scanner.scan(line);
+    return false;
+  });
+}
+
 /// Strips the prompts of a session, drops its output, and gives the prompt for a further line.
 std::string drop_prompts(Lines& lines) {
-  const auto first = std::ranges::find_if(lines, has_code);
+  const auto first = first_prompt(lines);
   if (first == lines.end()) return "";
+  // What comes before it is the interpreter's greeting, or code whose prompt was not selected.
+  const bool has_greeting = std::any_of(lines.begin(), first, [](std::string_view line) {
+    line = unindented(line);
+    return line.starts_with("Python ") || line.starts_with("Type ") || line.starts_with("$ ");
+  });
+  if (has_greeting) std::for_each(lines.begin(), first, blank_out);
   const bool is_python = after_prompt(*first, ">>>").has_value();
   const auto first_input = after_prompt(*first, "In [");
-  if (!is_python && !first_input) return "";
   // In a terminal all input has a prompt. A notebook has one above each cell.
   const bool is_terminal = is_python || !first_input->empty();
   bool in_output = false;
-  for (std::string_view& line : lines) {
+  for (std::string_view& line : std::span(first, lines.end())) {
     auto code = after_prompt(line, is_python ? ">>>" : "In [");
     if (!code) code = after_prompt(line, is_python ? "..." : "...:");
     in_output = !code && (is_terminal || in_output || after_prompt(line, "Out["));
@@ -126,8 +143,15 @@ std::string drop_margin(Lines& lines) {
   return std::string(margin);
 }
 
-/// `%matplotlib inline`, `%%time` or `!pip install`. No Python statement starts so.
+/// `%matplotlib inline`, `%%time`, `!ls`, `files = !ls`, `pip install x` or `tf.add?`. No Python
+/// statement starts so.
 bool is_magic(std::string_view statement) {
+  const auto is_dotted_name = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '.';
+  };
+  const std::string_view rest(std::ranges::find_if_not(statement, is_dotted_name), statement.end());
+  if (rest.starts_with('?') || rest.starts_with(" = !") || rest.starts_with(" = %")) return true;
+  if (statement.starts_with("pip install ")) return true;
   const size_t name = statement.find_first_not_of('%');
   if (name == 0) return statement.starts_with('!');
   return name <= 2 && std::isalpha(static_cast<unsigned char>(statement[name])) != 0;

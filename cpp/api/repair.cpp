@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 #include "api/indentation.h"
 #include "base/text.h"
@@ -19,7 +20,7 @@ namespace utf8 = python::utf8;
 /// Far more than anyone pastes. The scan looks ahead, and cannot pause.
 constexpr size_t kLongestRepaired = 256 << 10;
 
-enum class Damage : uint8_t { kQuotes, kSigns, kComments, kMargin, kIndentation };
+enum class Damage : uint8_t { kQuotes, kSigns, kEntities, kComments, kTabs, kMargin, kIndentation };
 
 struct Wording {
   std::string_view cause;
@@ -29,7 +30,10 @@ struct Wording {
 constexpr auto kWordings = std::to_array<Wording>({
     {"Python needs straight quotes, and these were made curly", "straighten the quotes"},
     {"Python needs plain signs, and this is a typographic one", "use plain signs"},
+    {"The text seems to have been escaped for HTML", "undo the HTML escapes"},
     {"A comment in Python starts with #, not //", "start comments with #"},
+    {"Tabs and spaces are mixed, so the indentation depends on the width of a tab",
+     "turn the tabs into spaces"},
     {"The first line seems to have lost the indentation that the others have", "align the lines"},
     {"The indentation seems to have been lost in copying",
      "indent the blocks (a guess: check where each ends)"},
@@ -45,6 +49,14 @@ char32_t plain_form(char32_t code) {
   const char32_t narrow = code - 0xFEE0;
   return code >= 0xFF01 && code <= 0xFF5E && std::ispunct(static_cast<int>(narrow)) ? narrow : code;
 }
+
+struct Entity {
+  std::string_view escaped;
+  char plain;
+};
+
+constexpr auto kEntities = std::to_array<Entity>(
+    {{"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&quot;", '"'}, {"&#39;", '\''}});
 
 bool is_name_part(char32_t code) {
   return code >= 0x80 || code == '_' || std::isalnum(static_cast<int>(code)) != 0;
@@ -100,6 +112,10 @@ class DamageScanner {
       } else if (code == '"' || code == '\'') {
         scan_string(code);
         statement.words.emplace_back("'");
+      } else if (const Entity* entity = entity_here()) {
+        const auto end = static_cast<uint32_t>(at_ + entity->escaped.size());
+        note(Damage::kEntities, {std::exchange(at_, end), end, std::string(1, entity->plain)});
+        statement.words.emplace_back(1, entity->plain);
       } else if (is_name_part(code)) {
         statement.words.emplace_back(name_at(at_));
         at_ += static_cast<uint32_t>(statement.words.back().size());
@@ -116,6 +132,13 @@ class DamageScanner {
     if (statement.words.empty()) return;
     statements.push_back(std::move(statement));
     saw_blank_ = false;
+  }
+
+  const Entity* entity_here() const {
+    for (const Entity& entity : kEntities) {
+      if (source_[at_] == '&' && source_.substr(at_).starts_with(entity.escaped)) return &entity;
+    }
+    return nullptr;
   }
 
   std::string_view name_at(size_t begin) const {
@@ -178,27 +201,44 @@ class DamageScanner {
   bool saw_blank_ = false;
 };
 
-}  // namespace
-
-std::optional<Repair> likely_repair(std::string_view source, int line) {
-  if (source.size() > kLongestRepaired || utf8::find_invalid(source)) return std::nullopt;
-  DamageScanner scan(source);
-  const std::vector<advice::Edit> aligning = remove_margin(scan.statements);
-  scan.add(Damage::kMargin, aligning);
-  if (aligning.empty()) scan.add(Damage::kIndentation, indent_blocks(scan.statements));
-  if (scan.edits.empty()) return std::nullopt;
+/// Its edits take the source past its fault on `line`.
+bool helps(const DamageScanner& scan, std::string_view source, int line) {
+  if (scan.edits.empty()) return false;
   const auto repaired = python::parse("", advice::apply_edits(source, scan.edits));
-  if (repaired->root == nullptr && repaired->fault.line <= line) return std::nullopt;
+  return repaired->root != nullptr || repaired->fault.line > line;
+}
 
+Repair worded(const DamageScanner& scan) {
   std::vector<std::string> causes;
   std::vector<std::string> remedies;
   for (const Damage kind : scan.kinds) {
     causes.emplace_back(kWordings[static_cast<size_t>(kind)].cause);
     remedies.emplace_back(kWordings[static_cast<size_t>(kind)].remedy);
   }
-  Repair repair{cat(join(causes, ". "), '.'), join(remedies, ", and "), std::move(scan.edits)};
+  Repair repair{cat(join(causes, ". "), '.'), join(remedies, ", and "), scan.edits};
   repair.title[0] = static_cast<char>(std::toupper(repair.title[0]));
   return repair;
+}
+
+}  // namespace
+
+std::optional<Repair> likely_repair(std::string_view source, int line) {
+  if (source.size() > kLongestRepaired || utf8::find_invalid(source)) return std::nullopt;
+  const DamageScanner scan(source);
+  const auto with = [&](Damage kind, const std::vector<advice::Edit>& edits) {
+    DamageScanner guess = scan;
+    guess.add(kind, edits);
+    return helps(guess, source, line) ? std::optional(worded(guess)) : std::nullopt;
+  };
+  // Most editors show a tab as four columns, and Python 2 took it for eight.
+  for (const uint32_t width : {4, 8}) {
+    const std::vector<advice::Edit> edits = expand_mixed_tabs(source, scan.statements, width);
+    if (edits.empty()) break;
+    if (auto repair = with(Damage::kTabs, edits)) return repair;
+  }
+  const std::vector<advice::Edit> aligning = remove_margin(scan.statements);
+  return aligning.empty() ? with(Damage::kIndentation, indent_blocks(scan.statements))
+                          : with(Damage::kMargin, aligning);
 }
 
 }  // namespace graphloop::api

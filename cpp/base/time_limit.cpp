@@ -33,7 +33,9 @@ void TimeLimit::hasten(int& countdown) {
 
 void spend(int64_t steps) {
   TimeLimit* limit = in_force;
-  if (limit == nullptr || (limit->steps_ += steps) < kStepsBetweenClocks) return;
+  if (limit == nullptr) return;
+  limit->steps_ += steps;
+  if (limit->steps_ < kStepsBetweenClocks) return;
   limit->steps_ = 0;
   if (limit->countdown_ != nullptr) *limit->countdown_ = 0;
   if (!limit->end_.passed()) return;

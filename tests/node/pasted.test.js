@@ -29,7 +29,10 @@ const FORMS = {
   "a tab on every line": eachLine("\t"),
   ">>> prompts": prompted(">>> ", "... "),
   "In [1]: prompts": prompted("In [1]: ", "   ...: "),
-  "% and ! lines": (text) => `%matplotlib inline\n!pip install tensorflow\n${text}`,
+  "the interpreter's greeting": (text) =>
+    `$ python\nPython 3.6.9 (default)\n[GCC 8.4.0] on linux\n${prompted(">>> ", "... ")(text)}`,
+  "the first prompt left out": (text) => prompted(">>> ", "... ")(text).slice(4),
+  "% and ! lines": (text) => `%matplotlib inline\n!ls\nx = !ls\npip install x\ntf.add?\n${text}`,
   "a Markdown fence": (text) => `It's slow:\n\`\`\`python\n${text}\`\`\`\nWhy?\n`,
   "non-breaking spaces": (text) => text.replace(/^ +/gm, (run) => "\u00A0".repeat(run.length)),
   "no final newline": (text) => text.trimEnd(),
@@ -109,6 +112,9 @@ describe("ambiguous text", () => {
     ["typographic", "print（3 – 1 × 2）\n", "print(3 - 1 * 2)\n"],
     ["starts with #", "// it's a note\nx = 7 // 2\n", "# it's a note\nx = 7 // 2\n"],
     ["starts with #", "n = 2\nx = 7 // n // half of it\n", "n = 2\nx = 7 // n # half of it\n"],
+    ["HTML", "if 1 &lt; 2: x = &quot;a&quot; + '&lt;'\n", `if 1 < 2: x = "a" + '&lt;'\n`],
+    ["are mixed", "if 1:\n\tx = 1\n    y = 2\n", "if 1:\n    x = 1\n    y = 2\n"],
+    ["are mixed", "if 1:\n\tx = 1\n        y = 2\n", "if 1:\n        x = 1\n        y = 2\n"],
     ["first line", "x = 1\n    if x:\n        x = 2\n", "x = 1\nif x:\n    x = 2\n"],
     lost("x = 1\nfor i in range(3):\n    y = i + 1\n    x = x * y\nprint(x)\n"),
     lost("def f(n):\n    for i in range(n):\n        n += i\n    return n\nprint(f(3))\n"),
@@ -127,6 +133,10 @@ describe("ambiguous text", () => {
     expect(error.message).toContain(cause);
     expect(applyEdits(given, error.repair.edits)).toBe(meant);
     expect((await run(meant)).error).toBeNull();
+  });
+
+  test("a terminal's colour codes are named", async () => {
+    expect((await run("\x1b[32mx = 1")).error.message).toContain("non-printable character U+001B");
   });
 
   test.each(["x = (1", "x = = 7 // 2", "1 +\n// a note", "if x:"])(

@@ -53,7 +53,7 @@ export function programsIn(folder: string, root = fs.realpathSync(folder)): stri
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return programsIn(path, root);
-      const real = /\.(py|ipynb)$/.test(entry.name) && realPathWithin(root, path);
+      const real = /\.(py|ipynb)$/i.test(entry.name) && realPathWithin(root, path);
       return real && fs.statSync(real).isFile() ? [path] : [];
     });
 }
@@ -88,7 +88,7 @@ export function readInput(path: string): Input {
   const file = path === "-" ? "<stdin>" : path;
   try {
     const { text, encode } = decodeSource(fs.readFileSync(path === "-" ? 0 : path));
-    const notebook = path.endsWith(".ipynb") ? new Notebook(text) : undefined;
+    const notebook = /\.ipynb$/i.test(path) ? new Notebook(text) : undefined;
     return {
       file,
       source: notebook?.source ?? text,

@@ -154,6 +154,9 @@ class LayoutScanner {
     const char c = peek();
     if (c == ' ' || c == '\t' || c == '\f' || is_line_break(c)) return mask(1, ' ');
     if (c == '#') return skip_comment();
+    if ((c > 0 && c < ' ') || c == '\x7F') {
+      fail(at_, cat("invalid non-printable character ", code_point_label(c)));
+    }
     if (c == '\\') {
       if (!is_line_break(peek(1)))
         fail(at_, "unexpected character after line continuation character");
