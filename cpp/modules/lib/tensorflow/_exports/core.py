@@ -83,6 +83,7 @@ ROWS: list[tuple[str, str, str]] = [
         "assign assign_add assign_sub scatter_update scatter_add scatter_sub scatter_mul "
         "scatter_div scatter_min scatter_max scatter_nd_update scatter_nd_add scatter_nd_sub",
     ),
+    ("state_ops", "tf", "IndexedSlices"),
     ("initializers", "tf", "zeros_initializer=Zeros ones_initializer=Ones"),
     ("initializers", "tf", "constant_initializer=Constant"),
     ("initializers", "tf.initializers", _INITIALIZERS),
@@ -148,7 +149,7 @@ ROWS: list[tuple[str, str, str]] = [
     (
         "flags",
         "v1.flags v1.app.flags",
-        "FLAGS DEFINE_string DEFINE_integer DEFINE_float DEFINE_boolean DEFINE_list "
+        "FLAGS DEFINE_string DEFINE_integer DEFINE_float DEFINE_boolean DEFINE_list DEFINE_enum "
         "DEFINE_bool=DEFINE_boolean",
     ),
     ("logs", "tf", "get_logger"),
@@ -174,6 +175,9 @@ ROWS: list[tuple[str, str, str]] = [
         "set_inter_op_parallelism_threads=tune set_intra_op_parallelism_threads=tune",
     ),
     ("devices", "tf.debugging", "set_log_device_placement=tune"),
+    ("devices", "tf.config tf.config.experimental", "list_logical_devices"),
+    ("devices", "tf.python.client.device_lib", "list_local_devices=list_logical_devices"),
+    ("devices", "tf.config", "set_soft_device_placement=tune"),
     ("devices", "tf.test", "is_gpu_available is_built_with_cuda gpu_device_name"),
     ("strings", "tf.compat", "as_bytes as_text as_str=as_text"),
 ]

@@ -36,6 +36,7 @@ ROWS: list[tuple[str, str, str]] = [
         "reduce_sum reduce_mean reduce_prod reduce_max reduce_min reduce_all reduce_any "
         "reduce_logsumexp add_n cumsum",
     ),
+    ("reductions", "v1 v1.math", "count_nonzero=count_nonzero_v1"),
     ("reductions", "v1 tf.math", "cumprod count_nonzero"),
     (
         "segments",
@@ -47,7 +48,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("segments", "tf", "dynamic_partition"),
     ("reductions", "tf.math", "reduce_std reduce_variance"),
     ("reductions", "v1 v1.math", "argmax=argmax_v1 argmin=argmin_v1 accumulate_n=accumulate_n_v1"),
-    ("reductions", "v1", "arg_max=argmax arg_min=argmin"),
+    ("reductions", "v1", "arg_max arg_min"),
     ("reductions", "v2 v2.math", "argmax argmin"),
     ("reductions", "v2.math", "accumulate_n"),
     ("fills", "tf", "zeros ones fill range=arange linspace meshgrid one_hot sequence_mask"),
@@ -218,7 +219,7 @@ ROWS: list[tuple[str, str, str]] = [
         "assert_less_equal assert_greater_equal assert_none_equal assert_positive assert_negative "
         "assert_non_negative assert_non_positive assert_all_finite",
     ),
-    ("checks", "v1", "verify_tensor_all_finite=assert_all_finite"),
+    ("checks", "v1", "verify_tensor_all_finite"),
     ("strings", "tf tf.strings", "as_string"),
     ("strings", "tf.strings", "join"),
     ("strings", "v1", "string_join=join"),

@@ -86,3 +86,7 @@ def assert_all_finite(x: Any, message: str, name: Any = None) -> Any:
         x = convert(x, name="x")
         with colocate_with(x):
             return with_dependencies([op("CheckNumerics", None, x, message=message)], x)
+
+
+def verify_tensor_all_finite(t: Any, msg: str, name: Any = None) -> Any:
+    return assert_all_finite(t, msg, name)

@@ -77,7 +77,8 @@ def disable_eager_execution() -> None:
         )
 
 
-def enable_eager_execution() -> None:
+def enable_eager_execution(config: Any = None, device_policy: Any = None) -> None:
+    del config, device_policy  # There is one device.
     _tensorflow.set_eager(True)
 
 
@@ -147,6 +148,15 @@ def _node_def(self: Any) -> Any:
     return graph_def.NodeDef(self)
 
 
+def _rank_check(word: str, sign: int) -> Any:
+    def check(self: TensorShape, rank: int) -> TensorShape:
+        if self.rank is not None and sign * (self.rank - rank) < 0:
+            raise ValueError(f"Shape {self} must have rank at {word} {rank}")
+        return self
+
+    return check
+
+
 def get_default_session() -> Any:
     return default_sessions[-1] if default_sessions else None
 
@@ -161,5 +171,8 @@ default_sessions: list[Any] = []
 variable_creators: list[Any] = []
 
 _extend(Tensor, __getitem__=_getitem, __iter__=_rows, eval=_eval, ref=lambda self: Reference(self))
+_extend(Tensor, experimental_ref=lambda self: Reference(self))
+_extend(TensorShape, with_rank_at_least=_rank_check("least", 1))
+_extend(TensorShape, with_rank_at_most=_rank_check("most", -1))
 _extend(Operation, run=_run, node_def=property(_node_def))
 _tensorflow.set_graph_class(Graph)

@@ -42,6 +42,18 @@ def list_physical_devices(device_type: str | None = None) -> list[PhysicalDevice
     return [PhysicalDevice()] if device_type in (None, "CPU") else []
 
 
+class LogicalDevice:
+    name = "/device:CPU:0"
+    device_type = "CPU"
+
+    def __repr__(self) -> str:
+        return f"LogicalDevice(name='{self.name}', device_type='{self.device_type}')"
+
+
+def list_logical_devices(device_type: str | None = None) -> list[LogicalDevice]:
+    return [LogicalDevice() for _ in list_physical_devices(device_type)]
+
+
 def is_gpu_available(cuda_only: bool = False, min_cuda_compute_capability: Any = None) -> bool:
     del cuda_only, min_cuda_compute_capability
     return False

@@ -76,20 +76,44 @@ def _boolean(text: str) -> bool:
     return text.lower() in ("true", "t", "1")
 
 
+def _define(name: str, default: Any, help: str, parse: Callable[[Any], Any]) -> None:
+    if name in FLAGS:
+        raise ValueError(f"The flag '{name}' is defined twice.")
+    FLAGS._flags[name] = _Flag(default, help, parse)
+
+
 def _definer(parse: Callable[[str], Any]) -> Callable[..., None]:
-    def define(name: str, default: Any, help: str = "") -> None:
-        if name in FLAGS:
-            raise ValueError(f"The flag '{name}' is defined twice.")
-        if parse is float and default is not None:
-            default = float(default)
-        FLAGS._flags[name] = _Flag(default, help, parse)
+    return lambda name, default, help="": _define(name, default, help, parse)
+
+
+def _number_definer(kind: Callable[[Any], Any]) -> Callable[..., None]:
+    def define(
+        name: str, default: Any, help: str = "", lower_bound: Any = None, upper_bound: Any = None
+    ) -> None:
+        def parse(text: Any) -> Any:
+            value = kind(text)
+            is_low = lower_bound is not None and value < lower_bound
+            if is_low or (upper_bound is not None and value > upper_bound):
+                raise ValueError(f"flag --{name}={text}: out of range")
+            return value
+
+        _define(name, default if default is None else parse(default), help, parse)
 
     return define
 
 
+def DEFINE_enum(name: str, default: Any, enum_values: Any, help: str = "") -> None:
+    def parse(text: str) -> str:
+        if text not in enum_values:
+            raise ValueError(f"flag --{name}={text}: should be one of <{'|'.join(enum_values)}>")
+        return text
+
+    _define(name, default, help, parse)
+
+
 DEFINE_string = _definer(str)
-DEFINE_integer = _definer(int)
-DEFINE_float = _definer(float)
+DEFINE_integer = _number_definer(int)
+DEFINE_float = _number_definer(float)
 DEFINE_boolean = _definer(_boolean)
 DEFINE_list = _definer(lambda text: [item.strip() for item in text.split(",") if item])
 

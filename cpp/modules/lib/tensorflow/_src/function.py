@@ -9,6 +9,7 @@ import _tensorflow
 import _tracing
 
 from tensorflow._src import autograph, nest, trace_types, variable_creation
+from tensorflow._src.arguments import refuse
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.parameters import Parameters, definition_of
 from tensorflow._src.tensor_spec import TensorSpec, common_shape, is_subshape
@@ -50,11 +51,15 @@ def function(
     autograph: bool = True,
     jit_compile: bool | None = None,
     reduce_retracing: bool = False,
+    experimental_implements: Any = None,
+    experimental_autograph_options: Any = None,
+    experimental_attributes: Any = None,
     experimental_relax_shapes: bool | None = None,
     experimental_compile: bool | None = None,
     experimental_follow_type_hints: bool | None = None,
 ) -> Any:
     """XLA changes no node and no result, so `jit_compile` has nothing to do here."""
+    refuse("tf.function", experimental_autograph_options=experimental_autograph_options)
     relaxes = bool(reduce_retracing or experimental_relax_shapes)
 
     def decorate(python_function: Callable[..., Any]) -> Function:

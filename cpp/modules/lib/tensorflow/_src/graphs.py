@@ -117,6 +117,11 @@ class Graph(GraphCore):
 
         return setting(self, _device=devices.merge(self._device, device_name_or_function))
 
+    def is_fetchable(self, tensor_or_op: Any) -> bool:
+        return not getattr(tensor_or_op, "op", tensor_or_op)._in_control_flow
+
+    is_feedable = is_fetchable
+
     def colocate_with(self, op: Any, ignore_existing: bool = False) -> Block:
         groups = set() if ignore_existing else set(self._colocation)
         if op is None or self.building_function:
@@ -244,7 +249,8 @@ def control_dependencies(control_inputs: Any) -> Block:
     return default_graph().control_dependencies(control_inputs)
 
 
-def device(device_name: Any) -> Block:
+def device(device_name_or_function: Any = None, *, device_name: Any = None) -> Block:
+    device_name = device_name or device_name_or_function
     if executing_eagerly():
         from tensorflow._src import devices
 

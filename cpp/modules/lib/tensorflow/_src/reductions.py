@@ -95,6 +95,23 @@ def count_nonzero(
         return elementwise.cast(reduce_sum(elementwise.cast(x, "int64"), axis, keepdims), dtype)
 
 
+def count_nonzero_v1(
+    input_tensor: Any = None,
+    axis: Any = None,
+    keepdims: Any = None,
+    dtype: Any = "int64",
+    name: Any = None,
+    reduction_indices: Any = None,
+    keep_dims: Any = None,
+    input: Any = None,
+) -> Any:
+    input = renamed("input", input, "input_tensor", input_tensor)
+    axis = renamed("axis", axis, "reduction_indices", reduction_indices)
+    return count_nonzero(
+        input, axis, renamed("keepdims", keepdims, "keep_dims", keep_dims), dtype, name
+    )
+
+
 def _arg_reduction(op_type: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """The 1.x and the 2.x function, which order their arguments differently."""
 
@@ -115,6 +132,14 @@ def _arg_reduction(op_type: str) -> tuple[Callable[..., Any], Callable[..., Any]
 
 argmax_v1, argmax = _arg_reduction("ArgMax")
 argmin_v1, argmin = _arg_reduction("ArgMin")
+
+
+def arg_max(input: Any, dimension: Any, output_type: Any = "int64", name: Any = None) -> Any:
+    return argmax(input, dimension, output_type, name)
+
+
+def arg_min(input: Any, dimension: Any, output_type: Any = "int64", name: Any = None) -> Any:
+    return argmin(input, dimension, output_type, name)
 
 
 def cumsum(

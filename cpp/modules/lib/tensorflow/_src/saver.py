@@ -22,13 +22,15 @@ class Saver:
         max_to_keep: int | None = 5,
         keep_checkpoint_every_n_hours: float = 10000.0,
         name: str | None = None,
+        restore_sequentially: bool = False,
         *,
         allow_empty: bool = False,
         write_version: int = 2,
         pad_step_number: bool = False,
         save_relative_paths: bool = False,
     ) -> None:
-        del keep_checkpoint_every_n_hours, write_version, save_relative_paths  # None can be seen.
+        # None of these can be seen.
+        del keep_checkpoint_every_n_hours, restore_sequentially, write_version, save_relative_paths
         refuse("tf.train.Saver", reshape=reshape)
         self._variables = _by_name(variables.global_variables() if var_list is None else var_list)
         self._max_to_keep = max_to_keep
@@ -107,6 +109,9 @@ class Saver:
         kept = self.last_checkpoints = [*(p for p in self.last_checkpoints if p != newest), newest]
         while self._max_to_keep and len(kept) > self._max_to_keep:
             checkpoints.remove_checkpoint(kept.pop(0))
+
+    def recover_last_checkpoints(self, checkpoint_paths: Any) -> None:
+        self.last_checkpoints = list(filter(checkpoints.checkpoint_exists, checkpoint_paths))
 
     def restore(self, sess: Any, save_path: Any) -> None:
         if save_path is None:

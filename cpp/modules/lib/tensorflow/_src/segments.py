@@ -38,7 +38,12 @@ unsorted_segment_prod = _unsorted("UnsortedSegmentProd")
 def _sums_and_sizes(data: Any, ids: Any, segments: Any) -> tuple[Any, Any]:
     """The sizes are at least 1, and broadcast against the sums."""
     data, ids, count = convert(data), convert(ids), convert(segments)
-    sizes = unsorted_segment_sum(fills.ones(array_ops.shape(ids), data.dtype), ids, count)
+    if ids.shape.is_fully_defined():
+        with scope("Shape"):
+            shape = convert(ids.shape)
+    else:
+        shape = array_ops.shape(ids)
+    sizes = unsorted_segment_sum(fills.ones(shape, data.dtype), ids, count)
     first = count[None]
     rest = fills.ones([array_ops.rank(data) - array_ops.rank(ids)], count.dtype)
     sizes = elementwise.maximum(array_ops.reshape(sizes, array_ops.concat([first, rest], 0)), 1)

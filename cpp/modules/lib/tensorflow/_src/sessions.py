@@ -33,6 +33,11 @@ class BaseSession(SessionCore):
 
         return Block(enter)
 
+    def list_devices(self) -> list[Any]:
+        from tensorflow._src.devices import list_logical_devices
+
+        return list_logical_devices()
+
     def make_callable(self, fetches: Any, feed_list: Any = ()) -> Callable[..., Any]:
         return lambda *values: self.run(fetches, dict(zip(feed_list, values, strict=True)))
 

@@ -41,6 +41,18 @@ class VariableScope:
     def set_regularizer(self, regularizer: Any) -> None:
         self.regularizer = regularizer
 
+    def set_custom_getter(self, custom_getter: Any) -> None:
+        self.custom_getter = custom_getter
+
+    def set_dtype(self, dtype: Any) -> None:
+        self.dtype = as_dtype(dtype)
+
+    def set_use_resource(self, use_resource: bool) -> None:
+        self.use_resource = use_resource
+
+    def set_caching_device(self, caching_device: Any) -> None:
+        del caching_device  # There is one device.
+
     def get_collection(self, name: str) -> list[Any]:
         return graphs.get_collection(name, self.name + "/")
 
@@ -49,6 +61,9 @@ class VariableScope:
 
     def trainable_variables(self) -> list[Any]:
         return self.get_collection(graphs.GraphKeys.TRAINABLE_VARIABLES)
+
+    def local_variables(self) -> list[Any]:
+        return self.get_collection(graphs.GraphKeys.LOCAL_VARIABLES)
 
     def _qualified(self, name: str) -> str:
         return f"{self.name}/{name}" if self.name else name

@@ -20,6 +20,18 @@ class _Defaults:
 defaults = _Defaults()
 
 
+def _scatter_method(function: str) -> Callable[..., Any]:
+    def method(self: Any, sparse_delta: Any, use_locking: bool = False, name: Any = None) -> Any:
+        from tensorflow._src import state_ops
+
+        if not isinstance(sparse_delta, state_ops.IndexedSlices):
+            raise TypeError(f"`sparse_delta` must be a `tf.IndexedSlices`, not {sparse_delta}")
+        rows = sparse_delta.indices, sparse_delta.values
+        return getattr(state_ops, function)(self, *rows, use_locking, name)
+
+    return method
+
+
 class Variable(VariableCore):
     """Calling this class, or VariableV1, gives a RefVariable or a ResourceVariable."""
 
@@ -30,6 +42,13 @@ class Variable(VariableCore):
     initializer: Any = None
     is_initialized: Callable[..., Any]
     read_value: Callable[[], Any]
+    scatter_update = _scatter_method("scatter_update")
+    scatter_add = _scatter_method("scatter_add")
+    scatter_sub = _scatter_method("scatter_sub")
+    scatter_mul = _scatter_method("scatter_mul")
+    scatter_div = _scatter_method("scatter_div")
+    scatter_min = _scatter_method("scatter_min")
+    scatter_max = _scatter_method("scatter_max")
 
     def __new__(
         cls,
@@ -71,6 +90,8 @@ class Variable(VariableCore):
 
     def ref(self) -> core.Reference:
         return core.Reference(self)
+
+    experimental_ref = ref
 
     def value(self) -> Any:
         return convert(self)
@@ -270,6 +291,15 @@ class RefVariable(VariableV1):
     ) -> Any:
         result = op("AssignSub", name, self, delta, use_locking=use_locking)
         return result if read_value else result.op
+
+    def scatter_nd_update(self, indices: Any, updates: Any, name: Any = None) -> Any:
+        return op("ScatterNdUpdate", name, self, indices, updates, use_locking=True)
+
+    def scatter_nd_add(self, indices: Any, updates: Any, name: Any = None) -> Any:
+        return op("ScatterNdAdd", name, self, indices, updates, use_locking=True)
+
+    def scatter_nd_sub(self, indices: Any, updates: Any, name: Any = None) -> Any:
+        return op("ScatterNdSub", name, self, indices, updates, use_locking=True)
 
     def _assign_slice(self, bounds: list[Any], value: Any, name: Any, masks: dict[str, int]) -> Any:
         return op("StridedSliceAssign", name, self, *bounds, value, **masks)

@@ -119,8 +119,19 @@ def conv2d_transpose(
 
 
 def depthwise_conv2d(
-    input: Any, filter: Any, strides: Any, padding: Any, *, name: Any = None
+    input: Any,
+    filter: Any,
+    strides: Any,
+    padding: Any,
+    *,
+    rate: Any = None,
+    name: Any = None,
+    data_format: str | None = None,
+    dilations: Any = None,
 ) -> Any:
+    _check_layout(data_format)
+    if any(each != 1 for each in renamed("dilations", dilations, "rate", rate) or ()):
+        raise NotImplementedError("graphloop does not support dilation in depthwise_conv2d")
     with scope(name, "depthwise", input, filter) as name:
         input, filter = convert(input, name="tensor_in"), convert(filter, name="filter_in")
         # Unused without dilation, but among the nodes that TensorFlow makes.
