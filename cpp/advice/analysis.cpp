@@ -53,7 +53,9 @@ std::string why_inconclusive(const modules::Program& program) {
 
 struct Analysis::State {
   State(modules::ProgramOptions program_options, AnalysisOptions analysis_options)
-      : program(std::move(program_options)), options(analysis_options), first(program) {}
+      : program(std::move(program_options)), options(analysis_options), first(program) {
+    if (!options.notes_values) first.trial.ignore_values();
+  }
 
   /// The run that the findings are about.
   Study& judged() { return sketched ? *sketched : second ? *second : shown(); }

@@ -35,6 +35,8 @@ struct AnalysisOptions {
   bool verify = false;    ///< Go on to verify every fix.
   bool sketch = false;    ///< Sketch a program that cannot run here, and judge it on that.
   bool examples = false;  ///< Make up a call for each tf.function that nothing calls.
+  /// Whether to note the values that the run fetches, without which no fix can be verified.
+  bool notes_values = true;
 };
 
 /// An estimate of what TensorFlow's process would hold for all of the program's graphs. Cheap.

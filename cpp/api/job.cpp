@@ -105,7 +105,8 @@ class Job::Work {
       analysis_.emplace(program_options(),
                         advice::AnalysisOptions{.verify = is_check && request_.verify,
                                                 .sketch = is_check,
-                                                .examples = is_check && !request_.example});
+                                                .examples = is_check && !request_.example,
+                                                .notes_values = is_check});
     }
   }
 

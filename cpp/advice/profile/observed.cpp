@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "modules/tensorflow/describe.h"
 #include "python/object/builtin_types.h"
@@ -14,13 +15,15 @@ namespace {
 /// A checksum covers this many leading elements, which bounds the cost of a sample.
 constexpr int64_t kChecksumElements = 256;
 constexpr int kDeepestList = 4;
-/// Every value is sampled up to these counts. Arrays are watched for longer, since a placeholder
-/// must also admit the short batch that ends an epoch.
+/// Every value is sampled up to these counts. While a graph grows, arrays are watched for longer,
+/// since a placeholder must also admit the short batch that ends an epoch.
 constexpr int64_t kDenseSamples = 256;
 constexpr int64_t kDenseArraySamples = 20'000;
 
 /// Uneven, so that the order of the elements counts.
-double weight_at(int64_t index) { return 1 + static_cast<double>(index % 13) / 16; }
+double weight_at(int64_t index) {
+  return 1 + static_cast<double>(static_cast<uint32_t>(index) % 13) / 16;
+}
 
 double weighted_sum(const Tensor& tensor, int64_t& position) {
   double sum = 0;
@@ -125,7 +128,7 @@ Sample sample_of(python::Vm& vm, const python::Value& value) {
   return sample_at(vm, value, 0, position);
 }
 
-uint32_t Observed::add(const Sample& sample) {
+uint32_t Observed::add(const Sample& sample, int64_t graph_bytes_now) {
   if (samples++ == 0) first = sample;
   varies |= sample.kind != first.kind || sample.checksum != first.checksum ||
             sample.identity != first.identity || sample.length != first.length ||
@@ -133,7 +136,9 @@ uint32_t Observed::add(const Sample& sample) {
   shape = sample.kind == last.kind ? shape.relax(sample.shape) : sample.shape;
   last = sample;
   const bool is_batch = sample.is_data() && !sample.shape.is_scalar();
-  const bool dense = samples < (is_batch ? kDenseArraySamples : kDenseSamples);
+  if (std::exchange(graph_bytes, graph_bytes_now) != graph_bytes_now) samples_at_growth = samples;
+  const bool is_growing = samples - samples_at_growth < kDenseSamples;
+  const bool dense = samples < (is_batch && is_growing ? kDenseArraySamples : kDenseSamples);
   const int64_t skipped = dense ? 0 : std::min<int64_t>(evaluations / 4, UINT32_MAX / 2);
   evaluations += 1 + skipped;
   return static_cast<uint32_t>(skipped);

@@ -60,11 +60,13 @@ struct Observed {
   int64_t samples = 0;
   int64_t evaluations = 0;
   bool varies = false;
+  int64_t graph_bytes = 0;        ///< The size of all graphs, at the last sample.
+  int64_t samples_at_growth = 0;  ///< How many samples there were when that last changed.
   Shape shape;  ///< The most specific one that covers every sample of the last one's kind.
 
   bool seen() const { return samples > 0; }
   /// Returns how many evaluations to skip: none at first, then ever more.
-  uint32_t add(const Sample& sample);
+  uint32_t add(const Sample& sample, int64_t graph_bytes_now = 0);
 };
 
 }  // namespace graphloop::advice

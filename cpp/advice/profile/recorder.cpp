@@ -67,7 +67,7 @@ Place find_definition(const python::Vm& vm, const Location& location) {
 }  // namespace
 
 uint32_t Recorder::probe(python::Vm& vm, const Place& place, const python::Value& value) {
-  return profile_.values[place.node].add(sample_of(vm, value));
+  return profile_.values[place.node].add(sample_of(vm, value), vm.budget().used(Use::kGraph));
 }
 
 void Recorder::on_finalized(const modules::GraphInfo& graph, Origin /*origin*/) {

@@ -70,11 +70,13 @@ uint64_t Trial::random_key(Origin origin) const {
 }
 
 void Trial::on_fetched(const modules::RunEvent& /*run*/, std::span<const Tensor> values) {
+  if (!notes_values_) return;
   for (const Tensor& value : values) behaviour_.fetched.add(value);
 }
 
 void Trial::on_function_result(const modules::GraphInfo& /*trace*/, Origin /*call*/,
                                std::span<const Tensor> values) {
+  if (!notes_values_) return;
   for (const Tensor& value : values) behaviour_.fetched.add(value);
 }
 

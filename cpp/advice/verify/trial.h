@@ -22,6 +22,9 @@ class Trial final : private modules::Observer {
 
   modules::Program& program() const { return *program_; }
 
+  /// For a run that will not be compared: noting what it fetches can cost more than fetching it.
+  void ignore_values() { notes_values_ = false; }
+
   /// Runs the program to its end, and then completes `behaviour`. With `leftovers`, that includes
   /// computing what the program left behind, for at most as long as the program may take.
   Status complete(Deadline deadline, bool leftovers);
@@ -39,6 +42,7 @@ class Trial final : private modules::Observer {
 
   modules::Limits limits_;
   Behaviour behaviour_;
+  bool notes_values_ = true;
   bool ending_noted_ = false;
   bool has_leftovers_ = false;
   double leftover_seconds_ = 0;
