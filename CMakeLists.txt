@@ -16,8 +16,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set(GRAPHLOOP_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
-
 # A fused multiply-add would round differently from TensorFlow's separate ops.
 add_compile_options(-ffp-contract=off)
 if(EMSCRIPTEN)
@@ -32,47 +30,28 @@ endif()
 
 include(cmake/batches.cmake)
 include(cmake/dependencies.cmake)
-if(EMSCRIPTEN)
-  include(cmake/speed.cmake)
-endif()
 
-# A layer is the library gl_NAME, made of all that is under cpp/NAME, with its tests in
-# tests/cpp/NAME. It may include only the layers that it is given.
-function(add_layer name)
-  set(folder "${PROJECT_SOURCE_DIR}/cpp/${name}")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "/cpp/api/shells/")
-  if(TARGET gl_hot)
-    list(FILTER sources EXCLUDE REGEX "${GRAPHLOOP_HOT}")
-    list(APPEND ARGN gl_hot)
-  endif()
-  if(name MATCHES "^(python|modules)$")
-    file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "${folder}/lib/*.py")
-    set(table "${PROJECT_BINARY_DIR}/embedded_${name}.cpp")
-    add_custom_command(
-      OUTPUT "${table}"
-      COMMAND "${CMAKE_COMMAND}" -DLAYER=${name} "-DFOLDER=${folder}/lib" "-DOUTPUT=${table}" -P
-              "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-      DEPENDS ${scripts} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-      VERBATIM)
-    list(APPEND sources "${table}")
-  endif()
-  if(name STREQUAL "advice")
-    set(table "${PROJECT_BINARY_DIR}/registry.cpp")
-    add_custom_command(
-      OUTPUT "${table}"
-      COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DOUTPUT=${table}" -P
-              "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
-      DEPENDS ${sources} "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
-      VERBATIM)
-    list(APPEND sources "${table}")
-  endif()
+# The library gl_NAME, made of the sources under a folder of cpp that no earlier library has taken.
+file(GLOB_RECURSE unclaimed CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cpp/*.cpp")
+list(FILTER unclaimed EXCLUDE REGEX "/cpp/(api/shells|python/packer)/")
+set_property(GLOBAL PROPERTY unclaimed ${unclaimed})
+function(add_sources name pattern)
+  get_property(sources GLOBAL PROPERTY unclaimed)
+  set(rest ${sources})
+  list(FILTER sources INCLUDE REGEX "/cpp/${pattern}")
+  list(REMOVE_ITEM rest ${sources})
+  set_property(GLOBAL PROPERTY unclaimed ${rest})
   add_library(gl_${name} STATIC ${sources})
   target_include_directories(gl_${name} PUBLIC "${PROJECT_SOURCE_DIR}/cpp")
-  target_compile_options(gl_${name} PRIVATE ${GRAPHLOOP_WARNINGS})
+  target_compile_options(gl_${name} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
   target_link_libraries(gl_${name} PUBLIC ${ARGN})
   compile_in_batches(gl_${name})
+endfunction()
 
+# A layer is all that is under cpp/NAME, with its tests in tests/cpp/NAME. It may include only the
+# layers that it is given.
+function(add_layer name)
+  add_sources(${name} "${name}/" ${ARGN})
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/cpp/${name}/*.cpp")
   if(GRAPHLOOP_TESTS AND tests)
     add_executable(test_${name} ${tests})
@@ -90,13 +69,30 @@ endfunction()
 
 enable_testing()
 add_layer(base)
+add_sources(syntax "python/syntax/" gl_base tree_sitter)
+if(EMSCRIPTEN)
+  include(cmake/speed.cmake)
+endif()
 add_layer(tensor gl_base)
 add_layer(graph gl_tensor)
 add_layer(exec gl_graph eigen)
-add_layer(python gl_base tree_sitter)
+add_layer(python gl_syntax)
 add_layer(modules gl_exec gl_python)
 add_layer(advice gl_modules)
 add_layer(api gl_advice)
+
+include(cmake/embed.cmake)
+embed_library(python)
+embed_library(modules)
+
+get_target_property(advice_sources gl_advice SOURCES)
+add_custom_command(
+  OUTPUT "${PROJECT_BINARY_DIR}/registry.cpp"
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/cpp/advice" -DOUTPUT=registry.cpp -P
+          "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
+  DEPENDS ${advice_sources} "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
+  VERBATIM)
+target_sources(gl_advice PRIVATE "${PROJECT_BINARY_DIR}/registry.cpp")
 
 include(cmake/shells.cmake)
 if(GRAPHLOOP_FUZZ)

@@ -23,8 +23,10 @@ endif()
 add_library(tree_sitter STATIC "${runtime}/src/lib.c" "${grammar}/parser.c" "${grammar}/scanner.c")
 target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include" PRIVATE "${runtime}/src")
 target_compile_definitions(tree_sitter PRIVATE _POSIX_C_SOURCE=200112L _DEFAULT_SOURCE)
-# Every run parses the embedded library, so even a debug build wants a fast parser.
-target_compile_options(tree_sitter PRIVATE -O2)
+if(NOT EMSCRIPTEN)
+  # The build parses the embedded libraries, so even a debug build wants a fast parser.
+  target_compile_options(tree_sitter PRIVATE -O2)
+endif()
 if(GRAPHLOOP_SANITIZE)
   # The grammar declares a callback with `()` where the runtime has `(void)`, which UBSan rejects.
   target_compile_options(tree_sitter PRIVATE -fno-sanitize=undefined)

@@ -6,7 +6,7 @@ foreach(name program pasted fixer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
-foreach(layer base tensor graph exec python modules advice api)
+foreach(layer base tensor graph exec syntax python modules advice api)
   target_compile_options(gl_${layer} PRIVATE -fsanitize=fuzzer-no-link
                                              -fno-sanitize-coverage=trace-cmp)
 endforeach()

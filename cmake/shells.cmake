@@ -8,7 +8,7 @@ if(NOT EMSCRIPTEN)
 endif()
 
 add_library(bindings OBJECT "${shells}/embind.cpp" "${shells}/embind_builder.cpp")
-target_link_libraries(bindings PUBLIC gl_api embind)
+target_link_libraries(bindings PUBLIC gl_api gl_hot embind)
 target_link_options(
   bindings INTERFACE
   --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sASSERTIONS=0

@@ -9,7 +9,7 @@
 
 #include "api/indentation.h"
 #include "base/text.h"
-#include "python/builtins/utf8.h"
+#include "python/syntax/utf8.h"
 #include "python/syntax/tree.h"
 
 namespace graphloop::api {

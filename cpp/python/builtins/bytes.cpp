@@ -4,7 +4,7 @@
 
 #include "python/builtins/number_text.h"
 #include "python/builtins/support.h"
-#include "python/builtins/utf8.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::python {
 namespace {

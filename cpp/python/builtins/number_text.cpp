@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "python/builtins/utf8.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::python {
 namespace {

@@ -1,9 +1,9 @@
 // The operators, subscripts and iteration of str and bytes.
 #include "python/builtins/search.h"
-#include "python/builtins/utf8.h"
 #include "python/object/dispatch.h"
 #include "python/object/indexing.h"
 #include "python/python.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::python {
 namespace {

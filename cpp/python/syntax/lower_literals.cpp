@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "base/text.h"
-#include "python/builtins/utf8.h"
 #include "python/syntax/lowering.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::python {
 namespace {

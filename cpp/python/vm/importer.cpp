@@ -5,6 +5,7 @@
 
 #include "python/object/dispatch.h"
 #include "python/python.h"
+#include "python/syntax/packed.h"
 #include "python/vm/interpreter.h"
 
 namespace graphloop::python {
@@ -14,10 +15,8 @@ namespace {
 constexpr int64_t kBytesPerSourceByte = 40;
 
 [[noreturn]] void raise_syntax_error(Vm& vm, const SourceFile& file, const SyntaxFault& fault) {
-  const std::string message = file.is_user()
-                                  ? fault.message
-                                  : cat(fault.message, " (", file.path, ", line ", fault.line, ")");
-  const Ref<Exception> error = make_exception(*vm.exception_class(fault.type), {vm.str(message)});
+  const Ref<Exception> error =
+      make_exception(*vm.exception_class(fault.type), {vm.str(fault.message)});
   error->ensure_attributes().set_name("lineno", Value::integer(fault.line));
   error->ensure_attributes().set_name("filename", vm.str(file.path));
   if (file.is_user()) {
@@ -153,8 +152,8 @@ Ref<Module> Importer::new_module(std::string_view name) {
 
 Value Importer::compile(Module& module, std::string path, std::string text, bool is_user) {
   charge_.grow(static_cast<int64_t>(text.size()) * kBytesPerSourceByte);
-  Compiled& compiled =
-      compiled_.emplace_back(Compiled{parse(std::move(path), std::move(text)), nullptr});
+  Compiled& compiled = compiled_.emplace_back(Compiled{
+      is_user ? parse(std::move(path), std::move(text)) : unpack(std::move(path), text), nullptr});
   SourceFile& file = *compiled.file;
   if (is_user) {
     file.id = static_cast<int>(user_sources_.size());
@@ -199,7 +198,8 @@ std::optional<Importer::Source> Importer::find_source(std::string_view name, boo
     }
   }
   // A folder of the user's is a package even with no `__init__.py`.
-  if (for_user && vm_.files().is_folder(stem)) return Source{paths[0], "", false, true};
+  if (for_user && vm_.files().is_folder(stem))
+    return Source{paths[0], pack(*parse("", "")->root), false, true};
   return std::nullopt;
 }
 

@@ -27,7 +27,8 @@ class Importer {
   Module& main() const { return *main_; }
   const std::vector<const SourceFile*>& sources() const { return user_sources_; }
 
-  // A function that runs `text` in the module's globals. Raises SyntaxError.
+  // A function that runs `text` in the module's globals. Raises SyntaxError. Unless it is the
+  // user's, the text is a packed tree.
   Value compile(Module& module, std::string path, std::string text, bool is_user);
 
   // These four may tail-call. A name may have leading dots. The result is the module that the name

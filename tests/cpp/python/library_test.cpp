@@ -8,9 +8,9 @@
 
 #include "python/builtins/bigint.h"
 #include "python/builtins/number_text.h"
-#include "python/builtins/utf8.h"
 #include "python/python.h"
 #include "python/stdlib/mersenne_twister.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::python {
 namespace {

@@ -1,10 +1,12 @@
 // The parser's trees and faults, and the analyses of names over them.
 #include <catch2/catch_test_macros.hpp>
 
+#include "base/error.h"
 #include "base/text.h"
-#include "python/builtins/utf8.h"
 #include "python/syntax/names.h"
+#include "python/syntax/packed.h"
 #include "python/syntax/tree.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::python {
 namespace {
@@ -18,6 +20,15 @@ std::string parsed(const std::string& source) {
 
 std::string spaced(const NameSet& names) {
   return join(std::vector(names.begin(), names.end()), " ");
+}
+
+TEST_CASE("A packed tree is the same but for docstrings and annotations") {
+  const auto tree = [](const std::string& source) { return parse("test.py", source); };
+  const std::string body = "\n  return -a[:b] <= f'{é!r}' < '' and (b'\\0', {**c}, 1.5 // 2)";
+  const auto full = tree("def f(a: int, *, b: str = 'x'):\n  'Says why.'" + body);
+  CHECK(dump(*unpack("test.py", pack(*full->root))->root) ==
+        dump(*tree("def f(a, *, b='x'):" + body)->root));
+  CHECK_THROWS_AS(pack(*tree("x = b'\\xff'")->root), Error);
 }
 
 TEST_CASE("Expressions group as Python groups them") {

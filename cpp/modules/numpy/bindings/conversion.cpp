@@ -9,7 +9,7 @@
 #include "modules/numpy/core/stream.h"
 #include "python/builtins/bigint.h"
 #include "python/builtins/number_text.h"
-#include "python/builtins/utf8.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::modules::numpy {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "modules/numpy/bindings/conversion.h"
 #include "modules/numpy/bindings/objects.h"
-#include "python/builtins/utf8.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::modules::numpy {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "modules/numpy/core/number_format.h"
-#include "python/builtins/utf8.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::modules::numpy {
 namespace {

@@ -1,5 +1,5 @@
 // UTF-8 coding, character classes from short tables of ranges, and Python's quoting.
-#include "python/builtins/utf8.h"
+#include "python/syntax/utf8.h"
 
 #include <algorithm>
 #include <array>
