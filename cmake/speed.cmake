@@ -6,13 +6,13 @@ set(hot
     "api/census"
     "exec/(buffer_pool|executor|executor_control|fused_region|kernel|peak_meter|repetition|session)"
     "exec/eigen/(elementwise|matmul|tile_program|vectorized)"
-    "exec/plan/(pruner|scheduler)"
+    "exec/plan/(plan|pruner|scheduler)"
     "graph/(graph|names|scope|signatures)"
     "modules/tensorflow/(builder|operators|scope|session)"
     "modules/numpy/numpy"
-    "python/object/(attributes|calls|dict|heap|native)"
+    "python/object/(attributes|calls|dict|heap|native|operators)"
     "python/vm/(attribution|execute|frames|interpreter)"
-    "tensor/(buffer|shape|tensor)")
+    "tensor/(buffer|dtype|shape|tensor)")
 list(JOIN hot "|" hot)
 add_sources(hot "(${hot})\\.cpp$" eigen)
 target_compile_options(gl_hot PRIVATE -O2 -flto=thin)

@@ -9,8 +9,8 @@
 
 #include "api/indentation.h"
 #include "base/text.h"
-#include "python/syntax/utf8.h"
 #include "python/syntax/tree.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::api {
 namespace {

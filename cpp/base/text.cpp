@@ -43,11 +43,21 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Piece::Piece(double number) : owned_(print_double("%g", number)) {}
+void Piece::append_to(std::string& text) const {
+  switch (kind_) {
+    case Kind::kText: text.append(text_, size_); break;
+    case Kind::kString: text += *string_; break;
+    case Kind::kTerminated: text += text_; break;
+    case Kind::kCharacter: text += static_cast<char>(signed_); break;
+    case Kind::kReal: text += print_double("%g", real_); break;
+    case Kind::kSigned: text += std::to_string(signed_); break;
+    case Kind::kUnsigned: text += std::to_string(static_cast<uint64_t>(signed_)); break;
+  }
+}
 
 std::string concatenate(std::initializer_list<Piece> pieces) {
   std::string text;
-  for (const Piece& piece : pieces) text += piece.text();
+  for (const Piece& piece : pieces) piece.append_to(text);
   return text;
 }
 

@@ -9,24 +9,35 @@
 
 namespace graphloop {
 
-/// One argument of `cat`: text, a character or a number.
+/// One argument of `cat`: text, a character or a number. It owns nothing, so that the thousands of
+/// messages in the engine need no code to clean up after them.
 class Piece {
  public:
-  Piece(std::string_view text) : view_(text) {}
-  Piece(const std::string& text) : view_(text) {}
-  Piece(const char* text) : view_(text) {}
-  Piece(char c) : owned_(1, c) {}
+  Piece(std::string_view text) : kind_(Kind::kText), size_(text.size()), text_(text.data()) {}
+  Piece(const std::string& text) : kind_(Kind::kString), string_(&text) {}
+  Piece(const char* text) : kind_(Kind::kTerminated), text_(text) {}
+  Piece(char c) : kind_(Kind::kCharacter), signed_(c) {}
   /// Six significant digits, as `%g` gives.
-  Piece(double number);
+  Piece(double number) : kind_(Kind::kReal), real_(number) {}
   template <typename T>
     requires std::is_integral_v<T>
-  Piece(T number) : owned_(std::to_string(number)) {}
+  Piece(T number)
+      : kind_(std::is_signed_v<T> ? Kind::kSigned : Kind::kUnsigned),
+        signed_(static_cast<int64_t>(number)) {}
 
-  std::string_view text() const { return owned_.empty() ? view_ : owned_; }
+  void append_to(std::string& text) const;
 
  private:
-  std::string_view view_;
-  std::string owned_;
+  enum class Kind : uint8_t { kText, kString, kTerminated, kCharacter, kReal, kSigned, kUnsigned };
+
+  Kind kind_;
+  size_t size_ = 0;
+  union {
+    const char* text_;
+    const std::string* string_;
+    int64_t signed_;
+    double real_;
+  };
 };
 
 std::string concatenate(std::initializer_list<Piece> pieces);
