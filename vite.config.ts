@@ -3,7 +3,7 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
-import { notices, sharedEngine } from "./tools/lib/package-plugins.js";
+import { lazyBuiltins, notices, sharedEngine } from "./tools/lib/package-plugins.js";
 import { writeSitePages } from "./tools/lib/site-pages.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -44,7 +44,7 @@ export default defineConfig({
   resolve: { alias: { "#core": core, "#built": dirname(core) } },
   worker: { format: "es", plugins: () => [notices()] },
   build: { rolldownOptions: { checks: { pluginTimings: false } } },
-  plugins: [sharedEngine, markdownPages, loaderInOneFile, notices()],
+  plugins: [sharedEngine, lazyBuiltins, markdownPages, loaderInOneFile, notices()],
   environments: {
     client: {
       build: {

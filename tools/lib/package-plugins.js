@@ -27,6 +27,20 @@ export const sharedEngine = {
   },
 };
 
+/**
+ * To import one of Node's modules is to read all of its lazy members, which loads dozens more and
+ * costs a small run a tenth of its time. Asking for the module itself reads none.
+ * @type {Plugin}
+ */
+export const lazyBuiltins = {
+  name: "lazy-builtins",
+  applyToEnvironment: ({ name }) => name === "ssr",
+  renderChunk: (code) =>
+    code.replace(/^import (?:\* as )?(.+) from ("node:[\w/]+");$/gm, (_, names, module) => {
+      return `const ${names.replaceAll(" as ", ": ")} = process.getBuiltinModule(${module});`;
+    }),
+};
+
 /** @type {Set<string>} */
 const bundled = new Set();
 
