@@ -35,6 +35,7 @@ class Leaves {
 
   /// Whether TensorFlow would make `dtype` of these.
   bool can_be(DType dtype, bool eager) const {
+    if (!is_floating(dtype)) refuse_big_int();
     if (kind_ == LeafKind::kNone) return is_plain(dtype) || dtype == DType::kString;
     if (kind_ == LeafKind::kString || !is_plain(dtype)) return kind_ == leaf_kind_of(dtype);
     if (dtype == DType::kBool && eager) return kind_ <= LeafKind::kInt;
@@ -42,6 +43,7 @@ class Leaves {
   }
 
   DType natural_dtype(bool eager) const {
+    refuse_big_int();
     const bool narrowed =
         !eager && (array_dtype_ == DType::kFloat64 || array_dtype_ == DType::kInt64);
     if (array_dtype_ && leaf_kind_of(*array_dtype_) == kind_ && !narrowed) return *array_dtype_;
@@ -67,6 +69,12 @@ class Leaves {
   }
 
  private:
+  /// An integer past 64 bits can only become a float that was asked for.
+  void refuse_big_int() const {
+    if (has_big_int_)
+      throw Error("ValueError", "Can't convert an out-of-range integer to a Tensor.");
+  }
+
   void visit_value(const Value& boxed, int depth) {
     const Value& value = python::unboxed(boxed);
     if (value.is_number()) {
@@ -102,7 +110,8 @@ class Leaves {
                   "the size from tf.shape().");
     }
     if (python::is_big_int(value)) {
-      throw Error("ValueError", "Can't convert an out-of-range integer to a Tensor.");
+      has_big_int_ = true;
+      return add_real(python::to_double(vm_, value));
     }
     if (value.is_none() && shape_.is_scalar())
       throw Error("ValueError", "None values not supported.");
@@ -180,6 +189,7 @@ class Leaves {
   python::Vm& vm_;
   Charge charge_;
   Shape shape_;
+  bool has_big_int_ = false;
   bool has_rank_ = false;
   LeafKind kind_ = LeafKind::kNone;
   std::optional<DType> array_dtype_;  ///< Of the arrays and NumPy scalars among the leaves.

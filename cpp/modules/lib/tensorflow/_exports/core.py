@@ -121,6 +121,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("saver", "v1.train", "Saver"),
     ("coordinator", "tf.train", "Coordinator"),
     ("coordinator", "v1.train", "start_queue_runners"),
+    ("supervisor", "v1.train", "Supervisor"),
     ("checkpoints", "tf.train", "latest_checkpoint get_checkpoint_state"),
     ("checkpoints", "v1.train", "checkpoint_exists remove_checkpoint"),
     ("moving_averages", "tf.train", "ExponentialMovingAverage"),
