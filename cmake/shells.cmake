@@ -25,7 +25,9 @@ add_executable(core $<TARGET_OBJECTS:bindings>)
 target_link_libraries(core PRIVATE bindings)
 target_link_options(core PRIVATE -O1)
 
+# wasm-opt is asked for by name, since Emscripten's own -Oz reorders the functions and splits the
+# data in ways that compress worse.
 add_executable(core_release EXCLUDE_FROM_ALL $<TARGET_OBJECTS:bindings>)
 target_link_libraries(core_release PRIVATE bindings)
-target_link_options(core_release PRIVATE -Os)
+target_link_options(core_release PRIVATE -O1 "-sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,-Oz")
 set_target_properties(core_release PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY release)

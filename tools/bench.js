@@ -1,4 +1,4 @@
-// `npm run bench [-- PART...]`: measures the release build, and prints the manual's tables.
+// `npm run bench [-- PART...]`: measures the build, and prints the manual's tables.
 import { cpus } from "node:os";
 import { buildProduct } from "./lib/builds.js";
 import { SetupError, script, step } from "./lib/shell.js";
@@ -19,7 +19,7 @@ await script(async () => {
   const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
   if (unknown)
     throw new SetupError(`No part is called ${unknown}. Try ${Object.keys(PARTS).join(", ")}.`);
-  await buildProduct({ release: true });
+  await buildProduct();
   console.log(`\n${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
   for (const [name, part] of Object.entries(PARTS)) {
     if (named.length === 0 || named.includes(name)) await step(name, part);

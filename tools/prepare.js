@@ -15,5 +15,5 @@ const onlyInstalledPackages =
 await script(async () => {
   // npm 10 packs with `prepare` even under --ignore-scripts.
   if (onlyInstalledPackages || process.env.npm_config_ignore_scripts === "true") return;
-  await buildProduct({ release: true, install: !existsSync(join(ROOT, "node_modules", "vite")) });
+  await buildProduct({ install: !existsSync(join(ROOT, "node_modules", "vite")) });
 });

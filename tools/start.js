@@ -3,6 +3,6 @@ import { buildProduct } from "./lib/builds.js";
 import { run, script } from "./lib/shell.js";
 
 await script(async () => {
-  await buildProduct();
+  await buildProduct({ quick: true });
   run(process.execPath, ["dist/cli.js", "play", ...process.argv.slice(2)]);
 });

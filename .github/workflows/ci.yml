@@ -44,7 +44,7 @@ jobs:
       - name: Build the site for release
         id: site
         if: inputs.publish || github.ref_type == 'tag'
-        run: npm run build -- --release
+        run: npm run build
       - uses: actions/upload-pages-artifact@v3
         if: steps.site.outcome == 'success'
         with:

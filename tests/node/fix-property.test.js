@@ -64,13 +64,19 @@ async function numbersOnOtherInput(source) {
   return stdout.match(/(?<!\w)-?\d+\.?\d*(e[-+]?\d+)?/g).map(Number);
 }
 
-test.each([...Array(24).keys()])("the loop of seed %i is fixed, and computes the same", async (seed) => {
-  const source = generatedProgram(seed);
-  const fixed = await fix(source);
-  expect(fixed.applied, source).toHaveLength(1);
-  expect(fixed.findings.filter(({ severity }) => severity !== "info"), source).toEqual([]);
-  const wanted = await numbersOnOtherInput(source);
-  expect(await numbersOnOtherInput(fixed.source), fixed.source).toEqual(
-    wanted.map((number) => expect.closeTo(number, 4)),
-  );
-});
+test.each([...Array(24).keys()])(
+  "the loop of seed %i is fixed, and computes the same",
+  async (seed) => {
+    const source = generatedProgram(seed);
+    const fixed = await fix(source);
+    expect(fixed.applied, source).toHaveLength(1);
+    expect(
+      fixed.findings.filter(({ severity }) => severity !== "info"),
+      source,
+    ).toEqual([]);
+    const wanted = await numbersOnOtherInput(source);
+    expect(await numbersOnOtherInput(fixed.source), fixed.source).toEqual(
+      wanted.map((number) => expect.closeTo(number, 4)),
+    );
+  },
+);

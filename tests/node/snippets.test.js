@@ -4,7 +4,8 @@ import { builtEngine } from "../../tools/lib/engine.js";
 import { CHAIN, graphloop } from "./helpers.js";
 
 const { check, fix, run } = await builtEngine();
-const summary = ({ findings }) => findings.map((one) => `${one.severity} ${one.rule} ${one.lines[0]}`);
+const summary = ({ findings }) =>
+  findings.map((one) => `${one.severity} ${one.rule} ${one.lines[0]}`);
 
 describe("a tf.function that nothing calls", () => {
   const POWER = `@tf.function
@@ -17,7 +18,10 @@ def power(x, n):
 
   test("is traced with example arguments, and gets a verified fix", async () => {
     const report = await check(POWER, { verify: true });
-    expect(report).toMatchObject({ basis: "run", example: "power(tf.random.uniform([100, 4]), 100)\n" });
+    expect(report).toMatchObject({
+      basis: "run",
+      example: "power(tf.random.uniform([100, 4]), 100)\n",
+    });
     expect(report.graphs.map(({ name }) => name)).toEqual(["power"]);
     expect(report.findings[0].fixes[0]).toMatchObject({ id: "tf-range", status: "verified" });
     expect((await fix(POWER)).source).toBe(POWER.replace("range", "tf.range"));
@@ -28,8 +32,13 @@ def power(x, n):
     expect((await check(POWER, { example: "" })).basis).toBe("sketch");
     expect((await run(POWER)).graphs).toEqual([]);
     const { error } = await check(POWER, { example: "power()" });
-    expect(error).toMatchObject({ type: "TypeError", frames: [{ file: "<example>", code: "power()" }] });
-    const { stdout, stderr } = graphloop(["check", "-", "--example", "power(1.0, 80)"], { input: POWER });
+    expect(error).toMatchObject({
+      type: "TypeError",
+      frames: [{ file: "<example>", code: "power()" }],
+    });
+    const { stdout, stderr } = graphloop(["check", "-", "--example", "power(1.0, 80)"], {
+      input: POWER,
+    });
     expect(stdout).toContain("in 80 turns");
     expect(stderr).toContain("power(1.0, 80)");
   });
@@ -96,7 +105,10 @@ ${error}
     [traceback("saver.save(sess, path)", TOO_LARGE), "warning op-in-loop 6"],
     [traceback("ds = Dataset.from_tensor_slices(x)", TOO_LARGE), "warning large-constant 6"],
     [
-      traceback("w = tf.Variable(x)", "ValueError: Cannot create a tensor proto whose content is larger than 2GB."),
+      traceback(
+        "w = tf.Variable(x)",
+        "ValueError: Cannot create a tensor proto whose content is larger than 2GB.",
+      ),
       "warning large-constant 6",
     ],
     [
@@ -159,5 +171,9 @@ test("a loop of 10^9 turns is ended long before the limit, and gets a verified f
   const { error, findings } = await check(source, { verify: true });
   expect(error.message).toContain("the 1,000,000,000 turns of the loop on line 4 would pass");
   expect(findings[0].turns).toBeLessThan(1e6);
-  expect(findings[0].fixes[0]).toMatchObject({ id: "while-loop", status: "verified", after: { turns: 100 } });
+  expect(findings[0].fixes[0]).toMatchObject({
+    id: "while-loop",
+    status: "verified",
+    after: { turns: 100 },
+  });
 });

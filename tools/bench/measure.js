@@ -29,6 +29,8 @@ export function timeCommand(args, input) {
   const started = performance.now();
   const ran = spawnSync(process.execPath, [join(ROOT, "dist/cli.js"), ...args, "--json"], {
     input,
+    // Where this is set, Node parses every certificate in it before it runs anything.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     encoding: "utf8",
   });
   const seconds = (performance.now() - started) / 1000;

@@ -78,20 +78,20 @@ export function buildFuzzers() {
 /**
  * Installs what is missing, and builds the engine, the command line and the site into dist/.
  * @param {object} [options]
- * @param {boolean} [options.release] it is smaller, and takes a minute more to link
+ * @param {boolean} [options.quick] it links a minute sooner, and is larger and slower
  * @param {boolean} [options.install] false if npm has only just installed the packages
  * @returns {Promise<Toolchain>}
  */
-export async function buildProduct({ release = false, install = true } = {}) {
+export async function buildProduct({ quick = false, install = true } = {}) {
   if (install) installPackages();
   const toolchain = findToolchain();
   await step("Engine (WebAssembly)", () => {
     const folder = configure(toolchain, "wasm", [toolchain.emcmake, toolchain.cmake]);
-    compile(toolchain, folder, ["--target", release ? "core_release" : "core"]);
+    compile(toolchain, folder, ["--target", quick ? "core" : "core_release"]);
   });
   await step("Library, command line and site", () => {
     rmSync(join(ROOT, "dist"), { recursive: true, force: true });
-    const core = join(ROOT, "build", "wasm", release ? "release" : "", "core.js");
+    const core = join(ROOT, "build", "wasm", quick ? "" : "release", "core.js");
     runPackage("vite", ["build", "--app", "--logLevel", "warn"], { GRAPHLOOP_CORE: core });
     runPackage("tsc", ["--project", "tsconfig.types.json"]);
   });

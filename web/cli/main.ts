@@ -27,9 +27,11 @@ process.stdout.on("error", (failure: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-// Node 20's V8 optimises WebAssembly so readily that it recompiles the parser and the rest of
-// start-up, which by then are done, while the loop that matters waits its turn.
-if (process.versions.v8.startsWith("11.")) setFlagsFromString("--wasm-tiering-budget=20000000");
+// Node 20's V8 optimises WebAssembly so readily that it recompiles start-up, which by then is done,
+// while the loop that matters waits its turn. It also validates the functions that never run.
+if (process.versions.v8.startsWith("11.")) {
+  setFlagsFromString("--wasm-tiering-budget=10000000 --wasm-lazy-validation");
+}
 
 const argv = process.argv.slice(2);
 try {
