@@ -124,6 +124,7 @@ test("the timeline shows each tensor of a run", async () => {
     draft: "x = tf.fill([256], 2.0)\ntf.Session().run(tf.add_n([x * 2, x * 3]))",
   });
   await page.getByText("Tensors alive").click();
+  await page.locator(".timeline rect").first().waitFor();
   expect(await page.locator(".timeline title").allTextContents()).toEqual(
     ["Fill", "mul", "mul_1", "AddN"].map((name) => `${name}: 1.0 KB`),
   );

@@ -50,6 +50,11 @@ test("a million-turn loop is watched, blamed, fixed with one click, and shown to
   expect(await page.locator(".cm-line.guilty").allTextContents()).toEqual(["    a = a * b"]);
   expect(await page.locator(".cost .nodes").allTextContents()).toContain("1M");
 
+  // The fixes that run the session for each turn are compared on a shorter loop.
+  expect(await page.locator(".fix dd:last-child").allInnerTexts()).toEqual(
+    [/→ [\d.]+ m?s$/, /→ not timed$/, /→ not timed$/].map((time) => expect.stringMatching(time)),
+  );
+
   const after = await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
   expect(await playground.source).toContain("tf.while_loop");
   expect(after.stdout).toBe(before.stdout);

@@ -84,7 +84,11 @@ export async function page() {
   const { url, stop } = await startPlayground();
   try {
     const tab = await browser.newPage();
-    await tab.goto(`${url}#example=op-per-step`);
+    // An empty draft, so that the first round pays for all that the page draws for the first time.
+    await tab.addInitScript(() =>
+      localStorage.setItem("graphloop.draft", '{"version":1,"source":""}'),
+    );
+    await tab.goto(`${url}`);
     await tab.locator('[data-phase="done"]').waitFor();
     /** @type {number[][]} */
     const rounds = [];

@@ -24,6 +24,8 @@ export interface Run {
 }
 
 const MOST_SAMPLES = 1000;
+/** News comes a hundred times a second, and drawing it all would take time from the program. */
+const REDRAW_MS = 50;
 const NOTHING: Sample = { turns: 0, nodes: 0, graphBytes: 0, tensorflowBytes: 0 };
 
 export const lastSample = (run: Run | undefined): Sample => run?.samples.at(-1) ?? NOTHING;
@@ -48,7 +50,7 @@ export class Runner implements ReactiveController {
   readonly #host: ReactiveControllerHost;
   readonly client = new EngineClient();
   #stopper = new AbortController();
-  #frame = 0;
+  #redraw: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -100,6 +102,7 @@ export class Runner implements ReactiveController {
 
   #hear(run: Run, news: News): void {
     if (run !== this.run) return;
+    const { phase } = run;
     if ("findings" in news) {
       addReport(run, news.findings);
       this.reported = run;
@@ -113,8 +116,11 @@ export class Runner implements ReactiveController {
         addSample(run, news.progress);
       }
     }
-    // News comes a hundred times a second, and the screen cannot show more than a frame's worth.
-    cancelAnimationFrame(this.#frame);
-    this.#frame = requestAnimationFrame(() => this.#host.requestUpdate());
+    if (run.phase !== phase) this.#host.requestUpdate();
+    if (phase === "verifying" && "progress" in news) return;
+    this.#redraw ??= setTimeout(() => {
+      this.#redraw = undefined;
+      this.#host.requestUpdate();
+    }, REDRAW_MS);
   }
 }

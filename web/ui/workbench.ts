@@ -3,7 +3,6 @@
 // It fires `edit` when its program is changed from within, `run` with the report when a run ends,
 // and `fix` with the fix when one is applied. It stores nothing: that is for the page around it.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
-import { guard } from "lit/directives/guard.js";
 import type { Box } from "../engine/picture.ts";
 import type { Edit, Fix, Location, Report } from "../engine/report.ts";
 import type { Settings } from "../engine/worker.ts";
@@ -17,7 +16,7 @@ import { findings } from "./panels/findings.ts";
 import { type Moment, meters } from "./panels/meters.ts";
 import { errorCard, failureCard, output, sketchCard } from "./panels/output.ts";
 import { type Panel, tabs } from "./panels/tabs.ts";
-import { timeline } from "./panels/timeline.ts";
+import "./panels/timeline.ts";
 import { type BackendChoice, type ModeChoice, statusLine, toolbar } from "./panels/toolbar.ts";
 import { lastSample, type Run, Runner } from "./runner.ts";
 import styles from "./workbench.css?inline";
@@ -245,7 +244,7 @@ export class Workbench extends LitElement {
         return this.#graphs();
       case "timeline":
         return report?.timeline?.some(({ bytes }) => bytes > 0)
-          ? guard([report], () => timeline(report, this.panels !== undefined, this.#light))
+          ? html`<graphloop-timeline .report=${report} .isAlone=${!!this.panels} .light=${this.#light}></graphloop-timeline>`
           : nothing;
     }
   }

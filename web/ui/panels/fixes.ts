@@ -25,16 +25,17 @@ export function fixes(all: Fix[], group: string, offer: Offer): TemplateResult {
   );
   const card = (fix: Fix, index: number) => {
     const { status, title, edits } = fix;
+    const name = title.replaceAll("`", "");
     const isPending = status === "unchecked" && offer.isVerifying;
     const elsewhere = edits.find(({ file }) => file !== offer.file)?.file;
     const label = status === "verified" || isPending ? "Fix" : "Fix anyway";
     const button = html`<button
       class=${index === 0 && status !== "unverified" ? "primary" : ""}
-      aria-label="${label}: ${title}"
+      aria-label="${label}: ${name}"
       ?disabled=${isPending || offer.isStale || elsewhere !== undefined}
       @click=${() => offer.apply?.(fix)}
     >${label}</button>`;
-    return html`<div class="fix" role="group" aria-label=${title}>
+    return html`<div class="fix" role="group" aria-label=${name}>
         <label>
           <input type="radio" name=${group} ?checked=${index === 0} ?hidden=${all.length === 1} />
           <span>${prose(title)}</span>

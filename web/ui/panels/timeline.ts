@@ -1,5 +1,5 @@
 // Which tensors are alive at each step of the run that held the most.
-import { html, svg, type TemplateResult } from "lit";
+import { html, LitElement, nothing, svg, type TemplateResult } from "lit";
 import type { Lifetime, Report } from "../../engine/report.ts";
 import { formatBytes, plural } from "../../engine/units.ts";
 
@@ -20,13 +20,8 @@ function stacked(lifetimes: Lifetime[]): (Lifetime & { base: number })[] {
   return placed;
 }
 
-export function timeline(
-  { timeline = [], memory }: Report,
-  isOpen: boolean,
-  light: (lines: number[]) => void,
-): TemplateResult {
-  const tensors = stacked(timeline.filter(({ bytes }) => bytes > 0));
-  const isNotable = memory.tensorPeakBytes >= NOTABLE_PEAK && tensors.length > 2;
+function bars(lifetimes: Lifetime[], light: (lines: number[]) => void): TemplateResult {
+  const tensors = stacked(lifetimes.filter(({ bytes }) => bytes > 0));
   const steps = Math.max(...tensors.map(({ made }) => made)) + 1;
   const top = Math.max(...tensors.map(({ base, bytes }) => base + bytes));
   const share = (part: number, whole: number) => `${(100 * part) / whole}%`;
@@ -36,14 +31,43 @@ export function timeline(
               @pointerenter=${() => light(line ? [line] : [])}>
       <title>${node}: ${formatBytes(bytes)}</title>
     </rect>`;
-  return html`<details class="card timeline" ?open=${isOpen || isNotable}>
-    <summary><b>Tensors alive</b> <span class="detail">${formatBytes(memory.tensorPeakBytes)} at the peak</span></summary>
+  return html`
     <svg role="img" aria-label="The lives of ${plural(tensors.length, "tensor")}" @pointerleave=${() => light([])}>
       ${tensors.map(bar)}
     </svg>
     <p class="detail">
       The run that held the most, from its start. Each tensor is as tall as it is large, and reaches
       from the step that makes it to the last that reads it.
-    </p>
-  </details>`;
+    </p>`;
 }
+
+/** It draws its bars only while it is open, since they are the most that any card has to draw. */
+class Timeline extends LitElement {
+  static override properties = { report: { attribute: false }, isOpen: { state: true } };
+
+  declare report: Report;
+  declare light: (lines: number[]) => void;
+  /** Whether it is the only panel on show, and so starts open. */
+  declare isAlone: boolean;
+  declare private isOpen: boolean | undefined;
+
+  /** It is one of the workbench's cards, and shares their styles. */
+  override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  override render(): TemplateResult {
+    const { timeline = [], memory } = this.report;
+    const isNotable = memory.tensorPeakBytes >= NOTABLE_PEAK && timeline.length > 2;
+    const isOpen = this.isOpen ?? (this.isAlone || isNotable);
+    const toggle = ({ target }: Event) => {
+      this.isOpen = (target as HTMLDetailsElement).open;
+    };
+    return html`<details class="card timeline" ?open=${isOpen} @toggle=${toggle}>
+      <summary><b>Tensors alive</b> <span class="detail">${formatBytes(memory.tensorPeakBytes)} at the peak</span></summary>
+      ${isOpen ? bars(timeline, this.light) : nothing}
+    </details>`;
+  }
+}
+
+customElements.define("graphloop-timeline", Timeline);
