@@ -18,7 +18,8 @@ namespace {
 
 /// A run with a profile. The recorder comes first, since it must outlive the program.
 struct Study {
-  explicit Study(modules::ProgramOptions options) : trial(recorded(std::move(options)), false) {}
+  explicit Study(modules::ProgramOptions options)
+      : trial(recorded(std::move(options)), Control::kNone) {}
 
   modules::ProgramOptions recorded(modules::ProgramOptions options) {
     options.observers.push_back(&recorder);

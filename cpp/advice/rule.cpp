@@ -121,6 +121,15 @@ std::vector<Diagnosis> diagnose(const Profile& profile) {
       fault.finding.rule = rule->id;
       fault.finding.estimated = profile.estimated;
       if (is_silenced(profile, fault.finding)) continue;
+      // A sketch may reach one line both from its caller and by entering its function.
+      const bool is_known =
+          std::any_of(diagnoses.begin(), diagnoses.end(), [&](const Diagnosis& other) {
+            const Finding& theirs = other.fault.finding;
+            const Location& at = fault.finding.locations[0];
+            return theirs.rule == rule->id && theirs.severity >= fault.finding.severity &&
+                   theirs.locations[0].file == at.file && theirs.locations[0].line == at.line;
+          });
+      if (profile.estimated && is_known) continue;
       const auto rank = [](const Finding& finding) {
         return std::pair(finding.severity, finding.bytes);
       };

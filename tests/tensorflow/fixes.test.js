@@ -10,6 +10,9 @@ const FOLDER = "tests/fixes";
 const NUMBER = /-?\d+\.?\d*(?:e[-+]?\d+)?/g;
 const VERIFIED_FIX = /^@@ ([\w-]+), verified.*\n@@ .*\n((?:[ +-].*\n|\n)*)/gm;
 
+/** Keras 3 took the 1.x RNN cells out of TensorFlow, so not even the original runs there. */
+const NEEDS_TENSORFLOW_1 = ["lstm-with-reuse.tf1.py"];
+
 const afterDiff = (diff) => diff.replace(/^-.*\n/gm, "").replace(/^[ +]/gm, "");
 
 /** A print in a tf.function runs once for each trace, and a fix means there to be fewer. */
@@ -29,6 +32,7 @@ test("each verified fix runs on TensorFlow and prints what the original does", a
   const originals = new Map();
   for (const snapshot of readdirSync(FOLDER).filter((name) => name.endsWith(".snap"))) {
     const program = snapshot.replace(/snap$/, "py");
+    if (NEEDS_TENSORFLOW_1.includes(program)) continue;
     const fixes = readFileSync(join(FOLDER, snapshot), "utf8").matchAll(VERIFIED_FIX);
     for (const [index, [, id, diff]] of [...fixes].entries()) {
       sources[program] = readFileSync(join(FOLDER, program), "utf8");

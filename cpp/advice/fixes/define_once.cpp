@@ -141,6 +141,25 @@ void move_definition(Draft& draft, const Node& repeater, const Node* wrapper) {
   patch.insert_before(place, cat(comments, code, patch.gap_above(place)));
 }
 
+/// For `tf.function(model.forward)`, where `model` is a parameter: keeps one for each model.
+void cache_wrapper(Draft& draft, const Node& wrapper, const Nodes& locals) {
+  Patch& patch = draft.patch;
+  std::vector<std::string> names;
+  for (const Node* local : locals) {
+    if (draft.profile.value(*local).kind != Kind::kOther)
+      throw Unfixable{cat("the function depends on `", local->text, "`")};
+    names.push_back(local->text);
+  }
+  const std::string call =
+      cat(patch.fresh_name("traced_" + noun_for(wrapper[1])), "(", join(names, ", "), ")");
+  const Node& top = top_level_statement(wrapper);
+  patch.insert_before(top, cat("@functools.lru_cache(maxsize=None)\ndef ", call, ":\n",
+                               patch.indented(cat("return ", patch.moved_text(wrapper), "\n")),
+                               patch.gap_above(top)));
+  patch.replace(wrapper, call);
+  patch.add_import("functools");
+}
+
 void move_wrapper(Draft& draft, const Node& wrapper) {
   Patch& patch = draft.patch;
   const Node* repeater = repeater_of(wrapper);
@@ -148,8 +167,7 @@ void move_wrapper(Draft& draft, const Node& wrapper) {
   const Nodes locals = closed_over(wrapper, *repeater);
   const Node& wrapped = *argument(wrapper, 0, "func");
   if (!locals.empty()) {
-    if (!wrapped.is(NodeKind::kLambda))
-      throw Unfixable{cat("the function depends on `", locals[0]->text, "`")};
+    if (!wrapped.is(NodeKind::kLambda)) return cache_wrapper(draft, wrapper, locals);
     std::vector<std::string> parameters;
     for (const Node* parameter : wrapped[0].children) parameters.push_back(patch.text(*parameter));
     for (const Node* local : locals) parameters.push_back(local->text);

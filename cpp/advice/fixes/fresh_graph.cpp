@@ -38,6 +38,7 @@ void write_reset_graph(Draft& draft) {
     first = sibling(*first, 1);
   draft.patch.insert_before(*first, draft.patch.v1() + ".reset_default_graph()\n");
   draft.title = "Start each turn with a fresh graph";
+  draft.note_random_draws();
   draft.second_choice = draft.fault.finding.rule == "op-in-loop";
 }
 

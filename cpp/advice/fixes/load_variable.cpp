@@ -1,5 +1,6 @@
 // Replaces "make an assign op and run it" by Variable.load, which feeds the variable's own
 // initializer and so makes no node. It needs no placeholder, whichever variable is meant.
+#include "advice/rewrite/bindings.h"
 #include "advice/rewrite/feeds.h"
 #include "base/text.h"
 
@@ -22,6 +23,24 @@ std::string load_code(const Draft& draft, const Node& assign, const Node* sessio
              session != nullptr ? ", " + patch.text(*session) : "", ")");
 }
 
+/// For `ops = []`, `ops.append(assign)` in a loop, and a run of `ops`: loads each where it was
+/// made.
+bool load_each_appended(Draft& draft, const Node& statement, const Node& list,
+                        const Node* session) {
+  const Nodes uses = occurrences(body_of(scope_of(statement)), list.text);
+  if (uses.size() != 3 || uses[2] != &list) return false;
+  const Node& start = statement_of(*uses[0]);
+  const Node& append = statement_of(*uses[1]);
+  if (assigned_name(start).empty() || draft.patch.text(start.last()) != "[]" || !is_append(append))
+    return false;
+  const std::string load = load_code(draft, append[0][1], session);
+  if (load.empty()) return false;
+  draft.patch.replace_statement(start, "");
+  draft.patch.replace(append[0], load);
+  draft.patch.replace_statement(statement, "");
+  return true;
+}
+
 /// Rewrites a statement that runs an assign, a list of them, or one that the line before made.
 bool load_instead(Draft& draft, const Node& statement) {
   Patch& patch = draft.patch;
@@ -36,6 +55,7 @@ bool load_instead(Draft& draft, const Node& statement) {
                         assigned_name(*before) == fetches->text &&
                         occurrences(body_of(scope_of(statement)), fetches->text).size() == 2;
   if (is_named) fetches = &before->last();
+  if (fetches->is(NodeKind::kName)) return load_each_appended(draft, statement, *fetches, session);
 
   std::string code;
   if (fetches->is(NodeKind::kListComp)) {

@@ -59,6 +59,25 @@ std::string noun_for(const Node& expression) {
   return "value";
 }
 
+std::string noun_for_use(const Profile& profile, const Node& expression) {
+  const Node& user = *expression.parent;
+  if (expression.kind <= NodeKind::kCall) return noun_for(expression);
+  if (user.is(NodeKind::kSlice)) return user.children[0] == &expression ? "start" : "stop";
+  if (user.is(NodeKind::kKeyword)) return user.text;
+  for (const Growth* growth :
+       user.is(NodeKind::kCall) ? profile.growth_in(user) : std::vector<const Growth*>{}) {
+    for (size_t depth = 1; depth < growth->stack.size(); ++depth) {
+      const Node& callee = scope_of(*growth->stack[depth].node);
+      if (growth->stack[depth - 1].node != &user || !callee.is(NodeKind::kFunction)) continue;
+      const size_t bound = class_of_method(callee) != nullptr ? 1 : 0;
+      for (size_t i = bound; i < callee[0].size(); ++i) {
+        if (argument(user, i - bound) == &expression) return callee[0][i].text;
+      }
+    }
+  }
+  return noun_for(expression);
+}
+
 const Node* converted_value(const Node& call) {
   const std::string_view callee = callee_name(call);
   if (!is_one_of(callee, {"constant", "convert_to_tensor"})) return nullptr;

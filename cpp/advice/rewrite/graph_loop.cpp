@@ -162,7 +162,13 @@ GraphLoop::GraphLoop(Draft& draft)
   for (const Node* statement :
        find_all(body_, [](const Node& node) { return node.is_statement(); })) {
     const std::optional<Write> write = write_by(*statement);
-    if (!write) continue;
+    // A list that each turn starts afresh is the turn's own business.
+    if (!write ||
+        std::ranges::any_of(uses_of(body_, python::path_of(*write->list)), [&](const Node* use) {
+          return is_target(*use) && !write_by(*use->parent);
+        })) {
+      continue;
+    }
     if (done.insert(python::path_of(*write->list)).second) lists.push_back(write->list);
     if (statement->is(NodeKind::kAssign)) promotion_.leave((*statement)[0]);
   }
@@ -327,20 +333,27 @@ void GraphLoop::read_header() {
   const Node& iterable = loop_[1];
   counter_ = read_range(draft_, iterable);
   const Node* index = counter_ ? &target : nullptr;
-  const bool enumerates = callee_name(iterable) == "enumerate" && iterable.size() == 2 &&
+  const bool enumerates = callee_name(iterable) == "enumerate" && iterable.size() >= 2 &&
                           is_sequence_display(target) && target.size() == 2;
   if (enumerates) index = &target[0];
   if (index != nullptr && !index->is(NodeKind::kName)) throw Unfixable{};
 
+  const Node* first_number = enumerates ? argument(iterable, 1, "start") : nullptr;
   const bool counts = counter_.has_value();
   if (!counts) counter_.emplace();
   const Nodes writes =
       find_all(body_, [&](const Node& node) { return write_by(node).has_value(); });
-  const bool is_unnamed = index == nullptr || (index->text == "_" && !writes.empty());
+  const bool is_unnamed =
+      index == nullptr || first_number != nullptr || (index->text == "_" && !writes.empty());
   counter_->name = is_unnamed ? patch_.fresh_counter() : index->text;
   promotion_.add(counter_->name, DType::kInt32);
   if (counts && counter_->name != "_" && is_one_of(counter_->step, {"1", "-1"}))
     promotion_.allow_tables_by_turn(counter_->name, index_of_turn(false));
+  if (first_number != nullptr) {
+    bindings_ +=
+        cat(index->text, " = ", counter_->name, " + ", patch_.operand(*first_number), "\n");
+    promotion_.add(index->text, DType::kInt32);
+  }
   if (!counts) {
     bind_items(enumerates ? target[1] : target, enumerates ? iterable[1] : iterable);
   }

@@ -77,13 +77,22 @@ std::string GraphLoop::index_of_turn(bool from_the_end) const {
 
 void GraphLoop::collect(const Node& list) {
   const std::string path = python::path_of(list);
+  const bool is_by_counter = write_by(statement_of(list))->place == Write::Place::kCounter;
+  const auto reads_previous = [&](const Node& item) {
+    std::string index(patch_.file().source_of(item[1]));
+    std::erase(index, ' ');
+    return index == counter_->name + (counter_->descends ? "+1" : "-1") &&
+           item.begin < statement_of(list).end;
+  };
   std::vector<Write> writes;
   Nodes lasts;
   for (const Node* use : uses_of(body_, path)) {
     const std::optional<Write> write = write_by(statement_of(*use));
     if (write && python::path_of(*write->list) == path && !within(*use, *write->value)) {
       if (use == write->list) writes.push_back(*write);
-    } else if (use->parent->is(NodeKind::kSubscript) && reads_latest(profile_, *use->parent)) {
+    } else if (use->parent->is(NodeKind::kSubscript) &&
+               (is_by_counter ? reads_previous(*use->parent)
+                              : reads_latest(profile_, *use->parent))) {
       lasts.push_back(use->parent);
     } else {
       throw Unfixable{cat("line ", use->line, " uses `", path, "` while it is being filled")};
@@ -98,19 +107,23 @@ void GraphLoop::collect(const Node& list) {
                            writes[0].statement->parent == &body_ &&
                            !has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue});
   const bool indexed = once_a_turn && is_one_of(counter_->step, {"1", "-1"});
-  if (place != Write::Place::kEnd && (!indexed || !lasts.empty()))
+  if (place != Write::Place::kEnd && (!indexed || (!is_by_counter && !lasts.empty())))
     throw Unfixable{cat("`", path, "` is not filled in order")};
-  const std::string made =
-      cat(patch_.tf(), ".TensorArray(", patch_.dtype(item.last.dtype),
-          ", size=", indexed ? counter_->count() : "0, dynamic_size=True", ")");
+  std::string made = cat(patch_.tf(), ".TensorArray(", patch_.dtype(item.last.dtype),
+                         ", size=", indexed ? counter_->count() : "0, dynamic_size=True", ")");
 
   std::string array = path;
   const Node* assignment = list.is(NodeKind::kName) ? starting_assignment(loop_, path) : nullptr;
-  const bool starts_empty = assignment != nullptr && assignment->last().is(NodeKind::kList) &&
-                            assignment->last().size() == 0;
-  if (starts_empty && stack_in_place(list)) {
+  const Node* items = assignment != nullptr && assignment->last().is(NodeKind::kList)
+                          ? &assignment->last()
+                          : nullptr;
+  if (items != nullptr && lasts.empty() && (items->size() == 0 || !once_a_turn) &&
+      stack_in_place(list)) {
+    for (size_t i = 0; i < items->size(); ++i)
+      made += cat(".write(", i, ", ", patch_.moved_text((*items)[i]), ")");
     // The size may read what is assigned between the list and the loop.
-    if (sibling(*assignment, 1) == &loop_ && promotion_.tables_code().empty()) {
+    if (items->size() > 0 ||
+        (sibling(*assignment, 1) == &loop_ && promotion_.tables_code().empty())) {
       patch_.replace(assignment->last(), made);
     } else {
       patch_.replace_statement(*assignment, "");
@@ -129,7 +142,9 @@ void GraphLoop::collect(const Node& list) {
   const std::string last = lasts.empty() ? "" : patch_.fresh_name("last_" + noun_for(list));
   for (const Node* use : lasts) patch_.replace(*use, last);
   if (!lasts.empty()) {
-    prologue_ += cat(last, " = ", path, "[-1]\n");
+    prologue_ +=
+        cat(last, " = ", path, "[",
+            is_by_counter ? plus(counter_->start, counter_->descends ? 1 : -1) : "-1", "]\n");
     carried_.push_back({last});
   }
   const bool backwards =

@@ -138,11 +138,14 @@ void Patch::replace(const Node& node, std::string text) {
 }
 
 void Patch::pass_to(const Node& node, std::string_view callee, std::string_view more_arguments) {
-  std::string call = cat(callee, "(", text(node), ", ", more_arguments, ")");
+  replace_by_atom(node, cat(callee, "(", text(node), ", ", more_arguments, ")"));
+}
+
+void Patch::replace_by_atom(const Node& node, std::string text) {
   const bool hugged =
       node.parenthesized && source_[node.begin - 1] == '(' && source_[node.end] == ')';
   const uint32_t margin = hugged ? 1 : 0;
-  replace(node.begin - margin, node.end + margin, std::move(call));
+  replace(node.begin - margin, node.end + margin, std::move(text));
 }
 
 void Patch::wrap(const Node& node, std::string_view before, std::string_view after) {

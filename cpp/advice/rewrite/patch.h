@@ -40,6 +40,8 @@ class Patch {
   /// `moved_text`, in parentheses unless it binds as tightly as a call.
   std::string operand(const Node& node) const;
   void replace(const Node& node, std::string text);
+  /// For text that needs no parentheses, such as a name or a call. The node's own go too.
+  void replace_by_atom(const Node& node, std::string text);
   void wrap(const Node& node, std::string_view before, std::string_view after);
   /// Makes the node the first argument of a call, which takes over its parentheses if it has any.
   void pass_to(const Node& node, std::string_view callee, std::string_view more_arguments);

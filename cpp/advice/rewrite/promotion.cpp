@@ -26,6 +26,12 @@ std::string_view tensor_function(const Node& call) {
   return callee == "log" && call.size() == 2 ? "math.log" : callee == "power" ? "pow" : "";
 }
 
+bool defines(const Node& root, std::string_view function) {
+  return !find_all(root, [&](const Node& node) {
+            return node.is(NodeKind::kFunction) && node.text == function;
+          }).empty();
+}
+
 }  // namespace
 
 Promotion::Promotion(Draft& draft, const Node& code)
@@ -280,6 +286,12 @@ DType Promotion::rewrite_call(const Node& node) {
   }
   if (is_name(node[0], "abs") || (result.kind == Kind::kRange && !profile_.tf1)) return first_dtype;
   if (is_one_of(callee, {"cast", "to_float", "append"})) return kUnpromoted;
+  if (!profile_.tf1 && result.is_python_number() && defines(*patch_.file().root, callee)) {
+    // AutoGraph converts the program's own functions too.
+    const DType want = dtype_for(result);
+    for (const auto& [given, dtype] : promoted) coerce(*given, dtype, want);
+    return want;
+  }
   if (profile_.growth_in(node).empty() && !result.is_tensor() && result.kind != Kind::kUnseen) {
     refuse(node, cat("`", patch_.file().source_of(node[0]), "`"));
   }

@@ -217,7 +217,15 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
   }
   if (value.kind == Kind::kInt && !value.is_list && is_tensor_index(profile_, leaf))
     return feeds_.push_back({&leaf, &leaf, DType::kInt32});
-  const DType converted = value.is_data() ? profile_.converted_dtype(leaf) : DType::kInvalid;
+  if (value.kind == Kind::kText && !value.is_list && converted_value(*leaf.parent) == &leaf)
+    return feeds_.push_back({&leaf, leaf.parent, DType::kString});
+  if (value.kind == Kind::kText && !value.is_list && callee_name(*leaf.parent) == "read_file")
+    return feeds_.push_back({&leaf, &leaf, DType::kString});
+  DType converted = value.is_data() ? profile_.converted_dtype(leaf) : DType::kInvalid;
+  // A flag that a helper branches on looks like any constant 0 or 1.
+  if (value.kind == Kind::kBool && !value.is_list && !leaf.parent->is(NodeKind::kBinary) &&
+      converted != DType::kBool)
+    converted = DType::kInvalid;
   if (converted != DType::kInvalid || (value.is_data() && value.kind == Kind::kArray)) {
     const Node* user = leaf.parent->is(NodeKind::kKeyword) ? leaf.parent->parent : leaf.parent;
     const Node* replaced = converted_value(*user) == &leaf ? user : &leaf;
@@ -264,8 +272,15 @@ void Slice::add_input(const Node& value) {
     if (patch_.file().source_of(*input.value) == source)
       return inputs_.push_back({&value, input.name});
   }
-  const std::string noun = noun_for(value) + (value.is(NodeKind::kSubscript) ? "_item" : "");
-  inputs_.push_back({&value, value.is(NodeKind::kName) ? value.text : patch_.fresh_name(noun)});
+  const std::string noun =
+      noun_for_use(profile_, value) + (value.is(NodeKind::kSubscript) ? "_item" : "");
+  // It will be a parameter, so only the names of the code that moves are in its way.
+  const bool is_free =
+      find_all(region_, [&](const Node& node) { return is_name(node, noun); }).empty() &&
+      std::ranges::none_of(inputs_, [&](const Input& other) { return other.name == noun; });
+  inputs_.push_back({&value, value.is(NodeKind::kName) ? value.text
+                             : is_free                 ? noun
+                                                       : patch_.fresh_name(noun)});
 }
 
 bool Slice::reads_graph(const Node& expression, const Node& unit) const {

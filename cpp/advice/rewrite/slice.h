@@ -115,7 +115,8 @@ class Slice {
   std::string cut_unit(Unit& unit);
   Nodes scopes_around(const Node& node) const;
   const FeedSet& feeds_needed(const Node& node);
-  void feed_runs();
+  Nodes plan_feeds();
+  void feed_runs(const Nodes& runs);
   void restart_iterator(const Node& maker, const Home& home, Moved& moved);
   void keep_value(Feed& feed, const Nodes& runs);
   std::vector<std::string> entries(const FeedSet& feeds) const;

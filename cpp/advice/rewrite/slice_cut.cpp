@@ -44,12 +44,6 @@ std::string name_for_op(const Node& expression) {
   return cat(callee, callee.ends_with("_op") ? "" : "_op");
 }
 
-std::string noun_for_feed(const Node& value) {
-  const Node& user = *value.parent;
-  if (!user.is(NodeKind::kSlice) || value.is(NodeKind::kName)) return noun_for(value);
-  return user.children[0] == &value ? "start" : "stop";
-}
-
 /// A Saver deletes all but the last five checkpoints that it wrote itself. One that was made for
 /// each checkpoint never got that far, and sharing one must not start to delete the user's files.
 void keep_all_checkpoints(Draft& draft, const Node& unit) {
@@ -85,7 +79,7 @@ Slice::Moved Slice::cut(const Home& home) {
     if (unit_of(*maker) != nullptr) restart_iterator(*maker, home, moved);
   }
   for (const Node* update : options_.updates) fed_in_place_.merge(FeedSet(feeds_needed(*update)));
-  feed_runs();
+  const Nodes runs = plan_feeds();
 
   Nodes open_scopes;
   for (Unit& unit : units_) {
@@ -98,6 +92,7 @@ Slice::Moved Slice::cut(const Home& home) {
     const std::string code = cut_unit(unit);
     moved.code += scopes.empty() ? code : patch_.indented(code);
   }
+  feed_runs(runs);
   draft_.note_random_draws();
   return moved;
 }
@@ -169,11 +164,12 @@ void Slice::replace_feeds(const Home& home, Moved& moved) {
              bindings_.reaching(*other.value) == bindings_.reaching(*feed->value);
     });
     feed->declared = same != feed;
-    feed->name = feed->declared
-                     ? same->name
-                     : home.prefix + patch_.fresh_name(noun_for_feed(*feed->value) + "_in");
+    feed->name =
+        feed->declared
+            ? same->name
+            : home.prefix + patch_.fresh_name(noun_for_use(profile_, *feed->value) + "_in");
     if (!feed->declared) moved.exports.push_back(feed->name);
-    patch_.replace(*feed->replaced, feed->name);
+    patch_.replace_by_atom(*feed->replaced, feed->name);
   }
 }
 

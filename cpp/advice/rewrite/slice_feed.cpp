@@ -53,7 +53,8 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
   return entry->second = std::move(needed);
 }
 
-void Slice::feed_runs() {
+/// Returns the runs to feed, once each value is sure to be at hand there.
+Nodes Slice::plan_feeds() {
   Nodes runs = find_all(region_, [&](const Node& node) {
     return profile_.runs_at(node) || fetches_of(profile_, node) != nullptr;
   });
@@ -69,6 +70,10 @@ void Slice::feed_runs() {
     }
     if (!fed_in_place_.contains(i)) keep_value(feeds_[i], users);
   }
+  return runs;
+}
+
+void Slice::feed_runs(const Nodes& runs) {
   // One run may be in another's feed, and must be edited first.
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     const std::vector<std::string> fed = entries(feeds_needed(*fetches_of(profile_, **run)));

@@ -25,14 +25,16 @@ def loop_body(step, a):
 _, a = tf.while_loop(lambda step, a: step < 1000000, loop_body, [0, a])
 ```
 
-It is a warning from 16 turns that add 64 nodes, or from 8 that add 1,000. A loop that makes
-variables in every turn is building layers, and one that goes over variables, layers, named inputs or
-tensors of different shapes has no other form, so neither is reported. A shorter loop inside a loop
-of the graph's gets a note.
+It is a warning from 16 turns that add 64 nodes, from 12 that add 200, or from 8 that add 1,000.
+A loop that makes variables in every turn is building layers, and one that goes over variables,
+layers, named inputs or tensors of different shapes has no other form, so neither is reported. A
+shorter loop inside a loop of the graph's gets a note.
 )";
 
 constexpr int64_t kManyTurns = 16;
 constexpr int64_t kManyTurnsNodes = 64;
+constexpr int64_t kDozenTurns = 12;
+constexpr int64_t kDozenTurnsNodes = 200;
 constexpr int64_t kSomeTurns = 8;
 constexpr int64_t kSomeTurnsNodes = 1000;
 constexpr int64_t kInnerTurns = 5;
@@ -141,9 +143,11 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
     const int64_t nodes = fault.finding.nodes;
     const bool is_inner = turns >= kInnerTurns && is_in_graph_loop(profile, fault);
     if (turns < kSomeTurns && !is_inner) continue;
-    const bool is_long = turns >= kManyTurns && !makes_terms_of_a_sum(profile, turns);
-    const bool warns =
-        turns >= kSomeTurns && nodes >= (is_long ? kManyTurnsNodes : kSomeTurnsNodes);
+    const bool is_a_sum = makes_terms_of_a_sum(profile, turns);
+    const bool is_long = turns >= kManyTurns && !is_a_sum;
+    const bool warns = (is_long && nodes >= kManyTurnsNodes) ||
+                       (turns >= kDozenTurns && !is_a_sum && nodes >= kDozenTurnsNodes) ||
+                       (turns >= kSomeTurns && nodes >= kSomeTurnsNodes);
     if (!warns && !is_long && (!is_inner || nodes < kInnerNodes)) continue;
     fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
     word_unrolled_loop(profile, fault.finding);

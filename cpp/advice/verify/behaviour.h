@@ -41,6 +41,7 @@ struct Digests {
 
 struct Behaviour {
   bool finished = false;
+  bool called_a_trace = false;
   std::string output;
   Digests fetched;
   Digests variables;

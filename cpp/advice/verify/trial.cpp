@@ -52,12 +52,14 @@ modules::ProgramOptions with_source(modules::ProgramOptions options, uint32_t fi
   return options;
 }
 
-Trial::Trial(modules::ProgramOptions options, bool controlled) : limits_(options.limits) {
+Trial::Trial(modules::ProgramOptions options, Control control) : limits_(options.limits) {
   options.observers.push_back(this);
-  if (controlled) {
+  if (control != Control::kNone) {
     options.virtual_clock = true;
     options.execution.ignore_seeds = true;
-    options.execution.random_key = [this](Origin origin) { return random_key(origin); };
+    options.execution.random_key = [this, control](Origin origin) {
+      return control == Control::kSameDraws ? 0 : random_key(origin);
+    };
   }
   program_ = std::make_unique<modules::Program>(std::move(options));
 }
@@ -76,6 +78,7 @@ void Trial::on_fetched(const modules::RunEvent& /*run*/, std::span<const Tensor>
 
 void Trial::on_function_result(const modules::GraphInfo& /*trace*/, Origin /*call*/,
                                std::span<const Tensor> values) {
+  behaviour_.called_a_trace = true;
   if (!notes_values_) return;
   for (const Tensor& value : values) behaviour_.fetched.add(value);
 }

@@ -14,11 +14,16 @@ namespace graphloop::advice {
 modules::ProgramOptions with_source(modules::ProgramOptions options, uint32_t file,
                                     const std::string& path, std::string source);
 
+/// How far time and chance are ruled out, so that two versions of a program can agree.
+enum class Control : uint8_t {
+  kNone,
+  kKeyedDraws,  ///< A virtual clock, and draws that do not depend on where in the graph an op is.
+  kSameDraws,   ///< Nor on how often it has run: an initializer runs again for each later model.
+};
+
 class Trial final : private modules::Observer {
  public:
-  /// A controlled trial has a virtual clock, and random draws that do not depend on where in the
-  /// graph an op is, so that two versions of a program can agree.
-  Trial(modules::ProgramOptions options, bool controlled);
+  Trial(modules::ProgramOptions options, Control control);
 
   modules::Program& program() const { return *program_; }
 

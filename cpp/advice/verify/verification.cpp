@@ -36,9 +36,15 @@ const Check* first_failed(const std::vector<Check>& checks) {
   return found == checks.end() ? nullptr : &*found;
 }
 
-bool compares_values(const std::vector<Check>& checks) {
+/// A tf.function may only assign, and then a printed float is all that shows of its result.
+bool compares_values(const std::vector<Check>& checks, const Trial& run) {
+  const std::string& output = run.behaviour().output;
+  const bool prints_floats = run.behaviour().called_a_trace &&
+                             std::adjacent_find(output.begin(), output.end(), [](char a, char b) {
+                               return a == '.' && b >= '0' && b <= '9';
+                             }) != output.end();
   return std::any_of(checks.begin(), checks.end(),
-                     [](const Check& check) { return check.name != "output"; });
+                     [&](const Check& check) { return check.name != "output" || prints_floats; });
 }
 
 std::string describe_error(const modules::ProgramError& error) {
@@ -91,7 +97,11 @@ std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_orig
                                                   &growth) == fault_.growth.end();
       });
   options.enforce_finalize = !is_original && !has_other_refusals;
-  return std::make_unique<Trial>(std::move(options), controlled);
+  const bool remakes_variables =
+      std::any_of(fault_.growth.begin(), fault_.growth.end(),
+                  [](const Growth* growth) { return growth->remakes_variables; });
+  const Control control = remakes_variables ? Control::kSameDraws : Control::kKeyedDraws;
+  return std::make_unique<Trial>(std::move(options), controlled ? control : Control::kNone);
 }
 
 bool Verification::start(const Round& round) {
@@ -208,16 +218,8 @@ void Verification::judge_whole(const Round& round, const Trial& original) {
     fix_.reason = cat(failed->name, ": ", failed->detail);
     return rounds_.push_front({Purpose::kControlled, {}});
   }
-  const bool draws = std::any_of(
-      fault_.growth.begin(), fault_.growth.end(),
-      [](const Growth* growth) { return growth->makes_random && growth->makes_variables; });
-  if (failed != nullptr && draws) {
-    return conclude(
-        Verdict::kUnverified,
-        "its variables start from other random numbers, so the results cannot be compared");
-  }
   compared_values_ |=
-      compares_values(checks) && (!unfetched_ || !fixed_->behaviour().left_behind.empty());
+      compares_values(checks, *fixed_) && (!unfetched_ || !fixed_->behaviour().left_behind.empty());
   record(std::move(checks));
 }
 
@@ -242,7 +244,7 @@ void Verification::judge_variant(const Variant& variant) {
     return record({{variant.name(), false, cat(failed->name, ": ", failed->detail)}});
   }
   if (checks.empty()) return;
-  compared_values_ |= compares_values(checks) && variant.turns != 0 &&
+  compared_values_ |= compares_values(checks, *fixed_) && variant.turns != 0 &&
                       (!unfetched_ || !fixed_->behaviour().left_behind.empty());
   std::vector<std::string> names;
   names.reserve(checks.size());

@@ -160,6 +160,7 @@ Philox unseeded_stream(Context& context) {
   Services& services = context.services();
   const auto& key_of = services.options.random_key;
   const uint64_t key = key_of ? key_of(context.origin()) : context.origin().site;
+  if (key_of && key == 0) return {0, 0, 0};  // The caller wants every draw alike.
   return {key, services.keyed_draws[key]++, 0};
 }
 

@@ -12,7 +12,7 @@ from tensorflow._src import nest
 from tensorflow._src.function import Function
 
 from _sketch import knowledge
-from _sketch.opaque import Opaque, add_nodes, holds_opaque
+from _sketch.opaque import Opaque, add_nodes, holds_opaque, leaves
 
 _NATIVE_OPS = _tensorflow.constant, _tensorflow.constant_v1
 _SEES_ANY_VALUE = isinstance, type, id, setattr, hasattr, getattr, callable, slice, str, repr
@@ -28,6 +28,9 @@ _LOOKS_FOR_FILES = (
     "rglob",
     "walk",
 )
+
+_LARGE_NOISE = 1000
+_noise: dict[str, Any] = {}
 
 # One value for every unknown argument of a tf.function, so that none causes a new trace.
 _ARGUMENT = Opaque("argument")
@@ -51,6 +54,8 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     if module.startswith("numpy") and holds_opaque(args):
         return Opaque()
     try:
+        if module.startswith("numpy.random"):
+            return _draw(callee, name, args, kwargs)
         result = callee(*args, **kwargs)
     except (OSError, EOFError):
         return _missing_input(name)
@@ -61,6 +66,19 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     if name in _LOOKS_FOR_FILES and not (result := _listed(result)):
         return _missing_input(name)
     return result
+
+
+def _draw(callee: Any, name: str, args: Any, kwargs: Any) -> Any:
+    """A large array of noise is drawn once for each shape: nothing will be computed from it."""
+    given = *args, *kwargs.values()
+    key = name, [each for each in leaves(given) if isinstance(each, int)]
+    if name in ("permutation", "choice", "shuffle"):
+        return callee(*args, **kwargs)
+    if (drawn := _noise.get(repr(key))) is None:
+        drawn = callee(*args, **kwargs)
+        if getattr(drawn, "size", 0) >= _LARGE_NOISE:
+            _noise[repr(key)] = drawn
+    return drawn
 
 
 def _listed(found: Any) -> Any:

@@ -22,6 +22,7 @@ class Opaque:
     """Anything done to it succeeds, and gives another. The label says where it came from, such as
     "gym.make().step", and is all there is to judge a call by."""
 
+    __array_priority__ = 100  # An array gives way to it, and does not visit each element.
     _label = "?"
     _symbolic = False  # It is a tensor or an op of a graph.
     _owner_symbolic = False  # It is an attribute of one.
