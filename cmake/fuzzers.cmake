@@ -11,4 +11,5 @@ foreach(layer base tensor graph exec syntax python modules advice api)
                                              -fno-sanitize-coverage=trace-cmp)
 endforeach()
 # Most of every input's time is spent here. Optimising the rest would triple the build.
+target_compile_options(gl_syntax PRIVATE -O1)
 target_compile_options(gl_python PRIVATE -O1)
