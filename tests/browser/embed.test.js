@@ -11,11 +11,18 @@ const POLICY = MANUAL.match(/^default-src .*/m)[0];
 const embed = (attributes, source) =>
   `<graphloop-playground ${attributes}><pre><code>${source}</code></pre></graphloop-playground>`;
 
-/** Runs before the page's own scripts. */
+/** Runs before the page's own scripts. `places` is where #after has been, in any frame drawn. */
 function record() {
   const heard = { "graphloop-run": [], "graphloop-fix": [], securitypolicyviolation: [] };
   for (const [type, events] of Object.entries(heard))
     addEventListener(type, (event) => events.push(event.detail ?? event.violatedDirective));
+  const places = new Set();
+  const watch = () => {
+    const after = document.querySelector("#after");
+    if (after) heard.places = [...places.add(after.offsetTop)];
+    requestAnimationFrame(watch);
+  };
+  watch();
   globalThis.heard = heard;
 }
 
@@ -94,16 +101,14 @@ test("without JavaScript the code block shows, and the set-up does not", async (
 });
 
 test("only the loader comes before it is in view, and the page never moves", async () => {
-  const { page, cdn, runs, element } = await openPage(
+  const { page, cdn, heard, runs, element } = await openPage(
     `<p style="height: 3000px"></p>${embed("autorun", CHAIN)}<p id="after">After</p>`,
   );
-  const place = () => page.locator("#after").evaluate(({ offsetTop }) => offsetTop);
-  const before = await place();
   expect(cdn.served).toEqual(["/some/where/embed.js"]);
   expect(await page.locator("pre").isVisible()).toBe(true);
   await element.scrollIntoViewIfNeeded();
   await runs(1);
-  expect(await place()).toBe(before);
+  expect(await heard("places")).toHaveLength(1);
 });
 
 test("attributes choose the panels, mode, backend and theme, and forbid edits", async () => {

@@ -24,7 +24,7 @@ function findingCard(finding: Finding, index: number, panel: Findings): Template
   const link = (at: Location) =>
     at.file === panel.file
       ? html`<button class="link" @click=${() => panel.reveal(at)}>line ${at.line}</button>`
-      : html`<span>${at.file}:${at.line}</span>`;
+      : html`<span>${at.file === "<example>" ? "the example call" : `${at.file}:${at.line}`}</span>`;
   const [guilty, ...callers] = locations;
   const isMended = finding.fixes.some(({ status }) => status === "verified");
   const isPending = panel.isVerifying && finding.fixes.length > 0;

@@ -69,7 +69,7 @@ export function output(run: Run | undefined): TemplateResult | typeof nothing {
   const notes = report ? notesOf({ ...report, assumptions: [] }) : [];
   if (!stdout && !report?.stderr && notes.length === 0) return nothing;
   return html`<section class="card output">
-    <h2>Output</h2>
+    <h2>${stdout || report?.stderr ? "Output" : "Notes"}</h2>
     <div>
       ${stdout ? html`<pre tabindex="0" data-stream="stdout">${ending(stdout)}</pre>` : nothing}
       ${report?.stderr ? html`<pre tabindex="0" data-stream="stderr">${ending(report.stderr)}</pre>` : nothing}
