@@ -6,7 +6,7 @@ import { diffArrays } from "diff";
 import { expect, test } from "vitest";
 import { builtEngine } from "../../tools/lib/engine.js";
 
-const { check, rules } = await builtEngine();
+const { check, fix, rules } = await builtEngine();
 const FOLDER = "tests/fixes";
 const filesEnding = (ending) => readdirSync(FOLDER).filter((name) => name.endsWith(ending));
 const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
@@ -33,7 +33,7 @@ function describeFix({ id, status, title, checks, reason, edits }, source) {
 function describeFinding({ severity, rule, lines, message, advice, fixes }, source) {
   const head = `== ${severity} ${rule} at ${lines.join(" ")}\n== ${message}\n`;
   if (fixes.length === 0) return `${head}== ${advice}\n`;
-  return head + fixes.map((fix) => describeFix(fix, source)).join("");
+  return head + fixes.map((one) => describeFix(one, source)).join("");
 }
 
 test.each(filesEnding(".py"))("%s matches its snapshot", async (program) => {
@@ -45,6 +45,29 @@ test.each(filesEnding(".py"))("%s matches its snapshot", async (program) => {
   await expect(text || "== no findings\n").toMatchFileSnapshot(
     resolve(FOLDER, program.replace(/py$/, "snap")),
   );
+});
+
+test("two faults on one finalized graph are fixed in turn", async () => {
+  const { applied, error } = await fix(`import tensorflow as tf
+
+w = tf.Variable([1., 2.])
+train = tf.train.GradientDescentOptimizer(0.1).minimize(tf.reduce_sum(w * w))
+def main():
+    with tf.Session() as sess:
+        sess.run(tf.global_variables_initializer())
+        tf.get_default_graph().finalize()
+        for i in range(20):
+            sess.run(train)
+            if i % 5 == 0:
+                print(sess.run(w * 2.0))
+        tf.train.Saver().save(sess, "./w.ckpt")
+main()
+`);
+  expect(applied.map(({ id, status }) => `${id} ${status}`)).toEqual([
+    "hoist verified",
+    "hoist verified",
+  ]);
+  expect(error).toBeNull();
 });
 
 test("every fix that a rule's page lists is verified in some snapshot", async () => {

@@ -20,10 +20,10 @@ const withoutTraces = (output) => output.replaceAll("tracing\n", "");
 
 function expectSameOutput(got, want, name) {
   const words = (text) => withoutTraces(text).replace(NUMBER, "#").replace(/\s/g, "");
-  expect(words(got), name).toBe(words(want));
+  expect.soft(words(got), name).toBe(words(want));
   const numbers = got.match(NUMBER) ?? [];
   for (const [i, wanted] of (want.match(NUMBER) ?? []).entries()) {
-    expect(Math.abs(numbers[i] - wanted), name).toBeLessThan(1e-4 * Math.abs(wanted) + 1e-5);
+    expect.soft(Math.abs(numbers[i] - wanted), name).toBeLessThan(1e-4 * Math.abs(wanted) + 1e-5);
   }
 }
 
@@ -49,7 +49,7 @@ test("each verified fix runs on TensorFlow and prints what the original does", a
   expect(originals.size).toBeGreaterThan(0);
   for (const [fixed, original] of originals) {
     const [got, want] = [recording(fixed), recording(original)];
-    expect(got.error, fixed).toBeNull();
+    expect.soft(got.error, fixed).toBeNull();
     if (!want.error) expectSameOutput(got.stdout, want.stdout, fixed);
   }
 });

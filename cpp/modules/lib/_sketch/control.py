@@ -36,7 +36,12 @@ def if_stmt(test: Any, region: Any) -> None:
         region.set_state(outcomes[0] if outcomes else before)
         return
     merged = zip(region.names, before, outcomes[0], outcomes[1])
-    region.set_state([_merge(region.undefined, *values) for values in merged])
+    state = [_merge(region.undefined, *values) for values in merged]
+    if not isinstance(test, Opaque):
+        # The test is known, so a number is what the branch that it chose made of it.
+        chosen = outcomes[0 if test else 1]
+        state = [real if type(real) in (int, float) else both for real, both in zip(chosen, state)]
+    region.set_state(state)
 
 
 def _merge(undefined: Any, name: str, before: Any, first: Any, second: Any) -> Any:
