@@ -18,11 +18,18 @@ _FLAGS = "break_", "continue_", "do_return"
 _LONG_COUNTS = "step", "iter", "epoch", "episode", "time", "seq"
 _SHORT_COUNTS = "layer", "depth", "block", "gpu", "tower", "head"
 
+_DEEPEST_RECURSION = 2
+_open_branches: list[tuple[int, str]] = []
+
 
 def if_stmt(test: Any, region: Any) -> None:
     """Takes both branches. One that raises is taken to be an error check, and is forgotten."""
     cause = "an unknown value" if isinstance(test, Opaque) else "a counter"
     _sketching.assume(f"Both sides of a branch on {cause} are taken.")
+    place = region.line, region.source
+    if _open_branches.count(place) >= _DEEPEST_RECURSION:
+        raise RecursionError  # Taking both sides at every depth would never end.
+    _open_branches.append(place)
     before = region.get_state()
     outcomes = []
     for branch in region.body, region.orelse:
@@ -32,6 +39,7 @@ def if_stmt(test: Any, region: Any) -> None:
         except BaseException:
             continue
         outcomes.append(region.get_state())
+    _open_branches.pop()
     if len(outcomes) < 2:
         region.set_state(outcomes[0] if outcomes else before)
         return
