@@ -261,6 +261,7 @@ void Analysis::verify(size_t finding, size_t fix) {
 
 Progress Analysis::progress() const { return state_->progress; }
 const modules::Program& Analysis::program() const { return state_->shown().trial.program(); }
+const modules::Program& Analysis::judged() const { return state_->judged().trial.program(); }
 const std::string& Analysis::example() const { return state_->program.epilogue; }
 std::span<const Finding> Analysis::findings() const { return state_->findings; }
 const std::string& Analysis::inconclusive() const { return state_->inconclusive; }

@@ -64,6 +64,8 @@ class Analysis {
   const modules::Program& program() const;
   /// Errors, then warnings, then the rest; the largest first. Empty before kVerifying.
   std::span<const Finding> findings() const;
+  /// The run whose files their locations refer to. A sketch may import more than `program` did.
+  const modules::Program& judged() const;
   /// Why having no findings would prove nothing, or "" if it would.
   const std::string& inconclusive() const;
   /// The calls that ran after the program, whether given or made up.

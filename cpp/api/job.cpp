@@ -160,7 +160,8 @@ class Job::Work {
       writer.write_run(notes_);
       writer.write_conclusion(
           refusal_.value_or(Conclusion{program.ending(), program.error(), program.limit()}));
-      writer.write_findings(findings_of(analysis, source));
+      ReportWriter(json, analysis.judged(), source, request_.file)
+          .write_findings(findings_of(analysis, source));
       const std::string doubt = refusal_ ? refusal_->error->message : analysis.inconclusive();
       if (!doubt.empty()) json.field("inconclusive", doubt);
       if (gpu_) json.key("device").object([&] { write_device(json); });

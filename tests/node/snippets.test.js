@@ -166,6 +166,13 @@ Hint: If you want to see a list of allocated tensors, it's an option.`,
   });
 });
 
+test("a sketch finds a fault in a module that the real run never got to import", async () => {
+  const files = { "model.py": CHAIN };
+  const { basis, findings } = await check("import camera\nimport model\n", { files });
+  expect(basis).toBe("sketch");
+  expect(findings[0].locations[0]).toMatchObject({ file: "model.py", line: 5 });
+});
+
 test("a loop of 10^9 turns is ended long before the limit, and gets a verified fix", async () => {
   const source = CHAIN.replace("594", "10**9");
   const { error, findings } = await check(source, { verify: true });
