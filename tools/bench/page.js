@@ -8,8 +8,8 @@ import { median, printTable } from "./measure.js";
 
 const ROUNDS = 3;
 
-const chain = (/** @type {string} */ turns) =>
-  `import tensorflow as tf\na = b = tf.ones([1000])\nfor i in range(${turns}):\n    a = a * b\nprint(tf.Session().run(a)[0])\n`;
+const chain = (/** @type {string} */ loop) =>
+  `import tensorflow as tf\na = b = tf.ones([1000])\n${loop}:\n    a = a * b\nprint(tf.Session().run(a)[0])\n`;
 
 /**
  * Runs in the page. A timer that is always due waits for as long as the thread is busy.
@@ -45,7 +45,9 @@ async function timeStop(workbench, endless) {
   };
   workbench.open(endless);
   const nodes = () => Number(find("[data-figure=nodes]")?.textContent.replaceAll(",", ""));
-  const pressed = await until(() => nodes() > 1e6);
+  const pressed = await until(() => nodes() > 1e6 || find("[data-phase=done]"));
+  if (!find("[data-phase=running]"))
+    throw new Error("The program ended before it could be stopped.");
   find(".stop")?.dispatchEvent(new Event("click"));
   const stopped = await until(() => !find("[data-phase=running]"));
   const diagnosed = await until(() => find(".finding"));
@@ -66,13 +68,13 @@ async function round(tab) {
         element.addEventListener("run", () => resolve(undefined), { once: true });
         element.open(source);
       }),
-    chain("10**6"),
+    chain("for i in range(10**6)"),
   );
   await tab.locator(".box.loop").click();
   await tab.locator(".box.rest").waitFor();
   await tab.locator("input[type=range]").fill("1");
   const freeze = await watch.evaluate(({ end }) => end());
-  return [freeze, ...(await workbench.evaluate(timeStop, chain("10**9")))];
+  return [freeze, ...(await workbench.evaluate(timeStop, chain("while True")))];
 }
 
 /** @returns {Promise<void>} */
