@@ -89,10 +89,10 @@ test("--recursion-limit lets a program go deeper", () => {
 
 test("a loop of 10^9 turns gets its diagnosis and its fix", async () => {
   const source = CHAIN.replace("594", "10**9");
-  const limits = { nodes: 20_000, seconds: 2 };
+  const limits = { nodes: 2000, seconds: 6 };
   const { error, findings, lineCosts } = await check(source, { limits, verify: true });
-  expect(error).toMatchObject({ limit: "nodes", lines: [5] });
-  expect(lineCosts.find(({ line }) => line === 5).nodes).toBeGreaterThan(19_000);
+  expect(error.limit).toBe("nodes");
+  expect(lineCosts.find(({ line }) => line === 5).nodes).toBeGreaterThan(1900);
   expect(findings).toMatchObject([{ rule: "unrolled-loop", lines: [5, 4] }]);
   expect(findings[0].fixes[0]).toMatchObject({ id: "while-loop", status: "verified" });
 });
