@@ -7,47 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "advice/rewrite/loop_code.h"
 #include "advice/rewrite/promotion.h"
 #include "advice/rule.h"
 
 namespace graphloop::advice {
-
-/// A `range`, as code.
-struct Counter {
-  std::string name;
-  std::string start = "0";
-  std::string stop;
-  std::string step = "1";
-  bool descends = false;
-
-  bool is_plain() const { return start == "0" && step == "1"; }
-  /// What goes between the parentheses of `range`.
-  std::string arguments() const;
-  std::string count() const;
-};
-
-/// Code for an integer expression with a number added, worked out if it can be.
-std::string plus(const std::string& code, int offset);
-/// For the right of a `-`.
-std::string bracketed(const std::string& code);
-/// Whether the node is a call of `tf.stack` or the like, or a sum of one list and nothing else.
-bool stacks(const Node& node);
-bool sums(const Node& node);
-/// Where a name, or a path such as `self.state`, occurs below `root`.
-Nodes uses_of(const Node& root, std::string_view path);
-/// Reads `range(...)`, `xrange(...)` or `reversed(range(n))`. The name is left empty.
-std::optional<Counter> read_range(const Draft& draft, const Node& iterable);
-/// `x * (a + b)` for `x *= a + b`, and the value of a plain assignment.
-std::string new_value(const Patch& patch, const Node& assignment);
-/// What an assignment gave its target.
-Observed assigned_value(const Profile& profile, const Node& target);
-/// The last statement before `loop` in its block that mentions `name`, if that is `name = ...`.
-const Node* starting_assignment(const Node& loop, std::string_view name);
-
-/// Puts `stacked`, one tensor of `count` items, in the place of a comprehension. What stacked or
-/// summed the list then works on the tensor; anything else still gets a list.
-void replace_comprehension(Patch& patch, const Node& comprehension, std::string_view stacked,
-                           std::string_view count);
 
 class GraphLoop {
  public:
@@ -84,15 +48,17 @@ class GraphLoop {
   bool is_state(const Node& target) const;
   bool count_afterwards(const Node& statement);
   bool start_from_nothing(const Node& branch);
-  void bind_columns(const Node& target, const Node& sequence);
-  DType dtype_of_item(const Node& target) const;
   Sample start_of(const std::string& name) const;
-  void read_header();
-  void bind_items(const Node& target, const Node& sequence);
   void carry(const std::string& name);
   void retype_start(const std::string& name, const Sample& start, DType dtype, const Shape& shape);
   std::string filled_like(const Sample& start, std::string_view number, DType dtype,
                           const Shape& shape) const;
+
+  // graph_loop_header.cpp
+  void read_header();
+  void bind_items(const Node& target, const Node& sequence);
+  void bind_columns(const Node& target, const Node& sequence);
+  DType dtype_of_item(const Node& target) const;
 
   // graph_loop_lists.cpp
   std::optional<Write> write_by(const Node& statement) const;
