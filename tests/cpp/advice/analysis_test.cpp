@@ -114,7 +114,8 @@ for i in range(12):
 TEST_CASE("each kind of rewriting is sound under the sanitizers") {
   for (const std::string_view name :
        {"rnn-over-unstack.tf1", "kernel-matrix.tf1", "ops-in-method.tf1", "iterator-per-epoch.tf1",
-        "chain-per-sentence.tf1", "embedding.tf1", "function-in-method.tf2", "changing-shapes.tf2"}) {
+        "chain-per-sentence.tf1", "embedding.tf1", "function-in-method.tf2",
+        "changing-shapes.tf2"}) {
     INFO(name);
     const std::string source = read_file(cat(TESTS_FOLDER "/fixes/", name, ".py"));
     const auto analysis = analyse({.source = source}, false);
