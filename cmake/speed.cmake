@@ -7,11 +7,11 @@ set(hot
     "exec/(buffer_pool|executor|executor_control|fused_region|kernel|peak_meter|repetition|session)"
     "exec/eigen/(elementwise|matmul|tile_program|vectorized)"
     "exec/plan/(plan|pruner|scheduler)"
-    "graph/(graph|names|scope|signatures)"
+    "graph/(graph|names|node_bytes|scope|signatures)"
     "modules/tensorflow/(builder|operators|scope|session)"
     "modules/numpy/numpy"
     "python/object/(attributes|calls|dict|heap|native|operators)"
-    "python/vm/(attribution|execute|frames|interpreter)"
+    "python/vm/(attribution|execute|frames|inspection|interpreter)"
     "tensor/(buffer|dtype|shape|tensor)")
 list(JOIN hot "|" hot)
 add_sources(hot "(${hot})\\.cpp$" eigen)

@@ -146,8 +146,6 @@ void write_value_attr(ProtoWriter& out, const Tensor& value, int64_t stored) {
   end_value_attr(out);
 }
 
-int64_t suffix_length(uint32_t index) { return 1 + std::ssize(std::to_string(index)); }
-
 }  // namespace
 
 void write_dtype(ProtoWriter& out, Field field, DType dtype) {
@@ -195,24 +193,6 @@ int64_t scalar_attr_bytes(DType dtype, uint64_t bits) {
   if (is_floating(dtype)) return frame + dtype_size(dtype);
   const bool is_negative = is_signed_integer(dtype) && (bits >> ((8 * dtype_size(dtype)) - 1)) != 0;
   return frame + varint_bytes(is_negative ? UINT64_MAX : bits);
-}
-
-int64_t node_bytes(Node node, int64_t op_and_attrs) {
-  const Graph& graph = node.graph();
-  const auto name_length = [&](NodeId id) -> int64_t {
-    return graph.names().length(graph.node(id).stored_name());
-  };
-  // This runs for every node, and nearly every length fits in one byte.
-  const auto field = [](int64_t length) {
-    return length < 128 ? length + 2 : delimited_bytes(length);
-  };
-  int64_t bytes = op_and_attrs + field(name_length(node.id()));
-  for (const Output input : node.inputs()) {
-    bytes += field(name_length(input.node) + (input.index == 0 ? 0 : suffix_length(input.index)));
-  }
-  for (const NodeId input : node.control_inputs()) bytes += field(1 + name_length(input));
-  if (const int64_t device = std::ssize(node.device())) bytes += field(device);
-  return field(bytes);
 }
 
 }  // namespace graphloop::graph

@@ -30,7 +30,7 @@ process.stdout.on("error", (failure: NodeJS.ErrnoException) => {
 // Node 20's V8 optimises WebAssembly so readily that it recompiles start-up, which by then is done,
 // while the loop that matters waits its turn. It also validates the functions that never run.
 if (process.versions.v8.startsWith("11.")) {
-  setFlagsFromString("--wasm-tiering-budget=10000000 --wasm-lazy-validation");
+  setFlagsFromString("--wasm-tiering-budget=60000000 --wasm-lazy-validation");
 }
 
 const argv = process.argv.slice(2);
