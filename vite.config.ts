@@ -43,7 +43,11 @@ export default defineConfig({
   builder: { sharedConfigBuild: true },
   resolve: { alias: { "#core": core, "#built": dirname(core) } },
   worker: { format: "es", plugins: () => [notices()] },
-  build: { rolldownOptions: { checks: { pluginTimings: false } } },
+  build: {
+    // Browsers that have `light-dark()`. Its stand-in for older ones has no value in others' pages.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
+    rolldownOptions: { checks: { pluginTimings: false } },
+  },
   plugins: [sharedEngine, lazyBuiltins, markdownPages, loaderInOneFile, notices()],
   environments: {
     client: {
@@ -51,8 +55,6 @@ export default defineConfig({
         outDir: inProject("dist/site"),
         emptyOutDir: true,
         chunkSizeWarningLimit: 700,
-        // Browsers that have `light-dark()`, which an embed needs whole to follow its page's theme.
-        cssTarget: ["chrome123", "firefox120", "safari17.5"],
         // Preloading would add elements to the head of an embed's page.
         modulePreload: false,
         rolldownOptions: {

@@ -61,11 +61,13 @@ class PlaygroundPage {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
-  isDark(selector) {
-    return this.page
+  async isDark(selector) {
+    const background = await this.page
       .locator(selector)
       .first()
-      .evaluate((element) => getComputedStyle(element).backgroundColor.match(/\d+/)[0] < 128);
+      .evaluate((element) => getComputedStyle(element).backgroundColor);
+    expect(background, "an opaque background").toMatch(/^rgb\(/);
+    return background.match(/\d+/)[0] < 128;
   }
 
   async idle() {
