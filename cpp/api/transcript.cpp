@@ -40,7 +40,9 @@ bool names_exception(std::string_view line) {
 }
 
 bool opens_traceback(std::string_view line) {
-  return line.starts_with("Traceback (") || line.starts_with("----------") ||
+  const bool is_rule =
+      line.starts_with("----------") && line.find_first_not_of("- \r\n") == std::string_view::npos;
+  return is_rule || line.starts_with("Traceback (") ||
          (line.starts_with("File \"") && mentions(line, "\", line ")) ||
          (first_name(line).ends_with("Error") && mentions(line, "  Traceback ("));
 }

@@ -39,9 +39,14 @@ test.each(samplesIn("python"))(
   },
 );
 
-test.each(samplesIn("sh"))("$place has commands that work", ({ code }) => {
+test.each(samplesIn("sh"))("$place has commands that work", ({ page, code }) => {
   const program = CHAIN.replace("594", "80");
-  const cwd = scratchFolder({ "train.py": program, "src/model.py": program });
+  // A function that the page shows is in a file of its name.
+  const shown = samplesIn("python")
+    .filter((sample) => sample.page === page)
+    .map((sample) => [`${sample.code.match(/def (\w+)/)?.[1]}.py`, sample.code]);
+  const files = { ...Object.fromEntries(shown), "train.py": program, "src/model.py": program };
+  const cwd = scratchFolder(files);
   symlinkSync(resolve("tests"), join(cwd, "tests"));
   for (const line of code.trim().split("\n")) {
     const words = line.replace(/^npx |\s+#.*/g, "").match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
