@@ -2,14 +2,6 @@
 
 namespace graphloop::advice {
 
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
-}
-
-bool mentions(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 Nodes nodes_of_kind(const Node& root, NodeKind kind) {
   return find_all(root, [&](const Node& node) { return node.is(kind); });
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
 #include "python/object/exception.h"
 #include "python/syntax/names.h"
 #include "python/syntax/tree.h"
@@ -20,9 +21,6 @@ using python::NodeKind;
 using python::Place;
 using python::SourceFile;
 using Nodes = std::vector<const Node*>;
-
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
-bool mentions(std::string_view text, std::string_view part);
 
 /// `root` and the nodes below it for which `test` holds, parents first.
 template <class Test>

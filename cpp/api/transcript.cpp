@@ -6,14 +6,11 @@
 #include <cctype>
 
 #include "advice/symptoms.h"
-#include "advice/syntax.h"
 #include "api/line_scanner.h"
+#include "base/text.h"
 
 namespace graphloop::api {
 namespace {
-
-using advice::is_one_of;
-using advice::mentions;
 
 std::string_view without_lead(std::string_view line, std::string_view lead = " \t`") {
   return line.substr(std::min(line.find_first_not_of(lead), line.size()));

@@ -70,11 +70,23 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return text;
 }
 
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::find(choices.begin(), choices.end(), text) != choices.end();
+}
+
+bool mentions(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
 std::string format_count(int64_t count) {
   std::string digits = std::to_string(count);
   const size_t sign = count < 0 ? 1 : 0;
   for (size_t end = digits.size(); end > sign + 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
+}
+
+std::string count_of(int64_t count, std::string_view noun) {
+  return cat(format_count(count), " ", noun, count == 1 ? "" : "s");
 }
 
 std::string format_bytes(int64_t bytes) {

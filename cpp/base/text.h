@@ -1,7 +1,9 @@
-// Building messages without iostreams, which would add a tenth to the WebAssembly download.
+// Building and searching text without iostreams, which would add a tenth to the WebAssembly
+// download.
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,8 +52,14 @@ std::string cat(const Parts&... parts) {
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
+bool mentions(std::string_view text, std::string_view part);
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
+
 /// "1,234,567".
 std::string format_count(int64_t count);
+
+/// "1 turn", "2,000 turns".
+std::string count_of(int64_t count, std::string_view noun);
 
 /// "512 B", "2.3 KB", "45 MB", in powers of 1024 as TensorFlow's "2GB" is.
 std::string format_bytes(int64_t bytes);

@@ -17,8 +17,6 @@ void set_rates(Finding& finding, int64_t turns);
 void add_locations(Finding& finding, std::span<const Place> frames);
 /// "3 nodes (150 B)"
 std::string describe_turn(const Finding& finding);
-/// "1 turn", "2,000 turns"
-std::string count_of(int64_t count, std::string_view noun);
 
 /// Whether a loop goes over variables, layers or other parts of a model, and not over data or time.
 bool goes_over_parts(const Profile& profile, const Node& loop);

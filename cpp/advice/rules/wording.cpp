@@ -58,10 +58,6 @@ void measure_growth(Fault& fault, int64_t turns) {
   set_rates(finding, turns);
 }
 
-std::string count_of(int64_t count, std::string_view noun) {
-  return cat(format_count(count), " ", noun, count == 1 ? "" : "s");
-}
-
 std::string describe_turn(const Finding& finding) {
   const int64_t nodes = std::max<int64_t>(1, std::llround(finding.nodes_per_turn));
   const bool exact = nodes * finding.turns == finding.nodes;

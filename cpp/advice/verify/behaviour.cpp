@@ -7,7 +7,6 @@
 #include <functional>
 #include <optional>
 
-#include "advice/rules/rules.h"
 #include "base/text.h"
 
 namespace graphloop::advice {

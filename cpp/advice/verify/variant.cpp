@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "advice/rewrite/graph_loop.h"
-#include "advice/rules/rules.h"
 #include "base/text.h"
 
 namespace graphloop::advice {

@@ -1,6 +1,5 @@
 #include "advice/verify/verification.h"
 
-#include "advice/rules/rules.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
