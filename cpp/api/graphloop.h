@@ -41,6 +41,8 @@ struct Limits {
   std::optional<int64_t> output_bytes;
   std::optional<int64_t> source_bytes;
   std::optional<int64_t> recursion;
+  std::optional<int64_t> nesting;
+  std::optional<int64_t> integer_bits;
 };
 
 struct Request {

@@ -32,7 +32,9 @@ modules::Limits limits_for(const Request& request) {
           request.limits.memory_bytes.value_or(limits.memory_bytes),
           request.limits.nodes.value_or(limits.nodes),
           request.limits.output_bytes.value_or(limits.output_bytes),
-          request.limits.recursion.value_or(limits.recursion)};
+          request.limits.recursion.value_or(limits.recursion),
+          request.limits.nesting.value_or(limits.nesting),
+          request.limits.integer_bits.value_or(limits.integer_bits)};
 }
 
 std::optional<Conclusion> refusal_of(const Request& request) {

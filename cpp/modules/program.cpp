@@ -79,7 +79,10 @@ struct Program::State {
             .arguments = options.arguments,
             .virtual_clock = options.virtual_clock,
             .recursion_limit =
-                static_cast<int>(std::min<int64_t>(options.limits.recursion, INT32_MAX))}),
+                static_cast<int>(std::min<int64_t>(options.limits.recursion, INT32_MAX)),
+            .nesting_limit =
+                static_cast<int>(std::min<int64_t>(options.limits.nesting, python::kMaxNesting)),
+            .integer_bits = options.limits.integer_bits}),
         runtime(Runtime::of(vm)) {
     options.execution.write = [this](exec::Stream to, std::string_view text) {
       write(to == exec::Stream::kStdout ? standard_output : standard_error, text);

@@ -31,6 +31,8 @@ struct Limits {
   int64_t nodes = 20'000'000;  ///< In all graphs together.
   int64_t output_bytes = int64_t{16} << 20;
   int64_t recursion = 1000;  ///< Until the program calls `sys.setrecursionlimit`.
+  int64_t nesting = 1000;  ///< Of a source's syntax. No more than `python::kMaxNesting` is granted.
+  int64_t integer_bits = int64_t{1} << 20;
 };
 
 /// The name of `ProgramOptions::epilogue` among the sources.

@@ -87,6 +87,48 @@ test("--recursion-limit lets a program go deeper", () => {
   expect(graphloop(["run", "-", "--recursion-limit", "6000"], { input }).stdout).toBe("5000\n");
 });
 
+const indented = (levels) =>
+  Array.from({ length: levels }, (_, level) => `${" ".repeat(level)}if 1:\n`).join("") +
+  `${" ".repeat(levels)}print(1)`;
+
+test.each([
+  ["brackets", `print(${"(".repeat(399)}1${")".repeat(399)})`, "too many nested parentheses"],
+  ["indentation", indented(200), "too many levels of indentation"],
+  ["signs", `print(${"-".repeat(1990)}1)`, "nested too deeply"],
+  ["sums", `print(1${" + 0".repeat(1990)})`, "nested too deeply"],
+  ["conditionals", `print(${"0 if 0 else ".repeat(1990)}1)`, "nested too deeply"],
+  ["clauses", `print(*[1${" for i in 'a'".repeat(1990)}])`, "nested too deeply"],
+])("the stack holds %s at the highest nesting limit", async (_, source, message) => {
+  expect((await run(source)).error.message).toContain(message);
+  const report = await check(source, { limits: { nesting: 2000 } });
+  expect(report).toMatchObject({ error: null, stdout: "1\n" });
+});
+
+test("the nesting limit has a ceiling", async () => {
+  const source = `${"-".repeat(2001)}1`;
+  await expectEnd(source, { nesting: Infinity }, { type: "SyntaxError" });
+  await expect(run(source, { limits: { nesting: 2001 } })).rejects.toThrow("up to 2000");
+  const { status, stderr } = graphloop(["run", "-", "--nesting-limit", "2001"], { input: source });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("at most 2000")]);
+});
+
+test.each([
+  ["nesting", "1500", indented(150)],
+  ["integer", "3000000", "print(1 << 2**21 >> 2**21)"],
+])("--%s-limit %s lets a program go further", (name, value, input) => {
+  expect(graphloop(["run", "-"], { input }).status).toBe(1);
+  expect(graphloop(["run", "-", `--${name}-limit`, value], { input }).stdout).toBe("1\n");
+});
+
+test.each([
+  ["10**10**8", { seconds: 0.3 }, "time"],
+  ["int('f' * 10**7, 16)", { seconds: 0.3 }, "time"],
+  ["1 << 10**12", {}, "memory"],
+  ["1 << 2**37", { memoryBytes: Infinity }, "memory"],
+])("with no limit on integers, %j meets another", (source, limits, limit) =>
+  expectEnd(source, { ...limits, integerBits: Infinity }, { type: "LimitError", limit }),
+);
+
 test("a loop of 10^9 turns gets its diagnosis and its fix", async () => {
   const source = CHAIN.replace("594", "10**9");
   const limits = { nodes: 2000, seconds: 6 };

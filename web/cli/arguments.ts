@@ -1,6 +1,7 @@
 // The command line's grammar and its help.
 import { parseArgs } from "node:util";
 import type { Options } from "../engine/index.ts";
+import { MOST_NESTING } from "../engine/validate.ts";
 
 export const HELP = `graphloop finds the Python loop that makes a TensorFlow graph grow, and fixes it.
 
@@ -38,6 +39,8 @@ Limits, for each run of a program
   --output-limit MB      (default: 16)
   --source-limit MB      (default: 8)
   --recursion-limit N    (default: 1000)
+  --nesting-limit N      levels of syntax (default: 1000; at most ${MOST_NESTING})
+  --integer-limit BITS   (default: 1048576)
 
 Exit status
   0  clean
@@ -68,6 +71,8 @@ const FLAGS = {
   "output-limit": { type: "string" },
   "source-limit": { type: "string" },
   "recursion-limit": { type: "string" },
+  "nesting-limit": { type: "string" },
+  "integer-limit": { type: "string" },
   format: { type: "string" },
   verify: { type: "boolean" },
   "max-nodes": { type: "string" },
@@ -123,6 +128,15 @@ function limit(flags: Flags, flag: Flag, scale = 1): number | undefined {
   throw new CliError("UsageError", `--${flag} takes a number above 0, not "${value}"`);
 }
 
+function nestingLimit(flags: Flags): number | undefined {
+  const levels = limit(flags, "nesting-limit");
+  if (levels === undefined || levels <= MOST_NESTING || levels === Infinity) return levels;
+  throw new CliError(
+    "UsageError",
+    `--nesting-limit takes at most ${MOST_NESTING}, which is all that the stack can hold`,
+  );
+}
+
 function engineOptions(flags: Flags, args: string[]): Options {
   return {
     tf: ({ 1: 1, 2: 2, auto: "auto" } as const)[choice(flags, "tf", ["1", "2", "auto"]) ?? "auto"],
@@ -136,6 +150,8 @@ function engineOptions(flags: Flags, args: string[]): Options {
       outputBytes: limit(flags, "output-limit", 2 ** 20),
       sourceBytes: limit(flags, "source-limit", 2 ** 20),
       recursion: limit(flags, "recursion-limit"),
+      nesting: nestingLimit(flags),
+      integerBits: limit(flags, "integer-limit"),
     },
   };
 }

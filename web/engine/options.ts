@@ -23,6 +23,13 @@ export interface Limits {
   sourceBytes?: number;
   /** 1,000 calls deep, until the program calls `sys.setrecursionlimit`. */
   recursion?: number;
+  /**
+   * 1,000 levels of syntax, of which brackets may take a fifth and indentation a tenth.
+   * At most 2,000, which is what `Infinity` gives.
+   */
+  nesting?: number;
+  /** 1,048,576, for one Python integer. */
+  integerBits?: number;
 }
 
 export interface Options {

@@ -46,7 +46,22 @@ const RULES: Record<string, Rule> = {
   signal: ["an AbortSignal", (value) => isObject(value) && "aborted" in value],
 };
 
-const LIMITS = ["seconds", "memoryBytes", "nodes", "outputBytes", "sourceBytes", "recursion"];
+/** Deeper code would overflow the stack: see `kMaxNesting` in cpp/python/syntax/nesting.h. */
+export const MOST_NESTING = 2000;
+
+const LIMITS: Record<string, Rule> = {
+  seconds: POSITIVE,
+  memoryBytes: POSITIVE,
+  nodes: POSITIVE,
+  outputBytes: POSITIVE,
+  sourceBytes: POSITIVE,
+  recursion: POSITIVE,
+  nesting: [
+    `a positive number up to ${MOST_NESTING}, which is all that the stack can hold`,
+    (v) => typeof v === "number" && v > 0 && (v <= MOST_NESTING || v === Infinity),
+  ],
+  integerBits: POSITIVE,
+};
 
 function check(name: string, value: unknown, [expected, holds]: Rule): void {
   if (value === undefined || holds(value)) return;
@@ -56,7 +71,7 @@ function check(name: string, value: unknown, [expected, holds]: Rule): void {
 export function checkOptions(options: { limits?: object }): void {
   for (const [name, rule] of Object.entries(RULES)) check(name, Reflect.get(options, name), rule);
   for (const [name, limit] of Object.entries(options.limits ?? {})) {
-    check("A limit's name", name, oneOf(...LIMITS));
-    check(`limits.${name}`, limit, POSITIVE);
+    check("A limit's name", name, oneOf(...Object.keys(LIMITS)));
+    check(`limits.${name}`, limit, LIMITS[name] as Rule);
   }
 }

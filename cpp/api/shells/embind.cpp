@@ -136,7 +136,8 @@ Request request_from(const val& js) {
     request.limits = {
         optional_of<double>(limits["seconds"]),      optional_of<int64_t>(limits["memoryBytes"]),
         optional_of<int64_t>(limits["nodes"]),       optional_of<int64_t>(limits["outputBytes"]),
-        optional_of<int64_t>(limits["sourceBytes"]), optional_of<int64_t>(limits["recursion"])};
+        optional_of<int64_t>(limits["sourceBytes"]), optional_of<int64_t>(limits["recursion"]),
+        optional_of<int64_t>(limits["nesting"]),     optional_of<int64_t>(limits["integerBits"])};
   }
   if (js["gpu"].as<bool>()) request.device = device_from(js["gpu"]);
   read_into(request.why_no_device, js["whyNoGpu"]);

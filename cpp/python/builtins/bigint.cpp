@@ -1,10 +1,12 @@
-// Schoolbook arithmetic on 32-bit words, which is fast enough below `BigInt::kMaxBits`.
+// Schoolbook arithmetic on 32-bit words, which is fast enough for the default limit of a million
+// bits.
 #include "python/builtins/bigint.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <new>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -16,13 +18,7 @@ namespace {
 using Words = std::vector<uint32_t>;
 
 constexpr size_t kMaxDecimalDigits = 4300;
-
-void require_bits(int64_t bits) {
-  if (bits > BigInt::kMaxBits) {
-    throw Error{"OverflowError",
-                cat("integer too large: graphloop's limit is ", BigInt::kMaxBits, " bits")};
-  }
-}
+constexpr int64_t kStepsPerResult = 30;
 
 uint32_t low_word(uint64_t value) { return static_cast<uint32_t>(value); }
 uint32_t word_at(const Words& words, size_t i) { return i < words.size() ? words[i] : 0; }
@@ -167,6 +163,21 @@ int digit_value(char c) {
   return lower >= 'a' && lower <= 'z' ? lower - 'a' + 10 : 99;
 }
 
+// Takes as many digits at a time as one word holds.
+Words words_of_digits(std::string_view digits, uint32_t radix) {
+  Words words;
+  for (size_t at = 0; at < digits.size();) {
+    uint32_t scale = 1;
+    uint32_t part = 0;
+    for (; at < digits.size() && scale <= 0xFFFFFFFF / radix; ++at, scale *= radix) {
+      part = (part * radix) + static_cast<uint32_t>(digit_value(digits[at]));
+    }
+    spend(std::ssize(words));
+    multiply_add_word(words, scale, part);
+  }
+  return words;
+}
+
 int prefix_base(std::string_view text) {
   if (text.size() < 2 || text[0] != '0') return 0;
   switch (text[1] | 0x20) {
@@ -205,6 +216,7 @@ BigInt BigInt::from_unsigned(uint64_t value) {
 
 BigInt BigInt::from_words(std::vector<uint32_t> words, bool negative) {
   BigInt result;
+  spend(std::ssize(words) + kStepsPerResult);
   trim_words(words);
   result.negative_ = negative && !words.empty();
   result.words_ = std::move(words);
@@ -220,7 +232,8 @@ BigInt BigInt::from_double(double value) {
   return BigInt(static_cast<int64_t>(std::ldexp(fraction, 53))) << (exponent - 53);
 }
 
-std::optional<BigInt> BigInt::parse(std::string_view text, int base) {
+std::optional<BigInt> BigInt::parse(std::string_view text, int base,
+                                    const std::function<void(int64_t bits)>& admit) {
   constexpr std::string_view kSpaces = " \t\n\r\f\v";
   text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
   text = text.substr(0, text.find_last_not_of(kSpaces) + 1);
@@ -235,17 +248,16 @@ std::optional<BigInt> BigInt::parse(std::string_view text, int base) {
   }
   if (text.empty() || text.starts_with('_') || text.ends_with('_')) return {};
   if (text.find("__") != std::string_view::npos) return {};
-  if (base == 10 && text.size() > kMaxDecimalDigits) {
-    refuse_decimal_digits(cat(": value has ", text.size(), " digits"));
+  std::string digits(text);
+  std::erase(digits, '_');
+  if (std::ranges::any_of(digits, [&](char c) { return digit_value(c) >= base; })) return {};
+  if (base == 10 && digits.size() > kMaxDecimalDigits) {
+    refuse_decimal_digits(cat(": value has ", digits.size(), " digits"));
   }
-  require_bits(std::ssize(text) * static_cast<int64_t>(std::log2(base)));
-  Words words;
-  for (const char c : text) {
-    if (c == '_') continue;
-    if (digit_value(c) >= base) return {};
-    multiply_add_word(words, static_cast<uint32_t>(base), static_cast<uint64_t>(digit_value(c)));
-  }
-  return from_words(std::move(words), negative);
+  digits.erase(0, digits.find_first_not_of('0'));
+  const auto radix = static_cast<uint32_t>(base);
+  if (admit) admit(int64_t{std::ssize(digits) - 1} * (std::bit_width(radix) - 1));
+  return from_words(words_of_digits(digits, radix), negative);
 }
 
 int64_t BigInt::bit_length() const {
@@ -310,7 +322,6 @@ BigInt BigInt::operator~() const { return -*this - BigInt(1); }
 
 BigInt operator+(const BigInt& a, const BigInt& b) {
   if (a.negative_ == b.negative_) {
-    require_bits(std::max(a.bit_length(), b.bit_length()));
     return BigInt::from_words(add_words(a.words_, b.words_), a.negative_);
   }
   return std::is_lt(compare_words(a.words_, b.words_))
@@ -321,7 +332,6 @@ BigInt operator+(const BigInt& a, const BigInt& b) {
 BigInt operator-(const BigInt& a, const BigInt& b) { return a + -b; }
 
 BigInt operator*(const BigInt& a, const BigInt& b) {
-  require_bits(a.bit_length() + b.bit_length() - 1);
   Words product(a.words_.size() + b.words_.size());
   for (size_t i = 0; i < a.words_.size(); ++i) {
     spend(std::ssize(b.words_));
@@ -349,7 +359,8 @@ BigInt operator^(const BigInt& a, const BigInt& b) {
 
 BigInt BigInt::operator<<(int64_t count) const {
   if (is_zero()) return {};
-  require_bits(std::min(count, kMaxBits) + bit_length());
+  // Past what a 32-bit `size_t` can count.
+  if (std::cmp_greater_equal(count / 32, words_.max_size())) throw std::bad_alloc();
   return from_words(shift_words_left(words_, count), negative_);
 }
 
@@ -384,10 +395,6 @@ double BigInt::true_divide(const BigInt& a, const BigInt& b) {
 }
 
 BigInt BigInt::pow(const BigInt& base, const BigInt& exponent) {
-  if (base.bit_length() > 1) {
-    const int64_t power = std::min(exponent.to_int64().value_or(kMaxBits), kMaxBits);
-    require_bits(((base.bit_length() - 1) * power) + 1);
-  }
   BigInt result(1);
   for (int64_t bit = exponent.bit_length(); bit-- > 0;) {
     result = result * result;

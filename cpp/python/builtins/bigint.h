@@ -1,9 +1,10 @@
-// Integers of any size, with Python's rounding and bit semantics. Arithmetic cannot pause, so a
-// result past `kMaxBits` is refused with an OverflowError before any work is done on it.
+// Integers of any size, with Python's rounding and bit semantics. Arithmetic cannot pause, so it
+// answers to the time limit. The run's limit on their size is kept by integers.cpp.
 #pragma once
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,16 +15,16 @@ namespace graphloop::python {
 
 class BigInt {
  public:
-  static constexpr int64_t kMaxBits = int64_t{1} << 20;
-
   BigInt() = default;
   explicit BigInt(int64_t value);
   static BigInt from_unsigned(uint64_t value);
   // Truncates. Throws Python's errors for NaN and infinity.
   static BigInt from_double(double value);
   // The digits of `int(text, base)`: spaces, sign, prefix and underscores are allowed, and base 0
-  // reads a literal. Empty when the text is not a number.
-  static std::optional<BigInt> parse(std::string_view text, int base);
+  // reads a literal. Empty when the text is not a number. Before the long work, `admit` is
+  // told the least number of bits that the result has, and may throw.
+  static std::optional<BigInt> parse(std::string_view text, int base,
+                                     const std::function<void(int64_t bits)>& admit = {});
   // The magnitude from 32-bit words, least significant first.
   static BigInt from_words(std::vector<uint32_t> words, bool negative = false);
 

@@ -25,7 +25,8 @@ Value parse_int_argument(Vm& vm, const Value& value, int64_t base) {
   if (base != 0 && (base < 2 || base > 36)) {
     throw Error("ValueError", "int() base must be >= 2 and <= 36, or 0");
   }
-  if (auto number = BigInt::parse(*text, static_cast<int>(base))) return make_int(vm, *number);
+  if (Value number = parse_big_int(vm, *text, static_cast<int>(base)); !number.empty())
+    return number;
   throw Error("ValueError",
               cat("invalid literal for int() with base ", base, ": ", repr(vm, value)));
 }
@@ -86,6 +87,7 @@ Value int_round(Vm& vm, const Args& args) {
   const BigInt self = int_self(vm, args);
   const auto [digits] = args.drop(1).bind({"ndigits"}, 0);
   if (!digits.given() || to_index(vm, digits) >= 0) return make_int(vm, self);
+  if (to_index(vm, digits) < -self.bit_length()) return Value::integer(0);
   const BigInt unit = BigInt::pow(BigInt(10), -to_big_int(vm, digits));
   const auto [quotient, rest] = BigInt::divmod(self, unit);
   const BigInt odd = quotient & BigInt(1);

@@ -27,6 +27,8 @@ bool is_collection(const Value& value);
 bool is_integer(const Value& value);
 // An integer, or anything with `__index__`. May ask.
 BigInt to_big_int(Vm& vm, const Value& value);
+// Refuses an int of this size, before it is made, if the limit on integers or on memory would.
+void require_int_bits(Vm& vm, int64_t bits);
 Value make_int(Vm& vm, BigInt value);
 // `int(value)` and `float(value)`. May ask.
 Value convert_to_int(Vm& vm, const Value& value);

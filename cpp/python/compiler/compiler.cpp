@@ -43,7 +43,7 @@ void Compiler::unit_body() {
     comprehension_clause(*node, 1);
   } else {
     if (options_.staged) {
-      lower_jumps_to_flags(*node, flagged_);
+      lower_jumps_to_flags(*node, vm_.options().nesting_limit, flagged_);
       node = flagged_.root;
       liveness_.emplace(*node, /*lambdas_escape=*/false);
       for (const std::string& flag : flagged_.flags) flag_slots_[flag] = out_.new_slot();

@@ -14,7 +14,8 @@ namespace {
 
 class JumpLowering {
  public:
-  JumpLowering(const Node& scope, FlaggedTree& tree) : scope_(scope), tree_(tree) {}
+  JumpLowering(const Node& scope, int nesting, FlaggedTree& tree)
+      : scope_(scope), tree_(tree), blocks_left_(nesting / 2) {}
 
   void run() {
     const size_t position = scope_.is(kModule) ? 0 : 1;
@@ -52,6 +53,19 @@ class JumpLowering {
     return std::any_of(body.children.begin(), body.children.end(), [](const Node* statement) {
       return !statement->is(kReturn) && jumps(*statement, kReturn);
     });
+  }
+
+  [[noreturn]] static void refuse_depth() {
+    throw Error("RecursionError", "the function has too many nested branches to be traced");
+  }
+
+  // A pass does not look into what has no jump for it, so the guards of several passes add up.
+  static void check_depth(const Node& node, int blocks_left) {
+    if (blocks_left < 0) refuse_depth();
+    for (const Node* child : node.children) {
+      if (child == nullptr || child->is_expression()) continue;
+      check_depth(*child, blocks_left - (child->is(kBlock) ? 1 : 0));
+    }
   }
 
   Node& copy(const Node& node) { return tree_.nodes.emplace_back(node); }
@@ -97,16 +111,14 @@ class JumpLowering {
 
   // A copy of a statement with each of its blocks rewritten.
   Node& with_blocks(const Node& statement, const BlockRewrite& rewrite) {
-    if (++depth_ > kMaxSyntaxDepth / 2) {
-      throw Error("RecursionError", "the function has too many nested branches to be traced");
-    }
+    if (--blocks_left_ < 0) refuse_depth();
     Node& result = copy(statement);
     for (const Node*& child : result.children) {
       if (child == nullptr) continue;
       if (child->is(kBlock)) child = rewrite(*child);
       if (child->is(kExcept) || child->is(kCase)) child = &with_blocks(*child, rewrite);
     }
-    --depth_;
+    ++blocks_left_;
     return result;
   }
 
@@ -196,6 +208,7 @@ class JumpLowering {
                      [&](const Node& jump) { return Statements{assign(flag, true, jump)}; });
       prepend(assign(flag, false, loop));
     }
+    check_depth(*body, blocks_left_);
     if (!break_flag.empty()) stop_loop_on(break_flag, loop);
   }
 
@@ -243,6 +256,7 @@ class JumpLowering {
       return Statements{&make(kAssign, jump, {name(tree_.result, jump), value}),
                         assign(flag, true, jump)};
     });
+    check_depth(*lowered, blocks_left_);
     Node& body = copy(*lowered);
     body.children.insert(body.children.begin(), assign(flag, false, scope_));
     body.children.push_back(mention(flag, scope_));
@@ -253,11 +267,13 @@ class JumpLowering {
   const Node& scope_;
   FlaggedTree& tree_;
   NameSet taken_;
-  int depth_ = 0;
+  int blocks_left_;  // A statement and its block are two levels of the tree.
 };
 
 }  // namespace
 
-void lower_jumps_to_flags(const Node& scope, FlaggedTree& into) { JumpLowering(scope, into).run(); }
+void lower_jumps_to_flags(const Node& scope, int nesting, FlaggedTree& into) {
+  JumpLowering(scope, nesting, into).run();
+}
 
 }  // namespace graphloop::python

@@ -20,7 +20,7 @@ struct FlaggedTree {
   std::deque<Node> nodes;
 };
 
-// `scope` is a kModule or kFunction.
-void lower_jumps_to_flags(const Node& scope, FlaggedTree& into);
+// `scope` is a kModule or kFunction. Guards deepen the tree: RecursionError if it passes `nesting`.
+void lower_jumps_to_flags(const Node& scope, int nesting, FlaggedTree& into);
 
 }  // namespace graphloop::python

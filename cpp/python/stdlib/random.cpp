@@ -1,6 +1,7 @@
 // `_random`: the generator under lib/random.py.
 #include <bit>
 
+#include "base/time_limit.h"
 #include "python/builtins/support.h"
 #include "python/stdlib/mersenne_twister.h"
 #include "python/stdlib/modules.h"
@@ -44,13 +45,17 @@ Value random_float(Vm& /*vm*/, const Args& args) {
 }
 
 Value random_bits(Vm& vm, const Args& args) {
+  constexpr int64_t kStepsPerWord = 5;
   MersenneTwister& twister = self_twister(args);
   args.drop(1).expect(1);
   int64_t bits = to_index(vm, args[1]);
   if (bits < 0) throw Error("ValueError", "number of bits must be non-negative");
-  if (bits > BigInt::kMaxBits) throw Error("OverflowError", "too many bits for an integer");
+  require_int_bits(vm, bits);
   std::vector<uint32_t> words;
-  for (; bits > 0; bits -= 32) words.push_back(twister.next() >> (bits < 32 ? 32 - bits : 0));
+  for (; bits > 0; bits -= 32) {
+    spend(kStepsPerWord);
+    words.push_back(twister.next() >> (bits < 32 ? 32 - bits : 0));
+  }
   return make_int(vm, BigInt::from_words(std::move(words)));
 }
 

@@ -9,8 +9,9 @@
 namespace graphloop::python {
 namespace {
 
-constexpr size_t kMaxBrackets = 200;
-constexpr size_t kMaxIndents = 100;
+// What each counts for against the nesting limit.
+constexpr size_t kLevelsPerBracket = 5;
+constexpr size_t kLevelsPerIndent = 10;
 
 bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 bool is_quote(char c) { return c == '\'' || c == '"'; }
@@ -35,7 +36,8 @@ std::string code_point_label(char32_t code) {
 
 class LayoutScanner {
  public:
-  LayoutScanner(std::string_view source, Layout& layout) : source_(source), layout_(layout) {}
+  LayoutScanner(std::string_view source, int nesting, Layout& layout)
+      : source_(source), nesting_(nesting), layout_(layout) {}
 
   void scan() {
     if (const size_t null = source_.find('\0'); null != std::string_view::npos) {
@@ -134,7 +136,7 @@ class LayoutScanner {
     bool consistent = true;
     if (indent.wide > indents_.back().wide) {
       if (!opens_block_) fail(at_, "unexpected indent", "IndentationError");
-      if (indents_.size() > kMaxIndents) {
+      if ((indents_.size() - 1) * kLevelsPerIndent >= nesting_) {
         fail(at_, "too many levels of indentation", "IndentationError");
       }
       consistent = indent.narrow > indents_.back().narrow;
@@ -192,7 +194,7 @@ class LayoutScanner {
   }
 
   void open_bracket() {
-    if (brackets_.size() >= kMaxBrackets) fail(at_, "too many nested parentheses");
+    if (brackets_.size() * kLevelsPerBracket >= nesting_) fail(at_, "too many nested parentheses");
     brackets_.push_back(at_);
   }
 
@@ -290,6 +292,7 @@ class LayoutScanner {
   }
 
   std::string_view source_;
+  size_t nesting_;
   Layout& layout_;
   size_t at_ = 0;
   size_t line_begin_ = 0;
@@ -301,11 +304,11 @@ class LayoutScanner {
 
 }  // namespace
 
-Layout scan_layout(std::string_view source) {
+Layout scan_layout(std::string_view source, int nesting) {
   Layout layout;
   layout.plain = cat(source, "\n");
   try {
-    LayoutScanner(source, layout).scan();
+    LayoutScanner(source, nesting, layout).scan();
   } catch (SyntaxFault& fault) {
     layout.fault = std::move(fault);
   }

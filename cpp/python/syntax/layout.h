@@ -27,7 +27,8 @@ struct Layout {
   std::optional<SyntaxFault> fault;  // Its `line` is not set.
 };
 
-Layout scan_layout(std::string_view source);
+// `nesting` is as for `parse`.
+Layout scan_layout(std::string_view source, int nesting);
 
 // Finds the line of a byte offset.
 class LineTable {

@@ -44,9 +44,9 @@ std::vector<const Node*> Lowering::patterns(std::span<const Concrete> tokens) {
       negated->op = static_cast<uint8_t>(UnaryOp::kNeg);
       found.push_back(negated);
     } else if (token.is_named()) {
-      if (++depth_ >= kMaxSyntaxDepth) fail(token, "the code is nested too deeply");
+      descend(token);
       found.push_back(pattern(token));
-      --depth_;
+      ++levels_left_;
     }
   }
   return found;

@@ -40,14 +40,17 @@ void Lowering::fail(Concrete at, std::string message) {
   throw SyntaxFault{"SyntaxError", std::move(message), 0, at.begin(), at.end()};
 }
 
+void Lowering::descend(Concrete into) {
+  if (--levels_left_ < 0) fail(into, "the code is nested too deeply");
+}
+
 Node* Lowering::apply(std::span<const Rule> rules, Concrete from) {
-  if (depth_ >= kMaxSyntaxDepth) fail(from, "the code is nested too deeply");
   const std::string_view type = from.type();
   for (const Rule& rule : rules) {
     if (rule.type != type) continue;
-    ++depth_;
+    descend(from);
     Node* node = (this->*rule.lower)(from, rule.kind);
-    --depth_;
+    ++levels_left_;
     return node;
   }
   fail(from);

@@ -42,7 +42,8 @@ class Concrete {
 
 class Lowering {
  public:
-  Lowering(SourceFile& file, const Layout& layout) : file_(file), layout_(layout) {}
+  Lowering(SourceFile& file, const Layout& layout, int nesting)
+      : file_(file), layout_(layout), levels_left_(nesting) {}
 
   // Leaves lines and parents unset.
   Node* module(Concrete root);
@@ -58,6 +59,8 @@ class Lowering {
 
   // lowering.cpp
   [[noreturn]] static void fail(Concrete at, std::string message = "invalid syntax");
+  // The caller gives the level back.
+  void descend(Concrete into);
   Node* apply(std::span<const Rule> rules, Concrete from);
   Node* make(NodeKind kind, Concrete from, Children children = {});
   Node* make(NodeKind kind, uint32_t begin, uint32_t end, Children children = {});
@@ -133,7 +136,7 @@ class Lowering {
 
   SourceFile& file_;
   const Layout& layout_;
-  int depth_ = 0;
+  int levels_left_;
   uint32_t hoisted_star_ = kNowhere;  // The offset of a `*` that an outer node has taken.
   const Node** alias_ = nullptr;      // Where an `as` target goes, while one is allowed.
   std::vector<uint32_t> line_starts_;

@@ -86,14 +86,22 @@ void throw_first_bad_line(Grammar& grammar, const Layout& layout) {
   }
 }
 
+// How far below a node its children lie. The items of a `with`, and the clauses of a comprehension,
+// are siblings in the tree, but each is compiled within the one before it.
+int levels_in(const Node& node) {
+  using enum NodeKind;
+  const bool nests = node.is(kWith) || (node.kind >= kListComp && node.kind <= kGenerator);
+  return nests ? static_cast<int>(node.size()) - 1 : 1;
+}
+
 // Sets parents and lines, and bounds the depth, which chains such as `elif` add to.
-void link_nodes(SourceFile& file, const Node& root, const LineTable& lines) {
+void link_nodes(SourceFile& file, const Node& root, const LineTable& lines, int nesting) {
   std::vector<std::pair<const Node*, int>> waiting{{&root, 0}};
   while (!waiting.empty()) {
     const auto [next, depth] = waiting.back();
     waiting.pop_back();
     Node& node = file.nodes[next->id];
-    if (depth > kMaxSyntaxDepth) {
+    if (depth > nesting) {
       throw SyntaxFault{"SyntaxError", "the code is nested too deeply", 0, node.begin, node.end};
     }
     node.line = lines.line_of(node.begin);
@@ -101,14 +109,14 @@ void link_nodes(SourceFile& file, const Node& root, const LineTable& lines) {
     for (const Node* child : node.children) {
       if (child == nullptr) continue;
       file.nodes[child->id].parent = &node;
-      waiting.emplace_back(child, depth + 1);
+      waiting.emplace_back(child, depth + levels_in(node));
     }
   }
 }
 
-const Node* build_tree(SourceFile& file, const LineTable& lines) {
+const Node* build_tree(SourceFile& file, const LineTable& lines, int nesting) {
   Grammar grammar;
-  const Layout layout = scan_layout(file.text);
+  const Layout layout = scan_layout(file.text, nesting);
   if (layout.fault) {
     throw_first_bad_line(grammar, layout);
     throw SyntaxFault(*layout.fault);
@@ -119,21 +127,22 @@ const Node* build_tree(SourceFile& file, const LineTable& lines) {
     const uint32_t offset = first_error_offset(tree);
     throw SyntaxFault{"SyntaxError", "invalid syntax", 0, offset, offset + 1};
   }
-  const Node* root = Lowering(file, layout).module(Concrete(ts_tree_root_node(tree.get())));
-  link_nodes(file, *root, lines);
+  const Node* root =
+      Lowering(file, layout, nesting).module(Concrete(ts_tree_root_node(tree.get())));
+  link_nodes(file, *root, lines, nesting);
   validate(*root);
   return root;
 }
 
 }  // namespace
 
-std::unique_ptr<SourceFile> parse(std::string path, std::string text) {
+std::unique_ptr<SourceFile> parse(std::string path, std::string text, int nesting) {
   auto file = std::make_unique<SourceFile>();
   file->path = std::move(path);
   file->text = std::move(text);
   const LineTable lines(file->text);
   try {
-    file->root = build_tree(*file, lines);
+    file->root = build_tree(*file, lines, nesting);
   } catch (SyntaxFault& fault) {
     fault.end = std::min<size_t>(fault.end, file->text.size());
     fault.begin = std::min(fault.begin, fault.end);

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "python/syntax/nesting.h"
 #include "python/syntax/operators.h"
 
 namespace graphloop::python {
@@ -161,8 +162,8 @@ struct SyntaxFault {
 struct SourceFile {
   std::string path;
   std::string text;
-  int id =
-      -1;  // Its index in `Vm::sources()`, the main file being 0; negative for embedded Python.
+  // Its index in `Vm::sources()`, the main file being 0; negative for embedded Python.
+  int id = -1;
   const Node* root = nullptr;  // A kModule. Null when there is a fault.
   SyntaxFault fault;
   std::deque<Node> nodes;
@@ -175,10 +176,10 @@ struct SourceFile {
   }
 };
 
-inline constexpr int kMaxSyntaxDepth = 1000;
-
-// Parses UTF-8 `text`. Bad syntax, or nesting past kMaxSyntaxDepth, leaves `fault` set.
-std::unique_ptr<SourceFile> parse(std::string path, std::string text);
+// Parses UTF-8 `text`. Bad syntax leaves `fault` set, and so does a tree deeper than `nesting`. Of
+// that, brackets may take a fifth and indentation a tenth.
+std::unique_ptr<SourceFile> parse(std::string path, std::string text,
+                                  int nesting = kDefaultNesting);
 
 // The tree as an S-expression, for tests and debugging: "(Assign a (Binary* a b))".
 std::string dump(const Node& node);

@@ -152,8 +152,10 @@ Ref<Module> Importer::new_module(std::string_view name) {
 
 Value Importer::compile(Module& module, std::string path, std::string text, bool is_user) {
   charge_.grow(static_cast<int64_t>(text.size()) * kBytesPerSourceByte);
-  Compiled& compiled = compiled_.emplace_back(Compiled{
-      is_user ? parse(std::move(path), std::move(text)) : unpack(std::move(path), text), nullptr});
+  Compiled& compiled = compiled_.emplace_back(
+      Compiled{is_user ? parse(std::move(path), std::move(text), vm_.options().nesting_limit)
+                       : unpack(std::move(path), text),
+               nullptr});
   SourceFile& file = *compiled.file;
   if (is_user) {
     file.id = static_cast<int>(user_sources_.size());

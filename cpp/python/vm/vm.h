@@ -29,6 +29,7 @@
 #include "python/object/exception.h"
 #include "python/object/heap.h"
 #include "python/object/native.h"
+#include "python/syntax/nesting.h"
 
 namespace graphloop::python {
 
@@ -47,6 +48,8 @@ struct VmOptions {
   // Whether `time` and unseeded random numbers must be the same in every run.
   bool virtual_clock = false;
   int recursion_limit = 1000;
+  int nesting_limit = kDefaultNesting;      // At most `kMaxNesting`.
+  int64_t integer_bits = int64_t{1} << 20;  // An int that fits 64 bits is never refused.
 };
 
 // How a run ended badly: an uncaught exception, bad syntax, or a limit.

@@ -6,6 +6,7 @@
 
 #include "python/run.h"
 #include "python/syntax/tree.h"
+#include "python/syntax/utf8.h"
 #include "python/vm/attribution.h"
 
 namespace graphloop::python {
@@ -144,6 +145,16 @@ for wanted in 2, 5, 9, 0:
   const std::string expected = Run()(source);
   CHECK(expected.find("Error") == std::string::npos);
   CHECK(staged(source) == expected);
+}
+
+TEST_CASE("The guards of nested loops together answer to the nesting limit") {
+  Run run;
+  const StagingHost host(run.vm);
+  run.vm.options().nesting_limit = 100;
+  const std::string outer = "for i in '':\n" + utf8::repeat(" if i: continue\n", 30);
+  CHECK(run(outer).empty());
+  CHECK(run(outer + " for j in '':\n" + utf8::repeat("  if j: continue\n", 30)) ==
+        "RecursionError: the function has too many nested branches to be traced");
 }
 
 TEST_CASE("A handler runs both branches in the live frame") {

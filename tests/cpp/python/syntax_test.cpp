@@ -12,8 +12,8 @@ namespace graphloop::python {
 namespace {
 
 // The first statement's tree, or the fault with its line.
-std::string parsed(const std::string& source) {
-  const auto file = parse("test.py", source);
+std::string parsed(const std::string& source, int nesting = kDefaultNesting) {
+  const auto file = parse("test.py", source, nesting);
   if (file->root != nullptr) return dump((*file->root)[0][0]);
   return cat(file->fault.line, " ", file->fault.type, ": ", file->fault.message);
 }
@@ -97,8 +97,30 @@ TEST_CASE("Nesting is limited") {
   for (const std::string& source :
        {utf8::repeat("-", 5000) + "1", "1" + utf8::repeat(" + 1", 5000),
         "1" + utf8::repeat(" & 1", 5000), "a" + utf8::repeat(".b", 5000),
-        "if a: b\n" + utf8::repeat("elif a: b\n", 1000)}) {
+        "if a: b\n" + utf8::repeat("elif a: b\n", 1000),
+        "with a" + utf8::repeat(", a", 5000) + ": b",
+        "[a" + utf8::repeat(" for a in b", 5000) + "]"}) {
     CHECK(parsed(source).ends_with("SyntaxError: the code is nested too deeply"));
+  }
+}
+
+TEST_CASE("Brackets get a fifth of the nesting limit, and indentation a tenth") {
+  const auto bracketed = [](int levels) {
+    return utf8::repeat("(", levels) + "1" + utf8::repeat(")", levels);
+  };
+  const auto indented = [](int levels) {
+    std::string source;
+    for (int level = 0; level < levels; ++level) source += "if 1:\n" + utf8::repeat(" ", level + 1);
+    return source + "pass";
+  };
+  for (const int nesting : {50, kDefaultNesting, kMaxNesting}) {
+    CAPTURE(nesting);
+    CHECK(parsed(bracketed(nesting / 5), nesting) == "(Expression 1)");
+    CHECK(parsed(bracketed(nesting / 5 + 1), nesting).ends_with("too many nested parentheses"));
+    CHECK(parsed(indented(nesting / 10), nesting).starts_with("(If"));
+    CHECK(parsed(indented(nesting / 10 + 1), nesting).ends_with("too many levels of indentation"));
+    CHECK(parsed(utf8::repeat("-", nesting - 3) + "1", nesting).starts_with("(Expression"));
+    CHECK(parsed(utf8::repeat("-", nesting - 2) + "1", nesting).ends_with("nested too deeply"));
   }
 }
 

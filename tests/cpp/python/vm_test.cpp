@@ -1,8 +1,10 @@
 // What the recorded programs cannot show: native code's contract, limits, imports and memory.
 #include <catch2/catch_test_macros.hpp>
 
+#include "base/time_limit.h"
 #include "python/run.h"
 #include "python/syntax/tree.h"
+#include "python/syntax/utf8.h"
 
 namespace graphloop::python {
 namespace {
@@ -112,6 +114,48 @@ TEST_CASE("The memory limit cannot be caught") {
     INFO(greedy);
     CHECK(run(cat("try:\n  ", greedy, "\nexcept BaseException: print('caught')"))
               .starts_with("LimitError"));
+  }
+}
+
+TEST_CASE("The nesting limit holds for the program and its modules, and not for the library") {
+  const std::string deep = "print(1" + utf8::repeat(" + 1", 1499) + ")";
+  Run run(int64_t{64} << 20, {{"deep.py", deep}});
+  CHECK(run("import deep") == "SyntaxError: the code is nested too deeply");
+  run.vm.options().nesting_limit = kMaxNesting;
+  CHECK(run("import deep") == "1500\n");
+  run.vm.options().nesting_limit = 10;
+  CHECK(run("import re\nprint(re.sub('a+', 'b', 'caa'))") == "cb\n");
+}
+
+TEST_CASE("The integer limit is exact, however the integer is made") {
+  Run run;
+  run.vm.options().integer_bits = 100;
+  CHECK(run("import random\ntop = 2**99\nprint(top.bit_length(), 1 / top > 0, 0 << top, (-1)**top, "
+            "round(top, -10**9), int('0' * 200 + 'f' * 25, 16) == top - 1 + top)") ==
+        "100 True 0 1 0 True\n");
+  for (const char* source :
+       {"top + top", "-top - top", "top * 2", "3**64", "top**top", "1 << 100", "int('f' * 26, 16)",
+        "int(1e40)", "0x10000000000000000000000000", "random.getrandbits(101)"}) {
+    INFO(source);
+    CHECK(run(source) == "OverflowError: integer too large: graphloop's limit is 100 bits");
+  }
+  run.vm.options().integer_bits = int64_t{1} << 22;
+  CHECK(run("print((1 << 2**21).bit_length())") == "2097153\n");
+}
+
+TEST_CASE("With no limit on integers, those on time and memory still hold") {
+  for (const auto& [source, limit] : {std::pair("10**10**8", "time"),
+                                      {"int('f' * 10**6 * 4, 16)", "time"},
+                                      {"(1 << 10**8) // (1 << 10**7)", "time"},
+                                      {"hex(1 << 10**8)", "time"},
+                                      {"1 << 10**12", "memory"},
+                                      {"2**10**12", "memory"}}) {
+    INFO(source);
+    Run run;
+    run.vm.options().integer_bits = int64_t{1} << 53;
+    const TimeLimit time_limit(0.2, 0);
+    REQUIRE(run(source).starts_with("LimitError"));
+    CHECK(run.vm.failure()->limit == limit);
   }
 }
 
