@@ -7,6 +7,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "exec/eigen/philox.h"
@@ -43,9 +44,10 @@ struct Dataset final : Payload {
 };
 
 struct Cursor {
-  explicit Cursor(std::shared_ptr<const Dataset> source);
+  explicit Cursor(std::shared_ptr<const Dataset> source) : dataset(std::move(source)) {}
 
   std::shared_ptr<const Dataset> dataset;
+  /// Made at the first element, since a dataset joined to itself n times has 2^n of them in all.
   std::vector<Cursor> inputs;
   int64_t position = 0;
   std::deque<Element> held;
@@ -55,7 +57,7 @@ struct Cursor {
 /// Draws elements for one run of a kernel. That cannot pause, so it is bounded in time instead.
 class Reader {
  public:
-  explicit Reader(Context& context);
+  explicit Reader(Context& context) : context_(context) {}
 
   Context& context() const { return context_; }
   std::optional<Element> next(Cursor& cursor);
@@ -68,8 +70,5 @@ class Reader {
 
 /// The dataset that a variant tensor carries. Throws InvalidArgumentError for anything else.
 std::shared_ptr<const Dataset> dataset_in(const Tensor& variant);
-
-/// A kernel's inputs from `first` up to `last`. A variable's handle stays one.
-Element inputs_between(const Context& context, size_t first, size_t last);
 
 }  // namespace graphloop::exec::data

@@ -14,16 +14,6 @@ std::shared_ptr<const Dataset> dataset_in(const Tensor& variant) {
   return dataset;
 }
 
-Element inputs_between(const Context& context, size_t first, size_t last) {
-  Element tensors;
-  for (size_t i = first; i < last; ++i) {
-    const Variable* variable = variable_of(context.handle(i));
-    const bool is_ref = variable != nullptr && variable->kind() == Variable::Kind::kReference;
-    tensors.push_back(is_ref ? context.input(i) : context.handle(i));
-  }
-  return tensors;
-}
-
 namespace {
 
 /// A pass recurses once for each step of a pipeline.
@@ -35,9 +25,12 @@ constexpr int64_t kLongest = std::numeric_limits<int64_t>::max();
 Dataset& output_dataset(Context& context, Dataset::Step step, size_t input_count = 1) {
   const auto dataset = std::make_shared<Dataset>();
   dataset->step = step;
-  for (size_t i = 0; i < input_count; ++i) {
-    dataset->inputs.push_back(dataset_in(context.handle(i)));
-    dataset->depth = std::max(dataset->depth, dataset->inputs.back()->depth + 1);
+  for (size_t i = 0; i < input_count; ++i) dataset->inputs.push_back(dataset_in(context.handle(i)));
+  // One that a function captures is read within this one too.
+  for (size_t i = 0; i < context.input_count(); ++i) {
+    if (const auto* source = dynamic_cast<const Dataset*>(context.handle(i).payload().get())) {
+      dataset->depth = std::max(dataset->depth, source->depth + 1);
+    }
   }
   if (dataset->depth > kDeepestPipeline) {
     throw LimitError("nesting", cat("a dataset has more than ", kDeepestPipeline, " steps"));
@@ -48,14 +41,14 @@ Dataset& output_dataset(Context& context, Dataset::Step step, size_t input_count
 }
 
 void whole_dataset(Context& context) {
-  Element tensors = inputs_between(context, 0, context.input_count());
+  Element tensors = context.inputs(0, context.input_count());
   Dataset& dataset = output_dataset(context, next_whole, 0);
   dataset.tensors = std::move(tensors);
   dataset.length = 1;
 }
 
 void slice_dataset(Context& context) {
-  Element tensors = inputs_between(context, 0, context.input_count());
+  Element tensors = context.inputs(0, context.input_count());
   if (tensors.at(0).rank() == 0) invalid("All components must be at least 1-dimensional");
   Dataset& dataset = output_dataset(context, next_slice, 0);
   dataset.length = tensors[0].shape()[0];
@@ -178,8 +171,8 @@ void zip_dataset(Context& context) {
 /// For an op whose inputs are a dataset, `state_count` tensors, and the function's captures.
 Dataset& calling_dataset(Context& context, Dataset::Step step, std::string_view attribute,
                          size_t state_count = 0) {
-  Element state = inputs_between(context, 1, 1 + state_count);
-  Element captures = inputs_between(context, 1 + state_count, context.input_count());
+  Element state = context.inputs(1, state_count);
+  Element captures = context.inputs(1 + state_count, context.input_count() - 1 - state_count);
   Dataset& dataset = output_dataset(context, step);
   dataset.function = context.attr<graph::FunctionPtr>(attribute);
   dataset.tensors = std::move(state);

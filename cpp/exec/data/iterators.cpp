@@ -92,8 +92,8 @@ void reduce_dataset(Context& context) {
     throw LimitError("time", "a loop over a dataset that repeats for ever has no way to end");
   }
   const size_t first_capture = 1 + context.output_count();
-  Element state = inputs_between(context, 1, first_capture);
-  const Element captures = inputs_between(context, first_capture, context.input_count());
+  Element state = context.inputs(1, context.output_count());
+  const Element captures = context.inputs(first_capture, context.input_count() - first_capture);
   Reader reader(context);
   while (const std::optional<Element> element = reader.next(cursor)) {
     state.insert(state.end(), element->begin(), element->end());

@@ -29,6 +29,12 @@ int64_t row_count(const Element& tensors) {
   return tensors[0].shape()[0];
 }
 
+/// The budget counts a tensor's elements alone, which are the least part of a buffered scalar.
+void require_room(Reader& reader, int64_t held, const Element& element) {
+  constexpr int64_t kBytesPerTensor = sizeof(Tensor) + sizeof(Buffer);
+  reader.context().budget().require(held * std::ssize(element) * kBytesPerTensor);
+}
+
 bool holds_for(Reader& reader, const Dataset& dataset, const Element& element) {
   const Tensor answer = reader.call(dataset, element).at(0);
   if (answer.size() != 1) invalid("A dataset's predicate must return a scalar bool");
@@ -37,15 +43,11 @@ bool holds_for(Reader& reader, const Dataset& dataset, const Element& element) {
 
 }  // namespace
 
-Cursor::Cursor(std::shared_ptr<const Dataset> source) : dataset(std::move(source)) {
-  inputs.reserve(dataset->inputs.size());
-  for (const auto& input : dataset->inputs) inputs.emplace_back(input);
-}
-
-Reader::Reader(Context& context) : context_(context) {}
-
 Next Reader::next(Cursor& cursor) {
   spend(kStepsPerElement);
+  if (cursor.inputs.empty()) {
+    for (const auto& input : cursor.dataset->inputs) cursor.inputs.emplace_back(input);
+  }
   return cursor.dataset->step(*this, cursor);
 }
 
@@ -80,6 +82,7 @@ Next next_batch(Reader& reader, Cursor& cursor) {
   for (; count < size; ++count) {
     Next element = reader.next(cursor.inputs[0]);
     if (!element) break;
+    require_room(reader, count, *element);
     columns.resize(element->size());
     for (size_t i = 0; i < columns.size(); ++i) columns[i].push_back(std::move((*element)[i]));
   }
@@ -112,6 +115,7 @@ Next next_shuffled(Reader& reader, Cursor& cursor) {
   while (dataset.numbers[0] < 0 || std::ssize(buffer) < dataset.numbers[0]) {
     Next element = reader.next(cursor.inputs[0]);
     if (!element) break;
+    require_room(reader, std::ssize(buffer), *element);
     buffer.push_back(std::move(*element));
   }
   if (buffer.empty()) return std::nullopt;
@@ -150,6 +154,7 @@ Next next_cached(Reader& reader, Cursor& cursor) {
   }
   Next element = reader.next(cursor.inputs[0]);
   if (element) {
+    require_room(reader, cursor.position, *element);
     cursor.held.push_back(*element);
     ++cursor.position;
   } else if (!reader.context().services().is_dry()) {
@@ -160,9 +165,9 @@ Next next_cached(Reader& reader, Cursor& cursor) {
 
 Next next_joined(Reader& reader, Cursor& cursor) {
   for (; cursor.position < std::ssize(cursor.inputs); ++cursor.position) {
-    if (Next element = reader.next(cursor.inputs[static_cast<size_t>(cursor.position)])) {
-      return element;
-    }
+    Cursor& input = cursor.inputs[static_cast<size_t>(cursor.position)];
+    if (Next element = reader.next(input)) return element;
+    input.inputs.clear();
   }
   return std::nullopt;
 }

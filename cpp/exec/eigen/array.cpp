@@ -1,19 +1,16 @@
 // Kernels that rearrange whole tensors: joining, splitting, transposing, tiling and padding.
 #include <algorithm>
-#include <limits>
 
 #include "exec/eigen/copy.h"
 #include "exec/eigen/indexing.h"
 #include "exec/kernel.h"
+#include "graph/ops/shapes.h"
 
 namespace graphloop::exec {
 namespace {
 
-/// A size that saturates, and is then refused by the budget.
-int64_t grown_size(int64_t size, int64_t times, int64_t plus = 0) {
-  const int64_t product = Shape{size, times}.num_elements();
-  return std::min(product, std::numeric_limits<int64_t>::max() - plus) + plus;
-}
+using graph::ops::add_dims;
+using graph::ops::multiply_dims;
 
 void pack(Context& c) {
   const int axis = checked_axis(c.attr<int64_t>("axis"), c.input(0).rank() + 1);
@@ -144,7 +141,7 @@ void tile(Context& c) {
     const int64_t outer = x.shape().slice(0, axis).num_elements();
     const int64_t block = x.shape().slice(axis, x.rank()).num_elements();
     Shape shape = x.shape();
-    shape[axis] = grown_size(shape[axis], multiples[axis]);
+    shape[axis] = multiply_dims(shape[axis], multiples[axis]);
     x = broadcast_to(c.pool(), x.reshaped({outer, 1, block}), {outer, multiples[axis], block})
             .reshaped(shape);
   }
@@ -198,7 +195,7 @@ void pad(Context& c) {
   const Tensor& x = c.input(0);
   const std::vector<int64_t> paddings = paddings_of(c);
   Shape shape = x.shape();
-  for (int i = 0; i < 2 * x.rank(); ++i) shape[i / 2] = grown_size(shape[i / 2], 1, paddings[i]);
+  for (int i = 0; i < 2 * x.rank(); ++i) shape[i / 2] = add_dims(shape[i / 2], paddings[i]);
   TensorWriter writer(c.pool(), x.dtype(), shape);
   if (c.input_count() > 2) {
     check_rank(c.input(2), 0, "constant_values");

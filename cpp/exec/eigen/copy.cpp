@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "exec/kernel.h"
+#include "graph/ops/shapes.h"
 
 namespace graphloop::exec {
 namespace {
@@ -197,7 +198,8 @@ Tensor concatenate(BufferPool& pool, std::span<const Tensor> parts, int axis) {
   checked_axis(axis, shape.rank());
   int64_t total = 0;
   for (const Tensor& part : parts) {
-    if (part.rank() == shape.rank()) total += shape[axis] = part.shape()[axis];
+    if (part.rank() == shape.rank()) shape[axis] = part.shape()[axis];
+    total = graph::ops::add_dims(total, shape[axis]);
     if (part.shape() == shape) continue;
     invalid("Tensors that are concatenated must differ only in dimension ", axis, ": ",
             parts.front().shape().to_string(), " vs. ", part.shape().to_string());

@@ -13,9 +13,7 @@
 namespace graphloop::exec {
 namespace {
 
-bool has_label(std::string_view labels, char label) {
-  return labels.find(label) != std::string_view::npos;
-}
+using graph::ops::has_label;
 
 class Contraction {
  public:

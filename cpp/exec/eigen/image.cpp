@@ -98,6 +98,7 @@ void normalize_local_response(Context& c) {
   for (int64_t first = 0; first < x.size(); first += channels) {
     const float* pixel = x.data<float>() + first;
     for (int64_t k = 0; k < channels; ++k) {
+      spend(radius);
       const float* near = pixel + std::max<int64_t>(k - radius, 0);
       const float* end = pixel + std::min(k + radius + 1, channels);
       *out++ = pixel[k] / std::pow(bias + alpha * std::inner_product(near, end, near, 0.0F), beta);

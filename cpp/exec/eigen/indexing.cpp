@@ -163,7 +163,11 @@ Selection select_cells(const Shape& whole, const Tensor& indices) {
   const Shape cells = indices.shape().slice(0, indices.rank() - 1);
   const Shape block = whole.slice(static_cast<int>(depth), whole.rank());
   Selection selection{{}, block.num_elements(), cells.concat(block)};
-  if (depth == 0 && cells.num_elements() > INT32_MAX / 8) invalid("indices has too many elements");
+  // Indices with no coordinates take no memory, so the budget has not bounded their number.
+  constexpr int64_t kMostEmptyIndices = 1 << 24;
+  if (depth == 0 && cells.num_elements() > kMostEmptyIndices) {
+    invalid("indices has too many elements");
+  }
   const View view(whole);
   for (int64_t i = 0; i < cells.num_elements(); ++i) {
     int64_t& start = selection.starts.emplace_back(0);
@@ -212,7 +216,7 @@ Tensor gather(BufferPool& pool, const Tensor& params, const Tensor& indices, int
   TensorWriter writer(pool, params.dtype(), shape);
   const auto [outer, length, inner] = AroundAxis(params.shape(), axis);
   const int64_t count = picks.num_elements();
-  for (int64_t row = 0; row < outer; ++row) {
+  for (int64_t row = 0; count > 0 && row < outer; ++row) {
     const int64_t first_index = row / (outer / batch.num_elements()) * count;
     for (int64_t i = 0; i < count; ++i) {
       const int64_t index = checked_index(indices, first_index + i, length);

@@ -129,7 +129,7 @@ void multinomial(Context& c) {
   Tensor drawn = c.allocate(DType::kInt64, {logits.shape()[0], samples});
   const int64_t words = (samples + 3) / 4 * 4 * 2;
   Philox stream = stream_for(c, logits.shape()[0] * words * kBlocksPerElement);
-  std::vector<double> totals(classes);
+  std::vector<double> totals(logits.size() == 0 ? 0 : classes);
   for (int64_t row = 0; row < logits.shape()[0]; ++row) {
     for (int64_t k = 0; k < classes; ++k) {
       const double logit = logits.double_at(row * classes + k);

@@ -153,14 +153,14 @@ void top_k(Context& c) {
   Shape shape = x.shape();
   shape[axis] = k;
   Tensor found = c.allocate(DType::kInt64, shape);
-  const bool is_exact = x.dtype() == DType::kInt64;
   std::vector<int64_t> order(x.size() == 0 ? 0 : around.length);
-  for (int64_t row = 0; row < around.outer; ++row) {
+  for (int64_t row = 0; k > 0 && row < around.outer; ++row) {
     const int64_t first = row * around.length;
     const auto key = [&](int64_t i) {
       const double value = x.double_at(first + i);
-      return std::tuple(std::isnan(value) ? HUGE_VAL : value, is_exact ? x.int_at(first + i) : 0,
-                        -i);
+      // Large integers may round to one double. They then have one sign, so their bits order them.
+      const uint64_t bits = is_floating(x.dtype()) ? 0 : x.data<uint64_t>()[first + i];
+      return std::tuple(std::isnan(value) ? HUGE_VAL : value, bits, -i);
     };
     std::iota(order.begin(), order.end(), 0);
     std::partial_sort(order.begin(), order.begin() + k, order.end(),

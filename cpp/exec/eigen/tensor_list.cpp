@@ -209,7 +209,8 @@ TensorList::TensorList(Budget& budget, DType dtype, const Shape& element_shape, 
 
 void TensorList::resize(int64_t size) {
   if (size < 0) invalid("The number of elements must not be negative, but is ", size);
-  charge_.resize(size * static_cast<int64_t>(sizeof(Tensor)));
+  constexpr auto kElementBytes = static_cast<int64_t>(sizeof(Tensor));
+  charge_.resize(std::min(size, INT64_MAX / kElementBytes) * kElementBytes);
   elements_.resize(static_cast<size_t>(size));
 }
 

@@ -16,6 +16,7 @@ Window Window::of_pool(const Context& context, const Shape& images) {
     throw Error("UnimplementedError", "ksize must have the form [1, height, width, 1]");
   }
   if (size[1] <= 0 || size[2] <= 0) invalid("ksize must be positive");
+  if (std::max(size[1], size[2]) > INT32_MAX) invalid("ksize is out of range for an int32");
   return {context, images, size[1], size[2]};
 }
 

@@ -189,6 +189,8 @@ class LoopFuser {
 
   Symbol compute(const graph::OpDef& op, const graph::Attrs& attrs,
                  const std::vector<Symbol>& inputs, DType dtype) {
+    // One AddN may have more inputs than steps can be numbered.
+    if (loop_.turn.steps().size() > kMostLoopSteps) throw Obstacle{"its body is too long"};
     Symbol result;
     std::vector<StepId> operands;
     for (const Symbol& input : inputs) {

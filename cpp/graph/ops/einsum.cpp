@@ -1,4 +1,5 @@
-// The gradient of an Einsum is another, with the output and one input exchanged.
+// Einsum's equation, shape rule and gradient. The gradient of an Einsum is another, with the output
+// and one input exchanged.
 #include "graph/ops/einsum.h"
 
 #include <algorithm>
@@ -13,10 +14,6 @@ namespace {
 
 constexpr std::string_view kEllipsis = "...";
 constexpr std::string_view kEllipsisLabels = "76543210";
-
-bool has_label(std::string_view labels, char label) {
-  return labels.find(label) != std::string_view::npos;
-}
 
 std::string replace_ellipsis(std::string labels, size_t axes) {
   const size_t place = labels.find(kEllipsis);
@@ -36,21 +33,14 @@ int64_t labelled_size(const ShapeContext& c, const Einsum& einsum, char label) {
                                                : merge_dims(size.value_or(kUnknown), here);
     }
   }
-  if (!size) reject(cat("Einsum's output has the label '", label, "', which no input has"));
-  return *size;
+  return size.value_or(kUnknown);
 }
 
-/// An equation takes only letters, so an ellipsis's axes are given ones that it does not use.
-void spell_with_letters(Einsum& einsum, std::string_view equation) {
-  char letter = 'A';
-  for (const char digit : kEllipsisLabels) {
-    while (has_label(equation, letter))
-      letter = letter == 'Z' ? 'a' : static_cast<char>(letter + 1);
-    for (std::string& labels : einsum.inputs)
-      std::replace(labels.begin(), labels.end(), digit, letter);
-    std::replace(einsum.output.begin(), einsum.output.end(), digit, letter);
-    letter = letter == 'Z' ? 'a' : static_cast<char>(letter + 1);
-  }
+/// The reverse of `replace_ellipsis`.
+std::string spelled(std::string labels) {
+  const size_t first = labels.find_first_of(kEllipsisLabels);
+  if (first == std::string::npos) return labels;
+  return labels.replace(first, labels.find_last_of(kEllipsisLabels) + 1 - first, kEllipsis);
 }
 
 [[noreturn]] void refuse_gradient(G g, std::string_view reason) {
@@ -58,12 +48,15 @@ void spell_with_letters(Einsum& einsum, std::string_view equation) {
                                  "', an Einsum ", reason, "."));
 }
 
-/// An axis that one input alone has was summed away, so its gradient is the same all along it.
+/// An axis that one input alone has was summed away, so its gradient is the same all along it. One
+/// of an ellipsis may have been broadcast, and then its gradient is a sum.
 Value einsum_input_gradient(G g, const Einsum& einsum, size_t input) {
   const std::string& labels = einsum.inputs[input];
-  const std::string other = einsum.inputs.size() == 2 ? einsum.inputs[1 - input] : "";
+  const bool has_other = einsum.inputs.size() == 2;
+  const std::string other = has_other ? einsum.inputs[1 - input] : "";
   std::string shared;
   Ints summed_axes;
+  bool may_be_stretched = false;
   for (size_t axis = 0; axis < labels.size(); ++axis) {
     if (labels.find(labels[axis]) != axis) refuse_gradient(g, "that takes a diagonal");
     if (has_label(einsum.output + other, labels[axis])) {
@@ -71,12 +64,31 @@ Value einsum_input_gradient(G g, const Einsum& einsum, size_t input) {
     } else {
       summed_axes.push_back(static_cast<int64_t>(axis));
     }
+    may_be_stretched |= has_label(kEllipsisLabels, labels[axis]) &&
+                        has_label(other, labels[axis]) &&
+                        g.input(input).shape()[static_cast<int>(axis)] <= 1;
   }
-  Value grad = einsum.inputs.size() == 2
-                   ? op("Einsum", {g.grad(), g.input(1 - input)},
-                        {{"equation", cat(einsum.output, ",", other, "->", shared)}})
-                   : op("Einsum", {g.grad()}, {{"equation", cat(einsum.output, "->", shared)}});
+  // The result has the whole of the output's ellipsis, whose leading axes this input may lack.
+  const size_t ellipsis = shared.find_first_of(kEllipsisLabels);
+  size_t place = ellipsis == std::string::npos ? 0 : ellipsis;
+  Ints added_axes;
+  for (const char label : kEllipsisLabels) {
+    if (!has_label(einsum.output, label) || has_label(labels, label)) continue;
+    added_axes.push_back(static_cast<int64_t>(place));
+    shared.insert(place++, 1, label);
+  }
+
+  Values operands{g.grad()};
+  if (has_other) operands.push_back(g.input(1 - input));
+  const std::string equation =
+      cat(spelled(einsum.output), has_other ? "," : "", spelled(other), "->", spelled(shared));
+  Value grad = op_list("Einsum", operands, {{"equation", equation}})[0];
+  if (!added_axes.empty()) grad = reduce_sum(grad, index_vector(grad, added_axes));
   for (const int64_t axis : summed_axes) grad = expand_dims(grad, axis);
+  if (may_be_stretched) {
+    const Values shapes{shape_of(g.input(input)), shape_of(grad)};
+    grad = reduce_sum(grad, op_list("BroadcastGradientArgs", shapes)[0], true);
+  }
   return summed_axes.empty() ? grad : op("BroadcastTo", {grad, shape_of(g.input(input))});
 }
 
@@ -102,7 +114,15 @@ Einsum parse_einsum(std::string_view equation, std::span<const int> ranks) {
     }
     broadcast_axes = std::max(broadcast_axes, unnamed);
   }
+  if (broadcast_axes > 0 && einsum.output.find(kEllipsis) == std::string::npos) {
+    reject(cat("Output contains no ellipsis, but the inputs broadcast ", broadcast_axes,
+               " dimension(s) in equation ", equation));
+  }
   einsum.output = replace_ellipsis(einsum.output, broadcast_axes);
+  for (const char label : einsum.output) {
+    if (has_label(einsum.inputs.front(), label) || has_label(einsum.inputs.back(), label)) continue;
+    reject(cat("Einsum's output has the label '", label, "', which no input has"));
+  }
   return einsum;
 }
 
@@ -125,9 +145,7 @@ void einsum_gradient(GradientContext& g) {
     if (!g.input(i).shape().has_rank()) refuse_gradient(g, "of a tensor whose rank is unknown");
     ranks.push_back(g.input(i).rank());
   }
-  const auto& equation = g.attr<std::string>("equation");
-  Einsum einsum = parse_einsum(equation, ranks);
-  spell_with_letters(einsum, equation);
+  const Einsum einsum = parse_einsum(g.attr<std::string>("equation"), ranks);
   for (size_t i = 0; i < g.num_inputs(); ++i) g.set(i, einsum_input_gradient(g, einsum, i));
 }
 

@@ -15,6 +15,10 @@ struct Einsum {
   std::string output;
 };
 
+inline bool has_label(std::string_view labels, char label) {
+  return labels.find(label) != std::string_view::npos;
+}
+
 /// Reads an equation with an explicit output, "...ij,jk->...ik", for inputs of these ranks.
 /// Throws ValueError if they do not fit.
 Einsum parse_einsum(std::string_view equation, std::span<const int> ranks);

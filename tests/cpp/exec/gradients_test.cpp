@@ -176,6 +176,8 @@ std::vector<GradientCase> math_cases() {
        {{4}, {4}},
        [](X x) { return op("Select", {op("Less", {x[0], x[1]}), x[0], x[1]}); }},
       plain("Einsum", {{2, 2, 3}, {4, 3}}, {{"equation", std::string("...ij,kj->...ki")}}),
+      plain("Einsum", {{1, 2, 3}, {2, 2, 3, 2}}, {{"equation", std::string("...ij,...jk->...ik")}}),
+      plain("Einsum", {{2, 3, 1, 2}, {1, 2}}, {{"equation", std::string("i...j,...->...i")}}),
       plain("Einsum", {{2, 3}}, {{"equation", std::string("ij->j")}}),
       {"MatrixDeterminant",
        {{2, 3, 3}},

@@ -131,6 +131,70 @@ TEST_CASE_METHOD(Kernels, "a kernel checks the shapes that inference has not see
   CHECK(fails_after("SparseSoftmaxCrossEntropyWithLogits", {row, ints({2})}, {row, ints({3})}));
 }
 
+TEST_CASE_METHOD(Kernels, "an empty tensor with a huge axis costs nothing, or is refused") {
+  constexpr int64_t kHuge = int64_t{1} << 62;
+  const Tensor tall = floats({kHuge, 0}, {});
+  CHECK(runtime.run_op("GatherV2", {tall, ints({}), scalar(1)}).shape() == tall.shape());
+  CHECK(runtime.run_op("TopKV2", {tall, scalar(0)}).shape() == tall.shape());
+  CHECK(runtime.run_op("Multinomial", {floats({0, kHuge}, {}), scalar(1)}).shape() == Shape{0, 1});
+  CHECK_THROWS_AS(op("TensorListFromTensor", {tall, scalar(-1)}), LimitError);
+
+  // Inference has seen only the first call of each.
+  const Tensor low = floats({1, 0}, {});
+  op("ConcatV2", {low, low, scalar(0)});
+  CHECK(error_of([&] { op("ConcatV2", {tall, tall, scalar(0)}); }) ==
+        "InvalidArgumentError: Dimension size overflow");
+  op("Tile", {low, ints({4, 1})});
+  CHECK(error_of([&] { op("Tile", {tall, ints({4, 1})}); }) ==
+        "InvalidArgumentError: Dimension size overflow");
+}
+
+TEST_CASE_METHOD(Kernels, "a pool visits only the taps within its image") {
+  const Attrs attrs{{"ksize", graph::Ints{1, INT32_MAX, INT32_MAX, 1}},
+                    {"strides", graph::Ints{1, 1, 1, 1}},
+                    {"padding", std::string("SAME")}};
+  CHECK(op("AvgPool", {floats({1, 2, 1, 1}, {1, 3})}, attrs) == "[[[[2]] [[2]]]]");
+}
+
+TEST_CASE_METHOD(Kernels, "top_k tells apart integers that round to one double") {
+  constexpr uint64_t kLarge = (uint64_t{1} << 63U) - 1;
+  CHECK(op("TopKV2", {Tensor::vector<uint64_t>(budget, {kLarge, kLarge + 1}), scalar(1)}) ==
+        "[9223372036854775808]");
+  CHECK(op("TopKV2", {Tensor::vector<int64_t>(budget, {INT64_MIN, INT64_MIN + 1}), scalar(1)}) ==
+        "[-9223372036854775807]");
+}
+
+TEST_CASE_METHOD(Running, "an Einsum's equation is checked where the graph knew no rank") {
+  const Output x = placeholder();
+  for (const std::string equation : {"ij->k", "...j->j"}) {
+    const Output y = add("Einsum", {x}, {{"equation", equation}});
+    CHECK(error_of([&] { show(y, {{x, floats({1, 2}, {1, 2})}}); }).starts_with("InvalidArgument"));
+  }
+}
+
+TEST_CASE_METHOD(Kernels, "a dataset is opened no further than it is read, within the budget") {
+  const Attrs elements{{"output_types", graph::DTypes{DType::kInt64}},
+                       {"output_shapes", graph::Shapes{Shape{}}}};
+  const auto number = [&](int64_t value) { return scalar(value); };
+  const Tensor iterator = runtime.run_op("AnonymousIteratorV3", {}, elements);
+  const auto range = [&](int64_t stop) {
+    return runtime.run_op("RangeDataset", {number(7), number(stop), number(1)}, elements);
+  };
+
+  Tensor doubled = range(8);
+  for (int i = 0; i < 60; ++i) {
+    doubled = runtime.run_op("ConcatenateDataset", {doubled, doubled}, elements);
+  }
+  runtime.run_op("MakeIterator", {doubled, iterator});
+  for (int i = 0; i < 5; ++i) CHECK(op("IteratorGetNext", {iterator}, elements) == "7");
+
+  const Charge most(budget, Use::kObjects, budget.limit() - budget.used() - 100'000);
+  const Tensor shuffled = runtime.run_op(
+      "ShuffleDataset", {range(5000), number(5000), number(1), number(1)}, elements);
+  runtime.run_op("MakeIterator", {shuffled, iterator});
+  CHECK_THROWS_AS(op("IteratorGetNext", {iterator}, elements), LimitError);
+}
+
 TEST_CASE_METHOD(Kernels, "seeded ops give TensorFlow's values") {
   const Attrs seeds{{"seed", int64_t{3}}, {"seed2", int64_t{5}}};
   Attrs floating = seeds;
