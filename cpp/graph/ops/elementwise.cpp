@@ -106,6 +106,17 @@ void extremum_gradient(G g, std::string_view prefers_x) {
   set_broadcast(g, dx, select(chosen, zeros, g.grad()));
 }
 
+void clip_gradient(G g) {
+  const Value zeros = zeros_like(g.grad());
+  const Value below = op("Less", {g.input(0), g.input(1)});
+  const Value above = op("Greater", {g.input(0), g.input(2)});
+  const std::array grads{select(op("LogicalOr", {below, above}), zeros, g.grad()),
+                         select(below, g.grad(), zeros), select(above, g.grad(), zeros)};
+  for (size_t i = 0; i < grads.size(); ++i) {
+    g.set(i, unbroadcast(g.input(i), g.output(), grads[i], {}).first);
+  }
+}
+
 void squared_difference_gradient(G g) {
   const Value dx = 2 * g.grad() * (g.input(0) - g.input(1));
   set_broadcast_unless_alike(g, dx, g.wants(1) ? -dx : Value());
@@ -195,6 +206,8 @@ constexpr auto kElementwiseOps = std::to_array<ElementwiseEntry>({
     {"Pow", "(x: T, y: T) -> (z: T) [T: {signed}]", "pow(x, y)", pow_gradient},
     {"Maximum", kBinary, "max(x, y)", [](G g) { extremum_gradient(g, "GreaterEqual"); }},
     {"Minimum", kBinary, "min(x, y)", [](G g) { extremum_gradient(g, "LessEqual"); }},
+    {"ClipByValue", "(t: T, clip_value_min: T, clip_value_max: T) -> (output: T) [T: {number}]",
+     "max(min(x, z), y)", clip_gradient},
     {"SquaredDifference", kBinaryWide, "(x - y) * (x - y)", squared_difference_gradient},
     {"Xlogy", kBinaryReal, "select(x == 0, 0, x * log(y))", xlogy_gradient, "tf.math: xlogy"},
     {"Xlog1py", kBinaryReal, "select(x == 0, 0, x * log1p(y))", xlog1py_gradient},

@@ -29,8 +29,9 @@ struct ElementwiseEntry {
   std::string_view signature;
   std::string_view formula;
   GradientRule gradient;
-  /// Its Python function, where that is the op and no more: the namespaces, a colon, and the names.
-  /// `tensorflow/_exports` says how namespaces are written.
+  /// Its Python function, where that is an op of one or two inputs and no more: the namespaces, a
+  /// colon, and the names. `tensorflow/_exports` says how namespaces are written. Every op is in
+  /// `tf.raw_ops` without this.
   std::string_view function = {};
 };
 

@@ -144,6 +144,10 @@ std::vector<GradientCase> elementwise_cases() {
       continue;
     if (name == "Acosh") {
       cases.push_back({name, {{3}}, [](X x) { return op("Acosh", {1 + x[0]}); }});
+    } else if (name == "ClipByValue") {
+      cases.push_back({name, {{8}, {}, {8}}, [](X x) {
+                         return op("ClipByValue", {(4 * x[0]) - 1, x[1], 1 + x[2]});
+                       }});
     } else if (def.inputs.size() == 1) {
       cases.push_back(plain(name, {{2, 3}}));
     } else {

@@ -24,6 +24,8 @@ TEST_CASE("every op is complete") {
           return step.primitive == Primitive::kInput && step.index < op.inputs.size();
         });
     CHECK(inputs_read == std::ssize(op.inputs));
+    // The kernel tells its cached programs apart by the value of one attribute.
+    CHECK(std::ranges::count(op.formula, Primitive::kAttr, &Step::primitive) <= 1);
   }
 }
 
