@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
@@ -42,6 +41,7 @@ class Node {
   std::string name() const;
   Name stored_name() const;
   Origin origin() const;
+  /// The reference is good until the next node is added.
   const std::string& device() const;
   ContextId context() const;
 
@@ -215,7 +215,11 @@ class Graph {
     uint32_t controls;  ///< Where their count, and then they, start in `controls_`.
     Name name;
     Origin origin;
+    uint32_t bytes = 0;  ///< In the GraphDef. It is asked for by each reader of each node.
   };
+
+  /// In `Row::bytes`, for a node that is too large for it.
+  static constexpr uint32_t kUncounted = UINT32_MAX;
 
   struct Placement {
     ContextId context;
@@ -230,12 +234,17 @@ class Graph {
   void check_not_finalized() const;
   uint32_t signature_for(const OpDef& op, std::span<const Output> inputs, const Attrs& attrs,
                          Name name);
+  uint32_t infer_signature(const OpDef& op, std::span<const Output> inputs, const Attrs& attrs,
+                           Name name, Signatures::Question question);
   uint32_t constant_signature(const Tensor& value);
   uint32_t store_constant(const Tensor& value, int64_t stored_elements);
   uint32_t placement_in(ContextId context);
   uint32_t store_controls(std::span<const NodeId> control_inputs);
   NodeId append(uint32_t signature, uint32_t inputs, Name name, ContextId context,
                 std::span<const NodeId> control_inputs);
+  int64_t count_bytes(NodeId id) const;
+  /// Counts a node that is new or changed, and adds it to the total.
+  void record_bytes(NodeId id);
   void replace(NodeId id, uint32_t signature, uint32_t inputs);
   Output capture_from_outer(Output tensor);
 
@@ -254,7 +263,7 @@ class Graph {
   std::vector<Constant> constants_;
   std::unordered_map<DType, uint32_t> scalar_signatures_;
   std::vector<Placement> placements_;
-  std::deque<std::string> devices_;
+  std::vector<std::string> devices_;
   std::vector<Capture> captures_;
   std::unordered_map<uint64_t, Output> captured_;
   mutable std::unordered_map<uint64_t, NodeId> nodes_by_name_;
@@ -293,6 +302,11 @@ inline bool Node::is_constant() const { return &op() == graph_->const_op_; }
 inline Name Node::stored_name() const { return graph_->rows_[id_].name; }
 
 inline Origin Node::origin() const { return graph_->rows_[id_].origin; }
+
+inline int64_t Node::bytes() const {
+  const uint32_t bytes = graph_->rows_[id_].bytes;
+  return bytes != Graph::kUncounted ? bytes : graph_->count_bytes(id_);
+}
 
 inline ContextId Node::context() const {
   return graph_->placements_[graph_->rows_[id_].placement].context;

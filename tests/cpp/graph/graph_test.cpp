@@ -150,6 +150,15 @@ TEST_CASE_METHOD(Building, "a control dependency is left out where an input impl
                                      "Exp = Exp(Placeholder)", "Log = Log(Exp, ^NoOp)"});
 }
 
+TEST_CASE_METHOD(Building, "a node's bytes follow its changes") {
+  const Node node = graph.node(add("Neg", {input({})}));
+  const int64_t before = node.bytes();
+  graph.push_control_dependencies(std::array{node.id()});
+  CHECK(node.bytes() > before);
+  CHECK(graph.node(0).bytes() + node.bytes() == graph.totals().node_bytes);
+  CHECK(graph_def_bytes(graph) == std::ssize(graph_def_binary(graph)));
+}
+
 TEST_CASE_METHOD(Building, "a 1.x loop has TensorFlow's nodes, and one structured view") {
   const Output limit = input({}, DType::kInt32);
   const std::array initial{number(0)};
