@@ -23,9 +23,7 @@ std::vector<KernelDef> make_kernel_table() {
            shape_kernels,    slicing_kernels,    source_kernels,      tensor_array_kernels,
            text_kernels,     training_kernels,   variable_kernels,
        }) {
-    for (const KernelDef& kernel : part()) {
-      if (const graph::OpDef* op = graph::find_op(kernel.op)) table[op->index] = kernel;
-    }
+    for (const KernelDef& kernel : part()) table[graph::op_def(kernel.op).index] = kernel;
   }
   return table;
 }

@@ -37,10 +37,7 @@ std::optional<Backend> backend_from_name(std::string_view name) {
 }
 
 OpError::OpError(const Error& cause, graph::Node node)
-    : Error(type_when_running(cause), cat(cause.what(), "\n\t [[{{node ", node.name(), "}}]]")),
-      node_name_(node.name()),
-      op_(node.op().name),
-      origin_(node.origin()) {}
+    : Error(type_when_running(cause), cat(cause.what(), "\n\t [[{{node ", node.name(), "}}]]")) {}
 
 void Services::write(Stream stream, std::string_view text) const {
   if (options.write && !is_dry()) options.write(stream, text);

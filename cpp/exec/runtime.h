@@ -36,21 +36,11 @@ std::optional<Backend> backend_from_name(std::string_view name);
 
 enum class Stream : uint8_t { kStdout, kStderr };
 
-/// An op failed. `type()` is TensorFlow's class, such as "InvalidArgumentError",
+/// An op failed, and the message names its node. `type()` is TensorFlow's class, such as "InvalidArgumentError",
 /// "FailedPreconditionError", "OutOfRangeError" or "NotFoundError".
 class OpError : public Error {
  public:
   OpError(const Error& cause, graph::Node node);
-
-  const std::string& node_name() const { return node_name_; }
-  std::string_view op() const { return op_; }
-  /// Where the program made the node.
-  Origin origin() const { return origin_; }
-
- private:
-  std::string node_name_;
-  std::string_view op_;
-  Origin origin_;
 };
 
 struct Options {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 
-#include "graph/ops/shapes.h"
 #include "graph/strided_slice.h"
 #include "tensor/cast.h"
 
@@ -240,11 +239,6 @@ std::optional<Tensor> constant_value(const Graph& graph, Output tensor) {
 
 std::optional<PartialInts> constant_ints(const Graph& graph, Output tensor) {
   return IntEvaluator(graph, false).evaluate(tensor);
-}
-
-Shape constant_shape(const Graph& graph, Output tensor) {
-  const std::optional<PartialInts> sizes = constant_ints(graph, tensor);
-  return sizes && graph.shape(tensor).rank() == 1 ? ops::shape_from(*sizes) : Shape::unknown_rank();
 }
 
 }  // namespace graphloop::graph

@@ -17,7 +17,4 @@ std::optional<Tensor> constant_value(const Graph& graph, Output tensor);
 /// too, as shape inference sees them. Nothing if not even their number is known.
 std::optional<PartialInts> constant_ints(const Graph& graph, Output tensor);
 
-/// An integer vector read as a shape, where -1 and what is not known are unknown sizes.
-Shape constant_shape(const Graph& graph, Output tensor);
-
 }  // namespace graphloop::graph

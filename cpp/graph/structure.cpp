@@ -3,11 +3,7 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
-
-#include "base/error.h"
-#include "base/text.h"
 
 namespace graphloop::graph {
 namespace {
@@ -163,23 +159,6 @@ Block block_of(const Function& function) {
     block.effects.push_back(function.graph->last_effect());
   }
   return block;
-}
-
-NodeId variable_behind(const Graph& graph, Output ref) {
-  NodeId variable = kNoNode;
-  std::set<NodeId> pending{ref.node};
-  while (!pending.empty()) {
-    // Taking the latest first reaches each node once, however many conds lie on the way.
-    const Node node = graph.node(pending.extract(std::prev(pending.end())).value());
-    if (node.op().name == "RefMerge") pending.insert(node.input(1).node);
-    if (!node.inputs().empty()) {
-      pending.insert(node.input(0).node);
-    } else if (std::exchange(variable, node.id()) != kNoNode) {
-      throw Error("UnimplementedError", cat("graphloop cannot assign through '", graph.name(ref),
-                                            "', which a cond chooses from two variables."));
-    }
-  }
-  return variable;
 }
 
 }  // namespace graphloop::graph

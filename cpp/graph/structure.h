@@ -69,7 +69,4 @@ Structure structure_of(Node node);
 /// A function as a block, whose inputs are the function's.
 Block block_of(const Function& function);
 
-/// The VariableV2 that a ref tensor stands for, through Assign, RefEnter, RefSwitch and the like.
-NodeId variable_behind(const Graph& graph, Output ref);
-
 }  // namespace graphloop::graph

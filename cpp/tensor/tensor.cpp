@@ -85,12 +85,4 @@ Tensor Tensor::clone(Budget& budget) const {
   return copy;
 }
 
-bool identical(const Tensor& a, const Tensor& b) {
-  if (a.dtype() != b.dtype() || a.shape() != b.shape()) return false;
-  if (a.buffer() == b.buffer()) return true;
-  if (a.dtype() == DType::kString) return std::ranges::equal(a.strings(), b.strings());
-  if (!is_plain(a.dtype())) return a.payload() == b.payload();
-  return std::memcmp(a.bytes(), b.bytes(), static_cast<size_t>(a.byte_size())) == 0;
-}
-
 }  // namespace graphloop

@@ -100,7 +100,4 @@ class Tensor {
   DType dtype_ = DType::kInvalid;
 };
 
-/// The same dtype, shape and bits.
-bool identical(const Tensor& a, const Tensor& b);
-
 }  // namespace graphloop

@@ -137,7 +137,7 @@ constexpr KernelDef kIdentityKernels[] = {
     {"Identity", pass_inputs},        {"RefIdentity", pass_inputs},
     {"StopGradient", pass_inputs},    {"PlaceholderWithDefault", pass_inputs},
     {"PreventGradient", pass_inputs}, {"LoopCond", pass_inputs},
-    {"NextIteration", pass_inputs},   {"RefNextIteration", pass_inputs},
+    {"NextIteration", pass_inputs},
 };
 
 constexpr KernelDef kSourceKernels[] = {

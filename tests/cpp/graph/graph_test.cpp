@@ -220,7 +220,7 @@ TEST_CASE_METHOD(Building, "an assign within a cond reaches its variable") {
   const std::vector<Output> if_true = begin_else(graph, {&assigned, 1});
   const Output result = end_cond(graph, if_true, {&variable, 1})[0];
   CHECK(count("RefSwitch") == 2);
-  CHECK(variable_behind(graph, result) == variable.node);
+  CHECK(graph.node(result).op().name == "RefMerge");
   CHECK(structure_of(graph.node(result)).inputs.size() == 2);
 }
 

@@ -26,7 +26,7 @@ TEST_CASE("a shared buffer is charged once") {
     const Tensor grid = flat.reshaped({2, 3});
     CHECK(budget.used(Use::kTensors) == 24);
     CHECK_FALSE(grid.is_unique());
-    CHECK(identical(grid, grid.clone(budget)));
+    CHECK(grid.clone(budget).to_ints() == grid.to_ints());
   }
   CHECK(budget.used() == 0);
 }
