@@ -31,6 +31,16 @@ void append_bytes(std::string& text, T value) {
 
 }  // namespace
 
+Region Region::of_op(const graph::OpDef& op, const graph::Attrs& attrs,
+                     std::span<const DType> dtypes, DType result) {
+  Region region;
+  std::vector<StepId> operands;
+  operands.reserve(dtypes.size());
+  for (const DType dtype : dtypes) operands.push_back(region.add_input(dtype, false));
+  region.add_output(region.add_op(op, attrs, operands, result));
+  return region;
+}
+
 StepId Region::add_input(DType dtype, bool uniform) {
   assert(steps_.size() == input_count_);
   steps_.push_back({.dtype = dtype, .uniform = uniform});
@@ -78,6 +88,19 @@ StepId Region::add(Primitive primitive, DType dtype, std::array<StepId, 3> opera
 
 StepId Region::converted(StepId step, DType dtype) {
   return steps_[step].dtype == dtype ? step : add(Primitive::kCast, dtype, {step});
+}
+
+std::vector<bool> Region::steps_behind(std::vector<StepId> roots, size_t state_count) const {
+  std::vector<bool> needed(steps_.size());
+  while (!roots.empty()) {
+    const StepId id = roots.back();
+    roots.pop_back();
+    if (needed[id]) continue;
+    needed[id] = true;
+    if (id < state_count) roots.push_back(outputs_[id]);
+    for (const StepId operand : steps_[id].used_operands()) roots.push_back(operand);
+  }
+  return needed;
 }
 
 std::string Region::key() const {

@@ -36,6 +36,10 @@ struct Step {
 
 class Region {
  public:
+  /// One elementwise op, on inputs of these dtypes that are not uniform.
+  static Region of_op(const graph::OpDef& op, const graph::Attrs& attrs,
+                      std::span<const DType> dtypes, DType result);
+
   /// Adds the next input. Inputs come before all other steps, so input `i` is step `i`.
   StepId add_input(DType dtype, bool uniform);
   /// Adds the steps of an elementwise op. Narrow integers are widened on the way in, so that
@@ -51,6 +55,10 @@ class Region {
   size_t input_count() const { return input_count_; }
   std::span<const StepId> outputs() const { return outputs_; }
 
+  /// Marks `roots` and the steps that they depend on. In a loop, each of the first `state_count`
+  /// inputs depends on the output that it becomes.
+  std::vector<bool> steps_behind(std::vector<StepId> roots, size_t state_count) const;
+
   /// Equal for regions of the same structure, to cache compiled code by.
   std::string key() const;
 
@@ -61,6 +69,12 @@ class Region {
   std::vector<StepId> outputs_;
   size_t input_count_ = 0;
 };
+
+/// The dtypes that emitted code computes in, and so those of a fused loop.
+constexpr bool has_lanes(DType dtype) {
+  return is_floating(dtype) || dtype == DType::kInt32 || dtype == DType::kInt64 ||
+         dtype == DType::kBool;
+}
 
 /// Whether `step` raises an error for some values of its second operand, as integer division does.
 bool may_fail(const Step& step);

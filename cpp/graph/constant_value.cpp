@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "graph/strided_slice.h"
 #include "tensor/cast.h"
 
@@ -95,10 +96,8 @@ class IntEvaluator {
   }
 
   static bool keeps_elements(Node node) {
-    constexpr auto kOps = std::to_array<std::string_view>(
-        {"Identity", "StopGradient", "Cast", "Reshape", "ExpandDims", "Squeeze", "Switch"});
     if (node.op().name == "Enter") return node.attr<bool>("is_constant");
-    return std::find(kOps.begin(), kOps.end(), node.op().name) != kOps.end();
+    return is_one_of(node.op().name, {"Identity", "StopGradient", "Cast", "Reshape", "ExpandDims", "Squeeze", "Switch"});
   }
 
   static PartialInts sizes(const Shape& shape) {

@@ -98,12 +98,8 @@ TileProgram& ElementwisePrograms::find(const graph::OpDef& op, const graph::Attr
   });
   if (entry != entries.end() && entry->attr == attr) return *entry->program;
 
-  Region region;
-  std::vector<StepId> operands;
-  operands.reserve(dtypes.size());
-  for (const DType dtype : dtypes) operands.push_back(region.add_input(dtype, false));
-  region.add_output(region.add_op(op, attrs, operands, result));
-  Entry made{dtypes.back(), result, attr, std::make_unique<TileProgram>(region)};
+  Entry made{dtypes.back(), result, attr,
+             std::make_unique<TileProgram>(Region::of_op(op, attrs, dtypes, result))};
   if (entry != entries.end()) entries.erase(entry);
   return *entries.emplace_back(std::move(made)).program;
 }

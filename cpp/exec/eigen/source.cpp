@@ -5,7 +5,7 @@
 #include "exec/eigen/tensor_list.h"
 #include "exec/kernel.h"
 #include "exec/services.h"
-#include "tensor/cast.h"
+#include "graph/range.h"
 
 namespace graphloop::exec {
 namespace {
@@ -80,32 +80,9 @@ void ones_like(Context& c) {
   c.set_output(0, broadcast_to(c.pool(), c.output(0), c.input(0).shape()));
 }
 
-int64_t range_size(Context& c) {
-  for (size_t i = 0; i < 3; ++i) check_rank(c.input(i), 0, "Each bound of a Range");
-  const double start = c.input(0).double_at(0);
-  const double limit = c.input(1).double_at(0);
-  const double delta = c.input(2).double_at(0);
-  if (delta == 0) invalid("Requires delta != 0: 0");
-  if (delta > 0 ? !(start <= limit) : !(start >= limit)) {
-    invalid("Requires start ", delta > 0 ? "<= limit when delta > 0" : ">= limit when delta < 0",
-            ": ", start, "/", limit);
-  }
-  double size = std::ceil((limit - start) / delta);
-  if (c.output_dtype(0) == DType::kFloat32) {
-    size = std::ceil(static_cast<float>(limit - start) / static_cast<float>(delta));
-  } else if (c.output_dtype(0) == DType::kInt64 && size < 0x1p62) {
-    // Large bounds lose their last digits in a double.
-    const auto bits = [&](size_t i) { return static_cast<uint64_t>(c.int_input(i)); };
-    const uint64_t span = delta > 0 ? bits(1) - bits(0) : bits(0) - bits(1);
-    const uint64_t step = delta > 0 ? bits(2) : 0 - bits(2);
-    if (span < (uint64_t{1} << 63U)) return static_cast<int64_t>((span + step - 1) / step);
-  }
-  if (!(size < 0x1p62)) invalid("Requires ((limit - start) / delta) <= 2**62");
-  return static_cast<int64_t>(size);
-}
-
 void range(Context& c) {
-  Tensor& out = c.allocate_output(0, {range_size(c)});
+  for (size_t i = 0; i < 3; ++i) check_rank(c.input(i), 0, "Each bound of a Range");
+  Tensor& out = c.allocate_output(0, {graph::range_size(c.input(0), c.input(1), c.input(2))});
   visit(out.dtype(), [&]<typename T>(T) {
     using Wide = std::conditional_t<std::is_floating_point_v<T>, T, uint64_t>;
     const auto start = static_cast<Wide>(*c.input(0).data<T>());

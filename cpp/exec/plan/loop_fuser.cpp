@@ -23,11 +23,6 @@ struct Symbol {
   std::optional<size_t> variable;
 };
 
-bool is_fusible_dtype(DType dtype) {
-  return is_floating(dtype) || dtype == DType::kInt32 || dtype == DType::kInt64 ||
-         dtype == DType::kBool;
-}
-
 /// The op whose formula gives a variable's new value; "" for a plain assignment.
 std::optional<std::string_view> assignment_of(std::string_view op) {
   if (op == "Assign" || op == "AssignVariableOp") return "";
@@ -108,7 +103,7 @@ class LoopFuser {
   }
 
   Symbol add_input(const Tensor& value) {
-    if (!is_fusible_dtype(value.dtype())) {
+    if (!has_lanes(value.dtype())) {
       throw Obstacle{cat("it uses a tensor of dtype ", dtype_name(value.dtype()))};
     }
     if (loop_.inputs.size() == kMostLoopSteps) throw Obstacle{"it uses too many tensors"};
@@ -210,7 +205,7 @@ class LoopFuser {
   void check_steps() const {
     if (loop_.turn.steps().size() > kMostLoopSteps) throw Obstacle{"its body is too long"};
     for (const Step& step : loop_.turn.steps()) {
-      if (!is_fusible_dtype(step.dtype)) {
+      if (!has_lanes(step.dtype)) {
         throw Obstacle{cat("it computes in ", dtype_name(step.dtype))};
       }
       // An invariant divisor has passed the check in the turn that has run.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "exec/wasm/assembler.h"
 #include "exec/wasm/groups.h"
@@ -25,11 +26,6 @@ constexpr uint32_t kPointerBytes = 4;
 void call_kernel(const PrimitiveKernel* kernel, std::byte* out, const std::byte* operands,
                  int stride, int count) {
   kernel->run(out, operands, operands + stride, operands + 2 * stride, count);
-}
-
-bool has_lanes(DType dtype) {
-  return is_floating(dtype) || dtype == DType::kInt32 || dtype == DType::kInt64 ||
-         dtype == DType::kBool;
 }
 
 /// Whether it may give a subnormal, and does no harm to one.
@@ -127,20 +123,11 @@ class Emitter {
 
   /// In a tile, only the steps that its elements depend on are worth their callbacks.
   std::vector<bool> needed_by_tiles() const {
-    std::vector<bool> needed(region_.steps().size());
-    std::vector<StepId> pending;
+    std::vector<StepId> roots;
     for (const StepId output : region_.outputs()) {
-      if (!region_[output].uniform) pending.push_back(output);
+      if (!region_[output].uniform) roots.push_back(output);
     }
-    while (!pending.empty()) {
-      const StepId id = pending.back();
-      pending.pop_back();
-      if (needed[id]) continue;
-      needed[id] = true;
-      if (id < state_count_) pending.push_back(region_.outputs()[id]);
-      for (const StepId operand : region_[id].used_operands()) pending.push_back(operand);
-    }
-    return needed;
+    return region_.steps_behind(std::move(roots), state_count_);
   }
 
   bool is_computed(size_t id, bool uniform_only) const {

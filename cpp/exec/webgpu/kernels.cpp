@@ -279,13 +279,9 @@ const Tensor& value_of_input(const Context& context, size_t input) {
 }
 
 Region region_of(const Context& context) {
-  Region region;
-  std::vector<StepId> operands(context.input_count());
-  for (size_t i = 0; i < operands.size(); ++i)
-    operands[i] = region.add_input(context.input(i).dtype(), false);
-  region.add_output(
-      region.add_op(context.op(), context.attrs(), operands, context.output_dtype(0)));
-  return region;
+  graph::DTypes dtypes(context.input_count());
+  for (size_t i = 0; i < dtypes.size(); ++i) dtypes[i] = context.input(i).dtype();
+  return Region::of_op(context.op(), context.attrs(), dtypes, context.output_dtype(0));
 }
 
 }  // namespace graphloop::exec::webgpu

@@ -1,6 +1,8 @@
 // Choosing the steps that the device must run, and wrapping them in a compute shader.
 #include "exec/webgpu/loop_shader.h"
 
+#include <utility>
+
 #include "base/text.h"
 #include "exec/webgpu/wgsl.h"
 
@@ -9,20 +11,11 @@ namespace {
 
 /// The steps on which the per-element state depends, through any number of turns.
 std::vector<bool> steps_for_device(const FusedLoop& loop) {
-  std::vector<bool> needed(loop.turn.steps().size());
-  std::vector<size_t> pending;
+  std::vector<StepId> roots;
   for (size_t state = 0; state < loop.state_count(); ++state) {
-    if (!loop.turn[state].uniform) pending.push_back(state);
+    if (!loop.turn[state].uniform) roots.push_back(static_cast<StepId>(state));
   }
-  while (!pending.empty()) {
-    const size_t step = pending.back();
-    pending.pop_back();
-    if (needed[step]) continue;
-    needed[step] = true;
-    if (step < loop.state_count()) pending.push_back(loop.turn.outputs()[step]);
-    for (const StepId operand : loop.turn[step].used_operands()) pending.push_back(operand);
-  }
-  return needed;
+  return loop.turn.steps_behind(std::move(roots), loop.state_count());
 }
 
 std::string array_word(size_t array) { return cat("data[", array, "u * count + id.x]"); }

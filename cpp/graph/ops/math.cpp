@@ -1,10 +1,10 @@
 // Sums of lists, ranges, products of matrices, and linear algebra.
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "base/text.h"
 #include "graph/ops/einsum.h"
+#include "graph/range.h"
 
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
@@ -47,54 +47,20 @@ void select_gradient(G g) {
   g.set(2, op("Select", {g.input(0), zeros, g.grad()}));
 }
 
-template <typename T>
-void check_range(T start, T limit, T delta) {
-  if (delta == 0) reject("Requires delta != 0");
-  if (delta > 0 && start > limit) {
-    reject(cat("Requires start <= limit when delta > 0: ", start, "/", limit));
-  }
-  if (delta < 0 && start < limit) {
-    reject(cat("Requires start >= limit when delta < 0: ", start, "/", limit));
-  }
-}
-
-int64_t integer_range_size(int64_t start, int64_t limit, int64_t delta) {
-  check_range(start, limit, delta);
-  const auto difference = [](int64_t a, int64_t b) {
-    return static_cast<uint64_t>(std::max(a, b)) - static_cast<uint64_t>(std::min(a, b));
-  };
-  if (start == limit) return 0;
-  const uint64_t size = ((difference(start, limit) - 1) / difference(delta, 0)) + 1;
-  if (size > uint64_t{INT64_MAX}) reject("The range is too long");
-  return static_cast<int64_t>(size);
-}
-
-template <typename T>
-int64_t float_range_size(T start, T limit, T delta) {
-  check_range(start, limit, delta);
-  const T size = std::ceil(std::abs((limit - start) / delta));
-  if (std::isnan(size) || size >= T{0x1p63}) reject("The range is too long");
-  return static_cast<int64_t>(size);
-}
-
-int64_t range_size(const ShapeContext& c) {
+int64_t known_range_size(const ShapeContext& c) {
   if (!is_floating(c.type(0).dtype)) {
     const std::array bounds{c.scalar(0), c.scalar(1), c.scalar(2)};
     const auto& [start, limit, delta] = bounds;
-    return start && limit && delta ? integer_range_size(*start, *limit, *delta) : kUnknown;
+    return start && limit && delta ? range_size(*start, *limit, *delta) : kUnknown;
   }
   const std::array bounds{c.value(0), c.value(1), c.value(2)};
   const auto& [start, limit, delta] = bounds;
-  if (!start || !limit || !delta) return kUnknown;
-  if (start->dtype() == DType::kFloat64) {
-    return float_range_size(*start->data<double>(), *limit->data<double>(), *delta->data<double>());
-  }
-  return float_range_size(*start->data<float>(), *limit->data<float>(), *delta->data<float>());
+  return start && limit && delta ? range_size(*start, *limit, *delta) : kUnknown;
 }
 
 void range_shape(ShapeContext& c) {
   for (size_t i = 0; i < c.num_inputs(); ++i) with_rank(c.input(i), 0);
-  c.set_output({range_size(c)});
+  c.set_output({known_range_size(c)});
 }
 
 void lin_space_shape(ShapeContext& c) {
