@@ -83,16 +83,8 @@ class Executor {
   void start_loop(const Control& control);
   void continue_loop(Role finished);
   void decide_turn(Loop& loop, bool go_on);
-  void decide_on_device();
-  /// Takes the innermost loop back to the first condition that it took on trust, if there is one.
-  bool undo_turns_ahead();
-  void offer_loop();
   /// Whether the tensor is on the CPU. If not, it is sent for, and the executor waits.
   bool has_on_cpu(Tensor& tensor);
-  Offload::Outcome bring_back_inputs(const OpCall& call);
-  Status continue_accelerated(Deadline deadline);
-  bool start_repetition();
-  Status continue_repetition(Deadline deadline);
   void start_turn(Loop& loop);
   void finish_loop();
   /// Moves the current instruction's inputs to `passed_`.
@@ -100,6 +92,18 @@ class Executor {
   /// Moves `values` to the current instruction's outputs, and retires it.
   void set_outputs(std::vector<Tensor>& values);
   void release_all(std::vector<Tensor>& values);
+  /// As TensorFlow's If and While take it: a scalar by its value, and anything else by its size.
+  static bool is_true(const Tensor& predicate);
+
+  // executor_offers.cpp
+  void decide_on_device();
+  /// Takes the innermost loop back to the first condition that it took on trust, if there is one.
+  bool undo_turns_ahead();
+  void offer_loop();
+  Offload::Outcome bring_back_inputs(const OpCall& call);
+  Status continue_accelerated(Deadline deadline);
+  bool start_repetition();
+  Status continue_repetition(Deadline deadline);
 
   const Instruction& current() const { return frames_.back().routine->code[frames_.back().next]; }
   graph::Node current_node() const { return frames_.back().routine->graph->node(current().node); }

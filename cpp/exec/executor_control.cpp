@@ -8,21 +8,20 @@
 namespace graphloop::exec {
 namespace {
 
-/// As TensorFlow's If and While take it: a scalar by its value, and anything else by its size.
-bool is_true(const Tensor& predicate) {
-  const Tensor& value = Context::dereference(predicate);
-  if (value.dtype() == DType::kBool && value.size() == 1) return *value.data<bool>();
-  if (value.rank() > 0) return value.size() > 0;
-  if (value.dtype() == DType::kString) return !value.strings().front().empty();
-  return value.double_at(0) != 0;
-}
-
 bool is_reference(const Tensor& value) {
   const Variable* variable = variable_of(value);
   return variable != nullptr && variable->kind() == Variable::Kind::kReference;
 }
 
 }  // namespace
+
+bool Executor::is_true(const Tensor& predicate) {
+  const Tensor& value = Context::dereference(predicate);
+  if (value.dtype() == DType::kBool && value.size() == 1) return *value.data<bool>();
+  if (value.rank() > 0) return value.size() > 0;
+  if (value.dtype() == DType::kString) return !value.strings().front().empty();
+  return value.double_at(0) != 0;
+}
 
 void Executor::start_control() {
   Plan& plan = *frames_.back().plan;
@@ -109,44 +108,6 @@ void Executor::continue_loop(Role finished) {
   decide_turn(loop, go_on);
 }
 
-void Executor::decide_on_device() {
-  Loop& loop = *loops_[loop_depth_ - 1];
-  TurnsAhead& ahead = loop.ahead;
-  const bool starts_batch = ahead.is_allowed() && is_on_device(loop.condition) &&
-                            loop.turns > AcceleratedLoop::kFirstOfferTurn;
-  if ((starts_batch || ahead.size() > 0) && !ahead.is_full()) {
-    const Offload::Outcome outcome = ahead.add(*offload_, services_, loop.condition, loop.values);
-    must_wait_ = outcome == Offload::Outcome::kWaiting;
-    if (must_wait_ || (outcome == Offload::Outcome::kLeftToCpu && undo_turns_ahead())) return;
-    if (outcome == Offload::Outcome::kRan && !ahead.is_full()) {
-      decision_is_due_ = false;
-      return start_turn(loop);
-    }
-  }
-  if (!has_on_cpu(ahead.size() > 0 ? ahead.held() : loop.condition)) return;
-  decision_is_due_ = false;
-  if (ahead.size() == 0) return decide_turn(loop, is_true(loop.condition));
-
-  const int64_t last = ahead.size() - 1;
-  const int64_t held = ahead.held().int_at(0);
-  services_.statistics.loop_turns -= last - std::min(held, last);
-  loop.values = ahead.return_to(std::min(held, last));
-  held > last ? start_turn(loop) : finish_loop();
-}
-
-bool Executor::undo_turns_ahead() {
-  if (loop_depth_ == 0 || loops_[loop_depth_ - 1]->ahead.size() == 0) return false;
-  Loop& loop = *loops_[loop_depth_ - 1];
-  loop.values = loop.ahead.return_to(0);
-  loop.ahead.forbid();
-  decision_is_due_ = false;
-  passed_.clear();
-  frames_.resize(loop.depth);
-  slots_.resize(frames_.back().base + frames_.back().routine->slot_count);
-  enter(*frames_.back().plan, *loop.control->blocks[0], Role::kCondition, loop.values, &loop);
-  return true;
-}
-
 void Executor::decide_turn(Loop& loop, bool go_on) {
   if (!go_on) return finish_loop();
   offer_is_due_ = AcceleratedLoop::is_due(services_, loop.turns, loop.values);
@@ -158,79 +119,10 @@ void Executor::start_turn(Loop& loop) {
   for (const uint32_t carried : loop.control->carried) services_.pool.release(loop.values[carried]);
 }
 
-void Executor::offer_loop() {
-  Loop& loop = *loops_[loop_depth_ - 1];
-  LoopFusion fusion;
-  std::vector<LoopPart> parts;
-  for (size_t which = 0; which < loop.hoisted.size() && fusion.obstacle.empty(); ++which) {
-    Optimized* optimized =
-        loop.control->blocks[which]->optimized[loop.hoists_invariants ? 1 : 0].get();
-    Hoisted& hoisted =
-        loop.hoists_invariants || optimized == nullptr ? loop.hoisted[which] : optimized->constants;
-    fusion.obstacle = hoisted ? obstacle_to_fusion(optimized->remainder)
-                              : "its body is too long, or its tensors grow";
-    if (hoisted) parts.push_back({optimized->remainder, *hoisted});
-  }
-  if (fusion.obstacle.empty()) {
-    for (const std::span<Tensor> values :
-         {std::span(loop.values), parts[0].hoisted, parts[1].hoisted}) {
-      for (Tensor& value : values) has_on_cpu(value);
-    }
-    if (must_wait_) return;
-    fusion = fuse_loop(services_.pool, *loop.control, loop.values, parts[0], parts[1]);
-  }
-  offer_is_due_ = false;
-  accelerated_ =
-      std::make_unique<AcceleratedLoop>(services_, current_node(), std::move(fusion), may_use_gpu_);
-}
-
-bool Executor::start_repetition() {
-  const Frame& frame = frames_.back();
-  if (services_.runtime.backend() == Backend::kWasm) {
-    repetition_ = Repetition::find(services_, *frame.routine, frame.next,
-                                   {top_slots(), frame.routine->slot_count});
-  }
-  // A search may be long and still fail, so each failure makes them rarer.
-  search_interval_ =
-      repetition_ ? Repetition::kSearchInterval : search_interval_ + search_interval_ / 4;
-  until_search_ = search_interval_;
-  return repetition_ != nullptr;
-}
-
-Status Executor::continue_repetition(Deadline deadline) {
-  if (const Status status = repetition_->step(deadline); status != Status::kDone) return status;
-  Frame& frame = frames_.back();
-  const size_t length =
-      repetition_->deliver(services_.budget, {top_slots(), frame.routine->slot_count});
-  frame.next += length;
-  services_.statistics.nodes_run += static_cast<int64_t>(length);
-  repetition_.reset();
-  return Status::kDone;
-}
-
 bool Executor::has_on_cpu(Tensor& tensor) {
   const bool is_there = offload_ == nullptr || offload_->bring_back(services_, tensor);
   must_wait_ |= !is_there;
   return is_there;
-}
-
-Offload::Outcome Executor::bring_back_inputs(const OpCall& call) {
-  for (const Operand input : call.inputs) has_on_cpu(call.slots[input.slot]);
-  return must_wait_ ? Offload::Outcome::kWaiting : Offload::Outcome::kLeftToCpu;
-}
-
-Status Executor::continue_accelerated(Deadline deadline) {
-  const Status status = accelerated_->step(deadline);
-  if (status != Status::kDone) return status;
-  Loop& loop = *loops_[loop_depth_ - 1];
-  const bool ended = accelerated_->deliver(loop.control->carried, loop.values);
-  accelerated_.reset();
-  if (ended) {
-    finish_loop();
-  } else {
-    start_turn(loop);
-  }
-  return Status::kDone;
 }
 
 void Executor::finish_loop() {

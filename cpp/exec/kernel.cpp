@@ -40,7 +40,9 @@ void refuse_op(Context& context) {
               cat("graphloop cannot run a ", context.op().name, " op on its own"));
 }
 
-void throw_invalid(const std::string& message) { throw Error("InvalidArgumentError", message); }
+void throw_invalid(std::initializer_list<Piece> message) {
+  throw Error("InvalidArgumentError", graphloop::concatenate(message));
+}
 
 int checked_axis(int64_t axis, int rank) {
   if (axis < -rank || axis >= rank) {

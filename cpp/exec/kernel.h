@@ -29,12 +29,12 @@ struct Operand {
   uint32_t last : 1;  ///< Nothing reads the slot after this.
 };
 
-/// Throws InvalidArgumentError.
-[[noreturn]] void throw_invalid(const std::string& message);
+[[noreturn]] void throw_invalid(std::initializer_list<Piece> message);
 
+/// Throws InvalidArgumentError, with the message that `cat` would make.
 template <typename... Parts>
 [[noreturn]] void invalid(const Parts&... parts) {
-  throw_invalid(cat(parts...));
+  throw_invalid({Piece(parts)...});
 }
 
 /// One of `rank` axes, from the end if it is negative.

@@ -13,7 +13,14 @@ namespace {
 /// More outputs than this is a mistaken attribute, such as splitting into 10**9 parts.
 constexpr int64_t kMostListOutputs = int64_t{1} << 20;
 
-[[noreturn]] void type_error(const std::string& message) { throw Error("TypeError", message); }
+[[noreturn]] void throw_type_error(std::initializer_list<Piece> message) {
+  throw Error("TypeError", concatenate(message));
+}
+
+template <typename... Parts>
+[[noreturn]] void type_error(const Parts&... parts) {
+  throw_type_error({Piece(parts)...});
+}
 
 std::string list_dtypes(const DTypes& dtypes) {
   std::string text;
@@ -66,13 +73,13 @@ class AttrBinder {
       if (attr.name.starts_with('_')) continue;
       const AttrDef* def = op_->find_attr(attr.name);
       if (def == nullptr) {
-        type_error(cat(op_->name, " got unexpected keyword arguments: ", attr.name, "."));
+        type_error(op_->name, " got unexpected keyword arguments: ", attr.name, ".");
       }
       if (kind_of(attr.value) == def->kind) continue;
       std::optional<AttrValue> coerced = coerce(attr.value, def->kind);
       if (!coerced) {
-        type_error(cat("Expected ", name_of(def->kind), " for argument '", attr.name, "' of '",
-                       op_->name, "' Op, not ", name_of(kind_of(attr.value)), "."));
+        type_error("Expected ", name_of(def->kind), " for argument '", attr.name, "' of '",
+                       op_->name, "' Op, not ", name_of(kind_of(attr.value)), ".");
       }
       attrs_->set(def->name, std::move(*coerced));
     }
@@ -97,8 +104,8 @@ class AttrBinder {
     }
     const size_t given = inputs_->size();
     if (given < singles || (lists == 0 ? given != singles : (given - singles) % lists != 0)) {
-      type_error(cat("'", op_->name, "' Op takes ", op_->inputs.size(), " inputs, but was given ",
-                     given, "."));
+      type_error("'", op_->name, "' Op takes ", op_->inputs.size(), " inputs, but was given ",
+                     given, ".");
     }
     return lists == 0 ? 0 : (given - singles) / lists;
   }
@@ -122,8 +129,8 @@ class AttrBinder {
 
   void bind_tensor(const ArgDef& arg, const TensorType& type) {
     if (arg.is_ref && !type.is_ref) {
-      type_error(cat("'", op_->name, "' Op requires that input '", arg.name,
-                     "' be a mutable tensor (e.g.: a tf.Variable)"));
+      type_error("'", op_->name, "' Op requires that input '", arg.name,
+                     "' be a mutable tensor (e.g.: a tf.Variable)");
     }
     std::optional<DType> expected = arg.dtype;
     if (const AttrValue* bound = attrs_->find(arg.type_attr)) expected = std::get<DType>(*bound);
@@ -139,23 +146,23 @@ class AttrBinder {
         *std::find_if(op_->inputs.begin(), op_->inputs.end(),
                       [&](const ArgDef& each) { return each.type_attr == arg.type_attr; });
     if (arg.is_list() && !arg.dtype && &first == &arg) {
-      type_error(cat("Tensors in list passed to '", arg.name, "' of '", op_->name,
+      type_error("Tensors in list passed to '", arg.name, "' of '", op_->name,
                      "' Op have types [", list_dtypes({expected, given}),
-                     "] that don't all match."));
+                     "] that don't all match.");
     }
     const std::string source =
         arg.dtype || &first == &arg
             ? cat("expected type of ", dtype_name(expected))
             : cat("type ", dtype_name(expected), " of argument '", first.name, "'");
-    type_error(cat("Input '", arg.name, "' of '", op_->name, "' Op has type ", dtype_name(given),
-                   " that does not match ", source, "."));
+    type_error("Input '", arg.name, "' of '", op_->name, "' Op has type ", dtype_name(given),
+                   " that does not match ", source, ".");
   }
 
   void complete(const AttrDef& def) {
     const AttrValue* value = attrs_->find(def.name);
     if (value == nullptr) {
       if (!def.default_value) {
-        type_error(cat("No argument found for attr ", def.name, " for ", op_->name));
+        type_error("No argument found for attr ", def.name, " for ", op_->name);
       }
       attrs_->set(def.name, *def.default_value);
     } else if (!def.allowed.empty()) {
@@ -167,9 +174,9 @@ class AttrBinder {
     if (std::find(def.allowed.begin(), def.allowed.end(), dtype) != def.allowed.end()) return;
     const auto arg = std::find_if(op_->inputs.begin(), op_->inputs.end(),
                                   [&](const ArgDef& each) { return each.type_attr == def.name; });
-    type_error(cat("Value passed to parameter '", arg == op_->inputs.end() ? def.name : arg->name,
+    type_error("Value passed to parameter '", arg == op_->inputs.end() ? def.name : arg->name,
                    "' has DataType ", dtype_name(dtype),
-                   " not in list of allowed values: ", list_dtypes(def.allowed)));
+                   " not in list of allowed values: ", list_dtypes(def.allowed));
   }
 
   const OpDef* op_;

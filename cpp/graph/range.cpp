@@ -15,10 +15,10 @@ template <typename T>
 void check_range(T start, T limit, T delta) {
   if (delta == 0) reject("Requires delta != 0: 0");
   if (delta > 0 && start > limit) {
-    reject(cat("Requires start <= limit when delta > 0: ", start, "/", limit));
+    reject("Requires start <= limit when delta > 0: ", start, "/", limit);
   }
   if (delta < 0 && start < limit) {
-    reject(cat("Requires start >= limit when delta < 0: ", start, "/", limit));
+    reject("Requires start >= limit when delta < 0: ", start, "/", limit);
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "graph/ops/shapes.h"
 
 namespace graphloop::graph {
@@ -50,8 +49,7 @@ void expand_ellipsis(std::vector<Subscript>& parts, int rank) {
   const auto indexed = std::count_if(parts.begin(), parts.end(),
                                      [](const Subscript& part) { return !part.new_axis; });
   if (indexed > rank) {
-    ops::reject(
-        cat("Index out of range using input dim ", rank, "; input has only ", rank, " dims"));
+    ops::reject("Index out of range using input dim ", rank, "; input has only ", rank, " dims");
   }
   parts.insert(place, static_cast<size_t>(rank - indexed), Subscript{});
 }
@@ -59,7 +57,7 @@ void expand_ellipsis(std::vector<Subscript>& parts, int rank) {
 StridedSlice::Axis single_index(const Subscript& part, int64_t size, int axis) {
   if (!part.begin || size == Shape::kUnknown) return {std::nullopt, 1, 1};
   if (*part.begin < -size || *part.begin >= size) {
-    ops::reject(cat("slice index ", *part.begin, " of dimension ", axis, " out of bounds."));
+    ops::reject("slice index ", *part.begin, " of dimension ", axis, " out of bounds.");
   }
   return {*part.begin < 0 ? *part.begin + size : *part.begin, 1, 1};
 }
@@ -96,7 +94,7 @@ StridedSlice resolve_strided_slice(const Shape& input, const PartialInts& begin,
       continue;
     }
     const auto axis = static_cast<int>(slice.axes.size());
-    if (part.stride == 0) ops::reject(cat("strides[", axis, "] must be non-zero"));
+    if (part.stride == 0) ops::reject("strides[", axis, "] must be non-zero");
     slice.axes.push_back(part.shrinks ? single_index(part, input[axis], axis)
                                       : clamped_range(part, input[axis]));
     if (!part.shrinks) slice.shape.push_back(slice.axes.back().count);

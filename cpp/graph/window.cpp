@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "graph/ops/shapes.h"
 
 namespace graphloop::graph {
@@ -14,7 +13,7 @@ int64_t spatial_step(const Attrs& attrs, std::string_view name, int axis) {
   if (attrs.find(name) == nullptr) return 1;
   const auto& steps = attrs.get<Ints>(name);
   if (steps.size() != 4 || steps[0] != 1 || steps[3] != 1 || steps[1] <= 0 || steps[2] <= 0) {
-    ops::reject(cat("`", name, "` must be [1, rows, columns, 1], with both above 0,"));
+    ops::reject("`", name, "` must be [1, rows, columns, 1], with both above 0,");
   }
   return steps[static_cast<size_t>(axis)];
 }
@@ -24,7 +23,7 @@ std::pair<int64_t, int64_t> explicit_padding(const Attrs& attrs, int axis) {
   const auto& padding = attrs.get<std::string>("padding");
   if (padding == "VALID") return {0, 0};
   if (padding != "EXPLICIT") {
-    ops::reject(cat("Attr 'padding' is '", padding, "', not one of \"SAME\" and \"VALID\","));
+    ops::reject("Attr 'padding' is '", padding, "', not one of \"SAME\" and \"VALID\",");
   }
   const auto& sizes = attrs.get<Ints>("explicit_paddings");
   if (sizes.size() != 8 || *std::min_element(sizes.begin(), sizes.end()) < 0) {
@@ -58,7 +57,7 @@ Window window_along(int axis, int64_t image_size, int64_t window_size, const Att
   }
   const int64_t padded = ops::add_dims(ops::add_dims(image_size, before), after);
   if (padded < span) {
-    ops::reject(cat("Negative dimension size caused by subtracting ", span, " from ", padded));
+    ops::reject("Negative dimension size caused by subtracting ", span, " from ", padded);
   }
   window.pad_before = before;
   window.outputs = ((padded - span) / window.stride) + 1;

@@ -136,11 +136,11 @@ Tensor matmul(BufferPool& pool, const Tensor& a, const Tensor& b, bool transpose
                                transpose_a, transpose_b);
     return cast(budget, wide, dtype);
   }
-  const auto mismatch = [&] {
-    return cat("Matrix size-incompatible: In[0]: ", a.shape().to_string(),
+  const auto refuse = [&] {
+    invalid("Matrix size-incompatible: In[0]: ", a.shape().to_string(),
                ", In[1]: ", b.shape().to_string());
   };
-  if (a.rank() < 2 || b.rank() < 2) throw_invalid(mismatch());
+  if (a.rank() < 2 || b.rank() < 2) refuse();
   const auto from_end = [](const Tensor& x, bool last) {
     return x.shape()[x.rank() - (last ? 1 : 2)];
   };
@@ -149,7 +149,7 @@ Tensor matmul(BufferPool& pool, const Tensor& a, const Tensor& b, bool transpose
   View left(a.shape().slice(0, a.rank() - 2));
   View right(b.shape().slice(0, b.rank() - 2));
   const std::optional<Shape> batch = broadcast_shapes(left.shape, right.shape);
-  if (!batch || from_end(b, transpose_b) != product.depth) throw_invalid(mismatch());
+  if (!batch || from_end(b, transpose_b) != product.depth) refuse();
   left.broadcast(*batch);
   right.broadcast(*batch);
 

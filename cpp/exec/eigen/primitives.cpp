@@ -99,7 +99,7 @@ PrimitiveLoop float_loop(Primitive primitive) {
 /// The quotient and remainder of truncating division.
 template <typename T>
 std::pair<T, T> divided(T x, T y) {
-  if (y == 0) throw_invalid("Integer division by zero");
+  if (y == 0) invalid("Integer division by zero");
   if constexpr (std::is_signed_v<T>) {
     // The least integer over -1 would trap.
     if (y == -1) return {static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(x)), 0};
@@ -119,7 +119,7 @@ std::pair<T, T> floor_divided(T x, T y) {
 template <typename T>
 T integer_power(T base, T exponent) {
   if (std::cmp_less(exponent, 0)) {
-    throw_invalid("Integers to negative integer powers are not allowed");
+    invalid("Integers to negative integer powers are not allowed");
   }
   std::make_unsigned_t<T> result = 1;
   for (auto square = static_cast<decltype(result)>(base); exponent != 0; exponent /= 2) {

@@ -23,8 +23,10 @@ Shape row_shape(const Context& c) {
 }
 
 /// An unsorted reduction has the number of segments as an input.
+bool has_sorted_ids(const Context& c) { return c.input_count() == 2; }
+
 int64_t segment_count(const Context& c) {
-  if (c.input_count() > 2) {
+  if (!has_sorted_ids(c)) {
     if (c.int_input(2) < 0) invalid("num_segments must not be negative, but is ", c.int_input(2));
     return c.int_input(2);
   }
@@ -36,12 +38,16 @@ int64_t segment_count(const Context& c) {
 }
 
 Tensor value_of_empty_segment(const Context& c, std::string_view combiner) {
-  return visit(c.input(0).dtype(), [&]<typename T>(T) {
-    T value = combiner == "Mul" ? 1 : 0;
-    if (c.input_count() > 2 && combiner == "Maximum") value = std::numeric_limits<T>::lowest();
-    if (c.input_count() > 2 && combiner == "Minimum") value = std::numeric_limits<T>::max();
-    return Tensor::scalar(c.budget(), value);
+  const bool is_lowest = !has_sorted_ids(c) && combiner == "Maximum";
+  const bool is_greatest = !has_sorted_ids(c) && combiner == "Minimum";
+  const bool is_one = combiner == "Mul";
+  Tensor value(c.budget(), c.input(0).dtype(), {});
+  visit(value.dtype(), [&]<typename T>(T) {
+    T& element = *value.mutable_data<T>() = is_one ? 1 : 0;
+    if (is_lowest) element = std::numeric_limits<T>::lowest();
+    if (is_greatest) element = std::numeric_limits<T>::max();
   });
+  return value;
 }
 
 /// A negative id drops its row. Returns how many rows each segment has.
@@ -60,7 +66,7 @@ Tensor reduce_segments(Context& c, std::string_view combiner) {
     if (ids.int_at(i) < 0) continue;
     const int64_t segment = checked_index(ids, i, segments);
     std::byte* result = results.mutable_bytes() + segment * row_bytes;
-    if (counts.mutable_data<int32_t>()[segment]++ == 0) {
+    if (counts.mutable_data<int32_t>()[segment]++ == 0 && has_sorted_ids(c)) {
       std::copy_n(data.bytes() + i * row_bytes, row_bytes, result);
     } else {
       combine.run(result, result, {data.bytes() + i * row_bytes}, row.num_elements());

@@ -6,7 +6,7 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <memory>
 #include <span>
 #include <vector>
@@ -99,8 +99,8 @@ struct Plan {
 
   Block& root() { return blocks.front(); }
 
-  std::deque<Block> blocks;
-  std::deque<Control> controls;
+  std::list<Block> blocks;
+  std::vector<Control> controls;  ///< They stay where they are once planning is over.
   std::vector<Tensor> constants;
   std::vector<graph::Output> fetches;
   graph::FunctionPtr function;  ///< Keeps the graph alive, if it is a function's.

@@ -23,16 +23,16 @@ void mark_as_writing(const PrunedBlock& block) {
 
 PrunedBlock::PrunedBlock(graph::Block source, PrunedStructure* structure)
     : block(std::move(source)), owner(structure) {
-  std::ranges::sort(block.bindings, {}, &graph::Binding::inner);
+  for (const graph::Binding& binding : block.bindings) inputs.emplace(binding.inner, binding.input);
 }
 
 std::optional<uint32_t> PrunedBlock::search_bindings(graph::Output edge) const {
   const bool is_control = edge.index == kControlEdge;
   const graph::Output least{edge.node, is_control ? 0 : edge.index};
-  const auto found = std::ranges::lower_bound(block.bindings, least, {}, &graph::Binding::inner);
-  if (found == block.bindings.end() || found->inner.node != edge.node) return std::nullopt;
-  if (!is_control && found->inner != edge) return std::nullopt;
-  return found->input;
+  const auto found = inputs.lower_bound(least);
+  if (found == inputs.end() || found->first.node != edge.node) return std::nullopt;
+  if (!is_control && found->first != edge) return std::nullopt;
+  return found->second;
 }
 
 bool PrunedBlock::is_outside(graph::Node node) const {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <map>
 #include <optional>
 #include <vector>
@@ -26,13 +26,14 @@ struct PrunedBlock {
 
   /// The input that `edge` stands for. A control edge matches any output of its node.
   std::optional<uint32_t> bound_input(graph::Output edge) const {
-    return block.bindings.empty() ? std::nullopt : search_bindings(edge);
+    return inputs.empty() ? std::nullopt : search_bindings(edge);
   }
   std::optional<uint32_t> search_bindings(graph::Output edge) const;
   /// Whether `node` lies outside this block, as a control input of a 1.x branch may.
   bool is_outside(graph::Node node) const;
 
-  graph::Block block;                                    ///< With its bindings sorted.
+  graph::Block block;
+  std::map<graph::Output, uint32_t> inputs;  ///< Its bindings.
   PrunedStructure* owner;                                ///< Null for the run's own block.
   std::map<graph::NodeId, PrunedStructure*> structures;  ///< By `structure_id`.
   NodeTable<bool> seen;
@@ -70,8 +71,8 @@ class Pruner {
   void need_input(PrunedStructure& pruned, uint32_t input);
   void need_output(PrunedStructure& pruned, uint32_t output);
 
-  std::deque<PrunedBlock> blocks_;
-  std::deque<PrunedStructure> structures_;
+  std::list<PrunedBlock> blocks_;
+  std::list<PrunedStructure> structures_;
   std::vector<Pending> pending_;
 };
 

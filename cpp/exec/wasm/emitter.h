@@ -14,7 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <vector>
 
 #include "exec/eigen/primitives.h"
@@ -33,7 +33,7 @@ struct Layout {
 /// A step that has no SIMD instruction is spilled to `scratch` and run by its Eigen kernel.
 /// The module holds these addresses, so this must outlive it.
 struct Callbacks {
-  std::deque<PrimitiveKernel> kernels;
+  std::list<PrimitiveKernel> kernels;
   std::vector<std::byte> scratch;
 };
 

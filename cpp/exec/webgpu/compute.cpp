@@ -217,12 +217,15 @@ Tensor Compute::scatter(const Tensor& before, const Selection& selection, const 
                         std::optional<Primitive> primitive) {
   // Pairs of a block's start and an update's number, sorted. The invocation that has the first pair
   // of a block applies them all, so none races with another.
-  std::vector<std::pair<int32_t, int32_t>> pairs;
+  std::vector<uint64_t> pairs;
   pairs.reserve(selection.starts.size());
-  for (const int64_t start : selection.starts) pairs.emplace_back(start, pairs.size());
+  for (const uint64_t start : selection.starts) pairs.push_back((start << 32U) | pairs.size());
   std::ranges::sort(pairs);
   std::vector<int32_t> words;
-  for (const auto& [start, update] : pairs) words.insert(words.end(), {start, update});
+  for (const uint64_t pair : pairs) {
+    words.push_back(static_cast<int32_t>(pair >> 32U));
+    words.push_back(static_cast<int32_t>(pair));
+  }
 
   Tensor after = copy_of(before, View({before.size()}), before.shape());
   for_each(updates.size(), 4,

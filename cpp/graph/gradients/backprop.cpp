@@ -63,6 +63,7 @@ std::vector<Gradient> Backprop::run(const Route& route, std::span<const Output> 
     } else {
       step_through_node(trail, node);
     }
+    forget_values();
   }
   std::vector<Gradient> grads;
   grads.reserve(route.sources.size());

@@ -38,7 +38,20 @@ Value slice_vector(Value vector, Value begin, Value end, std::string_view mask) 
 
 }  // namespace
 
-std::optional<Ints> Value::ints() const { return all_known(constant_ints(graph(), tensor_)); }
+Value::Value(Emitter& emitter, Output tensor, bool is_forward)
+    : held_(&emitter.values_.emplace_back(Emitter::Held{&emitter, tensor, is_forward})) {}
+
+const Graph& Value::graph() const {
+  return held_->is_forward ? emitter().forward() : emitter().backward();
+}
+
+const TensorType& Value::type() const { return graph().type(held_->tensor); }
+
+std::optional<Ints> Value::ints() const { return all_known(constant_ints(graph(), held_->tensor)); }
+
+Output Value::use() const {
+  return held_->is_forward ? emitter().recall(held_->tensor) : held_->tensor;
+}
 
 Values op_list(std::string_view name, std::span<const Value> inputs, const Attrs& attrs) {
   std::vector<Output> tensors;

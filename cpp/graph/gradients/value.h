@@ -2,6 +2,7 @@
 // the nodes that the same expression would add in TensorFlow's Python.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -25,23 +26,40 @@ class Emitter {
   /// A forward tensor as one that the gradient can use. In a loop, that keeps its every value.
   virtual Output recall(Output tensor) { return tensor; }
 
+ protected:
+  /// Ends the life of every Value that it has made.
+  void forget_values() { values_.clear(); }
+
  private:
+  friend class Value;
+
+  /// What a Value points to.
+  struct Held {
+    Emitter* emitter;
+    Output tensor;
+    bool is_forward;
+  };
+
   const Graph* forward_;
   Graph* backward_;
+  std::deque<Held> values_;
 };
 
 /// A tensor of the forward pass or of the gradient. A forward one is recalled only when a node uses
 /// it, so asking for its static shape or value costs nothing. The default is none.
+///
+/// It is one word, which WebAssembly passes in a register: anything larger goes through memory at
+/// every use in every rule. What it points to lasts until the rule returns.
 class Value {
  public:
   Value() = default;
   static Value forward(Emitter& emitter, Output tensor) { return {emitter, tensor, true}; }
   static Value backward(Emitter& emitter, Output tensor) { return {emitter, tensor, false}; }
 
-  explicit operator bool() const { return static_cast<bool>(tensor_); }
-  Emitter& emitter() const { return *emitter_; }
+  explicit operator bool() const { return held_ != nullptr && held_->tensor; }
+  Emitter& emitter() const { return *held_->emitter; }
 
-  const TensorType& type() const { return graph().type(tensor_); }
+  const TensorType& type() const;
   DType dtype() const { return type().dtype; }
   const Shape& shape() const { return type().shape; }
   int rank() const { return shape().rank(); }
@@ -50,17 +68,14 @@ class Value {
   std::optional<Ints> ints() const;
 
   /// As a tensor of the backward graph.
-  Output use() const { return is_forward_ ? emitter_->recall(tensor_) : tensor_; }
+  Output use() const;
 
  private:
-  Value(Emitter& emitter, Output tensor, bool is_forward)
-      : emitter_(&emitter), tensor_(tensor), is_forward_(is_forward) {}
+  Value(Emitter& emitter, Output tensor, bool is_forward);
 
-  const Graph& graph() const { return is_forward_ ? emitter_->forward() : emitter_->backward(); }
+  const Graph& graph() const;
 
-  Emitter* emitter_ = nullptr;
-  Output tensor_;
-  bool is_forward_ = false;
+  const Emitter::Held* held_ = nullptr;
 };
 
 using Values = std::vector<Value>;

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -55,7 +54,7 @@ int64_t remaining_size(const Shape& shape, int open_axis, int64_t elements) {
   const int64_t known = rest.num_elements();
   if (known == kUnknown || known == 0) return kUnknown;
   if (elements % known != 0) {
-    reject(cat("Dimension size must be evenly divisible by ", known, " but is ", elements));
+    reject("Dimension size must be evenly divisible by ", known, " but is ", elements);
   }
   return elements / known;
 }
@@ -69,8 +68,8 @@ void reshape_shape(ShapeContext& c) {
   }
   const int64_t elements = c.input(0).num_elements();
   if (elements != kUnknown && shape.is_fully_known() && shape.num_elements() != elements) {
-    reject(cat("Cannot reshape a tensor with ", elements, " elements to shape ", shape.to_string(),
-               " (", shape.num_elements(), " elements)"));
+    reject("Cannot reshape a tensor with ", elements, " elements to shape ", shape.to_string(),
+               " (", shape.num_elements(), " elements)");
   }
   const auto* open = std::find(shape.begin(), shape.end(), kUnknown);
   if (elements != kUnknown && open != shape.end()) {
@@ -106,7 +105,7 @@ void squeeze_shape(ShapeContext& c) {
   for (int axis = shape.rank() - 1; axis >= 0; --axis) {
     const bool named = std::find(axes.begin(), axes.end(), axis) != axes.end();
     if (named && shape[axis] != 1 && shape[axis] != kUnknown) {
-      reject(cat("Can not squeeze dim[", axis, "], expected a dimension of 1, got ", shape[axis]));
+      reject("Can not squeeze dim[", axis, "], expected a dimension of 1, got ", shape[axis]);
     }
     if (named || (axes.empty() && shape[axis] == 1)) shape.erase(axis);
   }
@@ -126,7 +125,7 @@ void transpose_shape(ShapeContext& c) {
   for (const int64_t each : *order) {
     const int axis = checked_axis(each, input.rank());
     if (std::exchange(taken[static_cast<size_t>(axis)], true)) {
-      reject(cat("Axis ", axis, " is in the permutation twice"));
+      reject("Axis ", axis, " is in the permutation twice");
     }
     shape.push_back(input[axis]);
   }
@@ -147,7 +146,7 @@ void vector_shape(ShapeContext& c) { c.set_output(with_rank(c.input(0), 1)); }
 void fill_shape(ShapeContext& c) {
   with_rank(c.input(1), 0);
   for (const std::optional<int64_t>& size : c.partial_ints(0).value_or(PartialInts{})) {
-    if (size && *size < 0) reject(cat("Fill dimensions must be >= 0, but one is ", *size));
+    if (size && *size < 0) reject("Fill dimensions must be >= 0, but one is ", *size);
   }
   shape_from_first_input(c);
 }
@@ -229,7 +228,7 @@ void matrix_diag_part_shape(ShapeContext& c) {
   int64_t length = kUnknown;
   if (k && rows != kUnknown && columns != kUnknown) {
     length = std::min(rows + std::min(*k, int64_t{0}), columns - std::max(*k, int64_t{0}));
-    if (length < 0) reject(cat("The matrix has no diagonal ", *k));
+    if (length < 0) reject("The matrix has no diagonal ", *k);
   }
   c.set_output(leading_dims(c.input(0), -2).concat({length}));
 }

@@ -2,9 +2,7 @@
 // graph/gradients/ builds, so no rule here has one.
 #include <array>
 
-#include "base/text.h"
 #include "graph/function.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -42,11 +40,11 @@ void merge_shape(ShapeContext& c) {
 
 void check_arguments(const ShapeContext& c, const Function& function, size_t first) {
   if (function.inputs.size() + first != c.num_inputs()) {
-    reject(cat(function.name, " takes ", function.inputs.size(), " tensors"));
+    reject(function.name, " takes ", function.inputs.size(), " tensors");
   }
   for (size_t i = 0; i < function.inputs.size(); ++i) {
     if (function.graph->dtype(function.inputs[i]) != c.type(first + i).dtype) {
-      reject(cat("Argument ", i, " of ", function.name, " has the wrong type"));
+      reject("Argument ", i, " of ", function.name, " has the wrong type");
     }
   }
 }

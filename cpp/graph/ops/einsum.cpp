@@ -96,12 +96,12 @@ Value einsum_input_gradient(G g, const Einsum& einsum, size_t input) {
 
 Einsum parse_einsum(std::string_view equation, std::span<const int> ranks) {
   const size_t arrow = equation.find("->");
-  if (arrow == std::string_view::npos) reject(cat("Expected '->' in einsum equation: ", equation));
+  if (arrow == std::string_view::npos) reject("Expected '->' in einsum equation: ", equation);
   const size_t comma = std::min(equation.find(','), arrow);
   Einsum einsum{{std::string(equation.substr(0, comma))}, std::string(equation.substr(arrow + 2))};
   if (comma < arrow) einsum.inputs.emplace_back(equation.substr(comma + 1, arrow - comma - 1));
   if (einsum.inputs.size() != ranks.size()) {
-    reject(cat("Expected ", einsum.inputs.size(), " inputs for equation ", equation));
+    reject("Expected ", einsum.inputs.size(), " inputs for equation ", equation);
   }
   size_t broadcast_axes = 0;
   for (size_t i = 0; i < ranks.size(); ++i) {
@@ -110,18 +110,18 @@ Einsum parse_einsum(std::string_view equation, std::span<const int> ranks) {
     const size_t unnamed = rank - std::min(named, rank);
     einsum.inputs[i] = replace_ellipsis(einsum.inputs[i], unnamed);
     if (einsum.inputs[i].size() != rank) {
-      reject(cat("Shape must be rank ", named, " but is rank ", rank));
+      reject("Shape must be rank ", named, " but is rank ", rank);
     }
     broadcast_axes = std::max(broadcast_axes, unnamed);
   }
   if (broadcast_axes > 0 && einsum.output.find(kEllipsis) == std::string::npos) {
-    reject(cat("Output contains no ellipsis, but the inputs broadcast ", broadcast_axes,
-               " dimension(s) in equation ", equation));
+    reject("Output contains no ellipsis, but the inputs broadcast ", broadcast_axes,
+               " dimension(s) in equation ", equation);
   }
   einsum.output = replace_ellipsis(einsum.output, broadcast_axes);
   for (const char label : einsum.output) {
     if (has_label(einsum.inputs.front(), label) || has_label(einsum.inputs.back(), label)) continue;
-    reject(cat("Einsum's output has the label '", label, "', which no input has"));
+    reject("Einsum's output has the label '", label, "', which no input has");
   }
   return einsum;
 }

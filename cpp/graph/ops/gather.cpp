@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -30,7 +28,7 @@ Shape gathered_shape(const Shape& params, const Shape& indices, std::optional<in
   if (!given_axis) return Shape::of_rank(params.rank() + indices.rank() - 1 - batch_dims);
   const int axis = checked_axis(*given_axis, params.rank());
   if (axis < batch_dims)
-    reject(cat("batch_dims (", batch_dims, ") must not exceed axis (", axis, ")"));
+    reject("batch_dims (", batch_dims, ") must not exceed axis (", axis, ")");
   merge_shapes(leading_dims(params, batch_dims), leading_dims(indices, batch_dims));
   return leading_dims(params, axis)
       .concat(dims_from(indices, batch_dims))
@@ -119,7 +117,7 @@ void tensor_scatter_gradient(G g, bool overwrites) {
 
 void one_hot_shape(ShapeContext& c) {
   const std::optional<int64_t> depth = c.scalar(1);
-  if (depth && *depth < 0) reject(cat("Depth must be >= 0, but is ", *depth));
+  if (depth && *depth < 0) reject("Depth must be >= 0, but is ", *depth);
   Shape shape = c.input(0);
   if (!shape.has_rank()) return;
   shape.insert(checked_axis(c.attr<int64_t>("axis"), shape.rank() + 1), depth.value_or(kUnknown));
@@ -162,7 +160,7 @@ void top_k_shape(ShapeContext& c) {
   const std::optional<int64_t> k = c.scalar(1);
   const int64_t size = dim_of(c.input(0), -1);
   if (k && (*k < 0 || (size != kUnknown && size < *k))) {
-    reject(cat("input must have last dimension >= k = ", *k, " but is ", size));
+    reject("input must have last dimension >= k = ", *k, " but is ", size);
   }
   for (TensorType& output : c.outputs()) {
     output.shape = leading_dims(c.input(0), -1).concat({k.value_or(kUnknown)});

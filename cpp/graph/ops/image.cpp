@@ -2,7 +2,6 @@
 #include <array>
 
 #include "graph/window.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"

@@ -3,8 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "base/text.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -105,7 +103,7 @@ void split_shape(ShapeContext& c) {
   const int64_t size = c.input(1)[*axis];
   const int64_t count = std::ssize(c.outputs());
   if (size % count != 0) {
-    reject(cat("Dimension size must be evenly divisible by ", count, " but is ", size));
+    reject("Dimension size must be evenly divisible by ", count, " but is ", size);
   }
   for (TensorType& output : c.outputs()) output.shape[*axis] = size / count;
 }
@@ -115,13 +113,13 @@ void complete_sizes(Ints& sizes, int64_t total) {
   if (std::count(sizes.begin(), sizes.end(), -1) > 1) reject("size_splits can only have one -1");
   int64_t sum = 0;
   for (const int64_t size : sizes) {
-    if (size < -1) reject(cat("Split size must be >= 0, but is ", size));
+    if (size < -1) reject("Split size must be >= 0, but is ", size);
     sum = add_dims(sum, std::max(size, int64_t{0}));
   }
   if (total == kUnknown) return;
   const auto open = std::find(sizes.begin(), sizes.end(), -1);
   if (open == sizes.end() ? sum != total : sum > total) {
-    reject(cat("can't split axis of size ", total, " into pieces that add up to ", sum));
+    reject("can't split axis of size ", total, " into pieces that add up to ", sum);
   }
   if (open != sizes.end()) *open = total - sum;
 }

@@ -2,10 +2,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
 #include "graph/ops/einsum.h"
 #include "graph/range.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -65,7 +63,7 @@ void range_shape(ShapeContext& c) {
 
 void lin_space_shape(ShapeContext& c) {
   const std::optional<int64_t> size = c.scalar(2);
-  if (size && *size <= 0) reject(cat("Requires num > 0: ", *size));
+  if (size && *size <= 0) reject("Requires num > 0: ", *size);
   c.set_output({size.value_or(kUnknown)});
 }
 

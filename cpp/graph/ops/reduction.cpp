@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -28,8 +26,8 @@ Shape reduce(const Shape& input, const Ints& axes, bool keep_dims) {
   std::array<bool, Shape::kMaxRank> reduced{};
   for (const int64_t axis : axes) {
     if (axis < -input.rank() || axis >= input.rank()) {
-      reject(cat("Invalid reduction dimension ", axis, " for input with ", input.rank(),
-                 " dimensions."));
+      reject("Invalid reduction dimension ", axis, " for input with ", input.rank(),
+                 " dimensions.");
     }
     reduced[static_cast<size_t>(checked_axis(axis, input.rank()))] = true;
   }

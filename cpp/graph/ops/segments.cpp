@@ -1,7 +1,6 @@
 // Ops that group the rows of a tensor by their ids: segment reductions and partitions.
 #include <array>
 
-#include "base/text.h"
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -27,7 +26,7 @@ void set_grouped_shape(ShapeContext& c, int64_t rows) {
 
 void unsorted_segment_shape(ShapeContext& c) {
   const int64_t segments = c.scalar(2).value_or(kUnknown);
-  if (segments < kUnknown) reject(cat("The number of segments, ", segments, ", must be >= 0"));
+  if (segments < kUnknown) reject("The number of segments, ", segments, ", must be >= 0");
   set_grouped_shape(c, segments);
 }
 

@@ -28,34 +28,36 @@ Shape ShapeContext::input_as_shape(size_t input) const {
 
 namespace ops {
 
-void reject(const std::string& reason) { throw Error("ValueError", reason); }
+void throw_rejection(std::initializer_list<Piece> reason) {
+  throw Error("ValueError", concatenate(reason));
+}
 
 Shape with_rank(const Shape& shape, int rank) {
   if (!shape.has_rank()) return Shape::of_rank(rank);
-  if (shape.rank() != rank) reject(cat("Shape must be rank ", rank, " but is rank ", shape.rank()));
+  if (shape.rank() != rank) reject("Shape must be rank ", rank, " but is rank ", shape.rank());
   return shape;
 }
 
 void check_rank_at_least(const Shape& shape, int rank) {
   if (shape.has_rank() && shape.rank() < rank) {
-    reject(cat("Shape must be at least rank ", rank, " but is rank ", shape.rank()));
+    reject("Shape must be at least rank ", rank, " but is rank ", shape.rank());
   }
 }
 
 Shape merge_shapes(const Shape& a, const Shape& b) {
   if (const std::optional<Shape> merged = a.merge(b)) return *merged;
   if (a.rank() != b.rank()) {
-    reject(cat("Shapes must be equal rank, but are ", a.rank(), " and ", b.rank()));
+    reject("Shapes must be equal rank, but are ", a.rank(), " and ", b.rank());
   }
   int axis = 0;
   while (a[axis] == b[axis] || a[axis] == kUnknown || b[axis] == kUnknown) ++axis;
-  reject(cat("Dimension ", axis, " in both shapes must be equal, but are ", a[axis], " and ",
-             b[axis], ". Shapes are ", a.to_string(), " and ", b.to_string(), "."));
+  reject("Dimension ", axis, " in both shapes must be equal, but are ", a[axis], " and ",
+             b[axis], ". Shapes are ", a.to_string(), " and ", b.to_string(), ".");
 }
 
 int64_t merge_dims(int64_t a, int64_t b) {
   if (a == kUnknown) return b;
-  if (b != kUnknown && a != b) reject(cat("Dimensions must be equal, but are ", a, " and ", b));
+  if (b != kUnknown && a != b) reject("Dimensions must be equal, but are ", a, " and ", b);
   return a;
 }
 
@@ -84,7 +86,7 @@ int64_t multiply_dims(int64_t a, int64_t b) {
 
 int checked_axis(int64_t axis, int rank) {
   if (axis < -rank || axis >= rank) {
-    reject(cat("Axis ", axis, " is not in the range [", -rank, ", ", rank, ")"));
+    reject("Axis ", axis, " is not in the range [", -rank, ", ", rank, ")");
   }
   return static_cast<int>(axis < 0 ? axis + rank : axis);
 }
@@ -110,7 +112,7 @@ Shape shape_from(const PartialInts& sizes) {
   Shape shape;
   for (const std::optional<int64_t>& element : sizes) {
     const int64_t size = element.value_or(kUnknown);
-    if (size < kUnknown) reject(cat("Dimension ", size, " must be >= 0"));
+    if (size < kUnknown) reject("Dimension ", size, " must be >= 0");
     shape.push_back(size);
   }
   return shape;
@@ -126,8 +128,7 @@ Shape indexed_shape(const Shape& params, const Shape& indices) {
   const int64_t depth = dim_of(indices, -1);
   if (depth == kUnknown || !params.has_rank()) return Shape::unknown_rank();
   if (depth > params.rank()) {
-    reject(
-        cat("indices.shape[-1] must be <= params.rank, but saw ", depth, " and ", params.rank()));
+    reject("indices.shape[-1] must be <= params.rank, but saw ", depth, " and ", params.rank());
   }
   return leading_dims(indices, -1).concat(dims_from(params, static_cast<int>(depth)));
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "base/text.h"
 #include "graph/inference.h"
 
 namespace graphloop::graph {
@@ -51,7 +52,13 @@ namespace ops {
 
 inline constexpr int64_t kUnknown = Shape::kUnknown;
 
-[[noreturn]] void reject(const std::string& reason);
+[[noreturn]] void throw_rejection(std::initializer_list<Piece> reason);
+
+/// Throws ValueError, with the message that `cat` would make.
+template <typename... Parts>
+[[noreturn]] void reject(const Parts&... parts) {
+  throw_rejection({Piece(parts)...});
+}
 
 /// `shape`, with that rank if it had none.
 Shape with_rank(const Shape& shape, int rank);

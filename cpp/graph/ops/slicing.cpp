@@ -1,9 +1,7 @@
 // Ops that read or write a regular part of a tensor.
 #include <array>
 
-#include "base/text.h"
 #include "graph/strided_slice.h"
-
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
@@ -13,11 +11,10 @@ namespace {
 
 int64_t slice_size(int64_t size, std::optional<int64_t> begin, std::optional<int64_t> count) {
   if (!count) return kUnknown;
-  if (*count < -1) reject(cat("Slice size must be >= -1, but is ", *count));
+  if (*count < -1) reject("Slice size must be >= -1, but is ", *count);
   if (!begin || size == kUnknown) return *count;
   if (*begin < 0 || *begin > size || *count > size - *begin) {
-    reject(
-        cat("A slice of ", *count, " from ", *begin, " does not fit a dimension of size ", size));
+    reject("A slice of ", *count, " from ", *begin, " does not fit a dimension of size ", size);
   }
   return *count == -1 ? size - *begin : *count;
 }

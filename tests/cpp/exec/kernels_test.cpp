@@ -104,6 +104,8 @@ TEST_CASE_METHOD(Kernels, "reductions take any axes, and empty tensors") {
   CHECK(op("Prod", {cube, ints({1, 2})}) == "[24 1680]");
   CHECK(op("Mean", {floats({}), scalar(0)}) == "nan");
   CHECK(op("Max", {ints({}), scalar(0)}) == "-2147483648");
+  CHECK(op("UnsortedSegmentMax", {floats({-INFINITY}), ints({0}), scalar(1)}) ==
+        "[-3.40282347e+38]");
   CHECK(op("ArgMax", {floats({1, NAN, 3, 3}), scalar(0)}) == "2");
   const Tensor tenths = runtime.run_op("Fill", {ints({1'000'000}), scalar(0.1F)});
   CHECK(std::abs(runtime.run_op("Sum", {tenths, scalar(0)}).double_at(0) - 1e5) < 1);
