@@ -1,4 +1,5 @@
-// Matrix products: Eigen for floats, and a plain loop that wraps for integers.
+// Matrix products. Eigen's general product is large, so only float32 has it: float64 is made in
+// panels that fit the cache, and integers by a plain loop that wraps.
 #include "exec/eigen/matmul.h"
 
 #include <algorithm>
@@ -21,9 +22,10 @@ constexpr int64_t kBandSteps = int64_t{1} << 31;
 constexpr int64_t kLeastBandRows = 64;
 
 /// For a `b` that fits the first cache, where Eigen's packing of both operands does not pay. The
-/// last tile each way overlaps the one before it.
+/// last tile each way overlaps the one before it. The rows of `c` are `c_stride` apart.
 template <typename T>
-void multiply_in_cache(size_t rows, size_t depth, size_t columns, const T* a, const T* b, T* c) {
+void multiply_in_cache(size_t rows, size_t depth, size_t columns, const T* a, const T* b, T* c,
+                       size_t c_stride) {
   constexpr size_t kWidth = kStripBytes / sizeof(T);
   using Strip = Eigen::Array<T, kWidth, 1>;
   for (size_t top = 0; top < rows; top += kStripRows) {
@@ -37,58 +39,95 @@ void multiply_in_cache(size_t rows, size_t depth, size_t columns, const T* a, co
         for (size_t i = 0; i < kStripRows; ++i) sums[i] += strip * a[(row + i) * depth + k];
       }
       for (size_t i = 0; i < kStripRows; ++i)
-        Strip::Map(c + (row + i) * columns + column) = sums[i];
+        Strip::Map(c + (row + i) * c_stride + column) = sums[i];
     }
   }
 }
 
 template <typename T>
-void multiply_floats(const MatrixProduct& product, const T* a, const T* b, T* c) {
-  using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
-  // Each layout of an operand compiles to a product of its own, so transposes are made first.
-  // That is linear work beside the product's cubic.
-  Matrix left;
-  Matrix right;
-  if (transpose_a) {
-    left = Eigen::Map<const Matrix>(a, depth, rows).transpose();
-    a = left.data();
-  }
-  if (transpose_b) {
-    right = Eigen::Map<const Matrix>(b, columns, depth).transpose();
-    b = right.data();
-  }
-  const int64_t row_bytes = columns * static_cast<int64_t>(sizeof(T));
-  if (rows >= kStripRows && row_bytes >= kStripBytes && depth * row_bytes <= kMostCachedBytes) {
-    multiply_in_cache(rows, depth, columns, a, b, c);
-    spend(rows * depth * columns);
-  } else {
-    const int64_t band = std::max(kLeastBandRows, kBandSteps / (depth * columns + 1));
-    for (int64_t top = 0; top < rows; top += band) {
-      const int64_t height = std::min(band, rows - top);
-      Eigen::Map<Matrix>(c + top * columns, height, columns).noalias() =
-          Eigen::Map<const Matrix>(a + top * depth, height, depth) *
-          Eigen::Map<const Matrix>(b, depth, columns);
-      spend(height * depth * columns);
-    }
-  }
-  std::transform(c, c + rows * columns, c, flushed<T>);
-}
-
-template <typename Bits>
-void multiply_integers(const MatrixProduct& product, const Bits* a, const Bits* b, Bits* c) {
+void multiply_plainly(const MatrixProduct& product, const T* a, const T* b, T* c) {
   const auto [rows, depth, columns, transpose_a, transpose_b] = product;
   std::fill_n(c, rows * columns, 0);
   for (int64_t row = 0; row < rows; ++row) {
     spend(depth * columns);
     for (int64_t k = 0; k < depth; ++k) {
-      const Bits left = a[transpose_a ? k * rows + row : row * depth + k];
+      const T left = a[transpose_a ? k * rows + row : row * depth + k];
       for (int64_t column = 0; column < columns; ++column) {
         c[row * columns + column] +=
             left * b[transpose_b ? column * depth + k : k * columns + column];
       }
     }
   }
+}
+
+template <typename T>
+using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+// These two are for the shapes that `multiply_in_cache` does not take.
+
+void multiply_general(int64_t rows, int64_t depth, int64_t columns, const float* a, const float* b,
+                      float* c) {
+  const int64_t band = std::max(kLeastBandRows, kBandSteps / (depth * columns + 1));
+  for (int64_t top = 0; top < rows; top += band) {
+    const int64_t height = std::min(band, rows - top);
+    Eigen::Map<Matrix<float>>(c + top * columns, height, columns).noalias() =
+        Eigen::Map<const Matrix<float>>(a + top * depth, height, depth) *
+        Eigen::Map<const Matrix<float>>(b, depth, columns);
+    spend(height * depth * columns);
+  }
+}
+
+void multiply_general(int64_t rows, int64_t depth, int64_t columns, const double* a,
+                      const double* b, double* c) {
+  constexpr int64_t kWidth = kStripBytes / sizeof(double);
+  if (columns < kWidth) {
+    Eigen::VectorXd column(depth);
+    for (int64_t i = 0; i < columns; ++i) {
+      for (int64_t k = 0; k < depth; ++k) column[k] = b[k * columns + i];
+      for (int64_t row = 0; row < rows; ++row) {
+        c[row * columns + i] = Eigen::VectorXd::Map(a + row * depth, depth).dot(column);
+      }
+    }
+    return spend(rows * depth * columns);
+  }
+  if (rows < kStripRows) return multiply_plainly({rows, depth, columns}, a, b, c);
+
+  const int64_t width = std::max<int64_t>(kMostCachedBytes / kStripBytes / depth, 1) * kWidth;
+  Eigen::VectorXd panel(depth * width);
+  for (int64_t left = 0; left < columns; left += width) {
+    const int64_t first = std::min(left, columns - kWidth);
+    const int64_t count = std::min(width, columns - first);
+    for (int64_t k = 0; k < depth; ++k) {
+      std::copy_n(b + k * columns + first, count, panel.data() + k * count);
+    }
+    multiply_in_cache(rows, depth, count, a, panel.data(), c + first, columns);
+    spend(rows * depth * count);
+  }
+}
+
+template <typename T>
+void multiply_floats(const MatrixProduct& product, const T* a, const T* b, T* c) {
+  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
+  // Each layout of an operand compiles to a product of its own, so transposes are made first.
+  // That is linear work beside the product's cubic.
+  Matrix<T> left;
+  Matrix<T> right;
+  if (transpose_a) {
+    left = Eigen::Map<const Matrix<T>>(a, depth, rows).transpose();
+    a = left.data();
+  }
+  if (transpose_b) {
+    right = Eigen::Map<const Matrix<T>>(b, columns, depth).transpose();
+    b = right.data();
+  }
+  const int64_t row_bytes = columns * static_cast<int64_t>(sizeof(T));
+  if (rows >= kStripRows && row_bytes >= kStripBytes && depth * row_bytes <= kMostCachedBytes) {
+    multiply_in_cache(rows, depth, columns, a, b, c, columns);
+    spend(rows * depth * columns);
+  } else {
+    multiply_general(rows, depth, columns, a, b, c);
+  }
+  std::transform(c, c + rows * columns, c, flushed<T>);
 }
 
 template <typename T, auto kMultiply>
@@ -115,8 +154,8 @@ void multiply_matrices(DType dtype, const MatrixProduct& product, const std::byt
   switch (dtype) {
     case DType::kFloat32: return multiply_as<float, multiply_floats<float>>(product, a, b, c);
     case DType::kFloat64: return multiply_as<double, multiply_floats<double>>(product, a, b, c);
-    case DType::kInt32: return multiply_as<uint32_t, multiply_integers<uint32_t>>(product, a, b, c);
-    case DType::kInt64: return multiply_as<uint64_t, multiply_integers<uint64_t>>(product, a, b, c);
+    case DType::kInt32: return multiply_as<uint32_t, multiply_plainly<uint32_t>>(product, a, b, c);
+    case DType::kInt64: return multiply_as<uint64_t, multiply_plainly<uint64_t>>(product, a, b, c);
     default: invalid("Matrices of ", dtype_name(dtype), " cannot be multiplied");
   }
 }

@@ -84,7 +84,7 @@ TEST_CASE_METHOD(Kernels, "float matmuls of any size agree with integer ones") {
     return runtime.run_op("FloorMod", {all, scalar(7)}).reshaped({rows, columns});
   };
   for (const auto [rows, depth, columns] :
-       {std::array{1, 3, 2}, {4, 1, 8}, {7, 5, 13}, {5, 90, 99}}) {
+       {std::array{1, 3, 2}, {4, 1, 8}, {7, 5, 13}, {5, 90, 99}, {3, 40, 6}, {9, 40, 3}, {4, 1100, 5}}) {
     for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
       const auto as_float = [&](const Tensor& x) {
         return runtime.run_op("Cast", {x}, {{"DstT", dtype}});
