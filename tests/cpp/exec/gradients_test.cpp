@@ -1,120 +1,14 @@
-// Every gradient against finite differences, with shapes both known and unknown.
-#include "graph/gradients.h"
-
+// Every op's gradient against finite differences, with shapes both known and unknown.
 #include <algorithm>
 #include <array>
-#include <catch2/catch_test_macros.hpp>
-#include <cmath>
-#include <functional>
 
-#include "exec/session.h"
-#include "graph/control_flow.h"
-#include "graph/gradients/value.h"
-#include "tensor/cast.h"
+#include "gradient_check.h"
 
 using namespace graphloop;
 using namespace graphloop::graph;
+using namespace graphloop::graph::testing;
 
 namespace {
-
-using X = const Values&;
-
-struct GradientCase {
-  std::string op;  ///< The op whose gradient it checks, or else a description.
-  Shapes inputs;
-  std::function<Value(X)> build;
-  DType dtype = DType::kFloat64;
-};
-
-/// Distinct numbers between 0.1 and 0.9, so that no maximum is tied and no domain left.
-std::vector<double> scattered(int64_t count, int64_t& drawn) {
-  std::vector<double> numbers;
-  numbers.reserve(static_cast<size_t>(count));
-  for (int64_t i = 0; i < count; ++i) {
-    numbers.push_back(0.1 + (0.8 * std::fmod(static_cast<double>(++drawn) * 0.6180339887, 1.0)));
-  }
-  return numbers;
-}
-
-class GradientCheck {
- public:
-  GradientCheck(const GradientCase& test, bool static_shapes, exec::Backend backend)
-      : test_(&test), runtime_(budget_, files_, {.backend = backend}) {
-    Values inputs;
-    for (const Shape& shape : test.inputs) {
-      const Shape known = static_shapes ? shape : Shape::of_rank(shape.rank());
-      xs_.push_back(graph_->add_parameter({test.dtype, known}, "x"));
-      inputs.push_back(Value::backward(emitter_, xs_.back()));
-      points_.push_back(scattered(shape.num_elements(), drawn_));
-    }
-    // The sine gives each element of the result a weight of its own.
-    const Value result = cast_to(test.build(inputs), test.dtype);
-    y_ = reduce_sum(reshape(op("Sin", {result}), Ints{-1}), index_scalar(result, 0)).use();
-  }
-
-  void run() {
-    const bool is_double = test_->dtype == DType::kFloat64;
-    const double step = is_double ? 1e-6 : 1e-2;
-    const double tolerance = is_double ? 1e-5 : 5e-3;
-    const std::vector<Gradient> grads = gradients(*graph_, {.ys = {y_}, .xs = xs_});
-    for (size_t input = 0; input < xs_.size(); ++input) {
-      REQUIRE(grads[input].values);
-      const Tensor slopes = evaluate(grads[input].values);
-      REQUIRE(slopes.shape() == test_->inputs[input]);
-      for (int64_t i = 0; i < slopes.size(); ++i) {
-        const double expected = slope(points_[input][static_cast<size_t>(i)], step);
-        CAPTURE(input, i, expected, slopes.double_at(i));
-        CHECK(std::abs(slopes.double_at(i) - expected) <= tolerance * (1 + std::abs(expected)));
-      }
-    }
-  }
-
-  bool uses(std::string_view op) const { return graph_->totals().ops[op_def(op).index] > 0; }
-
- private:
-  double slope(double& coordinate, double step) {
-    const double middle = coordinate;
-    coordinate = middle + step;
-    const double above = evaluate(y_).double_at(0);
-    coordinate = middle - step;
-    const double below = evaluate(y_).double_at(0);
-    coordinate = middle;
-    return (above - below) / (2 * step);
-  }
-
-  Tensor evaluate(Output fetch) {
-    std::vector<exec::Feed> feeds;
-    for (size_t i = 0; i < xs_.size(); ++i) {
-      const Tensor point = Tensor::from<double>(budget_, test_->inputs[i], points_[i]);
-      feeds.push_back({xs_[i], cast(budget_, point, test_->dtype)});
-    }
-    return session_.start({.fetches = {&fetch, 1}, .feeds = feeds}).finish()[0];
-  }
-
-  const GradientCase* test_;
-  Budget budget_;
-  Files files_{budget_};
-  exec::Runtime runtime_;
-  std::shared_ptr<Graph> graph_ = std::make_shared<Graph>(budget_);
-  exec::Session session_{runtime_, graph_};
-  Emitter emitter_{*graph_, *graph_};
-  int64_t drawn_ = 0;
-  std::vector<Output> xs_;
-  std::vector<std::vector<double>> points_;
-  Output y_;
-};
-
-Value ints(X x, const Ints& numbers) { return index_vector(x[0], numbers); }
-Value one_int(X x, int64_t number) { return index_scalar(x[0], number); }
-Value int_rows(X x, const Ints& numbers, int64_t width) {
-  return reshape(ints(x, numbers), Ints{-1, width});
-}
-Value in(Value near, Output tensor) { return Value::backward(near.emitter(), tensor); }
-Graph& graph_of(Value value) { return value.emitter().backward(); }
-Value slope_of(Value y, Value x) {
-  return in(y, gradients(graph_of(y), {.ys = {y.use()}, .xs = {x.use()}})[0].values);
-}
-Value in_order(X parts) { return (2 * parts[0]) + (parts[1] * parts[1]); }
 
 /// The op applied to all the inputs, and then to these integers.
 GradientCase plain(const std::string& name, const Shapes& inputs, const Attrs& attrs = {},
@@ -481,114 +375,6 @@ std::vector<GradientCase> state_cases() {
   };
 }
 
-/// Of (counter, carried, invariant) in a loop, and of (counter, x, y) elsewhere.
-using Body = std::function<Value(X)>;
-
-/// Builds control flow from 1.x nodes, or from functions.
-struct Flow {
-  bool functional;
-
-  Value loop(X x, int64_t turns, const Body& body) const {
-    Graph& graph = graph_of(x[1]);
-    const std::array initial{one_int(x, 0).use(), x[1].use()};
-    const auto more = [=](X v) { return Values{op("Less", {v[0], one_int(v, turns)})}; };
-    const auto next = [&](X v) { return Values{1 + v[0], body(v)}; };
-    if (functional) {
-      const Values start{in(x[1], initial[0]), x[1], x[2]};
-      return in(x[1], {add_while(graph, initial, trace(start, 2, more), trace(start, 2, next),
-                                 graph.unique_name("while")),
-                       1});
-    }
-    const Values counter{in(x[1], begin_loop(graph, initial)[0])};
-    const std::vector<Output> current = begin_loop_body(graph, more(counter)[0].use());
-    const Values results = next({in(x[1], current[0]), in(x[1], current[1]), x[2]});
-    return in(x[1], end_loop(graph, std::array{results[0].use(), results[1].use()})[1]);
-  }
-
-  /// Takes `if_odd` if the counter is.
-  Value branch(X x, const Body& if_odd, const Body& if_even) const {
-    Graph& graph = graph_of(x[1]);
-    const Output odd = op("Equal", {x[0] % one_int(x, 2), one_int(x, 1)}).use();
-    if (functional) {
-      return in(
-          x[1],
-          {add_if(graph, odd, trace(x, if_odd), trace(x, if_even), graph.unique_name("cond")), 0});
-    }
-    begin_cond(graph, odd);
-    const std::vector<Output> if_true = begin_else(graph, std::array{if_odd(x).use()});
-    return in(x[1], end_cond(graph, if_true, std::array{if_even(x).use()})[0]);
-  }
-
-  static Value call(X x, const Body& body) {
-    const FunctionPtr callee =
-        to_function(trace(x, x.size(), [&](X v) { return Values{body(v)}; }));
-    return in(
-        x[1],
-        {add_call(graph_of(x[1]), callee, std::array{x[0].use(), x[1].use(), x[2].use()}), 0});
-  }
-
-  static Trace trace(X x, const Body& body) {
-    return trace(x, 0, [&](X v) { return Values{body(v)}; });
-  }
-
-  /// The first of `x` are parameters, and the rest captured.
-  static Trace trace(X x, size_t parameters, const std::function<Values(X)>& body) {
-    Graph& outer = graph_of(x[1]);
-    Trace trace{
-        "f", std::make_shared<Graph>(outer.budget(), Graph::Kind::kFunction, &outer), {}, {}};
-    Emitter emitter(*trace.graph, *trace.graph);
-    Values inner;
-    for (const Value value : x) {
-      const bool is_parameter = inner.size() < parameters;
-      const Output tensor = is_parameter ? trace.graph->add_parameter(value.type(), "x")
-                                         : trace.graph->capture(outer, value.use());
-      if (is_parameter) trace.parameters.push_back(tensor);
-      inner.push_back(Value::backward(emitter, tensor));
-    }
-    for (const Value result : body(inner)) trace.results.push_back(result.use());
-    return trace;
-  }
-};
-
-std::vector<GradientCase> control_flow_cases(Flow flow) {
-  const Body step = [](X v) { return op("Tanh", {(v[1] * v[2]) + cast_to(v[0], v[1].dtype())}); };
-  const Body ignore_y = [](X v) { return op("Sin", {v[1] * v[1]}); };
-  const Body branching = [=](X v) { return flow.branch(v, step, ignore_y); };
-  const Body looping = [=](X v) { return flow.loop(v, 3, step); };
-  const Body calling = [=](X v) { return Flow::call(v, branching); };
-  std::vector<std::pair<std::string, Body>> bodies{
-      {"a loop", looping},
-      {"a loop of no turns", [=](X v) { return flow.loop(v, 0, step); }},
-      {"a loop that forgets",
-       [=](X v) { return flow.loop(v, 2, [](X w) { return w[2] * w[2]; }); }},
-      {"a loop in a loop", [=](X v) { return flow.loop(v, 2, looping); }},
-      {"a cond", branching},
-      {"the other branch", [=](X v) { return flow.branch(v, ignore_y, step); }},
-      {"a cond in a cond", [=](X v) { return flow.branch(v, branching, step); }},
-      {"a cond in a loop", [=](X v) { return flow.loop(v, 4, branching); }},
-      {"a loop in a cond in a loop",
-       [=](X v) {
-         return flow.loop(v, 4, [=](X w) { return flow.branch(w, looping, ignore_y); });
-       }},
-      {"the slope of a cond", [=](X v) { return slope_of(branching(v), v[1]); }},
-      {"a slope taken within a loop",
-       [=](X v) { return flow.loop(v, 2, [=](X w) { return slope_of(step(w), w[2]); }); }},
-  };
-  if (flow.functional) {
-    bodies.emplace_back("a call", calling);
-    bodies.emplace_back("a call in a loop", [=](X v) { return flow.loop(v, 3, calling); });
-    bodies.emplace_back("a loop in a call", [=](X v) { return Flow::call(v, looping); });
-    bodies.emplace_back("the slope of a call", [=](X v) { return slope_of(calling(v), v[1]); });
-    bodies.emplace_back("the slope of a loop", [=](X v) { return slope_of(looping(v), v[2]); });
-  }
-  std::vector<GradientCase> cases;
-  cases.reserve(bodies.size());
-  for (const auto& [name, body] : bodies) {
-    cases.push_back({name, {{2}, {2}}, [body](X x) { return body({one_int(x, 1), x[0], x[1]}); }});
-  }
-  return cases;
-}
-
 std::vector<GradientCase> op_cases() {
   std::vector<GradientCase> cases;
   for (const auto& part :
@@ -620,19 +406,6 @@ TEST_CASE("the gradients of ops agree with finite differences") {
         CHECK(check.uses(test.op));
         check.run();
       }());
-    }
-  }
-}
-
-TEST_CASE("the gradients of loops, conds and calls agree with finite differences") {
-  for (const bool functional : {false, true}) {
-    for (const GradientCase& test : control_flow_cases({functional})) {
-      for (const exec::Backend backend : {exec::Backend::kEigen, exec::Backend::kWasm}) {
-        for (const bool static_shapes : {true, false}) {
-          CAPTURE(test.op, functional, exec::backend_name(backend), static_shapes);
-          CHECK_NOTHROW(GradientCheck(test, static_shapes, backend).run());
-        }
-      }
     }
   }
 }
