@@ -36,8 +36,8 @@ std::optional<Backend> backend_from_name(std::string_view name);
 
 enum class Stream : uint8_t { kStdout, kStderr };
 
-/// An op failed, and the message names its node. `type()` is TensorFlow's class, such as "InvalidArgumentError",
-/// "FailedPreconditionError", "OutOfRangeError" or "NotFoundError".
+/// An op failed, and the message names its node. `type()` is TensorFlow's class, such as
+/// "InvalidArgumentError", "FailedPreconditionError", "OutOfRangeError" or "NotFoundError".
 class OpError : public Error {
  public:
   OpError(const Error& cause, graph::Node node);

@@ -97,7 +97,8 @@ class IntEvaluator {
 
   static bool keeps_elements(Node node) {
     if (node.op().name == "Enter") return node.attr<bool>("is_constant");
-    return is_one_of(node.op().name, {"Identity", "StopGradient", "Cast", "Reshape", "ExpandDims", "Squeeze", "Switch"});
+    return is_one_of(node.op().name, {"Identity", "StopGradient", "Cast", "Reshape", "ExpandDims",
+                                      "Squeeze", "Switch"});
   }
 
   static PartialInts sizes(const Shape& shape) {

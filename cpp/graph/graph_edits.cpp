@@ -1,5 +1,5 @@
-// What a graph does now and then: starting, copying, inferring a new signature, changing a node that
-// is already there, and capturing. It is apart from graph.cpp so that it is compiled for size.
+// What a graph does now and then: starting, copying, inferring a new signature, changing a node
+// that is already there, and capturing. It is apart from graph.cpp so that it is compiled for size.
 #include <utility>
 
 #include "base/error.h"

@@ -79,7 +79,7 @@ class AttrBinder {
       std::optional<AttrValue> coerced = coerce(attr.value, def->kind);
       if (!coerced) {
         type_error("Expected ", name_of(def->kind), " for argument '", attr.name, "' of '",
-                       op_->name, "' Op, not ", name_of(kind_of(attr.value)), ".");
+                   op_->name, "' Op, not ", name_of(kind_of(attr.value)), ".");
       }
       attrs_->set(def->name, std::move(*coerced));
     }
@@ -105,7 +105,7 @@ class AttrBinder {
     const size_t given = inputs_->size();
     if (given < singles || (lists == 0 ? given != singles : (given - singles) % lists != 0)) {
       type_error("'", op_->name, "' Op takes ", op_->inputs.size(), " inputs, but was given ",
-                     given, ".");
+                 given, ".");
     }
     return lists == 0 ? 0 : (given - singles) / lists;
   }
@@ -130,7 +130,7 @@ class AttrBinder {
   void bind_tensor(const ArgDef& arg, const TensorType& type) {
     if (arg.is_ref && !type.is_ref) {
       type_error("'", op_->name, "' Op requires that input '", arg.name,
-                     "' be a mutable tensor (e.g.: a tf.Variable)");
+                 "' be a mutable tensor (e.g.: a tf.Variable)");
     }
     std::optional<DType> expected = arg.dtype;
     if (const AttrValue* bound = attrs_->find(arg.type_attr)) expected = std::get<DType>(*bound);
@@ -146,16 +146,15 @@ class AttrBinder {
         *std::find_if(op_->inputs.begin(), op_->inputs.end(),
                       [&](const ArgDef& each) { return each.type_attr == arg.type_attr; });
     if (arg.is_list() && !arg.dtype && &first == &arg) {
-      type_error("Tensors in list passed to '", arg.name, "' of '", op_->name,
-                     "' Op have types [", list_dtypes({expected, given}),
-                     "] that don't all match.");
+      type_error("Tensors in list passed to '", arg.name, "' of '", op_->name, "' Op have types [",
+                 list_dtypes({expected, given}), "] that don't all match.");
     }
     const std::string source =
         arg.dtype || &first == &arg
             ? cat("expected type of ", dtype_name(expected))
             : cat("type ", dtype_name(expected), " of argument '", first.name, "'");
     type_error("Input '", arg.name, "' of '", op_->name, "' Op has type ", dtype_name(given),
-                   " that does not match ", source, ".");
+               " that does not match ", source, ".");
   }
 
   void complete(const AttrDef& def) {
@@ -175,8 +174,8 @@ class AttrBinder {
     const auto arg = std::find_if(op_->inputs.begin(), op_->inputs.end(),
                                   [&](const ArgDef& each) { return each.type_attr == def.name; });
     type_error("Value passed to parameter '", arg == op_->inputs.end() ? def.name : arg->name,
-                   "' has DataType ", dtype_name(dtype),
-                   " not in list of allowed values: ", list_dtypes(def.allowed));
+               "' has DataType ", dtype_name(dtype),
+               " not in list of allowed values: ", list_dtypes(def.allowed));
   }
 
   const OpDef* op_;

@@ -177,7 +177,7 @@ Tensor matmul(BufferPool& pool, const Tensor& a, const Tensor& b, bool transpose
   }
   const auto refuse = [&] {
     invalid("Matrix size-incompatible: In[0]: ", a.shape().to_string(),
-               ", In[1]: ", b.shape().to_string());
+            ", In[1]: ", b.shape().to_string());
   };
   if (a.rank() < 2 || b.rank() < 2) refuse();
   const auto from_end = [](const Tensor& x, bool last) {

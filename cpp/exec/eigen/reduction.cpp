@@ -194,9 +194,8 @@ Tensor reduce(BufferPool& pool, const Tensor& x, unsigned axes, Reduction reduct
   if (x.size() == shape.num_elements()) return x.reshaped(shape);
   if (x.size() == 0) {
     Tensor identity(pool.budget(), x.dtype(), {});
-    visit(x.dtype(), [&]<typename T>(T) {
-      *identity.mutable_data<T>() = reduction_of_nothing<T>(reduction);
-    });
+    visit(x.dtype(),
+          [&]<typename T>(T) { *identity.mutable_data<T>() = reduction_of_nothing<T>(reduction); });
     return broadcast_to(pool, identity, shape);
   }
 

@@ -33,7 +33,7 @@ struct PrunedBlock {
   bool is_outside(graph::Node node) const;
 
   graph::Block block;
-  std::map<graph::Output, uint32_t> inputs;  ///< Its bindings.
+  std::map<graph::Output, uint32_t> inputs;              ///< Its bindings.
   PrunedStructure* owner;                                ///< Null for the run's own block.
   std::map<graph::NodeId, PrunedStructure*> structures;  ///< By `structure_id`.
   NodeTable<bool> seen;

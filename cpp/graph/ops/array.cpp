@@ -69,7 +69,7 @@ void reshape_shape(ShapeContext& c) {
   const int64_t elements = c.input(0).num_elements();
   if (elements != kUnknown && shape.is_fully_known() && shape.num_elements() != elements) {
     reject("Cannot reshape a tensor with ", elements, " elements to shape ", shape.to_string(),
-               " (", shape.num_elements(), " elements)");
+           " (", shape.num_elements(), " elements)");
   }
   const auto* open = std::find(shape.begin(), shape.end(), kUnknown);
   if (elements != kUnknown && open != shape.end()) {

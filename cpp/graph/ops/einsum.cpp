@@ -116,7 +116,7 @@ Einsum parse_einsum(std::string_view equation, std::span<const int> ranks) {
   }
   if (broadcast_axes > 0 && einsum.output.find(kEllipsis) == std::string::npos) {
     reject("Output contains no ellipsis, but the inputs broadcast ", broadcast_axes,
-               " dimension(s) in equation ", equation);
+           " dimension(s) in equation ", equation);
   }
   einsum.output = replace_ellipsis(einsum.output, broadcast_axes);
   for (const char label : einsum.output) {

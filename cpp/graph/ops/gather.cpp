@@ -27,8 +27,7 @@ Shape gathered_shape(const Shape& params, const Shape& indices, std::optional<in
   const int batch_dims = batch_dims_of(given_batch_dims, indices);
   if (!given_axis) return Shape::of_rank(params.rank() + indices.rank() - 1 - batch_dims);
   const int axis = checked_axis(*given_axis, params.rank());
-  if (axis < batch_dims)
-    reject("batch_dims (", batch_dims, ") must not exceed axis (", axis, ")");
+  if (axis < batch_dims) reject("batch_dims (", batch_dims, ") must not exceed axis (", axis, ")");
   merge_shapes(leading_dims(params, batch_dims), leading_dims(indices, batch_dims));
   return leading_dims(params, axis)
       .concat(dims_from(indices, batch_dims))

@@ -1,10 +1,10 @@
 // Ops on batches of images: convolutions, pools and resizing.
 #include <array>
 
-#include "graph/window.h"
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
+#include "graph/window.h"
 
 namespace graphloop::graph::ops {
 namespace {

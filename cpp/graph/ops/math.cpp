@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <array>
 
-#include "graph/ops/einsum.h"
-#include "graph/range.h"
 #include "graph/gradients/context.h"
+#include "graph/ops/einsum.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
+#include "graph/range.h"
 
 namespace graphloop::graph::ops {
 namespace {

@@ -27,7 +27,7 @@ Shape reduce(const Shape& input, const Ints& axes, bool keep_dims) {
   for (const int64_t axis : axes) {
     if (axis < -input.rank() || axis >= input.rank()) {
       reject("Invalid reduction dimension ", axis, " for input with ", input.rank(),
-                 " dimensions.");
+             " dimensions.");
     }
     reduced[static_cast<size_t>(checked_axis(axis, input.rank()))] = true;
   }

@@ -51,8 +51,8 @@ Shape merge_shapes(const Shape& a, const Shape& b) {
   }
   int axis = 0;
   while (a[axis] == b[axis] || a[axis] == kUnknown || b[axis] == kUnknown) ++axis;
-  reject("Dimension ", axis, " in both shapes must be equal, but are ", a[axis], " and ",
-             b[axis], ". Shapes are ", a.to_string(), " and ", b.to_string(), ".");
+  reject("Dimension ", axis, " in both shapes must be equal, but are ", a[axis], " and ", b[axis],
+         ". Shapes are ", a.to_string(), " and ", b.to_string(), ".");
 }
 
 int64_t merge_dims(int64_t a, int64_t b) {

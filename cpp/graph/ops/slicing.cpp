@@ -1,10 +1,10 @@
 // Ops that read or write a regular part of a tensor.
 #include <array>
 
-#include "graph/strided_slice.h"
 #include "graph/gradients/context.h"
 #include "graph/ops/shapes.h"
 #include "graph/ops/table.h"
+#include "graph/strided_slice.h"
 
 namespace graphloop::graph::ops {
 namespace {

@@ -83,8 +83,13 @@ TEST_CASE_METHOD(Kernels, "float matmuls of any size agree with integer ones") {
     const Tensor all = runtime.run_op("Range", {scalar(0), scalar(rows * columns), scalar(1)});
     return runtime.run_op("FloorMod", {all, scalar(7)}).reshaped({rows, columns});
   };
-  for (const auto [rows, depth, columns] :
-       {std::array{1, 3, 2}, {4, 1, 8}, {7, 5, 13}, {5, 90, 99}, {3, 40, 6}, {9, 40, 3}, {4, 1100, 5}}) {
+  for (const auto [rows, depth, columns] : {std::array{1, 3, 2},
+                                            {4, 1, 8},
+                                            {7, 5, 13},
+                                            {5, 90, 99},
+                                            {3, 40, 6},
+                                            {9, 40, 3},
+                                            {4, 1100, 5}}) {
     for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
       const auto as_float = [&](const Tensor& x) {
         return runtime.run_op("Cast", {x}, {{"DstT", dtype}});
@@ -191,8 +196,8 @@ TEST_CASE_METHOD(Kernels, "a dataset is opened no further than it is read, withi
   for (int i = 0; i < 5; ++i) CHECK(op("IteratorGetNext", {iterator}, elements) == "7");
 
   const Charge most(budget, Use::kObjects, budget.limit() - budget.used() - 100'000);
-  const Tensor shuffled = runtime.run_op(
-      "ShuffleDataset", {range(5000), number(5000), number(1), number(1)}, elements);
+  const Tensor shuffled =
+      runtime.run_op("ShuffleDataset", {range(5000), number(5000), number(1), number(1)}, elements);
   runtime.run_op("MakeIterator", {shuffled, iterator});
   CHECK_THROWS_AS(op("IteratorGetNext", {iterator}, elements), LimitError);
 }
