@@ -4,6 +4,7 @@ import { css, html, LitElement, type TemplateResult, unsafeCSS } from "lit";
 import uPlot from "uplot";
 import uPlotStyles from "uplot/dist/uPlot.min.css?inline";
 import { formatBytes, formatCompact } from "../engine/units.ts";
+import { afterPaint } from "./after-paint.ts";
 
 /** Axis steps for bytes, so that ticks fall on "256 MB" and not on "238 MB". */
 const POWERS_OF_TWO = Array.from({ length: 48 }, (_, power) => 2 ** power);
@@ -30,6 +31,8 @@ export class Chart extends LitElement {
 
   #plot: uPlot | undefined;
   readonly #resizes = new ResizeObserver(() => this.#plot?.setSize(this.#size()));
+  /** uPlot reads sizes and colours, which would lay out the whole page if that had just changed. */
+  readonly #drawSoon = afterPaint(() => this.#draw());
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -47,6 +50,11 @@ export class Chart extends LitElement {
   }
 
   override updated(): void {
+    this.#drawSoon();
+  }
+
+  #draw(): void {
+    if (!this.isConnected) return;
     const holder = this.renderRoot.querySelector("div");
     if (this.#plot) this.#plot.setData(this.data);
     else if (holder) this.#plot = new uPlot(this.#options(holder), this.data, holder);

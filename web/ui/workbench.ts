@@ -6,6 +6,7 @@ import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import type { Box } from "../engine/picture.ts";
 import type { Edit, Fix, Location, Report } from "../engine/report.ts";
 import type { Settings } from "../engine/worker.ts";
+import { afterPaint } from "./after-paint.ts";
 import { download } from "./download.ts";
 import { Editor } from "./editor/editor.ts";
 import { allPanels, onePanel, type Parts } from "./layouts.ts";
@@ -85,6 +86,7 @@ export class Workbench extends LitElement {
     this.#runner.client.ask((engine) => engine.layOut(picture, open));
   readonly #reveal = (location: Location) => this.#editor.reveal(location);
   readonly #light = (lines: number[]) => this.#editor.light(lines);
+  readonly #markSoon = afterPaint(() => this.#mark());
   #pause: ReturnType<typeof setTimeout> | undefined;
   #marked: Report | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
@@ -151,10 +153,9 @@ export class Workbench extends LitElement {
 
   override updated(): void {
     this.#editor.readOnly = this.readOnly;
-    const { run } = this.#runner;
-    if (!run?.report || run.report === this.#marked || run.source !== this.source) return;
-    this.#marked = run.report;
-    this.#editor.mark(run.report);
+    // A run's first findings are the most that the page ever draws at once, so their marks wait.
+    if (this.#runner.busy) this.#markSoon();
+    else this.#mark();
   }
 
   override render(): TemplateResult {
@@ -180,6 +181,13 @@ export class Workbench extends LitElement {
       })}
       ${panels ? this.#tabbed(parts, panels) : allPanels(parts)} ${statusLine(run)}
     </div>`;
+  }
+
+  #mark(): void {
+    const { run } = this.#runner;
+    if (!run?.report || run.report === this.#marked || run.source !== this.source) return;
+    this.#marked = run.report;
+    this.#editor.mark(run.report);
   }
 
   /** Until the user picks a tab, the first that has something to say is shown. */
