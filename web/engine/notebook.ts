@@ -1,60 +1,93 @@
 // A Jupyter notebook as one program: its code cells in order, each under a `# %%` line.
 import type { Location, Report } from "./report.ts";
 
-interface Cell {
+interface Cell<Source> {
   cell_type: string;
-  source: string | string[];
+  source: Source;
 }
 
 const CELL_MARK = /^# %% cell \d+\n/m;
 const SKIPPED = "#%skipped ";
 /** A cell under a magic such as %%bash is not Python. The engine skips one-line magics itself. */
 const FOREIGN_CELL = /^%%(?!(time|timeit|capture|prun)\b)/;
+/** The starts of a cell's own lines that look like those which are added here. */
+const LOOKALIKE = /^(?=# %% cell \d+$|#%skipped )/gm;
+
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+/** These two also match every other string, so that they find nothing inside one. */
+const NOT_FINITE = new RegExp(`(NaN|Infinity)|${STRING}`, "g");
+const SOURCE = new RegExp(
+  String.raw`("source"\s*:\s*)(${STRING}|\[(?:\s*${STRING}\s*,?)*\s*\])|${STRING}`,
+  "g",
+);
 
 function toPython(code: string): string {
-  return FOREIGN_CELL.test(code) ? code.replace(/^/gm, SKIPPED) : code;
+  return code.replace(FOREIGN_CELL.test(code) ? /^/gm : LOOKALIKE, SKIPPED);
+}
+
+function fromPython(code: string): string {
+  return code.replace(new RegExp(`^${SKIPPED}`, "gm"), "");
+}
+
+/** Python writes NaN and Infinity, which JSON lacks. Their stand-ins move nothing in the text. */
+function asStrictJson(text: string): string {
+  return text.replace(NOT_FINITE, (found, word) => (word ? "0".padEnd(word.length) : found));
+}
+
+function codeCells<Source>(json: string): Cell<Source>[] {
+  let cells: unknown;
+  try {
+    cells = JSON.parse(json)?.cells;
+  } catch (failure) {
+    throw new Error(`it is not a notebook: ${(failure as Error).message}`);
+  }
+  if (Array.isArray(cells)) return cells.filter((cell) => cell?.cell_type === "code");
+  throw new Error("it has no list of cells. Open and save it in Jupyter to bring it to format 4.");
+}
+
+/** Where each code cell's source is written. Parsing tells those from other keys of that name. */
+function sourceRanges(json: string): { from: number; to: number }[] {
+  const located = json.replace(SOURCE, (found, key, _, at) =>
+    key ? key + JSON.stringify({ from: at + key.length, to: at + found.length }) : found,
+  );
+  return codeCells<{ from: number; to: number }>(located).map(({ source }) => source);
+}
+
+/** Code as JSON in the style of `old`: one string, or a list of lines spaced as those were. */
+function writtenLike(old: string, code: string): string {
+  if (old.startsWith('"')) return JSON.stringify(code);
+  const before = old.slice(1).match(/^\s*/)?.[0];
+  const after = old.slice(old.slice(0, -1).trimEnd().length, -1);
+  const lines = code.split(/(?<=\n)/).map((line) => before + JSON.stringify(line));
+  return `[${lines.join()}${after}]`;
 }
 
 export class Notebook {
   readonly source: string;
   readonly #text: string;
-  readonly #document: { cells: Cell[] };
+  readonly #codes: string[];
 
   /** Throws an Error that says why, if the text is not a notebook. */
   constructor(text: string) {
     this.#text = text;
-    try {
-      this.#document = JSON.parse(text);
-    } catch (failure) {
-      throw new Error(`it is not a notebook: ${(failure as Error).message}`);
-    }
-    if (!Array.isArray(this.#document?.cells)) {
-      throw new Error(
-        "it has no list of cells. Open and save it in Jupyter to bring it to format 4.",
-      );
-    }
-    this.source = codeCells(this.#document)
-      .map((cell, index) => `# %% cell ${index + 1}\n${toPython([cell.source].flat().join(""))}\n`)
-      .join("");
+    this.#codes = codeCells(asStrictJson(text)).map(({ source }) => [source].flat().join(""));
+    this.source = this.#codes.map((code, i) => `# %% cell ${i + 1}\n${toPython(code)}\n`).join("");
   }
 
-  /** The notebook's text with its cells taken from an edited `source`. */
+  /**
+   * The notebook's text with its cells taken from an edited `source`. All else stays as it was
+   * written, since JavaScript would round its large integers and make 1 of 1.0.
+   */
   withSource(source: string): string {
-    if (source === this.source) return this.#text;
-    const document = structuredClone(this.#document);
     const [preamble = "", ...edited] = source.split(CELL_MARK);
-    codeCells(document).forEach((cell, index) => {
-      const code = (index === 0 ? preamble : "") + (edited[index] ?? "");
-      const restored = code.replace(/\n$/, "").replaceAll(SKIPPED, "");
-      if (restored !== [cell.source].flat().join("")) cell.source = restored.split(/(?<=\n)/);
-    });
-    const indent = this.#text.match(/^\{\r?\n([ \t]+)/)?.[1];
-    return JSON.stringify(document, null, indent) + (this.#text.endsWith("\n") ? "\n" : "");
+    if (edited.length !== this.#codes.length) throw new Error("the edit joins two of its cells");
+    return sourceRanges(asStrictJson(this.#text)).reduceRight((text, range, i) => {
+      const code = fromPython((i === 0 ? preamble : "") + edited[i]).replace(/\n$/, "");
+      if (code === this.#codes[i]) return text;
+      const { from, to } = range;
+      return text.slice(0, from) + writtenLike(text.slice(from, to), code) + text.slice(to);
+    }, this.#text);
   }
-}
-
-function codeCells(document: { cells: Cell[] }): Cell[] {
-  return document.cells.filter((cell) => cell?.cell_type === "code");
 }
 
 /** Gives the locations of a report on a notebook's `source` their cells. */
