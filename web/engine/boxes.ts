@@ -10,22 +10,65 @@ export function boxAt(picture: Box, path: string): Box | undefined {
     .reduce<Box | undefined>((box, index) => box?.children[Number(index)], picture);
 }
 
-function* everyBox(box: Box, path: string): Generator<[string, Box]> {
+/** In the order that their nodes were made. `enters` says which boxes to look inside. */
+function* everyBox(
+  box: Box,
+  path: string,
+  enters: (box: Box) => boolean = () => true,
+): Generator<[string, Box]> {
   yield [path, box];
-  for (const [i, child] of box.children.entries()) yield* everyBox(child, `${path}.${i}`);
+  if (!enters(box)) return;
+  for (const [i, child] of box.children.entries()) yield* everyBox(child, `${path}.${i}`, enters);
 }
 
-/** The paths of the boxes whose name or op holds the query, whatever its case. */
+/** "mul_7" is the stem "mul" and the counter 7, and "mul" has the counter 0. */
+function stemAndCounter(part = ""): [string, number] {
+  const [, stem = part, counter = 0] = part.match(/^(.*)_(\d+)$/) ?? [];
+  return [stem, Number(counter)];
+}
+
+/** Below 0 if `name` was made before `wanted`, above 0 if after, and NaN if the two do not tell. */
+function orderOf(name: string, wanted: string): number {
+  const [ours, theirs] = [name.split("/"), wanted.split("/")];
+  const at = theirs.findIndex((part, i) => part !== ours[i]);
+  if (at < 0) return 0;
+  const [[stem, counter], [wantedStem, wantedCounter]] = [
+    stemAndCounter(ours[at]),
+    stemAndCounter(theirs[at]),
+  ];
+  return stem === wantedStem ? counter - wantedCounter : Number.NaN;
+}
+
+/**
+ * The picture has no names for the nodes that it leaves out. But counters only rise, so "mul_7" is
+ * in what is left out between the nearest "mul" below it and the nearest above.
+ */
+function foldsAround(graph: Box, path: string, wanted: string): string[] {
+  let folds: string[] = [];
+  for (const [at, { kind, node }] of everyBox(graph, path, (box) => !box.node)) {
+    if (kind === "rest") folds.push(at);
+    const order = node ? orderOf(node.name.toLowerCase(), wanted) : Number.NaN;
+    if (order > 0) return folds;
+    if (order === 0) return [];
+    if (order < 0) folds = [];
+  }
+  return [];
+}
+
+/**
+ * The paths of the folds that hide a node with the query for its name, and then of the boxes whose
+ * name or op holds the query. Case does not count.
+ */
 export function search(picture: Box, query: string): string[] {
   const wanted = query.trim().toLowerCase();
-  return [...everyBox(picture, ROOT)]
-    .filter(
-      ([path, { label, node }]) =>
-        path !== ROOT &&
-        wanted &&
-        `${node?.name ?? label} ${node?.op ?? ""}`.toLowerCase().includes(wanted),
-    )
-    .map(([path]) => path);
+  if (!wanted) return [];
+  const boxes = [...everyBox(picture, ROOT)];
+  const holds = ({ label, node }: Box) =>
+    `${node?.name ?? label} ${node?.op ?? ""}`.toLowerCase().includes(wanted);
+  return [
+    ...boxes.flatMap(([path, box]) => (box.kind === "graph" ? foldsAround(box, path, wanted) : [])),
+    ...boxes.flatMap(([path, box]) => (path !== ROOT && holds(box) ? path : [])),
+  ];
 }
 
 export function ancestorsOf(path: string): string[] {

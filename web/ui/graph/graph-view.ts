@@ -197,13 +197,7 @@ export class GraphView extends LitElement {
   #point(event: Event): void {
     const [path, box] = this.#boxUnder(event);
     const lines = box && !this.#isOpen(path, box) ? box.lines : [];
-    this.dispatchEvent(
-      new CustomEvent("point", {
-        bubbles: true,
-        composed: true,
-        detail: lines,
-      }),
-    );
+    this.dispatchEvent(new CustomEvent("point", { bubbles: true, composed: true, detail: lines }));
   }
 
   #forgetMatches(): void {
@@ -214,7 +208,11 @@ export class GraphView extends LitElement {
   #matchText(): string {
     if (!this.#matches) return "";
     if (this.#matches.length === 0) return "Not among the boxes";
-    return `${this.#matches.indexOf(this.#selected ?? "") + 1} of ${formatCount(this.#matches.length)}`;
+    const selected = this.#selected ?? "";
+    const place = `${this.#matches.indexOf(selected) + 1} of ${formatCount(this.#matches.length)}`;
+    const isFold =
+      this.#matches.includes(selected) && boxAt(this.picture, selected)?.kind === "rest";
+    return isFold ? `${place}, folded` : place;
   }
 
   async #findNext(event: SubmitEvent): Promise<void> {
