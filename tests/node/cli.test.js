@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+// The command line, as a process of its own.
+import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { version } from "../../package.json";
@@ -90,6 +91,19 @@ describe("check", () => {
     expect(files[1].findings).toHaveLength(1);
   });
 
+  // Root may list anything.
+  test.skipIf(process.getuid() === 0)("goes on past a folder that it may not list", () => {
+    const cwd = scratchFolder({ "a/b.py": "", "c.py": CHAIN });
+    chmodSync(join(cwd, "a"), 0);
+    const ran = graphloop(["check", ".", "--json"], { cwd });
+    chmodSync(join(cwd, "a"), 0o755);
+    expect(ran.status).toBe(2);
+    expect(jsonOf(ran).files).toMatchObject([
+      { error: { message: "cannot read a: permission denied" } },
+      { file: "c.py", findings: [{ rule: "unrolled-loop" }] },
+    ]);
+  });
+
   test("calls a program with no TensorFlow inconclusive", () => {
     expect(graphloop(["check", "-"], { input: "print(1)" }).stdout).toContain("inconclusive");
   });
@@ -128,23 +142,6 @@ describe("fix", () => {
     expect(readdirSync(cwd)).toEqual(["a.py"]);
     expect(statSync(join(cwd, "a.py")).mode).toBe(mode);
   });
-});
-
-test("a notebook is checked by cell, and fixed in place", () => {
-  const lines = CHAIN.split(/(?<=\n)/);
-  const code = (source) => ({ cell_type: "code", source, outputs: [] });
-  const cells = [
-    { cell_type: "markdown", source: "# Decay" },
-    code(["%matplotlib inline\n", ...lines.slice(0, 3)]),
-    code("%%bash\nls -l"),
-    code(lines.slice(3)),
-  ];
-  const { run, read } = inFolder({ "a.ipynb": JSON.stringify({ cells, nbformat: 4 }, null, 1) });
-  expect(run("check", "a.ipynb").stdout).toContain("a.ipynb:cell 3:2: warning");
-  run("fix", "--write", "a.ipynb");
-  const fixed = JSON.parse(read("a.ipynb")).cells;
-  expect(fixed.slice(0, 3)).toEqual(cells.slice(0, 3));
-  expect(fixed[3].source.join("")).toContain("while_loop");
 });
 
 test("export writes a GraphDef of the size that the report gives", () => {

@@ -19,7 +19,7 @@ export interface Input {
 const NOT_THE_USERS = /^(\..*|node_modules|__pycache__|site-packages|venv)$/;
 
 /** "no such file or directory", out of Node's "ENOENT: no such file or directory, open 'x'". */
-export function reasonOf(failure: unknown): string {
+function reasonOf(failure: unknown): string {
   return (failure as Error).message.replace(/^E[A-Z]+: (.*?), \w+( '.*)?$/s, "$1");
 }
 
@@ -43,11 +43,13 @@ function realPathWithin(root: string, path: string): string | undefined {
 
 /**
  * The scripts and notebooks under a folder, in order. A link is followed only to a file within it,
- * since whoever made the folder is not always the one who checks it.
+ * since whoever made the folder is not always the one who checks it. A folder that cannot be listed
+ * stands for itself, and so is reported as an input that cannot be read.
  */
 export function programsIn(folder: string, root = fs.realpathSync(folder)): string[] {
-  return fs
-    .readdirSync(folder, { withFileTypes: true })
+  const entries = attempt(() => fs.readdirSync(folder, { withFileTypes: true }));
+  if (!entries) return [folder];
+  return entries
     .filter((entry) => !NOT_THE_USERS.test(entry.name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {

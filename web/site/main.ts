@@ -49,10 +49,19 @@ function listPrograms(): void {
   if (programs.selectedIndex < 0) programs.value = "";
 }
 
+/** With storage turned off, even to name it throws. That is no draft, and not a damaged one. */
+function hasStorage(): boolean {
+  try {
+    return Boolean(localStorage);
+  } catch {
+    return false;
+  }
+}
+
 async function programAt(fragment: string): Promise<Program> {
   if (isLink(fragment)) return unpackLink(fragment);
   if (fragment) return example(fragment.replace(/^example=/, ""));
-  return loadDraft(localStorage) ?? example(FIRST_EXAMPLE);
+  return (hasStorage() && loadDraft(localStorage)) || example(FIRST_EXAMPLE);
 }
 
 async function openAddress(): Promise<void> {

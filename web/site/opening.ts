@@ -23,12 +23,14 @@ async function read(file: File): Promise<string | Uint8Array> {
   }
 }
 
+/** Only a dotted name's first part can be a sibling: `import tensorflow.mnist` needs no mnist.py. */
 function imports(source: string, file: string): boolean {
-  const modules = Array.from(
-    source.matchAll(/^\s*(?:from\s+(\w+)|import\s+(.*))/gm),
-    (m) => m[1] ?? m[2],
+  const statements = source.matchAll(
+    /^[ \t]*(?:from[ \t]+(\S+)[ \t]+import|import[ \t]+([^#;\n]*))/gm,
   );
-  return modules.join(" ").split(/\W+/).includes(file.replace(/\.py$/, ""));
+  return Array.from(statements, ([, from, list]) => from ?? list ?? "")
+    .flatMap((list) => list.split(","))
+    .some((module) => `${module.match(/\p{IDC}+/u)}.py` === file);
 }
 
 /** The program is the script that nothing imports: neither the others, nor the one that is open. */

@@ -13,8 +13,8 @@ export interface Example {
 
 /** Whether the calls are still of something that `source` defines. */
 export function concerns(calls: string, source: string): boolean {
-  const defined = source.matchAll(/\b(?:def|class)\s+(\w+)|^\s*(\w+)\s*=/gm);
-  const names = new Set(calls.match(/\w+/g));
+  const defined = source.matchAll(/\b(?:def|class)\s+(\p{IDC}+)|^[ \t]*(\p{IDC}+)\s*=/gmu);
+  const names = new Set(calls.match(/\p{IDC}+/gu));
   return [...defined].some((match) => names.has(match[1] ?? match[2] ?? ""));
 }
 
