@@ -1,7 +1,7 @@
 // `npm run bench [-- PART...]`: measures the build, and prints the manual's tables.
 import { cpus } from "node:os";
 import { buildProduct } from "./lib/builds.js";
-import { SetupError, script, step } from "./lib/shell.js";
+import { requireKnown, script, step } from "./lib/shell.js";
 
 // Each is imported when it is due, since some need packages that the build installs.
 /** @type {Record<string, () => Promise<void>>} */
@@ -16,9 +16,7 @@ const PARTS = {
 
 await script(async () => {
   const named = process.argv.slice(2);
-  const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
-  if (unknown)
-    throw new SetupError(`No part is called ${unknown}. Try ${Object.keys(PARTS).join(", ")}.`);
+  requireKnown(named, PARTS, "part");
   await buildProduct();
   console.log(`\n${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
   for (const [name, part] of Object.entries(PARTS)) {

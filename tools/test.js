@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { buildNative, buildProduct } from "./lib/builds.js";
 import { findChromium } from "./lib/chromium.js";
 import { runPackage } from "./lib/packages.js";
-import { run, SetupError, script, step } from "./lib/shell.js";
+import { requireKnown, run, script, step } from "./lib/shell.js";
 import { tensorflowPython } from "./lib/tensorflow.js";
 
 /** @type {Record<string, (toolchain: import("./lib/toolchain.js").Toolchain) => unknown>} */
@@ -31,10 +31,7 @@ const USUAL_SUITES = ["native", "node", "browser"];
 
 await script(async () => {
   const named = process.argv.slice(2);
-  const unknown = named.find((name) => !Object.hasOwn(SUITES, name));
-  if (unknown) {
-    throw new SetupError(`No suite is called ${unknown}. Try ${Object.keys(SUITES).join(", ")}.`);
-  }
+  requireKnown(named, SUITES, "suite");
   const toolchain = await buildProduct();
   for (const [name, suite] of Object.entries(SUITES)) {
     if ((named.length > 0 ? named : USUAL_SUITES).includes(name)) {

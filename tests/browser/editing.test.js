@@ -1,9 +1,9 @@
+// Getting a program into the playground, and working on it.
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";
 import { usePlayground } from "./harness.js";
 
 const open = usePlayground();
-const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 test("a first visit opens on an example that has run", async () => {
   const playground = await open({ draft: null });
@@ -30,18 +30,35 @@ test("completion offers the supported API", async () => {
 
 test("a script opens with its module and data, and the draft is kept", async () => {
   const playground = await open({ draft: "mine = 1\n" });
-  const files = [
-    file("loader.py", "def load():\n    return open('data.csv').read()\n"),
-    file("train.py", "import loader\nprint(loader.load())\n"),
-    file("data.csv", "1,2"),
-  ];
-  const report = await playground.reportAfter(() =>
-    playground.page.locator("#picker").setInputFiles(files),
-  );
+  const report = await playground.pick({
+    "loader.py": "def load():\n    return open('data.csv').read()\n",
+    "train.py": "import loader\nprint(loader.load())\n",
+    "data.csv": "1,2",
+  });
   expect(report.stdout).toBe("1,2\n");
   await playground.page.waitForURL(/#v1=/);
   await playground.reportAfter(() => playground.page.goBack());
   expect(await playground.source).toBe("mine = 1\n");
+});
+
+test("a script is not taken for a module because its name is somewhere in an import", async () => {
+  const playground = await open();
+  const source = "import os.path  # path\nimport 模型 as model, sys\nprint(model.size)\n";
+  for (const name of ["path.py", "model.py"])
+    expect((await playground.pick({ "模型.py": "size = 3", [name]: source })).stdout).toBe("3\n");
+});
+
+test("with storage turned off, the example opens, and edits are kept in the address", async () => {
+  const refuse = () =>
+    Object.defineProperty(globalThis, "localStorage", {
+      get() {
+        throw new DOMException("Access is denied.", "SecurityError");
+      },
+    });
+  const playground = await open({ init: refuse });
+  expect(await playground.source).toContain("a = a * b");
+  await playground.paste("mine = 1");
+  await playground.page.waitForURL(/#v1=/);
 });
 
 test("a notebook can be dropped on the page", async () => {

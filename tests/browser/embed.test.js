@@ -1,3 +1,4 @@
+// The embed in other people's pages.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";
@@ -75,7 +76,7 @@ test("from another origin and under the manual's policy, it runs, draws, fixes a
   await page.locator("canvas").first().waitFor();
   await page.keyboard.press("ArrowRight");
   await page.getByRole("button", { name: /^× 594/ }).waitFor();
-  await Promise.all([page.waitForEvent("download"), tab.button("Download SVG").click()]);
+  await tab.downloaded("Download SVG");
   expect([loaded("chart"), loaded("graphs")]).toEqual([true, true]);
 
   await page.getByRole("tab", { name: "Findings" }).click();

@@ -2,6 +2,7 @@
 // build of Firefox, so Puppeteer drives this one, over WebDriver BiDi.
 import puppeteer from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
+import { storedDraft } from "../../tools/lib/playground.js";
 import { which } from "../../tools/lib/shell.js";
 import { CHAIN } from "../node/helpers.js";
 import { servePages, serveSite } from "./hosting.js";
@@ -31,8 +32,8 @@ test("in Firefox, a loop is blamed, drawn and fixed, and an embed runs", async (
 
   await page.goto(`${site.url}manual/playground.html`);
   expect(await page.evaluate(() => "gpu" in navigator)).toBe(false);
-  const draft = JSON.stringify({ version: 1, source: CHAIN, backend: "webgpu" });
-  await page.evaluate((text) => localStorage.setItem("graphloop.draft", text), draft);
+  const draft = storedDraft({ source: CHAIN, backend: "webgpu" });
+  await page.evaluate(({ name, value }) => localStorage.setItem(name, value), draft);
   await page.goto(site.url);
   await shown("[data-phase=done]").toContain("on WebAssembly SIMD");
   await shown(".note").toContain("WebGPU");

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+// The graph view, the timeline and the downloads.
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";
 import { usePlayground } from "./harness.js";
@@ -60,6 +60,16 @@ test("search opens the way to a node, and shows its details", async () => {
   expect(details.slice(0, 4)).toEqual(["layer/y", "float32[?,2]", "layer/mul:0", "4"]);
 });
 
+test("search finds the fold that holds a node of a turn that is left out", async () => {
+  const { page } = await open({ draft: CHAIN });
+  await page.getByLabel("Find a node").fill("mul_300");
+  await page.keyboard.press("Enter");
+  await expect
+    .poll(() => labelsOf(page.locator(".box.selected")))
+    .toEqual(["592 more turns, 592 nodes"]);
+  expect(await page.locator("graphloop-graph form output").innerText()).toBe("1 of 1, folded");
+});
+
 test("a line lights its nodes, and a node its line", async () => {
   const { page } = await open({ draft: MODEL });
   await page.locator(".cm-line", { hasText: "unused" }).hover();
@@ -99,22 +109,15 @@ test("the source, the GraphDef and the picture can be downloaded", async () => {
   const playground = await open({ draft: MODEL });
   const { page } = playground;
   const report = await playground.reportAfter(() => playground.button("Run").click());
-  const downloaded = async (name) => {
-    const [file] = await Promise.all([
-      page.waitForEvent("download"),
-      playground.button(name).click(),
-    ]);
-    return readFileSync(await file.path());
-  };
-  expect(String(await downloaded("Download"))).toBe(MODEL);
-  expect(await downloaded("Download GraphDef")).toHaveLength(report.graphs[0].bytes);
+  expect(String(await playground.downloaded("Download"))).toBe(MODEL);
+  expect(await playground.downloaded("Download GraphDef")).toHaveLength(report.graphs[0].bytes);
   const texts = await page.evaluate(
     (svg) =>
       Array.from(
         new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("text"),
         (t) => t.textContent,
       ),
-    String(await downloaded("Download SVG")),
+    String(await playground.downloaded("Download SVG")),
   );
   expect(texts).toEqual(expect.arrayContaining(["x", "Placeholder", "layer"]));
 });

@@ -1,16 +1,9 @@
 // Serves the built site with `graphloop play`, and opens it in headless Chromium.
+import { readFileSync } from "node:fs";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { startPlayground } from "../../tools/lib/playground.js";
-
-const FLAGS = [
-  "--enable-unsafe-webgpu",
-  "--disable-quic",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
+import { launchChromium } from "../../tools/lib/chromium.js";
+import { startPlayground, storedDraft } from "../../tools/lib/playground.js";
 
 /** The playground, as a user handles it. */
 class PlaygroundPage {
@@ -53,6 +46,25 @@ class PlaygroundPage {
     return this.reportAfter(() => this.button("Run").click());
   }
 
+  /** Opens files, given as their text by name, and gives the report of the run that follows. */
+  pick(texts) {
+    const files = Object.entries(texts).map(([name, text]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(text),
+    }));
+    return this.reportAfter(() => this.page.locator("#picker").setInputFiles(files));
+  }
+
+  /** Presses a button that downloads, and gives the file's bytes. */
+  async downloaded(name) {
+    const [file] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.button(name).click(),
+    ]);
+    return readFileSync(await file.path());
+  }
+
   /** Presses one of the Share dialog's buttons, and gives what is then on the clipboard. */
   async copied(field) {
     const button = this.page.locator(`[data-copies=${field}]`);
@@ -89,10 +101,7 @@ export function usePlayground() {
 
   beforeAll(async () => {
     server = await startPlayground();
-    browser = await chromium.launch({
-      executablePath: process.env.GRAPHLOOP_CHROMIUM,
-      args: FLAGS,
-    });
+    browser = await launchChromium(["--enable-unsafe-webgpu"]);
   });
 
   afterAll(async () => {
@@ -108,12 +117,10 @@ export function usePlayground() {
     const home = server.url;
     const { url = home, draft = url === home ? "" : null, path = "", ...rest } = request;
     const { wait = true, hosts = [], init, ...options } = rest;
-    const stored = {
-      name: "graphloop.draft",
-      value: JSON.stringify({ version: 1, source: draft }),
-    };
     const { origin } = new URL(url);
-    const origins = [{ origin, localStorage: draft === null ? [] : [stored] }];
+    const origins = [
+      { origin, localStorage: draft === null ? [] : [storedDraft({ source: draft })] },
+    ];
     const context = await browser.newContext({
       permissions: ["clipboard-read", "clipboard-write"],
       storageState: { cookies: [], origins },

@@ -1,3 +1,4 @@
+// Every lesson's start and solution, and what a lesson's page keeps.
 import { expect, test } from "vitest";
 import { readLessons } from "../../tools/lib/lessons.js";
 import { seriousViolations, usePlayground } from "./harness.js";

@@ -1,3 +1,4 @@
+// The playground's main job: watch a loop grow, stop it, fix it, and see why a program failed.
 import { expect, test } from "vitest";
 import { usePlayground } from "./harness.js";
 
@@ -86,6 +87,29 @@ while True:
   const report = await playground.reportAfter(() => playground.button("Stop").click());
   expect(report.ending).toBe("stopped");
   expect(report.findings[0].lines[0]).toBe(5);
+  expect((await playground.run("print(6 * 7)")).stdout).toBe("42\n");
+});
+
+test("inside one huge op, Stop is acknowledged at once, and then the worker is replaced", async () => {
+  const playground = await open();
+  await playground.paste(`import time
+import numpy as np
+a = np.ones((6000, 6000), "float32")
+print("ready")
+started = time.time()
+while time.time() < started + 0.05: pass  # The output reaches the page meanwhile.
+a @ a @ a @ a
+`);
+  await playground.page.locator("[data-stream=stdout]").waitFor();
+  await playground.page.waitForTimeout(1000);
+  const said = await playground.button("Stop").evaluate(async (button) => {
+    button.click();
+    await new Promise(requestAnimationFrame);
+    return button.getRootNode().querySelector(".status").textContent;
+  });
+  expect(said).toBe("Stopping…");
+  await playground.idle();
+  expect(await playground.status.innerText()).toContain("one long operation");
   expect((await playground.run("print(6 * 7)")).stdout).toBe("42\n");
 });
 

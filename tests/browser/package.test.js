@@ -1,14 +1,13 @@
 // The tarball that `npm pack` makes, installed in an empty folder and used as a user would use it.
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { chromium } from "playwright-core";
 import * as vite from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { launchChromium } from "../../tools/lib/chromium.js";
 import { startPlayground } from "../../tools/lib/playground.js";
+import { servePages } from "./hosting.js";
 
 const PROGRAM = "print(tf.Session().run(tf.constant(6) * 7))";
 const USE = `import { createGraph, exportGraph } from "graphloop";
@@ -61,7 +60,7 @@ beforeAll(async () => {
   const packing = ["pack", "--ignore-scripts", "--json", "--pack-destination", folder];
   [tarball] = JSON.parse(execFileSync("npm", packing, { encoding: "utf8" }));
   inFolder("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball.filename]);
-  browser = await chromium.launch({ executablePath: process.env.GRAPHLOOP_CHROMIUM });
+  browser = await launchChromium();
 });
 
 afterAll(async () => {
@@ -113,9 +112,6 @@ test("the embed works from a second origin, served from the installed package", 
 <script>window.ran = new Promise((resolve) => addEventListener("graphloop-run", resolve))</script>
 <script type="module" src="${url}embed.js"></script>
 <graphloop-playground autorun><pre>${PROGRAM}</pre></graphloop-playground>`;
-  const docs = createServer((_, response) => response.end(html)).listen(0, "127.0.0.1");
-  onTestFinished(() => docs.close());
-  await once(docs, "listening");
-  const page = await open(`http://127.0.0.1:${docs.address().port}/`);
+  const page = await open((await servePages({ "/index.html": html })).origin);
   expect(await page.evaluate(async () => (await window.ran).detail.stdout)).toBe("42\n");
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+// What people paste that is no whole program, and what a stranger's program cannot do to the page.
 import { expect, test } from "vitest";
 import { usePlayground } from "./harness.js";
 
@@ -29,6 +29,14 @@ test("a function that nothing calls is traced with calls that can be edited, and
   await playground.reportAfter(() => calls.fill("power(tf.ones([2]), 3)"));
   expect((await playground.run("print('another')")).error).toBe(null);
   expect(await calls.count()).toBe(0);
+});
+
+test("written calls outlast an edit, whatever script the function's name is in", async () => {
+  const source = "@tf.function\ndef 倍(x):\n    return x * 2\n";
+  const playground = await open({ draft: source });
+  const calls = playground.page.getByLabel("Nothing calls this function");
+  await playground.reportAfter(() => calls.fill("倍(1.0)"));
+  expect((await playground.run(source.replace("2", "3"))).example).toBe("倍(1.0)");
 });
 
 test("a pasted traceback is answered with the rule that explains it", async () => {
@@ -98,10 +106,7 @@ test("a program's text stays text, in the page and in SVG", async () => {
 tf.ones([2]) + 1
 print("${markup}")
 raise ValueError("${markup}")`;
-  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-  await playground.reportAfter(() =>
-    page.locator("#picker").setInputFiles([file("a.py", source), file("<img src=x>.csv", "1")]),
-  );
+  await playground.pick({ "a.py": source, "<img src=x>.csv": "1" });
   expect(await page.locator("[data-stream=stdout]").innerText()).toContain(markup);
   expect(await page.locator("section.error").innerText()).toContain(`ValueError: ${markup}`);
   expect(await page.locator("#files").innerText()).toContain("<img src=x>.csv");
@@ -115,11 +120,7 @@ raise ValueError("${markup}")`;
     };
   }, "</text><img/>&");
   await page.locator(".box", { hasText: "</text><img/>&" }).first().waitFor();
-  const [saved] = await Promise.all([
-    page.waitForEvent("download"),
-    playground.button("Download SVG").click(),
-  ]);
-  const svg = readFileSync(await saved.path(), "utf8");
+  const svg = String(await playground.downloaded("Download SVG"));
   expect(svg).toContain("&lt;/text&gt;&lt;img/&gt;&amp;");
   expect(svg).not.toContain("<img");
   expect(await page.locator("main img, #files img").count()).toBe(0);

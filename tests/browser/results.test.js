@@ -1,3 +1,4 @@
+// What a run shows: its fixes, gutter, charts and selectors.
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";
 import { usePlayground } from "./harness.js";

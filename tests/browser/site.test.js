@@ -1,3 +1,4 @@
+// The site as a whole: its paths, themes, accessibility and narrow screens.
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";

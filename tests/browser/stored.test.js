@@ -1,3 +1,4 @@
+// Share links and drafts, in the page.
 import { expect, test } from "vitest";
 import { packLink } from "../../web/ui/link.ts";
 import { usePlayground } from "./harness.js";

@@ -1,3 +1,4 @@
+// The WebGPU backend in the page, on the browser's software adapter, against the CPU.
 import { expect, test } from "vitest";
 import { expectSameNumbers, LOOPS } from "../programs/gpu-loops.js";
 import {

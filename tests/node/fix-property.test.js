@@ -1,9 +1,8 @@
 // Generates loops from a seed, fixes them, and compares what the two programs print. The comparison
 // here is on inputs that verification never saw.
 import { expect, test } from "vitest";
-import { builtEngine } from "../../tools/lib/engine.js";
+import { fix, run } from "../../dist/index.js";
 
-const { fix, run } = await builtEngine();
 const INPUT = "[0.5, -1.5]";
 const RANGES = ["range(24)", "range(3, 30)", "range(1, 70, 3)", "reversed(range(25))"];
 const NUMBERS = ["0.3", "(k % 3)", "rates[k]", "(k / 50)", "(0.9 ** k)"];

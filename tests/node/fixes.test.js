@@ -4,9 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { diffArrays } from "diff";
 import { expect, test } from "vitest";
-import { builtEngine } from "../../tools/lib/engine.js";
+import { applyEdits, check, fix, rules } from "../../dist/index.js";
 
-const { check, fix, rules } = await builtEngine();
 const FOLDER = "tests/fixes";
 const filesEnding = (ending) => readdirSync(FOLDER).filter((name) => name.endsWith(ending));
 const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
@@ -22,10 +21,7 @@ function wholeDiff(before, after) {
 }
 
 function describeFix({ id, status, title, checks, reason, edits }, source) {
-  const fixed = edits.reduceRight(
-    (text, edit) => text.slice(0, edit.from) + edit.text + text.slice(edit.to),
-    source,
-  );
+  const fixed = applyEdits(source, edits);
   const evidence = status === "verified" ? checks.map(({ name }) => name).join("; ") : reason;
   return `\n@@ ${id}, ${status}: ${title}\n@@ ${evidence}\n${wholeDiff(source, fixed)}\n`;
 }

@@ -1,10 +1,11 @@
+// What the tests share: a program that grows, scratch folders, and the command line.
 import { execFile, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 
-export const CLI = resolve("dist/cli.js");
+const CLI = resolve("dist/cli.js");
 
 /** The README, and then the manual. */
 export const PAGES = [

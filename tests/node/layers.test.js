@@ -1,3 +1,4 @@
+// Holds the C++ to the layers of docs/architecture.md.
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 

@@ -1,3 +1,4 @@
+// The manual and the lessons are current, and their links lead somewhere.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";

@@ -1,9 +1,8 @@
 // What gets pasted: a tf.function that nothing calls, a traceback, and a loop that would never end.
 import { describe, expect, test } from "vitest";
-import { builtEngine } from "../../tools/lib/engine.js";
+import { check, fix, run } from "../../dist/index.js";
 import { CHAIN, graphloop } from "./helpers.js";
 
-const { check, fix, run } = await builtEngine();
 const summary = ({ findings }) =>
   findings.map((one) => `${one.severity} ${one.rule} ${one.lines[0]}`);
 

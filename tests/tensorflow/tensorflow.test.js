@@ -5,14 +5,12 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { exportGraph, run } from "../../dist/index.js";
+import { LIBRARY_BUILT } from "../conformance/library-built.mjs";
 import { ALL_PASSED, conformance, scratchFolder } from "../node/helpers.js";
 import { randomProgram } from "../programs/random-programs.js";
 
 const PYTHON = process.env.GRAPHLOOP_TENSORFLOW;
 const RANDOM_PROGRAMS = 300;
-/** As in check.mjs: TensorFlow's own libraries build these, and ours may differ a little. */
-const LIBRARY_BUILT =
-  /tf\.gradients|GradientTape|Optimizer|Saver|tf\.data|MonitoredTrainingSession/;
 
 const python = (...args) => promisify(execFile)(PYTHON, ["-B", ...args], { maxBuffer: 2 ** 28 });
 const linesAfter = (label, text) =>

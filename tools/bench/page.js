@@ -1,7 +1,6 @@
 // How the page feels with a million nodes: its longest freeze, and how soon Stop is answered.
-import { chromium } from "playwright-core";
-import { findChromium } from "../lib/chromium.js";
-import { startPlayground } from "../lib/playground.js";
+import { launchChromium } from "../lib/chromium.js";
+import { startPlayground, storedDraft } from "../lib/playground.js";
 import { median, printTable } from "./measure.js";
 
 /** @typedef {import("../../web/ui/workbench.ts").Workbench} Workbench */
@@ -79,18 +78,16 @@ async function round(tab) {
 
 /** @returns {Promise<void>} */
 export async function page() {
-  const browser = await chromium.launch({
-    executablePath: await findChromium(),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
-  });
+  const browser = await launchChromium();
   const { url, stop } = await startPlayground();
   try {
     const tab = await browser.newPage();
     // An empty draft, so that the first round pays for all that the page draws for the first time.
-    await tab.addInitScript(() =>
-      localStorage.setItem("graphloop.draft", '{"version":1,"source":""}'),
+    await tab.addInitScript(
+      ({ name, value }) => localStorage.setItem(name, value),
+      storedDraft({ source: "" }),
     );
-    await tab.goto(`${url}`);
+    await tab.goto(url);
     await tab.locator('[data-phase="done"]').waitFor();
     /** @type {number[][]} */
     const rounds = [];

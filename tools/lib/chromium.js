@@ -1,10 +1,16 @@
-// Finds a Chromium for the browser tests, or installs Playwright's.
+// Finds a Chromium for the browser tests and the benchmark, or installs Playwright's, and starts it.
 import { existsSync } from "node:fs";
 import { runPackage } from "./packages.js";
 import { SetupError, which } from "./shell.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+const QUIET = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-quic",
+  "--disable-sync",
+];
 
 /** @returns {Promise<string>} the path of the browser */
 export async function findChromium() {
@@ -27,4 +33,14 @@ export async function findChromium() {
         "or set GRAPHLOOP_CHROMIUM to the path of a Chromium or Chrome.",
     );
   }
+}
+
+/**
+ * Starts a headless Chromium that asks nothing of the network on its own account.
+ * @param {string[]} [flags]
+ * @returns {Promise<import("playwright-core").Browser>}
+ */
+export async function launchChromium(flags = []) {
+  const { chromium } = await import("playwright-core");
+  return chromium.launch({ executablePath: await findChromium(), args: [...QUIET, ...flags] });
 }

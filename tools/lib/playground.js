@@ -1,4 +1,4 @@
-// Serves the built playground for a test or a benchmark.
+// Serves the built playground for a test or a benchmark, and gives it a draft to open on.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
@@ -17,4 +17,14 @@ export async function startPlayground(cli = join(ROOT, "dist", "cli.js")) {
   const url = String(said).match(/http:\S+/)?.[0];
   if (!url) throw new Error(`graphloop play did not start: ${said}`);
   return { url, stop: () => void server.kill() };
+}
+
+/**
+ * The item of `localStorage` that holds a draft. Its format is a released one, which every later
+ * playground must open.
+ * @param {{ source: string, backend?: string }} program
+ * @returns {{ name: string, value: string }}
+ */
+export function storedDraft(program) {
+  return { name: "graphloop.draft", value: JSON.stringify({ version: 1, ...program }) };
 }

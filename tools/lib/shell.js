@@ -11,6 +11,19 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export class SetupError extends Error {}
 
 /**
+ * Throws unless each of the names that a script was given is a key of `known`.
+ * @param {string[]} names
+ * @param {object} known
+ * @param {string} noun what the keys are, for the message
+ * @returns {void}
+ */
+export function requireKnown(names, known, noun) {
+  const unknown = names.find((name) => !Object.hasOwn(known, name));
+  if (unknown === undefined) return;
+  throw new SetupError(`No ${noun} is called ${unknown}. Try ${Object.keys(known).join(", ")}.`);
+}
+
+/**
  * The path of a program on PATH.
  * @param {string} name
  * @returns {string | undefined}

@@ -13,7 +13,7 @@ import {
   rules,
   run,
 } from "../engine/index.ts";
-import { totalNodes, traceback, warningsOf } from "../engine/summary.ts";
+import { isSyntaxError, totalNodes, traceback, warningsOf } from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
 import { githubText, sarifText } from "./annotations.ts";
 import { CliError, choice, type Invocation, wholeNumber } from "./arguments.ts";
@@ -28,8 +28,7 @@ const paintOut = painterFor(process.stdout);
 const paintErr = painterFor(process.stderr);
 
 const wasCutShort = ({ ending }: Report): boolean => ending === "limit" || ending === "stopped";
-const isUnreadable = ({ error }: Report): boolean =>
-  /^(Syntax|Indentation|Tab)Error$/.test(error?.type ?? "");
+const isUnreadable = ({ error }: Report): boolean => isSyntaxError(error?.type);
 
 function runStatus(report: Report): ExitStatus {
   if (wasCutShort(report)) return 2;

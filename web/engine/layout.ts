@@ -1,6 +1,7 @@
 // Places the boxes of a picture. Each open box is laid out on its own and then stands as one
 // rectangle in its parent, so the cost follows what is on show.
 import dagre from "@dagrejs/dagre";
+import { ROOT } from "./boxes.ts";
 import type { Box } from "./picture.ts";
 import { formatCount, plural } from "./units.ts";
 
@@ -19,7 +20,8 @@ export interface Placed extends Point {
   subtitle: string;
   /** Empty while the box is closed. */
   children: Placed[];
-  edges: { points: Point[] /** The later of the two boxes' first nodes. */; born: number }[];
+  /** `born` is the later of the two boxes' first nodes. */
+  edges: { points: Point[]; born: number }[];
 }
 
 type Edges = NonNullable<Box["edges"]>;
@@ -100,7 +102,7 @@ function place(box: Box, path: string, open: ReadonlySet<string>, graphEdges: Ed
   return placed;
 }
 
-/** `open` holds the paths of the open boxes. The picture itself is "0". */
+/** `open` holds the paths of the open boxes. */
 export function layOut(picture: Box, open: ReadonlySet<string>): Placed {
-  return place(picture, "0", open, []);
+  return place(picture, ROOT, open, []);
 }

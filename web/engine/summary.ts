@@ -16,9 +16,12 @@ export function placeOf({ file, line, cell, cellLine }: Location): string {
   return cell === undefined ? `${file}:${line}` : `${file}:cell ${cell}:${cellLine}`;
 }
 
+export const isSyntaxError = (type: string | undefined): boolean =>
+  /^(Syntax|Indentation|Tab)Error$/.test(type ?? "");
+
 /** The error as Python prints it. A frame that recursion repeats is shown three times. */
 export function traceback({ type, message, frames }: ProgramError): string {
-  const isSyntax = /^(Syntax|Indentation|Tab)Error$/.test(type);
+  const isSyntax = isSyntaxError(type);
   const lines = frames.length > 0 && !isSyntax ? ["Traceback (most recent call last):"] : [];
   let repeats = 0;
   frames.forEach((frame, index) => {
