@@ -67,7 +67,7 @@ test("search finds the fold that holds a node of a turn that is left out", async
   await expect
     .poll(() => labelsOf(page.locator(".box.selected")))
     .toEqual(["592 more turns, 592 nodes"]);
-  expect(await page.locator("graphloop-graph form output").innerText()).toBe("1 of 1, folded");
+  expect(await page.locator("graphloop-graph output").innerText()).toBe("1 of 1, folded");
 });
 
 test("a line lights its nodes, and a node its line", async () => {

@@ -57,6 +57,9 @@ test.each([
       expect(await seriousViolations(page)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     };
+    await page.getByLabel("Find a node").fill("nowhere");
+    await page.keyboard.press("Enter");
+    await page.getByText("Not among the boxes").waitFor();
     await audit();
     await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
     await audit();

@@ -105,7 +105,6 @@ export class GraphView extends LitElement {
       <form @submit=${this.#findNext}>
         <slot name="before"></slot>
         <input type="search" aria-label="Find a node" placeholder="Find a node" @input=${this.#forgetMatches} />
-        <output>${this.#matchText()}</output>
         <slot name="after"></slot>
       </form>
       <div class="frame" @click=${this.#press} @keydown=${this.#press} @focusin=${this.#followFocus}
@@ -119,6 +118,7 @@ export class GraphView extends LitElement {
           </g>
         </svg>
       </div>
+      <output>${this.#matchText()}</output>
       <div class="zoom">
         <button aria-label="Zoom in" @click=${zoom(1.25)}>+</button>
         <button aria-label="Zoom out" @click=${zoom(0.8)}>−</button>
