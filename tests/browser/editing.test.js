@@ -48,6 +48,13 @@ test("a script is not taken for a module because its name is somewhere in an imp
     expect((await playground.pick({ "模型.py": "size = 3", [name]: source })).stdout).toBe("3\n");
 });
 
+test("a Latin-1 script is downloaded as UTF-8, and says so", async () => {
+  const playground = await open();
+  const source = "#!/bin/python\n# coding: latin-1\nprint('é')\n";
+  expect((await playground.pick({ "a.py": Buffer.from(source, "latin1") })).stdout).toBe("é\n");
+  expect(String(await playground.downloaded("Download"))).toBe(source.replace("latin-1", "utf-8"));
+});
+
 test("with storage turned off, the example opens, and edits are kept in the address", async () => {
   const refuse = () =>
     Object.defineProperty(globalThis, "localStorage", {

@@ -46,7 +46,7 @@ class PlaygroundPage {
     return this.reportAfter(() => this.button("Run").click());
   }
 
-  /** Opens files, given as their text by name, and gives the report of the run that follows. */
+  /** Opens files, given as their text or bytes by name, and gives the report of the run that follows. */
   pick(texts) {
     const files = Object.entries(texts).map(([name, text]) => ({
       name,

@@ -27,10 +27,19 @@ const SPELLINGS: [RegExp, string][] = [
   [/^mac-?roman$/, "macintosh"],
 ];
 
-/** The encoding named by a `# coding:` comment in the first two lines, as browsers spell it. */
+/** What leads up to the name in a `# coding:` comment in the first two lines, and the name. */
+const CODING = /^((?:.*(?:\r\n?|\n))??[ \t\f]*#.*?coding[:=][ \t]*)([-\w.]+)/;
+
+/** The text, with any coding line saying UTF-8, for a file that is to be written as that. */
+export function declaringUtf8(text: string): string {
+  return text.replace(CODING, (line, lead, name) =>
+    /^utf-?8$/i.test(name) ? line : `${lead}utf-8`,
+  );
+}
+
+/** The encoding named by the coding line, as browsers spell it. */
 function declaredEncoding(bytes: Uint8Array): string | undefined {
-  const head = String.fromCharCode(...bytes.subarray(0, 512)).split(/\r\n?|\n/, 2);
-  const name = head.map((line) => line.match(/^\s*#.*?coding[:=]\s*([-\w.]+)/)?.[1]).find(Boolean);
+  const name = String.fromCharCode(...bytes.subarray(0, 512)).match(CODING)?.[2];
   const dashed = name?.toLowerCase().replaceAll("_", "-");
   const [pattern = "", spelling = ""] = SPELLINGS.find(([is]) => is.test(dashed ?? "")) ?? [];
   return dashed?.replace(pattern, spelling);

@@ -43,6 +43,8 @@ const RULES: Record<string, Rule> = {
   maxNodes: WHOLE,
   graph: WHOLE,
   onProgress: ofType("function"),
+  onFindings: ofType("function"),
+  onPicture: ofType("function"),
   signal: ["an AbortSignal", (value) => isObject(value) && "aborted" in value],
 };
 

@@ -1,5 +1,6 @@
 // The playground's page. The address says what is open: with no fragment, the draft; otherwise an
 // example or a shared program. Edits to those go into the address, so the draft is never overwritten.
+import { declaringUtf8 } from "../engine/encoding.ts";
 import { download } from "../ui/download.ts";
 import { fitsInLink, isLink, type Program, packLink, unpackLink } from "../ui/link.ts";
 import "../ui/workbench.ts";
@@ -126,7 +127,9 @@ async function open(chosen: FileList | null | undefined): Promise<void> {
 
 playground.addEventListener("edit", keepEdit);
 find("#open").addEventListener("click", () => picker.click());
-find("#save").addEventListener("click", () => download("program.py", playground.source));
+find("#save").addEventListener("click", () =>
+  download("program.py", declaringUtf8(playground.source)),
+);
 picker.addEventListener("change", async () => {
   await open(picker.files);
   picker.value = "";
