@@ -1,7 +1,6 @@
 #include "advice/analysis.h"
 
 #include <algorithm>
-#include <deque>
 #include <optional>
 
 #include "advice/examples.h"
@@ -32,13 +31,8 @@ struct Study {
 };
 
 std::string why_inconclusive(const modules::Program& program) {
-  if (const std::optional<modules::ProgramError>& error = program.error();
-      error && program.ending() == modules::Ending::kFailed) {
-    const std::string line =
-        error->frames.empty() ? "" : cat(" on line ", error->frames.back().location.line);
-    return cat("the program stopped with ", error->type, line,
-               ", and what follows was not checked");
-  }
+  if (program.error() && program.ending() == modules::Ending::kFailed)
+    return "the program " + describe_stop(*program.error());
   const auto& sources = program.vm().sources();
   if (!sources.empty() && sources[0]->root != nullptr && body_of(*sources[0]->root).size() == 0)
     return "there is no code to check";
@@ -88,7 +82,7 @@ struct Analysis::State {
   std::vector<Finding> findings;
   std::string inconclusive;
   std::vector<std::string> assumptions;
-  std::deque<std::pair<size_t, size_t>> queue;
+  std::vector<std::pair<size_t, size_t>> queue;  ///< Of fixes to verify, by finding and fix.
   std::optional<Verification> verification;
 };
 
@@ -171,7 +165,7 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
 }
 
 Status Analysis::State::verify_queued(Deadline deadline) {
-  for (; !queue.empty(); queue.pop_front(), ++progress.fixes_done) {
+  for (; !queue.empty(); queue.erase(queue.begin()), ++progress.fixes_done) {
     const auto [finding, fix] = queue.front();
     if (sketch) {
       findings[finding].fixes[fix].reason = "the program cannot run here, and was only sketched";
@@ -250,8 +244,7 @@ void Analysis::verify(size_t finding, size_t fix) {
   State& state = *state_;
   const Fix& chosen = state.findings.at(finding).fixes.at(fix);
   const std::pair request(finding, fix);
-  if (chosen.verdict != Verdict::kUnverified ||
-      std::find(state.queue.begin(), state.queue.end(), request) != state.queue.end()) {
+  if (chosen.verdict != Verdict::kUnverified || contains(state.queue, request)) {
     return;
   }
   state.queue.push_back(request);

@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "advice/finding.h"
+#include "advice/outcome.h"
 #include "base/deadline.h"
 #include "modules/program.h"
 
@@ -38,9 +39,6 @@ struct AnalysisOptions {
   /// Whether to note the values that the run fetches, without which no fix can be verified.
   bool notes_values = true;
 };
-
-/// An estimate of what TensorFlow's process would hold for all of the program's graphs. Cheap.
-int64_t process_bytes(const modules::Program& program);
 
 class Analysis {
  public:

@@ -16,10 +16,10 @@ constexpr int64_t kSearchNodes = 50'000;
 constexpr char kAnswerMark = '\x1e';
 
 bool is_mentioned(const Node& root, const Node& definition) {
-  return !find_all(root, [&](const Node& node) {
-            return (node.is(NodeKind::kName) || node.is(NodeKind::kAttribute)) &&
-                   node.text == definition.text && !within(node, definition);
-          }).empty();
+  return has_any(root, [&](const Node& node) {
+    return (node.is(NodeKind::kName) || node.is(NodeKind::kAttribute)) &&
+           node.text == definition.text && !within(node, definition);
+  });
 }
 
 bool is_tf_function(const Node& definition) {

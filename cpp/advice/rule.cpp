@@ -11,11 +11,8 @@ namespace {
 
 template <class Ranked>
 std::vector<const Ranked*> by_rank(std::span<const Ranked* const> all) {
-  std::vector<const Ranked*> sorted;
-  for (const Ranked* next : all) {
-    const auto is_later = [&](const Ranked* other) { return other->rank > next->rank; };
-    sorted.insert(std::find_if(sorted.begin(), sorted.end(), is_later), next);
-  }
+  std::vector<const Ranked*> sorted(all.begin(), all.end());
+  sort_by(sorted, [](const Ranked* one) { return one->rank; });
   return sorted;
 }
 
@@ -66,6 +63,7 @@ std::optional<Written> write_fix(const Profile& profile, const Fault& fault, con
     Draft draft{profile, fault, *target.node, Patch(*target.file)};
     try {
       kind.write(draft);
+      draft.patch.import_tensorflow_if_needed();
     } catch (const Unfixable& refusal) {
       if (obstacle.empty()) obstacle = refusal.reason;
       continue;
@@ -108,8 +106,7 @@ Diagnosis propose_fixes(const Profile& profile, const Rule& rule, Fault fault) {
 }  // namespace
 
 void Draft::note_random_draws() {
-  if (std::any_of(fault.growth.begin(), fault.growth.end(),
-                  [](const Growth* growth) { return growth->makes_random; })) {
+  if (any_has(fault.growth, &Growth::makes_random)) {
     notes.emplace_back("TensorFlow will draw other random numbers, from the same distributions.");
   }
 }
@@ -146,8 +143,9 @@ std::vector<RulePage> rule_pages() {
   std::vector<RulePage> pages;
   for (const Rule* rule : by_rank(all_rules())) {
     std::string text = cat(rule->text, "\n| fix | what it does |\n|---|---|\n");
-    for (const FixKind* fix : fixes_of(*rule))
-      text += cat("| `", fix->id, "` | ", fix->summary, " |\n");
+    const std::vector<const FixKind*> fixes = fixes_of(*rule);
+    if (fixes.empty()) text += "| none | The finding says what to do by hand. |\n";
+    for (const FixKind* fix : fixes) text += cat("| `", fix->id, "` | ", fix->summary, " |\n");
     pages.push_back({rule->id, rule->summary, std::move(text)});
   }
   return pages;

@@ -1,5 +1,5 @@
-// What a rule is, and what a fix is. A rule finds faults in a profile and names the fixes to try;
-// a fix rewrites the source for one fault, or throws Unfixable.
+// What a rule is, and what a fix is. A rule finds faults in a profile. A fix names the rules that
+// it serves, and rewrites the source for one fault or throws Unfixable.
 #pragma once
 
 #include <span>
@@ -60,6 +60,7 @@ struct Rule {
   int rank;  ///< Its place in the manual.
   std::string_view summary;
   std::string_view text;  ///< Its page of the manual, but for the table of fixes.
+  /// Each finding needs a location, from `measure_growth` or `add_locations` in rules/rules.h.
   std::vector<Fault> (*find)(const Profile& profile);
 };
 

@@ -1,6 +1,7 @@
 #include "advice/symptoms.h"
 
-#include "advice/syntax.h"
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -48,8 +49,7 @@ constexpr Symptom kSymptoms[] = {
      "% of free system memory",
      "op-in-loop graph-per-item large-sum retracing unrolled-loop large-constant",
      "Memory ran out. If that took many steps, the graph is probably growing; if it happened in "
-     "the "
-     "first, the model or the batch is too large.",
+     "the first, the model or the batch is too large.",
      "Print len(tf.get_default_graph().get_operations()) in each step. It must not rise.", false},
 };
 

@@ -2,13 +2,29 @@
 
 namespace graphloop::advice {
 
+Nodes find_all(const Node& root, const NodeTest& test) {
+  Nodes found;
+  python::walk(root, [&](const Node& node) {
+    if (test(node)) found.push_back(&node);
+    return true;
+  });
+  return found;
+}
+
+bool has_any(const Node& root, const NodeTest& test) {
+  return test(root) ||
+         std::any_of(root.children.begin(), root.children.end(),
+                     [&](const Node* child) { return child != nullptr && has_any(*child, test); });
+}
+
 Nodes nodes_of_kind(const Node& root, NodeKind kind) {
   return find_all(root, [&](const Node& node) { return node.is(kind); });
 }
 
 bool has_kind(const Node& root, std::initializer_list<NodeKind> kinds) {
-  return std::any_of(kinds.begin(), kinds.end(),
-                     [&](NodeKind kind) { return !nodes_of_kind(root, kind).empty(); });
+  return has_any(root, [&](const Node& node) {
+    return std::find(kinds.begin(), kinds.end(), node.kind) != kinds.end();
+  });
 }
 
 bool within(const Node& inner, const Node& outer) {
@@ -89,6 +105,12 @@ bool is_number(const Node& node) {
   return node.is(NodeKind::kInt) || node.is(NodeKind::kFloat);
 }
 
+bool is_docstring(const Node& statement) {
+  return statement.is(NodeKind::kExpression) && statement[0].is(NodeKind::kStr);
+}
+
+bool is_print(const Node& node) { return node.is(NodeKind::kCall) && is_name(node[0], "print"); }
+
 bool is_target(const Node& node) {
   const Node& parent = *node.parent;
   switch (parent.kind) {
@@ -109,6 +131,13 @@ bool is_target(const Node& node) {
 }
 
 bool is_read(const Node& node) { return !is_target(node) || node.parent->is(NodeKind::kAugAssign); }
+
+const Node* first_read(const Nodes& uses) {
+  for (const Node* use : uses) {
+    if (is_read(*use)) return use;
+  }
+  return nullptr;
+}
 
 NameSet locals_of(const Node& function) {
   NameSet names = python::names_in(function[1]).assigned;
@@ -147,6 +176,14 @@ Nodes occurrences(const Node& root, std::string_view name) {
   return find_all(root, [&](const Node& node) {
     return is_name(node, name) && inner_binder(node, root) == nullptr;
   });
+}
+
+bool is_callee(const Node& node) {
+  return node.parent->is(NodeKind::kCall) && node.parent->children[0] == &node;
+}
+
+const Node& user_of(const Node& node) {
+  return node.parent->is(NodeKind::kKeyword) ? *node.parent->parent : *node.parent;
 }
 
 std::string_view callee_name(const Node& node) {

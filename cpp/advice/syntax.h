@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "advice/lists.h"
 #include "base/text.h"
 #include "python/object/exception.h"
 #include "python/syntax/names.h"
@@ -22,16 +23,29 @@ using python::Place;
 using python::SourceFile;
 using Nodes = std::vector<const Node*>;
 
+/// Refers to any `bool(const Node&)` for the length of a call, so that a search is compiled once.
+class NodeTest {
+ public:
+  NodeTest(bool (&function)(const Node&)) : function_(function) {}
+  template <class Lambda>
+  NodeTest(const Lambda& lambda)
+      : lambda_(&lambda), call_([](const void* erased, const Node& node) -> bool {
+          return (*static_cast<const Lambda*>(erased))(node);
+        }) {}
+
+  bool operator()(const Node& node) const {
+    return function_ != nullptr ? function_(node) : call_(lambda_, node);
+  }
+
+ private:
+  bool (*function_)(const Node&) = nullptr;
+  const void* lambda_ = nullptr;
+  bool (*call_)(const void*, const Node&) = nullptr;
+};
+
 /// `root` and the nodes below it for which `test` holds, parents first.
-template <class Test>
-Nodes find_all(const Node& root, const Test& test) {
-  Nodes found;
-  python::walk(root, [&](const Node& node) {
-    if (test(node)) found.push_back(&node);
-    return true;
-  });
-  return found;
-}
+Nodes find_all(const Node& root, const NodeTest& test);
+bool has_any(const Node& root, const NodeTest& test);
 Nodes nodes_of_kind(const Node& root, NodeKind kind);
 bool has_kind(const Node& root, std::initializer_list<NodeKind> kinds);
 
@@ -57,11 +71,16 @@ bool is_sequence_display(const Node& node);
 bool is_name(const Node& node, std::string_view name);
 /// A number as written, with or without a sign.
 bool is_number(const Node& node);
+bool is_docstring(const Node& statement);
+/// Whether the node is a call of `print`.
+bool is_print(const Node& node);
 
 /// Whether the node is assigned to: by `=`, `+=`, `for` or `as`, alone or in a tuple.
 bool is_target(const Node& node);
 /// Whether a name is read. The target of `+=` is.
 bool is_read(const Node& node);
+/// The first of these uses of a variable that reads it, or null.
+const Node* first_read(const Nodes& uses);
 /// The lambda, comprehension or function that makes a name its own, if one lies within `limit`.
 const Node* inner_binder(const Node& name, const Node& limit);
 /// Where `name` occurs below `root` and means the variable that it means at `root`.
@@ -69,6 +88,10 @@ Nodes occurrences(const Node& root, std::string_view name);
 /// The parameters of a function and the names that it assigns, but for those declared `global`.
 NameSet locals_of(const Node& function);
 
+/// Whether the node is the `f` of `f(x)`.
+bool is_callee(const Node& node);
+/// The node's parent, or for a keyword's value, the call.
+const Node& user_of(const Node& node);
 /// "assign" for a call of `tf.assign` or of `v.assign`; "" if the node is no such call.
 std::string_view callee_name(const Node& node);
 /// The `v` of `v.assign(x)`, or null.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/text.h"
+
 namespace graphloop::api {
 namespace {
 
@@ -16,7 +18,7 @@ constexpr int kDeepestBlock = 100;
 constexpr size_t kLongestGuess = 200;
 
 bool opens_with(const Statement& statement, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, statement.words.front()) != words.end();
+  return is_one_of(statement.words.front(), words);
 }
 
 bool has_word(Words words, std::string_view word) {

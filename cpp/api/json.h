@@ -2,10 +2,11 @@
 #pragma once
 
 #include <concepts>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "base/text.h"
 
 namespace graphloop::api {
 
@@ -20,7 +21,7 @@ class Json {
     if constexpr (std::same_as<T, bool>) {
       literal(number ? "true" : "false");
     } else {
-      literal(std::to_string(number));
+      literal(cat(number));
     }
   }
   void null() { literal("null"); }

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <utility>
 
-#include "api/line_scanner.h"
+#include "python/syntax/line_scanner.h"
 
 namespace graphloop::api {
 namespace {
@@ -52,7 +52,7 @@ Lines split_lines(std::string_view text) {
 
 /// If there is a Markdown fence, only what is within fences is code.
 void drop_fences(Lines& lines) {
-  LineScanner scanner;
+  python::LineScanner scanner;
   std::vector<size_t> fences;
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string_view text = unindented(lines[i]);
@@ -91,7 +91,7 @@ std::optional<std::string_view> after_prompt(std::string_view line, std::string_
 
 /// The first line with a prompt, other than in a string as a doctest's is.
 Lines::iterator first_prompt(Lines& lines) {
-  LineScanner scanner;
+  python::LineScanner scanner;
   return std::ranges::find_if(lines, [&](std::string_view line) {
     if (scanner.at_statement() && (after_prompt(line, ">>>") || after_prompt(line, "In ["))) {
       return true;
@@ -132,7 +132,7 @@ std::string drop_margin(Lines& lines) {
   const auto first = std::ranges::find_if(lines, has_code);
   if (first == lines.end()) return "";
   const std::string_view margin = first->substr(0, first->size() - unindented(*first).size());
-  LineScanner scanner;
+  python::LineScanner scanner;
   for (const std::string_view line : lines) {
     if (scanner.at_statement() && has_code(line) && !line.starts_with(margin)) return "";
     scanner.scan(line);
@@ -170,7 +170,7 @@ PastedSource::PastedSource(std::string given) : given_(std::move(given)), anchor
   margin_ = drop_prompts(lines);
   margin_ += drop_margin(lines);
 
-  LineScanner scanner;
+  python::LineScanner scanner;
   for (uint32_t number = 1; number <= lines.size(); ++number) {
     const std::string_view line = lines[number - 1];
     const std::string_view statement = unindented(line);

@@ -167,9 +167,7 @@ class DamageScanner {
                               source_.find(first) == begin && plain_at(next) == '\n';
       return plain_at(next) == '\'' || (is_unbound && !statements.empty());
     }
-    constexpr auto kJoining =
-        std::to_array<std::string_view>({"if", "else", "for", "in", "is", "not", "and", "or"});
-    return std::ranges::find(kJoining, second) == kJoining.end();
+    return !is_one_of(second, {"if", "else", "for", "in", "is", "not", "and", "or"});
   }
 
   void scan_string(char32_t quote) {

@@ -6,8 +6,8 @@
 #include <cctype>
 
 #include "advice/symptoms.h"
-#include "api/line_scanner.h"
 #include "base/text.h"
+#include "python/syntax/line_scanner.h"
 
 namespace graphloop::api {
 namespace {
@@ -89,11 +89,12 @@ bool opens_statement(std::string_view line) {
 
 size_t indent_of(std::string_view line) { return line.size() - without_lead(line, " \t").size(); }
 
-/// One past the last line of the message that starts at `first`.
-size_t end_of_message(std::span<const std::string_view> lines, size_t first) {
+/// One past the last line of the message that starts at `first`. `last` is where the search for a
+/// traceback's exception has got to, so that no line is searched twice.
+size_t end_of_message(std::span<const std::string_view> lines, size_t first, size_t& last) {
   size_t end = first + 1;
   if (opens_traceback(without_lead(lines[first]))) {
-    size_t last = end;
+    last = std::max(last, end);
     while (last < lines.size() && !is_fence_line(lines[last]) &&
            !names_exception(without_lead(lines[last])) && !lines[last].starts_with("import ")) {
       ++last;
@@ -115,7 +116,8 @@ size_t end_of_message(std::span<const std::string_view> lines, size_t first) {
 std::vector<PastedMessage> take_messages(std::span<std::string_view> lines) {
   std::vector<PastedMessage> messages;
   std::vector<size_t> sentences;
-  LineScanner scanner;
+  python::LineScanner scanner;
+  size_t searched = 0;
   for (size_t i = 0; i < lines.size();) {
     const std::string_view line = without_lead(lines[i]);
     const bool is_prose = scanner.at_statement() && is_sentence(line);
@@ -128,7 +130,7 @@ std::vector<PastedMessage> take_messages(std::span<std::string_view> lines) {
       ++i;
       continue;
     }
-    const size_t end = end_of_message(lines, i);
+    const size_t end = end_of_message(lines, i, searched);
     messages.push_back({static_cast<uint32_t>(i + 1), static_cast<uint32_t>(end), ""});
     for (; i < end; ++i) {
       messages.back().text.append(lines[i]).push_back('\n');

@@ -1,7 +1,7 @@
 // For a loop that extends a chain by one step and then runs all of it: keeps the chain's end in a
 // variable, so that each turn runs one step.
 #include "advice/rewrite/feeds.h"
-#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/loop_code.h"
 #include "advice/rewrite/slice.h"
 #include "base/text.h"
 
@@ -18,12 +18,9 @@ Nodes chain_updates(const Draft& draft) {
     if (draft.profile.value(*variable).kind != Kind::kTensor) continue;
     const Node* update = all[0]->statement;
     if (!is_variable((*update)[0]) || draft.profile.runs_in(*update)) throw Unfixable{};
-    for (const Growth* growth : draft.profile.growth_in(*update)) {
-      if (growth->makes_random)
-        throw Unfixable{"each run draws the whole chain's random numbers anew"};
-    }
-    if (std::find(updates.begin(), updates.end(), update) == updates.end())
-      updates.push_back(update);
+    if (any_has(draft.profile.growth_in(*update), &Growth::makes_random))
+      throw Unfixable{"each run draws the whole chain's random numbers anew"};
+    add_once(updates, update);
   }
   if (updates.empty()) throw Unfixable{};
   return updates;
@@ -54,11 +51,8 @@ void write_advance_variable(Draft& draft) {
   for (const Node* update : updates) {
     const Node& target = (*update)[0];
     const std::string& name = names.emplace_back(patch.text(target));
-    const Nodes uses = uses_of(draft.target, name);
-    const auto read =
-        std::find_if(uses.begin(), uses.end(), [](auto* use) { return is_read(*use); });
-    const bool starts_as_data =
-        read != uses.end() && draft.profile.observed(**read).first.is_data();
+    const Node* read = first_read(uses_of(draft.target, name));
+    const bool starts_as_data = read != nullptr && draft.profile.observed(*read).first.is_data();
     const DType dtype = assigned_value(draft.profile, target).last.dtype;
     variables += cat(name, " = ", patch.v1(), ".Variable(", name, ", trainable=False",
                      starts_as_data ? ", dtype=" + patch.dtype(dtype) : "", ")\n");

@@ -14,10 +14,9 @@ void write_build_once(Draft& draft) {
   Slice slice(draft, {.leaves_scope = true});
   for (const Slice::Input& input : slice.inputs()) {
     const Sample value = draft.profile.value(*input.value);
-    const bool is_inner =
-        !find_all(*input.value, [](const Node& node) {
-           return node.is(NodeKind::kName) && inner_binder(node, statement_of(node)) != nullptr;
-         }).empty();
+    const bool is_inner = has_any(*input.value, [](const Node& node) {
+      return node.is(NodeKind::kName) && inner_binder(node, statement_of(node)) != nullptr;
+    });
     if (is_inner || value.kind == Kind::kArray || value.kind == Kind::kMapping)
       slice.require_no_inputs();
   }
@@ -29,7 +28,7 @@ void write_build_once(Draft& draft) {
   std::vector<std::string> arguments;
   for (size_t i = 0; i < moved.arguments.size(); ++i) {
     const std::string& input = slice.inputs()[i].name;
-    if (std::find(parameters.begin(), parameters.end(), input) != parameters.end()) continue;
+    if (contains(parameters, input)) continue;
     const auto position = input == "self" ? 0 : std::ssize(parameters);
     parameters.insert(parameters.begin() + position, input);
     arguments.insert(arguments.begin() + position, moved.arguments[i]);

@@ -79,9 +79,8 @@ void redirect_uses(Draft& draft, const Nodes& uses, const std::string& reference
                    const std::vector<Passed>& passed, bool by_name) {
   Patch& patch = draft.patch;
   for (const Node* use : uses) {
-    const Node& user = *use->parent;
-    const bool is_called = user.is(NodeKind::kCall) && user.children[0] == use;
-    if (is_called) add_arguments(patch, user, passed, by_name);
+    const bool is_called = is_callee(*use);
+    if (is_called) add_arguments(patch, *use->parent, passed, by_name);
     std::string code = reference;
     if (!is_called && !passed.empty()) {
       for (const Passed& one : passed) code += cat(", ", one.name, "=", one.code);

@@ -38,7 +38,7 @@ void find_embedded(const Profile& profile, const Node& call, const Growth& growt
 
 /// The call that only wraps the data and can go with it, or the data itself.
 const Node* with_its_wrapper(const Node& data) {
-  const Node& user = data.parent->is(NodeKind::kKeyword) ? *data.parent->parent : *data.parent;
+  const Node& user = user_of(data);
   return converted_value(user) == &data || callee_name(user) == "constant_initializer" ? &user
                                                                                        : &data;
 }
@@ -92,11 +92,7 @@ class Feeder {
       throw Unfixable{"a one-shot iterator cannot be fed; use an initializable one"};
     const Nodes users = makers.empty() ? runs_that_need(*array.growth) : makers;
     const std::string entry = replace(array, users);
-    for (const Node* user : users) {
-      std::vector<std::string>& entries = entries_[user];
-      if (std::find(entries.begin(), entries.end(), entry) == entries.end())
-        entries.push_back(entry);
-    }
+    for (const Node* user : users) add_once(entries_[user], entry);
     // A variable that starts from a tensor takes its shape from it, and refuses another.
     const Node* shape = callee_name(call) == "get_variable" ? argument(call, 1, "shape") : nullptr;
     if (shape != nullptr) patch_.remove_argument(shape->parent == &call ? *shape : *shape->parent);
@@ -123,7 +119,7 @@ class Feeder {
       if (run.file != &patch_.file() || fetches_of(profile_, *run.node) == nullptr) {
         throw Unfixable{cat("the call on line ", run.line(), " needs the array and takes no feed")};
       }
-      if (std::find(runs.begin(), runs.end(), run.node) == runs.end()) runs.push_back(run.node);
+      add_once(runs, run.node);
     }
     if (runs.empty()) throw Unfixable{"no run needs the array, so there is nowhere to feed it"};
     return runs;

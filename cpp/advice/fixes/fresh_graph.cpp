@@ -18,13 +18,11 @@ const Node& loop_over_items(const Draft& draft) {
 bool opens_own_sessions(const Draft& draft) {
   const Growth& growth = *draft.fault.growth[0];
   const Node& loop = statement_of(*draft.fault.loop.node);
-  return std::all_of(
-      draft.profile.run_sites.begin(), draft.profile.run_sites.end(), [&](const RunSite& site) {
-        const bool in_loop =
-            std::any_of(site.stack.begin(), site.stack.end(),
-                        [&](const Place& frame) { return within(*frame.node, loop); });
-        return site.graph != growth.graph || !in_loop || site.sessions > 1 || site.runs == 1;
-      });
+  return std::all_of(draft.profile.run_sites.begin(), draft.profile.run_sites.end(),
+                     [&](const RunSite& site) {
+                       return site.graph != growth.graph || !has_frame_in(site.stack, loop) ||
+                              site.sessions > 1 || site.runs == 1;
+                     });
 }
 
 void write_reset_graph(Draft& draft) {
@@ -33,10 +31,9 @@ void write_reset_graph(Draft& draft) {
   // A comprehension has no room for a statement, but the function that it calls has.
   const Node& owner = is_loop_statement(loop) ? loop : draft.target;
   if (!is_loop_statement(owner) && !owner.is(NodeKind::kFunction)) throw Unfixable{};
-  const Node* first = &body_of(owner)[0];
-  if (first->is(NodeKind::kExpression) && (*first)[0].is(NodeKind::kStr))
-    first = sibling(*first, 1);
-  draft.patch.insert_before(*first, draft.patch.v1() + ".reset_default_graph()\n");
+  const Node& body = body_of(owner);
+  draft.patch.insert_before(body[is_docstring(body[0]) && body.size() > 1 ? 1 : 0],
+                            draft.patch.v1() + ".reset_default_graph()\n");
   draft.title = "Start each turn with a fresh graph";
   draft.note_random_draws();
   draft.second_choice = draft.fault.finding.rule == "op-in-loop";
@@ -78,8 +75,7 @@ void write_carry_variables(Draft& draft) {
     throw Unfixable{};
   }
   const Outside outside = read_from_outside(draft, loop);
-  const bool changes = std::any_of(draft.fault.growth.begin(), draft.fault.growth.end(),
-                                   [](const Growth* growth) { return growth->makes_effects; });
+  const bool changes = any_has(draft.fault.growth, &Growth::makes_effects);
   Patch& patch = draft.patch;
   const std::string old_session = patch.text(*outside.sessions[0]);
   const std::string session = patch.fresh_name("turn_sess");

@@ -7,11 +7,11 @@ namespace graphloop::advice {
 namespace {
 
 bool finalizes(const Node& code) {
-  return !find_all(code, [](const Node& node) {
-            const std::string_view callee = callee_name(node);
-            return is_one_of(callee, {"finalize", "Supervisor"}) ||
-                   (mentions(callee, "Monitored") && callee.ends_with("Session"));
-          }).empty();
+  return has_any(code, [](const Node& node) {
+    const std::string_view callee = callee_name(node);
+    return is_one_of(callee, {"finalize", "Supervisor"}) ||
+           (mentions(callee, "Monitored") && callee.ends_with("Session"));
+  });
 }
 
 /// `statement`, or the earlier one of its scope that closes the graph to new nodes.

@@ -1,5 +1,6 @@
 // Turns a comprehension that builds ops for each item into one tf.map_fn.
-#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/loop_code.h"
+#include "advice/rewrite/promotion.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -35,9 +36,8 @@ void write_map_fn(Draft& draft) {
       result.first.shape != result.last.shape) {
     throw Unfixable{"the comprehension does not make one tensor of the same shape for each item"};
   }
-  for (const Growth* growth : draft.profile.growth_in(item)) {
-    if (growth->makes_effects) throw Unfixable{"the comprehension makes ops with effects"};
-  }
+  if (any_has(draft.profile.growth_in(item), &Growth::makes_effects))
+    throw Unfixable{"the comprehension makes ops with effects"};
 
   Patch& patch = draft.patch;
   Promotion promotion(draft, comprehension);
@@ -63,11 +63,11 @@ void write_map_fn(Draft& draft) {
     if (value.is_data()) promotion.add(name, dtype);
   }
   promotion.rewrite(item);
-  replace_comprehension(patch, comprehension,
-                        cat(patch.tf(), ".map_fn(lambda ", name, ": ", patch.text(item), ", ",
-                            elements, draft.profile.tf1 ? ", dtype=" : ", fn_output_signature=",
-                            patch.dtype(result.last.dtype), ")"),
-                        count);
+  const std::string mapped = patch.call_text(
+      comprehension, patch.tf() + ".map_fn",
+      {cat("lambda ", name, ": ", patch.moved_text(item)), elements,
+       cat(draft.profile.tf1 ? "dtype=" : "fn_output_signature=", patch.dtype(result.last.dtype))});
+  replace_comprehension(patch, comprehension, mapped, count);
   patch.insert_before(statement_of(comprehension), promotion.tables_code());
   draft.title = "Rewrite the comprehension as `tf.map_fn`";
   draft.needs_a_turn = true;

@@ -1,6 +1,6 @@
 // Two ways in 1.x to build one turn of a loop and have the session run it again and again: with
 // the state in a variable, or fed back in from Python.
-#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/loop_code.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -42,11 +42,9 @@ Chain read_chain(Draft& draft) {
     }
     chain.steps += draft.patch.moved_text(*statement) + "\n";
   }
-  const Nodes uses = occurrences(body, chain.name);
-  const auto first_read =
-      std::find_if(uses.begin(), uses.end(), [](auto* use) { return is_read(*use); });
-  if (first_read == uses.end()) throw Unfixable{};
-  const Sample start = profile.observed(**first_read).first;
+  const Node* read = first_read(occurrences(body, chain.name));
+  if (read == nullptr) throw Unfixable{};
+  const Sample start = profile.observed(*read).first;
   if (start.kind != Kind::kTensor || start.is_list ||
       start.shape != assigned_value(profile, last[0]).shape) {
     throw Unfixable{};
@@ -67,9 +65,23 @@ const Node* session_after(const Node& loop) {
   return is_named && callee_name(item[0]) == "Session" ? next : nullptr;
 }
 
-std::string new_session(const Patch& patch, std::string_view name, std::string_view code) {
-  return cat("with ", patch.v1(), ".Session() as ", name, ":\n", patch.indented(code));
-}
+/// The session that is to run the chain: the program's own if that comes next, or else a new one.
+struct Runner {
+  explicit Runner(Draft& draft)
+      : existing(session_after(draft.target)),
+        name(existing != nullptr ? (*existing)[0][1].text : draft.patch.fresh_name("sess")) {}
+
+  void replace_loop(Draft& draft, std::string building, std::string_view running) const {
+    Patch& patch = draft.patch;
+    if (existing == nullptr)
+      building += cat("with ", patch.v1(), ".Session() as ", name, ":\n", patch.indented(running));
+    patch.replace_statement(draft.target, building);
+    if (existing != nullptr) patch.insert_before(body_of(*existing)[0], running);
+  }
+
+  const Node* existing;
+  std::string name;
+};
 
 void write_variable_state(Draft& draft) {
   const Chain chain = read_chain(draft);
@@ -78,18 +90,14 @@ void write_variable_state(Draft& draft) {
   const std::string advance = patch.fresh_name("advance_" + x);
   const std::string building = cat(x, " = ", patch.v1(), ".Variable(", x, ", trainable=False)\n",
                                    chain.steps, advance, " = ", x, ".assign(", chain.next, ")\n");
-  const Node* existing = session_after(draft.target);
-  const std::string session =
-      existing != nullptr ? (*existing)[0][1].text : patch.fresh_name("sess");
-  const std::string running = cat(session, ".run(", x, ".initializer)\n", chain.header,
-                                  patch.indented(cat(session, ".run(", advance, ".op)\n")));
-  if (existing != nullptr) {
-    patch.replace_statement(draft.target, building);
-    patch.insert_before(body_of(*existing)[0], running);
-  } else {
-    const std::string result = cat(x, " = ", patch.tf(), ".constant(", session, ".run(", x, "))\n");
-    patch.replace_statement(draft.target, building + new_session(patch, session, running + result));
-  }
+  const Runner runner(draft);
+  const std::string& session = runner.name;
+  std::string running = cat(session, ".run(", x, ".initializer)\n", chain.header,
+                            patch.indented(cat(session, ".run(", advance, ".op)\n")));
+  // The variable's value ends with a session of the fix's own.
+  if (runner.existing == nullptr)
+    running += cat(x, " = ", patch.tf(), ".constant(", session, ".run(", x, "))\n");
+  runner.replace_loop(draft, building, running);
   draft.title = cat("Keep `", x, "` in a variable, and run one assign for each turn");
 }
 
@@ -99,20 +107,13 @@ void write_feed_back(Draft& draft) {
   const std::string& x = chain.name;
   const std::string next = patch.fresh_name("next_" + x);
   const std::string value = patch.fresh_name(x + "_value");
-  const Node* existing = session_after(draft.target);
-  const std::string session =
-      existing != nullptr ? (*existing)[0][1].text : patch.fresh_name("sess");
+  const Runner runner(draft);
+  const std::string& session = runner.name;
   const std::string running = cat(value, " = ", session, ".run(", x, ")\n", chain.header,
                                   patch.indented(cat(value, " = ", session, ".run(", next,
                                                      ", feed_dict={", x, ": ", value, "})\n")),
                                   x, " = ", patch.tf(), ".constant(", value, ")\n");
-  const std::string building = cat(chain.steps, next, " = ", chain.next, "\n");
-  if (existing != nullptr) {
-    patch.replace_statement(draft.target, building);
-    patch.insert_before(body_of(*existing)[0], running);
-  } else {
-    patch.replace_statement(draft.target, building + new_session(patch, session, running));
-  }
+  runner.replace_loop(draft, cat(chain.steps, next, " = ", chain.next, "\n"), running);
   draft.title = "Build one turn, and feed it its own result";
   draft.notes.emplace_back("The value travels between Python and the device in every turn.");
 }

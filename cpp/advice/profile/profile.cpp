@@ -11,11 +11,6 @@ bool has_frame_at(const Stack& stack, const Node& node) {
                      [&](const Place& frame) { return frame.node == &node; });
 }
 
-bool has_frame_in(const Stack& stack, const Node& node) {
-  return std::any_of(stack.begin(), stack.end(),
-                     [&](const Place& frame) { return within(*frame.node, node); });
-}
-
 Sample sample_of_literal(const Node& node) {
   switch (node.kind) {
     case NodeKind::kInt:
@@ -64,6 +59,15 @@ DType best_match(const std::vector<const Growth*>& made, const Observed& data, b
 
 }  // namespace
 
+bool has_frame_in(const Stack& stack, const Node& node) {
+  return std::any_of(stack.begin(), stack.end(),
+                     [&](const Place& frame) { return within(*frame.node, node); });
+}
+
+bool any_has(const std::vector<const Growth*>& growth, bool Growth::* flag) {
+  return std::any_of(growth.begin(), growth.end(), [&](const Growth* one) { return one->*flag; });
+}
+
 bool Growth::passes(const Node& node) const { return has_frame_at(stack, node); }
 
 bool RunSite::needs(graph::NodeId node) const {
@@ -91,7 +95,7 @@ Observed Profile::observed(const Node& node) const {
 }
 
 int64_t Profile::turns_of(const Node& loop) const {
-  const Node& each_turn = is_sequence_display(loop[0]) ? loop[0][0] : loop[0];
+  const Node& each_turn = is_sequence_display(loop[0]) && loop[0].size() > 0 ? loop[0][0] : loop[0];
   const auto found = values.find(&each_turn);
   return found == values.end() ? 0 : found->second.evaluations;
 }
@@ -108,7 +112,7 @@ DType Profile::converted_dtype(const Node& data) const {
     if (user->is_statement()) break;
   }
   // An object may keep the data and convert it later, as an optimizer does its rate.
-  const Node& call = data.parent->is(NodeKind::kKeyword) ? *data.parent->parent : *data.parent;
+  const Node& call = user_of(data);
   if (!call.is(NodeKind::kCall) || value(call).kind != Kind::kOther) return DType::kInvalid;
   return best_match(growth_in(scope_of(data)), seen, /*strict=*/true);
 }

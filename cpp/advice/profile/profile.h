@@ -17,6 +17,9 @@ namespace graphloop::advice {
 /// The program's frames, outermost first, each at the expression it was evaluating.
 using Stack = std::vector<Place>;
 
+/// Whether one of the frames is at this node or below it.
+bool has_frame_in(const Stack& stack, const Node& node);
+
 /// A loop around a stack. Each time that the stack makes nodes again, the outermost loop that has
 /// moved on since the last time is the one that counts it.
 struct Repeat {
@@ -68,6 +71,9 @@ struct Growth {
   /// Whether one of its frames is at this very node.
   bool passes(const Node& node) const;
 };
+
+/// Whether a flag is set in any of them.
+bool any_has(const std::vector<const Growth*>& growth, bool Growth::* flag);
 
 /// A stack that ran a graph.
 struct RunSite {

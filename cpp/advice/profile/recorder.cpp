@@ -87,8 +87,7 @@ void Recorder::on_run(const modules::RunEvent& run) {
   if (site.runs++ == 0 || runs.last_session != run.session) ++site.sessions;
   runs.last_session = run.session;
   const auto add_root = [&](graph::NodeId node) {
-    if (site.roots.size() < kMostRoots &&
-        std::find(site.roots.begin(), site.roots.end(), node) == site.roots.end()) {
+    if (site.roots.size() < kMostRoots && !contains(site.roots, node)) {
       site.roots.push_back(node);
     }
   };

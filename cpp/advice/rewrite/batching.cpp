@@ -67,7 +67,12 @@ void Batching::open(const Node& loop) {
 void Batching::bind_items(const Node& target, const Node& sequence) {
   if (callee_name(sequence) == "zip" && is_sequence_display(target) &&
       target.size() + 1 == sequence.size()) {
-    for (size_t i = 0; i < target.size(); ++i) bind_items(target[i], sequence[i + 1]);
+    for (size_t i = 0; i < target.size(); ++i) {
+      const int64_t turns = axes_.back().turns;
+      bind_items(target[i], sequence[i + 1]);
+      // `zip` stops at the shortest, where broadcasting would fail or repeat.
+      if (i > 0 && axes_.back().turns != turns) throw Unfixable{};
+    }
     return;
   }
   const Sample all = profile_.value(sequence);
@@ -118,9 +123,9 @@ Batching::Axes Batching::batch(const Node& node) {
     if (found == layouts_.end() && assigned_.contains(name)) throw Unfixable{};
     if (found != layouts_.end()) axes |= found->second.axes;
   }
-  for (const Growth* growth : profile_.growth_in(node)) {
-    if (growth->makes_random || growth->makes_effects) throw Unfixable{};
-  }
+  const std::vector<const Growth*> made = profile_.growth_in(node);
+  if (any_has(made, &Growth::makes_random) || any_has(made, &Growth::makes_effects))
+    throw Unfixable{};
   if (axes == 0) return 0;
   int64_t room = kMostBatchedElements;
   for (const Axis& axis : axes_) room /= axis.turns;

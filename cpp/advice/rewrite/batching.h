@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/loop_code.h"
+#include "advice/rewrite/promotion.h"
 
 namespace graphloop::advice {
 

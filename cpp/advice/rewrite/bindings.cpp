@@ -4,8 +4,7 @@ namespace graphloop::advice {
 
 bool is_variable(const Node& node) {
   if (node.is(NodeKind::kName)) return true;
-  const bool is_method = node.parent->is(NodeKind::kCall) && node.parent->children[0] == &node;
-  return node.is(NodeKind::kAttribute) && is_name(node[0], "self") && !is_method;
+  return node.is(NodeKind::kAttribute) && is_name(node[0], "self") && !is_callee(node);
 }
 
 Nodes variables_read(const Node& root) {

@@ -1,7 +1,6 @@
 #include "advice/rewrite/graph_loop.h"
 
 #include "advice/rewrite/bindings.h"
-#include "advice/rewrite/feeds.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -15,6 +14,11 @@ bool only_turns_on_reuse(const Node& statement) {
            only_turns_on_reuse(statement[1][0]);
   }
   return statement.is(NodeKind::kExpression) && callee_name(statement[0]) == "reuse_variables";
+}
+
+/// Such a call makes no node, and is about the turn's own tensors.
+bool only_informs_tensorflow(const Node& call) {
+  return is_one_of(callee_name(call), {"watch", "set_shape"});
 }
 
 const Node& checked_loop(const Draft& draft) {
@@ -109,13 +113,12 @@ void GraphLoop::check_body() const {
   python::walk(body_, [&](const Node& node) {
     if (node.is(NodeKind::kFunction) || node.is(NodeKind::kLambda)) return false;
     if (node.parent == &body_ && only_turns_on_reuse(node)) return false;
-    if (node.is(NodeKind::kPrint) ||
-        (node.is(NodeKind::kExpression) && node[0].is(NodeKind::kCall) &&
-         is_name(node[0][0], "print"))) {
+    if (node.is(NodeKind::kPrint) || (node.is(NodeKind::kExpression) && is_print(node[0]))) {
       refuse(node, "prints in each turn, and the body of a graph loop runs in Python only once");
     }
     if (node.is(NodeKind::kExpression) && node[0].is(NodeKind::kCall) && !is_append(node) &&
-        !write_by(node) && profile_.observed(node[0]).seen() && profile_.growth_in(node).empty()) {
+        !write_by(node) && !only_informs_tensorflow(node[0]) && profile_.observed(node[0]).seen() &&
+        profile_.growth_in(node).empty()) {
       refuse(node, "has an effect in Python, and the body of a graph loop runs there only once");
     }
     const bool jumps = node.is(NodeKind::kBreak) || node.is(NodeKind::kContinue);
@@ -240,9 +243,9 @@ Sample GraphLoop::start_of(const std::string& name) const {
   }
   if (start.kind != Kind::kUnseen) return start;
   const Nodes uses = uses_of(body_, name);
-  const auto read = std::find_if(uses.begin(), uses.end(), [](auto* use) { return is_read(*use); });
-  const bool is_read_first = read != uses.end() && &statement_of(**read) == &statement_of(*uses[0]);
-  return is_read_first ? profile_.observed(**read).first : start;
+  const Node* read = first_read(uses);
+  const bool is_read_first = read != nullptr && &statement_of(*read) == &statement_of(*uses[0]);
+  return is_read_first ? profile_.observed(*read).first : start;
 }
 
 void GraphLoop::carry(const std::string& name) {

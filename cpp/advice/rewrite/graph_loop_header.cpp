@@ -1,6 +1,4 @@
 // What a `for` runs over, as a counter and the items that each turn picks with it.
-#include "advice/rewrite/bindings.h"
-#include "advice/rewrite/feeds.h"
 #include "advice/rewrite/graph_loop.h"
 #include "base/text.h"
 
@@ -18,6 +16,7 @@ void GraphLoop::read_header() {
 
   const Node* first_number = enumerates ? argument(iterable, 1, "start") : nullptr;
   const bool counts = counter_.has_value();
+  if (counts) keep_bounds();
   if (!counts) counter_.emplace();
   const Nodes writes =
       find_all(body_, [&](const Node& node) { return write_by(node).has_value(); });
@@ -44,6 +43,28 @@ void GraphLoop::read_header() {
                      "\n");
     draft_.needs_a_turn = true;
   }
+}
+
+/// Python reads a range's bounds once. A graph loop and the code after it read them again, so any
+/// that the loop changes, as `for n in range(n)` does, is kept under a name of its own.
+void GraphLoop::keep_bounds() {
+  const NameSet assigned = python::names_in(loop_).assigned;
+  const Node* forwards = reversed_sequence(loop_[1]);
+  const Node& range = forwards != nullptr ? *forwards : loop_[1];
+  for (size_t i = 1; i < range.size(); ++i) {
+    const Node& bound = range[i];
+    if (!has_any(bound, [&](const Node& node) {
+          return node.is(NodeKind::kName) && assigned.contains(node.text);
+        })) {
+      continue;
+    }
+    const std::string name = patch_.fresh_name(i == 3                       ? "stride"
+                                               : i == 1 && range.size() > 2 ? "start"
+                                                                            : "stop");
+    promotion_.add_setup(patch_.assignment_code(name, bound));
+    patch_.replace(bound, name);
+  }
+  counter_ = read_range(draft_, loop_[1]);
 }
 
 /// Has the counter run over a sequence, and the body look its items up.

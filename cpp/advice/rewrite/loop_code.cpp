@@ -1,20 +1,19 @@
 #include "advice/rewrite/loop_code.h"
 
-#include "advice/rewrite/bindings.h"
-#include "advice/rewrite/feeds.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
 
 bool is_digits(const std::string& code) {
-  return code.size() < 10 && code.find_first_not_of("0123456789") == std::string::npos;
+  return !code.empty() && code.size() < 10 &&
+         code.find_first_not_of("0123456789") == std::string::npos;
 }
 
 }  // namespace
 
 std::string bracketed(const std::string& code) {
-  return code.find_first_of(" +-") == std::string::npos ? code : cat("(", code, ")");
+  return code.find_first_of(" +-/%") == std::string::npos ? code : cat("(", code, ")");
 }
 
 bool stacks(const Node& node) {
@@ -49,11 +48,25 @@ std::string Counter::count() const {
   return is_digits(start) ? plus(stop, -std::stoi(start)) : cat(stop, " - ", bracketed(start));
 }
 
+const Node* reversed_sequence(const Node& node) {
+  if (callee_name(node) == "reversed" && node.size() == 2) return &node[1];
+  if (!node.is(NodeKind::kSubscript) || !node[1].is(NodeKind::kSlice)) return nullptr;
+  const Nodes& bounds = node[1].children;
+  const Node* step = bounds[0] == nullptr && bounds[1] == nullptr ? bounds[2] : nullptr;
+  const bool reverses = step != nullptr && step->is(NodeKind::kUnary) &&
+                        step->unary_op() == python::UnaryOp::kNeg && is_number(*step) &&
+                        (*step)[0].text == "1";
+  return reverses ? &node[0] : nullptr;
+}
+
 std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
-  if (callee_name(iterable) == "reversed" && iterable.size() == 2) {
-    const std::optional<Counter> inner = read_range(draft, iterable[1]);
-    if (!inner || !inner->is_plain()) return std::nullopt;
-    return Counter{.start = plus(inner->stop, -1), .stop = "-1", .step = "-1", .descends = true};
+  if (const Node* forwards = reversed_sequence(iterable)) {
+    const std::optional<Counter> inner = read_range(draft, *forwards);
+    if (!inner || inner->step != "1") return std::nullopt;
+    return Counter{.start = plus(inner->stop, -1),
+                   .stop = plus(inner->start, -1),
+                   .step = "-1",
+                   .descends = true};
   }
   const std::string_view callee = callee_name(iterable);
   const bool counts = (is_one_of(callee, {"range", "xrange"}) && receiver(iterable) == nullptr) ||
@@ -63,8 +76,11 @@ std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
   }
   const auto code = [&](size_t index) {
     const Node& bound = iterable[index];
-    return bound.kind > NodeKind::kBinary ? draft.patch.operand(bound)
-                                          : draft.patch.moved_text(bound);
+    // A number may be added to it, which binds more tightly than `<<` does.
+    const bool is_loose =
+        bound.kind > NodeKind::kBinary ||
+        (bound.is(NodeKind::kBinary) && bound.binary_op() > python::BinaryOp::kPow);
+    return is_loose ? draft.patch.operand(bound) : draft.patch.moved_text(bound);
   };
   if (iterable.size() == 2) return Counter{.stop = code(1)};
   if (iterable.size() == 3) return Counter{.start = code(1), .stop = code(2)};

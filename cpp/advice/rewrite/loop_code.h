@@ -25,14 +25,16 @@ struct Counter {
 
 /// Code for an integer expression with a number added, worked out if it can be.
 std::string plus(const std::string& code, int offset);
-/// For the right of a `-`.
+/// For the right of a `-` or a `*`.
 std::string bracketed(const std::string& code);
 /// Whether the node is a call of `tf.stack` or the like, or a sum of one list and nothing else.
 bool stacks(const Node& node);
 bool sums(const Node& node);
 /// Where a name, or a path such as `self.state`, occurs below `root`.
 Nodes uses_of(const Node& root, std::string_view path);
-/// Reads `range(...)`, `xrange(...)` or `reversed(range(n))`. The name is left empty.
+/// The `x` of `reversed(x)` or `x[::-1]`, or null.
+const Node* reversed_sequence(const Node& node);
+/// Reads `range(...)` or `xrange(...)`, or the reverse of one. The name is left empty.
 std::optional<Counter> read_range(const Draft& draft, const Node& iterable);
 /// `x * (a + b)` for `x *= a + b`, and the value of a plain assignment.
 std::string new_value(const Patch& patch, const Node& assignment);

@@ -1,6 +1,7 @@
 #include "advice/rewrite/patch.h"
 
 #include "base/text.h"
+#include "python/syntax/line_scanner.h"
 
 namespace graphloop::advice {
 namespace {
@@ -8,13 +9,22 @@ namespace {
 constexpr size_t kLineWidth = 99;
 constexpr std::string_view kBlanks = " \t";
 
-/// Replaces the prefix `from` by `to` on each line that is not blank.
+/// Replaces the prefix `from` by `to` on each line that is not blank. The lines of a string are
+/// its value, and so stay as they are, but for a docstring's.
 std::string reindent(std::string_view code, std::string_view from, std::string_view to) {
   std::string result;
+  python::LineScanner scanner;
+  bool in_docstring = false;
   while (!code.empty()) {
     std::string_view line = code.substr(0, std::min(code.find('\n'), code.size() - 1) + 1);
     code.remove_prefix(line.size());
-    if (line.find_first_not_of(" \t\r\n") != std::string_view::npos) {
+    const size_t first = line.find_first_not_of(" \t\r\n");
+    const bool is_blank = first == std::string_view::npos;
+    if (!scanner.in_string())
+      in_docstring = !is_blank && scanner.at_statement() && line.find_first_of("\"'") == first;
+    const bool is_value = scanner.in_string() && !in_docstring;
+    scanner.scan(line.substr(0, line.find_first_of("\r\n")));
+    if (!is_blank && !is_value) {
       if (line.starts_with(from)) line.remove_prefix(from.size());
       result += to;
     }
@@ -55,17 +65,37 @@ void Patch::read_conventions() {
         (node.is(NodeKind::kAttribute) && is_name(node[0], "self"))) {
       names_.insert(node.text);
     }
-    if (node.is(NodeKind::kAlias) && node.parent->is(NodeKind::kImport) &&
-        is_one_of(node.text, {"tensorflow", "tensorflow.compat.v1", "tensorflow.compat.v2"})) {
-      tf_ = node.size() > 0 && node.children[0] != nullptr ? node[0].text : node.text;
-    }
+    read_name_for_tensorflow(node);
     if (!indent_known && node.is(NodeKind::kBlock) && !indent_at(node.begin).empty()) {
       indent_ = indent_at(node.begin);
       indent_known = true;
     }
     return true;
   });
-  v1_ = mentions(source_, tf_ + ".compat.v1.") ? tf_ + ".compat.v1" : tf_;
+  if (tf_.empty()) {
+    tf_ = "tf";
+  } else {
+    unbound_module_ = {};
+  }
+  if (v1_.empty()) v1_ = mentions(source_, tf_ + ".compat.v1.") ? tf_ + ".compat.v1" : tf_;
+}
+
+void Patch::read_name_for_tensorflow(const Node& node) {
+  if (!assigned_name(node).empty() && file_->source_of(node[1]) == tf_ + ".compat.v1")
+    v1_ = node[0].text;
+  if (!node.is(NodeKind::kAlias)) return;
+  const bool is_from = node.parent->is(NodeKind::kImportFrom);
+  const std::string module = is_from ? cat(node.parent->text, ".", node.text) : node.text;
+  const std::string& name =
+      node.size() > 0 && node.children[0] != nullptr ? node[0].text : node.text;
+  if (is_one_of(module, {"tensorflow", "tensorflow.compat.v1", "tensorflow.compat.v2"})) {
+    tf_ = name;
+    if (module.ends_with("v1")) v1_ = name;
+  } else if (module.starts_with("tensorflow.compat.v1.")) {
+    unbound_module_ = "tensorflow.compat.v1";
+  } else if (module.starts_with("tensorflow.") && unbound_module_.empty()) {
+    unbound_module_ = "tensorflow";
+  }
 }
 
 std::vector<Edit> Patch::edits() const {
@@ -280,15 +310,22 @@ void Patch::add_import(std::string_view module) {
   const Node* place = nullptr;
   for (const Node* statement : body_of(*file_->root).children) {
     if (file_->source_of(*statement) == cat("import ", module)) return;
-    const bool leads =
-        (statement->is(NodeKind::kExpression) && (*statement)[0].is(NodeKind::kStr)) ||
-        (statement->is(NodeKind::kImportFrom) && statement->text == "__future__");
+    const bool leads = is_docstring(*statement) ||
+                       (statement->is(NodeKind::kImportFrom) && statement->text == "__future__");
     if (place == nullptr && !leads) place = statement;
   }
   const uint32_t position = first_line(*place);
   edits_.insert(std::find_if(edits_.begin(), edits_.end(),
                              [&](const Edit& edit) { return edit.begin >= position; }),
                 {position, position, cat("import ", module, "\n")});
+}
+
+void Patch::import_tensorflow_if_needed() {
+  if (unbound_module_.empty()) return;
+  const bool is_used = std::any_of(edits_.begin(), edits_.end(), [&](const Edit& edit) {
+    return mentions(edit.text, tf_ + ".");
+  });
+  if (is_used) add_import(cat(unbound_module_, " as ", tf_));
 }
 
 std::string Patch::gap_above(const Node& statement) const {
@@ -310,6 +347,16 @@ std::string Patch::call_code(const Node& beside, std::string_view head,
   if (head.size() + list.size() + 2 <= room) return cat(head, "(", list, ")\n");
   const bool fits = indent_.size() + list.size() < room;
   return cat(head, "(\n", indented(fits ? list : join(arguments, ",\n")), ")\n");
+}
+
+std::string Patch::call_text(const Node& place, std::string_view head,
+                             const std::vector<std::string>& arguments) const {
+  const std::string_view indent = indent_at(place.begin);
+  const size_t column = place.begin - line_start(place.begin) - indent.size();
+  // Padding stands for what is already on the line.
+  const std::string code = call_code(place, cat(std::string(column, ' '), head), arguments);
+  const std::string lines = reindent(code.substr(column, code.size() - column - 1), "", indent);
+  return lines.substr(indent.size());
 }
 
 std::string Patch::fresh_name(std::string_view wanted) {

@@ -48,6 +48,9 @@ class Patch {
   /// Adds a last argument to a call, or a last item to a display. If it `wraps`, one that would
   /// make the line too long goes on the next, under the first.
   void append_item(const Node& brackets, std::string_view item, bool wraps = false);
+  /// `head(a, b)` to go where `place` is, on several lines if it would be too long there.
+  std::string call_text(const Node& place, std::string_view head,
+                        const std::vector<std::string>& arguments) const;
   /// Drops an argument that is not the call's only one.
   void remove_argument(const Node& given);
 
@@ -63,8 +66,10 @@ class Patch {
   void replace_statement(const Node& statement, std::string_view code);
   void insert_before(const Node& statement, std::string_view code);
   void insert_after(const Node& statement, std::string_view code);
-  /// Imports a module of the standard library, unless the file does.
+  /// Imports a module, unless the file does.
   void add_import(std::string_view module);
+  /// For a file with only `from tensorflow import ...`. Call it after the last edit.
+  void import_tensorflow_if_needed();
   /// The blank lines that set a statement apart from the one before: one, or two if it has two.
   std::string gap_above(const Node& statement) const;
   /// Whether the line just above a statement holds code of the same block.
@@ -99,6 +104,7 @@ class Patch {
   uint32_t past_last_line(const Node& statement) const;
   uint32_t header_end(const Node& compound) const;
   void read_conventions();
+  void read_name_for_tensorflow(const Node& node);
 
   const SourceFile* file_;
   std::string_view source_;
@@ -106,8 +112,10 @@ class Patch {
   NameSet names_;
   NameSet imported_;
   std::string indent_ = "    ";
-  std::string tf_ = "tf";
+  std::string tf_;
   std::string v1_;
+  /// What to import as `tf`, if the file takes names from TensorFlow and has none for the module.
+  std::string_view unbound_module_;
 };
 
 }  // namespace graphloop::advice

@@ -1,7 +1,7 @@
 #include "advice/rewrite/promotion.h"
 
 #include "advice/rewrite/feeds.h"
-#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/loop_code.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -27,9 +27,9 @@ std::string_view tensor_function(const Node& call) {
 }
 
 bool defines(const Node& root, std::string_view function) {
-  return !find_all(root, [&](const Node& node) {
-            return node.is(NodeKind::kFunction) && node.text == function;
-          }).empty();
+  return has_any(root, [&](const Node& node) {
+    return node.is(NodeKind::kFunction) && node.text == function;
+  });
 }
 
 }  // namespace
@@ -132,8 +132,7 @@ DType Promotion::rewrite(const Node& node) {
       const auto found = dtypes_.find(node.text);
       if (found == dtypes_.end()) return kUnpromoted;
       const Node* binder = inner_binder(node, body_);
-      const bool is_ours = binder == nullptr ||
-                           std::find(entered_.begin(), entered_.end(), binder) != entered_.end();
+      const bool is_ours = binder == nullptr || contains(entered_, binder);
       return is_ours && !profile_.value(node).is_tensor() ? found->second : kUnpromoted;
     }
     case NodeKind::kUnary:

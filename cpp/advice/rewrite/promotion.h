@@ -38,7 +38,8 @@ class Promotion {
   /// Lets a call that only Python can make be made for all turns of the loop beforehand. `index`
   /// is the code for a turn's place among them.
   void allow_tables_by_turn(std::string counter, std::string index);
-  /// The code that makes those.
+  void add_setup(std::string_view code) { tables_code_ += code; }
+  /// The code that must come first: what makes the tables, and what `add_setup` was given.
   const std::string& tables_code() const { return tables_code_; }
 
  private:

@@ -21,8 +21,7 @@ bool has_only_variables(const Node& target) {
 
 /// Parts of an expression that have no value of their own.
 bool is_scaffolding(const Node& node) {
-  const bool is_method = node.is(NodeKind::kAttribute) && node.parent->is(NodeKind::kCall) &&
-                         node.parent->children[0] == &node;
+  const bool is_method = node.is(NodeKind::kAttribute) && is_callee(node);
   const bool is_index = node.is(NodeKind::kTuple) && node.parent->is(NodeKind::kSubscript);
   return !node.is_expression() || is_method || is_index || node.is(NodeKind::kSlice) ||
          node.is(NodeKind::kKeyword) || node.is(NodeKind::kPair) || node.is(NodeKind::kStarred) ||
@@ -55,8 +54,7 @@ Slice::Slice(Draft& draft, Options options)
   }
   visit(region_.is(NodeKind::kFunction) ? region_[1] : region_);
   if (units_.empty()) throw Unfixable{"the call that makes the nodes also runs them"};
-  std::sort(units_.begin(), units_.end(),
-            [](const Unit& a, const Unit& b) { return a.node->begin < b.node->begin; });
+  sort_by(units_, [](const Unit& unit) { return unit.node->begin; });
   check_order();
 }
 
@@ -95,10 +93,7 @@ bool Slice::can_move(const Node& statement) const {
   }
 }
 
-bool Slice::is_update(const Node* statement) const {
-  return std::find(options_.updates.begin(), options_.updates.end(), statement) !=
-         options_.updates.end();
-}
+bool Slice::is_update(const Node* statement) const { return contains(options_.updates, statement); }
 
 /// Whether `op = ...` shares its name with other ops that are run: in another branch, or after a
 /// run of this one. It then has to stay, and only its value can move.
@@ -110,13 +105,13 @@ bool Slice::reuses_its_name(const Node& statement) const {
     const Node& mine = *statement.parent;
     const Node& theirs = *other->statement->parent;
     if (!within(mine, theirs) && !within(theirs, mine)) return true;
-    return !find_all(mine, [&](const Node& run) {
-              return run.begin >= statement.end && run.end <= other->statement->begin &&
-                     profile_.runs_at(run) &&
-                     std::ranges::any_of(occurrences(run, other->name), [&](const Node* use) {
-                       return bindings_.reaching(*use)->statement == &statement;
-                     });
-            }).empty();
+    return has_any(mine, [&](const Node& run) {
+      return run.begin >= statement.end && run.end <= other->statement->begin &&
+             profile_.runs_at(run) &&
+             std::ranges::any_of(occurrences(run, other->name), [&](const Node* use) {
+               return bindings_.reaching(*use)->statement == &statement;
+             });
+    });
   });
 }
 
@@ -227,8 +222,7 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
       converted != DType::kBool)
     converted = DType::kInvalid;
   if (converted != DType::kInvalid || (value.is_data() && value.kind == Kind::kArray)) {
-    const Node* user = leaf.parent->is(NodeKind::kKeyword) ? leaf.parent->parent : leaf.parent;
-    const Node* replaced = converted_value(*user) == &leaf ? user : &leaf;
+    const Node* replaced = converted_value(user_of(leaf)) == &leaf ? &user_of(leaf) : &leaf;
     return feeds_.push_back({&leaf, replaced, dtype_to_feed(profile_, leaf)});
   }
 
@@ -275,9 +269,9 @@ void Slice::add_input(const Node& value) {
   const std::string noun =
       noun_for_use(profile_, value) + (value.is(NodeKind::kSubscript) ? "_item" : "");
   // It will be a parameter, so only the names of the code that moves are in its way.
-  const bool is_free =
-      find_all(region_, [&](const Node& node) { return is_name(node, noun); }).empty() &&
-      std::ranges::none_of(inputs_, [&](const Input& other) { return other.name == noun; });
+  const bool is_free = !has_any(region_, [&](const Node& node) {
+    return is_name(node, noun);
+  }) && std::ranges::none_of(inputs_, [&](const Input& other) { return other.name == noun; });
   inputs_.push_back({&value, value.is(NodeKind::kName) ? value.text
                              : is_free                 ? noun
                                                        : patch_.fresh_name(noun)});

@@ -1,6 +1,6 @@
 // Takes a slice out of its region: names what it makes, and puts placeholders where data was read.
 #include "advice/rewrite/feeds.h"
-#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/loop_code.h"
 #include "advice/rewrite/slice.h"
 #include "base/text.h"
 
@@ -47,9 +47,8 @@ std::string name_for_op(const Node& expression) {
 /// A Saver deletes all but the last five checkpoints that it wrote itself. One that was made for
 /// each checkpoint never got that far, and sharing one must not start to delete the user's files.
 void keep_all_checkpoints(Draft& draft, const Node& unit) {
-  const Nodes calls = nodes_of_kind(draft.target, NodeKind::kCall);
-  const bool saves = std::any_of(calls.begin(), calls.end(),
-                                 [](const Node* call) { return callee_name(*call) == "save"; });
+  const bool saves =
+      has_any(draft.target, [](const Node& node) { return callee_name(node) == "save"; });
   for (const Node* call : nodes_of_kind(unit, NodeKind::kCall)) {
     if (!saves || callee_name(*call) != "Saver" || argument(*call, 3, "max_to_keep") != nullptr)
       continue;
@@ -145,8 +144,7 @@ void Slice::name_expressions(const Home& home, Moved& moved) {
 }
 
 void Slice::replace_feeds(const Home& home, Moved& moved) {
-  std::sort(feeds_.begin(), feeds_.end(),
-            [](const Feed& a, const Feed& b) { return a.value->begin < b.value->begin; });
+  sort_by(feeds_, [](const Feed& feed) { return feed.value->begin; });
   for (auto feed = feeds_.begin(); feed != feeds_.end(); ++feed) {
     feed->text = patch_.moved_text(*feed->value);
     const Node& user = *feed->replaced->parent;
@@ -176,7 +174,7 @@ void Slice::replace_feeds(const Home& home, Moved& moved) {
 /// A loop over data that is now a placeholder cannot be unrolled.
 void Slice::fold(const Node& loop) {
   const Node& body = loop[2];
-  std::vector<const Node*> carried;
+  Nodes carried;
   for (const Node* variable : variables_read(body)) {
     const Binding* from = bindings_.reaching(*variable);
     if (from == nullptr || within(*from->target, loop)) continue;

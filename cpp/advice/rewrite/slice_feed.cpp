@@ -14,13 +14,12 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
     needed.insert(more.begin(), more.end());
   };
   // What an iterator reads is needed by its initializer only.
-  const Nodes iterators = find_all(node, makes_one_shot_iterator);
-  if (!iterators.empty()) return entry->second;
+  if (has_any(node, makes_one_shot_iterator)) return entry->second;
   for (size_t i = 0; i < feeds_.size(); ++i) {
     if (within(*feeds_[i].value, node)) needed.insert(i);
   }
   // What a variable starts from is needed by its initializer only.
-  if (!find_all(node, initializes_variables).empty()) {
+  if (has_any(node, initializes_variables)) {
     for (const Node* call : find_all(region_, makes_variable)) add_from(*call);
   }
   const Nodes appends = find_all(region_, is_append);
@@ -156,8 +155,7 @@ std::vector<std::string> Slice::entries(const FeedSet& feeds) const {
     std::string entry = feeds_[i].partner == nullptr
                             ? cat(feeds_[i].name, ": ", feeds_[i].text)
                             : cat("**dict(zip(", feeds_[i].name, ", ", feeds_[i].text, "))");
-    if (std::find(found.begin(), found.end(), entry) == found.end())
-      found.push_back(std::move(entry));
+    add_once(found, entry);
   }
   return found;
 }

@@ -13,7 +13,7 @@ Nodes tracing_calls(const Draft& draft) {
     if (call.file != &draft.patch.file() || !call.node->is(NodeKind::kCall)) {
       throw Unfixable{"the function is called from elsewhere"};
     }
-    if (std::find(calls.begin(), calls.end(), call.node) == calls.end()) calls.push_back(call.node);
+    add_once(calls, call.node);
   }
   return calls;
 }
@@ -37,16 +37,14 @@ std::string as_constant(const Patch& patch, std::string_view code, const Sample&
 void promote_body(Draft& draft, Promotion& promotion) {
   const Node& body = body_of(draft.target);
   bool prints = false;
-  for (const Node* call : nodes_of_kind(body, NodeKind::kCall)) {
-    if (!is_name((*call)[0], "print")) continue;
+  for (const Node* call : find_all(body, is_print)) {
     promotion.leave(*call);
     prints = true;
   }
   if (prints)
     draft.notes.emplace_back("A print in the function now runs once. Use tf.print for each call.");
   promotion.rewrite(body);
-  const bool has_docstring = body[0].is(NodeKind::kExpression) && body[0][0].is(NodeKind::kStr);
-  draft.patch.insert_before(body[has_docstring && body.size() > 1 ? 1 : 0],
+  draft.patch.insert_before(body[is_docstring(body[0]) && body.size() > 1 ? 1 : 0],
                             promotion.tables_code());
 }
 

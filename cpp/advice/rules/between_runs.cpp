@@ -80,16 +80,13 @@ bool is_once_a_variable(const Profile& profile, const Growth& growth) {
   if (growth.loops.size() != 1 || growth.makes_variables) return false;
   const Node& loop = *growth.loops[0].loop.node;
   if (loop.is(NodeKind::kWhile) || profile.observed(loop[1]).evaluations != 1) return false;
-  const Nodes variables = find_all(
-      loop[0], [&](const Node& target) { return profile.value(target).kind == Kind::kVariable; });
-  return !variables.empty();
+  return has_any(loop[0],
+                 [&](const Node& target) { return profile.value(target).kind == Kind::kVariable; });
 }
 
 Severity severity_of_rounds(const Profile& profile, const Fault& fault) {
   const Finding& finding = fault.finding;
-  for (const Growth* growth : fault.growth) {
-    if (growth->after_finalize) return Severity::kError;
-  }
+  if (any_has(fault.growth, &Growth::after_finalize)) return Severity::kError;
   if (std::all_of(fault.growth.begin(), fault.growth.end(), [&](const Growth* growth) {
         return has_levelled_off(profile, *growth) ||
                (is_once_a_variable(profile, *growth) && finding.bytes < kBytesThatWarn);

@@ -33,11 +33,11 @@ bool goes_over_parts(const Profile& profile, const Node& loop) {
       (mentions(callee_name(loop[1]), "grad") || mentions(loop[1].text, "grad"))) {
     return true;
   }
-  return !find_all(loop.is(NodeKind::kCompFor) ? *loop.parent : loop, [&](const Node& node) {
-            const auto found = profile.values.find(&node);
-            return found != profile.values.end() && found->second.varies &&
-                   is_part(profile, loop, node, found->second);
-          }).empty();
+  return has_any(loop.is(NodeKind::kCompFor) ? *loop.parent : loop, [&](const Node& node) {
+    const auto found = profile.values.find(&node);
+    return found != profile.values.end() && found->second.varies &&
+           is_part(profile, loop, node, found->second);
+  });
 }
 
 }  // namespace graphloop::advice

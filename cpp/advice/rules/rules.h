@@ -1,4 +1,4 @@
-// What the rules share: wording a finding, and two readings of the profile.
+// What the rules share: a finding's figures and locations, and two readings of the profile.
 #pragma once
 
 #include <span>

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "advice/outcome.h"
 #include "advice/sketch/sketch_host.h"
 #include "advice/syntax.h"
 #include "python/python.h"
@@ -103,11 +104,7 @@ std::vector<std::string> Sketch::assumptions() const {
 }
 
 std::string Sketch::inconclusive() const {
-  if (const auto& error = program_.error()) {
-    const std::string line =
-        error->frames.empty() ? "" : cat(" on line ", error->frames.back().location.line);
-    return cat("the sketch stopped with ", error->type, line, ", and what follows was not checked");
-  }
+  if (const auto& error = program_.error()) return "the sketch " + describe_stop(*error);
   if (program_.ending() == modules::Ending::kStopped) return "the sketch was stopped";
   const bool reached = did_tensorflow_work(program_) || program_.totals().session_runs > 0;
   return reached ? "" : "the sketch reached no code that builds or runs a TensorFlow graph";

@@ -20,10 +20,6 @@ constexpr int64_t kFreeRunningTurns = 64;
 constexpr int64_t kStreakToDoubt = 8;
 constexpr size_t kMostListed = 12;
 
-void add_once(std::vector<std::string>& list, std::string item) {
-  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(std::move(item));
-}
-
 std::string abridged(std::span<const std::string> items) {
   const std::string first = join(items.first(std::min(items.size(), kMostListed)), ", ");
   return items.size() > kMostListed ? cat(first, " and ", items.size() - kMostListed, " more")
@@ -48,13 +44,13 @@ bool waits_on_a_counter(const Node& branch) {
       (has_kind(body, {NodeKind::kReturn}) && has_kind(body, {NodeKind::kCall}))) {
     return false;
   }
-  return !find_all(branch[0], [](const Node& node) {
-            if (node.is(NodeKind::kBinary)) return node.binary_op() == python::BinaryOp::kMod;
-            if (!node.is(NodeKind::kCompare)) return false;
-            const python::CompareOp op = node.compare_op(0);
-            return op == python::CompareOp::kLt || op == python::CompareOp::kLe ||
-                   op == python::CompareOp::kGt || op == python::CompareOp::kGe;
-          }).empty();
+  return has_any(branch[0], [](const Node& node) {
+    if (node.is(NodeKind::kBinary)) return node.binary_op() == python::BinaryOp::kMod;
+    if (!node.is(NodeKind::kCompare)) return false;
+    const python::CompareOp op = node.compare_op(0);
+    return op == python::CompareOp::kLt || op == python::CompareOp::kLe ||
+           op == python::CompareOp::kGt || op == python::CompareOp::kGe;
+  });
 }
 
 python::Value sketch_install(python::Vm& vm, const python::Args& args) {
@@ -107,7 +103,7 @@ void SketchHost::install(python::Vm& vm, const python::Value& handler, python::T
   vm.add_host(*this);
 }
 
-void SketchHost::assume(std::string text) { add_once(sentences_, std::move(text)); }
+void SketchHost::assume(const std::string& text) { add_once(sentences_, text); }
 
 std::vector<std::string> SketchHost::assumptions() const {
   std::vector<std::string> all{"Graphs are built but not run, so what they give is unknown."};

@@ -22,7 +22,7 @@ extern const python::ModuleSpec kSketchingModule;
 class SketchHost final : public python::Host {
  public:
   void install(python::Vm& vm, const python::Value& handler, python::Type& opaque_class);
-  void assume(std::string text);
+  void assume(const std::string& text);
   std::vector<std::string> assumptions() const;
   python::Value next_uncalled();
 

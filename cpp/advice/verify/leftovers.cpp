@@ -51,14 +51,14 @@ Tensor example_input(Budget& budget, const graph::TensorType& type) {
   return cast(budget, input, type.dtype);
 }
 
+}  // namespace
+
 exec::Options on_the_cpu(exec::Options options) {
   options.gpu = nullptr;
   options.write = nullptr;
   if (options.backend == exec::Backend::kWebGpu) options.backend = exec::Backend::kAuto;
   return options;
 }
-
-}  // namespace
 
 std::map<std::string, modules::Description> tensors_in_globals(const modules::Program& program) {
   std::map<std::string, modules::Description> found;

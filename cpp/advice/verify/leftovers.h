@@ -15,6 +15,9 @@
 
 namespace graphloop::advice {
 
+/// The options for a further run, which takes neither the GPU nor the output of the first.
+exec::Options on_the_cpu(exec::Options options);
+
 /// The tensors and variables in the main module's globals, and in the lists and objects there.
 std::map<std::string, modules::Description> tensors_in_globals(const modules::Program& program);
 

@@ -1,9 +1,6 @@
 #include "advice/verify/trial.h"
 
-#include "advice/analysis.h"
 #include "advice/syntax.h"
-#include "graph/function.h"
-#include "graph/graph_def.h"
 #include "python/vm/attribution.h"
 #include "python/vm/vm.h"
 
@@ -28,18 +25,7 @@ class FilesWithOneChanged final : public FileSource {
   std::string text_;
 };
 
-int64_t process_bytes_of(const graph::Graph& graph) {
-  return graph.totals().nodes * kProcessBytesPerNode + graph.totals().constant_bytes;
-}
-
 }  // namespace
-
-int64_t process_bytes(const modules::Program& program) {
-  int64_t bytes = 0;
-  for (const modules::GraphInfo* info : program.all_graphs())
-    bytes += process_bytes_of(*info->graph);
-  return bytes;
-}
 
 modules::ProgramOptions with_source(modules::ProgramOptions options, uint32_t file,
                                     const std::string& path, std::string source) {
@@ -114,32 +100,6 @@ Status Trial::complete(Deadline deadline, bool leftovers) {
   leftovers_.reset();
   has_leftovers_ = true;
   return Status::kDone;
-}
-
-Outcome Trial::outcome() const {
-  const modules::ProgramTotals totals = program_->totals();
-  Outcome outcome{.tensor_peak_bytes = totals.tensor_peak_bytes,
-                  .traces = totals.traces,
-                  .seconds = totals.seconds,
-                  .finished = program_->ending() == modules::Ending::kFinished,
-                  .output = program_->standard_output()};
-  if (program_->mode().mode == modules::Mode::kTf2) {
-    outcome.nodes = totals.nodes;
-    outcome.graph_bytes = totals.graph_bytes;
-    outcome.process_bytes = process_bytes(*program_);
-    if (!outcome.finished) return outcome;
-    outcome.nodes = 0;
-    for (const modules::GraphInfo* info : program_->graphs()) {
-      outcome.nodes += info->graph->size() + graph::inner_nodes(*info->graph);
-    }
-    return outcome;
-  }
-  for (const modules::GraphInfo* info : program_->graphs()) {
-    outcome.nodes = std::max<int64_t>(outcome.nodes, info->graph->size());
-    outcome.graph_bytes = std::max(outcome.graph_bytes, graph::graph_def_bytes(*info->graph));
-    outcome.process_bytes = std::max(outcome.process_bytes, process_bytes_of(*info->graph));
-  }
-  return outcome;
 }
 
 }  // namespace graphloop::advice

@@ -34,7 +34,6 @@ class Trial final : private modules::Observer {
   /// computing what the program left behind, for at most as long as the program may take.
   Status complete(Deadline deadline, bool leftovers);
   const Behaviour& behaviour() const { return behaviour_; }
-  Outcome outcome() const;
 
  private:
   void on_fetched(const modules::RunEvent& run, std::span<const Tensor> values) override;

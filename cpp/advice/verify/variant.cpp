@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/loop_code.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -18,8 +18,7 @@ bool measures_the_graph(const SourceFile& file, const Node& node) {
 
 /// A `print` in a tf.function runs once a trace, and so counts the traces.
 bool prints_when_traced(const Fault& fault, const Node& node) {
-  return !fault.traces.empty() && node.is(NodeKind::kCall) && is_name(node[0], "print") &&
-         within(node, *fault.traces[0]->definition.node);
+  return !fault.traces.empty() && is_print(node) && within(node, *fault.traces[0]->definition.node);
 }
 
 void hide_measurements(const Fault& fault, Patch& patch) {
@@ -64,9 +63,8 @@ bool perturb_floats(const Profile& profile, const Fault& fault, Patch& patch) {
 bool shorten_loop(const Profile& profile, const Node& loop, int turns, Patch& patch) {
   if (loop.is(NodeKind::kWhile)) return false;
   const Node* iterable = &loop[1];
-  if (is_one_of(callee_name(*iterable), {"enumerate", "reversed"}) && iterable->size() == 2) {
-    iterable = &(*iterable)[1];
-  }
+  if (callee_name(*iterable) == "enumerate" && iterable->size() == 2) iterable = &(*iterable)[1];
+  if (const Node* forwards = reversed_sequence(*iterable)) iterable = forwards;
   const Sample value = profile.value(*iterable);
   if (!python::path_of(*iterable).empty() && (value.is_list || value.kind == Kind::kArray)) {
     patch.wrap(*iterable, "", cat("[:", turns, "]"));
@@ -119,6 +117,7 @@ std::optional<SourcePair> write_variant(const Profile& profile, const Fault& fau
     }
     Draft draft{profile, fault, target, original};
     proposal.kind->write(draft);
+    draft.patch.import_tensorflow_if_needed();
     if (variant.exposed) {
       expose_results(profile, target, original);
       expose_results(profile, target, draft.patch);

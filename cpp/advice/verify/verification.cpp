@@ -1,5 +1,6 @@
 #include "advice/verify/verification.h"
 
+#include "advice/outcome.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
@@ -67,23 +68,20 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
   options_.mode = baseline.program().mode().mode;
   options_.observers.clear();
   options_.hosts.clear();
-  options_.execution.gpu = nullptr;
-  if (options_.execution.backend == exec::Backend::kWebGpu)
-    options_.execution.backend = exec::Backend::kAuto;
+  options_.execution = on_the_cpu(options_.execution);
   options_.limits.seconds = std::min(options_.limits.seconds, time_allowed(baseline));
 
   // Of a run that was cut short while it unrolled, there is nothing to compare with.
   const bool never_ran = baseline.program().ending() != modules::Ending::kFinished &&
                          baseline.program().ending() != modules::Ending::kFailed &&
                          fault.finding.rule == "unrolled-loop";
-  if (never_ran || (proposal.runs_each_turn && fault.finding.turns > kMostSessionTurns)) {
-    rounds_.push_back({Purpose::kVariant, {.turns = kManyTurnsForAVariant}});
-  } else {
-    rounds_.push_back({Purpose::kAsWritten, {}});
-  }
-  rounds_.push_back({Purpose::kVariant, {.turns = 3, .perturbed = true}});
-  rounds_.push_back({Purpose::kVariant, {.turns = 1}});
+  const bool is_too_long = proposal.runs_each_turn && fault.finding.turns > kMostSessionTurns;
   if (!proposal.needs_a_turn) rounds_.push_back({Purpose::kVariant, {.turns = 0}});
+  rounds_.push_back({Purpose::kVariant, {.turns = 1}});
+  rounds_.push_back({Purpose::kVariant, {.turns = 3, .perturbed = true}});
+  rounds_.push_back(never_ran || is_too_long
+                        ? Round{Purpose::kVariant, {.turns = kManyTurnsForAVariant}}
+                        : Round{Purpose::kAsWritten, {}});
 }
 
 std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_original,
@@ -92,14 +90,11 @@ std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_orig
   // The graph stays open to the ops of another finding, which will have a fix of its own.
   const bool has_other_refusals =
       std::any_of(profile_.growth.begin(), profile_.growth.end(), [&](const Growth& growth) {
-        return growth.after_finalize && std::find(fault_.growth.begin(), fault_.growth.end(),
-                                                  &growth) == fault_.growth.end();
+        return growth.after_finalize && !contains(fault_.growth, &growth);
       });
   options.enforce_finalize = !is_original && !has_other_refusals;
-  const bool remakes_variables =
-      std::any_of(fault_.growth.begin(), fault_.growth.end(),
-                  [](const Growth* growth) { return growth->remakes_variables; });
-  const Control control = remakes_variables ? Control::kSameDraws : Control::kKeyedDraws;
+  const Control control = any_has(fault_.growth, &Growth::remakes_variables) ? Control::kSameDraws
+                                                                             : Control::kKeyedDraws;
   return std::make_unique<Trial>(std::move(options), controlled ? control : Control::kNone);
 }
 
@@ -119,26 +114,26 @@ bool Verification::start(const Round& round) {
 
 Status Verification::step(Deadline deadline) {
   while (!concluded_ && !rounds_.empty()) {
-    const Round round = rounds_.front();
+    const Round round = rounds_.back();
     if (fixed_ || start(round)) {
       Trial& original = original_ ? *original_ : baseline_;
       for (Trial* trial : {fixed_.get(), &original}) {
         if (const Status status = trial->complete(deadline, unfetched_); status != Status::kDone)
           return status;
       }
-      rounds_.pop_front();
+      rounds_.pop_back();
       round.purpose == Purpose::kVariant ? judge_variant(round.variant)
                                          : judge_whole(round, original);
       original_.reset();
       fixed_.reset();
     } else {
-      rounds_.pop_front();
+      rounds_.pop_back();
       if (round.purpose == Purpose::kControlled) conclude(Verdict::kFailed, fix_.reason);
       if (round.variant.perturbed && round.variant.turns) {
         // Either there is no float to perturb, or the loop cannot be shortened.
-        rounds_.push_front({Purpose::kVariant, {.turns = 3}});
+        rounds_.push_back({Purpose::kVariant, {.turns = 3}});
         if (baseline_.behaviour().finished)
-          rounds_.push_front({Purpose::kVariant, {.perturbed = true}});
+          rounds_.push_back({Purpose::kVariant, {.perturbed = true}});
       }
     }
     if (deadline.passed()) return Status::kPaused;
@@ -186,8 +181,8 @@ bool Verification::judge_ending(const Trial& original) {
 }
 
 void Verification::check_size() {
-  fix_.before = baseline_.outcome();
-  fix_.after = fixed_->outcome();
+  fix_.before = outcome_of(baseline_.program());
+  fix_.after = outcome_of(fixed_->program());
   const Outcome& before = *fix_.before;
   const Outcome& after = *fix_.after;
   // A note on a sum is for comparing, and a program that a finalized graph killed gains by running
@@ -215,7 +210,7 @@ void Verification::judge_whole(const Round& round, const Trial& original) {
   const Check* failed = first_failed(checks);
   if (failed != nullptr && round.purpose == Purpose::kAsWritten) {
     fix_.reason = cat(failed->name, ": ", failed->detail);
-    return rounds_.push_front({Purpose::kControlled, {}});
+    return rounds_.push_back({Purpose::kControlled, {}});
   }
   compared_values_ |=
       compares_values(checks, *fixed_) && (!unfetched_ || !fixed_->behaviour().left_behind.empty());
@@ -227,7 +222,7 @@ void Verification::judge_variant(const Variant& variant) {
   if (ending == modules::Ending::kFailed && original_->behaviour().fetched.values.empty()) {
     // The program needs its loop as long as it is: to fill a shape, say.
     if (variant.perturbed && variant.turns)
-      rounds_.push_front({Purpose::kVariant, {.perturbed = true}});
+      rounds_.push_back({Purpose::kVariant, {.perturbed = true}});
     return;
   }
   if (ending == modules::Ending::kFinished &&

@@ -2,8 +2,8 @@
 // fault, and then in variants with perturbed floats and with few turns.
 #pragma once
 
-#include <deque>
 #include <memory>
+#include <vector>
 
 #include "advice/rule.h"
 #include "advice/verify/trial.h"
@@ -49,7 +49,7 @@ class Verification {
   bool unfetched_;  ///< No run needed what the fault built.
   bool compared_values_ = false;
   bool concluded_ = false;
-  std::deque<Round> rounds_;
+  std::vector<Round> rounds_;  ///< Those to come, the next one last.
   std::unique_ptr<Trial> original_;
   std::unique_ptr<Trial> fixed_;
 };

@@ -2,7 +2,6 @@
 #include "api/picture/picture.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "api/census.h"
@@ -169,12 +168,16 @@ class PictureWriter {
 
 /// The indices of the graphs to draw, in order: all of them, or the largest.
 std::vector<size_t> pictured(const std::vector<const modules::GraphInfo*>& graphs) {
-  std::vector<size_t> indices(graphs.size());
-  std::iota(indices.begin(), indices.end(), size_t{0});
-  std::ranges::stable_sort(indices, std::greater{},
-                           [&](size_t i) { return graphs[i]->graph->size(); });
-  indices.resize(std::min(indices.size(), kMostPictured));
-  std::ranges::sort(indices);
+  std::vector<size_t> indices;
+  for (size_t next = 0; next < graphs.size(); ++next) {
+    indices.push_back(next);
+    if (indices.size() <= kMostPictured) continue;
+    // Of the smallest, the latest goes.
+    const auto smallest = std::min_element(
+        indices.rbegin(), indices.rend(),
+        [&](size_t a, size_t b) { return graphs[a]->graph->size() < graphs[b]->graph->size(); });
+    indices.erase(smallest.base() - 1);
+  }
   return indices;
 }
 

@@ -124,6 +124,30 @@ TEST_CASE("each kind of rewriting is sound under the sanitizers") {
   }
 }
 
+TEST_CASE("a fix calls TensorFlow what the file does") {
+  const std::string loop =
+      "a = v.ones([2])\nfor i in range(99):\n    a = a * a\nv.Session().run(a)\n";
+  CHECK(mentions(fixed({.source = "from tensorflow.compat import v1 as v\n" + loop}),
+                 "v.while_loop("));
+  CHECK(mentions(fixed({.source = R"(import tensorflow as tf
+v = tf.compat.v1
+sess = v.Session()
+for i in range(12):
+    print(sess.run(tf.square(i)))
+)"}),
+                 "v.placeholder("));
+}
+
+TEST_CASE("a loop may unpack nothing") {
+  const auto analysis = analyse({.source = R"(import tensorflow as tf
+sess = tf.Session()
+for () in [()] * 12:
+    sess.run(tf.constant(1))
+)"},
+                                false);
+  CHECK(analysis->findings().size() == 1);
+}
+
 TEST_CASE("output is compared up to the rounding of floats") {
   CHECK(same_text("loss 0.12345 [1. 2.]", "loss 0.12346 [1.  2.]"));
   CHECK(same_text("1.00001e-05", "1.00002e-05"));

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 
-#include "advice/analysis.h"
+#include "advice/support.h"
 
 namespace graphloop::advice {
 namespace {
@@ -10,8 +10,7 @@ namespace {
 struct Checked {
   explicit Checked(std::string source)
       : analysis({.source = std::move(source)}, {.verify = true, .sketch = true}) {
-    while (analysis.step(Deadline::after(0.001)) != Status::kDone) {
-    }
+    testing::finish(analysis);
   }
   bool assumes(std::string_view sentence) const {
     return std::ranges::count(analysis.assumptions(), sentence) == 1;

@@ -43,6 +43,12 @@ TEST_CASE("Python that only looks wrapped is left alone") {
   }
 }
 
+TEST_CASE("tracebacks that never reach an exception take linear time") {
+  std::string text;
+  for (int i = 0; i < 20'000; ++i) text += "Traceback (most recent call last):\nx = 1\n";
+  CHECK(api::PastedSource(text).messages().size() == 20'000);
+}
+
 TEST_CASE("an edit takes on the line ends and the margin of the text as given") {
   CHECK(edited("a\r\nb\r\nc\r\n", "b\n", "x\ny\n") == "a\r\nx\r\ny\r\nc\r\n");
   CHECK(edited("  a\n  b\n  c\n", "b", "x\n\ny") == "  a\n  x\n\n  y\n  c\n");

@@ -6,13 +6,13 @@
 #include <string_view>
 #include <utility>
 
-namespace graphloop::api {
+namespace graphloop::python {
 
 class LineScanner {
  public:
   bool at_statement() const { return quote_.empty() && depth_ == 0 && !continued_; }
 
-  /// Calls `on_code` with the offset of each character that is in no string or comment.
+  // Calls `on_code` with the offset of each character that is in no string or comment.
   template <typename OnCode>
   void scan(std::string_view line, OnCode on_code) {
     size_t i = 0;
@@ -37,7 +37,7 @@ class LineScanner {
   bool in_string() const { return !quote_.empty(); }
 
  private:
-  /// How many characters after the first belong with it.
+  // How many characters after the first belong with it.
   size_t skip_in_string(std::string_view rest) {
     if (rest[0] == '\\') return 1;
     return rest.starts_with(quote_) ? std::exchange(quote_, "").size() - 1 : 0;
@@ -48,4 +48,4 @@ class LineScanner {
   bool continued_ = false;
 };
 
-}  // namespace graphloop::api
+}  // namespace graphloop::python

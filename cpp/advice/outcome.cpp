@@ -1,0 +1,57 @@
+#include "advice/outcome.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "graph/function.h"
+#include "graph/graph_def.h"
+
+namespace graphloop::advice {
+namespace {
+
+int64_t process_bytes_of(const graph::Graph& graph) {
+  return graph.totals().nodes * kProcessBytesPerNode + graph.totals().constant_bytes;
+}
+
+}  // namespace
+
+int64_t process_bytes(const modules::Program& program) {
+  int64_t bytes = 0;
+  for (const modules::GraphInfo* info : program.all_graphs())
+    bytes += process_bytes_of(*info->graph);
+  return bytes;
+}
+
+Outcome outcome_of(const modules::Program& program) {
+  const modules::ProgramTotals totals = program.totals();
+  Outcome outcome{.tensor_peak_bytes = totals.tensor_peak_bytes,
+                  .traces = totals.traces,
+                  .seconds = totals.seconds,
+                  .finished = program.ending() == modules::Ending::kFinished,
+                  .output = program.standard_output()};
+  if (program.mode().mode == modules::Mode::kTf2) {
+    outcome.nodes = totals.nodes;
+    outcome.graph_bytes = totals.graph_bytes;
+    outcome.process_bytes = process_bytes(program);
+    if (!outcome.finished) return outcome;
+    outcome.nodes = 0;
+    for (const modules::GraphInfo* info : program.graphs()) {
+      outcome.nodes += info->graph->size() + graph::inner_nodes(*info->graph);
+    }
+    return outcome;
+  }
+  for (const modules::GraphInfo* info : program.graphs()) {
+    outcome.nodes = std::max<int64_t>(outcome.nodes, info->graph->size());
+    outcome.graph_bytes = std::max(outcome.graph_bytes, graph::graph_def_bytes(*info->graph));
+    outcome.process_bytes = std::max(outcome.process_bytes, process_bytes_of(*info->graph));
+  }
+  return outcome;
+}
+
+std::string describe_stop(const modules::ProgramError& error) {
+  const std::string line =
+      error.frames.empty() ? "" : cat(" on line ", error.frames.back().location.line);
+  return cat("stopped with ", error.type, line, ", and what follows was not checked");
+}
+
+}  // namespace graphloop::advice
