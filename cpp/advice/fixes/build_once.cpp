@@ -46,9 +46,9 @@ void write_build_once(Draft& draft) {
   const std::string exports = join(moved.exports, ", ");
   const Node& top = is_method ? draft.target : top_level_statement(draft.target);
   patch.insert_before(
-      top,
-      cat("@functools.lru_cache(maxsize=None)\ndef ", name, "(", join(parameters, ", "), "):\n",
-          patch.indented(cat(moved.code, "return ", exports, "\n")), patch.gap_above(top)));
+      top, cat(patch.follows_directly(top) ? "\n" : "", "@functools.lru_cache(maxsize=None)\ndef ",
+               name, "(", join(parameters, ", "), "):\n",
+               patch.indented(cat(moved.code, "return ", exports, "\n")), patch.gap_above(top)));
   patch.insert_before(anchor, patch.call_code(anchor, cat(exports, " = ", builder), arguments));
   patch.add_import("functools");
   draft.title =

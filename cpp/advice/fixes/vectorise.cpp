@@ -21,7 +21,12 @@ class Vectoriser {
     // The counter was the comprehension's own, and must not now overwrite a variable.
     const Node& scope = body_of(scope_of(whole_));
     if (!counter.empty() && !occurrences(scope, whole_[1][0].text).empty()) throw Unfixable{};
-    replace_comprehension(patch_, whole_, patch_.text(whole_[0]), count);
+    const Node& user = *whole_.parent;
+    if (stacks(user) && user.size() == 2) {
+      patch_.unwrap(user, whole_[0], patch_.text(whole_[0]));
+    } else {
+      replace_comprehension(patch_, whole_, patch_.text(whole_[0]), count);
+    }
     patch_.insert_before(statement_of(whole_), batching_.prologue() + counter);
   }
 

@@ -44,9 +44,11 @@ void write_while_loop(Draft& draft) {
   std::string test;
   if (const std::optional<Counter>& counter = loop.counter()) {
     const std::string i = counter->name == "_" ? patch.fresh_counter() : counter->name;
-    const bool subtracts = counter->step == "-1";
+    const std::string& step = counter->step;
+    const bool subtracts =
+        step.starts_with('-') && step.find_first_not_of("0123456789", 1) == std::string::npos;
     parameters = cat(i, ", ", parameters);
-    results = cat(i, subtracts ? " - 1" : " + " + counter->step, ", ", results);
+    results = cat(i, subtracts ? " - " : " + ", step.substr(subtracts ? 1 : 0), ", ", results);
     starts = cat(counter->start, ", ", starts);
     targets = "_, " + targets;
     test = cat("lambda ", names.size() > 1 ? i + ", *_" : parameters, ": ", i,

@@ -161,10 +161,12 @@ void Batching::batch_call(const Node& call) {
   const bool is_list = profile_.value(given).is_list;
   if (is_list && is_one_of(callee, {"stack", "convert_to_tensor", "sum", "add_n"})) {
     batch(given);
-    const bool sums = callee == "sum" || callee == "add_n";
-    patch_.replace(
-        call, sums ? cat(patch_.tf(), ".reduce_sum(", patch_.text(given), ", axis=", -rank, ")")
-                   : patch_.text(given));
+    if (sums(call)) {
+      patch_.replace(call,
+                     cat(patch_.tf(), ".reduce_sum(", patch_.text(given), ", axis=", -rank, ")"));
+    } else {
+      patch_.unwrap(call, is_comprehension(given) ? given[0] : given, patch_.text(given));
+    }
     return promotion_.leave(call);
   }
   if (callee == "softmax") return void(batch(given));

@@ -64,6 +64,8 @@ std::string noun_for_use(const Profile& profile, const Node& expression) {
   if (expression.kind <= NodeKind::kCall) return noun_for(expression);
   if (user.is(NodeKind::kSlice)) return user.children[0] == &expression ? "start" : "stop";
   if (user.is(NodeKind::kKeyword)) return user.text;
+  if (callee_name(user) == "assign" && receiver(user) != nullptr && &expression == &user.last())
+    return noun_for(user.size() == 2 ? *receiver(user) : user[1]);
   for (const Growth* growth :
        user.is(NodeKind::kCall) ? profile.growth_in(user) : std::vector<const Growth*>{}) {
     for (size_t depth = 1; depth < growth->stack.size(); ++depth) {

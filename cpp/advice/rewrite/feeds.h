@@ -14,7 +14,8 @@ std::string placeholder_code(const Patch& patch, DType dtype, const Shape& shape
 DType dtype_to_feed(const Profile& profile, const Node& data);
 /// A word for what an expression holds: "batch" for `self.batch[i]`, "grid" for `next_grid(n)`.
 std::string noun_for(const Node& expression);
-/// The same, but arithmetic is named for what it is used as: a slice's bound, or a parameter.
+/// The same, but arithmetic is named for what it is used as: a slice's bound, a parameter, or the
+/// variable that it is assigned to.
 std::string noun_for_use(const Profile& profile, const Node& expression);
 /// The value of `tf.constant(value)` or `tf.convert_to_tensor(value)`, unless a shape is given.
 const Node* converted_value(const Node& call);

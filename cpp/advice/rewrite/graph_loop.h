@@ -57,7 +57,7 @@ class GraphLoop {
   // graph_loop_header.cpp
   void read_header();
   void keep_bounds();
-  void bind_items(const Node& target, const Node& sequence);
+  void bind_items(const Node& target, const Node& items);
   void bind_columns(const Node& target, const Node& sequence);
   DType dtype_of_item(const Node& target) const;
 

@@ -68,7 +68,10 @@ void GraphLoop::keep_bounds() {
 }
 
 /// Has the counter run over a sequence, and the body look its items up.
-void GraphLoop::bind_items(const Node& target, const Node& sequence) {
+void GraphLoop::bind_items(const Node& target, const Node& items) {
+  const bool backwards =
+      target.is(NodeKind::kName) && callee_name(items) == "reversed" && items.size() == 2;
+  const Node& sequence = backwards ? items[1] : items;
   if (callee_name(sequence) == "zip" && is_sequence_display(target) &&
       target.size() + 1 == sequence.size()) {
     for (size_t i = 0; i < target.size(); ++i) bind_items(target[i], sequence[i + 1]);
@@ -76,7 +79,7 @@ void GraphLoop::bind_items(const Node& target, const Node& sequence) {
   }
   if (!target.is(NodeKind::kName)) return bind_columns(target, sequence);
   std::string source;
-  std::string index = counter_->name;
+  std::string index = cat(backwards ? "-1 - " : "", counter_->name);
   int64_t axis = 0;
   const Node* whole = callee_name(sequence) == "unstack" ? argument(sequence, 0, "value") : nullptr;
   if (whole != nullptr && !python::path_of(*whole).empty() &&

@@ -30,6 +30,7 @@ Nodes uses_of(const Node& root, std::string_view path) {
 }
 
 std::string plus(const std::string& code, int offset) {
+  if (offset == 0) return code;
   if (is_digits(code) || code == "-1") return cat(std::stoi(code) + offset);
   const std::string undone = cat(offset < 0 ? " + " : " - ", std::abs(offset));
   if (code.ends_with(undone)) return code.substr(0, code.size() - undone.size());
@@ -42,7 +43,7 @@ std::string Counter::arguments() const {
 }
 
 std::string Counter::count() const {
-  if (step == "-1" && stop == "-1") return plus(start, 1);
+  if (step == "-1" && (stop == "-1" || is_digits(stop))) return plus(start, -std::stoi(stop));
   if (step != "1") return cat("len(range(", arguments(), "))");
   if (start == "0") return stop;
   return is_digits(start) ? plus(stop, -std::stoi(start)) : cat(stop, " - ", bracketed(start));

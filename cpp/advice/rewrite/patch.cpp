@@ -1,5 +1,7 @@
 #include "advice/rewrite/patch.h"
 
+#include <cctype>
+
 #include "base/text.h"
 #include "python/syntax/line_scanner.h"
 
@@ -45,6 +47,12 @@ std::string with_crlf(std::string_view text) {
     result += c;
   }
   return result;
+}
+
+/// Before Python 3.12, no line may break within the braces of an f-string.
+bool may_break_line(const Node& node) {
+  return node.is_statement() ||
+         (!node.is(NodeKind::kFString) && (node.parent == nullptr || may_break_line(*node.parent)));
 }
 
 /// An insertion at either end of a range belongs to what is around the range.
@@ -147,8 +155,21 @@ std::string Patch::assignment_code(std::string_view name, const Node& node) cons
 }
 
 std::string Patch::operand(const Node& node) const {
-  const bool tight = node.kind <= NodeKind::kCall || is_comprehension(node);
-  return tight ? moved_text(node) : cat("(", moved_text(node), ")");
+  const std::string code = moved_text(node);
+  const bool became_a_name = std::all_of(code.begin(), code.end(), [](char c) {
+    return c == '_' || std::isalnum(static_cast<uint8_t>(c)) != 0;
+  });
+  const bool tight = node.kind <= NodeKind::kCall || is_comprehension(node) || became_a_name;
+  return tight ? code : cat("(", code, ")");
+}
+
+void Patch::unwrap(const Node& outer, const Node& inner, const std::string& text) {
+  const Node& user = *outer.parent;
+  const bool is_operand = (user.kind >= NodeKind::kUnary && user.kind <= NodeKind::kCompare) ||
+                          (user.kind >= NodeKind::kAttribute && user.kind <= NodeKind::kCall &&
+                           user.children[0] == &outer);
+  const bool is_loose = inner.kind > NodeKind::kCall && (is_operand || mentions(text, "\n"));
+  replace(outer, is_loose ? cat("(", text, ")") : text);
 }
 
 bool Patch::lost_parentheses(const Node& node) const {
@@ -196,7 +217,8 @@ void Patch::append_item(const Node& brackets, std::string_view item, bool wraps)
   const std::string_view indent = indent_at(opener);
   const size_t column = text(start, opener + 1).size();
   const size_t width = text(line_start(position), line_end(position)).size() + item.size();
-  const bool breaks = wraps && width > kLineWidth && column + item.size() < kLineWidth;
+  const bool breaks =
+      wraps && may_break_line(brackets) && width > kLineWidth && column + item.size() < kLineWidth;
   replace(
       position, position,
       cat(",", breaks ? cat("\n", indent, std::string(column - indent.size(), ' ')) : " ", item));
@@ -351,6 +373,7 @@ std::string Patch::call_code(const Node& beside, std::string_view head,
 
 std::string Patch::call_text(const Node& place, std::string_view head,
                              const std::vector<std::string>& arguments) const {
+  if (!may_break_line(place)) return cat(head, "(", join(arguments, ", "), ")");
   const std::string_view indent = indent_at(place.begin);
   const size_t column = place.begin - line_start(place.begin) - indent.size();
   // Padding stands for what is already on the line.

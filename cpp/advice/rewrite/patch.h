@@ -43,6 +43,9 @@ class Patch {
   /// For text that needs no parentheses, such as a name or a call. The node's own go too.
   void replace_by_atom(const Node& node, std::string text);
   void wrap(const Node& node, std::string_view before, std::string_view after);
+  /// Puts `text`, which binds as `inner` does, in the place of a call around it. It gets
+  /// parentheses if it needed that call's.
+  void unwrap(const Node& outer, const Node& inner, const std::string& text);
   /// Makes the node the first argument of a call, which takes over its parentheses if it has any.
   void pass_to(const Node& node, std::string_view callee, std::string_view more_arguments);
   /// Adds a last argument to a call, or a last item to a display. If it `wraps`, one that would

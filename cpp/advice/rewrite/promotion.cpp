@@ -254,6 +254,10 @@ DType Promotion::rewrite_call(const Node& node) {
     if (given.is(NodeKind::kKeyword) && given.text == "name" && node.size() > 2 &&
         profile_.observed(given[0]).varies) {
       patch_.remove_argument(given);
+    } else if (given.is(NodeKind::kKeyword) && given.text == "reuse" &&
+               profile_.observed(given[0]).varies) {
+      // `reuse=step > 0` has the first turn make what the others share.
+      patch_.replace_by_atom(given[0], patch_.v1() + ".AUTO_REUSE");
     } else if (const DType dtype = rewrite(given); dtype != kUnpromoted) {
       promoted.emplace_back(given.is(NodeKind::kKeyword) ? &given[0] : &given, dtype);
     }
