@@ -85,7 +85,7 @@ Node* Lowering::leaf(Concrete from, NodeKind kind) { return make(kind, from); }
 
 Node* Lowering::name(Concrete from, NodeKind kind) {
   Node* node = make(kind, from);
-  node->text = text_of(from);
+  node->text = name_of(from);
   return node;
 }
 
@@ -106,7 +106,7 @@ Node* Lowering::parenthesized(Concrete from, NodeKind kind) {
 Node* Lowering::attribute(Concrete from, NodeKind kind) {
   const std::vector<Concrete> tokens = from.tokens();
   Node* node = make(kind, from, {expression(tokens.front())});
-  node->text = text_of(tokens.back());
+  node->text = name_of(tokens.back());
   return node;
 }
 
@@ -146,7 +146,7 @@ Node* Lowering::call(Concrete from, NodeKind kind) {
 Node* Lowering::keyword(Concrete from, NodeKind kind) {
   const std::vector<Concrete> tokens = from.tokens();
   Node* node = make(kind, from, {expression(tokens.back())});
-  node->text = text_of(tokens.front());
+  node->text = name_of(tokens.front());
   return node;
 }
 
@@ -322,11 +322,14 @@ Node* Lowering::parameter(Concrete from) {
     named = named.first_part();
   }
   if (named.type() != "identifier") fail(named, "Function parameters cannot be parenthesized");
-  const Concrete annotation = from.field("type");
-  Node* node = make(NodeKind::kParameter, from,
-                    {optional_expression(from.field("value")),
-                     annotation ? name(annotation, NodeKind::kStr) : nullptr});
-  node->text = text_of(named);
+  Node* node =
+      make(NodeKind::kParameter, from, {optional_expression(from.field("value")), nullptr});
+  if (const Concrete annotation = from.field("type")) {
+    Node* source = make(NodeKind::kStr, annotation);
+    source->text = text_of(annotation);
+    node->children[1] = source;
+  }
+  node->text = name_of(named);
   return node;
 }
 

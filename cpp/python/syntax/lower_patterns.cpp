@@ -73,7 +73,7 @@ Node* Lowering::pattern(Concrete from) {
   }
   if (type == "keyword_pattern") {
     Node* node = make(kKeyword, from, {patterns(std::span(tokens).subspan(2))[0]});
-    node->text = text_of(tokens[0]);
+    node->text = name_of(tokens[0]);
     return node;
   }
   if (type == "class_pattern") {
@@ -113,7 +113,7 @@ Node* Lowering::dotted_value(Concrete from) {
   Node* node = expression(parts[0]);
   for (const Concrete part : std::span(parts).subspan(1)) {
     node = make(NodeKind::kAttribute, from.begin(), part.end(), {node});
-    node->text = text_of(part);
+    node->text = name_of(part);
   }
   return node;
 }

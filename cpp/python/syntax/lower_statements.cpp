@@ -132,7 +132,7 @@ Node* Lowering::print_statement(Concrete from, NodeKind kind) {
 
 Node* Lowering::import_statement(Concrete from, NodeKind kind) {
   const auto dotted = [&](Concrete path) {
-    std::string text(text_of(path));
+    std::string text = name_of(path);
     std::erase_if(text, [](char c) { return static_cast<unsigned char>(c) <= ' ' || c == '\\'; });
     return text;
   };
@@ -248,7 +248,7 @@ Node* Lowering::definition(Concrete from, NodeKind kind) {
     head = make(NodeKind::kArguments, from.field("name").end(), from.field("name").end());
   }
   Node* node = make(kind, from, {head, block(from.field("body"))});
-  node->text = text_of(from.field("name"));
+  node->text = name_of(from.field("name"));
   return node;
 }
 

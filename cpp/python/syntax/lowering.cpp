@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "python/syntax/identifiers.h"
+
 namespace graphloop::python {
 
 std::vector<Concrete> Concrete::tokens() const {
@@ -73,6 +75,8 @@ Node* Lowering::make(NodeKind kind, uint32_t begin, uint32_t end, Children child
 std::string_view Lowering::text_of(Concrete from) const {
   return std::string_view(file_.text).substr(from.begin(), from.end() - from.begin());
 }
+
+std::string Lowering::name_of(Concrete from) const { return normalized_name(text_of(from)); }
 
 // The grammar reads on over a line break when a statement is incomplete. So each logical line must
 // have begun a statement or a clause.

@@ -65,6 +65,7 @@ class Lowering {
   Node* make(NodeKind kind, Concrete from, Children children = {});
   Node* make(NodeKind kind, uint32_t begin, uint32_t end, Children children = {});
   std::string_view text_of(Concrete from) const;
+  std::string name_of(Concrete from) const;
   void note_line_start(Concrete from) { line_starts_.push_back(from.begin()); }
   void check_line_starts();
   void adapt_to_python2();

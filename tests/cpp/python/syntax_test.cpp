@@ -60,6 +60,17 @@ TEST_CASE("Ranges are in bytes of the original text") {
   CHECK(loop[2][0].parent == &loop[2]);
 }
 
+TEST_CASE("Variants of a letter are one name, and keep their own ranges") {
+  CHECK(parsed("f(µ, ϵ, ϕ, ℓ, ℝ, xᵢ, Ｗ＿１, 𝑥𝟐, 𝐙, 𝜃, 𝛀, 𝟉, \u2126)") ==
+        parsed("f(μ, ε, φ, l, R, xi, W_1, x2, Z, θ, Ω, π, Ω)"));
+  CHECK(parsed("def ℓ(µ: 'µ', *ϕ):\n import ℓ.ℓ as ϵ\n ℓ.µ(ϵ='µ')") ==
+        parsed("def l(μ: 'µ', *φ):\n import l.l as ε\n l.μ(ε='µ')"));
+  CHECK(parsed("é = 变量") == "(Assign é 变量)");
+  const auto file = parse("test.py", "𝑥 = ℓ.µ");
+  CHECK(file->source_of((*file->root)[0][0][0]) == "𝑥");
+  CHECK(file->source_of((*file->root)[0][0][1]) == "ℓ.µ");
+}
+
 TEST_CASE("Bad syntax is named with its line") {
   const std::pair<const char*, const char*> cases[] = {
       {"a = 1\n  b = 2", "2 IndentationError: unexpected indent"},
