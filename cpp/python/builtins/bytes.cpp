@@ -1,5 +1,6 @@
 // bytes and the codecs. Its searching and splitting methods are those of str, run on a copy in
-// which each high byte is a private-use character, which has no case and is no space.
+// which each byte that is not plain text is a private-use character: it has no case and is no
+// space.
 #include <optional>
 
 #include "python/builtins/number_text.h"
@@ -9,7 +10,7 @@
 namespace graphloop::python {
 namespace {
 
-constexpr char32_t kHighByteBase = 0xE000;
+constexpr char32_t kStandInBase = 0xE000;
 
 struct Codec {
   std::string_view name;
@@ -50,7 +51,8 @@ Value bytes_to_stand_in(Vm& vm, const Value& value) {
   std::string text;
   for (const char c : value.get<Bytes>().data) {
     const auto byte = static_cast<uint8_t>(c);
-    text += utf8::encode(byte < 0x80 ? byte : kHighByteBase + byte);
+    const bool is_text = byte < 0x1C || (byte >= ' ' && byte < 0x80);
+    text += utf8::encode(is_text ? byte : kStandInBase + byte);
   }
   return vm.str(std::move(text));
 }
@@ -108,9 +110,7 @@ Value bytes_new(Vm& vm, const Args& args) {
   } else if (!source.empty()) {
     data = bytes_from(vm, source);
   }
-  const Ref<Bytes> made = vm.make_as<Bytes>(cls, std::move(data));
-  made->charge(std::ssize(made->data));
-  return made;
+  return vm.make_as<Bytes>(cls, std::move(data));
 }
 
 Value bytes_decode(Vm& vm, const Args& args) {

@@ -91,18 +91,11 @@ Value builtin_vars(Vm& vm, const Args& args) {
 
 Value builtin_dir(Vm& vm, const Args& args) {
   args.expect(0, 1);
-  std::vector<Value> names;
-  if (args.size() == 0) {
-    names = to_vector(vm, builtin_vars(vm, args));
-  } else if (const Value* method = type_of(vm, args[0]).lookup("__dir__")) {
-    names = to_vector(vm, call(vm, *method, {args[0]}));
-  } else if (const Value own = args[0].is<Module>() ? find_attr(vm, args[0], "__dir__") : Value();
-             !own.empty()) {
-    names = to_vector(vm, call(vm, own, {}));
-  } else {
-    for (std::string& name : attribute_names(vm, args[0])) names.push_back(vm.str(std::move(name)));
-  }
-  const Value list = vm.list(std::move(names));
+  // Every class has `__dir__`, from `object` if not its own.
+  const Value names = args.size() == 0
+                          ? builtin_vars(vm, args)
+                          : call(vm, *type_of(vm, args[0]).lookup("__dir__"), {args[0]});
+  const Value list = vm.list(to_vector(vm, names));
   return sort_list(vm, list, {}, {}, list);
 }
 

@@ -43,10 +43,7 @@ double least_bits(BinaryOp op, const BigInt& a, const BigInt& b) {
 
 bool is_big_int(const Value& value) { return value.is<BigIntObject>(); }
 
-bool is_integer(const Value& value) {
-  const Value& number = unboxed(value);
-  return number.is_int_or_bool() || is_big_int(number);
-}
+bool is_integer(const Value& value) { return is_any_int(unboxed(value)); }
 
 BigInt to_big_int(Vm& vm, const Value& value) {
   if (is_integer(value)) return widen_integer(value);

@@ -19,8 +19,7 @@ namespace {
 [[noreturn]] void refuse_spec(const std::string& message) { throw Error{"ValueError", message}; }
 
 [[noreturn]] void refuse_format_code(char code, std::string_view type_name) {
-  refuse_spec(
-      cat("Unknown format code '", std::string(1, code), "' for object of type '", type_name, "'"));
+  refuse_spec(cat("Unknown format code '", code, "' for object of type '", type_name, "'"));
 }
 
 bool is_one_of(char c, std::string_view choices) {
@@ -193,7 +192,7 @@ double round_decimal(double value, int64_t digits) {
   if (digits >= 0) {
     return std::strtod(print_float("%.*f", static_cast<int>(digits), value).c_str(), nullptr);
   }
-  const double unit = std::pow(10.0, static_cast<double>(-digits));
+  const double unit = std::pow(10.0, -static_cast<double>(digits));
   if (std::isinf(unit)) return 0.0 * value;
   return std::copysign(value - std::remainder(value, unit), value);
 }
@@ -223,7 +222,7 @@ FormatSpec FormatSpec::parse(std::string_view text, std::string_view type_name) 
   if (!rest.empty()) spec.type = rest[0];
   if (spec.grouping != 0 && spec.type != 0 &&
       !is_one_of(spec.type, spec.grouping == ',' ? "deEfFgG%" : "deEfFgG%boxX")) {
-    refuse_spec(cat("Cannot specify '", std::string(1, spec.grouping), "' with '", rest, "'."));
+    refuse_spec(cat("Cannot specify '", spec.grouping, "' with '", rest, "'."));
   }
   return spec;
 }
@@ -266,7 +265,7 @@ std::string format_text(std::string_view value, const FormatSpec& spec) {
   if (spec.alternate) refuse_spec("Alternate form (#) not allowed in string format specifier");
   if (spec.align == '=') refuse_spec("'=' alignment not allowed in string format specifier");
   if (spec.grouping != 0) {
-    refuse_spec(cat("Cannot specify '", std::string(1, spec.grouping), "' with 's'."));
+    refuse_spec(cat("Cannot specify '", spec.grouping, "' with 's'."));
   }
   if (spec.precision >= 0) value = value.substr(0, utf8::offset(value, spec.precision));
   return pad_field("", value, spec, '<');

@@ -93,8 +93,9 @@ bool sort_by_plain_keys(Vm& vm, std::vector<Value>& items, std::span<const Value
 
 // Handed to the twin, which calls it once it has the keys: (list, keys, reverse).
 Value sort_natively(Vm& vm, const Args& args) {
-  return Value::boolean(sort_by_plain_keys(vm, args[0].get<List>().items, args[1].get<List>().items,
-                                           args[2].as_bool()));
+  args.expect(3);
+  return Value::boolean(sort_by_plain_keys(vm, args.self<List>().items,
+                                           args.drop(1).self<List>().items, args[2].as_bool()));
 }
 
 Value builtin_sorted(Vm& vm, const Args& args) {

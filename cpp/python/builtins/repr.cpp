@@ -59,7 +59,7 @@ std::string join_reprs(Vm& vm, const Object& container, std::vector<Value> items
   std::string text;
   for (size_t i = 0; i < items.size(); ++i) {
     if (i > 0) text += pairs && i % 2 == 1 ? ": " : ", ";
-    text += items[i].get<Str>().text();
+    text += to_text(vm, items[i]);
   }
   return text;
 }
@@ -152,7 +152,7 @@ constexpr FunctionSpec kTextFunctions[] = {
 }  // namespace
 
 std::string repr(Vm& vm, const Value& value) {
-  if (value.is_int()) return std::to_string(value.as_int());
+  if (value.is_int()) return cat(value.as_int());
   if (value.is_float()) return float_repr(value.as_double());
   if (value.is_bool()) return value.as_bool() ? "True" : "False";
   if (!value.is_object()) return "None";

@@ -11,15 +11,16 @@ std::vector<Value> optional_items(Vm& vm, const Args& args) {
   return args.size() == 2 ? to_vector(vm, args[1]) : std::vector<Value>();
 }
 
-// Of a list, tuple or range.
-std::vector<Value> self_items(Vm& vm, const Args& args) {
-  if (args.size() > 0 && sequence_items(args[0]) != nullptr) return *sequence_items(args[0]);
-  return to_vector(vm, &args.self<Range>());
+// A list or tuple as it is, and a range as a tuple.
+Value searched_sequence(Vm& vm, const Args& args) {
+  if (args.size() > 0 && sequence_items(args[0]) != nullptr) return args[0];
+  return vm.tuple(to_vector(vm, &args.self<Range>()));
 }
 
 // Negative when there is no such item.
 int64_t find_item(Vm& vm, const Args& args) {
-  const std::vector<Value> items = self_items(vm, args);
+  const Value sequence = searched_sequence(vm, args);
+  const std::vector<Value>& items = *sequence_items(sequence);
   const auto [item, from, to] = args.drop(1).bind({"value", "start", "stop"}, 1);
   const auto [start, stop] = search_bounds(vm, from, to, std::ssize(items));
   for (int64_t i = start; i < stop; ++i) {
@@ -37,8 +38,9 @@ Value sequence_index(Vm& vm, const Args& args) {
 
 Value sequence_count(Vm& vm, const Args& args) {
   args.drop(1).expect(1);
+  const Value sequence = searched_sequence(vm, args);
   return Value::integer(std::ranges::count_if(
-      self_items(vm, args), [&](const Value& item) { return equals(vm, item, args[1]); }));
+      *sequence_items(sequence), [&](const Value& item) { return equals(vm, item, args[1]); }));
 }
 
 Value list_new(Vm& vm, const Args& args) { return vm.make_as<List>(args.cls()); }
@@ -119,9 +121,7 @@ Value list_sort(Vm& vm, const Args& args) {
 
 Value tuple_new(Vm& vm, const Args& args) {
   Type& cls = args.cls();
-  const Ref<Tuple> made = vm.make_as<Tuple>(cls, optional_items(vm, args));
-  made->charge(std::ssize(made->items) * int64_t{sizeof(Value)});
-  return made;
+  return vm.make_as<Tuple>(cls, optional_items(vm, args));
 }
 
 Value range_new(Vm& vm, const Args& args) {

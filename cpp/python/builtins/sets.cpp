@@ -1,29 +1,9 @@
 // The constructors and methods of set and frozenset. A method that takes iterables makes sets of
 // them and applies an operator, so that `self` changes only when no question is left to ask.
-#include <algorithm>
-
 #include "python/builtins/support.h"
 
 namespace graphloop::python {
 namespace {
-
-// Each `__hash__` written in Python restarts the native function, so past this many a twin helps.
-constexpr int64_t kMostHashRestarts = 32;
-
-Ref<Set> collect_set(Vm& vm, const Value& iterable) {
-  if (Set* set = iterable.as<Set>()) return set;
-  const std::vector<Value> items = to_vector(vm, iterable);
-  const auto has_python_hash = [&](const Value& item) {
-    return type_of(vm, item).special(Special::kHash).is<Function>();
-  };
-  if (std::ranges::count_if(items, has_python_hash) > kMostHashRestarts) {
-    const Value twin = get_attr(vm, import_module(vm, kTwins), "collect_set");
-    return call(vm, twin, {vm.list(items)}).as<Set>();
-  }
-  Ref<Set> set = vm.make<Set>();
-  for (const Value& item : items) set->add(item);
-  return set;
-}
 
 Value replace_elements(Set& self, const Set& elements) {
   if (&self != &elements) {
@@ -37,7 +17,7 @@ Value replace_elements(Set& self, const Set& elements) {
 void add_elements(Vm& vm, Set& self, const Value& iterable) {
   const std::vector<Value> items = to_vector(vm, iterable);
   if (!all_plain(items)) {
-    const Value added = collect_set(vm, iterable.is<Set>() ? iterable : Value(vm.list(items)));
+    const Value added = to_set(vm, iterable.is<Set>() ? iterable : Value(vm.list(items)));
     replace_elements(self, binary(vm, BinaryOp::kOr, &self, added).get<Set>());
   } else if (const Set* other = iterable.as<Set>()) {
     self.update(*other);
@@ -83,7 +63,7 @@ Value set_combine(Vm& vm, const Args& args) {
   args.drop(1).expect(0, SIZE_MAX);
   Value result = set_copy(vm, args);
   for (const Value& other : args.positional().subspan(1)) {
-    result = binary(vm, static_cast<BinaryOp>(args.data()), result, collect_set(vm, other));
+    result = binary(vm, static_cast<BinaryOp>(args.data()), result, to_set(vm, other));
   }
   return result;
 }
@@ -96,14 +76,12 @@ Value set_combine_in_place(Vm& vm, const Args& args) {
 // The data is the CompareOp.
 Value set_includes(Vm& vm, const Args& args) {
   args.drop(1).expect(1);
-  return compare(vm, static_cast<CompareOp>(args.data()), &args.self<Set>(),
-                 collect_set(vm, args[1]));
+  return compare(vm, static_cast<CompareOp>(args.data()), &args.self<Set>(), to_set(vm, args[1]));
 }
 
 Value set_isdisjoint(Vm& vm, const Args& args) {
   args.expect(2);
-  const Value common =
-      binary(vm, BinaryOp::kAnd, collect_set(vm, args[0]), collect_set(vm, args[1]));
+  const Value common = binary(vm, BinaryOp::kAnd, to_set(vm, args[0]), to_set(vm, args[1]));
   return Value::boolean(common.get<Set>().size() == 0);
 }
 

@@ -18,9 +18,7 @@ Value str_new(Vm& vm, const Args& args) {
   } else if (!object.empty()) {
     text = to_str(vm, object);
   }
-  const Ref<Str> made = vm.make_as<Str>(cls, std::move(text));
-  made->charge(std::ssize(made->text()));
-  return made;
+  return vm.make_as<Str>(cls, std::move(text));
 }
 
 Value str_to_str(Vm& vm, const Args& args) { return vm.str(args.self<Str>().text()); }

@@ -41,7 +41,6 @@ std::pair<int64_t, int64_t> search_bounds(Vm& vm, const Value& start, const Valu
 // An optional flag argument.
 inline bool is_set(Vm& vm, const Value& flag) { return flag.given() && truth(vm, flag); }
 inline Value or_none(const Value& value) { return value.empty() ? Value::none() : value; }
-inline Value make_count(size_t count) { return Value::integer(static_cast<int64_t>(count)); }
 
 // `str.encode` and `bytes.decode`; the last two arguments are optional.
 std::string encode_text(Vm& vm, std::string_view text, const Value& encoding, const Value& errors);

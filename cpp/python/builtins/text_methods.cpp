@@ -1,8 +1,8 @@
 // The methods that search, split, pad and change the case of text. bytes borrows all of them.
 #include <algorithm>
 
-#include "python/builtins/search.h"
 #include "python/builtins/support.h"
+#include "python/object/search.h"
 #include "python/syntax/utf8.h"
 
 namespace graphloop::python {
@@ -132,13 +132,21 @@ Value text_split(Vm& vm, const Args& args) {
   return parts;
 }
 
+bool breaks_line(char32_t code) {
+  return (code >= '\n' && code <= '\r') || (code >= 0x1C && code <= 0x1E) || code == 0x85 ||
+         code == 0x2028 || code == 0x2029;
+}
+
 Value text_splitlines(Vm& vm, const Args& args) {
   std::string_view rest = self_text(args);
   const bool keep_ends = is_set(vm, args.drop(1).bind({"keepends"}, 0)[0]);
   const Ref<List> lines = vm.list();
   while (!rest.empty()) {
-    const size_t end = std::min(rest.find_first_of("\n\r\v\f\x1c\x1d\x1e"), rest.size());
-    const size_t next = std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size());
+    size_t end = 0;
+    while (end < rest.size() && !breaks_line(utf8::code_at(rest, end))) end = utf8::next(rest, end);
+    const size_t next = rest.substr(end).starts_with("\r\n")
+                            ? end + 2
+                            : std::min(utf8::next(rest, end), rest.size());
     lines->append(make_text(vm, rest.substr(0, keep_ends ? next : end)));
     rest.remove_prefix(next);
   }

@@ -67,6 +67,13 @@ void Assembler::jump(const Node& at, Op op, Label& target, uint8_t flag) {
   if (op == Op::kForNext || (op == Op::kPushHandler && (flag & kDropsTop) != 0)) --target.depth_;
 }
 
+void Assembler::jump_unless_top_is(const Node& at, Value marker, Label& target) {
+  emit(at, Op::kCopy, 1);
+  constant(at, std::move(marker));
+  emit(at, Op::kCompare, static_cast<int32_t>(CompareOp::kIs));
+  jump(at, Op::kJumpIfFalse, target);
+}
+
 void Assembler::bind(Label& label) {
   label.position_ = position();
   for (const int32_t jump : label.jumps_) code_.instructions[jump].arg = label.position_;

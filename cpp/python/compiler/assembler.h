@@ -25,6 +25,8 @@ class Assembler {
   // `at` is what errors and attribution will point to.
   void emit(const Node& at, Op op, int32_t arg = 0, uint8_t flag = 0);
   void jump(const Node& at, Op op, Label& target, uint8_t flag = 0);
+  // Keeps the top either way.
+  void jump_unless_top_is(const Node& at, Value marker, Label& target);
   void bind(Label& label);
 
   void constant(const Node& at, Value value);

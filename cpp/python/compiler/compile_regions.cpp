@@ -56,90 +56,78 @@ void Compiler::if_statement(const Node& node) {
 }
 
 void Compiler::while_statement(const Node& node) {
-  const int32_t region = statement_region(node);
+  Loop loop{node, statement_region(node)};
   const int32_t depth = out_.depth();
-  Label top;
   Label turn;
-  Label next;
-  Label exit;
-  Label orelse;
-  Label end;
-  stage(region, StageKind::kWhile);
+  stage(loop.region, StageKind::kWhile);
   loop_op(node, Op::kLoopEnter);
-  out_.bind(top);
-  open_part(region, RegionCode::kTest);
-  expression(node[0]);
-  close_part(region, RegionCode::kTest, true);
-  stage(region, StageKind::kLoopTest);
-  out_.jump(node[0], Op::kJumpIfFalse, exit);
+  out_.bind(loop.top);
+  loop_test(loop, node[0]);
   out_.bind(turn);
-  begin_turn(node, exit);
-  open_part(region, RegionCode::kBody);
-  enclosures_.push_back({Enclosure::Kind::kLoop, &node, &end, &next});
-  block(&node[1]);
-  enclosures_.pop_back();
-  close_part(region, RegionCode::kBody, false);
-  out_.bind(next);
-  end_turn(node, top);
-  if (region >= 0) {
-    after_host(region, depth);
-    out_.jump(node, Op::kJumpIfTrue, orelse);
+  begin_turn(node, loop.exit);
+  open_part(loop.region, RegionCode::kBody);
+  loop_body(loop);
+  if (loop.region >= 0) {
+    // The handler says whether it ran the loop.
+    after_host(loop.region, depth);
+    out_.jump(node, Op::kJumpIfTrue, loop.orelse);
     loop_op(node, Op::kLoopEnter);
     out_.jump(node, Op::kJump, turn);
   }
-  out_.bind(exit);
-  leave_loop(node);
-  out_.bind(orelse);
-  block(node.children[2]);
-  out_.bind(end);
+  loop_ending(loop);
 }
 
 void Compiler::for_statement(const Node& node) {
-  const int32_t region = statement_region(node);
+  Loop loop{node, statement_region(node)};
   const int32_t depth = out_.depth();
   Label start;
-  Label top;
-  Label next;
-  Label exit;
-  Label orelse;
-  Label end;
   expression(node[1]);
-  stage(region, StageKind::kFor);
+  stage(loop.region, StageKind::kFor);
   out_.bind(start);
   loop_op(node, Op::kLoopEnter, true);
   out_.emit(node, Op::kIterate);
-  out_.bind(top);
-  if (node.size() > 4) {
-    open_part(region, RegionCode::kTest);
-    expression(node[4]);
-    close_part(region, RegionCode::kTest, true);
-    stage(region, StageKind::kLoopTest);
-    out_.jump(node, Op::kJumpIfFalse, exit);
-  }
-  out_.jump(node, Op::kForNext, exit);
-  open_part(region, RegionCode::kBody, 1);
+  out_.bind(loop.top);
+  if (node.size() > 4) loop_test(loop, node[4]);
+  out_.jump(node, Op::kForNext, loop.exit);
+  open_part(loop.region, RegionCode::kBody, 1);
   store(node[0]);
-  begin_turn(node, exit);
-  enclosures_.push_back({Enclosure::Kind::kLoop, &node, &end, &next});
-  block(&node[2]);
-  enclosures_.pop_back();
-  close_part(region, RegionCode::kBody, false);
-  out_.bind(next);
-  end_turn(node, top);
-  if (region >= 0) {
-    after_host(region, depth);
-    out_.emit(node, Op::kCopy, 1);
-    out_.constant(node, Value::none());
-    out_.emit(node, Op::kCompare, static_cast<int32_t>(CompareOp::kIs));
-    out_.jump(node, Op::kJumpIfFalse, start);
+  begin_turn(node, loop.exit);
+  loop_body(loop);
+  if (loop.region >= 0) {
+    // The handler gives None if it ran the loop, and else what to loop over.
+    after_host(loop.region, depth);
+    out_.jump_unless_top_is(node, Value::none(), start);
     out_.emit(node, Op::kPop);
-    out_.jump(node, Op::kJump, orelse);
+    out_.jump(node, Op::kJump, loop.orelse);
   }
-  out_.bind(exit);
-  leave_loop(node);
-  out_.bind(orelse);
-  block(node.children[3]);
-  out_.bind(end);
+  loop_ending(loop);
+}
+
+void Compiler::loop_test(Loop& loop, const Node& test) {
+  open_part(loop.region, RegionCode::kTest);
+  expression(test);
+  close_part(loop.region, RegionCode::kTest, true);
+  stage(loop.region, StageKind::kLoopTest);
+  out_.jump(test, Op::kJumpIfFalse, loop.exit);
+}
+
+// With the body's part open.
+void Compiler::loop_body(Loop& loop) {
+  Label next;
+  enclosures_.push_back({Enclosure::Kind::kLoop, &loop.node, &loop.end, &next});
+  block(&loop.node.body());
+  enclosures_.pop_back();
+  close_part(loop.region, RegionCode::kBody, false);
+  out_.bind(next);
+  end_turn(loop.node, loop.top);
+}
+
+void Compiler::loop_ending(Loop& loop) {
+  out_.bind(loop.exit);
+  leave_loop(loop.node);
+  out_.bind(loop.orelse);
+  block(loop.node.children[loop.node.body_index() + 1]);
+  out_.bind(loop.end);
 }
 
 void Compiler::loop_op(const Node& loop, Op op, uint8_t flag) {
@@ -218,7 +206,7 @@ int32_t Compiler::statement_region(const Node& node) {
   region.live_in = liveness_->before(node);
   region.live_after = liveness_->after(node);
   if (!node.is(NodeKind::kIf)) {
-    if (const Node* orelse = node.children[node.is(NodeKind::kFor) ? 3 : 2]) {
+    if (const Node* orelse = node.children[node.body_index() + 1]) {
       region.live_after = liveness_->before(*orelse);
     }
   }
@@ -302,10 +290,7 @@ void Compiler::state_parts(int32_t region, const std::vector<const Node*>& paths
   for (int32_t i = 0; i < count; ++i) {
     Label defined;
     Label next;
-    out_.emit(at, Op::kCopy, 1);
-    out_.constant(at, options_.undefined);
-    out_.emit(at, Op::kCompare, static_cast<int32_t>(CompareOp::kIs));
-    out_.jump(at, Op::kJumpIfFalse, defined);
+    out_.jump_unless_top_is(at, options_.undefined, defined);
     out_.emit(at, Op::kPop);
     if (paths[i] == nullptr) access(at, names[i], Access::kDelete, /*quiet=*/true);
     out_.jump(at, Op::kJump, next);
@@ -318,7 +303,7 @@ void Compiler::state_parts(int32_t region, const std::vector<const Node*>& paths
 
 // AutoGraph reads a loop's options from a directive at the top of its body, before running it.
 void Compiler::first_call_part(int32_t region, const Node& loop) {
-  const Node& first = loop[loop.is(NodeKind::kFor) ? 2 : 1][0];
+  const Node& first = loop.body()[0];
   if (!first.is(NodeKind::kExpression) || !first[0].is(NodeKind::kCall) ||
       first[0][0].text != "set_loop_options") {
     return;

@@ -155,10 +155,7 @@ void Compiler::return_statement(const Node& node) {
   if (value != nullptr && value->is(NodeKind::kName) && value->text == flagged_.result) {
     Label bound;
     access(node, value->text, Access::kLoad, /*quiet=*/true);
-    out_.emit(node, Op::kCopy, 1);
-    out_.constant(node, options_.undefined);
-    out_.emit(node, Op::kCompare, static_cast<int32_t>(CompareOp::kIs));
-    out_.jump(node, Op::kJumpIfFalse, bound);
+    out_.jump_unless_top_is(node, options_.undefined, bound);
     out_.constant(node, Value::none());
     out_.emit(node, Op::kReturn);
     out_.bind(bound);

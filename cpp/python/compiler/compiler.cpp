@@ -48,7 +48,7 @@ void Compiler::unit_body() {
       liveness_.emplace(*node, /*lambdas_escape=*/false);
       for (const std::string& flag : flagged_.flags) flag_slots_[flag] = out_.new_slot();
     }
-    block(node->children[node->is(kModule) ? 0 : 1]);
+    block(&node->body());
   }
   out_.constant(*node, Value::none());
   out_.emit(*node, Op::kReturn);

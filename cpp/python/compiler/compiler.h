@@ -44,6 +44,16 @@ class Compiler {
     Label* on_continue = nullptr;
   };
 
+  // A `while` or `for` statement that is being compiled.
+  struct Loop {
+    const Node& node;
+    int32_t region;
+    Label top;
+    Label exit;    // Where it has run out.
+    Label orelse;  // The same, once it has been left.
+    Label end;
+  };
+
   Compiler(Vm& vm, Code& code, const CompileOptions& options);
 
   // compiler.cpp
@@ -96,6 +106,9 @@ class Compiler {
   void if_statement(const Node& node);
   void while_statement(const Node& node);
   void for_statement(const Node& node);
+  void loop_test(Loop& loop, const Node& test);
+  void loop_body(Loop& loop);
+  void loop_ending(Loop& loop);
   void loop_op(const Node& loop, Op op, uint8_t flag = 0);
   void begin_turn(const Node& loop, Label& exit);
   void end_turn(const Node& loop, Label& top);

@@ -18,8 +18,7 @@ class JumpLowering {
       : scope_(scope), tree_(tree), blocks_left_(nesting / 2) {}
 
   void run() {
-    const size_t position = scope_.is(kModule) ? 0 : 1;
-    const Node* body = &scope_[position];
+    const Node* body = &scope_.body();
     NameUse use = names_in(*body);
     taken_ = std::move(use.read);
     taken_.merge(use.assigned);
@@ -27,7 +26,7 @@ class JumpLowering {
     body = lower_loops(*body);
     if (returns_early(*body)) body = lower_returns(*body);
     Node& root = copy(scope_);
-    root.children[position] = body;
+    root.children[root.body_index()] = body;
     tree_.root = &root;
   }
 
@@ -37,13 +36,12 @@ class JumpLowering {
   using BlockRewrite = std::function<const Node*(const Node& block)>;
 
   static bool is_loop(const Node& node) { return node.is(kFor) || node.is(kWhile); }
-  static size_t body_index(const Node& loop) { return loop.is(kFor) ? 2 : 1; }
 
   // Whether a jump of this kind can leave `node`.
   static bool jumps(const Node& node, NodeKind kind) {
     if (node.is(kind)) return true;
     if (node.is_expression() || node.is(kFunction) || node.is(kClass)) return false;
-    const Node* own_body = kind != kReturn && is_loop(node) ? &node[body_index(node)] : nullptr;
+    const Node* own_body = kind != kReturn && is_loop(node) ? &node.body() : nullptr;
     return std::any_of(node.children.begin(), node.children.end(), [&](const Node* child) {
       return child != nullptr && child != own_body && jumps(*child, kind);
     });
@@ -128,7 +126,7 @@ class JumpLowering {
     const Node* clear = &make(kNot, loop, {name(flag, loop)});
     const Node* old = loop.children[test];
     loop.children[test] = old == nullptr ? clear : &make(kAnd, loop, {clear, old});
-    const Node*& orelse = loop.children[body_index(loop) + 1];
+    const Node*& orelse = loop.children[loop.body_index() + 1];
     orelse = guarded_block(flag, orelse, loop);
   }
 
@@ -165,7 +163,7 @@ class JumpLowering {
                      const std::string& flag) {
     if (statement.is(kTry) && jumps(original[0], kind)) {
       statement.children[1] = guarded_block(flag, statement.children[1], statement);
-    } else if (is_loop(statement) && jumps(original[body_index(original)], kind)) {
+    } else if (is_loop(statement) && jumps(original.body(), kind)) {
       stop_loop_on(flag, statement);
     }
   }
@@ -187,7 +185,7 @@ class JumpLowering {
   }
 
   void lower_loop(Node& loop, Statements& before) {
-    const Node*& body = loop.children[body_index(loop)];
+    const Node*& body = loop.children[loop.body_index()];
     const auto prepend = [&](const Node* statement) {
       Node& longer = copy(*body);
       longer.children.insert(longer.children.begin(), statement);

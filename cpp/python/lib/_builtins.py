@@ -135,13 +135,6 @@ def fromkeys(cls: Any, keys: Any, value: Any = None, /) -> Any:
     return made
 
 
-def collect_set(items: list[Any]) -> set[Any]:
-    collected = set()
-    for item in items:
-        collected.add(item)
-    return collected
-
-
 def update_set(target: set[Any], *iterables: Any) -> None:
     for iterable in iterables:
         set.update(target, iterable)

@@ -24,6 +24,7 @@ _NUMBERS = {
     "S": (5, 2),
     "j": (7, 3),
 }
+_RANGES = {"m": (1, 12), "d": (1, 31), "H": (0, 23), "M": (0, 59), "S": (0, 61), "j": (1, 366)}
 _SHORTHANDS = {
     "F": "%Y-%m-%d",
     "T": "%H:%M:%S",
@@ -106,9 +107,10 @@ def parse(text: str, format: str) -> tuple[list[int], int]:
         raise ValueError(f"'{code}' is a bad directive in format '{format}'")
 
     matched = re.fullmatch(re.sub("%(.)", pattern, re.escape(format)), text)
-    if matched is None:
+    found = matched.groupdict() if matched else {}
+    in_range = [low <= int(found.get(code, low)) <= high for code, (low, high) in _RANGES.items()]
+    if matched is None or not all(in_range):
         raise ValueError(f"time data {text!r} does not match format {format!r}")
-    found = matched.groupdict()
     fields = [int(found.get(code, start)) for code, start in zip("YmdHMS", (1900, 1, 1, 0, 0, 0))]
     if "y" in found:
         fields[0] = (int(found["y"]) - 69) % 100 + 1969

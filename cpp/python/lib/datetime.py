@@ -173,7 +173,11 @@ class date(_Measured):
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
-        return _span(self._ticks - other._ticks) if isinstance(other, date) else self + -other
+        if isinstance(other, date):
+            return _span(self._ticks - other._ticks)
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return self + (-other if isinstance(self, datetime) else timedelta(-other.days))
 
 
 class datetime(date):

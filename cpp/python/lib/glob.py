@@ -29,7 +29,12 @@ def _expand(folder: str, part: str, recursive: bool) -> list[str]:
 def glob(pathname: Any, *, recursive: bool = False) -> list[str]:
     found = ["/" if os.path.isabs(pathname) else ""]
     for part in os.fspath(pathname).lstrip("/").split("/"):
+        before = found
         found = [path for folder in found for path in _expand(folder, part, recursive)]
+    if part == "**" and recursive:
+        # At the end it matches files too, and the folders that it starts from keep their slash.
+        starts = [os.path.join(folder, "") for folder in before if os.path.isdir(folder)]
+        return starts + [path for folder in found for path in _expand(folder, "*", False)]
     return found
 
 

@@ -40,9 +40,10 @@ class IOBase:
         self._position += len(data)
         return data
 
-    def readline(self) -> Any:
-        end = self.getvalue().find("\n" if self._empty == "" else b"\n", self._position)
-        return self.read(-1 if end < 0 else end + 1 - self._position)
+    def readline(self, size: int | None = -1) -> Any:
+        stop = None if size is None or size < 0 else self._position + size
+        end = self.getvalue().find("\n" if self._empty == "" else b"\n", self._position, stop)
+        return self.read(size if end < 0 else end + 1 - self._position)
 
     def readlines(self) -> list[Any]:
         return list(self)
@@ -67,7 +68,9 @@ class IOBase:
             self.write(line)
 
     def seek(self, offset: int, whence: int = SEEK_SET) -> int:
-        self._position = min(offset + (0, self._position, self._size)[whence], self._size)
+        if offset < 0 and whence == SEEK_SET:
+            raise ValueError(f"Negative seek position {offset}")
+        self._position = max(min(offset + (0, self._position, self._size)[whence], self._size), 0)
         return self._position
 
     def tell(self) -> int:

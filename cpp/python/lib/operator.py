@@ -127,7 +127,7 @@ def not_(a: Any) -> Any:
 
 
 def index(a: Any) -> int:
-    return range(a).stop
+    return a if type(a) is int else range(a).stop
 
 
 def contains(container: Any, item: Any) -> bool:

@@ -29,6 +29,14 @@ class Random(_random.Random):
         _, words, self._spare_gauss = state
         super().setstate(words)
 
+    def __deepcopy__(self, memo: object = None) -> Random:
+        duplicate = type(self).__new__(type(self))
+        vars(duplicate).update(vars(self))
+        duplicate.setstate(self.getstate())
+        return duplicate
+
+    __copy__ = __deepcopy__
+
     def _below(self, limit: int) -> int:
         bits = limit.bit_length()
         while (drawn := self.getrandbits(bits)) >= limit:

@@ -14,16 +14,20 @@ def rmtree(path: Any, ignore_errors: bool = False) -> None:
         raise os_error(2, path)
 
 
+def _destination(src: Any, dst: Any) -> Any:
+    name = os.path.basename(os.path.normpath(src))
+    return os.path.join(dst, name) if os.path.isdir(dst) else dst
+
+
 def copy(src: Any, dst: Any) -> Any:
-    if os.path.isdir(dst):
-        dst = os.path.join(dst, os.path.basename(src))
+    dst = _destination(src, dst)
     _files.write(os.fspath(dst), read_file(src))
     return dst
 
 
 def move(src: Any, dst: Any) -> Any:
-    dst = copy(src, dst)
-    os.remove(src)
+    dst = _destination(src, dst)
+    os.rename(src, dst)
     return dst
 
 

@@ -194,12 +194,9 @@ Value type_check(Vm& vm, const Args& args) {
       belongs_by_descent(vm, static_cast<Special>(args.data()), args[1], args.self<Type>()));
 }
 
-// `int | None` is a tuple of classes, which serves `isinstance` as a union does.
 Value type_union(Vm& vm, const Args& args) {
   args.expect(2);
-  const Value& other = args[1];
-  if (!other.is_none() && !other.is<Type>() && !other.is<Tuple>()) return {};
-  return vm.tuple({args[0], other.is_none() ? Value(&vm.type(kNoneType)) : other});
+  return union_of_classes(vm, args[0], args[1]);
 }
 
 std::vector<Value> as_values(const std::vector<Type*>& types) {
@@ -256,6 +253,20 @@ constexpr PropertySpec kTypeProperties[] = {
 }  // namespace
 
 const TypeSpec Type::kType{.name = "type", .methods = kTypeMethods, .properties = kTypeProperties};
+
+Value union_of_classes(Vm& vm, const Value& left, const Value& right) {
+  std::vector<Value> classes;
+  for (const Value& side : {left, right}) {
+    const Tuple* options = side.as<Tuple>();
+    if (options != nullptr && options->items.size() < 2) return {};
+    for (const Value& option :
+         options != nullptr ? std::span(options->items) : std::span(&side, 1)) {
+      classes.push_back(option.is_none() ? &vm.type(kNoneType) : option);
+      if (!classes.back().is<Type>()) return {};
+    }
+  }
+  return vm.tuple(std::move(classes));
+}
 
 Value build_class(Vm& vm, const Args& args) {
   return vm.start(std::make_unique<BuildClassTask>(vm, args));

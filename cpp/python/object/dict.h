@@ -135,4 +135,7 @@ class Set final : public Object {
   size_t finger_ = 0;  // Where `pop` looks next.
 };
 
+// The items of any iterable as a Set: the very object if it is one. May ask.
+Value to_set(Vm& vm, const Value& iterable);
+
 }  // namespace graphloop::python

@@ -116,22 +116,18 @@ Value view_contains(Vm& vm, const Args& args) {
   return Value::boolean(found != nullptr && equals(vm, *found, pair->items[1]));
 }
 
-Value as_set(Vm& vm, const Value& iterable) {
-  const Ref<Set> set = vm.make<Set>();
-  for (const Value& item : to_vector(vm, iterable)) set->add(item);
-  return set;
-}
-
 Value view_binary(Vm& vm, BinaryOp op, const Value& left, const Value& right) {
   if (op != BinaryOp::kSub && op < BinaryOp::kAnd) return {};
-  const Value first = as_set(vm, left);
-  return binary(vm, op, first, as_set(vm, right));
+  // A copy, so that the result is a plain set even beside a frozenset.
+  const Ref<Set> first = vm.make<Set>();
+  first->update(to_set(vm, left).get<Set>());
+  return binary(vm, op, first, to_set(vm, right));
 }
 
 Value view_compare(Vm& vm, CompareOp op, const Value& self, const Value& other) {
   if (!other.is<Set>() && !other.is<DictView>()) return {};
-  const Value first = as_set(vm, self);
-  return compare(vm, op, first, as_set(vm, other));
+  const Value first = to_set(vm, self);
+  return compare(vm, op, first, to_set(vm, other));
 }
 
 constexpr FunctionSpec kDictSpecials[] = {

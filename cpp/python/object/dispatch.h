@@ -99,6 +99,10 @@ Value docstring_of(Vm& vm, const Node& definition);
 void install_exceptions(Vm& vm);
 void install_classes(Vm& vm);
 
+// `int | None` is a tuple of classes, which serves `isinstance` as a union does. Empty unless each
+// side is a class, None or such a tuple.
+Value union_of_classes(Vm& vm, const Value& left, const Value& right);
+
 // What a `class` statement calls: with the body as a function, the bases, and keywords.
 Value build_class(Vm& vm, const Args& args);
 

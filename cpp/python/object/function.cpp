@@ -246,7 +246,7 @@ void Module::define(std::span<const FunctionSpec> functions) {
 }
 
 Value docstring_of(Vm& vm, const Node& definition) {
-  const Node& body = definition[definition.is(NodeKind::kModule) ? 0 : 1];
+  const Node& body = definition.body();
   const bool documented = body.is(NodeKind::kBlock) && body.size() > 0 &&
                           body[0].is(NodeKind::kExpression) && body[0][0].is(NodeKind::kStr);
   return documented ? vm.str(body[0][0].text) : Value::none();

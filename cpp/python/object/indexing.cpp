@@ -168,7 +168,7 @@ void require_room(Vm& vm, int64_t count, size_t bytes) {
 
 std::optional<int64_t> repeat_count(Vm& vm, const Value& count, size_t bytes) {
   const Value& number = unboxed(count);
-  if (!number.is_int_or_bool() && !is_big_int(number)) return std::nullopt;
+  if (!is_any_int(number)) return std::nullopt;
   const int64_t times = bytes == 0 ? 0 : std::max<int64_t>(slice_bound(vm, number), 0);
   require_room(vm, times, bytes);
   return times;

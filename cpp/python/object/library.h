@@ -37,6 +37,7 @@ Value percent_format(Vm& vm, const Value& pattern, const Value& arguments);
 // Integers beyond 64 bits: objects whose class is `int`. A result that fits is always inline.
 // An "int" below is inline, a bool, or big.
 bool is_big_int(const Value& value);
+inline bool is_any_int(const Value& value) { return value.is_int_or_bool() || is_big_int(value); }
 // `int(text, base)`, of any size. Empty when the text is not a number.
 Value parse_big_int(Vm& vm, std::string_view text, int base);
 // For two ints when one is big or the result is. The divisor is not zero, a shift or an exponent

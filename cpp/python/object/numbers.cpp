@@ -13,7 +13,6 @@ constexpr int64_t kHashModulus = (int64_t{1} << 61) - 1;
 // Each integer up to this size is also a double.
 constexpr int64_t kExactInDouble = int64_t{1} << 53;
 
-bool is_any_int(const Value& value) { return value.is_int_or_bool() || is_big_int(value); }
 bool is_any_number(const Value& value) { return value.is_number() || is_big_int(value); }
 bool fits_double(int64_t value) { return value >= -kExactInDouble && value <= kExactInDouble; }
 double widened(const Value& number) {
@@ -176,7 +175,6 @@ Value number_bool(Vm& /*vm*/, const Args& args) {
 constexpr FunctionSpec kNumberSpecials[] = {
     {"__hash__", number_hash},
     {"__bool__", number_bool},
-
 };
 
 }  // namespace

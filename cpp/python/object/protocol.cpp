@@ -174,14 +174,6 @@ Value get_item(Vm& vm, const Value& container, const Value& key) {
   return settle(vm, load_item(vm, container, key));
 }
 
-void set_item(Vm& vm, const Value& container, const Value& key, const Value& value) {
-  settle(vm, store_item(vm, container, key, value));
-}
-
-void del_item(Vm& vm, const Value& container, const Value& key) {
-  set_item(vm, container, key, {});
-}
-
 Value try_iterate(Vm& vm, const Value& iterable) {
   if (!is_iterable(vm, iterable)) raise_unable(vm, iterable, "is not iterable");
   const Value method = type_of(vm, iterable).special(Special::kIter);

@@ -59,8 +59,6 @@ int64_t hash_double(double value);
 // Containers.
 int64_t length(Vm& vm, const Value& value);
 Value get_item(Vm& vm, const Value& container, const Value& key);
-void set_item(Vm& vm, const Value& container, const Value& key, const Value& value);
-void del_item(Vm& vm, const Value& container, const Value& key);
 bool contains(Vm& vm, const Value& container, const Value& item);
 
 // Iteration. `iterate` is `iter(x)`: when the result `is<Iterator>()` it can be stepped natively;

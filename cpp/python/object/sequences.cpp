@@ -103,6 +103,7 @@ Value sequence_binary(Vm& vm, BinaryOp op, const Value& left, const Value& right
     items.insert(items.end(), tail.begin(), tail.end());
     return sequence_like(vm, left, std::move(items));
   }
+  if (op == BinaryOp::kOr) return union_of_classes(vm, left, right);
   if (op != BinaryOp::kMul) return {};
   const bool on_left = sequence_items(left) != nullptr;
   const Items& once = *sequence_items(on_left ? left : right);

@@ -142,6 +142,22 @@ const TypeSpec Set::kType{.name = "set",
 const TypeSpec kFrozenSetType{
     .name = "frozenset", .methods = kSetSpecials, .binary = set_binary, .compare = set_compare};
 
+Value to_set(Vm& vm, const Value& iterable) {
+  if (iterable.is<Set>()) return iterable;
+  const std::vector<Value> items = to_vector(vm, iterable);
+  const auto hashes_in_python = [&](const Value& item) {
+    return type_of(vm, item).special(Special::kHash).is<Function>();
+  };
+  // A question for each such item would restart the caller once an item, so Python takes it over.
+  if (std::ranges::any_of(items, hashes_in_python)) {
+    Value made = settle(vm, vm.tail_call("_core", "collect_set", {vm.list(items)}));
+    if (made.is<Set>()) return made;
+  }
+  const Ref<Set> set = vm.make<Set>();
+  for (const Value& item : items) set->add(item);
+  return set;
+}
+
 bool Set::is_frozen() const { return &type().native_spec() == &kFrozenSetType; }
 
 int64_t Set::position_of(const Value& key, int64_t hash) const {

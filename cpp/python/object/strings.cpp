@@ -1,7 +1,7 @@
 // The operators, subscripts and iteration of str and bytes.
-#include "python/builtins/search.h"
 #include "python/object/dispatch.h"
 #include "python/object/indexing.h"
+#include "python/object/search.h"
 #include "python/python.h"
 #include "python/syntax/utf8.h"
 

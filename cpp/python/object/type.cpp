@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/time_limit.h"
 #include "python/object/dispatch.h"
 #include "python/python.h"
 
@@ -128,6 +129,7 @@ std::vector<Type*> merge_orders(Type* cls, const std::vector<Type*>& bases) {
   std::vector<Type*> order{cls};
   const auto is_in_a_tail = [&](const Type* type) {
     return std::any_of(lists.begin(), lists.end(), [&](std::span<Type* const> list) {
+      spend(std::ssize(list));
       return std::find(list.begin() + 1, list.end(), type) != list.end();
     });
   };

@@ -2,6 +2,7 @@
 #include <span>
 #include <utility>
 
+#include "base/time_limit.h"
 #include "python/syntax/names.h"
 
 namespace graphloop::python {
@@ -15,6 +16,7 @@ class Liveness::Analysis {
   // The names live before `node`, given those live after it.
   NameSet flow(const Node* node, NameSet after) {
     if (node == nullptr) return after;
+    spend(std::ssize(after) * kStepsPerLiveName);
     NameSet before = transfer(*node, after);
     if (recording_) {
       add(before, on_raise_);
@@ -31,6 +33,8 @@ class Liveness::Analysis {
 
  private:
   using enum NodeKind;
+  // Each statement copies the set, so a long scope of many variables is quadratic.
+  static constexpr int64_t kStepsPerLiveName = 200;
 
   // The names that are live wherever the scope's jumps lead.
   struct Jumps {
@@ -103,8 +107,8 @@ class Liveness::Analysis {
   // live at the loop's head finds the head's set, and a second records the body's.
   NameSet loop(const Node& node, const NameSet& after) {
     const bool is_for = node.is(kFor);
-    const Node& body = node[is_for ? 2 : 1];
-    const NameSet exit = flow(node.children[is_for ? 3 : 2], after);
+    const Node& body = node.body();
+    const NameSet exit = flow(node.children[node.body_index() + 1], after);
     // A `for` whose jumps were lowered to flags has their test as a fifth child.
     const Node* test = !is_for ? &node[0] : node.size() > 4 ? &node[4] : nullptr;
     const auto head_given = [&](const NameSet& next_turn) {
@@ -169,8 +173,7 @@ class Liveness::Analysis {
 };
 
 Liveness::Liveness(const Node& scope, bool lambdas_escape) {
-  const Node& body = scope[scope.is(NodeKind::kModule) ? 0 : 1];
-  Analysis(*this, body, lambdas_escape).flow(&body, {});
+  Analysis(*this, scope.body(), lambdas_escape).flow(&scope.body(), {});
 }
 
 }  // namespace graphloop::python

@@ -14,7 +14,8 @@
 
 namespace graphloop::python {
 
-// Beside each kind are its children in order. `x?` may be null, and `x...` is any number.
+// Beside each kind are its children in order. `x?` may be null, and `x...` is any number. A name in
+// `text` is normalised (identifiers.h), so it may be shorter than its range.
 enum class NodeKind : uint8_t {
   // Expressions.
   kName,  // `text`
@@ -132,6 +133,9 @@ struct Node {
   const Node& operator[](size_t index) const { return *children[index]; }
   const Node& last() const { return *children.back(); }
   size_t size() const { return children.size(); }
+  // Of a module, function, lambda, class or loop. A loop's `else` comes next.
+  size_t body_index() const { return is(NodeKind::kModule) ? 0 : is(NodeKind::kFor) ? 2 : 1; }
+  const Node& body() const { return *children[body_index()]; }
 
   UnaryOp unary_op() const { return static_cast<UnaryOp>(op); }
   BinaryOp binary_op() const { return static_cast<BinaryOp>(op); }

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <span>
 
+#include "base/time_limit.h"
+
 namespace graphloop::python::utf8 {
 namespace {
 
@@ -158,6 +160,7 @@ size_t previous(std::string_view text, size_t offset) {
 size_t offset(std::string_view text, int64_t index) {
   size_t at = 0;
   for (; index > 0 && at < text.size(); --index) at = next(text, at);
+  spend(static_cast<int64_t>(at));
   return at;
 }
 
@@ -236,6 +239,7 @@ std::string_view strip(std::string_view text, std::optional<std::string_view> ch
                        Side side) {
   const auto is_stripped = [&](size_t at) {
     if (!characters) return is_space(code_at(text, at));
+    spend(std::ssize(*characters));
     return characters->find(text.substr(at, next(text, at) - at)) != std::string_view::npos;
   };
   while (side != Side::kRight && !text.empty() && is_stripped(0)) text.remove_prefix(next(text, 0));

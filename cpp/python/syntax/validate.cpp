@@ -30,9 +30,7 @@ bool is_in_loop(const Node& node) {
   for (const Node* inner = &node; inner->parent != nullptr; inner = inner->parent) {
     const Node& outer = *inner->parent;
     if (outer.is(kFunction) || outer.is(kClass)) return false;
-    if ((outer.is(kFor) && inner == &outer[2]) || (outer.is(kWhile) && inner == &outer[1])) {
-      return true;
-    }
+    if ((outer.is(kFor) || outer.is(kWhile)) && inner == &outer.body()) return true;
   }
   return false;
 }

@@ -29,9 +29,8 @@ class Attribution {
  public:
   explicit Attribution(Budget& budget);
 
-  // Ids are dense: each below the count is valid. Those of 0 describe nothing.
+  // An id of 0 describes nothing. Each turn below the count is valid.
   const Site& site(SiteId id) const { return sites_[id]; }
-  size_t site_count() const { return sites_.size(); }
   Turn turn(TurnId id) const;
   size_t turn_count() const { return next_turn_; }
 

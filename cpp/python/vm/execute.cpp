@@ -13,8 +13,6 @@ std::vector<Value> take_top(Frame& frame, int32_t count) {
   return {std::make_move_iterator(frame.top), std::make_move_iterator(frame.top + count)};
 }
 
-bool is_whole_number(const Value& value) { return value.is_int_or_bool() || is_big_int(value); }
-
 // `raise X` means `raise X()`.
 Value instantiated(Vm& vm, const Value& value) {
   const Type* cls = value.as<Type>();
@@ -221,7 +219,7 @@ bool Interpreter::load_method(Frame& frame, Str& name) {
 [[gnu::flatten]] bool Interpreter::operate(Frame& frame, const Instruction& instruction) {
   const Value& left = frame.peek(2);
   const Value& right = frame.peek();
-  const bool floors = instruction.flag != 0 && is_whole_number(left) && is_whole_number(right);
+  const bool floors = instruction.flag != 0 && is_any_int(left) && is_any_int(right);
   const BinaryOp op = floors ? BinaryOp::kFloorDiv : static_cast<BinaryOp>(instruction.arg);
   Value result = left.is_number() && right.is_number() ? number_binary(vm_, op, left, right)
                  : instruction.op == Op::kBinary       ? operate_directly(op, left, right)

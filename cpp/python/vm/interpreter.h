@@ -73,7 +73,6 @@ class Interpreter {
   // ---- regions.cpp ----
 
   void add_host(Host& host);
-  void remove_host(Host& host);
   const std::vector<Host*>& hosts() const { return hosts_; }
   // Stands for an unbound variable in a region's state.
   const Value& undefined();

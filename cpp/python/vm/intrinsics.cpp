@@ -50,17 +50,6 @@ Value merge_dict(Vm& vm, Operands args, bool keywords) {
   return args[0];
 }
 
-Value list_to_set(Vm& vm, List& list) {
-  const auto hashes_in_python = [&](const Value& item) {
-    return type_of(vm, item).special(Special::kHash).is<Function>();
-  };
-  if (std::any_of(list.items.begin(), list.items.end(), hashes_in_python))
-    return vm.tail_call("_core", "collect_set", {&list});
-  const Ref<Set> set = vm.make<Set>();
-  for (const Value& item : list.items) set->add(item);
-  return set;
-}
-
 Value split_for_assignment(Vm& vm, Operands args) {
   const std::vector<Value> items = to_vector(vm, args[0]);
   const int64_t least = args[1].as_int() + args[2].as_int();
@@ -146,7 +135,7 @@ Value run_intrinsic(Vm& vm, Intrinsic which, std::span<const Value> args) {
     case Intrinsic::kMergeDict:
     case Intrinsic::kMergeKeywords: return merge_dict(vm, args, which == Intrinsic::kMergeKeywords);
     case Intrinsic::kToTuple: return vm.tuple(args[0].get<List>().items);
-    case Intrinsic::kToSet: return list_to_set(vm, args[0].get<List>());
+    case Intrinsic::kToSet: return to_set(vm, args[0]);
     case Intrinsic::kSplitStarred: return split_for_assignment(vm, args);
     case Intrinsic::kFormatField: return format_field(vm, args);
     case Intrinsic::kJoinStrings: return join_strings(vm, args);

@@ -117,10 +117,6 @@ void Interpreter::add_host(Host& host) {
   if (host.probes_values()) probers_.push_back(&host);
 }
 
-void Interpreter::remove_host(Host& host) {
-  for (std::vector<Host*>* hosts : {&hosts_, &watchers_, &probers_}) std::erase(*hosts, &host);
-}
-
 const Value& Interpreter::undefined() {
   if (undefined_.empty()) undefined_ = vm_.heap().make<Instance>(&vm_.type(kUndefinedType));
   return undefined_;

@@ -191,7 +191,6 @@ void Vm::check_layout(const Type& cls, const TypeSpec& layout) {
 void Vm::add_module(const ModuleSpec& spec) { importer_->add(spec); }
 void Vm::add_library(std::span<const EmbeddedFile> library) { importer_->add(library); }
 void Vm::add_host(Host& host) { interpreter_->add_host(host); }
-void Vm::remove_host(Host& host) { interpreter_->remove_host(host); }
 
 void Vm::start_main(std::string path, std::string source) {
   interpreter_->start(

@@ -77,7 +77,6 @@ class Vm {
   void add_module(const ModuleSpec& spec);
   void add_library(std::span<const EmbeddedFile> library);
   void add_host(Host& host);
-  void remove_host(Host& host);
 
   // ---- Running. One `start_*` at a time; another may follow once `step` has given kDone. ----
 

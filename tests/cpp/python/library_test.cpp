@@ -111,6 +111,51 @@ TEST_CASE("builtins refuse what would not fit") {
   CHECK(shown("eval('1')") == "NotImplementedError");
 }
 
+TEST_CASE("odd arguments give what CPython gives") {
+  const std::string imports =
+      "import collections, copy, datetime, io, json, operator, random, re, time\n"
+      "class Slim:\n"
+      "  __slots__ = 'a', '__b', 'unset'\n"
+      "  def __init__(self): self.a, self.__b = [1], 2\n";
+  const std::pair<const char*, const char*> cases[] = {
+      {"copy.deepcopy(Slim()).a, copy.copy(Slim())._Slim__b", "[1] 2\n"},
+      {"copy.copy(ValueError(1, 2)).args", "(1, 2)\n"},
+      {"copy.deepcopy(random.Random(1)).random()", "0.13436424411240122\n"},
+      {"isinstance(None, int | str | None), isinstance(1, (str | bytes) | (float | int))",
+       "True True\n"},
+      {"(1, 2) | None", "TypeError"},
+      {"frozenset([1]) | {2: 0}.keys()", "{1, 2}\n"},
+      {R"('a\x85b\u2028c\r\nd'.splitlines(), b'a\x1cb'.split())",
+       "['a', 'b', 'c', 'd'] [b'a\\x1cb']\n"},
+      {"round(1.5, -2**63), operator.index(2**64)", "0.0 18446744073709551616\n"},
+      {"datetime.date(2020, 1, 2) - datetime.timedelta(hours=1)", "2020-01-02\n"},
+      {"time.strptime('2020-13-02', '%Y-%m-%d')", "ValueError"},
+      {"collections.Counter('aab').most_common(-1)", "[]\n"},
+      {R"(json.dumps('\x7f'), re.match(r'(?i)(a)\1', 'aA')[0])", "\"\\u007f\" aA\n"},
+      {"io.StringIO('abc').readline(2)", "ab\n"},
+      {"io.StringIO('abc').seek(-1)", "ValueError"},
+  };
+  for (const auto& [expression, expected] : cases) {
+    CAPTURE(expression);
+    CHECK(run_library(cat(imports, "print(", expression, ")")).text == expected);
+  }
+}
+
+TEST_CASE("a folder can be moved, and a last ** finds files") {
+  CHECK(run_library("import glob, os, shutil\n"
+                    "os.makedirs('old/empty'), os.makedirs('all')\n"
+                    "os.rename('old/', 'new'), shutil.move('new', 'all')\n"
+                    "print(sorted(glob.glob('all/**', recursive=True)), os.listdir())",
+                    {{"old/in/a.txt", "a"}})
+            .text ==
+        "['all/', 'all/new', 'all/new/empty', 'all/new/in', 'all/new/in/a.txt'] ['all']\n");
+}
+
+TEST_CASE("a constructor's result is charged once") {
+  CHECK(run_library("a = bytes(3 * 2**20)", {}, 4).text.empty());
+  CHECK(run_library("a = 'a' * 3 * 2**20\nb = str(a)", {}, 8).text.empty());
+}
+
 TEST_CASE("Python 2's names work") {
   CHECK(shown("list(xrange(2)), list({1: 2}.iteritems()), {1: 2}.has_key(1)") ==
         "[0, 1] [(1, 2)] True");

@@ -159,6 +159,25 @@ TEST_CASE("With no limit on integers, those on time and memory still hold") {
   }
 }
 
+TEST_CASE("One quadratic call answers to the time limit") {
+  for (const char* source : {"('a' * 10**7).strip('b' * 10**7 + 'a')",
+                             "type('All', tuple([type('A', (), {})] * 10**6), {})"}) {
+    INFO(source);
+    const TimeLimit time_limit(0.2, 0);
+    CHECK(Run(int64_t{256} << 20)(source).starts_with("LimitError: the program ran past the time"));
+  }
+}
+
+TEST_CASE("A program that replaces the library's Python gets only errors") {
+  Run run;
+  run("import _builtins\n"
+      "_builtins.sort = lambda items, key, reverse, native, result: native(1, 2, 3)\n"
+      "_builtins.reprs = lambda items: [1]\n"
+      "class A: __repr__ = lambda self: 'a'");
+  CHECK(run("sorted([], key=len)").starts_with("TypeError"));
+  CHECK(run("repr([A()] * 100)").starts_with("TypeError"));
+}
+
 TEST_CASE("Deep data and endless recursion never overflow the native stack") {
   Run run;
   CHECK(run("a = b = t = ()\nfor _ in range(50000): a, b, t = [a], [b], (t,)").empty());

@@ -37,7 +37,8 @@ class Counter(dict):
         self._tally(counts, -1)
 
     def most_common(self, n: int | None = None) -> list[tuple[Any, Any]]:
-        return sorted(self.items(), key=lambda item: item[1], reverse=True)[:n]
+        ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
+        return ranked if n is None else ranked[: max(n, 0)]
 
     def elements(self) -> Any:
         return (key for key, count in self.items() for _ in range(count))

@@ -13,7 +13,7 @@ def _escape_wide(character: str) -> str:
     code = ord(character)
     if code > 0xFFFF:
         return f"\\u{0xD7C0 + (code >> 10):04x}\\u{0xDC00 + code % 0x400:04x}"
-    return character if code < 0x80 else f"\\u{code:04x}"
+    return character if code < 0x7F else f"\\u{code:04x}"
 
 
 class JSONEncoder:
@@ -43,7 +43,7 @@ class JSONEncoder:
 
     def _string(self, text: str) -> str:
         text = text.translate(_ESCAPES)
-        if self.ensure_ascii and not text.isascii():
+        if self.ensure_ascii and (not text.isascii() or "\x7f" in text):
             text = "".join(map(_escape_wide, text))
         return f'"{text}"'
 

@@ -66,9 +66,15 @@ def rmdir(path: Any) -> None:
 
 
 def rename(src: Any, dst: Any) -> None:
-    data = read_file(src)
-    _files.remove(fspath(src))
-    _files.write(fspath(dst), data)
+    source, target = fspath(src), fspath(dst)
+    tree = [(folder, files) for folder, _, files in walk(source)]
+    paths = [folder + sep + each for folder, files in tree for each in files] if tree else [source]
+    contents = [read_file(path) for path in paths]
+    _files.remove(source)
+    for folder, _ in tree:
+        _files.make_folder(target + sep + folder[len(source) :])
+    for path, data in zip(paths, contents):
+        _files.write(target + sep + path[len(source) :] if tree else target, data)
 
 
 mkdir, unlink, replace = makedirs, remove, rename

@@ -109,7 +109,7 @@ class Compiler:
     def _backreference(self, group: int) -> Code:
         if group > self.groups:
             self._fail(f"invalid group reference {group}", self._at - 1)
-        return [(BACKREF, group)]
+        return [(BACKREF, (group, str.lower if self.flags & IGNORECASE else str))]
 
     def _escape(self) -> Any:
         """The character that follows a backslash stands for, or the test of its class."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-# CHAR test; SPLIT (first, second); JUMP offset; SAVE slot; ANCHOR kind; BACKREF group;
+# CHAR test; SPLIT (first, second); JUMP offset; SAVE slot; ANCHOR kind; BACKREF (group, fold);
 # PROGRESS (slot, offset) loops unless the turn took nothing; LOOK (code, behind, wanted).
 CHAR, SPLIT, JUMP, SAVE, PROGRESS, ANCHOR, BACKREF, LOOK = range(8)
 
@@ -60,8 +60,9 @@ def run(
                 if not _is_at(operand, text, at):
                     break
             elif kind == BACKREF:
-                start, end = slots[2 * operand : 2 * operand + 2]
-                if end < 0 or not text.startswith(text[start:end], at):
+                group, fold = operand
+                start, end = slots[2 * group : 2 * group + 2]
+                if end < 0 or fold(text[start:end]) != fold(text[at : at + end - start]):
                     break
                 at += end - start
             else:
