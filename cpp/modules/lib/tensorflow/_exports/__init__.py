@@ -8,8 +8,17 @@ written `public=own`. Where two rows give the same name, the first one wins. In 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from _tensorflow import op_exports
 
-from tensorflow._exports import control, core, ops
+_OP_TABLE_ROWS: list[tuple[str, str, str]] = []
 
-ROWS: list[tuple[str, str, str]] = [*core.ROWS, *ops.ROWS, *control.ROWS, *op_exports()]
+
+def tables() -> Iterator[list[tuple[str, str, str]]]:
+    """Each list of rows in turn. One is loaded only if a search gets as far as it."""
+    for table in "core", "control", "ops":
+        yield __import__(f"{__name__}.{table}", fromlist=["ROWS"]).ROWS
+    if not _OP_TABLE_ROWS:
+        _OP_TABLE_ROWS.extend(op_exports())
+    yield _OP_TABLE_ROWS

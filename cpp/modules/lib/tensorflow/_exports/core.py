@@ -25,7 +25,7 @@ _INITIALIZERS = (
 ROWS: list[tuple[str, str, str]] = [
     ("core", "tf tf.dtypes", _DTYPES),
     ("core", "tf", "Tensor Operation Graph TensorShape newaxis executing_eagerly get_static_value"),
-    ("core", "tf", "__version__=VERSION"),
+    ("core", "tf", "__version__=VERSION is_tensor is_symbolic_tensor"),
     ("core", "v1 tf.version", "VERSION"),
     ("core", "v2", "constant convert_to_tensor"),
     ("core", "v1", "constant=constant_v1 convert_to_tensor=convert_to_tensor_v1 Dimension"),

@@ -15,8 +15,7 @@ ROWS: list[tuple[str, str, str]] = [
         "v1 tf.math",
         "ceil erfc floordiv is_finite log log1p log_sigmoid logical_xor rsqrt squared_difference",
     ),
-    ("elementwise", "tf", "cast is_tensor is_symbolic_tensor"),
-    ("elementwise", "tf.dtypes", "cast"),
+    ("elementwise", "tf tf.dtypes", "cast"),
     (
         "elementwise",
         "tf.math",
@@ -58,33 +57,32 @@ ROWS: list[tuple[str, str, str]] = [
         "array_ops",
         "tf",
         "identity identity_n stop_gradient ensure_shape rank reshape expand_dims squeeze repeat "
-        "broadcast_to tile "
-        "reverse concat stack unstack split slice=take_slice scatter_nd tensor_scatter_nd_update "
-        "tensor_scatter_nd_add tensor_scatter_nd_sub tensor_scatter_nd_max tensor_scatter_nd_min "
-        "unique unique_with_counts roll reverse_sequence",
-    ),
-    (
-        "array_ops",
-        "v1",
-        "tensor_scatter_update=tensor_scatter_nd_update tensor_scatter_add=tensor_scatter_nd_add "
-        "tensor_scatter_sub=tensor_scatter_nd_sub",
+        "broadcast_to tile reverse concat stack unstack split slice=take_slice roll "
+        "reverse_sequence shape_n broadcast_dynamic_shape",
     ),
     (
         "array_ops",
         "v1",
         "placeholder placeholder_with_default shape=shape_v1 size=size_v1 transpose pad "
-        "where=where_v1 where_v2=where gather=gather_v1 gather_nd boolean_mask reverse_v2=reverse "
-        "pack=stack unpack=unstack select=where_v1",
+        "where=where_v1 where_v2=where reverse_v2=reverse pack=stack unpack=unstack "
+        "select=where_v1",
+    ),
+    ("array_ops", "v2", "shape size transpose=transpose_v2 pad=pad_v2 where"),
+    ("array_ops", "v1 tf.debugging", "check_numerics"),
+    (
+        "indexing",
+        "tf",
+        "scatter_nd tensor_scatter_nd_update tensor_scatter_nd_add tensor_scatter_nd_sub "
+        "tensor_scatter_nd_max tensor_scatter_nd_min dynamic_stitch unique unique_with_counts",
     ),
     (
-        "array_ops",
-        "v2",
-        "shape size transpose=transpose_v2 pad=pad_v2 where gather gather_nd=gather_nd_v2 "
-        "boolean_mask=boolean_mask_v2",
+        "indexing",
+        "v1",
+        "gather=gather_v1 gather_nd boolean_mask tensor_scatter_update=tensor_scatter_nd_update "
+        "tensor_scatter_add=tensor_scatter_nd_add tensor_scatter_sub=tensor_scatter_nd_sub",
     ),
-    ("array_ops", "v1 tf.debugging", "check_numerics"),
-    ("array_ops", "tf", "shape_n broadcast_dynamic_shape dynamic_stitch"),
-    ("array_ops", "v1 tf.math", "invert_permutation"),
+    ("indexing", "v2", "gather gather_nd=gather_nd_v2 boolean_mask=boolean_mask_v2"),
+    ("indexing", "v1 tf.math", "invert_permutation"),
     ("slicing", "tf", "strided_slice"),
     ("sorting", "tf", "sort argsort"),
     ("sorting", "tf.math tf.nn", "top_k"),

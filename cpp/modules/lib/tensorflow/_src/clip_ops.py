@@ -7,7 +7,8 @@ from typing import Any
 from _tensorflow import constant, convert, op, scope
 
 from tensorflow._src import array_ops, fills, graphs
-from tensorflow._src.elementwise import cast, is_tensor, maximum, minimum, sqrt
+from tensorflow._src.core import is_tensor
+from tensorflow._src.elementwise import cast, maximum, minimum, sqrt
 from tensorflow._src.reductions import reduce_sum
 
 

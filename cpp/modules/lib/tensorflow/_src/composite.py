@@ -24,10 +24,6 @@ class Composite:
         raise NotImplementedError
 
 
-def is_tensor(value: Any) -> bool:
-    return isinstance(value, (Tensor, VariableCore))
-
-
 def identity_of(variable: Any) -> Tensor:
     """The variable's own handle, even if this is what stands for it as a tf.function's argument."""
     return getattr(variable, "_stands_for", variable._handle)

@@ -7,7 +7,7 @@ from typing import Any
 
 from _tensorflow import convert, op, scope
 
-from tensorflow._src import array_ops
+from tensorflow._src import array_ops, indexing
 from tensorflow._src.linalg import matmul
 from tensorflow._src.reductions import reduce_prod
 
@@ -59,7 +59,7 @@ def _as_matrix(x: Any, axes: list[int], summed_first: bool) -> tuple[Any, Any, l
 
     summed_axes, free_axes = convert(summed, "int32", "axes"), convert(free, "int32", "free")
     sizes = array_ops.shape(x)
-    free_sizes, summed_sizes = [array_ops.gather(sizes, each) for each in (free_axes, summed_axes)]
+    free_sizes, summed_sizes = [indexing.gather(sizes, each) for each in (free_axes, summed_axes)]
     shape = ordered(reduce_prod(free_sizes), reduce_prod(summed_sizes))
     order = array_ops.concat(ordered(free_axes, summed_axes), 0)
     shape = array_ops.stack(shape)

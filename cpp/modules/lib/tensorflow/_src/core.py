@@ -7,7 +7,7 @@ from typing import Any
 import _tensorflow
 from _tensorflow import Dimension as Dimension
 from _tensorflow import DType as DType
-from _tensorflow import EagerTensor, SymbolicTensor
+from _tensorflow import EagerTensor, SymbolicTensor, VariableCore
 from _tensorflow import Operation as Operation
 from _tensorflow import Tensor as Tensor
 from _tensorflow import TensorShape as TensorShape
@@ -54,6 +54,14 @@ def convert_to_tensor_v1(
     dtype_hint: Any = None,
 ) -> Any:
     return _tensorflow.convert(value, dtype, name, dtype_hint or preferred_dtype)
+
+
+def is_tensor(x: Any) -> bool:
+    return isinstance(x, (Tensor, VariableCore))
+
+
+def is_symbolic_tensor(tensor: Any) -> bool:
+    return isinstance(tensor, SymbolicTensor)
 
 
 def get_static_value(tensor: Any) -> Any:

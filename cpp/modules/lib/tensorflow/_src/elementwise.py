@@ -5,30 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from _tensorflow import DType, SymbolicTensor, Tensor, VariableCore, as_dtype, convert, op, scope
+from _tensorflow import DType, Tensor, as_dtype, convert, op, scope
 
-_QUOTIENT_TYPES = {
-    "int8": "float32",
-    "uint8": "float32",
-    "int16": "float32",
-    "uint16": "float32",
-    "int32": "float64",
-    "int64": "float64",
-}
-
-
-def _unary(op_type: str) -> Callable[..., Any]:
-    def apply(x: Any, name: Any = None) -> Any:
-        return op(op_type, name, x)
-
-    return apply
-
-
-def _binary(op_type: str) -> Callable[..., Any]:
-    def apply(x: Any, y: Any, name: Any = None) -> Any:
-        return op(op_type, name, x, y)
-
-    return apply
+from tensorflow._src.core import is_tensor
+from tensorflow._src.raw_ops import binary, unary
 
 
 def _cast_to(dtype: str, default_name: str) -> Callable[..., Any]:
@@ -38,44 +18,40 @@ def _cast_to(dtype: str, default_name: str) -> Callable[..., Any]:
     return apply
 
 
-absolute = _unary("Abs")
-ceil = _unary("Ceil")
-cos = _unary("Cos")
-erfc = _unary("Erfc")
-exp = _unary("Exp")
-floor = _unary("Floor")
-is_finite = _unary("IsFinite")
-log = _unary("Log")
-log1p = _unary("Log1p")
-logical_not = _unary("LogicalNot")
-negative = _unary("Neg")
-rsqrt = _unary("Rsqrt")
-sigmoid = _unary("Sigmoid")
-sqrt = _unary("Sqrt")
-square = _unary("Square")
-tanh = _unary("Tanh")
+absolute = unary("Abs")
+ceil = unary("Ceil")
+cos = unary("Cos")
+erfc = unary("Erfc")
+exp = unary("Exp")
+floor = unary("Floor")
+is_finite = unary("IsFinite")
+log = unary("Log")
+log1p = unary("Log1p")
+logical_not = unary("LogicalNot")
+negative = unary("Neg")
+rsqrt = unary("Rsqrt")
+sigmoid = unary("Sigmoid")
+sqrt = unary("Sqrt")
+square = unary("Square")
+tanh = unary("Tanh")
 
-equal = _binary("Equal")
-less = _binary("Less")
-less_equal = _binary("LessEqual")
-logical_and = _binary("LogicalAnd")
-logical_or = _binary("LogicalOr")
-maximum = _binary("Maximum")
-minimum = _binary("Minimum")
-multiply = _binary("Mul")
-not_equal = _binary("NotEqual")
-power = _binary("Pow")
-squared_difference = _binary("SquaredDifference")
-subtract = _binary("Sub")
+equal = binary("Equal")
+less = binary("Less")
+less_equal = binary("LessEqual")
+logical_and = binary("LogicalAnd")
+logical_or = binary("LogicalOr")
+maximum = binary("Maximum")
+minimum = binary("Minimum")
+multiply = binary("Mul")
+not_equal = binary("NotEqual")
+power = binary("Pow")
+squared_difference = binary("SquaredDifference")
+subtract = binary("Sub")
 
 to_float = _cast_to("float32", "ToFloat")
 to_double = _cast_to("float64", "ToDouble")
 to_int32 = _cast_to("int32", "ToInt32")
 to_int64 = _cast_to("int64", "ToInt64")
-
-
-def is_tensor(x: Any) -> bool:
-    return isinstance(x, (Tensor, VariableCore))
 
 
 def cast(x: Any, dtype: Any, name: Any = None) -> Any:
@@ -103,8 +79,9 @@ def _common_type(x: Tensor, y: Tensor) -> DType:
 def _true_quotient(op_type: str, name: Any, x: Any, y: Any) -> Any:
     x = convert(x, name="x")
     y = convert(y, name="y", hint=x.dtype)
-    wider = _QUOTIENT_TYPES.get(_common_type(x, y).name)
-    if wider:
+    dtype = _common_type(x, y)
+    if dtype.is_integer:
+        wider = "float32" if dtype.size < 4 else "float64"
         x, y = cast(x, wider), cast(y, wider)
     return op(op_type, name, x, y)
 
@@ -151,14 +128,12 @@ def reciprocal_no_nan(x: Any, name: Any = None) -> Any:
 def polyval(coeffs: list[Any], x: Any, name: Any = None) -> Any:
     with scope(name, "polyval", coeffs, x):
         x = convert(x, name="x")
+        if not coeffs:
+            return op("ZerosLike", None, x)
         total, *rest = [convert(each, name=f"coeff_{i}") for i, each in enumerate(coeffs)]
         for coefficient in rest:
             total = coefficient + total * x
         return total
-
-
-def is_symbolic_tensor(tensor: Any) -> bool:
-    return isinstance(tensor, SymbolicTensor)
 
 
 def div(x: Any, y: Any, name: Any = None) -> Any:

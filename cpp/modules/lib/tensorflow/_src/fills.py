@@ -17,7 +17,8 @@ from _tensorflow import (
 )
 
 from tensorflow._src import array_ops
-from tensorflow._src.elementwise import cast, equal, is_tensor, maximum
+from tensorflow._src.core import is_tensor
+from tensorflow._src.elementwise import cast, equal, maximum
 
 _SMALLEST_FILL = 1000
 _RANGE_TYPES = ["int32", "int64", "float32", "float64"]

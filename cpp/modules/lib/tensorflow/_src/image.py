@@ -9,6 +9,7 @@ from _tensorflow import as_dtype, convert, op, scope
 
 from tensorflow._src import array_ops, elementwise
 from tensorflow._src.arguments import refuse
+from tensorflow._src.core import is_tensor
 from tensorflow._src.dependencies import with_dependencies
 
 
@@ -58,7 +59,7 @@ def _resize(images: Any, size: Any, method: Any, name: Any, keep_same: bool, **g
         is_single = images.shape.rank == 3
         batch = array_ops.expand_dims(images, 0) if is_single else images
         is_same = isinstance(size, (list, tuple)) and batch.shape.as_list()[1:3] == [
-            None if elementwise.is_tensor(each) else each for each in size
+            None if is_tensor(each) else each for each in size
         ]
         size = convert(size, "int32", "size")
         if not (keep_same and is_same and batch.shape[1:3].is_fully_defined()):

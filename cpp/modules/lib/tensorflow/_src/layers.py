@@ -8,6 +8,7 @@ from typing import Any
 from _tensorflow import convert, scope
 
 from tensorflow._src import array_ops, elementwise, graphs, initializers, nn_ops
+from tensorflow._src.core import is_tensor
 from tensorflow._src.namespaces import namespace
 from tensorflow._src.variable_scope import get_variable, variable_scope
 
@@ -219,7 +220,7 @@ def flatten(inputs: Any, name: str | None = None) -> Any:
 
 
 def by_phase(training: Any, in_training: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
-    if not elementwise.is_tensor(training):
+    if not is_tensor(training):
         return in_training() if training else otherwise()
     from tensorflow._src.conds import cond
 

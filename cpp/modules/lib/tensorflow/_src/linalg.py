@@ -8,7 +8,8 @@ from typing import Any
 from _tensorflow import convert, op, scope
 
 from tensorflow._src.arguments import renamed
-from tensorflow._src.elementwise import absolute, is_tensor, power, sqrt
+from tensorflow._src.core import is_tensor
+from tensorflow._src.elementwise import absolute, power, sqrt
 
 
 def matmul(

@@ -5,12 +5,11 @@ Nothing is imported until a program names it, so a small program loads little of
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 import _tensorflow
 
-from tensorflow._exports import ROWS
+from tensorflow._exports import tables
 
 _namespaces: dict[str, Namespace] = {}
 
@@ -45,17 +44,24 @@ def _places(path: str, places: str) -> list[str]:
     return (" " + places).replace(" tf", " " + path[:2]).split()
 
 
+def _is_within(place: str, path: str) -> bool:
+    return f"{place}.".startswith(f"{path}.")
+
+
 def _find(path: str, name: str) -> Any:
     if path.endswith(".compat") and name in ("v1", "v2"):
         return namespace(name)
-    for module, places, names in ROWS:
-        if name in names and path in _places(path, places):
-            for entry in names.split():
-                public, _, own = entry.partition("=")
-                if public == name:
-                    return _called(name, _member(module, own, name))
-    if name in _children(path):
-        return namespace(f"{path}.{name}")
+    inner = f"{path}.{name}"
+    for table in tables():
+        for module, places, names in table:
+            # A search for a substring passes over nearly every row, and costs little.
+            if name in names and path in _places(path, places):
+                for entry in names.split():
+                    public, _, own = entry.partition("=")
+                    if public == name:
+                        return _called(name, _member(module, own, name))
+            if name in places and any(_is_within(each, inner) for each in _places(path, places)):
+                return namespace(inner)
     raise AttributeError(_explain_absence(path, name))
 
 
@@ -73,16 +79,18 @@ def _called(name: str, member: Any) -> Any:
 
 
 def _load(module: str) -> Any:
-    name = "tensorflow._src." + module
-    __import__(name)
-    return sys.modules[name]
+    return __import__("tensorflow._src." + module, fromlist=["__name__"])
+
+
+def _all_rows() -> list[tuple[str, str, str]]:
+    return [row for table in tables() for row in table]
 
 
 def _children(path: str) -> set[str]:
     prefix = path + "."
     return {
         place[len(prefix) :].partition(".")[0]
-        for _, places, _ in ROWS
+        for _, places, _ in _all_rows()
         for place in _places(path, places)
         if place.startswith(prefix)
     }
@@ -90,7 +98,7 @@ def _children(path: str) -> set[str]:
 
 def _names(path: str) -> set[str]:
     found = _children(path)
-    for _, places, names in ROWS:
+    for _, places, names in _all_rows():
         if path in _places(path, places):
             found.update(entry.partition("=")[0] for entry in names.split())
     return found | {"v1", "v2"} if path.endswith(".compat") else found

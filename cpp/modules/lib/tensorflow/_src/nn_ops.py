@@ -7,9 +7,10 @@ from typing import Any
 
 from _tensorflow import constant, convert, executing_eagerly, op, scope
 
-from tensorflow._src import array_ops, elementwise
+from tensorflow._src import array_ops, elementwise, indexing
 from tensorflow._src.arguments import renamed
-from tensorflow._src.elementwise import cast, is_tensor
+from tensorflow._src.core import is_tensor
+from tensorflow._src.elementwise import cast
 
 
 def _activation(op_type: str) -> Callable[..., Any]:
@@ -228,7 +229,7 @@ def embedding_lookup(params: Any, ids: Any, max_norm: Any = None, name: Any = No
             params = convert(params, name="params_0")
         ids = convert(ids, name="ids")
         with graphs.colocate_with(params):
-            rows = array_ops.gather(params, ids, name=name)
+            rows = indexing.gather(params, ids, name=name)
             if max_norm is not None:
                 within_row = list(range(len(ids.shape), len(rows.shape)))
                 rows = clip_ops.clip_by_norm(rows, max_norm, within_row)

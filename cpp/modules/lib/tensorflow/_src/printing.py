@@ -8,7 +8,8 @@ from typing import Any
 import _tensorflow
 from _tensorflow import convert, op, scope
 
-from tensorflow._src import composite, conds, nest
+from tensorflow._src import conds, nest
+from tensorflow._src.core import is_tensor
 
 
 class _Slot:
@@ -32,15 +33,15 @@ def _sorted_keys(value: Any) -> Any:
 
 def _format(inputs: tuple[Any, ...], sep: str, summarize: int, name: str | None) -> Any:
     leaves = nest.flatten(inputs)
-    tensors = [leaf for leaf in leaves if composite.is_tensor(leaf)]
+    tensors = [leaf for leaf in leaves if is_tensor(leaf)]
     if len(inputs) == 1 and tensors and tensors[0] is inputs[0]:
         if tensors[0].dtype.name == "string" and tensors[0].shape.rank == 0:
             return tensors[0]
-    text = repr([sep, *[leaf for leaf in leaves if not composite.is_tensor(leaf)]])
+    text = repr([sep, *[leaf for leaf in leaves if not is_tensor(leaf)]])
     slot = _Slot("{}")
     while slot.text in text:
         slot.text = "{" + slot.text + "}"
-    parts = nest.map_structure(lambda leaf: slot if composite.is_tensor(leaf) else leaf, inputs)
+    parts = nest.map_structure(lambda leaf: slot if is_tensor(leaf) else leaf, inputs)
     template = sep.join([p if isinstance(p, str) else repr(_sorted_keys(p)) for p in parts])
     return string_format(template, tensors, slot.text, summarize, name and name + "_format")
 
@@ -48,7 +49,7 @@ def _format(inputs: tuple[Any, ...], sep: str, summarize: int, name: str | None)
 def string_format(
     template: str, inputs: Any, placeholder: str = "{}", summarize: int = 3, name: Any = None
 ) -> Any:
-    tensors = [inputs] if composite.is_tensor(inputs) else list(inputs)
+    tensors = [inputs] if is_tensor(inputs) else list(inputs)
     if template.count(placeholder) != len(tensors):
         raise ValueError(
             f"The template expects {template.count(placeholder)} tensors, but the inputs only has "

@@ -19,11 +19,19 @@ def raw_op(op_type: str) -> Callable[..., Any]:
     return apply
 
 
-def plain_function(op_type: str) -> Callable[..., Any]:
-    def unary(x: Any, name: Any = None) -> Any:
+def unary(op_type: str) -> Callable[..., Any]:
+    def apply(x: Any, name: Any = None) -> Any:
         return op(op_type, name, x)
 
-    def binary(x: Any, y: Any, name: Any = None) -> Any:
+    return apply
+
+
+def binary(op_type: str) -> Callable[..., Any]:
+    def apply(x: Any, y: Any, name: Any = None) -> Any:
         return op(op_type, name, x, y)
 
-    return unary if len(op_inputs(op_type)) == 1 else binary
+    return apply
+
+
+def plain_function(op_type: str) -> Callable[..., Any]:
+    return unary(op_type) if len(op_inputs(op_type)) == 1 else binary(op_type)

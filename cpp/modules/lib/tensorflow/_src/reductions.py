@@ -1,4 +1,4 @@
-"""Ops that combine many elements or many tensors: reductions, running sums, segments, `add_n`."""
+"""Ops that combine many elements or many tensors: reductions, running sums and `add_n`."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from _tensorflow import constant, convert, op, scope
 
 from tensorflow._src import array_ops, elementwise, fills
 from tensorflow._src.arguments import renamed
+from tensorflow._src.core import is_tensor
 
 
 def _all_axes(x: Any) -> Any:
     """TensorFlow takes a static rank from tensors alone, and only when it is not zero."""
-    rank = x.shape.rank if elementwise.is_tensor(x) else None
+    rank = x.shape.rank if is_tensor(x) else None
     if rank:
         return constant(list(range(rank)))
     return fills.arange(0, array_ops.rank(x))
@@ -168,7 +169,7 @@ def _term(term: Any) -> Any:
 
 
 def _terms(inputs: Any) -> list[Any]:
-    terms = [] if elementwise.is_tensor(inputs) else [_term(term) for term in inputs]
+    terms = [] if is_tensor(inputs) else [_term(term) for term in inputs]
     if not terms:
         raise ValueError("`inputs` must be an iterable of at least one Tensor.")
     return terms

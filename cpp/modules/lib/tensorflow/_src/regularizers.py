@@ -8,6 +8,7 @@ from typing import Any
 from _tensorflow import convert, op, scope
 
 from tensorflow._src import elementwise, graphs, reductions
+from tensorflow._src.core import is_tensor
 
 
 def attach(regularizer: Callable[[Any], Any], variable: Any, name: str) -> None:
@@ -26,7 +27,7 @@ def attach(regularizer: Callable[[Any], Any], variable: Any, name: str) -> None:
 
 def _scaled(scale: Any, name: str, measure: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def penalty(weights: Any) -> Any:
-        if not elementwise.is_tensor(scale) and scale == 0:
+        if not is_tensor(scale) and scale == 0:
             return None
         with scope(name, None, weights) as own_name:
             factor = convert(scale, weights.dtype.base_dtype, "scale")

@@ -9,8 +9,8 @@ from _tensorflow import VariableCore, constant, convert, default_graph, op, scop
 
 from tensorflow._src import array_ops, checkpoints, graphs, state_ops, variables
 from tensorflow._src.arguments import refuse
+from tensorflow._src.core import is_tensor
 from tensorflow._src.dependencies import group, with_dependencies
-from tensorflow._src.elementwise import is_tensor
 
 
 class Saver:

@@ -6,13 +6,13 @@ from typing import Any
 
 from _tensorflow import Tensor
 
-from tensorflow._src import composite
+from tensorflow._src.core import is_tensor
 from tensorflow._src.parameters import Parameters
 from tensorflow._src.tensor_spec import TensorSpec
 
 
 def _type_text(value: Any) -> str:
-    if composite.is_tensor(value):
+    if is_tensor(value):
         return repr(TensorSpec.from_tensor(value))
     if isinstance(value, dict):
         return f"Dict[{', '.join(f'[{k!r}, {_type_text(v)}]' for k, v in value.items())}]"

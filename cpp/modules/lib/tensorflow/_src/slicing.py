@@ -6,7 +6,7 @@ from typing import Any
 
 from _tensorflow import Dimension, Tensor, constant, convert, op, scope
 
-from tensorflow._src import array_ops
+from tensorflow._src import array_ops, indexing
 
 _MASKS = (
     "begin_mask",
@@ -87,7 +87,7 @@ def _check_index(index: Any) -> Any:
 def getitem(tensor: Any, key: Any, variable: Any = None) -> Any:
     tensor = convert(tensor)
     if isinstance(key, bool) or getattr(getattr(key, "dtype", None), "name", None) == "bool":
-        return array_ops.boolean_mask(tensor, key)
+        return indexing.boolean_mask(tensor, key)
     subscript = _Subscript(key if isinstance(key, (list, tuple)) else [key])
     with scope(None, "strided_slice", tensor, *subscript.bounds) as name:
         begin, end, strides = subscript.tensors()

@@ -8,14 +8,10 @@ from typing import Any
 from _tensorflow import op
 
 
-def _is_ref(ref: Any) -> bool:
-    return ref.dtype.is_ref
-
-
 def assign(
     ref: Any, value: Any, validate_shape: Any = None, use_locking: Any = None, name: Any = None
 ) -> Any:
-    if _is_ref(ref):
+    if ref.dtype.is_ref:
         return op(
             "Assign", name, ref, value, validate_shape=validate_shape, use_locking=use_locking
         )
@@ -23,13 +19,13 @@ def assign(
 
 
 def assign_add(ref: Any, value: Any, use_locking: Any = None, name: Any = None) -> Any:
-    if _is_ref(ref):
+    if ref.dtype.is_ref:
         return op("AssignAdd", name, ref, value, use_locking=use_locking)
     return ref.assign_add(value)
 
 
 def assign_sub(ref: Any, value: Any, use_locking: Any = None, name: Any = None) -> Any:
-    if _is_ref(ref):
+    if ref.dtype.is_ref:
         return op("AssignSub", name, ref, value, use_locking=use_locking)
     return ref.assign_sub(value)
 
@@ -38,7 +34,7 @@ def _scatter(op_type: str) -> Callable[..., Any]:
     def scatter(
         ref: Any, indices: Any, updates: Any, use_locking: Any = None, name: Any = None
     ) -> Any:
-        if _is_ref(ref):
+        if ref.dtype.is_ref:
             return op(op_type, name, ref, indices, updates, use_locking=use_locking)
         if not hasattr(ref, "handle"):
             raise TypeError(f"'{op_type}' Op requires that input 'ref' be a mutable tensor")

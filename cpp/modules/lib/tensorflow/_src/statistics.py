@@ -6,7 +6,7 @@ from typing import Any
 
 from _tensorflow import convert, scope
 
-from tensorflow._src import array_ops, checks, elementwise, fills, losses
+from tensorflow._src import array_ops, checks, elementwise, fills, indexing, losses
 from tensorflow._src.conds import cond
 from tensorflow._src.dependencies import with_dependencies
 from tensorflow._src.elementwise import cast
@@ -42,7 +42,7 @@ def confusion_matrix(
         shape = array_ops.stack([num_classes, num_classes])
         cells = array_ops.stack([labels, predictions], 1)
         counts = fills.ones_like_v1(predictions, dtype) if counts is None else counts
-        return array_ops.scatter_nd(cells, counts, cast(shape, "int64"))
+        return indexing.scatter_nd(cells, counts, cast(shape, "int64"))
 
 
 def confusion_matrix_v1(

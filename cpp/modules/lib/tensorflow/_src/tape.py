@@ -9,7 +9,8 @@ import _tensorflow
 import _tracing
 from _tensorflow import SymbolicTensor, Tensor, convert
 
-from tensorflow._src import array_ops, composite, fills, gradients, graphs, nest
+from tensorflow._src import array_ops, fills, gradients, graphs, nest
+from tensorflow._src.core import is_tensor
 from tensorflow._src.resource_variables import ResourceVariable
 
 
@@ -93,7 +94,7 @@ class GradientTape:
 
     def watch(self, tensor: Any) -> None:
         for leaf in nest.flatten(tensor):
-            if not composite.is_tensor(leaf):
+            if not is_tensor(leaf):
                 raise ValueError(
                     f"Passed in object {leaf} of type {type(leaf)}, expected tf.Tensor"
                 )
@@ -203,6 +204,6 @@ class GradientTape:
 
 
 def _source_tensor(source: Any) -> Tensor:
-    if not composite.is_tensor(source):
+    if not is_tensor(source):
         raise TypeError(f"A gradient's source must be a Tensor or a Variable, got {source!r}")
     return gradients.source_tensor(source)

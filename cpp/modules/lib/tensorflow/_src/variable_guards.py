@@ -10,7 +10,7 @@ from typing import Any
 
 from _tensorflow import Operation, constant, scope
 
-from tensorflow._src import array_ops, elementwise, graphs, variables
+from tensorflow._src import array_ops, elementwise, graphs, indexing, variables
 
 _LEFT_ALONE = ("IsVariableInitialized", "VarIsInitializedOp", "ReadVariableOp", "If")
 _VARIABLES = ("VariableV2", "VarHandleOp")
@@ -97,4 +97,4 @@ def report_uninitialized_variables(
             if not var_list:
                 return constant([], "string")
             missing = elementwise.logical_not(array_ops.stack(ready))
-            return array_ops.boolean_mask(constant([v.op.name for v in var_list]), missing)
+            return indexing.boolean_mask(constant([v.op.name for v in var_list]), missing)

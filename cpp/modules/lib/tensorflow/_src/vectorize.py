@@ -20,6 +20,7 @@ from tensorflow._src import (
     fills,
     function,
     functional_ops,
+    indexing,
     nest,
     reductions,
 )
@@ -67,7 +68,7 @@ def _row(tensor: Tensor, index: Any) -> Tensor:
     """A tensor of one row is broadcast to all of them."""
     if _length(tensor) is None:
         index = array_ops.where(array_ops.shape(tensor)[0] > 1, index, 0)
-    return array_ops.gather(tensor, 0 if _length(tensor) == 1 else index)
+    return indexing.gather(tensor, 0 if _length(tensor) == 1 else index)
 
 
 def _needed(body: list[Operation], results: list[Tensor]) -> list[Operation]:
@@ -132,7 +133,7 @@ class _Rows:
             return None
         if indices is self._indices and _length(params) and _length(params) == _length(indices):
             return params
-        return array_ops.gather(params, indices)
+        return indexing.gather(params, indices)
 
     def _by_loop(self, node: Operation, inputs: list[Any], varies: list[bool]) -> list[Tensor]:
         if not self._may_loop:
@@ -141,7 +142,7 @@ class _Rows:
             )
 
         def for_row(index: Tensor) -> list[Tensor]:
-            row = [array_ops.gather(t, index) if each else t for t, each in zip(inputs, varies)]
+            row = [indexing.gather(t, index) if each else t for t, each in zip(inputs, varies)]
             return _tracing.repeat(node, row)
 
         specs = [TensorSpec.from_tensor(output) for output in node.outputs]

@@ -9,7 +9,7 @@ from _tensorflow import op
 
 from tensorflow._src import conds
 from tensorflow._src.autograph import checks
-from tensorflow._src.composite import is_tensor
+from tensorflow._src.core import is_tensor
 
 
 def if_stmt(test: Any, region: Any) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from _tensorflow import Tensor, TensorShape, convert, op
 
-from tensorflow._src import composite, nest
+from tensorflow._src import nest
+from tensorflow._src.core import is_tensor
 from tensorflow._src.tensor_spec import dims_of, is_subshape
 
 RETURN_VALUE = "retval_"
@@ -25,7 +26,7 @@ def condition(value: Any, statement: str) -> Tensor:
 
 def _as_tensor(value: Any) -> Any:
     """A tensor for a Python number or string, or for an array. Anything else as it is."""
-    is_array = hasattr(value, "ndim") and not composite.is_tensor(value)
+    is_array = hasattr(value, "ndim") and not is_tensor(value)
     return convert(value) if is_array or isinstance(value, (int, float, str)) else value
 
 
@@ -50,7 +51,7 @@ def same_in_branches(name: str, main: Any, other: Any) -> None:
             branch = "main" if left is None else "else"
             raise ValueError(f"'{name}' is None at the end of the {branch} branch.")
         left, right = _as_tensor(left), _as_tensor(right)
-        if composite.is_tensor(left) and composite.is_tensor(right) and left.dtype != right.dtype:
+        if is_tensor(left) and is_tensor(right) and left.dtype != right.dtype:
             raise TypeError(
                 f"'{name}' has dtype {left.dtype.name} in the main branch, but dtype "
                 f"{right.dtype.name} in the else branch"
@@ -67,7 +68,7 @@ def same_after_turn(name: str, first: Any, before: Any, after: Any, invariant: A
         if end is None:
             raise ValueError(f"'{name}' is None at the end of the iteration.")
         start, end = _as_tensor(start), _as_tensor(end)
-        if composite.is_tensor(entry) and composite.is_tensor(end):
+        if is_tensor(entry) and is_tensor(end):
             _same_type_after_turn(name, start, entry, end, shape)
 
 

@@ -10,7 +10,7 @@ from _tensorflow import SymbolicTensor, TensorShape, constant_value, op
 
 from tensorflow._src import conds, elementwise, fills, nest
 from tensorflow._src.autograph import checks
-from tensorflow._src.composite import is_tensor
+from tensorflow._src.core import is_tensor
 from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.while_loops import while_loop
 

@@ -7,7 +7,7 @@ from typing import Any
 import _tensorflow
 
 from tensorflow._src import array_ops, elementwise, fills
-from tensorflow._src.composite import is_tensor
+from tensorflow._src.core import is_tensor
 from tensorflow._src.tensor_spec import dims_of
 
 

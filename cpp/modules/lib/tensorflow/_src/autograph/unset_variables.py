@@ -11,8 +11,9 @@ from typing import Any
 
 from _tensorflow import TensorShape, convert, default_graph, op
 
-from tensorflow._src import composite, fills, nest, printing
+from tensorflow._src import fills, nest, printing
 from tensorflow._src.autograph import checks
+from tensorflow._src.core import is_tensor
 from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.tensor_spec import dims_of
 
@@ -80,14 +81,14 @@ def _first_turn(loop: Any, body: Callable[..., Any], own: list[Any]) -> Any:
 def _zeros(like: Any) -> Any:
     if isinstance(like, (int, float)):
         return type(like)(0)
-    if not composite.is_tensor(like):
+    if not is_tensor(like):
         raise TypeError(f"a {type(like).__name__} cannot be made up as a loop's first value")
     return fills.zeros([size or 0 for size in dims_of(like.shape) or ()], like.dtype)
 
 
 def _shape(like: Any) -> TensorShape:
-    return like.shape if composite.is_tensor(like) else TensorShape([])
+    return like.shape if is_tensor(like) else TensorShape([])
 
 
 def _identity(value: Any) -> Any:
-    return op("Identity", None, value) if composite.is_tensor(value) else value
+    return op("Identity", None, value) if is_tensor(value) else value

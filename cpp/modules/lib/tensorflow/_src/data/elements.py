@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _tensorflow
-from _tensorflow import Tensor, convert, scope
+from _tensorflow import convert, scope
 
 from tensorflow._src import autograph, composite, nest, variable_creation
 from tensorflow._src.concrete_function import ConcreteFunction
@@ -52,10 +52,6 @@ def reshaped(specs: Any, change: Callable[[Any], Any]) -> Any:
 def attrs(specs: Any) -> dict[str, Any]:
     flat = nest.flatten(specs)
     return {"output_types": [s.dtype for s in flat], "output_shapes": [s.shape for s in flat]}
-
-
-def pack(specs: Any, tensors: list[Tensor]) -> Any:
-    return nest.pack_sequence_as(specs, tensors)
 
 
 def trace(name: str, function: Callable[..., Any], *specs: Any) -> ConcreteFunction:

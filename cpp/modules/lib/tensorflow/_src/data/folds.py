@@ -57,4 +57,4 @@ def reduce(dataset: Any, initial_state: Any, step: Callable[..., Any]) -> Any:
         state = elements.normalize(initial_state)
     function = _trace_step("reduce", lambda *pair: (step(*pair), ()), state, dataset.element_spec)
     specs = nest.map_structure(_widen, elements.specs_of(state), function.structured_outputs[0])
-    return elements.pack(specs, _apply("ReduceDataset", dataset, state, function, specs))
+    return nest.pack_sequence_as(specs, _apply("ReduceDataset", dataset, state, function, specs))

@@ -42,7 +42,7 @@ class _IteratorBase(LegacyStructure):
 
     def get_next(self, name: Any = None) -> Any:
         tensors = op("IteratorGetNext", name, self._handle, **elements.attrs(self.element_spec))
-        return elements.pack(self.element_spec, tensors)
+        return nest.pack_sequence_as(self.element_spec, tensors)
 
     def get_next_as_optional(self) -> Optional:
         attrs = elements.attrs(self.element_spec)
@@ -59,7 +59,7 @@ class Optional:
 
     def get_value(self, name: Any = None) -> Any:
         tensors = op("OptionalGetValue", name, self._variant, **elements.attrs(self.element_spec))
-        return elements.pack(self.element_spec, tensors)
+        return nest.pack_sequence_as(self.element_spec, tensors)
 
 
 class Iterator(_IteratorBase):
