@@ -40,7 +40,6 @@ struct RunEvent {
   std::span<const graph::Output> fetches;
   std::span<const graph::NodeId> targets;
   std::span<const graph::Output> feeds;
-  std::span<const Tensor> fed_values;
 };
 
 struct VariableValue {
@@ -72,9 +71,6 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  virtual void on_graph(const GraphInfo& /*graph*/) {}
-  /// `tf.reset_default_graph()` let go of this graph.
-  virtual void on_reset(const GraphInfo& /*graph*/, Origin /*origin*/) {}
   virtual void on_finalized(const GraphInfo& /*graph*/, Origin /*origin*/) {}
   /// A finalized graph is about to refuse a node.
   virtual void on_refused(const GraphInfo& /*graph*/, Origin /*origin*/) {}

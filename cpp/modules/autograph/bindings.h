@@ -28,9 +28,6 @@ class GraphBuilder : public Builder {
   python::Value wrap(std::span<const graph::Output> outputs) const;
 };
 
-/// A list of all the outputs of a node.
-python::Value wrap_outputs_of(python::Vm& vm, GraphRecord& graph, graph::NodeId node);
-
 /// TensorFlow passes a function even the small eager tensors that it holds as constants. So the
 /// graph that uses `function` gets a Const for each of them too, though nothing reads it here.
 void add_passed_constants(Builder& builder, const GraphRecord& function);

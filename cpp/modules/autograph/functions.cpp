@@ -49,6 +49,7 @@ Value captures(Vm& vm, const Args& args) {
   GraphRecord& record = to_graph(args[0]);
   const auto pairs = vm.list();
   for (const auto& [tensor, inner] : record.eager_captures) {
+    if (record.graph().node(inner).is_constant()) continue;
     pairs->append(vm.tuple({tensor, wrap_output(vm, record, inner)}));
   }
   for (const graph::Capture& each : record.graph().captures()) {

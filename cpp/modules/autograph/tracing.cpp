@@ -1,8 +1,6 @@
 // Puts the module `_tracing` together.
 #include "modules/autograph/tracing.h"
 
-#include <map>
-
 #include "modules/autograph/bindings.h"
 
 namespace graphloop::modules {
@@ -31,18 +29,8 @@ Value GraphBuilder::wrap(std::span<const graph::Output> outputs) const {
   return list;
 }
 
-Value wrap_outputs_of(python::Vm& vm, GraphRecord& graph, graph::NodeId node) {
-  const auto list = vm.list();
-  for (uint32_t i = 0; i < graph.graph().node(node).num_outputs(); ++i) {
-    list->append(wrap_output(vm, graph, {node, i}));
-  }
-  return list;
-}
-
 void add_passed_constants(Builder& builder, const GraphRecord& function) {
-  std::map<graph::Output, python::Value> in_order;
-  for (const auto& [object, capture] : function.stand_ins) in_order[capture.inner] = capture.tensor;
-  for (const auto& [inner, tensor] : in_order) builder.output_of(tensor, "input");
+  for (const EagerCapture& each : function.eager_captures) builder.output_of(each.tensor, "input");
 }
 
 std::vector<graph::Output> unwrap_outputs(python::Vm& vm, const Value& tensors) {

@@ -44,6 +44,8 @@ Value to_numpy(Vm& vm, const Tensor& tensor) {
   return wrap_result(vm, array_of_tensor(vm, tensor));
 }
 
+Value to_item(Vm& vm, const Tensor& tensor) { return item_at(vm, array_of_tensor(vm, tensor), 0); }
+
 bool is_ndarray(const Value& value) { return value.is<NdArray>(); }
 
 bool is_numpy(const Value& value) { return value.is<NdArray>() || value.is<Scalar>(); }

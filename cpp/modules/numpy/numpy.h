@@ -27,6 +27,9 @@ python::Value to_ndarray(python::Vm& vm, const Tensor& tensor);
 /// What `Session.run` gives: the same, but a NumPy scalar (or bytes) for rank 0.
 python::Value to_numpy(python::Vm& vm, const Tensor& tensor);
 
+/// `item()` of a tensor that has one element: a value of Python's own types.
+python::Value to_item(python::Vm& vm, const Tensor& tensor);
+
 bool is_ndarray(const python::Value& value);
 /// Whether it is an ndarray or a NumPy number, and so has a dtype of its own.
 bool is_numpy(const python::Value& value);

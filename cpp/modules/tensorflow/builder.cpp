@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "graph/control_flow.h"
@@ -43,12 +44,19 @@ std::string name_of_element(const Value& value) {
                         "access it."));
 }
 
+/// Lets a search of nested lists pass over repeats. `[[0] * n] * n` can stand for far more than
+/// memory holds, and is to be refused at once.
+bool is_new_object(const Value& value, const python::Object*& previous) {
+  return value.is_object() && std::exchange(previous, value.object()) != value.object();
+}
+
 /// Finds the one graph that all the symbolic values shown to it share.
 class CommonGraph {
  public:
   void look_within(std::span<const Value> values, int depth) {
+    const python::Object* previous = nullptr;
     for (const Value& value : values) {
-      if (!value.is_object()) continue;
+      if (!is_new_object(value, previous)) continue;
       if (GraphRecord* found = graph_of(value)) {
         note(*found, value);
       } else if (const auto* items = python::sequence_items(value); items && depth > 0) {
@@ -78,8 +86,9 @@ class CommonGraph {
 /// The dtype of the first tensor at any depth of a list, if it holds one.
 std::optional<DType> packed_dtype(python::Vm& vm, std::span<const Value> items) {
   const python::DepthGuard guard(vm);
+  const python::Object* previous = nullptr;
   for (const Value& item : items) {
-    if (!item.is_object()) continue;
+    if (!is_new_object(item, previous)) continue;
     if (is_tensor_like(item)) return dtype_of(item);
     if (const auto* inner = python::sequence_items(item)) {
       if (const auto found = packed_dtype(vm, *inner)) return found;
@@ -160,10 +169,6 @@ class Builder::NestedScope {
   graph::Name outer_;
   graph::Name name_;
 };
-
-std::string ScopeName::text() const {
-  return name.is_root() ? "" : graph.graph().names().spell(name) + "/";
-}
 
 GraphRecord* graph_for(python::Vm& vm, std::span<const Value> values) {
   Runtime& runtime = Runtime::of(vm);
@@ -257,7 +262,7 @@ Value Builder::pack(std::span<const Value> items, DType dtype, NameRequest name)
   for (size_t i = 0; i < tensors.size(); ++i) {
     const auto* inner = python::sequence_items(tensors[i]);
     if (inner == nullptr) continue;
-    const std::string label = std::to_string(i);
+    const std::string label = cat(i);
     if (packed_dtype(vm_, *inner)) {
       tensors[i] = pack(*inner, dtype, std::string_view(label));
     } else {
@@ -270,7 +275,7 @@ Value Builder::pack(std::span<const Value> items, DType dtype, NameRequest name)
       throw Error("TypeError", cat("Cannot convert a list containing a tensor of dtype ",
                                    dtype_name(dtype_of(item)), " to ", dtype_name(dtype)));
     }
-    item = convert(item, {dtype}, std::string_view(std::to_string(i)));
+    item = convert(item, {dtype}, std::string_view(cat(i)));
   }
   return emit(graph::op_def("Pack"), scope.name(), tensors);
 }
@@ -305,10 +310,10 @@ graph::Output Builder::capture(const Value& eager, NameRequest name) {
     const graph::Output inner =
         by_value ? graph.add_constant(tensor.value, unique_name(name))
                  : graph.add_parameter(tensor.tensor_type(), record_->graph().names().spell(own));
-    if (!by_value) owner->eager_captures.push_back({eager, inner});
-    owner->stand_ins.emplace(&tensor, EagerCapture{eager, inner});
+    owner->eager_captures.push_back({eager, inner});
+    owner->stand_ins.emplace(&tensor, inner);
   }
-  return record_->graph().capture(owner->graph(), owner->stand_ins.at(&tensor).inner);
+  return record_->graph().capture(owner->graph(), owner->stand_ins.at(&tensor));
 }
 
 Value Builder::emit(const graph::OpDef& op, graph::Name name, std::span<const Value> tensors,
@@ -337,9 +342,7 @@ Value Builder::add_node(const graph::OpDef& op, graph::Name name, std::span<cons
 
   if (has_one_output(op)) return wrap_output(vm_, *record_, {id, 0});
   if (op.outputs.empty()) return wrap_operation(vm_, *record_, id);
-  std::vector<Value> outputs(graph.node(id).num_outputs());
-  for (uint32_t i = 0; i < outputs.size(); ++i) outputs[i] = wrap_output(vm_, *record_, {id, i});
-  return vm_.list(std::move(outputs));
+  return wrap_outputs_of(vm_, *record_, id);
 }
 
 Value Builder::run_now(const graph::OpDef& op, std::span<const Value> tensors,

@@ -12,14 +12,16 @@
 
 namespace graphloop::modules {
 
+/// "outer/name/", or "" for the root.
+std::string scope_path(const graph::Graph& graph, graph::Name name);
+
 /// What `with scope(...) as name` yields: a name that is already unique, taken as it stands.
 class ScopeName final : public python::Object {
  public:
   static const python::TypeSpec kType;
   ScopeName(GraphRecord& graph, graph::Name name) : graph(graph), name(name) {}
 
-  /// "outer/name/", or "" for the root.
-  std::string text() const;
+  std::string text() const { return scope_path(graph.graph(), name); }
 
   GraphRecord& graph;
   const graph::Name name;

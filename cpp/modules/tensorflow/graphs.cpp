@@ -109,7 +109,7 @@ Value graph_check_not_finalized(Vm& vm, const Args& args) {
 
 Value get_name_scope(Vm& vm, const Value& self) {
   const graph::Graph& graph = to_graph(self).graph();
-  return vm.str(graph.scope().name.is_root() ? "" : graph.names().spell(graph.scope().name) + "/");
+  return vm.str(scope_path(graph, graph.scope().name));
 }
 
 void set_name_scope(Vm& vm, const Value& self, const Value& path) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "base/time_limit.h"
 #include "modules/numpy/numpy.h"
 #include "python/python.h"
 #include "tensor/cast.h"
@@ -120,6 +121,7 @@ class Leaves {
   }
 
   void visit_items(std::span<const Value> items, int depth) {
+    spend(std::ssize(items));  // Repeats of an empty list take time, and no memory.
     axis_at(depth, std::ssize(items));
     if (items.empty()) end_at(depth + 1);
     for (const Value& item : items) visit_value(item, depth + 1);

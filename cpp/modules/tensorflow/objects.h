@@ -137,6 +137,8 @@ class EagerTensor final : public TensorObject {
 };
 
 python::Value wrap_output(python::Vm& vm, GraphRecord& graph, graph::Output output);
+/// A list of all the outputs of a node.
+python::Value wrap_outputs_of(python::Vm& vm, GraphRecord& graph, graph::NodeId node);
 python::Value wrap_tensor(python::Vm& vm, Tensor value);
 
 /// The native base of `tf.Variable`.

@@ -30,12 +30,8 @@ Value operation_inputs(Vm& vm, const Value& self) {
 }
 
 Value operation_outputs(Vm& vm, const Value& self) {
-  const graph::Node node = node_self(self);
-  const auto outputs = vm.list();
-  for (uint32_t i = 0; i < node.num_outputs(); ++i) {
-    outputs->append(wrap_output(vm, self.get<OperationObject>().graph, node.output(i)));
-  }
-  return outputs;
+  const auto& operation = self.get<OperationObject>();
+  return wrap_outputs_of(vm, operation.graph, operation.id);
 }
 
 Value operation_control_inputs(Vm& vm, const Value& self) {

@@ -58,8 +58,6 @@ void Runtime::reset_default_graph() {
                 "Do not use tf.reset_default_graph() to clear nested graphs. If you need a cleared "
                 "graph, exit the nesting and create a new graph.");
   }
-  if (global_graph_ == nullptr) return;
-  for (Observer* observer : observers()) observer->on_reset(global_graph_->info, vm_.origin());
   global_graph_ = nullptr;
 }
 
@@ -81,7 +79,6 @@ GraphRecord& Runtime::add_graph(python::Value object, GraphInfo::Kind kind, std:
 
   GraphRecord& added = graphs_.emplace_back(std::move(record));
   added.object.get<GraphObject>().record = &added;
-  for (Observer* observer : observers()) observer->on_graph(added.info);
   return added;
 }
 
@@ -149,7 +146,7 @@ Tensor Runtime::shared_cast(const Tensor& source, DType dtype) {
     if (same && result.dtype() == dtype) return result;
   }
   std::erase_if(casts_, [](const RememberedCast& each) { return each.source.is_unique(); });
-  if (casts_.size() == kRememberedCasts) casts_.pop_front();
+  if (casts_.size() == kRememberedCasts) casts_.erase(casts_.begin());
   return casts_.emplace_back(RememberedCast{source, cast(vm_.budget(), source, dtype)}).result;
 }
 

@@ -22,7 +22,7 @@
 
 namespace graphloop::modules {
 
-/// An eager tensor that a function's graph uses, and its Placeholder there.
+/// An eager tensor that a function's graph uses, and the Placeholder or Const for it there.
 struct EagerCapture {
   python::Value tensor;
   graph::Output inner;
@@ -34,11 +34,10 @@ struct GraphRecord {
   python::Value object;          ///< Its `tf.Graph`.
   python::Value collections;
 
-  /// In order of first use. A body has none if it lies within a trace: it captures from that.
+  /// In order of first use. A body within a trace has only Consts: the trace has its Placeholders.
   std::vector<EagerCapture> eager_captures;
-  /// What stands for each eager tensor here, by its address: such a Placeholder, or a Const.
-  std::unordered_map<const python::Object*, EagerCapture> stand_ins;
-
+  /// The same, by the address of the eager tensor.
+  std::unordered_map<const python::Object*, graph::Output> stand_ins;
   /// The Tensor and Operation objects now alive, so that one node is always one object. First
   /// outputs, which nearly all tensors are, go by node and so need no hashing.
   std::vector<python::Object*> live_first_outputs;
@@ -163,7 +162,7 @@ class Runtime {
   std::vector<const GraphInfo*> traces_;
   std::map<uint32_t, OpenSession> sessions_;
   uint32_t next_session_ = 0;
-  std::deque<RememberedCast> casts_;
+  std::vector<RememberedCast> casts_;
 };
 
 }  // namespace graphloop::modules

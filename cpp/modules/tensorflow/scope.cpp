@@ -65,6 +65,10 @@ constexpr python::FunctionSpec kScopeNameMethods[] = {
 
 }  // namespace
 
+std::string scope_path(const graph::Graph& graph, graph::Name name) {
+  return name.is_root() ? "" : graph.names().spell(name) + "/";
+}
+
 const python::TypeSpec ScopeBlock::kType{.name = "tensorflow.scope", .methods = kScopeMethods};
 const python::TypeSpec ScopeName::kType{.name = "tensorflow.ScopeName",
                                         .methods = kScopeNameMethods};

@@ -91,6 +91,7 @@ class SessionRun final : public python::Task {
   void add_feeds(const Value& feed_dict) {
     const auto* dict = feed_dict.as<python::Dict>();
     if (dict == nullptr) {
+      if (!python::truth(vm_, feed_dict)) return;
       throw Error("TypeError", cat("Argument `feed_dict` must be a dict, not ",
                                    python::type_name(vm_, feed_dict), "."));
     }
@@ -135,14 +136,10 @@ class SessionRun final : public python::Task {
   }
 
   void announce() {
-    for (const exec::Feed& feed : feeds_) {
-      fed_tensors_.push_back(feed.tensor);
-      fed_values_.push_back(feed.value);
-    }
+    for (const exec::Feed& feed : feeds_) fed_tensors_.push_back(feed.tensor);
     event_.fetches = fetches_;
     event_.targets = targets_;
     event_.feeds = fed_tensors_;
-    event_.fed_values = fed_values_;
     for (Observer* observer : runtime_.observers()) observer->on_run(event_);
   }
 
@@ -186,7 +183,6 @@ class SessionRun final : public python::Task {
   std::vector<bool> gives_value_;  ///< For each leaf of the structure: a tensor, not an operation.
   std::vector<exec::Feed> feeds_;
   std::vector<graph::Output> fed_tensors_;
-  std::vector<Tensor> fed_values_;
   RunEvent event_;
   std::optional<exec::Run> run_;
   size_t next_leaf_ = 0;

@@ -96,8 +96,11 @@ Value shape_array(Vm& vm, const Args& args) {
   return numpy::to_ndarray(vm, Tensor::from(vm.budget(), {shape.rank()}, shape.dims()));
 }
 
-Value shape_hash(Vm& /*vm*/, const Args& args) {
-  return Value::integer(static_cast<int64_t>(shape_self(args).hash() >> 1U));
+/// That of the tuple to which it is equal.
+Value shape_hash(Vm& vm, const Args& args) {
+  std::vector<Value> sizes;
+  for (const int64_t size : shape_self(args)) sizes.push_back(size_or_none(size));
+  return Value::integer(python::hash(vm, vm.tuple(std::move(sizes))));
 }
 
 Shape merged_or_refused(Vm& vm, const Shape& own, const Shape& other) {

@@ -152,10 +152,7 @@ Value only_item(Vm& vm, const Tensor& value) {
   if (value.size() != 1) {
     throw Error("TypeError", "only length-1 arrays can be converted to Python scalars");
   }
-  if (value.dtype() == DType::kString) return vm.bytes(value.strings()[0]);
-  if (value.dtype() == DType::kBool) return Value::boolean(value.int_at(0) != 0);
-  return is_floating(value.dtype()) ? Value::real(value.double_at(0))
-                                    : Value::integer(value.int_at(0));
+  return numpy::to_item(vm, value);
 }
 
 std::string value_text(Vm& vm, const Tensor& value, bool as_repr) {
@@ -195,9 +192,9 @@ Value eager_float(Vm& vm, const Args& args) {
   return vm.tail_call(&vm.type(python::kFloatType), {only_item(vm, eager_elements(args))});
 }
 
-Value eager_index(Vm& /*vm*/, const Args& args) {
+Value eager_index(Vm& vm, const Args& args) {
   const Tensor& value = eager_elements(args);
-  if (is_integer(value.dtype()) && value.rank() == 0) return Value::integer(value.int_at(0));
+  if (is_integer(value.dtype()) && value.rank() == 0) return numpy::to_item(vm, value);
   throw Error("TypeError", "only integer scalar tensors can be converted to an index");
 }
 
@@ -332,6 +329,14 @@ Value wrap_output(Vm& vm, GraphRecord& graph, graph::Output output) {
   Value made = vm.make<SymbolicTensor>(graph, output);
   live = made.object();
   return made;
+}
+
+Value wrap_outputs_of(Vm& vm, GraphRecord& graph, graph::NodeId node) {
+  const auto list = vm.list();
+  for (uint32_t i = 0; i < graph.graph().node(node).num_outputs(); ++i) {
+    list->append(wrap_output(vm, graph, {node, i}));
+  }
+  return list;
 }
 
 Value wrap_tensor(Vm& vm, Tensor value) { return vm.make<EagerTensor>(std::move(value)); }

@@ -30,8 +30,6 @@ ModeChoice mode_of(std::string source) { return choose_mode({&source, 1}); }
 
 class EventLog final : public Observer {
  public:
-  void on_graph(const GraphInfo& graph) override { add(cat("graph ", graph.serial)); }
-  void on_reset(const GraphInfo& graph, Origin) override { add(cat("reset ", graph.serial)); }
   void on_refused(const GraphInfo&, Origin) override { add("refused"); }
   void on_run(const RunEvent& run) override { add(cat("run feeding ", run.feeds.size())); }
   void on_fetched(const RunEvent&, std::span<const Tensor> values) override {
@@ -89,6 +87,24 @@ TEST_CASE("A limit ends a run whatever it catches, and keeps what it built") {
   CHECK(run_to_end("tf.Session().run(tf.ones([10**6, 10**6]))")->limit() == "memory");
 }
 
+TEST_CASE("A list that repeats one row past all memory is refused before it is walked") {
+  const std::string rows = "rows = [[[0] * 10**5] * 10**5] * 10**5\n";
+  CHECK(run_to_end(rows + "tf.convert_to_tensor(rows)")->limit() == "memory");
+  CHECK(run_to_end(rows + "tf.add(rows, 1)")->limit() == "memory");
+
+  ProgramOptions options;
+  options.limits.seconds = 0.2;
+  CHECK(run_to_end("tf.constant([[[[]] * 10**5] * 10**5] * 10**5)", options)->limit() == "time");
+}
+
+TEST_CASE("A small program loads only the table of names that it needs") {
+  CHECK(printed_by(R"(
+import sys
+tf.Session().run(tf.constant(1.0) * 2)
+print([name for name in sys.modules if name.startswith("tensorflow._exports.")])
+)") == "['tensorflow._exports.core']\n");
+}
+
 TEST_CASE("A run pauses, and can be stopped, inside a session") {
   Program program({.source =
                        "print('in')\n"
@@ -102,7 +118,7 @@ TEST_CASE("A run pauses, and can be stopped, inside a session") {
   CHECK(program.standard_output() == "in\n");
 }
 
-TEST_CASE("Observers hear of graphs, runs and final variables") {
+TEST_CASE("Observers hear of runs, refusals and final variables") {
   EventLog log;
   const auto program = run_to_end(R"(
 tf.constant(1)
@@ -115,8 +131,7 @@ sess.graph.finalize()
 x + 1
 )",
                                   {.observers = {&log}});
-  CHECK(join(log.events, "; ") ==
-        "graph 0; reset 0; graph 1; run feeding 1; fetched 4; refused; left total=4");
+  CHECK(join(log.events, "; ") == "run feeding 1; fetched 4; refused; left total=4");
   CHECK(program->graphs().size() == 2);
   CHECK(program->error()->frames.back().location.line == 9);
 }

@@ -36,6 +36,15 @@ def flat_or_along(a: Any, axis: int | None) -> tuple[np.ndarray, int]:
     return (a.reshape(-1), 0) if axis is None else (a, checked_axis(axis, a.ndim))
 
 
+def reduced_rows(a: np.ndarray, axis: Any, keepdims: bool) -> np.ndarray:
+    """In the shape of a reduction's result, with one more axis for what each element reduces."""
+    axes = checked_axes(axis, a.ndim)
+    kept = [one for one in range(a.ndim) if one not in axes]
+    shape = [1 if one in axes else a.shape[one] for one in (range(a.ndim) if keepdims else kept)]
+    count = np.prod([a.shape[one] for one in axes], dtype=int)
+    return a.transpose(kept + axes).reshape([*shape, count])
+
+
 def along(axis: int, index: Any) -> tuple[Any, ...]:
     """The key that applies `index` to one axis."""
     return (slice(None),) * axis + (index,)

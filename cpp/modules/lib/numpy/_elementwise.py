@@ -137,6 +137,8 @@ class vectorize:
             for items in zip(*[array.reshape(-1).tolist() for array in arrays])
         ]
         columns = list(zip(*results)) if results and isinstance(results[0], tuple) else [results]
+        if not (results or self.otypes):
+            raise ValueError("cannot call `vectorize` on size 0 inputs unless `otypes` is set")
         dtypes = self.otypes or [np.asarray(column[0]).dtype.char for column in columns]
         outputs = [np.array(c, dtype).reshape(arrays[0].shape) for c, dtype in zip(columns, dtypes)]
         return tuple(outputs) if len(outputs) > 1 else outputs[0]

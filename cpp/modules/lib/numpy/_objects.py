@@ -6,7 +6,7 @@ import operator
 from typing import Any
 
 import numpy as np
-from numpy._arguments import checked_axes, delivered
+from numpy._arguments import delivered, reduced_rows
 
 _PREDICATES: dict[str, Any] = {
     "equal": operator.eq,
@@ -94,11 +94,9 @@ def reduce(
     a = a if dtype is None else a.astype(object)
     if a.dtype != object:
         raise TypeError(f"cannot reduce an array of {a.dtype!r} with '{ufunc.__name__}'")
-    axes = checked_axes(axis, a.ndim)
-    kept = [one for one in range(a.ndim) if one not in axes]
-    shape = [1 if one in axes else a.shape[one] for one in (range(a.ndim) if keepdims else kept)]
-    count = np.prod(shape, dtype=int)
-    rows = a.transpose(kept + axes).reshape(count, a.size // max(count, 1)).tolist()
+    rows = reduced_rows(a, axis, keepdims)
+    shape = rows.shape[:-1]
+    rows = rows.reshape(np.prod(shape, dtype=int), rows.shape[-1]).tolist()
     start = [] if neutral is None or (initial is None and a.size) else [neutral]
     totals = [_fold(_function(ufunc.__name__, a), start + row) for row in rows]
     return delivered(_object_array(totals, shape)[()], out)

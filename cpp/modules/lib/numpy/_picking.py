@@ -171,6 +171,8 @@ def ravel_multi_index(multi_index: Any, dims: Any, mode: str = "raise") -> Any:
 def apply_along_axis(func1d: Any, axis: int, arr: Any, *args: Any, **kwargs: Any) -> np.ndarray:
     arr, axis = flat_or_along(arr, axis)
     rows = np.moveaxis(arr, axis, -1)
+    if 0 in rows.shape[:-1]:
+        raise ValueError("Cannot apply_along_axis when any iteration dimensions are 0")
     results = [func1d(row, *args, **kwargs) for row in rows.reshape(-1, rows.shape[-1])]
     first = np.asarray(results[0])
     stacked = np.array(results, first.dtype).reshape(rows.shape[:-1] + first.shape)

@@ -5,16 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy._arguments import check_choice, checked_axes
+from numpy._arguments import check_choice, reduced_rows
 
 
 def _sorted_rows(a: Any, axis: Any, keepdims: bool) -> np.ndarray:
     """The elements to be reduced together, in order along the last axis."""
-    a = np.asarray(a)
-    axes = checked_axes(axis, a.ndim)
-    kept = [one for one in range(a.ndim) if one not in axes]
-    shape = [1 if one in axes else a.shape[one] for one in (range(a.ndim) if keepdims else kept)]
-    return np.sort(a.transpose(kept + axes).reshape([*shape, -1]))
+    return np.sort(reduced_rows(np.asarray(a), axis, keepdims))
 
 
 def _nan_where_last_is(rows: np.ndarray, result: Any) -> Any:
@@ -56,7 +52,8 @@ def quantile(
     if isinstance(q, (int, float)):
         weight = weight.item()
     result = np.where(weight < 0.5, low + (high - low) * weight, high - (high - low) * (1 - weight))
-    return _nan_where_last_is(rows, result[()])
+    # An infinite element has no distance from itself.
+    return _nan_where_last_is(rows, np.where(low == high, low, result)[()])
 
 
 def percentile(a: Any, q: Any, axis: Any = None, **options: Any) -> Any:

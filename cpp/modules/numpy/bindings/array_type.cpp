@@ -1,7 +1,6 @@
 // The classes `np.ndarray` and `np.generic`. They share most members: a scalar answers as its array
 // of rank 0 would. Methods that are composites pass their call on to the package's Python.
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "modules/numpy/bindings/conversion.h"
@@ -10,7 +9,6 @@
 #include "modules/numpy/bindings/printing.h"
 #include "modules/numpy/bindings/ufuncs.h"
 #include "modules/numpy/core/number_format.h"
-#include "modules/numpy/core/stream.h"
 
 namespace graphloop::modules::numpy {
 namespace {

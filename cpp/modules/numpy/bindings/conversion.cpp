@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/time_limit.h"
 #include "modules/numpy/core/stream.h"
 #include "python/builtins/bigint.h"
 #include "python/builtins/number_text.h"
@@ -164,6 +165,7 @@ class Nest {
     if (!add_length(std::ssize(items), depth)) return;
     // One list repeated within another can stand for far more leaves than memory holds.
     vm_.budget().require(shape_.slice(0, depth + 1).num_elements() * int64_t{sizeof(Value)});
+    spend(std::ssize(items));
     if (items.empty()) reach_bottom(depth + 1);
     for (const Value& item : items) visit(item, depth + 1);
   }

@@ -1,8 +1,6 @@
 // `_numpy`: the functions that have to be native, on which the package's Python builds the rest.
 // cpp/modules/lib/_numpy.pyi says what each does.
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <vector>
 
 #include "modules/numpy/bindings/conversion.h"

@@ -1,6 +1,7 @@
 #include "modules/numpy/bindings/ufuncs.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -57,13 +58,27 @@ Value deliver(Vm& vm, std::string_view name, const Array& result, const Value& o
   return output_of(out);
 }
 
+/// An int that is too large for the integers beside it compares as infinity does. As a float it
+/// could round to one of them.
+Operand comparable(Vm& vm, const Operand& operand, const Operand& other) {
+  const Value& value = operand.value();
+  const Kind kind = other.dtype().kind;
+  if (!python::is_big_int(value) || other.is_weak() || !is_integral(kind)) return operand;
+  if (python::big_compare(value, Value::integer(0)) < 0) return {vm, Value::real(-INFINITY)};
+  const bool fits = kind == Kind::kUInt64 && python::big_compare(value, Value::real(0x1p64)) < 0;
+  return fits ? operand : Operand(vm, Value::real(INFINITY));
+}
+
 /// A Python int may be compared with integers that are too narrow to hold it.
 Kind widened_to_compare(Kind kind, std::span<const Operand> operands) {
   for (const Operand& operand : operands) {
     if (!operand.is_weak() || !is_integral(kind)) continue;
-    if (!operand.value().is_int()) return Kind::kFloat64;
-    if (!Number::integer(operand.value().as_int()).fits(kind))
+    const Value& value = operand.value();
+    if (!value.is_int()) {
+      if (kind != Kind::kUInt64) return Kind::kFloat64;
+    } else if (!Number::integer(value.as_int()).fits(kind)) {
       kind = promote(kind, Kind::kInt64).kind;
+    }
   }
   return kind;
 }
@@ -105,7 +120,11 @@ Value call_unary(Vm& vm, const Ufunc& ufunc, const Value& x, const Value& out = 
 
 Value call_binary(Vm& vm, const Ufunc& ufunc, const Value& x, const Value& y, const Value& out = {},
                   std::optional<Descr> dtype = {}) {
-  return call_on_operands(vm, ufunc, std::array{Operand(vm, x), Operand(vm, y)}, out, dtype);
+  std::array operands{Operand(vm, x), Operand(vm, y)};
+  if (ufunc.typing == Typing::kPredicate && (python::is_big_int(x) || python::is_big_int(y))) {
+    operands = {comparable(vm, operands[0], operands[1]), comparable(vm, operands[1], operands[0])};
+  }
+  return call_on_operands(vm, ufunc, operands, out, dtype);
 }
 
 Value ufunc_call(Vm& vm, const Args& args) {

@@ -30,7 +30,7 @@ Digits rounded_digits(double value, bool scientific, int places) {
   const std::string text = python::format_float(value, cat("#.", places, scientific ? 'e' : 'f'));
   const size_t point = text.find('.');
   return {text.substr(0, point), text.substr(point + 1, places),
-          scientific ? std::stoi(text.substr(point + places + 2)) : 0};
+          scientific ? static_cast<int>(*python::parse_float(text.substr(point + places + 2))) : 0};
 }
 
 python::ShortestDigits shortest_of(const Number& number) {

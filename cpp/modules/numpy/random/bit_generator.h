@@ -2,12 +2,10 @@
 // behind `default_rng`. Each hands out its bits in NumPy's order, so a seed gives NumPy's numbers.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <variant>
-#include <vector>
 
 #include "python/stdlib/mersenne_twister.h"
 

@@ -1,10 +1,11 @@
 #include "modules/numpy/random/bit_generator_type.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
-#include <random>
 
+#include "base/deadline.h"
 #include "modules/numpy/bindings/conversion.h"
 #include "modules/numpy/core/stream.h"
 #include "modules/numpy/random/distributions.h"
@@ -42,7 +43,8 @@ struct UnseededCount {
 
 /// A seed that differs between generators, and between runs unless the clock is virtual.
 Value fresh_seed(Vm& vm, const Args& /*args*/) {
-  const int64_t noise = vm.options().virtual_clock ? 0 : std::random_device()();
+  const int64_t noise =
+      vm.options().virtual_clock ? 0 : std::bit_cast<int64_t>(monotonic_seconds()) % INT32_MAX;
   return Value::integer((noise + ++vm.state<UnseededCount>().count * 0x9E3779B9) & UINT32_MAX);
 }
 

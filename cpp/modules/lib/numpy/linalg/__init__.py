@@ -36,9 +36,12 @@ def _each(function: Any, a: Any, square: bool = True) -> Any:
         )
     if square and stack.shape[-1] != stack.shape[-2]:
         raise LinAlgError("Last 2 dimensions of the array must be square")
-    results = zip(*[function(matrix) for matrix in stack.reshape((-1,) + stack.shape[-2:])])
-    columns = [np.array(column, _precision(a)) for column in results]
-    return tuple(column.reshape(stack.shape[:-2] + column.shape[1:])[()] for column in columns)
+    batch, sides = stack.shape[:-2], stack.shape[-2:]
+    count = np.prod(batch, dtype=int)
+    # An empty stack takes the shapes of its results from an identity matrix.
+    matrices = stack.reshape((count, *sides)) if count else [np.eye(*sides)]
+    columns = [np.array(each, _precision(a))[:count] for each in zip(*map(function, matrices))]
+    return tuple(column.reshape(batch + column.shape[1:])[()] for column in columns)
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:

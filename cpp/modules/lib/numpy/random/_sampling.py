@@ -64,11 +64,13 @@ class Sampler:
             raise ValueError("low >= high" if np.any(low) else "high <= 0")
         bits = 1 if dtype.kind == "b" else 8 * dtype.itemsize
         least = -(1 << bits - 1) if dtype.kind == "i" else 0
-        if np.any(low < least) or np.any(last >= least + (1 << bits)):
+        if np.any(low < least) or np.any(last > least + (1 << bits) - 1):
             raise ValueError(
                 f"{'low' if np.any(low < least) else 'high'} is out of bounds for {dtype}"
             )
-        offsets = self._bits.integers(shape, abs(last - low), dtype)
+        # The distance between two int64 may fit only a uint64.
+        most = (last - low).astype(np.uint64) if np.ndim(last - low) else abs(last - low)
+        offsets = self._bits.integers(shape, most, dtype)
         return np.asarray(offsets.astype(dtype) + np.asarray(low, dtype))
 
     def _weighted(self, weights: np.ndarray, shape: Any) -> Any:

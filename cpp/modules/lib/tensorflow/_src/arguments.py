@@ -19,3 +19,15 @@ def refuse(function: str, **arguments: Any) -> None:
     for name, value in arguments.items():
         if value is not None and value is not False:
             raise NotImplementedError(f"graphloop does not support `{name}` in {function}")
+
+
+def is_one(value: Any) -> bool:
+    """Whether an argument that takes an integer or several has one, of Python's or of NumPy's."""
+    return isinstance(value, int) or getattr(value, "ndim", None) == 0
+
+
+def checked_axis(axis: int, rank: int) -> int:
+    """The axis, counted from the first."""
+    if not -rank <= axis < rank:
+        raise ValueError(f"Argument `axis` = {axis} not in range [{-rank}, {rank})")
+    return int(axis) % rank

@@ -14,7 +14,7 @@ from _tensorflow import (
     scope,
 )
 
-from tensorflow._src.arguments import renamed
+from tensorflow._src.arguments import checked_axis, is_one, renamed
 from tensorflow._src.core import is_tensor
 
 
@@ -107,7 +107,7 @@ def expand_dims(input: Any, axis: Any = None, name: Any = None, dim: Any = None)
 
 def squeeze(input: Any, axis: Any = None, name: Any = None, squeeze_dims: Any = None) -> Any:
     axis = renamed("axis", axis, "squeeze_dims", squeeze_dims)
-    return op("Squeeze", name, input, squeeze_dims=[axis] if isinstance(axis, int) else axis)
+    return op("Squeeze", name, input, squeeze_dims=[axis] if is_one(axis) else axis)
 
 
 def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool = False) -> Any:
@@ -142,8 +142,10 @@ def repeat(input: Any, repeats: Any, axis: int | None = None, name: Any = None) 
         repeats = as_int32(repeats, "repeats")
         if repeats.shape.num_elements() != 1:
             raise NotImplementedError("graphloop's tf.repeat takes one count for all elements")
+        if data.shape.rank == 0:
+            data = expand_dims(data, 0)
         sizes = shape(data)
-        axis %= len(data.shape)
+        axis = checked_axis(axis, len(data.shape))
         count = reshape(repeats, [])
         multiples = [count if each == axis + 1 else 1 for each in range(len(data.shape) + 1)]
         tiled = tile(expand_dims(data, axis + 1), multiples)
@@ -203,11 +205,7 @@ def unstack(value: Any, num: int | None = None, axis: int = 0, name: Any = "unst
         value = convert(value)
         dims = value.shape
         if dims.rank is not None:
-            if not -dims.rank <= axis < dims.rank:
-                raise ValueError(
-                    f"Argument `axis` = {axis} not in range [{-dims.rank}, {dims.rank})"
-                )
-            num = dims.as_list()[axis]
+            num = dims.as_list()[checked_axis(axis, dims.rank)]
         if num is None:
             raise ValueError(f"Cannot infer argument `num` from shape {dims}")
     return op("Unpack", name, value, num=num, axis=axis)
@@ -223,7 +221,7 @@ def split(
     if isinstance(value, int) and is_tensor(axis):
         value, axis = axis, value  # The order before 1.0.
     parts = num_or_size_splits
-    if isinstance(parts, (int, Dimension)) or (not is_tensor(parts) and _is_scalar(parts)):
+    if isinstance(parts, Dimension) or (is_one(parts) and not is_tensor(parts)):
         return op("Split", name, axis, value, num_split=parts)
     sizes = convert(parts)
     if num is None and sizes.shape.rank == 1:
@@ -231,10 +229,6 @@ def split(
     if num is None:
         raise ValueError(f"Cannot infer argument `num` from `num_or_size_splits`: {parts}")
     return op("SplitV", name, value, sizes, axis, num_split=num)
-
-
-def _is_scalar(value: Any) -> bool:
-    return getattr(value, "ndim", None) == 0
 
 
 def take_slice(input_: Any, begin: Any, size: Any, name: Any = None) -> Any:

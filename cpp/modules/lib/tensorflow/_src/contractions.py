@@ -8,6 +8,7 @@ from typing import Any
 from _tensorflow import convert, op, scope
 
 from tensorflow._src import array_ops, indexing
+from tensorflow._src.arguments import checked_axis, is_one
 from tensorflow._src.linalg import matmul
 from tensorflow._src.reductions import reduce_prod
 
@@ -31,11 +32,11 @@ def tensordot(a: Any, b: Any, axes: Any, name: Any = None) -> Any:
 
 
 def _summed_axes(rank: int, axes: Any) -> tuple[list[int], list[int]]:
-    if isinstance(axes, int):
+    if is_one(axes):
         if not 0 <= axes <= rank:
             raise ValueError(f"`axes` must lie between 0 and the rank of `a`. Received: {axes}")
         return list(range(rank - axes, rank)), list(range(axes))
-    first, second = [[side] if isinstance(side, int) else list(side) for side in axes]
+    first, second = [[side] if is_one(side) else list(side) for side in axes]
     if len(first) != len(second):
         raise ValueError(f"Different numbers of axes of `a` and `b` to sum over: {axes}")
     return first, second
@@ -44,7 +45,7 @@ def _summed_axes(rank: int, axes: Any) -> tuple[list[int], list[int]]:
 def _as_matrix(x: Any, axes: list[int], summed_first: bool) -> tuple[Any, Any, list[Any]]:
     """`x` as a matrix, and the sizes of its free axes: at run time, and as far as known."""
     dims = x.shape.as_list()
-    summed = [axis % len(dims) for axis in axes]
+    summed = [checked_axis(axis, len(dims)) for axis in axes]
     free = [axis for axis in range(len(dims)) if axis not in summed]
     free_dims = [dims[axis] for axis in free]
 

@@ -62,6 +62,7 @@ def _along_axis(op_type: str, logits: Any, axis: Any, name: Any) -> Any:
         return op(op_type, name, x)
     if x.shape.rank is None or not -x.shape.rank <= axis < x.shape.rank:
         raise ValueError(f"`axis` = {axis} is not an axis of a tensor of shape {x.shape}")
+    axis = axis if is_tensor(axis) else int(axis)
     first_rank = array_ops.rank(x)
     axis = axis + first_rank if axis < 0 else axis
     rank = array_ops.rank(x)

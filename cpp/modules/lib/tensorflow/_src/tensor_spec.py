@@ -46,7 +46,8 @@ class TensorSpec:
 
     def is_compatible_with(self, spec_or_tensor: Any) -> bool:
         other = spec_or_tensor
-        return self.dtype is other.dtype.base_dtype and self.shape.is_compatible_with(other.shape)
+        dtype = getattr(other.dtype, "base_dtype", None)  # An array's has none.
+        return self.dtype is dtype and self.shape.is_compatible_with(other.shape)
 
     def is_subtype_of(self, other: Any) -> bool:
         return (

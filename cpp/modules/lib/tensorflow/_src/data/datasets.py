@@ -8,7 +8,7 @@ from typing import Any
 import _tensorflow
 from _tensorflow import Tensor, TensorShape, constant_value, convert, op
 
-from tensorflow._src import composite, nest, random_ops
+from tensorflow._src import composite, errors, nest, random_ops
 from tensorflow._src.data import elements, folds, iterators
 from tensorflow._src.tensor_spec import TensorSpec, common_shape, dims_of
 
@@ -199,7 +199,14 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         return iterators.NumpyIterator(iter(self))
 
     def get_single_element(self, name: Any = None) -> Any:
-        return next(iter(self))
+        iterator = iter(self)
+        if not _tensorflow.executing_eagerly():
+            return next(iterator)
+        found = [element for _, element in zip(range(2), iterator)]
+        if len(found) != 1:
+            problem = "had more than one element" if found else "was empty"
+            raise errors.InvalidArgumentError(None, None, f"Dataset {problem}.")
+        return found[0]
 
     def __iter__(self) -> Any:
         if (
