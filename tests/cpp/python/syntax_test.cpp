@@ -124,7 +124,7 @@ TEST_CASE("Brackets get a fifth of the nesting limit, and indentation a tenth") 
     for (int level = 0; level < levels; ++level) source += "if 1:\n" + utf8::repeat(" ", level + 1);
     return source + "pass";
   };
-  for (const int nesting : {50, kDefaultNesting, kMaxNesting}) {
+  for (const int nesting : {50, kDefaultNesting, 1500}) {
     CAPTURE(nesting);
     CHECK(parsed(bracketed(nesting / 5), nesting) == "(Expression 1)");
     CHECK(parsed(bracketed(nesting / 5 + 1), nesting).ends_with("too many nested parentheses"));
