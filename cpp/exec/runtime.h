@@ -28,7 +28,7 @@ enum class Backend : uint8_t {
   kAuto,    ///< kWasm, whose results are the same on every machine.
   kEigen,   ///< Node by node, as written. The reference.
   kWasm,    ///< Hoists, fuses, and emits SIMD code for what is hot.
-  kWebGpu,  ///< kWasm, but every elementwise loop is offered to the GPU first.
+  kWebGpu,  ///< kWasm, but large ops and elementwise loops go to the GPU first.
 };
 
 std::string_view backend_name(Backend backend);

@@ -79,19 +79,29 @@ void matrix_inverse(Context& c) {
   solve_into_output(c, matrices, std::move(identities));
 }
 
-void solve_with(Context& c, const Tensor& left) {
+void solve_with(Context& c, const Tensor& left, const Tensor& right) {
   SquareMatrices matrices(c, left, c.attr<bool>("adjoint"));
-  const Tensor& right = c.input(1);
   check_same_shape(matrices.batch.concat({matrices.side}),
                    right.shape().slice(0, std::max(right.rank() - 1, 0)),
                    "The rows of the matrix and of the right-hand side");
   solve_into_output(c, matrices, cast(c.budget(), right, DType::kFloat64).clone(c.budget()));
 }
 
+/// Matrices, repeated to fill the batch that they and `other` broadcast to. A shape that does not
+/// fit is left for the solver to refuse.
+Tensor with_batch_of(Context& c, const Tensor& x, const Shape& other) {
+  const Shape unit = other.slice(0, other.rank() - 2).concat({1, 1});
+  return x.rank() < 2
+             ? x
+             : broadcast_to(c.pool(), x, broadcast_shapes(x.shape(), unit).value_or(x.shape()));
+}
+
 void triangular_solve(Context& c) {
   const bool lower = c.attr<bool>("lower");
   const auto bands = [&](bool all) { return Tensor::scalar(c.budget(), all ? -1 : 0); };
-  solve_with(c, c.run_op("MatrixBandPart", {c.input(0), bands(lower), bands(!lower)}));
+  const Tensor triangle = c.run_op("MatrixBandPart", {c.input(0), bands(lower), bands(!lower)});
+  solve_with(c, with_batch_of(c, triangle, c.input(1).shape()),
+             with_batch_of(c, c.input(1), triangle.shape()));
 }
 
 void matrix_determinant(Context& c) {
@@ -133,7 +143,7 @@ void cholesky(Context& c) {
 
 constexpr KernelDef kLinalgKernels[] = {
     {"MatrixInverse", matrix_inverse},
-    {"MatrixSolve", [](Context& c) { solve_with(c, c.input(0)); }},
+    {"MatrixSolve", [](Context& c) { solve_with(c, c.input(0), c.input(1)); }},
     {"MatrixTriangularSolve", triangular_solve},
     {"MatrixDeterminant", matrix_determinant},
     {"Cholesky", cholesky},

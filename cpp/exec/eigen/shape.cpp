@@ -21,6 +21,12 @@ void size_of(Context& c) { c.set_ints(0, {}, std::array{c.input(0).size()}); }
 
 void rank_of(Context& c) { c.set_ints(0, {}, std::array<int64_t, 1>{c.input(0).rank()}); }
 
+/// As in TensorFlow, an empty batch of `[0, 2, 3]` that is reshaped to `[0, -1]` has 6 columns.
+int64_t nonzero_product(Shape shape) {
+  for (int axis = 0; axis < shape.rank(); ++axis) shape[axis] = std::max<int64_t>(shape[axis], 1);
+  return shape.num_elements();
+}
+
 void reshape(Context& c) {
   const Tensor& x = c.input(0);
   const Tensor& sizes = c.input(1);
@@ -38,6 +44,8 @@ void reshape(Context& c) {
   }
   const int64_t known = shape.num_elements();
   if (open_axis && known > 0) shape[*open_axis] = x.size() / known;
+  if (open_axis && known == 0)
+    shape[*open_axis] = nonzero_product(x.shape()) / nonzero_product(shape);
   if (shape.num_elements() != x.size()) {
     invalid("Input to reshape is a tensor with ", x.size(), " values, but the requested shape ",
             open_axis ? "requires a multiple of " : "has ", known);

@@ -257,7 +257,8 @@ constexpr auto kElementwiseOps = std::to_array<ElementwiseEntry>({
      "select(x < 0, -1, 1) * select(abs(x) > 1e9, log(abs(x)) + 0.6931471805599453, log1p(abs(x) + "
      "x * x / (1 + sqrt(1 + x * x))))",
      [](G g) { g.set(g.grad() / op("Cosh", {g.output()})); }, "tf tf.math: asinh"},
-    {"Acosh", kUnaryReal, "log(x + sqrt(x - 1) * sqrt(x + 1))",
+    {"Acosh", kUnaryReal,
+     "select(x > 1e9, log(x) + 0.6931471805599453, log(x + sqrt(x - 1) * sqrt(x + 1)))",
      [](G g) { g.set(g.grad() / op("Sinh", {g.output()})); }, "tf tf.math: acosh"},
     {"Atanh", kUnaryReal, "0.5 * (log1p(x) - log1p(-x))",
      [](G g) { g.set(g.grad() * inverse(1 - square(g.input()))); }, "tf tf.math: atanh"},

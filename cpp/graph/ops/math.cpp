@@ -114,8 +114,8 @@ void matmul_gradient(G g) {
 
 Value batch_of(Value shape) { return elements_before(shape, index_vector(shape, {-2})); }
 
-void batch_matmul_gradient(G g) {
-  auto [da, db] = product_gradients(g, g.attr<bool>("adj_x"), g.attr<bool>("adj_y"));
+/// Sets both inputs' gradients, either of which may be none, from ones with the output's batch.
+void set_summed_over_batch(G g, Value da, Value db) {
   const Shape batch = leading_dims(g.input(0).shape(), -2);
   if (!batch.is_fully_known() || batch != leading_dims(g.input(1).shape(), -2)) {
     const Values shapes{shape_of(g.input(0)), shape_of(g.input(1))};
@@ -126,6 +126,11 @@ void batch_matmul_gradient(G g) {
   }
   g.set(0, da);
   g.set(1, db);
+}
+
+void batch_matmul_gradient(G g) {
+  const auto [da, db] = product_gradients(g, g.attr<bool>("adj_x"), g.attr<bool>("adj_y"));
+  set_summed_over_batch(g, da, db);
 }
 
 void square_matrix_shape(ShapeContext& c) {
@@ -165,6 +170,7 @@ void solve_gradient(G g) {
     const bool lower = g.attr<bool>("lower");
     da = op("MatrixBandPart",
             {da, index_scalar(da, lower ? -1 : 0), index_scalar(da, lower ? 0 : -1)});
+    return set_summed_over_batch(g, da, db);
   }
   g.set(0, da);
   g.set(1, db);

@@ -117,10 +117,11 @@ std::vector<GradientCase> math_cases() {
                        return op("MatrixInverse", {regular(x[0])}, {{"adjoint", first}});
                      }});
     for (const bool lower : {false, true}) {
-      cases.push_back({"MatrixTriangularSolve", {{3, 3}, {3, 2}}, [=](X x) {
-                         return op("MatrixTriangularSolve", {regular(x[0]), x[1]},
-                                   {{"adjoint", first}, {"lower", lower}});
-                       }});
+      cases.push_back(
+          {"MatrixTriangularSolve", {{lower ? 1 : 2, 3, 3}, {first ? 1 : 2, 3, 2}}, [=](X x) {
+             return op("MatrixTriangularSolve", {regular(x[0]), x[1]},
+                       {{"adjoint", first}, {"lower", lower}});
+           }});
     }
     cases.push_back({"MatrixSolve", {{3, 3}, {3, 2}}, [=](X x) {
                        return op("MatrixSolve", {regular(x[0]), x[1]}, {{"adjoint", first}});

@@ -156,6 +156,14 @@ TEST_CASE_METHOD(Kernels, "an empty tensor with a huge axis costs nothing, or is
         "InvalidArgumentError: Dimension size overflow");
 }
 
+TEST_CASE_METHOD(Kernels, "an empty batch keeps its width when it is flattened") {
+  CHECK(runtime.run_op("Reshape", {floats({0, 2, 3}, {}), ints({0, -1})}).shape() == Shape{0, 6});
+}
+
+TEST_CASE_METHOD(Kernels, "acosh does not overflow on the way") {
+  CHECK(std::abs(runtime.run_op("Acosh", {scalar(3e38F)}).double_at(0) - 89.29) < 1e-3);
+}
+
 TEST_CASE_METHOD(Kernels, "a pool visits only the taps within its image") {
   const Attrs attrs{{"ksize", graph::Ints{1, INT32_MAX, INT32_MAX, 1}},
                     {"strides", graph::Ints{1, 1, 1, 1}},
