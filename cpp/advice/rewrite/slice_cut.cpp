@@ -10,7 +10,8 @@ namespace {
 /// What a person would call the result of this expression.
 std::string name_for_op(const Node& expression) {
   const std::string_view callee = callee_name(expression);
-  if (initializes_variables(expression)) return "init_op";
+  if (initializes_variables(expression))
+    return mentions(callee, "local") ? "local_init_op" : "init_op";
   if (callee == "Saver") return "saver";
   if (callee == "get_next") return "next_element";
   if (is_one_of(callee, {"minimize", "apply_gradients"})) return "train_op";
