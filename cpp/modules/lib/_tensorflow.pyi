@@ -76,7 +76,7 @@ class VariableCore:
         with the variable, if any. Each later read follows the operation `after`."""
 
 class GraphCore:
-    """The nodes of a graph. `_src.graphs.Graph` adds collections and the `with` blocks."""
+    """The nodes of a graph. `_src.graph_class` adds collections and the `with` blocks."""
 
     finalized: bool
     building_function: bool

@@ -97,12 +97,12 @@ TEST_CASE("A list that repeats one row past all memory is refused before it is w
   CHECK(run_to_end("tf.constant([[[[]] * 10**5] * 10**5] * 10**5)", options)->limit() == "time");
 }
 
-TEST_CASE("A small program loads only the table of names that it needs") {
+TEST_CASE("A small program loads only the modules that it needs") {
   CHECK(printed_by(R"(
 import sys
 tf.Session().run(tf.constant(1.0) * 2)
-print([name for name in sys.modules if name.startswith("tensorflow._exports.")])
-)") == "['tensorflow._exports.core']\n");
+print(*sorted(name[11:] for name in sys.modules if name.count(".") == 2))
+)") == "_exports.core _src.arguments _src.core _src.graph_class _src.namespaces _src.sessions\n");
 }
 
 TEST_CASE("A run pauses, and can be stopped, inside a session") {

@@ -6,7 +6,7 @@ from typing import Any
 
 import _sketching
 import _tensorflow
-from tensorflow._src.graphs import Graph
+from tensorflow._src.graph_class import Graph
 
 from _sketch import knowledge
 from _sketch.opaque import Opaque, add_nodes, is_symbolic, leaves

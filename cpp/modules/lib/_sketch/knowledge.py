@@ -5,9 +5,9 @@ from __future__ import annotations
 # Parts of TensorFlow, by their public name or by graphloop's, that add no nodes.
 _WITHOUT_NODES = frozenset(
     """app checkpoints config debugging dependencies devices distribute errors estimator examples
-    experimental flags function gfile graph_def graph_util graphs input_data learn lite logging logs
-    module monitored_session nest profiler protos python_io saved_model session_hooks sessions tape
-    tensor_spec test timeline variable_scope""".split()
+    experimental flags function gfile graph_class graph_def graph_util graphs input_data learn lite
+    logging logs module monitored_session nest profiler protos python_io saved_model session_hooks
+    sessions tape tensor_spec test timeline variable_scope""".split()
 )
 _ACTIONS = frozenset(
     """close eval flush global_step load numpy run save restore latest_checkpoint write_graph

@@ -16,7 +16,7 @@ from _tensorflow import default_graph as default_graph
 from _tensorflow import executing_eagerly as executing_eagerly
 from _tensorflow import reset_default_graph as reset_default_graph
 
-from tensorflow._src.graphs import Graph
+from tensorflow._src.graph_class import Graph
 
 VERSION = "2.19.1"
 newaxis = None

@@ -9,10 +9,11 @@ import _tensorflow
 import _tracing
 from _tensorflow import Operation, Tensor, op
 
-from tensorflow._src import composite, graphs, nest
+from tensorflow._src import composite, nest
+from tensorflow._src.graph_class import Graph
 
 
-class FuncGraph(graphs.Graph):
+class FuncGraph(Graph):
     """Nodes made within `with graph:` go here, and tensors from outside are captured."""
 
     def __init__(self, name: str, kind: str = "body") -> None:

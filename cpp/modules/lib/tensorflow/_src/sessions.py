@@ -9,7 +9,7 @@ from _tensorflow import SessionCore, default_graph, pop_graph, push_graph
 
 from tensorflow._src.arguments import refuse
 from tensorflow._src.core import default_sessions
-from tensorflow._src.graphs import Block, Graph
+from tensorflow._src.graph_class import Block, Graph
 
 
 class BaseSession(SessionCore):

@@ -8,6 +8,7 @@ import _tensorflow
 from _tensorflow import op, scope
 
 from tensorflow._src import graphs
+from tensorflow._src.graph_class import Graph
 from tensorflow._src.graphs import GraphKeys
 
 
@@ -67,7 +68,7 @@ class FileWriter:
     def add_graph(self, graph: Any, global_step: Any = None) -> None:
         """TensorFlow serialises the graph here, which is where a large one fails."""
         del global_step
-        if isinstance(graph, graphs.Graph):
+        if isinstance(graph, Graph):
             graph.as_graph_def()
 
     def _drop(self, *args: Any, **kwargs: Any) -> None:

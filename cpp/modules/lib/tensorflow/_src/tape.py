@@ -9,8 +9,9 @@ import _tensorflow
 import _tracing
 from _tensorflow import SymbolicTensor, Tensor, convert
 
-from tensorflow._src import array_ops, fills, gradients, graphs, nest
+from tensorflow._src import array_ops, fills, gradients, nest
 from tensorflow._src.core import is_tensor
+from tensorflow._src.graph_class import Block
 from tensorflow._src.resource_variables import ResourceVariable
 
 
@@ -106,14 +107,14 @@ class GradientTape:
         described: Any = zip(handles, map(_tracing.describe_handle, handles))
         return tuple(ResourceVariable.from_handle(handle, *rest) for handle, rest in described)
 
-    def stop_recording(self) -> graphs.Block:
+    def stop_recording(self) -> Block:
         def enter() -> tuple[None, Any]:
             if not self._recording:
                 raise RuntimeError("Trying to stop recording a tape which is not recording.")
             self.__exit__()
             return None, self.__enter__
 
-        return graphs.Block(enter)
+        return Block(enter)
 
     def reset(self) -> None:
         self.__exit__()

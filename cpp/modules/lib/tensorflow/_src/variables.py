@@ -10,6 +10,7 @@ from _tensorflow import TensorShape, VariableCore, convert, default_graph
 
 from tensorflow._src import core, graphs
 from tensorflow._src.arguments import refuse
+from tensorflow._src.graph_class import Block, setting
 from tensorflow._src.graphs import GraphKeys
 
 
@@ -206,17 +207,17 @@ def build(
     return variable
 
 
-def variable_creator_scope(variable_creator: Callable[..., Any]) -> graphs.Block:
+def variable_creator_scope(variable_creator: Callable[..., Any]) -> Block:
     def enter() -> tuple[None, Callable[[], Any]]:
         core.variable_creators.append(variable_creator)
         return None, core.variable_creators.pop
 
-    return graphs.Block(enter)
+    return Block(enter)
 
 
-def beside(name: Any) -> graphs.Block:
+def beside(name: Any) -> Block:
     """A block whose nodes are colocated with the variable that is about to take this name."""
-    return graphs.setting(default_graph(), _colocation=["loc:@" + str(name).removesuffix("/")])
+    return setting(default_graph(), _colocation=["loc:@" + str(name).removesuffix("/")])
 
 
 def safe_initial_value(name: Any, value: Any) -> Any:
