@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildFuzzers } from "./lib/builds.js";
-import { ROOT, run, SetupError, script, step } from "./lib/shell.js";
+import { ROOT, requireKnown, run, SetupError, script, step } from "./lib/shell.js";
 
 /**
  * The programs that each target starts from, and its longest input in bytes.
@@ -46,10 +46,7 @@ await script(async () => {
     allowPositionals: true,
     options: { minutes: { type: "string", default: "15" } },
   });
-  const unknown = positionals.find((name) => !Object.hasOwn(TARGETS, name));
-  if (unknown) {
-    throw new SetupError(`No target is called ${unknown}. Try ${Object.keys(TARGETS).join(", ")}.`);
-  }
+  requireKnown(positionals, TARGETS, "target");
   if (!(Number(values.minutes) > 0)) throw new SetupError("--minutes takes a number above 0.");
   const built = await step("Fuzzers", buildFuzzers);
   const failures = join(ROOT, "build", "fuzz-runs", "failures");

@@ -1,6 +1,7 @@
 // The embed in other people's pages.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { packLink } from "../../web/ui/link.ts";
 import { CHAIN } from "../node/helpers.js";
 import { seriousViolations, usePlayground } from "./harness.js";
 import { servePages, serveSite } from "./hosting.js";
@@ -225,10 +226,8 @@ test("ten embeds share one compiled engine, and an endless loop holds up none of
   expect((await runs(10))[9].ending).toBe("stopped");
 });
 
-test("both of the Share dialog's snippets work in another site", async () => {
-  const source = 'print("</pre> & <b>", 1 < 2)\n';
-  const cdn = await serveSite();
-  const author = await open({ url: cdn.url, draft: source });
+/** Another site's page, which holds the two snippets of the author's Share dialog. */
+async function pasteSnippets(author, cdn) {
   await author.button("Share").click();
   const snippets = [];
   for (const name of ["script", "iframe"]) snippets.push(await author.copied(name));
@@ -241,8 +240,33 @@ test("both of the Share dialog's snippets work in another site", async () => {
     wait: false,
     viewport: { width: 800, height: 1400 },
   });
+  return page;
+}
+
+test("both of the Share dialog's snippets work in another site", async () => {
+  const source = 'print("</pre> & <b>", 1 < 2)\n';
+  const cdn = await serveSite();
+  const author = await open({ url: cdn.url, draft: source });
+  const page = await pasteSnippets(author, cdn);
   for (const within of [page, page.frameLocator("iframe")])
     expect(await within.locator("[data-stream=stdout]").innerText()).toBe("</pre> & <b> True\n");
+});
+
+test("both snippets keep the example calls that their author wrote", async () => {
+  const source = "import tensorflow as tf\n\n@tf.function\ndef double(x):\n    return x * 2\n";
+  const cdn = await serveSite();
+  const fragment = await packLink({
+    source,
+    tf: "auto",
+    backend: "auto",
+    example: "print(int(double(21)))\n",
+  });
+  const author = await open({ url: `${cdn.url}#${fragment}` });
+  const page = await pasteSnippets(author, cdn);
+  for (const within of [page, page.frameLocator("iframe")]) {
+    await within.getByRole("tab", { name: "Output" }).click();
+    expect(await within.locator("[data-stream=stdout]").innerText()).toBe("42\n");
+  }
 });
 
 test("the manual's own embed, which the plugin made, runs", async () => {

@@ -64,15 +64,16 @@ export function graphsText(report: Report, source: string, paint: Paint): string
   const sourceLines = source.split(/\r\n?|\n/);
   const heaviest = report.lineCosts.toSorted((a, b) => b.nodes - a.nodes).slice(0, HEAVIEST_SHOWN);
   const row = (line: string, nodes: string, bytes: string) =>
-    `${line.padStart(6)}${nodes.padStart(12)}${bytes.padStart(9)}`;
+    `${line.padStart(9)}${nodes.padStart(12)}${bytes.padStart(9)}`;
   const size = `${plural(totalNodes(report), "node")} in ${plural(report.graphs.length, "graph")}`;
   const setting = `${report.mode.toUpperCase()}, ${report.backend}, ${formatSeconds(report.seconds)}`;
   const lines = [
     `${paint("bold", size)}, ${formatBytes(report.memory.graphBytes)} of GraphDef (${setting})`,
-    paint("dim", row("line", "nodes", "bytes")),
-    ...heaviest.map(({ line, nodes, bytes }) => {
+    paint("dim", row(heaviest[0]?.cell ? "cell:line" : "line", "nodes", "bytes")),
+    ...heaviest.map(({ line, cell, cellLine, nodes, bytes }) => {
+      const place = cell ? `${cell}:${cellLine}` : String(line);
       const code = harmless(sourceLines[line - 1]?.trim().slice(0, 70) ?? "");
-      return `${row(String(line), formatCount(nodes), formatBytes(bytes))}  ${code}`;
+      return `${row(place, formatCount(nodes), formatBytes(bytes))}  ${code}`;
     }),
   ];
   return `${lines.join("\n")}\n`;

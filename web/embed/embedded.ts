@@ -51,8 +51,8 @@ export class Embedded extends LitElement {
   }
 
   reset(): void {
-    const { source, setup } = this.#markup;
-    this.workbench.open(source, { setup });
+    const { source, setup, example } = this.#markup;
+    this.workbench.open(source, { setup, example });
     this.#relink();
   }
 

@@ -11,7 +11,7 @@ function block(text: string, attributes: Record<string, string> = {}): HTMLEleme
 }
 
 async function playgroundAt({ hash, search }: Location): Promise<HTMLElement> {
-  const { source, tf, backend, modules = {} } = await unpackLink(hash.slice(1));
+  const { source, tf, backend, modules = {}, example } = await unpackLink(hash.slice(1));
   const playground = document.createElement("graphloop-playground");
   const given = [...new URLSearchParams(search)].filter(([name]) => ATTRIBUTES.includes(name));
   const mode = tf === "auto" ? tf : `tf${tf}`;
@@ -23,6 +23,7 @@ async function playgroundAt({ hash, search }: Location): Promise<HTMLElement> {
       block(text, { hidden: "", "data-file": name }),
     ),
   );
+  if (example !== undefined) playground.append(block(example, { hidden: "", "data-example": "" }));
   return playground;
 }
 

@@ -5,6 +5,8 @@ export interface Markup {
   /** Whole lines, or nothing. */
   setup: string;
   modules: Record<string, string>;
+  /** The calls that run after the program, where its author has written them. */
+  example: string | undefined;
 }
 
 /** Without line numbers, and without the margin that the page's HTML may give every line. */
@@ -24,10 +26,11 @@ function codeIn(block: Element): string {
 export function readMarkup(host: Element): Markup {
   const all = (selector: string) => [...host.querySelectorAll<HTMLElement>(selector)];
   // Where line numbers have a block of their own, it comes first.
-  const shown = all("pre:not([data-setup], [data-file])").at(-1) ?? host;
+  const shown = all("pre:not([data-setup], [data-file], [data-example])").at(-1) ?? host;
   return {
     source: codeIn(shown),
     setup: all("[data-setup]").map(codeIn).join(""),
     modules: Object.fromEntries(all("[data-file]").map((pre) => [pre.dataset.file, codeIn(pre)])),
+    example: all("[data-example]").map(codeIn).at(0),
   };
 }

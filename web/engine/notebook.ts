@@ -97,7 +97,8 @@ export function locateCells(report: Report, source: string): void {
     ...(report.error?.frames ?? []),
     ...report.findings.flatMap((finding) => finding.locations),
   ];
-  for (const location of locations.filter(({ file }) => file === report.file)) {
+  const inNotebook = locations.filter(({ file }) => file === report.file);
+  for (const location of [...inNotebook, ...report.lineCosts]) {
     location.cell = marks.findLastIndex((mark) => mark < location.line) + 1;
     location.cellLine = location.line - (marks[location.cell - 1] ?? 0);
   }

@@ -52,8 +52,7 @@ export interface GraphSummary {
 }
 
 /** What one line of the main file added to all graphs together, bodies included. */
-export interface LineCost {
-  line: number;
+export interface LineCost extends Pick<Location, "line" | "cell" | "cellLine"> {
   nodes: number;
   bytes: number;
 }

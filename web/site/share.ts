@@ -9,7 +9,7 @@ const escaped = (text: string): string =>
 const quoted = (text: string): string => `"${escaped(text).replaceAll('"', "&quot;")}"`;
 const beside = (path: string): string => new URL(path, location.href).href;
 
-function scriptSnippet({ source, tf, backend, modules = {} }: Program): string {
+function scriptSnippet({ source, tf, backend, modules = {}, example }: Program): string {
   const mode = tf === "auto" ? "" : ` mode="tf${tf}"`;
   return [
     `<script type="module" blocking="render" src=${quoted(beside("embed.js"))}></script>`,
@@ -18,6 +18,7 @@ function scriptSnippet({ source, tf, backend, modules = {} }: Program): string {
     ...Object.entries(modules).map(
       ([name, text]) => `<pre hidden data-file=${quoted(name)}>${escaped(text)}</pre>`,
     ),
+    ...(example === undefined ? [] : [`<pre hidden data-example>${escaped(example)}</pre>`]),
     "</graphloop-playground>",
   ].join("\n");
 }
