@@ -25,7 +25,7 @@ class Error : public std::runtime_error {
 /// The run went past one of its limits. It ends the run whatever handlers the program has.
 class LimitError : public std::runtime_error {
  public:
-  /// `limit` is the name of the option that raises it: "memory", "time", "nodes" or "output".
+  /// `limit` is its name in the report, such as "memory" or "time".
   LimitError(std::string limit, const std::string& message)
       : std::runtime_error(message), limit_(std::move(limit)) {}
 

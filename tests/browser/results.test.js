@@ -107,3 +107,21 @@ test("the line between the panes moves by dragging and by keyboard", async () =>
   await line.press("ArrowRight");
   expect(await width()).toBeCloseTo(330, 0);
 });
+
+test.each([
+  ["output", "print('x' * 17 * 2**20)"],
+  ["integers", "x = 1 << 2**21"],
+  ["nesting", `x = ${"-".repeat(1100)}1`],
+])("the limit on %s can be lifted, which is not stored", async (_, draft) => {
+  const playground = await open({ draft });
+  const lift = playground.button("Lift the limit and run again");
+  expect((await playground.reportAfter(() => lift.click())).error).toBeNull();
+  await playground.page.reload();
+  await lift.waitFor();
+});
+
+test("a worker's stack holds the deepest code that the default limit allows", async () => {
+  const playground = await open();
+  for (const deep of ["-".repeat(990), "0 + ".repeat(990), "0 if 0 else ".repeat(990)])
+    expect(await playground.run(`print(${deep}1)`)).toMatchObject({ error: null, stdout: "1\n" });
+});

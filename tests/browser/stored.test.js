@@ -42,3 +42,10 @@ test("a link that unpacks to more than 8 MB is refused, and the draft is left al
   );
   expect(await playground.source).toBe("mine = 1\n");
 });
+
+test("a link over the limit opens and runs once its reader allows more", async () => {
+  const source = `${`#${"-".repeat(1023)}\n`.repeat(9 * 1024)}print("whole")`;
+  const playground = await open({ path: `#${await packLink({ source })}` });
+  const report = await playground.reportAfter(() => playground.button("Allow 32 MB").click());
+  expect(report).toMatchObject({ error: null, stdout: "whole\n" });
+});

@@ -63,7 +63,8 @@ test.each([
 });
 
 test("Infinity lifts every limit", async () => {
-  const names = ["seconds", "memoryBytes", "nodes", "outputBytes", "sourceBytes", "recursion"];
+  const names =
+    "seconds memoryBytes nodes outputBytes sourceBytes recursion nesting integerBits".split(" ");
   const limits = Object.fromEntries(names.map((name) => [name, Infinity]));
   expect((await run(CHAIN, { limits })).stdout).toBe("0.5519545\n");
 });

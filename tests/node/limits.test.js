@@ -78,7 +78,7 @@ test.each([
   ["source", "0.0001", CHAIN],
 ])("--%s-limit %s is met, and named as the way out", (name, value, input) => {
   const { status, stderr } = graphloop(["run", "-", `--${name}-limit`, value], { input });
-  expect([status, stderr]).toEqual([2, expect.stringContaining(`Raise it with --${name}-limit`)]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`raise --${name}-limit`)]);
 });
 
 test("--recursion-limit lets a program go deeper", () => {
@@ -116,7 +116,8 @@ test.each([
   ["nesting", "1500", indented(150)],
   ["integer", "3000000", "print(1 << 2**21 >> 2**21)"],
 ])("--%s-limit %s lets a program go further", (name, value, input) => {
-  expect(graphloop(["run", "-"], { input }).status).toBe(1);
+  const { status, stderr } = graphloop(["run", "-"], { input });
+  expect([status, stderr]).toEqual([1, expect.stringContaining(`--${name}-limit`)]);
   expect(graphloop(["run", "-", `--${name}-limit`, value], { input }).stdout).toBe("1\n");
 });
 

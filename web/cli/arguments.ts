@@ -1,6 +1,6 @@
 // The command line's grammar and its help.
 import { parseArgs } from "node:util";
-import type { Options } from "../engine/index.ts";
+import type { Limits, Options } from "../engine/index.ts";
 import { MOST_NESTING } from "../engine/validate.ts";
 
 export const HELP = `graphloop finds the Python loop that makes a TensorFlow graph grow, and fixes it.
@@ -87,8 +87,17 @@ const FLAGS = {
 type Flag = keyof typeof FLAGS;
 export type Flags = { [F in Flag]?: (typeof FLAGS)[F]["type"] extends "string" ? string : boolean };
 
-const LIMIT_FLAGS = (Object.keys(FLAGS) as Flag[]).filter((flag) => flag.endsWith("-limit"));
-const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", "example", ...LIMIT_FLAGS];
+export const LIMIT_FLAGS: Record<keyof Limits, Flag> = {
+  seconds: "time-limit",
+  memoryBytes: "memory-limit",
+  nodes: "node-limit",
+  outputBytes: "output-limit",
+  sourceBytes: "source-limit",
+  recursion: "recursion-limit",
+  nesting: "nesting-limit",
+  integerBits: "integer-limit",
+};
+const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", "example", ...Object.values(LIMIT_FLAGS)];
 const COMMANDS = {
   run: { flags: ENGINE_FLAGS, paths: "one" },
   check: { flags: [...ENGINE_FLAGS, "format", "verify", "max-nodes"], paths: "some" },

@@ -13,10 +13,10 @@ import {
   rules,
   run,
 } from "../engine/index.ts";
-import { isSyntaxError, totalNodes, traceback, warningsOf } from "../engine/summary.ts";
+import { isSyntaxError, limitMet, totalNodes, traceback, warningsOf } from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
 import { githubText, sarifText } from "./annotations.ts";
-import { CliError, choice, type Invocation, wholeNumber } from "./arguments.ts";
+import { CliError, choice, type Invocation, LIMIT_FLAGS, wholeNumber } from "./arguments.ts";
 import { type ExitStatus, eachProgram, printJson, submit } from "./batch.ts";
 import { type Input, readInput, writeAtomically } from "./inputs.ts";
 import { harmless, harmlessLines, painterFor } from "./terminal.ts";
@@ -36,11 +36,11 @@ function runStatus(report: Report): ExitStatus {
 }
 
 /** What to do about an error, where graphloop knows. */
-function hintFor({ type, limit, repair }: ProgramError): string {
+function hintFor(error: ProgramError): string {
+  const { repair } = error;
   if (repair) return `Likely repair: ${repair.title}. The playground makes it in one click.\n`;
-  if (type === "RecursionError") return "If it is meant to go so deep, give --recursion-limit.\n";
-  if (!limit || limit === "nesting") return "";
-  return `Raise it with --${limit.replace(/s$/, "")}-limit.\n`;
+  const limit = limitMet(error);
+  return limit ? `If the program needs more, raise --${LIMIT_FLAGS[limit]}.\n` : "";
 }
 
 /** How the run ended, unless it simply finished. */

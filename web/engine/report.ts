@@ -33,7 +33,7 @@ export interface ProgramError {
   /** Outermost first. Of more than 2,000, those in the middle are left out. */
   frames: Frame[];
   /** For a LimitError, the limit that was met. */
-  limit?: "time" | "memory" | "nodes" | "output" | "source" | "nesting";
+  limit?: "time" | "memory" | "nodes" | "output" | "source" | "pipeline";
   /** For bad syntax with a likely cause, such as curly quotes. It is a guess, and never applied. */
   repair?: { title: string; edits: Edit[] };
 }

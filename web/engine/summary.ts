@@ -1,4 +1,5 @@
 // Readings of a report that the command line and the page share.
+import type { Limits } from "./options.ts";
 import type { Finding, Location, ProgramError, Report } from "./report.ts";
 
 /** The nodes of all graphs, with the bodies of their loops and branches. */
@@ -18,6 +19,23 @@ export function placeOf({ file, line, cell, cellLine }: Location): string {
 
 export const isSyntaxError = (type: string | undefined): boolean =>
   /^(Syntax|Indentation|Tab)Error$/.test(type ?? "");
+
+const LIMITS: Record<string, keyof Limits> = {
+  time: "seconds",
+  memory: "memoryBytes",
+  nodes: "nodes",
+  output: "outputBytes",
+  source: "sourceBytes",
+};
+
+/** The adjustable limit that the program met, if it met one. Three raise Python's own errors. */
+export function limitMet({ type, message, limit }: ProgramError): keyof Limits | undefined {
+  if (limit) return LIMITS[limit];
+  if (type === "RecursionError" && message.endsWith("depth exceeded")) return "recursion";
+  if (type === "OverflowError" && message.includes("graphloop's limit")) return "integerBits";
+  const isTooDeep = /nested too deeply|^too many (nested paren|levels of indent)/.test(message);
+  return isSyntaxError(type) && isTooDeep ? "nesting" : undefined;
+}
 
 /** The error as Python prints it. A frame that recursion repeats is shown three times. */
 export function traceback({ type, message, frames }: ProgramError): string {

@@ -2,7 +2,14 @@
 // example or a shared program. Edits to those go into the address, so the draft is never overwritten.
 import { declaringUtf8 } from "../engine/encoding.ts";
 import { download } from "../ui/download.ts";
-import { fitsInLink, isLink, type Program, packLink, unpackLink } from "../ui/link.ts";
+import {
+  fitsInLink,
+  isLink,
+  MOST_UNPACKED_BYTES,
+  type Program,
+  packLink,
+  unpackLink,
+} from "../ui/link.ts";
 import "../ui/workbench.ts";
 import { find } from "./dom.ts";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples.ts";
@@ -59,30 +66,42 @@ function hasStorage(): boolean {
   }
 }
 
-async function programAt(fragment: string): Promise<Program> {
-  if (isLink(fragment)) return unpackLink(fragment);
+async function programAt(fragment: string, mostBytes: number | undefined): Promise<Program> {
+  if (isLink(fragment)) return unpackLink(fragment, mostBytes);
   if (fragment) return example(fragment.replace(/^example=/, ""));
   return (hasStorage() && loadDraft(localStorage)) || example(FIRST_EXAMPLE);
 }
 
-async function openAddress(): Promise<void> {
+/** Offers to open the link in the address with four times the limit that it has just passed. */
+function offerMore(passed = MOST_UNPACKED_BYTES): void {
+  const button = document.createElement("button");
+  button.textContent = `Allow ${(4 * passed) / 2 ** 20} MB`;
+  button.addEventListener("click", () => openAddress(4 * passed));
+  notice.append(button);
+}
+
+/** `sourceBytes` is set once the user has allowed a link more than the usual limit. */
+async function openAddress(sourceBytes?: number): Promise<void> {
   const started = ++epoch;
   const fragment = location.hash.slice(1);
   let program: Program = { source: "", tf: "auto", backend: "auto" };
-  let problem = "";
+  let problem: Error | undefined;
   try {
-    program = await programAt(fragment);
+    program = await programAt(fragment, sourceBytes);
   } catch (failure) {
-    problem = `${fragment ? "This link" : "Your draft"} cannot be opened: ${(failure as Error).message}.`;
+    problem = failure as Error;
   }
   if (started !== epoch) return;
   isDraft = !fragment && !problem;
-  tell(problem);
+  tell(
+    problem ? `${fragment ? "This link" : "Your draft"} cannot be opened: ${problem.message}.` : "",
+  );
+  if (problem instanceof RangeError) offerMore(sourceBytes);
   listPrograms();
   playground.tf = program.tf;
   playground.backend = program.backend;
   setFiles(program.modules ?? {});
-  playground.open(program.source, { example: program.example });
+  playground.open(program.source, { example: program.example, limits: { sourceBytes } });
 }
 
 async function keepEdit(): Promise<void> {
@@ -148,5 +167,5 @@ find("#share").addEventListener("click", () => {
 programs.addEventListener("change", () => {
   location.hash = programs.value;
 });
-addEventListener("hashchange", openAddress);
+addEventListener("hashchange", () => openAddress());
 openAddress();

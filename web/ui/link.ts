@@ -14,7 +14,7 @@ export interface Program {
 
 export const VERSION = 1;
 /** A few kilobytes of link could otherwise unpack to gigabytes. */
-const MOST_UNPACKED_BYTES = 8 * 2 ** 20;
+export const MOST_UNPACKED_BYTES = 8 * 2 ** 20;
 
 export function toProgram(stored: Partial<Program> | null): Program {
   if (typeof stored?.source !== "string") throw new Error("it holds no program");
@@ -52,8 +52,11 @@ export async function packLink(program: Program): Promise<string> {
 
 export const isLink = (fragment: string): boolean => /^v\d+=/.test(fragment);
 
-/** Throws an Error that says what is wrong with the link. */
-export async function unpackLink(fragment: string): Promise<Program> {
+/** Throws an Error that says what is wrong with the link: a RangeError if it is only too large. */
+export async function unpackLink(
+  fragment: string,
+  mostBytes = MOST_UNPACKED_BYTES,
+): Promise<Program> {
   if (!isLink(fragment)) throw new Error("its address holds no program");
   const [, version, data = ""] = fragment.match(/^v(\d+)=([\w-]*)/) ?? [];
   requireKnown(version);
@@ -61,7 +64,7 @@ export async function unpackLink(fragment: string): Promise<Program> {
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       size += chunk.length;
-      if (size > MOST_UNPACKED_BYTES) throw new RangeError("too large");
+      if (size > mostBytes) throw new RangeError("too large");
       stream.enqueue(chunk);
     },
   });
@@ -75,10 +78,8 @@ export async function unpackLink(fragment: string): Promise<Program> {
       .pipeThrough(limit);
     return toProgram(await new Response(text).json());
   } catch {
-    throw new Error(
-      size > MOST_UNPACKED_BYTES
-        ? "it unpacks to more than the limit of 8 MB"
-        : "it is damaged, or was cut short when it was copied",
-    );
+    throw size > mostBytes
+      ? new RangeError(`it unpacks to more than the limit of ${mostBytes / 2 ** 20} MB`)
+      : new Error("it is damaged, or was cut short when it was copied");
   }
 }

@@ -3,8 +3,10 @@
 // It fires `edit` when its program is changed from within, `run` with the report when a run ends,
 // and `fix` with the fix when one is applied. It stores nothing: that is for the page around it.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import type { Limits } from "../engine/options.ts";
 import type { Box } from "../engine/picture.ts";
-import type { Edit, Fix, Location, Report } from "../engine/report.ts";
+import type { Fix, Location, ProgramError, Report } from "../engine/report.ts";
+import { limitMet } from "../engine/summary.ts";
 import type { Settings } from "../engine/worker.ts";
 import { afterPaint } from "./after-paint.ts";
 import { download } from "./download.ts";
@@ -31,6 +33,13 @@ interface Applied {
   after: string;
   /** The run that it was a fix for. */
   run: Run | undefined;
+}
+
+interface Opening {
+  /** Whole lines that run before the program, and are hidden. */
+  setup?: string;
+  example?: string;
+  limits?: Limits;
 }
 
 /** A sketch, a pasted traceback and an error before the first node have no figures worth showing. */
@@ -91,6 +100,8 @@ export class Workbench extends LitElement {
   #marked: Report | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
   #applied: Applied[] = [];
+  /** Those that the user has lifted. They are never stored, so no link can lift one. */
+  #limits: Limits = {};
 
   constructor() {
     super();
@@ -117,11 +128,12 @@ export class Workbench extends LitElement {
     return { source, tf, backend, example, modules: Object.fromEntries(modules) };
   }
 
-  /** Shows another program. `setup` is whole lines that run before it, and are hidden. */
-  open(source: string, { setup = "", example }: { setup?: string; example?: string } = {}): void {
+  /** Shows another program. */
+  open(source: string, { setup = "", example, limits = {} }: Opening = {}): void {
     clearTimeout(this.#pause);
     this.#editor.open(source, setup);
     this.example = example;
+    this.#limits = limits;
     this.#applied = [];
     this.tab = undefined;
     this.#runner.forget();
@@ -211,8 +223,6 @@ export class Workbench extends LitElement {
     const { run, reported } = this.#runner;
     const report = reported?.report;
     const calls = this.example ?? report?.example;
-    const canEdit = !this.readOnly && reported?.source === this.source;
-    const repair = (edits: Edit[]) => this.#rewrite(() => this.#editor.apply(edits));
     const write = (example: string | undefined) => {
       this.example = example;
       this.#edited();
@@ -223,16 +233,27 @@ export class Workbench extends LitElement {
       calls === undefined
         ? nothing
         : exampleCard({ calls, isWritten, isReadOnly: this.readOnly, write }),
-      report?.error
-        ? errorCard(
-            report.error,
-            { file: report.file, source: this.source },
-            this.#reveal,
-            canEdit ? repair : undefined,
-          )
-        : nothing,
+      report?.error ? this.#error(report.error, report.file) : nothing,
       report?.basis === "sketch" ? sketchCard(report.assumptions ?? []) : nothing,
     ];
+  }
+
+  #error(error: ProgramError, file: string): TemplateResult {
+    const { source } = this;
+    const canEdit = !this.readOnly && this.#runner.reported?.source === source;
+    const limit = limitMet(error);
+    const lift = (name: keyof Limits) => {
+      this.#limits = { ...this.#limits, [name]: Number.POSITIVE_INFINITY };
+    };
+    return errorCard(
+      error,
+      { file, source },
+      {
+        reveal: this.#reveal,
+        mend: canEdit ? (edits) => this.#runAfter(() => this.#editor.apply(edits)) : undefined,
+        lift: limit && !this.#limits[limit] ? () => this.#runAfter(() => lift(limit)) : undefined,
+      },
+    );
   }
 
   #panel(name: Panel): unknown {
@@ -265,7 +286,7 @@ export class Workbench extends LitElement {
   #findings(run: Run, report: Report): unknown[] {
     const applied = this.#appliedNow();
     const isStale = run.source !== this.source;
-    const undo = () => applied && this.#rewrite(() => this.#editor.replace(applied.before));
+    const undo = () => applied && this.#runAfter(() => this.#editor.replace(applied.before));
     return [
       applied ? appliedFix(applied.fix, undo) : nothing,
       applied && isStale
@@ -301,12 +322,18 @@ export class Workbench extends LitElement {
 
   #settings(): Settings {
     const tf = this.tf === "auto" ? "auto" : this.tf === "1" ? 1 : 2;
-    return { tf, backend: this.backend, files: this.files, example: this.example };
+    const { backend, files, example } = this;
+    return { tf, backend, files, example, limits: this.#limits };
   }
 
   async #downloadGraphDef(source: string, graph: number): Promise<void> {
     const { example } = this.#runner.pictured?.report ?? {};
-    const options = { ...this.#settings(), example, graph, limits: { seconds: 20 } };
+    const options = {
+      ...this.#settings(),
+      example,
+      graph,
+      limits: { seconds: 20, ...this.#limits },
+    };
     const { graphDef, error } = await this.#runner.client.ask((engine) =>
       engine.exportGraph(source, options),
     );
@@ -324,14 +351,14 @@ export class Workbench extends LitElement {
   #apply(fix: Fix): void {
     const { source: before } = this;
     const { reported: run } = this.#runner;
-    this.#rewrite(() => this.#editor.apply(fix.edits));
+    this.#runAfter(() => this.#editor.apply(fix.edits));
     this.#applied.push({ fix, before, after: this.source, run });
     this.#fire("fix", fix);
   }
 
   /** The button that asked for this is about to go, so the focus moves to what replaces it. */
-  #rewrite(edit: () => void): void {
-    edit();
+  #runAfter(change: () => void): void {
+    change();
     this.run();
     const results = this.renderRoot.querySelector<HTMLElement>(".results");
     results?.focus({ preventScroll: true });

@@ -33,7 +33,7 @@ Dataset& output_dataset(Context& context, Dataset::Step step, size_t input_count
     }
   }
   if (dataset->depth > kDeepestPipeline) {
-    throw LimitError("nesting", cat("a dataset has more than ", kDeepestPipeline, " steps"));
+    throw LimitError("pipeline", cat("a dataset has more than ", kDeepestPipeline, " steps"));
   }
   if (input_count > 0) dataset->length = dataset->inputs[0]->length;
   context.set_output(0, Tensor::from_payload(context.budget(), DType::kVariant, dataset));

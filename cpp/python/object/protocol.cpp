@@ -252,7 +252,9 @@ const std::string& to_text(Vm& vm, const Value& value, std::string_view what) {
 
 DepthGuard::DepthGuard(Vm& vm) : vm_(vm) {
   int& depth = vm.interpreter().native_depth();
-  if (depth >= kMaxNativeDepth) throw Error("RecursionError", "maximum recursion depth exceeded");
+  if (depth >= kMaxNativeDepth) {
+    throw Error("RecursionError", "maximum recursion depth exceeded in nested data");
+  }
   spend(kStepsPerLevel);
   ++depth;
 }

@@ -126,7 +126,7 @@ consume(tf.data.Dataset.range(3).repeat())
 
   TracedRun deep("d = tf.data.Dataset.range(3)\nfor _ in range(1000): d = d.take(3)\n");
   deep.finish();
-  CHECK(deep.program.limit() == "nesting");
+  CHECK(deep.program.limit() == "pipeline");
 }
 
 }  // namespace

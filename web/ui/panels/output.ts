@@ -16,12 +16,18 @@ function ending(text: string): string {
   return `[${omitted} earlier characters are not shown]\n${text.slice(-MOST_SHOWN)}`;
 }
 
-/** `mend` is unset where the text may not be changed, or has been since. */
+interface ErrorActions {
+  reveal: (location: Location) => void;
+  /** Unset where the text may not be changed, or has been since. */
+  mend: ((edits: Edit[]) => void) | undefined;
+  /** Set if the error is a limit that the user can lift. */
+  lift: (() => void) | undefined;
+}
+
 export function errorCard(
   error: ProgramError,
   { file, source }: { file: string; source: string },
-  reveal: (location: Location) => void,
-  mend?: (edits: Edit[]) => void,
+  { reveal, mend, lift }: ErrorActions,
 ): TemplateResult {
   const { repair } = error;
   const at = error.frames.findLast((frame) => frame.file === file);
@@ -39,6 +45,7 @@ export function errorCard(
           </div>`
         : nothing
     }
+    ${lift && html`<div class="repair"><button @click=${lift}>Lift the limit and run again</button></div>`}
   </section>`;
 }
 
