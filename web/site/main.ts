@@ -75,6 +75,7 @@ async function programAt(fragment: string, mostBytes: number | undefined): Promi
 /** Offers to open the link in the address with four times the limit that it has just passed. */
 function offerMore(passed = MOST_UNPACKED_BYTES): void {
   const button = document.createElement("button");
+  button.className = "offer";
   button.textContent = `Allow ${(4 * passed) / 2 ** 20} MB`;
   button.addEventListener("click", () => openAddress(4 * passed));
   notice.append(button);

@@ -108,10 +108,11 @@ class Interpreter {
   void yield(Value value);
   void end_iteration(Value value);
 
-  // ---- execute.cpp and variables.cpp. Those that return bool give false when the top frame has
-  // changed or is waiting. ----
+  // ---- execute.cpp, execute_rest.cpp and variables.cpp. Those that return bool give false when
+  // the top frame has changed or is waiting. ----
   void run_code(Frame& frame);
   inline bool execute(Frame& frame, Instruction& instruction);
+  bool execute_rest(Frame& frame, Instruction& instruction);
   bool complete(Frame& frame, int operands, Value value, Awaiting awaiting = Awaiting::kResult);
   Value attribute(const Value& object, Str& name);
   bool load_method(Frame& frame, Str& name);
