@@ -2,6 +2,8 @@
 // Text ends in a byte that UTF-8 never has. Marks compress better than counts and lengths do.
 #include "python/syntax/packed.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -22,6 +24,23 @@ bool is_docstring(const Node& node) {
   return node.is(NodeKind::kExpression) && node[0].is(NodeKind::kStr);
 }
 
+bool mentions(const Node* node, const std::string& name) {
+  if (node == nullptr) return false;
+  if (node->is(NodeKind::kName)) return node->text == name;
+  return std::ranges::any_of(node->children,
+                             [&](const Node* each) { return mentions(each, name); });
+}
+
+// Annotations are left out, so an import that only they use would load its module for nothing.
+bool serves_only_annotations(const Node& statement, const Node& block) {
+  if (!statement.is(NodeKind::kImportFrom)) return false;
+  if (statement.text != "typing" && statement.text != "collections.abc") return false;
+  return std::ranges::none_of(statement.children, [&](const Node* alias) {
+    const bool is_renamed = alias->size() > 0 && alias->children[0] != nullptr;
+    return is_renamed || mentions(&block, alias->text);
+  });
+}
+
 void pack_node(const Node* node, std::string& out) {
   if (node == nullptr) return out.push_back(kNoChild);
   if (node->op != 0) out += {kOpFollows, static_cast<char>(node->op)};
@@ -37,6 +56,7 @@ void pack_node(const Node* node, std::string& out) {
   for (size_t i = 0; i < node->size(); ++i) {
     const Node* child = node->children[i];
     if (node->is(NodeKind::kBlock) && is_docstring(*child)) continue;
+    if (node->is(NodeKind::kBlock) && serves_only_annotations(*child, *node)) continue;
     pack_node(node->is(NodeKind::kParameter) && i == 1 ? nullptr : child, out);
   }
   out.push_back(kEndOfChildren);
