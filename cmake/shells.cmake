@@ -26,8 +26,11 @@ target_link_libraries(core PRIVATE bindings)
 target_link_options(core PRIVATE -O1)
 
 # wasm-opt is asked for by name, since Emscripten's own -Oz reorders the functions and splits the
-# data in ways that compress worse.
+# data in ways that compress worse. V8 compiles a function whole at its first call, so a large one is
+# not merged into its only caller, which may never reach it.
+set(passes --skip-pass=memory-packing --one-caller-inline-max-function-size=120 --low-memory-unused -Oz)
+list(JOIN passes "," passes)
 add_executable(core_release EXCLUDE_FROM_ALL $<TARGET_OBJECTS:bindings>)
 target_link_libraries(core_release PRIVATE bindings)
-target_link_options(core_release PRIVATE -O1 "-sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,-Oz")
+target_link_options(core_release PRIVATE -O1 "-sBINARYEN_EXTRA_PASSES=${passes}")
 set_target_properties(core_release PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY release)

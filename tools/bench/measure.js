@@ -9,6 +9,9 @@ import { ROOT, SetupError } from "../lib/shell.js";
  * @property {number} checksum
  */
 
+/** Where this is set, Node parses every certificate in it before it runs anything. */
+export const PLAIN_ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 export const programPath = (/** @type {string} */ name) => join(ROOT, "tools/bench/programs", name);
 
 /**
@@ -29,8 +32,7 @@ export function timeCommand(args, input) {
   const started = performance.now();
   const ran = spawnSync(process.execPath, [join(ROOT, "dist/cli.js"), ...args, "--json"], {
     input,
-    // Where this is set, Node parses every certificate in it before it runs anything.
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+    env: PLAIN_ENVIRONMENT,
     encoding: "utf8",
   });
   const seconds = (performance.now() - started) / 1000;

@@ -1,5 +1,5 @@
-// What ten times the nodes costs, and how long the command line takes from start to end.
-import { duration, figure, median, printTable, timeCommand } from "./measure.js";
+// What ten times the nodes costs.
+import { figure, median, printTable, timeCommand } from "./measure.js";
 
 const chain = (/** @type {number} */ turns) => `import time
 import tensorflow as tf
@@ -48,16 +48,4 @@ export function scaling() {
     return [name, figure(few), figure(many), `${figure(many / few)}x`];
   });
   printTable(["`a = a * b`", "100,000 nodes", "1,000,000 nodes", "Ratio"], rows);
-}
-
-/** @returns {void} */
-export function startUp() {
-  const small = "import tensorflow as tf\nprint(tf.Session().run(tf.constant(6) * 7))\n";
-  const seconds = median(
-    Array.from({ length: 11 }, () => timeCommand(["run", "-"], small).seconds),
-  );
-  printTable(
-    ["Command", "Time, with Node's start"],
-    [["`graphloop run` of three nodes", duration(seconds)]],
-  );
 }
