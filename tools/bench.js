@@ -9,7 +9,7 @@ const PARTS = {
   tensorflow: async () => (await import("./bench/against-tensorflow.js")).againstTensorflow(),
   tfjs: async () => (await import("./bench/against-tfjs.js")).againstTfjs(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
-  start: async () => (await import("./bench/scaling.js")).startUp(),
+  start: async () => (await import("./bench/start.js")).startUp(),
   page: async () => (await import("./bench/page.js")).page(),
   gpu: async () => (await import("./bench/gpu.js")).gpu(),
 };

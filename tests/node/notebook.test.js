@@ -26,7 +26,9 @@ test("a notebook is checked by cell, and fixed in place", () => {
   ];
   const cwd = scratchFolder({ "a.ipynb": withOutput(written(cells)) });
   expect(graphloop(["check", "a.ipynb"], { cwd }).stdout).toContain("a.ipynb:cell 3:2: warning");
-  expect(graphloop(["run", "a.ipynb"], { cwd }).stderr).toMatch(/cell:line .*\n +3:2 .* a \* b/);
+  expect(graphloop(["run", "a.ipynb"], { cwd }).stderr).toMatch(
+    /cell:line .*\n +3:2 +594 .* level \* decay/,
+  );
   graphloop(["fix", "--write", "a.ipynb"], { cwd });
   const text = readFileSync(join(cwd, "a.ipynb"), "utf8");
   const last = JSON.parse(text.replace(FROM_PYTHON, "0")).cells[3];
