@@ -120,6 +120,34 @@ test.each([
   await lift.waitFor();
 });
 
+test("an endless print still ends once its limit is lifted, and the limit can be restored", async () => {
+  const playground = await open({ draft: "while True: print('x' * 10**6)" });
+  const errorAfter = async (name) =>
+    (await playground.reportAfter(() => playground.button(name).click())).error.message;
+  expect(await errorAfter(/^Lift/)).toContain("limit of 64 MB");
+  expect(await playground.button(/^Lift/).count()).toBe(0);
+  expect(await errorAfter("Restore")).toContain("limit of 16 MB");
+  expect(await playground.button("Restore").count()).toBe(0);
+});
+
+test("with the limit on memory lifted, a tensor that cannot fit is refused with the reason", async () => {
+  const playground = await open({ draft: "tf.Session().run(tf.ones([10**6, 10**6]))" });
+  await playground.reportAfter(() => playground.button(/^Lift/).click());
+  expect(await playground.page.locator(".results").innerText()).toMatch(/4 GB in all.*3\.6 TB/s);
+  expect((await playground.run("print(6 * 7)")).stdout).toBe("42\n");
+});
+
+test("with the limit on time lifted, an endless loop shows no old error, and Stop ends it", async () => {
+  const playground = await open({ draft: "while True: pass" });
+  await playground.button(/^Lift/).click();
+  await playground.page.locator('[data-phase="running"]').waitFor();
+  const shown = await playground.page.locator(".results").innerText();
+  expect(shown).toContain("lifted the limit on time");
+  expect(shown).not.toContain("LimitError");
+  const { ending } = await playground.reportAfter(() => playground.button("Stop").click());
+  expect(ending).toBe("stopped");
+});
+
 test("a worker's stack holds the deepest code that the default limit allows", async () => {
   const playground = await open();
   for (const deep of ["-".repeat(990), "0 + ".repeat(990), "0 if 0 else ".repeat(990)])

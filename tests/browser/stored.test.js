@@ -49,3 +49,12 @@ test("a link over the limit opens and runs once its reader allows more", async (
   const report = await playground.reportAfter(() => playground.button("Allow 32 MB").click());
   expect(report).toMatchObject({ error: null, stdout: "whole\n" });
 });
+
+test("a link that passes the higher limit too is refused for good", async () => {
+  const playground = await open({
+    path: `#${await packLink({ source: "#".repeat(33 * 2 ** 20) })}`,
+  });
+  await playground.button("Allow 32 MB").click();
+  await playground.page.getByText("the limit of 32 MB").waitFor();
+  expect(await playground.button(/^Allow/).count()).toBe(0);
+});

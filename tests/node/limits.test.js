@@ -81,6 +81,12 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringContaining(`raise --${name}-limit`)]);
 });
 
+test("no flag is offered where raising it would not help", () => {
+  const input = "'x' * 10**12";
+  const { status, stderr } = graphloop(["run", "-", "--memory-limit", "Infinity"], { input });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/out of memory\n$/)]);
+});
+
 test("--recursion-limit lets a program go deeper", () => {
   const input = "def depth(n): return n and 1 + depth(n - 1)\nprint(depth(5000))";
   expect(graphloop(["run", "-"], { input }).stderr).toContain("--recursion-limit");

@@ -30,6 +30,9 @@ const LIMITS: Record<string, keyof Limits> = {
 
 /** The adjustable limit that the program met, if it met one. Three raise Python's own errors. */
 export function limitMet({ type, message, limit }: ProgramError): keyof Limits | undefined {
+  // No setting gives WebAssembly more than its 4 GB, or ends a dataset that repeats for ever.
+  if ((limit === "memory" || limit === "time") && !message.includes(`${limit} limit`))
+    return undefined;
   if (limit) return LIMITS[limit];
   if (type === "RecursionError" && message.endsWith("depth exceeded")) return "recursion";
   if (type === "OverflowError" && message.includes("graphloop's limit")) return "integerBits";

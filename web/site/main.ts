@@ -72,12 +72,13 @@ async function programAt(fragment: string, mostBytes: number | undefined): Promi
   return (hasStorage() && loadDraft(localStorage)) || example(FIRST_EXAMPLE);
 }
 
-/** Offers to open the link in the address with four times the limit that it has just passed. */
-function offerMore(passed = MOST_UNPACKED_BYTES): void {
+/** Offers to open the link in the address with a higher limit. Much more would hang the page. */
+function offerMore(): void {
+  const bytes = 4 * MOST_UNPACKED_BYTES;
   const button = document.createElement("button");
   button.className = "offer";
-  button.textContent = `Allow ${(4 * passed) / 2 ** 20} MB`;
-  button.addEventListener("click", () => openAddress(4 * passed));
+  button.textContent = `Allow ${bytes / 2 ** 20} MB`;
+  button.addEventListener("click", () => openAddress(bytes));
   notice.append(button);
 }
 
@@ -97,7 +98,7 @@ async function openAddress(sourceBytes?: number): Promise<void> {
   tell(
     problem ? `${fragment ? "This link" : "Your draft"} cannot be opened: ${problem.message}.` : "",
   );
-  if (problem instanceof RangeError) offerMore(sourceBytes);
+  if (problem instanceof RangeError && !sourceBytes) offerMore();
   listPrograms();
   playground.tf = program.tf;
   playground.backend = program.backend;

@@ -16,6 +16,7 @@ import type { Program } from "./link.ts";
 import { appliedFix } from "./panels/evidence.ts";
 import { concerns, exampleCard } from "./panels/example.ts";
 import { findings } from "./panels/findings.ts";
+import { lifted, liftedCard } from "./panels/limits.ts";
 import { type Moment, meters } from "./panels/meters.ts";
 import { errorCard, failureCard, output, sketchCard } from "./panels/output.ts";
 import { type Panel, tabs } from "./panels/tabs.ts";
@@ -229,6 +230,7 @@ export class Workbench extends LitElement {
     };
     const isWritten = this.example !== undefined;
     return [
+      liftedCard(this.#limits, () => this.#runWith({})),
       run?.failure ? failureCard(run.failure, () => this.run()) : nothing,
       calls === undefined
         ? nothing
@@ -238,20 +240,21 @@ export class Workbench extends LitElement {
     ];
   }
 
-  #error(error: ProgramError, file: string): TemplateResult {
+  #error(error: ProgramError, file: string): unknown {
     const { source } = this;
-    const canEdit = !this.readOnly && this.#runner.reported?.source === source;
+    const { run, reported } = this.#runner;
+    const canEdit = !this.readOnly && reported?.source === source;
     const limit = limitMet(error);
-    const lift = (name: keyof Limits) => {
-      this.#limits = { ...this.#limits, [name]: Number.POSITIVE_INFINITY };
-    };
+    const isLifted = limit && this.#limits[limit];
+    // The run under way may go on for ever, and this error is not true of it.
+    if (isLifted && run !== reported) return nothing;
     return errorCard(
       error,
       { file, source },
       {
         reveal: this.#reveal,
         mend: canEdit ? (edits) => this.#runAfter(() => this.#editor.apply(edits)) : undefined,
-        lift: limit && !this.#limits[limit] ? () => this.#runAfter(() => lift(limit)) : undefined,
+        lift: limit && !isLifted ? () => this.#runWith(lifted(this.#limits, limit)) : undefined,
       },
     );
   }
@@ -354,6 +357,12 @@ export class Workbench extends LitElement {
     this.#runAfter(() => this.#editor.apply(fix.edits));
     this.#applied.push({ fix, before, after: this.source, run });
     this.#fire("fix", fix);
+  }
+
+  #runWith(limits: Limits): void {
+    this.#runAfter(() => {
+      this.#limits = limits;
+    });
   }
 
   /** The button that asked for this is about to go, so the focus moves to what replaces it. */
