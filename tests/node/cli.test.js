@@ -108,6 +108,13 @@ describe("check", () => {
     expect(graphloop(["check", "-"], { input: "print(1)" }).stdout).toContain("inconclusive");
   });
 
+  test("says that a sketch is one, and gives the command that shows its fixes", () => {
+    const { run } = inFolder({ "a.py": `import gym\n${CHAIN}` });
+    expect(run("check", "a.py").stderr).toMatch(/was sketched.*`graphloop fix --unsafe`/s);
+    expect(run("fix", "a.py").stdout).toBe("");
+    expect(run("fix", "a.py", "--unsafe").stdout).toContain("tf.while_loop");
+  });
+
   test("writes GitHub annotations and SARIF", () => {
     const { run } = inFolder({ "a,b.py": CHAIN });
     expect(run("check", "a,b.py", "--format", "github").stdout).toMatch(

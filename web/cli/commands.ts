@@ -68,13 +68,22 @@ export async function runCommand({ paths, flags, options }: Invocation): Promise
   return runStatus(report);
 }
 
+function howToFix(reports: Report[]): string {
+  const fixable = reports.filter((report) =>
+    warningsOf(report).some(({ fixes }) => fixes.some(({ status }) => status !== "failed")),
+  );
+  if (fixable.length === 0) return "";
+  return fixable.every(({ basis }) => basis === "sketch")
+    ? " `graphloop fix --unsafe` shows the fixes, which a sketch cannot verify."
+    : " `graphloop fix` verifies and shows the fixes.";
+}
+
 function checkSummary(reports: Report[]): string {
   const warnings = reports.flatMap(warningsOf);
   const doubtful = reports.filter((report) => report.inconclusive).length;
   const parts = [`${plural(warnings.length, "problem")} in ${plural(reports.length, "file")}`];
   if (doubtful > 0) parts.push(`${doubtful} inconclusive`);
-  const fixable = warnings.some((finding) => finding.fixes.some((f) => f.status !== "failed"));
-  return `${parts.join(", ")}.${fixable ? " `graphloop fix` verifies and shows the fixes." : ""}\n`;
+  return `${parts.join(", ")}.${howToFix(reports)}\n`;
 }
 
 export async function checkCommand(invocation: Invocation): Promise<ExitStatus> {

@@ -7,6 +7,7 @@ import { harmless, type Paint, type Style } from "./terminal.ts";
 
 const SEVERITY_STYLES = { error: "red", warning: "yellow", info: "cyan" } as const;
 const HEAVIEST_SHOWN = 5;
+const SKETCHED = "The program cannot run here, so it was sketched, and its figures are estimates.";
 
 function codeFrame(at: Location, style: Style, paint: Paint): string[] {
   const number = String(at.cellLine ?? at.line);
@@ -53,7 +54,8 @@ export function findingText(finding: Finding, paint: Paint): string {
 
 export function notesText(report: Report, paint: Paint): string {
   const calls = report.example?.trim().split("\n") ?? [];
-  return [...notesOf(report), ...calls.map((call) => `ran the example ${call} (see --example)`)]
+  const examples = calls.map((call) => `ran the example ${call} (see --example)`);
+  return [...(report.basis === "sketch" ? [SKETCHED] : []), ...notesOf(report), ...examples]
     .map((note) => `${paint("cyan", "note:")} ${harmless(note)}\n`)
     .join("");
 }
