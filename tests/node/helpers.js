@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 
-const CLI = resolve("dist/cli.js");
+export const CLI = resolve("dist/cli.js");
 
 /** The README, and then the manual. */
 export const PAGES = [

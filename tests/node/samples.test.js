@@ -1,4 +1,4 @@
-// Runs the code samples of the README and the manual. The browser's tests have the embed's recipes.
+// Runs the code samples of the README and the manual. The browser's tests have those in HTML.
 import { execFileSync } from "node:child_process";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -14,21 +14,37 @@ const samples = PAGES.flatMap((page) => {
     const place = `${page}:${text.slice(0, found.index).split("\n").length}`;
     return { page, place, language, code, isLive: marks.includes("graphloop") };
   });
-}).filter(({ page, isLive }) => isLive || page !== "docs/embed.md");
+});
 const samplesIn = (wanted) => samples.filter(({ language }) => language === wanted);
+/** The embed's page has settings for other tools, which are no programs by themselves. */
+const isRecipe = ({ page, isLive }) => page === "docs/embed.md" && !isLive;
+const programsIn = (language) => samplesIn(language).filter((sample) => !isRecipe(sample));
+
+const printedBy = (input) => {
+  const env = { ...process.env, NO_COLOR: "1", FORCE_COLOR: "0" };
+  return String(execFileSync(process.execPath, ["--input-type=module"], { input, env }));
+};
 
 test("there are samples to run", () => {
   for (const language of ["js", "python", "sh"]) expect(samplesIn(language)).not.toEqual([]);
 });
 
-test.each(samplesIn("js"))("$place prints what its comments say", ({ code }) => {
+test.each(programsIn("js"))("$place prints what its comments say", ({ code }) => {
   const promised = Array.from(code.matchAll(/console\.log\(.*\); \/\/ (.*)/g), ([, line]) => line);
-  const env = { ...process.env, NO_COLOR: "1", FORCE_COLOR: "0" };
-  const printed = execFileSync(process.execPath, ["--input-type=module"], { input: code, env });
-  expect(String(printed).trimEnd().split("\n")).toEqual(promised);
+  expect(printedBy(code).trimEnd().split("\n")).toEqual(promised);
 });
 
-test.each(samplesIn("python"))(
+test("the recipes for markdown-it and VitePress make an embed of the manual's fence", () => {
+  const [plain, vitePress] = samplesIn("js").filter(isRecipe);
+  const render = `console.log(md.render(${JSON.stringify(samplesIn("markdown")[0].code)}));`;
+  const configured = `${vitePress.code.replace("export default", "const site =")}
+    const md = (await import("markdown-it")).default();
+    site.markdown.config(md);`;
+  for (const code of [plain.code, configured])
+    expect(printedBy(code + render)).toMatch(/<graphloop-playground .*autorun.*data-setup/s);
+});
+
+test.each(programsIn("python"))(
   "$place is Python that graphloop takes",
   async ({ code, isLive }) => {
     if (isLive) return expect((await run(code)).error).toBeNull();
