@@ -11,6 +11,28 @@ test("a first visit opens on an example that has run", async () => {
   expect(await playground.button(/^Fix:/).first().isEnabled()).toBe(true);
 });
 
+test("an empty editor's invitation is not hidden behind the gutter", async () => {
+  const { page } = await open();
+  const textStart = await page.locator(".cm-placeholder").evaluate((element) => {
+    const range = new Range();
+    range.selectNodeContents(element);
+    return range.getBoundingClientRect().left;
+  });
+  const { x, width } = await page.locator(".cm-gutters").boundingBox();
+  expect(textStart).toBeGreaterThanOrEqual(x + width);
+});
+
+test("on a phone, a long line starts at its own indentation", async () => {
+  const { page } = await open({
+    draft: "if 1:\n    len(tf.global_variables_initializer().name)\n    len([])",
+    viewport: { width: 375, height: 800 },
+  });
+  const [long, short] = await page
+    .locator(".cm-line span", { hasText: /^len$/ })
+    .evaluateAll((all) => all.map((one) => one.getBoundingClientRect().left));
+  expect(long).toBeCloseTo(short, 0);
+});
+
 test("typing starts a new run, which cancels the old", async () => {
   const playground = await open();
   await playground.paste("while True: pass");

@@ -60,7 +60,8 @@ const chrome = EditorView.theme({
   ".cm-lintRange-warning": { textDecorationColor: "var(--hot)" },
   ".cm-lintRange-error": { textDecorationColor: "var(--bad)" },
   ".cm-diagnostic": { maxWidth: "min(480px, 80vw)", padding: "6px 10px" },
-  ".cm-placeholder": { color: "var(--muted)" },
+  // It is a block of its own, which would take the line's hanging indent a second time.
+  ".cm-placeholder": { color: "var(--muted)", textIndent: "0" },
 });
 
 const colours = HighlightStyle.define([
