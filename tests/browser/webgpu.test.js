@@ -157,3 +157,30 @@ test.each([
   expect((await runOn(playground, "webgpu")).stdout).toBe("2.0\n");
   expect(await playground.page.locator(".note").innerText()).toContain(note);
 });
+
+function keepShaders() {
+  const { createShaderModule } = GPUDevice.prototype;
+  globalThis.shaders = [];
+  GPUDevice.prototype.createShaderModule = function (descriptor) {
+    globalThis.shaders.push(descriptor.code);
+    return createShaderModule.call(this, descriptor);
+  };
+}
+
+test("no name of the program's reaches a shader", async () => {
+  const playground = await open({
+    draft: `import tensorflow as tf
+with tf.name_scope("planted_scope"):
+    planted_x = tf.linspace(1.0, 2.0, 1000, name="planted_node")
+    def planted_body(i, x): return i + 1, tf.multiply(x, 0.5, name="planted_op")
+    _, y = tf.while_loop(lambda i, x: i < 3, planted_body, [0, planted_x], name="planted_loop")
+print(tf.Session().run(y)[-1])
+`,
+  });
+  const [worker] = playground.page.workers();
+  await worker.evaluate(keepShaders);
+  expect((await runOn(playground, "webgpu")).stdout).toBe("0.25\n");
+  const shaders = (await worker.evaluate(() => globalThis.shaders)).join("");
+  expect(shaders).toContain("@compute");
+  expect(shaders).not.toContain("planted");
+});

@@ -93,6 +93,13 @@ test("--recursion-limit lets a program go deeper", () => {
   expect(graphloop(["run", "-", "--recursion-limit", "6000"], { input }).stdout).toBe("5000\n");
 });
 
+test("a traceback that has lost its middle does not claim to have counted it", () => {
+  const input = "def f(): f()\nf()";
+  const endOf = (...flags) => graphloop(["run", "-", ...flags], { input }).stderr;
+  expect(endOf()).toMatch(/repeated 99\d more times/);
+  expect(endOf("--recursion-limit", "9000")).toContain("repeated at least 1996 more times");
+});
+
 const indented = (levels) =>
   Array.from({ length: levels }, (_, level) => `${" ".repeat(level)}if 1:\n`).join("") +
   `${" ".repeat(levels)}print(1)`;

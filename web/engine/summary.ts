@@ -40,6 +40,9 @@ export function limitMet({ type, message, limit }: ProgramError): keyof Limits |
   return isSyntaxError(type) && isTooDeep ? "nesting" : undefined;
 }
 
+/** A report holds no more, and leaves out those in the middle. */
+const MOST_FRAMES = 2000;
+
 /** The error as Python prints it. A frame that recursion repeats is shown three times. */
 export function traceback({ type, message, frames }: ProgramError): string {
   const isSyntax = isSyntaxError(type);
@@ -59,7 +62,8 @@ export function traceback({ type, message, frames }: ProgramError): string {
       if (code && isSyntax)
         lines.push(`    ${" ".repeat(Math.max(0, frame.column - 1 - indent))}^`);
     } else if (!sameAs(frames[index + 1])) {
-      lines.push(`  [Previous line repeated ${repeats - 2} more times]`);
+      const atLeast = frames.length < MOST_FRAMES ? "" : "at least ";
+      lines.push(`  [Previous line repeated ${atLeast}${repeats - 2} more times]`);
     }
   });
   return [...lines, message ? `${type}: ${message}` : type].join("\n");
