@@ -16,6 +16,7 @@ class _AutoReuse:
 
 
 AUTO_REUSE = _AutoReuse()
+_OPENED = "/"
 _INHERITED = ("initializer", "regularizer", "dtype", "use_resource", "constraint", "custom_getter")
 
 
@@ -70,23 +71,50 @@ class VariableScope:
 
 
 class _Store:
-    """A graph's named variables, its current scope, and how often each scope has been opened."""
+    """A graph's named variables, its current scope, and the scopes that have been opened.
+
+    Those form a tree of dicts by the parts of their names, so that no step visits them all. A dict
+    also has `_OPENED` once its own scope was, and under `(stem,)` the last suffix found free."""
 
     def __init__(self) -> None:
         self.variables: dict[str, Any] = {}
         self.current = VariableScope(False)
-        self.opened: dict[str, int] = {}
+        self._tree: dict[Any, Any] = {}
+        # For each VariableScope object that is entered again: the changes that leaving it undoes.
+        self.journals: list[list[Any]] = []
 
     def unused_scope_name(self, stem: str) -> str:
-        name, count = stem, 0
-        while self.opened.get(self.current._qualified(name)):
+        siblings, last = self._place(self.current._qualified(stem))
+        count = siblings.get((last,), 0)
+        while _OPENED in siblings.get(f"{last}_{count}" if count else last, ()):
             count += 1
-            name = f"{stem}_{count}"
-        return name
+        self._set(siblings, (last,), count)
+        return f"{stem}_{count}" if count else stem
 
-    def forget_scopes_within(self, name: str) -> None:
-        for inner in [each for each in self.opened if each.startswith(name + "/")]:
-            del self.opened[inner]
+    def mark_opened(self, name: str, forget_within: bool = False) -> None:
+        siblings, last = self._place(name)
+        if forget_within or last not in siblings:
+            self._set(siblings, last, {})
+        self._set(siblings[last], _OPENED, True)
+
+    def undo(self) -> None:
+        for node, key, old in reversed(self.journals.pop()):
+            if old is None:
+                del node[key]
+            else:
+                node[key] = old
+
+    def _place(self, name: str) -> tuple[dict[Any, Any], str]:
+        *path, last = name.split("/")
+        node = self._tree
+        for part in path:
+            node = node.setdefault(part, {})
+        return node, last
+
+    def _set(self, node: dict[Any, Any], key: Any, value: Any) -> None:
+        if self.journals:
+            self.journals[-1].append((node, key, node.get(key)))
+        node[key] = value
 
 
 def _store() -> _Store:
@@ -148,16 +176,17 @@ class variable_scope:
         inner = store.current = VariableScope(self._reuse or parent.reuse, name, path)
         for key, value in self._settings.items():
             setattr(inner, key, getattr(parent, key) if value is None else value)
-        store.opened[name] = store.opened.get(name, 0) + 1
-        self._opened_before = dict(store.opened) if parent is self._target else None
+        store.mark_opened(name)
+        if parent is self._target:
+            store.journals.append([])
         return inner
 
     def __exit__(self, *error: object) -> None:
         store = self._store
-        if self._opened_before is None:
-            store.forget_scopes_within(store.current.name)
+        if isinstance(self._target, VariableScope):
+            store.undo()
         else:
-            store.opened = self._opened_before
+            store.mark_opened(store.current.name, forget_within=True)
         store.current = self._outer
         self._name_scope.__exit__()
 
