@@ -7,6 +7,7 @@
 #include <cctype>
 #include <utility>
 
+#include "base/text.h"
 #include "python/syntax/line_scanner.h"
 
 namespace graphloop::api {
@@ -115,6 +116,7 @@ std::string drop_prompts(Lines& lines) {
   const auto first_input = after_prompt(*first, "In [");
   // In a terminal all input has a prompt. A notebook has one above each cell.
   const bool is_terminal = is_python || !first_input->empty();
+  const std::string_view indent = first->substr(0, first->size() - unindented(*first).size());
   bool in_output = false;
   for (std::string_view& line : std::span(first, lines.end())) {
     auto code = after_prompt(line, is_python ? ">>>" : "In [");
@@ -123,8 +125,7 @@ std::string drop_prompts(Lines& lines) {
     if (code) line = *code;
     if (in_output) blank_out(line);
   }
-  if (is_python) return "... ";
-  return is_terminal ? "   ...: " : "";
+  return is_terminal ? cat(indent, is_python ? "... " : "   ...: ") : "";
 }
 
 /// Removes the first statement's indent from every line, if all statements have it.

@@ -56,6 +56,7 @@ TEST_CASE("an edit takes on the line ends and the margin of the text as given") 
   CHECK(edited("  a\n  b\n", "b\n", "x\ny\n") == "  a\n  x\n  y\n");
   CHECK(edited("  a\n  b\n", "b", "\nx\n") == "  a\n\n  x\n\n");
   CHECK(edited(">>> a\n>>> b\n", "b", "x\ny") == ">>> a\n>>> x\n... y\n");
+  CHECK(edited("\t>>> a\n\t>>> b\n", "b", "x\ny") == "\t>>> a\n\t>>> x\n\t... y\n");
   CHECK(edited("if\u00A0a: b", "b", "x") == "if\u00A0a: x");
 }
 
