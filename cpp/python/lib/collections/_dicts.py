@@ -5,8 +5,26 @@ from __future__ import annotations
 from typing import Any
 
 
+def _or(self: Any, other: Any) -> Any:
+    if not isinstance(other, dict):
+        return NotImplemented
+    merged = self.copy()
+    merged.update(other)
+    return merged
+
+
+def _reflected_or(self: Any, other: Any) -> Any:
+    if not isinstance(other, dict):
+        return NotImplemented
+    merged = self.copy()
+    merged.clear()
+    merged.update({**other, **self})
+    return merged
+
+
 class OrderedDict(dict):
     __module__ = "collections"
+    __or__, __ror__ = _or, _reflected_or
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({dict(self) or ''})"
@@ -42,6 +60,7 @@ class OrderedDict(dict):
 
 class defaultdict(dict):
     __module__ = "collections"
+    __or__, __ror__ = _or, _reflected_or
 
     def __init__(self, default_factory: Any = None, /, *args: Any, **kwargs: Any) -> None:
         if default_factory is not None and not callable(default_factory):
