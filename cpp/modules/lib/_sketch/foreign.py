@@ -33,12 +33,6 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         kwargs["target"](*kwargs.get("args", ()))
     if len(args) == 1 and given and not kwargs and "tensorflow" not in path:
         return given[0]  # A decorator.
-    if name.startswith("tqdm") and args:
-        return args[0]
-    if name == "trange" and args:
-        from _sketch import calls
-
-        return calls.call(range, *args)
     if name in ("run", "eval") and _is_run(callee, path, args, kwargs):
         return run(_tensorflow.default_graph(), args[0] if args and name == "run" else None)
     if name in knowledge.BUILDING_METHODS:
@@ -55,7 +49,7 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
 
 def _uses_graph_object(path: str, name: str) -> bool:
     """Whether this samples from a distribution, say, or applies a module of TensorFlow Hub."""
-    return name == "Module()" or (path.endswith("()") and name in knowledge.DISTRIBUTION_METHODS)
+    return name == "Module()" or (path.endswith("()") and name in knowledge.GRAPH_OBJECT_METHODS)
 
 
 def _is_run(callee: Opaque, path: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:

@@ -6,8 +6,8 @@ from __future__ import annotations
 _WITHOUT_NODES = frozenset(
     """app checkpoints config debugging dependencies devices distribute errors estimator examples
     experimental flags function gfile graph_class graph_def graph_util graphs input_data learn lite
-    logging logs module monitored_session nest profiler protos python_io saved_model session_hooks
-    sessions tape tensor_spec test timeline variable_scope""".split()
+    logging logs module monitored_session nest object_checkpoints profiler protos python_io
+    saved_model session_hooks sessions tape tensor_spec test timeline variable_scope""".split()
 )
 _ACTIONS = frozenset(
     """close eval flush global_step load numpy run save restore latest_checkpoint write_graph
@@ -48,7 +48,11 @@ BUILDING_METHODS = frozenset(
     get_next make_one_shot_iterator make_initializable_iterator make_initializer""".split()
 )
 
-DISTRIBUTION_METHODS = frozenset("sample prob log_prob entropy kl_divergence mean mode".split())
+# Methods that add nodes if the object is TensorFlow's: a distribution, a queue or a lookup table.
+GRAPH_OBJECT_METHODS = frozenset(
+    """sample prob log_prob entropy kl_divergence mean mode enqueue enqueue_many dequeue
+    dequeue_many dequeue_up_to lookup""".split()
+)
 
 KERAS_MODELS = frozenset("Sequential Model load_model model_from_json clone_model".split())
 KERAS_RUNS = frozenset(

@@ -32,6 +32,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("core", "v1", "get_default_graph=default_graph reset_default_graph get_default_session"),
     ("core", "v1", "disable_eager_execution enable_eager_execution"),
     ("core", "v1", "disable_v2_behavior"),
+    ("core", "tf", "enable_v2_behavior"),
     ("core", "v1 tf.compat", "dimension_value"),
     ("graphs", "tf", "name_scope control_dependencies device init_scope inside_function"),
     (
@@ -124,6 +125,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("supervisor", "v1.train", "Supervisor"),
     ("checkpoints", "tf.train", "latest_checkpoint get_checkpoint_state"),
     ("checkpoints", "v1.train", "checkpoint_exists remove_checkpoint"),
+    ("object_checkpoints", "tf.train", "Checkpoint CheckpointManager"),
     ("moving_averages", "tf.train", "ExponentialMovingAverage"),
     (
         "monitored_session",
@@ -168,6 +170,7 @@ ROWS: list[tuple[str, str, str]] = [
         "MakeDirs=makedirs MkDir=makedirs Remove=remove DeleteRecursively=rmtree",
     ),
     ("devices", "tf.config tf.config.experimental", "list_physical_devices"),
+    ("devices", "tf.config tf.config.experimental", "set_visible_devices=tune"),
     ("devices", "tf.config.experimental", "set_memory_growth=tune"),
     ("devices", "tf.config.optimizer", "set_jit=tune"),
     (

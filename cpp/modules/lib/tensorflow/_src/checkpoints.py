@@ -57,3 +57,11 @@ def remove_checkpoint(checkpoint_prefix: str) -> None:
     for suffix in _SUFFIXES:
         if os.path.isfile(checkpoint_prefix + suffix):
             os.remove(checkpoint_prefix + suffix)
+
+
+def keep_newest(older: list[str], newest: str, most: int | None) -> list[str]:
+    """Removes the oldest checkpoints past `most`, and gives the rest."""
+    kept = [*(path for path in older if path != newest), newest]
+    while most and len(kept) > most:
+        remove_checkpoint(kept.pop(0))
+    return kept

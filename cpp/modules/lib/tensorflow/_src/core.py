@@ -76,6 +76,14 @@ def disable_v2_behavior() -> None:
     _tensorflow.set_eager(False)
 
 
+def enable_v2_behavior() -> None:
+    if not _tensorflow.is_tf2():
+        raise NotImplementedError(
+            "graphloop does not support enable_v2_behavior in a program that it runs in TF1 mode"
+        )
+    _tensorflow.set_eager(True)
+
+
 def disable_eager_execution() -> None:
     _tensorflow.set_eager(False)
     if not _tensorflow.is_tf2():
@@ -165,6 +173,11 @@ def _rank_check(word: str, sign: int) -> Any:
     return check
 
 
+def _itself(self: Any, memo: Any = None) -> Any:
+    """The copy of what cannot change."""
+    return self
+
+
 def get_default_session() -> Any:
     return default_sessions[-1] if default_sessions else None
 
@@ -183,4 +196,6 @@ _extend(Tensor, experimental_ref=lambda self: Reference(self))
 _extend(TensorShape, with_rank_at_least=_rank_check("least", 1))
 _extend(TensorShape, with_rank_at_most=_rank_check("most", -1))
 _extend(Operation, run=_run, node_def=property(_node_def))
+for _immutable in EagerTensor, DType, TensorShape, Dimension:
+    _extend(_immutable, __copy__=_itself, __deepcopy__=_itself)
 _tensorflow.set_graph_class(Graph)

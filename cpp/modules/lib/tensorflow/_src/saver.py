@@ -99,16 +99,12 @@ class Saver:
             return None
         sess.run(self._save, {self._path: path})
         if write_state:
-            self._forget_old_checkpoints(path)
-            checkpoints.write_state(os.path.dirname(path), self.last_checkpoints, latest_filename)
+            kept = checkpoints.keep_newest(self.last_checkpoints, path, self._max_to_keep)
+            checkpoints.write_state(os.path.dirname(path), kept, latest_filename)
+            self.last_checkpoints = kept
         if write_meta_graph:
             sess.graph.as_graph_def()  # No .meta file is kept, but a graph past 2 GB fails here.
         return path
-
-    def _forget_old_checkpoints(self, newest: str) -> None:
-        kept = self.last_checkpoints = [*(p for p in self.last_checkpoints if p != newest), newest]
-        while self._max_to_keep and len(kept) > self._max_to_keep:
-            checkpoints.remove_checkpoint(kept.pop(0))
 
     def recover_last_checkpoints(self, checkpoint_paths: Any) -> None:
         self.last_checkpoints = list(filter(checkpoints.checkpoint_exists, checkpoint_paths))
