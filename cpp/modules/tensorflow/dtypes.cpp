@@ -32,6 +32,9 @@ Value find_dtype(Vm& vm, const Value& value) {
   std::string_view name;
   if (const auto* text = value.as<python::Str>()) name = text->text();
   if (const auto* cls = value.as<python::Type>(); cls && cls->module != "numpy") name = cls->name;
+  if (value.is_int() && value.as_int() == static_cast<uint8_t>(value.as_int())) {
+    name = dtype_name(static_cast<DType>(value.as_int()));
+  }
   const bool is_ref = name.ends_with(kRefSuffix);
   if (is_ref) name.remove_suffix(kRefSuffix.size());
   const std::optional<DType> dtype =

@@ -36,6 +36,7 @@ class Leaves {
 
   /// Whether TensorFlow would make `dtype` of these.
   bool can_be(DType dtype, bool eager) const {
+    if (dtype == DType::kUInt64 && needs_uint64()) return true;
     if (!is_floating(dtype)) refuse_big_int();
     if (kind_ == LeafKind::kNone) return is_plain(dtype) || dtype == DType::kString;
     if (kind_ == LeafKind::kString || !is_plain(dtype)) return kind_ == leaf_kind_of(dtype);
@@ -61,7 +62,7 @@ class Leaves {
     Budget& budget = vm_.budget();
     if (dtype == DType::kString) return Tensor::from_strings(budget, shape_, std::move(strings_));
     Tensor tensor(budget, dtype, shape_);
-    if (kind_ == LeafKind::kFloat) {
+    if (kind_ == LeafKind::kFloat && is_floating(dtype)) {
       cast_elements(DType::kFloat64, reals_.data(), dtype, tensor.mutable_bytes(), tensor.size());
     } else {
       cast_elements(DType::kInt64, ints_.data(), dtype, tensor.mutable_bytes(), tensor.size());
@@ -70,7 +71,10 @@ class Leaves {
   }
 
  private:
-  /// An integer past 64 bits can only become a float that was asked for.
+  /// Whether all are integers that fit 64 bits, and one is past int64.
+  bool needs_uint64() const { return has_big_int_ && ints_.size() == reals_.size(); }
+
+  /// Otherwise such an integer can only become a float that was asked for.
   void refuse_big_int() const {
     if (has_big_int_)
       throw Error("ValueError", "Can't convert an out-of-range integer to a Tensor.");
@@ -111,8 +115,12 @@ class Leaves {
                   "the size from tf.shape().");
     }
     if (python::is_big_int(value)) {
-      has_big_int_ = true;
-      return add_real(python::to_double(vm_, value));
+      add_big_int(python::to_double(vm_, value));
+      if (python::big_compare(value, Value::real(0)) > 0 &&
+          python::big_compare(value, Value::real(0x1p64)) < 0) {
+        ints_.push_back(numpy::to_tensor(vm_, value, DType::kUInt64).int_at(0));
+      }
+      return;
     }
     if (value.is_none() && shape_.is_scalar())
       throw Error("ValueError", "None values not supported.");
@@ -137,6 +145,9 @@ class Leaves {
         add_string(array.strings()[static_cast<size_t>(i)]);
       } else if (kind == LeafKind::kFloat) {
         add_real(array.double_at(i));
+      } else if (array.dtype() == DType::kUInt64 && array.int_at(i) < 0) {
+        add_big_int(array.double_at(i));
+        ints_.push_back(array.int_at(i));
       } else {
         add_int(array.int_at(i), kind);
       }
@@ -173,8 +184,13 @@ class Leaves {
 
   void add_int(int64_t number, LeafKind kind) {
     promote(kind);
-    if (kind_ == LeafKind::kFloat) return reals_.push_back(static_cast<double>(number));
+    if (kind_ == LeafKind::kFloat) reals_.push_back(static_cast<double>(number));
     ints_.push_back(number);
+  }
+
+  void add_big_int(double nearest) {
+    has_big_int_ = true;
+    add_real(nearest);
   }
 
   void add_real(double number) {
@@ -195,7 +211,7 @@ class Leaves {
   bool has_rank_ = false;
   LeafKind kind_ = LeafKind::kNone;
   std::optional<DType> array_dtype_;  ///< Of the arrays and NumPy scalars among the leaves.
-  std::vector<int64_t> ints_;
+  std::vector<int64_t> ints_;  ///< Every integer that fits 64 bits, even once there are reals.
   std::vector<double> reals_;
   std::vector<std::string> strings_;
 };
