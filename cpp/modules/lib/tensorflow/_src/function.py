@@ -118,6 +118,8 @@ class Function:
     def experimental_get_tracing_count(self) -> int:
         return self._trace_count
 
+    _get_tracing_count = experimental_get_tracing_count
+
     def pretty_printed_concrete_signatures(self, verbose: bool = True) -> str:
         return "\n\n".join(trace.pretty_printed_signature() for trace in self._traces)
 

@@ -124,6 +124,11 @@ class Graph(GraphCore):
         return graph_def.GraphDef(self)
 
     @property
+    def _nodes_by_name(self) -> dict[str, Operation]:
+        """Private in TensorFlow too, but a well-known way to count a graph's nodes."""
+        return {node.name: node for node in self.get_operations()}
+
+    @property
     def collections(self) -> list[Any]:
         return list(self._collections)
 

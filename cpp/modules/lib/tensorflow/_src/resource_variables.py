@@ -159,6 +159,17 @@ class ResourceVariable(variables.VariableV1):
     def __itruediv__(self, other: Any) -> Any:
         raise RuntimeError(_in_place_message("/", "assign(variable / value)"))
 
+    def __copy__(self) -> ResourceVariable:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        if not executing_eagerly():
+            raise NotImplementedError(
+                "__deepcopy__() is only available when eager execution is enabled."
+            )
+        name = self.name.removesuffix(":0")
+        return variables.Variable(self, self.trainable, name=name, constraint=self.constraint)
+
     def __bool__(self) -> bool:
         return bool(convert(self))
 
