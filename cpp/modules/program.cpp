@@ -63,6 +63,20 @@ std::optional<int> exit_code_of(python::Vm& vm, const python::Failure& failure) 
   return static_cast<int>(args->items[0].as_int());
 }
 
+constexpr std::string_view kPartialClass = " (graphloop has only part of this class)";
+
+/// Whether the program asked one of TensorFlow's classes for an attribute that it may really have.
+/// Tensors and variables are all but complete, so there the mistake is the program's.
+bool may_lack_member(const python::Failure& failure) {
+  if (failure.type != "AttributeError" || failure.message.ends_with('?')) return false;
+  const python::Value* subject =
+      failure.exception.get<python::Exception>().ensure_attributes().find_name("obj");
+  if (subject == nullptr || !subject->is_object()) return false;
+  const python::Type* cls = subject->as<python::Type>();
+  const std::string& module = (cls != nullptr ? *cls : subject->object()->type()).module;
+  return module.starts_with("tensorflow._src.") && !module.ends_with("variables");
+}
+
 }  // namespace
 
 struct Program::State {
@@ -181,6 +195,7 @@ struct Program::State {
       ending = failure.limit.empty() ? Ending::kFailed : Ending::kLimit;
       limit = failure.limit;
       error = error_from(failure);
+      if (may_lack_member(failure)) error->message += kPartialClass;
     }
   }
 

@@ -241,8 +241,10 @@ Value Importer::import_statement(std::string_view name, bool innermost) {
 
 Value Importer::import_from(const Value& module, std::string_view name) {
   if (Value member = find_attr(vm_, module, name); !member.empty()) return member;
-  const std::string parent =
-      module.is<Module>() ? module.get<Module>().name : type_name(vm_, module);
+  const Value own_name = find_attr(vm_, module, "__name__");
+  const std::string parent = module.is<Module>()  ? module.get<Module>().name
+                             : own_name.is<Str>() ? own_name.get<Str>().text()
+                                                  : type_name(vm_, module);
   const std::string submodule = cat(parent, ".", name);
   const bool for_user = vm_.interpreter().is_in_user_code();
   if (modules_->find_name(submodule) != nullptr || find_native(submodule) != nullptr ||

@@ -63,6 +63,47 @@ TEST_CASE("The modules that a program imports count towards its mode") {
   CHECK(run_to_end("import os, model\n", options)->mode().mode == Mode::kTf2);
 }
 
+TEST_CASE("What graphloop lacks is told apart from the program's own mistakes") {
+  const auto blames_graphloop = [](std::string source) {
+    return mentions(printed_by(std::move(source)), "graphloop");
+  };
+  CHECK(blames_graphloop("tf.data.Dataset.from_generator"));
+  CHECK(blames_graphloop("tf.Session().partial_run"));
+  CHECK(blames_graphloop("tf.Session()\ntf.enable_v2_behavior()"));
+  CHECK(blames_graphloop("tf.Session()\ntf.train.Checkpoint().save('a')"));
+  CHECK(blames_graphloop("tf.print()\ntf.train.Checkpoint(rows=iter(tf.data.Dataset.range(3)))"));
+  CHECK_FALSE(blames_graphloop("tf.Session().runn"));
+  CHECK_FALSE(blames_graphloop("tf.Variable(1).numpy_value"));
+  CHECK_FALSE(blames_graphloop("class Net(tf.Module): pass\nNet().weights"));
+  CHECK(printed_by("from tensorflow.python.client import timeline") ==
+        "ImportError: cannot import name 'timeline' from 'tensorflow.python.client'");
+}
+
+TEST_CASE("A loop under tqdm runs, and a note says that no bar is drawn") {
+  const auto program = run_to_end(R"(
+from tqdm.auto import tqdm, trange
+import tqdm.notebook as notebook
+bar = tqdm("ab", desc="letters", leave=False)
+for letter in bar:
+    bar.set_postfix(letter=letter)
+    tqdm.write(letter)
+with notebook.tqdm(total=9) as manual:
+    manual.update(sum(trange(1, 4)))
+print(len(bar), bar.n, manual.n)
+)");
+  CHECK(program->standard_output() == "a\nb\n2 2 6\n");
+  CHECK(program->notes().size() == 1);
+}
+
+TEST_CASE("Opening a variable scope takes no longer for the many before it") {
+  CHECK(printed_by(R"(
+with tf.variable_scope("shared") as shared: pass
+for _ in range(5000):
+    with tf.variable_scope(None, "block") as block, tf.variable_scope(shared): pass
+print(block.name)
+)") == "block_4999\n");
+}
+
 TEST_CASE("Missing imports are supplied, with a note each") {
   const auto program = run_to_end("print(tf.Session().run(tf.square(np.arange(3))))");
   CHECK(program->standard_output() == "[0 1 4]\n");

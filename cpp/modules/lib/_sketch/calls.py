@@ -48,6 +48,9 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     if module.lstrip("_").startswith("tensorflow") or callee in _NATIVE_OPS:
         builds = knowledge.builds_nodes(module.rpartition(".")[2], name, owner is not None)
         return _call_tensorflow(callee, name, builds, args, kwargs)
+    if module == "tqdm" and owner is None and args:
+        # A loop is cut short by what it runs over, which a progress bar would hide.
+        return call(range, *args) if name == "trange" else args[0]
     unknown = [each for each in (*args, *kwargs.values()) if isinstance(each, Opaque)]
     if unknown and not _stores(callee, owner, module):
         return _result_of_builtin(callee, args, unknown[0])
