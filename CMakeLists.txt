@@ -88,7 +88,7 @@ embed_library(modules)
 get_target_property(advice_sources gl_advice SOURCES)
 add_custom_command(
   OUTPUT "${PROJECT_BINARY_DIR}/registry.cpp"
-  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/cpp/advice" -DOUTPUT=registry.cpp -P
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${advice_sources}" -DOUTPUT=registry.cpp -P
           "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
   DEPENDS ${advice_sources} "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
   VERBATIM)

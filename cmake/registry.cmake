@@ -1,8 +1,9 @@
-# Lists the rules and fixes that the files under FOLDER define, so that a new one is named nowhere
+# Lists the rules and fixes that SOURCES define, so that a new one is named nowhere
 # but in its own file. See `all_rules` in cpp/advice/rule.h.
-# cmake -DFOLDER=cpp/advice -DOUTPUT=table.cpp -P registry.cmake
+# cmake "-DSOURCES=a.cpp;b.cpp" -DOUTPUT=table.cpp -P registry.cmake
 function(list_definitions type folder)
-  file(GLOB paths "${FOLDER}/${folder}/*.cpp")
+  set(paths ${SOURCES})
+  list(FILTER paths INCLUDE REGEX "/advice/${folder}/[^/]+$")
   set(addresses "")
   foreach(path IN LISTS paths)
     file(READ "${path}" text)

@@ -10,10 +10,10 @@ namespace {
 
 bool measures_the_graph(const SourceFile& file, const Node& node) {
   const std::string_view callee = callee_name(node);
-  if (is_one_of(callee, {"ByteSize", "experimental_get_tracing_count"})) return true;
+  if (callee == "ByteSize" || callee.ends_with("_get_tracing_count")) return true;
   const std::string_view text = file.source_of(node);
   return callee == "len" && (mentions(text, "get_operations") || mentions(text, "graph_def") ||
-                             mentions(text, "_variables()"));
+                             mentions(text, "_nodes_by_name") || mentions(text, "_variables()"));
 }
 
 /// A `print` in a tf.function runs once a trace, and so counts the traces.

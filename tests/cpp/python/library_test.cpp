@@ -132,6 +132,7 @@ TEST_CASE("odd arguments give what CPython gives") {
       {"time.strptime('2020-13-02', '%Y-%m-%d')", "ValueError"},
       {"collections.Counter('aab').most_common(-1)", "[]\n"},
       {R"(json.dumps('\x7f'), re.match(r'(?i)(a)\1', 'aA')[0])", "\"\\u007f\" aA\n"},
+      {"re.match(b'a', b'a')", "NotImplementedError"},
       {"io.StringIO('abc').readline(2)", "ab\n"},
       {"io.StringIO('abc').seek(-1)", "ValueError"},
   };

@@ -98,6 +98,7 @@ TEST_CASE("Bad syntax is named with its line") {
       {"class A:\n  return", "2 SyntaxError: 'return' outside function"},
       {"a = *b", "1 SyntaxError: can't use starred expression here"},
       {"try: a\nb", "1 SyntaxError: expected 'except' or 'finally' block"},
+      {"type X = int", "1 SyntaxError: the 'type' statement is not supported"},
       {"async def f(): pass", "1 SyntaxError: 'async' and 'await' are not supported"},
   };
   for (const auto& [source, fault] : cases) CHECK(parsed(source) == fault);

@@ -126,6 +126,8 @@ _compiled: dict[tuple[str, int], Pattern] = {}
 def compile(pattern: Any, flags: int = 0) -> Pattern:
     if isinstance(pattern, Pattern):
         return pattern
+    if isinstance(pattern, bytes):
+        raise NotImplementedError("graphloop's `re` has no patterns on bytes")
     if not isinstance(pattern, str):
         raise TypeError("first argument must be string or compiled pattern")
     if (pattern, flags) not in _compiled:
