@@ -66,6 +66,17 @@ main()
   expect(error).toBeNull();
 });
 
+test("a program that prints the size of its graph is still verified", async () => {
+  const { applied } = await fix(`import tensorflow as tf
+x = tf.constant(2.0)
+with tf.Session() as sess:
+    for step in range(30):
+        value = sess.run(x * step)
+print(value, len(sess.graph._nodes_by_name))
+`);
+  expect(applied).toMatchObject([{ id: "hoist", status: "verified" }]);
+});
+
 test("every fix that a rule's page lists is verified in some snapshot", async () => {
   const snapshots = filesEnding(".snap").map(read).join("");
   const listed = (await rules()).flatMap(({ page }) =>
