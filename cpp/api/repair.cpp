@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <climits>
 #include <utility>
 
+#include "api/gutter.h"
 #include "api/indentation.h"
 #include "base/text.h"
 #include "python/syntax/tree.h"
@@ -199,11 +201,25 @@ class DamageScanner {
   bool saw_blank_ = false;
 };
 
-/// Its edits take the source past its fault on `line`.
-bool helps(const DamageScanner& scan, std::string_view source, int line) {
-  if (scan.edits.empty()) return false;
-  const auto repaired = python::parse("", advice::apply_edits(source, scan.edits));
-  return repaired->root != nullptr || repaired->fault.line > line;
+/// The line of the first fault that is left after the edits: 0 if there are no edits, and the
+/// largest of all if there is no fault.
+int line_reached(std::string_view source, const std::vector<advice::Edit>& edits) {
+  if (edits.empty()) return 0;
+  const auto repaired = python::parse("", advice::apply_edits(source, edits));
+  return repaired->root != nullptr ? INT_MAX : repaired->fault.line;
+}
+
+std::optional<Repair> without_gutter(std::string_view source, int line) {
+  std::optional<Repair> best;
+  for (const Gutter form : {Gutter::kStraight, Gutter::kRagged}) {
+    std::vector<advice::Edit> edits = remove_gutter(source, form);
+    const int reached = line_reached(source, edits);
+    if (reached <= line) continue;
+    line = reached;
+    best = {"Each line seems to have been copied with its number, or with a quotation's >.",
+            "Remove what stands before each line", std::move(edits)};
+  }
+  return best;
 }
 
 Repair worded(const DamageScanner& scan) {
@@ -222,11 +238,12 @@ Repair worded(const DamageScanner& scan) {
 
 std::optional<Repair> likely_repair(std::string_view source, int line) {
   if (source.size() > kLongestRepaired || utf8::find_invalid(source)) return std::nullopt;
+  if (auto repair = without_gutter(source, line)) return repair;
   const DamageScanner scan(source);
   const auto with = [&](Damage kind, const std::vector<advice::Edit>& edits) {
     DamageScanner guess = scan;
     guess.add(kind, edits);
-    return helps(guess, source, line) ? std::optional(worded(guess)) : std::nullopt;
+    return line_reached(source, guess.edits) > line ? std::optional(worded(guess)) : std::nullopt;
   };
   // Most editors show a tab as four columns, and Python 2 took it for eight.
   for (const uint32_t width : {4, 8}) {

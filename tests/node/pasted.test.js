@@ -105,7 +105,19 @@ describe("ambiguous text", () => {
   const flat = (text) => text.replace(/^ +/gm, "");
   const lost = (meant) => ["indentation seems to have been lost", flat(meant), meant];
 
+  const marked = (mark, end = "\n") => {
+    const lines = ["x = 1", "for i in 'ab':", "    x += 1", "", "print(x)"];
+    const given = lines.map((line, i) => `${mark(i + 8)}${line}`.trimEnd() + end).join("");
+    return ["copied with its number", given, lines.join(end) + end];
+  };
+
   test.each([
+    marked(() => "> "),
+    marked((n) => `${n} `),
+    marked((n) => `${n}.  `, "\r\n"),
+    marked((n) => `${n}`.padEnd(4)),
+    marked((n) => `${n} | `.padStart(5)),
+    marked((n) => `${n}\t`.padStart(7)),
     ["made curly", "print(“it’s”, ‘b’, '“c”')  # “d”\n", `print("it’s", 'b', '“c”')  # “d”\n`],
     ["made curly", "def f():\r\n  “””Say “hi”.”””\r\n", 'def f():\r\n  """Say “hi”."""\r\n'],
     ["made curly", 'x = "a”\ny = ‘don’t’\n', `x = "a"\ny = 'don’t'\n`],
@@ -139,7 +151,7 @@ describe("ambiguous text", () => {
     expect((await run("\x1b[32mx = 1")).error.message).toContain("non-printable character U+001B");
   });
 
-  test.each(["x = (1", "x = = 7 // 2", "1 +\n// a note", "if x:"])(
+  test.each(["x = (1", "x = = 7 // 2", "1 +\n// a note", "if x:", "1 + 1\n2 +"])(
     "%j gets no repair that would not help",
     async (source) => expect((await run(source)).error).not.toHaveProperty("repair"),
   );

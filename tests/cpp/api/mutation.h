@@ -40,6 +40,7 @@ class Mutator {
   /// Adds one piece of what copying and pasting leave behind.
   std::string pasted(std::string_view text) {
     if (text.empty()) return std::string(pick(kLitter));
+    if (random_() % 16 == 0) return with_gutter(text, pick(kGutters));
     const std::string_view place = random_() % 2 == 0 ? line_in(text) : token_in(text);
     return replaced(text, place.substr(0, 0), pick(kLitter));
   }
@@ -59,7 +60,14 @@ class Mutator {
       "\r\n", "\r", "\t", "    ", "\uFEFF", "\u00A0", "\u200B", "```", "```python\n", ">>> ", "... ",
       "In [1]: ", "Out[1]: ", "   ...: ", "%time ", "!ls", "%%", "“", "”", "‘", "’", "（", "–",
       "// note", "\\", "'''", "\"", "#", ":", "\n", "é"});
+  static constexpr auto kGutters = std::to_array<std::string_view>({"> ", ">", "7\t", " 12 | ", "3. "});
   // clang-format on
+
+  static std::string with_gutter(std::string_view text, std::string_view gutter) {
+    std::string marked(gutter);
+    for (const char c : text) marked += cat(c, c == '\n' ? gutter : "");
+    return marked;
+  }
 
   template <size_t N>
   std::string_view pick(const std::array<std::string_view, N>& choices) {
