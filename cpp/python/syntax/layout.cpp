@@ -217,10 +217,19 @@ class LayoutScanner {
         word.find_first_not_of("rRbBfFuU") == std::string_view::npos) {
       return scan_string(word);
     }
+    if (word == "type" && begin == line_begin_ && name_follows()) {
+      fail(begin, "the 'type' statement is not supported");
+    }
     // The grammar takes `type(x).y = 1` for a type alias.
     if (word == "type" || word == "exec" || (word == "print" && !print_may_be_statement())) {
       layout_.plain[begin] = '_';
     }
+  }
+
+  bool name_follows() const {
+    const std::string_view next =
+        word_at(std::min(source_.find_first_not_of(" \t", at_), source_.size()));
+    return !next.empty() && !is_one_of(next, {"and", "or", "not", "in", "is", "if"});
   }
 
   bool print_may_be_statement() const {

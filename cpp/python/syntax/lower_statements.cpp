@@ -32,7 +32,6 @@ Node* Lowering::statement(Concrete from) {
       {"print_statement", &Lowering::print_statement, kPrint},
       {"match_statement", &Lowering::match_statement, kMatch},
   };
-  if (from.type() == "type_alias_statement") fail(from, "the 'type' statement is not supported");
   note_line_start(from);
   Node* node = apply(kRules, from);
   // The grammar's blocks take in the blank lines after them.

@@ -39,6 +39,8 @@ TEST_CASE("Expressions group as Python groups them") {
         "(Assign x (Tuple (Starred (Call (Attribute b a))) (Starred (Or c d))))");
   CHECK(parsed("(x := a if b else c)") == "(Expression (Named x (Conditional b a c)))");
   CHECK(parsed("type(x).y = 1") == "(Assign (Attribute y (Call type x)) 1)");
+  CHECK(parsed("type if a else b") == parsed("(type if a else b)"));
+  CHECK(parsed("type") == parsed("(type)"));
 }
 
 TEST_CASE("Python 2's statements are understood") {
@@ -99,6 +101,7 @@ TEST_CASE("Bad syntax is named with its line") {
       {"a = *b", "1 SyntaxError: can't use starred expression here"},
       {"try: a\nb", "1 SyntaxError: expected 'except' or 'finally' block"},
       {"type X = int", "1 SyntaxError: the 'type' statement is not supported"},
+      {"a\ntype X[T] = list[T]", "2 SyntaxError: the 'type' statement is not supported"},
       {"async def f(): pass", "1 SyntaxError: 'async' and 'await' are not supported"},
   };
   for (const auto& [source, fault] : cases) CHECK(parsed(source) == fault);
