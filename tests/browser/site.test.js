@@ -69,6 +69,14 @@ test.each([
   },
 );
 
+test.each([375, 320])("the header fits %i px before the typefaces arrive", async (width) => {
+  const viewport = { width, height: 800 };
+  const { page } = await open({ path: "manual/cli.html", viewport, wait: false });
+  await page.route("**/*.woff2", (route) => route.abort());
+  await page.reload();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+});
+
 test("the manual's pages lead to each other, and fit a phone", async () => {
   const viewport = { width: 375, height: 800 };
   const { page } = await open({ path: "manual/cli.html", viewport, wait: false });

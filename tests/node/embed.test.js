@@ -33,10 +33,10 @@ test("all that an embed loads beside the engine is at most 240 KB gzipped", () =
 });
 
 // The aim is 700 KB, and 1 MB for a whole embed: see docs/performance.md. Until then, it must not grow.
-test("the engine is at most 1,150 KB gzipped", () => {
+test("the engine is at most 1,100 KB gzipped", () => {
   const engines = allThatLoads().filter((file) => extname(file) === ".wasm");
   expect(engines).toHaveLength(1);
-  expect(gzipped(engines)).toBeLessThanOrEqual(1150 * 1024);
+  expect(gzipped(engines)).toBeLessThanOrEqual(1100 * 1024);
 });
 
 const render = (info, code, options) =>
