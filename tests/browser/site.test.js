@@ -81,9 +81,17 @@ test("the manual's pages lead to each other, and fit a phone", async () => {
   const viewport = { width: 375, height: 800 };
   const { page } = await open({ path: "manual/cli.html", viewport, wait: false });
   expect(await seriousViolations(page)).toEqual([]);
-  for (const name of readdirSync("dist/site/manual")) {
+  for (const name of readdirSync("dist/site/manual").filter((one) => one !== "index.html")) {
     await page.locator(`nav a[href="${name}"]`).click();
     await page.waitForURL(new RegExp(name));
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(375);
   }
+});
+
+test.each([
+  ["manual/", "playground.html"],
+  ["lessons/", "recipe.html"],
+])("the address %s opens its first page", async (path, first) => {
+  const { page } = await open({ path, wait: false });
+  expect(await page.locator("main nav [aria-current]").getAttribute("href")).toBe(first);
 });

@@ -1,6 +1,6 @@
 // Writes the site's pages that come from Markdown: the lessons and the manual. Every link is
 // relative, so the site works under any path.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { parser as js } from "@lezer/javascript";
@@ -107,6 +107,16 @@ ${body}
   );
 }
 
+/**
+ * Someone who shortens an address to its folder lands on the folder's first page.
+ * @param {string} folder
+ * @param {{ name: string }[]} pages
+ * @returns {void}
+ */
+function writeIndex(folder, [first]) {
+  copyFileSync(join(SITE, folder, `${first?.name}.html`), join(SITE, folder, "index.html"));
+}
+
 /** @returns {void} */
 function writeLessons() {
   const lessons = readLessons();
@@ -140,6 +150,7 @@ ${render(withFigures(lesson, text))}
 <script type="application/json" id="lesson">${data.replaceAll("<", "\\u003c")}</script>`;
     writePage(`lessons/${name}.html`, { title: titleOf(text), script: "lesson.js", body });
   }
+  writeIndex("lessons", lessons);
 }
 
 /**
@@ -148,7 +159,7 @@ ${render(withFigures(lesson, text))}
  */
 function writeManual() {
   const table = readFileSync(join(ROOT, "README.md"), "utf8").split("## Manual")[1] ?? "";
-  const pages = Array.from(table.matchAll(/\(docs\/([\w-]+)\.md\)/g), ([, name]) => {
+  const pages = Array.from(table.matchAll(/\(docs\/([\w-]+)\.md\)/g), ([, name = ""]) => {
     const text = readFileSync(join(ROOT, "docs", `${name}.md`), "utf8");
     return { name, text, title: titleOf(text) };
   });
@@ -173,6 +184,7 @@ function writeManual() {
     const body = `<main class="manual"><nav aria-label="Manual">${links.join("")}</nav><article class="prose">${article}</article></main>`;
     writePage(`manual/${name}.html`, { title, body });
   }
+  writeIndex("manual", pages);
 }
 
 /** @returns {void} */
