@@ -14,6 +14,15 @@ std::string apply_edits(std::string_view source, std::span<const Edit> edits) {
   return result;
 }
 
+uint32_t offset_before(std::span<const Edit> edits, uint32_t offset) {
+  for (const Edit& edit : edits) {
+    if (offset < edit.begin) break;
+    if (offset - edit.begin < edit.text.size()) return edit.begin;
+    offset = offset - edit.text.size() + (edit.end - edit.begin);
+  }
+  return offset;
+}
+
 std::string_view verdict_name(Verdict verdict) {
   if (verdict == Verdict::kVerified) return "verified";
   return verdict == Verdict::kFailed ? "failed" : "unverified";

@@ -22,6 +22,8 @@ struct Edit {
 
 /// `edits` are sorted and do not overlap.
 std::string apply_edits(std::string_view source, std::span<const Edit> edits);
+/// Where a byte of the edited text came from. One that an edit wrote came from that edit's start.
+uint32_t offset_before(std::span<const Edit> edits, uint32_t offset);
 
 /// What TensorFlow's process holds for a node, apart from a constant's data. An estimate.
 inline constexpr int64_t kProcessBytesPerNode = 3800;

@@ -1,14 +1,18 @@
 #include "advice/fixer.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "advice/verify/trial.h"
+#include "python/syntax/layout.h"
 
 namespace graphloop::advice {
 namespace {
 
 /// Each verified fix makes the graph smaller, but nothing bounds a series of unverified ones.
 constexpr size_t kMostFixes = 64;
+
+std::string sibling_of(const Fix& fix) { return fix.file == 0 ? "" : fix.path; }
 
 }  // namespace
 
@@ -37,9 +41,9 @@ Status Fixer::step(Deadline deadline) {
 bool Fixer::is_wanted(const Finding& finding) const {
   if (finding.severity != Severity::kInfo) return true;
   if (applied_.empty()) return false;
-  const auto& [outer, fix] = applied_.back();
-  return fix.leaves_inner_loops && finding.rule == outer.rule &&
-         finding.locations.back().begin >= fix.edits.front().begin;
+  const AppliedFix& outer = applied_.back();
+  return outer.fix.leaves_inner_loops && finding.rule == outer.finding.rule &&
+         finding.locations.back().begin >= outer.fix.edits.front().begin;
 }
 
 /// Applies the fix that was just verified, or has the next one verified. False if none is left.
@@ -70,17 +74,31 @@ bool Fixer::advance() {
   return false;
 }
 
+GivenLine Fixer::given_line(const Location& location) const {
+  const std::string sibling =
+      location.file == 0 ? "" : current_->program().vm().sources().at(location.file)->path;
+  const auto given = given_.find(sibling);
+  if (given == given_.end()) return {sibling, location.line};
+  uint32_t offset = location.begin;
+  for (const AppliedFix& earlier : std::views::reverse(applied_)) {
+    if (sibling_of(earlier.fix) == sibling) offset = offset_before(earlier.fix.edits, offset);
+  }
+  return {sibling, static_cast<uint32_t>(python::LineTable(given->second).line_of(offset))};
+}
+
 void Fixer::apply(size_t finding, size_t fix) {
   const Finding& found = current_->findings()[finding];
   const Fix& chosen = found.fixes[fix];
-  std::string source =
-      apply_edits(chosen.file == 0 ? program_.source
-                                   : program_.files->read(normal_path(chosen.path)).value_or(""),
-                  chosen.edits);
+  applied_.push_back(
+      {found, chosen, found.locations.empty() ? GivenLine{} : given_line(found.locations[0])});
+  const std::string before = chosen.file == 0
+                                 ? program_.source
+                                 : program_.files->read(normal_path(chosen.path)).value_or("");
+  given_.try_emplace(sibling_of(chosen), before);
+  std::string source = apply_edits(before, chosen.edits);
   if (chosen.file != 0) siblings_[chosen.path] = source;
   program_ = with_source(std::move(program_), chosen.file, chosen.path, std::move(source));
   program_.epilogue = current_->example();
-  applied_.push_back({found, chosen});
 
   // A loop that was too long to build is still too long to run, and its graph is complete early.
   if (current_->program().ending() == modules::Ending::kLimit) {

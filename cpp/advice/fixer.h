@@ -17,10 +17,17 @@ struct FixerOptions {
   bool examples = false;  ///< As for an Analysis.
 };
 
-/// Both refer to the source as it was just before this fix.
+/// A line of the program as it was given, before any fix.
+struct GivenLine {
+  std::string sibling;  ///< Its path, or empty for the main file.
+  uint32_t line = 0;
+};
+
+/// The finding and the fix refer to the source as it was just before this fix.
 struct AppliedFix {
   Finding finding;
   Fix fix;
+  GivenLine blamed;
 };
 
 class Fixer {
@@ -47,11 +54,13 @@ class Fixer {
   bool advance();
   bool is_wanted(const Finding& finding) const;
   void analyse();
+  GivenLine given_line(const Location& location) const;
   void apply(size_t finding, size_t fix);
 
   modules::ProgramOptions program_;
   FixerOptions options_;
   std::map<std::string, std::string> siblings_;
+  std::map<std::string, std::string> given_;  ///< What the changed files were, by `sibling`.
   std::vector<AppliedFix> applied_;
   std::unique_ptr<Analysis> original_;
   std::unique_ptr<Analysis> current_;

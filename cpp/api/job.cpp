@@ -238,7 +238,8 @@ class Job::Work {
     });
     json.key("applied").objects(fixer_->applied(), [&](const advice::AppliedFix& applied) {
       json.field("rule", applied.finding.rule);
-      json.field("line", applied.finding.locations.empty() ? 0 : applied.finding.locations[0].line);
+      json.field("file", writer.name_of(applied.blamed.sibling));
+      json.field("line", applied.blamed.line);
       writer.write_verdict(applied.fix);
     });
   }

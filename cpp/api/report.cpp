@@ -50,9 +50,12 @@ ReportWriter::ReportWriter(Json& json, const modules::Program& program, const Pa
 const ReportWriter::File& ReportWriter::file_of(uint32_t index) {
   if (const auto found = files_.find(index); found != files_.end()) return found->second;
   const python::SourceFile& sibling = *program_.vm().sources().at(index);
+  return files_.emplace(index, File{name_of(sibling.path), Positions(sibling.text)}).first->second;
+}
+
+std::string ReportWriter::name_of(const std::string& sibling) const {
   const std::string& main = files_.at(0).name;
-  const std::string folder = main.substr(0, main.find_last_of("/\\") + 1);
-  return files_.emplace(index, File{folder + sibling.path, Positions(sibling.text)}).first->second;
+  return sibling.empty() ? main : main.substr(0, main.find_last_of("/\\") + 1) + sibling;
 }
 
 void ReportWriter::write_range(uint32_t file, uint32_t begin, uint32_t end) {

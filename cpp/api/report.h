@@ -32,6 +32,8 @@ class ReportWriter {
   void write_findings(std::span<const advice::Finding> findings);
   /// All of a fix's fields but its edits.
   void write_verdict(const advice::Fix& fix);
+  /// What the user calls a sibling module, or given no path, the main file.
+  std::string name_of(const std::string& sibling) const;
 
  private:
   struct File {

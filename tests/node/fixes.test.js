@@ -66,6 +66,23 @@ main()
   expect(error).toBeNull();
 });
 
+test("each applied fix has its file, and its line from before any fix", async () => {
+  const loop = (name, turns) =>
+    `${name} = tf.ones([])\nfor i in range(${turns}):\n    ${name} = ${name} * 1.001\n`;
+  const files = { "more.py": `import tensorflow as tf\n\n${loop("c", 500)}${loop("d", 450)}` };
+  const source = `import tensorflow as tf
+from more import c, d
+${loop("a", 600)}${loop("b", 550)}print(tf.Session().run([a, b, c, d]))
+`;
+  const { applied } = await fix(source, { file: "src/main.py", files });
+  expect(applied.map(({ file, line }) => `${file}:${line}`)).toEqual([
+    "src/main.py:5",
+    "src/main.py:8",
+    "src/more.py:5",
+    "src/more.py:8",
+  ]);
+});
+
 test("a program that prints the size of its graph is still verified", async () => {
   const { applied } = await fix(`import tensorflow as tf
 x = tf.constant(2.0)

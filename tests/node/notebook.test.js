@@ -29,7 +29,9 @@ test("a notebook is checked by cell, and fixed in place", () => {
   expect(graphloop(["run", "a.ipynb"], { cwd }).stderr).toMatch(
     /cell:line .*\n +3:2 +594 .* level \* decay/,
   );
-  graphloop(["fix", "--write", "a.ipynb"], { cwd });
+  expect(graphloop(["fix", "--write", "a.ipynb"], { cwd }).stderr).toContain(
+    "fixed a.ipynb:cell 3:2: ",
+  );
   const text = readFileSync(join(cwd, "a.ipynb"), "utf8");
   const last = JSON.parse(text.replace(FROM_PYTHON, "0")).cells[3];
   expect(last.source.join("")).toContain("while_loop");

@@ -25,7 +25,7 @@ export function printJson(value: object): void {
 }
 
 /** Calls the engine on one input with a progress line, and has Ctrl-C stop it with a report. */
-export async function submit<R extends Report & { source?: string }>(
+export async function submit<R extends Report>(
   call: (source: string, options: CheckOptions) => Promise<R>,
   { file, source, files, isNotebook }: Input,
   options: CheckOptions,
@@ -51,7 +51,7 @@ export async function submit<R extends Report & { source?: string }>(
         if (!midLine) line.update(file, progress);
       },
     });
-    if (isNotebook) locateCells(report, report.source ?? source);
+    if (isNotebook) locateCells(report, source);
     return stopper.signal.aborted ? { ...report, ending: "stopped" } : report;
   } finally {
     process.off("SIGINT", stop);

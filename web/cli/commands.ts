@@ -13,7 +13,14 @@ import {
   rules,
   run,
 } from "../engine/index.ts";
-import { isSyntaxError, limitMet, totalNodes, traceback, warningsOf } from "../engine/summary.ts";
+import {
+  isSyntaxError,
+  limitMet,
+  placeOf,
+  totalNodes,
+  traceback,
+  warningsOf,
+} from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
 import { githubText, sarifText } from "./annotations.ts";
 import { CliError, choice, type Invocation, LIMIT_FLAGS, wholeNumber } from "./arguments.ts";
@@ -123,7 +130,7 @@ function changesOf(input: Input, report: FixReport): [Input, string][] {
 
 function fixSummary(report: FixReport, verb: string): string {
   const applied = report.applied.map((fix) => {
-    const what = harmless(`${report.file}:${fix.line}: ${fix.title}`);
+    const what = harmless(`${placeOf(fix)}: ${fix.title}`);
     const notes = fix.notes.map((note) => `  ${harmless(note)}\n`).join("");
     return `${paintErr("green", verb)} ${what} (${verdictText(fix)})\n${notes}`;
   });

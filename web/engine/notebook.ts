@@ -1,5 +1,5 @@
 // A Jupyter notebook as one program: its code cells in order, each under a `# %%` line.
-import type { Location, Report } from "./report.ts";
+import type { FixReport, Place, Report } from "./report.ts";
 
 interface Cell<Source> {
   cell_type: string;
@@ -90,16 +90,21 @@ export class Notebook {
   }
 }
 
-/** Gives the locations of a report on a notebook's `source` their cells. */
-export function locateCells(report: Report, source: string): void {
+function giveCells(places: Omit<Place, "file">[], source: string): void {
   const marks = source.split("\n").flatMap((line, i) => (CELL_MARK.test(`${line}\n`) ? i + 1 : []));
-  const locations: Location[] = [
+  for (const place of places) {
+    place.cell = marks.findLastIndex((mark) => mark < place.line) + 1;
+    place.cellLine = place.line - (marks[place.cell - 1] ?? 0);
+  }
+}
+
+/** Gives the locations of a report on a notebook's `source` their cells. */
+export function locateCells(report: Report & Partial<FixReport>, source: string): void {
+  const inNotebook = ({ file }: Place) => file === report.file;
+  const locations = [
     ...(report.error?.frames ?? []),
     ...report.findings.flatMap((finding) => finding.locations),
   ];
-  const inNotebook = locations.filter(({ file }) => file === report.file);
-  for (const location of [...inNotebook, ...report.lineCosts]) {
-    location.cell = marks.findLastIndex((mark) => mark < location.line) + 1;
-    location.cellLine = location.line - (marks[location.cell - 1] ?? 0);
-  }
+  giveCells([...locations.filter(inNotebook), ...report.lineCosts], report.source ?? source);
+  giveCells(report.applied?.filter(inNotebook) ?? [], source);
 }

@@ -20,6 +20,9 @@ export interface Location {
   cellLine?: number;
 }
 
+/** A line of a file. */
+export type Place = Pick<Location, "file" | "line" | "cell" | "cellLine">;
+
 export interface Frame extends Location {
   function: string;
 }
@@ -199,7 +202,8 @@ export interface FixReport extends Report {
   source: string;
   /** Sibling modules that were fixed too, by their path from the program's folder. */
   changedFiles: Record<string, string>;
-  applied: (Omit<Fix, "edits"> & { rule: string; line: number })[];
+  /** Each has the place that its finding blamed, in the program as it was given. */
+  applied: (Omit<Fix, "edits"> & Place & { rule: string })[];
 }
 
 /** It has `graphDef` or `svg`, by the format; if it has neither, `error` or `ending` says why. */

@@ -1,6 +1,6 @@
 // Readings of a report that the command line and the page share.
 import type { Limits } from "./options.ts";
-import type { Finding, Location, ProgramError, Report } from "./report.ts";
+import type { Finding, Location, Place, ProgramError, Report } from "./report.ts";
 
 /** The nodes of all graphs, with the bodies of their loops and branches. */
 export function totalNodes(report: Report): number {
@@ -13,7 +13,7 @@ export function warningsOf(report: Report): Finding[] {
 }
 
 /** "train.py:7", or "train.ipynb:cell 3:2". */
-export function placeOf({ file, line, cell, cellLine }: Location): string {
+export function placeOf({ file, line, cell, cellLine }: Place): string {
   return cell === undefined ? `${file}:${line}` : `${file}:cell ${cell}:${cellLine}`;
 }
 
