@@ -19,3 +19,5 @@ print(np.frombuffer(b"\x01\x02\x03\x04", np.uint8), np.array([1, 256], np.int16)
 a = np.arange(3)
 print(np.asarray(a) is a, np.array(a) is a, np.asarray(a, float) is a, a.astype(a.dtype, copy=False) is a)
 print(list(np.ndindex(2, 2)), list(np.ndenumerate([[5], [6]])))
+for axis in np.mgrid[-2:1:0.1], np.mgrid[-2:1:0.1, :2][0, :, 0], np.ogrid[:2, -1.3:1.3:0.1][1][0]:
+    print(axis.dtype, np.sum(axis == np.round(axis, 1)))

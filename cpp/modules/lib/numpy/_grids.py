@@ -39,7 +39,12 @@ def _grid(key: Any, sparse: bool) -> Any:
     if not isinstance(key, tuple):
         return ranges[0]
     dtype = np.result_type(*ranges)
-    grids = np.meshgrid(*[one.astype(dtype) for one in ranges], sparse=sparse, indexing="ij")
+    # With several axes NumPy scales the indices, which rounds otherwise than arange does.
+    axes = [
+        np.arange(len(one), dtype=dtype) * (part.step or 1) + (part.start or 0)
+        for one, part in zip(ranges, key, strict=True)
+    ]
+    grids = np.meshgrid(*axes, sparse=sparse, indexing="ij")
     return grids if sparse else np.array(grids)
 
 
