@@ -11,6 +11,7 @@
 #include "api/gutter.h"
 #include "api/indentation.h"
 #include "base/text.h"
+#include "python/syntax/operators.h"
 #include "python/syntax/tree.h"
 #include "python/syntax/utf8.h"
 
@@ -169,7 +170,7 @@ class DamageScanner {
                               source_.find(first) == begin && plain_at(next) == '\n';
       return plain_at(next) == '\'' || (is_unbound && !statements.empty());
     }
-    return !is_one_of(second, {"if", "else", "for", "in", "is", "not", "and", "or"});
+    return !python::continues_expression(second) && !is_one_of(second, {"else", "for"});
   }
 
   void scan_string(char32_t quote) {

@@ -8,6 +8,7 @@
 #include "advice/symptoms.h"
 #include "base/text.h"
 #include "python/syntax/line_scanner.h"
+#include "python/syntax/operators.h"
 
 namespace graphloop::api {
 namespace {
@@ -71,7 +72,7 @@ bool is_sentence(std::string_view line) {
   }
   if (rest == ":") return !is_one_of(first, {"try", "else", "finally"});
   const std::string_view second = first_name(without_lead(rest, " '"));
-  return !second.empty() && !is_one_of(second, {"if", "and", "or", "in", "is", "not"});
+  return !second.empty() && !python::continues_expression(second);
 }
 
 bool opens_statement(std::string_view line) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "python/syntax/operators.h"
 #include "python/syntax/utf8.h"
 
 namespace graphloop::python {
@@ -229,7 +230,7 @@ class LayoutScanner {
   bool name_follows() const {
     const std::string_view next =
         word_at(std::min(source_.find_first_not_of(" \t", at_), source_.size()));
-    return !next.empty() && !is_one_of(next, {"and", "or", "not", "in", "is", "if"});
+    return !next.empty() && !continues_expression(next);
   }
 
   bool print_may_be_statement() const {

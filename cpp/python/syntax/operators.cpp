@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include "base/text.h"
+
 namespace graphloop::python {
 
 std::string_view symbol(BinaryOp op) {
@@ -20,6 +22,10 @@ std::string_view symbol(CompareOp op) {
   static constexpr std::string_view kSymbols[] = {"<",  "<=", "==",     "!=", ">",
                                                   ">=", "is", "is not", "in", "not in"};
   return kSymbols[static_cast<size_t>(op)];
+}
+
+bool continues_expression(std::string_view word) {
+  return is_one_of(word, {"and", "or", "not", "in", "is", "if"});
 }
 
 CompareOp swapped(CompareOp op) {

@@ -35,6 +35,9 @@ std::string_view symbol(BinaryOp op);
 std::string_view symbol(UnaryOp op);
 std::string_view symbol(CompareOp op);
 
+// Whether an expression can go on with this word after an operand, as with `and` or `if`.
+bool continues_expression(std::string_view word);
+
 // The comparison that holds with the operands exchanged: `<` for `>`.
 CompareOp swapped(CompareOp op);
 
