@@ -15,6 +15,9 @@
 namespace graphloop::advice {
 namespace {
 
+/// A graph this large has grown, whatever the rules make of it.
+constexpr int64_t kGrownNodes = 10'000;
+
 /// A run with a profile. The recorder comes first, since it must outlive the program.
 struct Study {
   explicit Study(modules::ProgramOptions options)
@@ -29,6 +32,17 @@ struct Study {
   Recorder recorder;
   Trial trial;
 };
+
+/// Whether the run as 2.x got at least as far as the run as 1.x, which had described a tensor.
+bool does_as_well(const modules::Program& eager, const modules::Program& graph) {
+  if (eager.ending() == modules::Ending::kFinished) return true;
+  const auto line_of = [](const modules::ProgramError& error) {
+    return error.frames.empty() ? 0 : error.frames.back().location.line;
+  };
+  return graph.described_graph_tensor() && eager.error() && graph.error() &&
+         eager.error()->type == graph.error()->type &&
+         line_of(*eager.error()) == line_of(*graph.error());
+}
 
 std::string why_inconclusive(const modules::Program& program) {
   if (program.error() && program.ending() == modules::Ending::kFailed)
@@ -55,11 +69,15 @@ struct Analysis::State {
   /// The run that the findings are about.
   Study& judged() { return sketched ? *sketched : second ? *second : shown(); }
   /// The run whose graphs and output are reported.
-  Study& shown() { return with_examples ? *with_examples : first; }
+  Study& shown() { return is_eager ? *eager : with_examples ? *with_examples : first; }
 
   Status run(Deadline deadline);
   Status find_examples(Deadline deadline);
   Status diagnose_run(Deadline deadline);
+  bool found_fault() const;
+  bool doubts_mode();
+  bool start_eager_run();
+  Status run_eagerly(Deadline deadline);
   bool start_sketch();
   Status verify_queued(Deadline deadline);
   void order_fixes();
@@ -74,6 +92,9 @@ struct Analysis::State {
   /// A program that died on a finalized graph is run again with the graph left open, to see all
   /// that it meant to build.
   std::optional<Study> second;
+  /// One that was only guessed to be 1.x is run again as 2.x, which is shown if it does as well.
+  std::optional<Study> eager;
+  bool is_eager = false;
   /// One that could not run here, and showed no fault before it stopped, is sketched.
   std::optional<Study> sketched;
   std::optional<Sketch> sketch;
@@ -121,11 +142,52 @@ Status Analysis::State::find_examples(Deadline deadline) {
   return Status::kDone;
 }
 
+bool Analysis::State::found_fault() const {
+  return std::ranges::any_of(diagnoses, [](const Diagnosis& each) {
+    return each.fault.finding.severity != Severity::kInfo;
+  });
+}
+
+bool Analysis::State::doubts_mode() {
+  const modules::Program& guessed = first.trial.program();
+  if (!options.prints_values || program.mode || program.mode_choice ||
+      guessed.mode().from_evidence || !guessed.used_tensorflow()) {
+    return false;
+  }
+  const modules::ProgramTotals totals = guessed.totals();
+  return totals.session_runs == 0 && totals.nodes < kGrownNodes &&
+         (guessed.described_graph_tensor() || guessed.ending() == modules::Ending::kFailed);
+}
+
+bool Analysis::State::start_eager_run() {
+  const modules::Program& guessed = first.trial.program();
+  const bool was_cut_short =
+      guessed.ending() == modules::Ending::kLimit || guessed.ending() == modules::Ending::kStopped;
+  if (eager || sketch || was_cut_short || found_fault() || !doubts_mode()) return false;
+  // 2.x would not supply what is missing. It can only show the values that were printed, and a
+  // sketch, which looks for growth, comes before that.
+  const bool lacks_input = guessed.error() && guessed.error()->cause == Cause::kMissingInput;
+  if (lacks_input && (options.sketch || !guessed.described_graph_tensor())) return false;
+  modules::ProgramOptions again = program;
+  again.observers.clear();
+  again.mode_choice = {.mode = modules::Mode::kTf2,
+                       .reason = "shows no sign of either version, and no growth",
+                       .v1_api = false,
+                       .starts_eager = true};
+  eager.emplace(std::move(again));
+  eager->trial.ignore_values();
+  return true;
+}
+
+Status Analysis::State::run_eagerly(Deadline deadline) {
+  const Status status = eager->trial.program().step(deadline);
+  if (status == Status::kDone)
+    is_eager = does_as_well(eager->trial.program(), first.trial.program());
+  return status;
+}
+
 bool Analysis::State::start_sketch() {
-  const bool found_fault = std::any_of(
-      diagnoses.begin(), diagnoses.end(),
-      [](const Diagnosis& each) { return each.fault.finding.severity != Severity::kInfo; });
-  if (!options.sketch || sketch || found_fault) return false;
+  if (!options.sketch || sketch || found_fault()) return false;
   const modules::Program& ended = judged().trial.program();
   if (!needs_sketch(ended) &&
       (program.epilogue.empty() || ended.error() || !has_other_uncalled(ended)))
@@ -137,7 +199,9 @@ bool Analysis::State::start_sketch() {
 }
 
 Status Analysis::State::diagnose_run(Deadline deadline) {
-  if (const Status status = sketch ? sketch->step(deadline) : Status::kDone;
+  if (const Status status = sketch  ? sketch->step(deadline)
+                            : eager ? run_eagerly(deadline)
+                                    : Status::kDone;
       status != Status::kDone)
     return status;
   Study& study = judged();
@@ -146,7 +210,7 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
   if (study.recorder.read_graphs(study.trial.program(), deadline) != Status::kDone)
     return Status::kPaused;
   diagnoses = diagnose(study.recorder.profile());
-  if (start_sketch()) return diagnose_run(deadline);
+  if (start_eager_run() || start_sketch()) return diagnose_run(deadline);
   for (const Diagnosis& diagnosis : diagnoses) {
     for (size_t fix = 0; options.verify && fix < diagnosis.proposals.size(); ++fix) {
       queue.emplace_back(findings.size(), fix);
@@ -228,6 +292,7 @@ void Analysis::stop() {
   State& state = *state_;
   if (state.progress.phase < Phase::kVerifying) {
     if (state.sketch) return state.sketch->stop();
+    if (state.eager) return state.eager->trial.program().stop();
     if (state.search) return state.search->stop();
     modules::Program& running = state.judged().trial.program();
     if (running.ending() == modules::Ending::kRunning) running.stop();
@@ -254,6 +319,9 @@ void Analysis::verify(size_t finding, size_t fix) {
 
 Progress Analysis::progress() const { return state_->progress; }
 const modules::Program& Analysis::program() const { return state_->shown().trial.program(); }
+bool Analysis::output_may_change() const {
+  return state_->progress.phase < Phase::kVerifying && state_->doubts_mode();
+}
 const modules::Program& Analysis::judged() const { return state_->judged().trial.program(); }
 const std::string& Analysis::example() const { return state_->program.epilogue; }
 std::span<const Finding> Analysis::findings() const { return state_->findings; }

@@ -38,6 +38,8 @@ struct AnalysisOptions {
   bool examples = false;  ///< Make up a call for each tf.function that nothing calls.
   /// Whether to note the values that the run fetches, without which no fix can be verified.
   bool notes_values = true;
+  /// Run a program again as 2.x, if 1.x was a guess that showed no growth and printed no values.
+  bool prints_values = false;
 };
 
 class Analysis {
@@ -60,6 +62,8 @@ class Analysis {
 
   /// The program as written. Verification leaves it as it ended.
   const modules::Program& program() const;
+  /// Whether another run may yet take that one's place, so that its output should not be shown.
+  bool output_may_change() const;
   /// Errors, then warnings, then the rest; the largest first. Empty before kVerifying.
   std::span<const Finding> findings() const;
   /// The run whose files their locations refer to. A sketch may import more than `program` did.

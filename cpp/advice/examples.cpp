@@ -1,7 +1,8 @@
 #include "advice/examples.h"
 
-#include "advice/rewrite/patch.h"
+#include "advice/syntax.h"
 #include "base/text.h"
+#include "python/syntax/symbols.h"
 #include "python/vm/vm.h"
 
 namespace graphloop::advice {
@@ -22,10 +23,12 @@ bool is_mentioned(const Node& root, const Node& definition) {
   });
 }
 
-bool is_tf_function(const Node& definition) {
+bool is_tf_function(const python::Symbols& symbols, const Node& definition) {
   if (!definition.is(NodeKind::kFunction) || definition.size() != 3) return false;
   const Node& decorator = definition[2];
-  return (decorator.is(NodeKind::kCall) ? decorator[0] : decorator).text == "function";
+  const std::string symbol = symbols.of(decorator.is(NodeKind::kCall) ? decorator[0] : decorator);
+  return is_one_of(symbol, {"tensorflow.function", "tensorflow.compat.v1.function",
+                            "tensorflow.compat.v2.function"});
 }
 
 /// The whole numbers in a definition, any of which may be the size of a dimension.
@@ -46,11 +49,12 @@ std::optional<modules::ProgramOptions> search_for_examples(modules::ProgramOptio
     return std::nullopt;
   }
   const SourceFile& file = *finished.vm().sources()[0];
+  const python::Symbols symbols(file);
   std::string wanted;
   for (const Node* definition : body_of(*file.root).children) {
     const bool is_class = definition->is(NodeKind::kClass);
     for (const Node* function : is_class ? body_of(*definition).children : Nodes{definition}) {
-      if (!is_tf_function(*function) || is_mentioned(*file.root, *function)) continue;
+      if (!is_tf_function(symbols, *function) || is_mentioned(*file.root, *function)) continue;
       // These are called without being named.
       if (is_one_of(function->text, {"__call__", "call"}) &&
           is_mentioned(*file.root, *definition) && totals.traces > 0) {
@@ -61,8 +65,7 @@ std::optional<modules::ProgramOptions> search_for_examples(modules::ProgramOptio
     }
   }
   if (wanted.empty()) return std::nullopt;
-  options.epilogue = cat("import _examples\n_examples.search(globals(), '", Patch(file).tf(),
-                         "', [", wanted, "])\n");
+  options.epilogue = cat("import _examples\n_examples.search(globals(), [", wanted, "])\n");
   options.observers.clear();
   options.limits.seconds = std::min(options.limits.seconds, totals.seconds + kSearchSeconds);
   options.limits.nodes = std::min(options.limits.nodes, totals.nodes + kSearchNodes);
@@ -79,9 +82,10 @@ std::string examples_found(const modules::Program& search) {
 
 bool has_other_uncalled(const modules::Program& program) {
   const Node& root = *program.vm().sources()[0]->root;
+  const python::Symbols symbols(*program.vm().sources()[0]);
   const Nodes& statements = body_of(root).children;
   return std::any_of(statements.begin(), statements.end(), [&](const Node* statement) {
-    return statement->is(NodeKind::kFunction) && !is_tf_function(*statement) &&
+    return statement->is(NodeKind::kFunction) && !is_tf_function(symbols, *statement) &&
            !is_mentioned(root, *statement);
   });
 }

@@ -13,6 +13,7 @@
 #include "exec/webgpu/gpu.h"
 #include "graph/function.h"
 #include "graph/graph_def.h"
+#include "modules/imports.h"
 #include "python/vm/vm.h"
 
 namespace graphloop::api {
@@ -42,16 +43,28 @@ std::optional<Conclusion> refusal_of(const Request& request) {
   if (std::ssize(request.source) <= most) return std::nullopt;
   const std::string message = cat("the source is ", format_bytes(std::ssize(request.source)),
                                   ", past the source limit of ", format_bytes(most));
-  return Conclusion{modules::Ending::kLimit, {{"LimitError", message, {}}}, "source"};
+  return Conclusion{modules::Ending::kLimit,
+                    {{"LimitError", message, {}, Cause::kLimit, Setting::kSourceBytes}},
+                    "source"};
 }
 
 /// A file's own signs decide. The rest of its project counts only where it shows none.
-std::optional<modules::Mode> mode_of_project(const Request& request, const std::string& source) {
+std::optional<modules::ModeChoice> mode_of_project(const Request& request,
+                                                   const std::string& source) {
   if (request.project.empty()) return std::nullopt;
   const auto own = modules::with_imported_siblings(source, request.files.get());
-  if (modules::choose_mode(own).from_evidence) return std::nullopt;
-  const modules::ModeChoice choice = modules::choose_mode(request.project);
-  return choice.from_evidence ? std::optional(choice.mode) : std::nullopt;
+  // Parsing the whole project is dear, and of no use to a file that cannot reach TensorFlow.
+  const bool may_import = modules::uses_without_import(source, "tf") ||
+                          std::ranges::any_of(own, [](const std::string& text) {
+                            return mentions(text, "tensorflow");
+                          });
+  if (!may_import || modules::choose_mode(own).from_evidence) return std::nullopt;
+  modules::ModeChoice choice = modules::choose_mode(request.project);
+  if (!std::exchange(choice.from_evidence, false)) return std::nullopt;
+  choice.reason = "other files of the project show it";
+  // Another file may be what turns eager execution off, or opens the graph that this one builds in.
+  choice.starts_eager = choice.mode == modules::Mode::kTf2;
+  return choice;
 }
 
 std::string_view phase_for_users(advice::Phase phase) {
@@ -104,11 +117,13 @@ class Job::Work {
                                                              .examples = !request_.example});
     } else {
       const bool is_check = request_.command == Command::kCheck;
-      analysis_.emplace(program_options(),
-                        advice::AnalysisOptions{.verify = is_check && request_.verify,
-                                                .sketch = is_check,
-                                                .examples = is_check && !request_.example,
-                                                .notes_values = is_check});
+      analysis_.emplace(
+          program_options(),
+          advice::AnalysisOptions{.verify = is_check && request_.verify,
+                                  .sketch = is_check,
+                                  .examples = is_check && !request_.example,
+                                  .notes_values = is_check,
+                                  .prints_values = request_.command != Command::kExport});
     }
   }
 
@@ -123,10 +138,12 @@ class Job::Work {
   void stop() { fixer_ ? fixer_->stop() : analysis_->stop(); }
 
   std::string progress() {
-    const modules::Program& program = (fixer_ ? fixer_->original() : *analysis_).program();
+    const advice::Analysis& analysis = fixer_ ? fixer_->original() : *analysis_;
+    const modules::Program& program = analysis.program();
     const modules::ProgramTotals totals = program.totals();
-    const std::string& output = program.standard_output();
-    std::string_view news = std::string_view(output).substr(std::min(printed_, output.size()));
+    const std::string_view output =
+        analysis.output_may_change() ? std::string_view() : program.standard_output();
+    std::string_view news = output.substr(std::min(printed_, output.size()));
     if (!done_) news = news.substr(0, whole_characters(news));
     printed_ += news.size();
     const advice::Progress stage = fixer_ ? fixer_->progress() : analysis_->progress();
@@ -154,8 +171,7 @@ class Job::Work {
     json.object([&] {
       json.field("schema", 1);
       json.field("file", request_.file);
-      json.field("modeReason",
-                 by_project_ ? "other files of the project show it" : program.mode().reason);
+      json.field("modeReason", program.mode().reason);
       json.field("basis", analysis.is_sketch() ? "sketch" : "run");
       if (analysis.is_sketch()) json.key("assumptions").values(analysis.assumptions());
       if (!analysis.example().empty()) json.field("example", analysis.example());
@@ -195,8 +211,7 @@ class Job::Work {
     if (request_.tensorflow) {
       options.mode = static_cast<modules::Mode>(*request_.tensorflow);
     } else {
-      options.mode = mode_of_project(request_, source_.plain());
-      by_project_ = options.mode.has_value();
+      options.mode_choice = mode_of_project(request_, source_.plain());
     }
     if (request_.device) {
       gpu_ = std::make_shared<exec::webgpu::Gpu>(request_.device);
@@ -273,10 +288,13 @@ class Job::Work {
     } catch (const Error& error) {
       refusal_ = {modules::Ending::kFinished, {{error.type(), error.message(), {}}}, ""};
     } catch (const LimitError& error) {
-      refusal_ = {modules::Ending::kLimit, {{"LimitError", error.message(), {}}}, error.limit()};
+      refusal_ = {modules::Ending::kLimit,
+                  {{"LimitError", error.message(), {}, Cause::kLimit, error.setting()}},
+                  error.limit()};
     } catch (const std::bad_alloc&) {
-      refusal_ = {
-          modules::Ending::kLimit, {{"LimitError", "there is no room for the file", {}}}, "memory"};
+      refusal_ = {modules::Ending::kLimit,
+                  {{"LimitError", "there is no room for the file", {}, Cause::kLimit}},
+                  "memory"};
     }
   }
 
@@ -285,7 +303,6 @@ class Job::Work {
   std::optional<Conclusion> refusal_;
   PastedSource source_;
   std::vector<std::string> notes_;
-  bool by_project_ = false;
   std::shared_ptr<exec::webgpu::Gpu> gpu_;
   Usage usage_;
   // Exactly one of these two is set.

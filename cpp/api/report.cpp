@@ -14,6 +14,12 @@
 namespace graphloop::api {
 namespace {
 
+// In the order of `Cause` and of `Setting`.
+constexpr std::string_view kCauseNames[] = {"program", "unsupported", "missing-input", "limit"};
+constexpr std::string_view kSettingNames[] = {"",          "seconds",     "memoryBytes",
+                                              "nodes",     "outputBytes", "sourceBytes",
+                                              "recursion", "nesting",     "integerBits"};
+
 std::string_view ending_name(modules::Ending ending) {
   switch (ending) {
     case modules::Ending::kFinished: return "finished";
@@ -178,6 +184,9 @@ void ReportWriter::write_conclusion(const Conclusion& conclusion) {
   const std::optional<Repair> repair = repair_for(*error);
   json_.object([&] {
     json_.field("type", error->type);
+    json_.field("cause", kCauseNames[static_cast<size_t>(error->cause)]);
+    if (error->setting != Setting::kNone)
+      json_.field("setting", kSettingNames[static_cast<size_t>(error->setting)]);
     const std::string message = shortened(error->message);
     json_.field("message", repair ? cat(message, ". ", repair->cause) : message);
     const std::vector<modules::ErrorFrame> frames = both_ends(error->frames);

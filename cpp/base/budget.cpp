@@ -9,7 +9,8 @@ namespace graphloop {
 void Budget::Ledger::refuse(int64_t bytes) const {
   throw LimitError("memory",
                    cat("the program asked for ", format_bytes(bytes), " with ", format_bytes(total),
-                       " in use, past the memory limit of ", format_bytes(limit)));
+                       " in use, past the memory limit of ", format_bytes(limit)),
+                   Setting::kMemoryBytes);
 }
 
 }  // namespace graphloop

@@ -59,6 +59,10 @@ class Files {
   /// What the program wrote, by normal path.
   const std::map<std::string, std::string>& written() const { return written_; }
 
+  /// Whether a search of the program's, by a pattern or through a folder, found nothing.
+  bool searched_in_vain() const { return searched_in_vain_; }
+  void note_vain_search() { searched_in_vain_ = true; }
+
  private:
   bool may_ask_source(const std::string& path) const;
 
@@ -67,6 +71,7 @@ class Files {
   std::set<std::string> folders_;
   std::set<std::string> removed_;
   Charge charge_;
+  bool searched_in_vain_ = false;
 };
 
 }  // namespace graphloop

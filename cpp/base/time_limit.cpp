@@ -17,7 +17,8 @@ thread_local TimeLimit* in_force = nullptr;
 }  // namespace
 
 LimitError out_of_time(double limit_seconds) {
-  return {"time", cat("the program ran past the time limit of ", limit_seconds, " s")};
+  return {"time", cat("the program ran past the time limit of ", limit_seconds, " s"),
+          Setting::kSeconds};
 }
 
 TimeLimit::TimeLimit(double limit_seconds, double seconds_used)

@@ -37,7 +37,8 @@ std::optional<Backend> backend_from_name(std::string_view name) {
 }
 
 OpError::OpError(const Error& cause, graph::Node node)
-    : Error(type_when_running(cause), cat(cause.what(), "\n\t [[{{node ", node.name(), "}}]]")) {}
+    : Error(type_when_running(cause), cat(cause.what(), "\n\t [[{{node ", node.name(), "}}]]"),
+            cause.cause(), cause.setting()) {}
 
 void Services::write(Stream stream, std::string_view text) const {
   if (options.write && !is_dry()) options.write(stream, text);

@@ -257,8 +257,10 @@ Inference infer(const OpDef& op, const Operands& inputs, Attrs attrs) {
     ShapeContext context(inputs, attrs, outputs);
     op.shape(context);
   } catch (const Error& error) {
-    throw Error(error.type(), cat(error.message(), " for '", inputs.name(), "' (op: '", op.name,
-                                  "') with input shapes: ", list_shapes(inputs), "."));
+    throw Error(error.type(),
+                cat(error.message(), " for '", inputs.name(), "' (op: '", op.name,
+                    "') with input shapes: ", list_shapes(inputs), "."),
+                error.cause(), error.setting());
   }
   return {std::move(attrs), std::move(outputs)};
 }
@@ -267,7 +269,8 @@ Inference infer(const OpDef& op, std::span<const Tensor> inputs, Attrs attrs) {
   try {
     return infer(op, EagerOperands(op, inputs), std::move(attrs));
   } catch (const Error& error) {
-    throw Error("InvalidArgumentError", cat(error.message(), " [Op:", op.name, "]"));
+    throw Error("InvalidArgumentError", cat(error.message(), " [Op:", op.name, "]"), error.cause(),
+                error.setting());
   }
 }
 

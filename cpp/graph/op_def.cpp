@@ -84,7 +84,8 @@ const OpDef* find_op(std::string_view name) { return op_table().find(name); }
 
 const OpDef& op_def(std::string_view name) {
   if (const OpDef* op = find_op(name)) return *op;
-  throw Error("NotFoundError", cat("graphloop does not support the op '", name, "'."));
+  throw Error("NotFoundError", cat("graphloop does not support the op '", name, "'."),
+              Cause::kUnsupported);
 }
 
 size_t arg_size(const ArgDef& arg, const Attrs& attrs) {

@@ -1,217 +1,255 @@
-// Reads a program's words. A scan of tokens is enough, and works on source that does not parse.
+// Gathers the TensorFlow and Keras symbols that a program uses, and weighs them.
 #include "modules/mode.h"
 
 #include <algorithm>
-#include <array>
-#include <optional>
+#include <map>
+#include <memory>
 #include <set>
+#include <string_view>
 
 #include "base/text.h"
+#include "python/syntax/symbols.h"
 
 namespace graphloop::modules {
 namespace {
 
-constexpr auto kTf1Names = std::to_array<std::string_view>({
-    "Session",
-    "InteractiveSession",
-    "MonitoredTrainingSession",
-    "MonitoredSession",
-    "Supervisor",
-    "placeholder",
-    "placeholder_with_default",
-    "disable_v2_behavior",
-    "disable_eager_execution",
-    "global_variables_initializer",
-    "initialize_all_variables",
-    "get_variable",
-    "variable_scope",
-    "enable_eager_execution",
-    "get_session",
-});
+using python::Node;
+using python::NodeKind;
 
-constexpr auto kTf2Names = std::to_array<std::string_view>({
-    "GradientTape",
-    "keras",
+// Each list has a space on both sides of each name.
 
-    "enable_v2_behavior",
-    "TensorSpec",
-    "executing_eagerly",
-    "autograph",
-    "vectorized_map",
-});
+/// Signs anywhere in TensorFlow or Keras.
+constexpr std::string_view kTf1Names =
+    " Session InteractiveSession MonitoredTrainingSession MonitoredSession Supervisor placeholder"
+    " placeholder_with_default disable_v2_behavior disable_eager_execution"
+    " global_variables_initializer initialize_all_variables get_variable variable_scope"
+    " enable_eager_execution get_session ";
+constexpr std::string_view kTf2Names =
+    " GradientTape keras enable_v2_behavior TensorSpec executing_eagerly autograph vectorized_map ";
 
-/// These are signs only straight after `tf.`: they are common words, or 2.x programs reach for them
-/// in `tf.compat.v1`.
-constexpr auto kTf1Members = std::to_array<std::string_view>(
-    {"reset_default_graph", "get_default_graph", "contrib", "layers", "random_normal",
-     "random_uniform", "truncated_normal", "set_random_seed", "trainable_variables", "assign"});
-constexpr auto kTf2Members =
-    std::to_array<std::string_view>({"function", "Module", "optimizers", "print"});
+/// Signs only at the top of the API, and not where a 2.x program reaches into `compat.v1` for them.
+constexpr std::string_view kTf1Members =
+    " reset_default_graph get_default_graph contrib layers random_normal random_uniform"
+    " truncated_normal set_random_seed trainable_variables assign ";
+constexpr std::string_view kTf2Members = " function Module optimizers print ";
 
-/// A name, or one character of anything else.
-struct Word {
-  std::string_view text;
-  uint32_t line;
+bool is_listed(std::string_view list, std::string_view name) {
+  return mentions(list, cat(" ", name, " "));
+}
+
+bool has_word_of(std::string_view list, std::string_view text) {
+  for (size_t at = 1; at < list.size(); at = list.find(' ', at) + 1) {
+    if (mentions(text, list.substr(at, list.find(' ', at) - at))) return true;
+  }
+  return false;
+}
+
+std::string_view first_part(std::string_view dotted) { return dotted.substr(0, dotted.find('.')); }
+
+std::string_view after_first_part(std::string_view dotted) {
+  return dotted.substr(std::min(first_part(dotted).size() + 1, dotted.size()));
+}
+
+/// The first part of a dotted name that is in `list`, or "".
+std::string_view listed_part(std::string_view list, std::string_view dotted) {
+  while (!dotted.empty() && !is_listed(list, first_part(dotted))) dotted = after_first_part(dotted);
+  return first_part(dotted);
+}
+
+/// One use of a symbol.
+struct Mention {
+  enum class Route : uint8_t { kPlain, kCompatV1, kOther };
+
+  std::string path;  ///< Below `tensorflow` and any `compat`: "train.Saver", "keras.Model".
+  Route route = Route::kPlain;
+  int line = 0;
+  bool is_in_function = false;
 };
 
-bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         static_cast<unsigned char>(c) >= 0x80;
+/// The path of `x.numpy()`, whose receiver the text does not show.
+constexpr std::string_view kNumpyMethod = ".numpy()";
+
+/// Nothing unless the symbol is TensorFlow's or Keras's. Another module may pass either on, as in
+/// `from common import tf`, and a fragment may leave out the import of Keras's backend.
+std::optional<Mention> mention_of(std::string_view symbol) {
+  if (symbol.starts_with("builtins.K."))
+    return Mention{cat("keras.backend", symbol.substr(symbol.find(".K.") + 2)),
+                   Mention::Route::kOther};
+  while (!symbol.empty() && !is_listed(" tensorflow tf keras tf_keras ", first_part(symbol)))
+    symbol = after_first_part(symbol);
+  if (symbol.empty()) return std::nullopt;
+  std::string_view path = after_first_part(symbol);
+  if (first_part(symbol).ends_with("keras"))
+    return Mention{cat("keras.", path), Mention::Route::kOther};
+  // The private modules are the same in both versions.
+  Mention::Route route =
+      first_part(path) == "python" ? Mention::Route::kOther : Mention::Route::kPlain;
+  while (first_part(path) == "compat") {
+    path = after_first_part(path);
+    route = first_part(path) == "v1" ? Mention::Route::kCompatV1 : Mention::Route::kOther;
+    path = after_first_part(path);
+  }
+  return Mention{std::string(path), route};
 }
 
-/// The end of the string literal that opens at `start`.
-size_t end_of_string(std::string_view source, size_t start) {
-  const std::string triple(3, source[start]);
-  const size_t quotes = source.substr(start, 3) == triple ? 3 : 1;
-  for (size_t at = start + quotes; at < source.size(); ++at) {
-    if (source[at] == '\\') {
-      ++at;
-    } else if (source.substr(at, quotes) == source.substr(start, quotes)) {
-      return at + quotes;
-    } else if (source[at] == '\n' && quotes == 1) {
-      return at;
+std::string imported_by(const Node& alias) {
+  return alias.parent->is(NodeKind::kImportFrom) ? cat(alias.parent->text, ".", alias.text)
+                                                 : alias.text;
+}
+
+/// The first import of each name.
+using Imports = std::map<std::string_view, const Node*>;
+
+/// As `Symbols::of`, but an import counts though the name is also given another value, as it is by
+/// `except ImportError: tf = None`.
+std::string symbol_of(const python::Symbols& symbols, const Imports& imports, const Node& node) {
+  if (node.is(NodeKind::kAlias)) return imported_by(node);
+  if (node.is(NodeKind::kAttribute)) {
+    const std::string base = symbol_of(symbols, imports, node[0]);
+    return base.empty() ? "" : cat(base, ".", node.text);
+  }
+  if (!node.is(NodeKind::kName)) return "";
+  if (std::string symbol = symbols.of(node); !symbol.empty()) return symbol;
+  const auto found = imports.find(node.text);
+  if (found == imports.end()) return "";
+  const Node& alias = *found->second;
+  const bool is_same = &symbols.owner(alias, node.text) == &symbols.owner(node, node.text);
+  return is_same ? imported_by(alias) : "";
+}
+
+bool is_in_function(const Node& node) {
+  const Node* outer = node.parent;
+  while (outer != nullptr && !outer->is(NodeKind::kFunction)) outer = outer->parent;
+  return outer != nullptr;
+}
+
+/// The whole source, or else the statements before the one that does not parse.
+std::unique_ptr<python::SourceFile> parse_what_can_be(const std::string& source) {
+  auto file = python::parse("", source, python::kMaxNesting);
+  if (file->root != nullptr) return file;
+  size_t end = std::min<size_t>(file->fault.begin, source.size());
+  const auto opens_statement = [&](size_t at) {
+    return source[at - 1] == '\n' && !mentions(" \t\r\n#)]}", std::string_view(&source[at], 1));
+  };
+  while (end > 0 && !opens_statement(end)) --end;
+  return python::parse("", source.substr(0, end), python::kMaxNesting);
+}
+
+std::vector<Mention> mentions_in(const std::string& source) {
+  std::vector<Mention> uses;
+  const auto file = parse_what_can_be(source);
+  if (file->root == nullptr) return uses;
+  const python::Symbols symbols(*file);
+  Imports imports;
+  for (const Node& node : file->nodes) {
+    if (node.is(NodeKind::kAlias)) imports.emplace(python::bound_name(node), &node);
+  }
+  python::walk(*file->root, [&](const Node& node) {
+    const bool is_attribute = node.is(NodeKind::kAttribute);
+    if (!is_attribute && !node.is(NodeKind::kName) && !node.is(NodeKind::kAlias)) return true;
+    if (node.parent->is(NodeKind::kAttribute)) return true;
+    const std::string symbol = symbol_of(symbols, imports, node);
+    std::optional<Mention> use = mention_of(symbol);
+    if (is_attribute && node.text == "numpy" && node.parent->is(NodeKind::kCall) &&
+        &(*node.parent)[0] == &node && (symbol.empty() || symbol.starts_with("builtins."))) {
+      use = Mention{std::string(kNumpyMethod), Mention::Route::kOther};
+    }
+    if (use && !use->path.empty()) {
+      use->line = is_attribute ? node.end_line : node.line;
+      use->is_in_function = is_in_function(node);
+      uses.push_back(std::move(*use));
+    }
+    return is_attribute;
+  });
+  return uses;
+}
+
+/// How to name a use to the user, if it is a sign of 1.x; else "".
+std::string tf1_sign(const Mention& use, bool has_plain_api) {
+  const bool is_borrowed = use.route != Mention::Route::kPlain && has_plain_api;
+  if (!is_borrowed && is_listed(kTf1Members, first_part(use.path)))
+    return cat("tf.", first_part(use.path));
+  return std::string(listed_part(kTf1Names, use.path));
+}
+
+std::string tf2_sign(const Mention& use) {
+  if (use.path == kNumpyMethod) return use.path;
+  if (use.path == "random.set_seed") return cat("tf.", use.path);
+  if (is_listed(kTf2Members, first_part(use.path))) return cat("tf.", first_part(use.path));
+  return std::string(listed_part(kTf2Names, use.path));
+}
+
+/// What the sources show between them.
+struct Evidence {
+  void add(std::span<const Mention> uses, bool is_main) {
+    const bool has_plain_api = std::ranges::any_of(
+        uses, [](const Mention& use) { return use.route == Mention::Route::kPlain; });
+    for (const Mention& use : uses) {
+      const std::string of_tf1 = tf1_sign(use, has_plain_api);
+      const std::string of_tf2 = tf2_sign(use);
+      const std::string place = is_main ? cat("on line ", use.line) : "in another file";
+      if (tf1.empty() && !of_tf1.empty()) tf1 = cat("uses ", of_tf1, " ", place);
+      if (tf2.empty() && !of_tf2.empty()) tf2 = cat("uses ", of_tf2, " ", place);
+      const bool is_plain = use.route == Mention::Route::kPlain;
+      if (is_plain) plain_symbols.insert(use.path);
+      if (!of_tf1.empty() && is_plain) needs_v1_api = true;
+      if (!of_tf1.empty() && !is_plain) has_compatible_sign = true;
+      if (use.route == Mention::Route::kCompatV1) uses_compat_v1 = true;
+      const bool leaves_eager = is_listed(" disable_eager_execution disable_v2_behavior ", of_tf1);
+      leaves_eager_execution = leaves_eager_execution || leaves_eager;
+      // Keras and `executing_eagerly` are at home in a 1.x graph too.
+      may_start_eager = may_start_eager || (leaves_eager && !use.is_in_function) ||
+                        first_part(use.path) == "Graph" || use.path == kNumpyMethod ||
+                        of_tf2 == "GradientTape";
     }
   }
-  return source.size();
-}
 
-size_t end_of_name(std::string_view source, size_t at) {
-  while (at < source.size() && is_name_character(source[at])) ++at;
-  return at;
-}
-
-/// Adds the words within the braces of an f-string, which are code.
-void add_field_words(std::string_view literal, uint32_t line, std::vector<Word>& words) {
-  int depth = 0;
-  for (size_t at = 0; at < literal.size();) {
-    const size_t end = std::max(at + 1, end_of_name(literal, at));
-    if (literal[at] == '}') depth = std::max(depth - 1, 0);
-    if (depth > 0) words.push_back({literal.substr(at, end - at), line});
-    if (literal[at] == '{') ++depth;
-    at = end;
+  /// Of a program that builds graphs.
+  bool was_written_for_v2() const {
+    return !needs_v1_api && has_compatible_sign &&
+           (leaves_eager_execution || (uses_compat_v1 && !plain_symbols.empty()));
   }
-}
 
-std::vector<Word> words_of(std::string_view source) {
-  std::vector<Word> words;
-  uint32_t line = 1;
-  for (size_t at = 0; at < source.size();) {
-    const char c = source[at];
-    size_t end = std::max(at + 1, end_of_name(source, at));
-    if (c == '#') {
-      end = std::min(source.find('\n', at), source.size());
-    } else if (c == '"' || c == '\'') {
-      end = end_of_string(source, at);
-      if (at > 0 && source[at - 1] == 'f')
-        add_field_words(source.substr(at, end - at), line, words);
-    } else if (c != ' ' && c != '\t' && c != '\r') {
-      words.push_back({source.substr(at, end - at), line});
-    }
-    const std::string_view passed = source.substr(at, end - at);
-    line += static_cast<uint32_t>(std::count(passed.begin(), passed.end(), '\n'));
-    at = end;
-  }
-  return words;
-}
-
-/// The word `offset` places from `index`, or nothing past either end.
-std::string_view word_at(const std::vector<Word>& words, size_t index, int offset) {
-  const size_t at = index + static_cast<size_t>(offset);
-  return at < words.size() ? words[at].text : std::string_view();
-}
-
-bool is_among(std::span<const std::string_view> names, std::string_view name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-/// How to name the word at `index` to the user, if it is a sign of `mode`.
-std::optional<std::string> sign_of(Mode mode, const std::vector<Word>& words, size_t index) {
-  const std::string_view name = words[index].text;
-  const std::string_view before = word_at(words, index, -1);
-  const std::string_view owner = before == "." ? word_at(words, index, -2) : "";
-  const bool follows_tf = owner == "tf" || owner == "tensorflow";
-  if (follows_tf &&
-      (mode == Mode::kTf1 ? is_among(kTf1Members, name) : is_among(kTf2Members, name))) {
-    return cat("tf.", name);
-  }
-  if (mode == Mode::kTf1) {
-    const bool is_member = !owner.empty() && owner != "self" && owner != "requests";
-    if (is_among(kTf1Names, name) && (is_member || before == "import")) return std::string(name);
-    return std::nullopt;
-  }
-  if (is_among(kTf2Names, name)) return std::string(name);
-  if (name == "set_seed" && owner == "random") return "tf.random.set_seed";
-  if (name == "numpy" && before == "." && word_at(words, index, 1) == "(") return ".numpy()";
-  return std::nullopt;
-}
-
-/// The files that could hold the module whose dotted name starts at `index`, and its members.
-std::vector<std::string> files_named_at(const std::vector<Word>& words, size_t index) {
-  std::vector<std::string> paths;
-  std::string stem;
-  for (; index < words.size(); index += 2) {
-    stem += words[index].text;
-    paths.push_back(stem + ".py");
-    paths.push_back(stem + "/__init__.py");
-    const std::string_view next = word_at(words, index, 1);
-    if (next != "." && next != "import") break;
-    stem += '/';
-  }
-  return paths;
-}
+  std::string tf1;  ///< The first sign of each, as a reason.
+  std::string tf2;
+  std::set<std::string> plain_symbols;
+  bool needs_v1_api = false;
+  bool has_compatible_sign = false;  ///< Of 1.x, and reached in a way that 2.x has too.
+  bool uses_compat_v1 = false;
+  bool leaves_eager_execution = false;
+  /// It makes its own way into a graph, or has eager code. Any other is given the default graph.
+  bool may_start_eager = false;
+};
 
 }  // namespace
 
-ModeChoice choose_mode(std::span<const std::string> sources) {
-  for (const Mode mode : {Mode::kTf1, Mode::kTf2}) {
+ModeChoice choose_mode(std::span<const std::string> sources, std::optional<Mode> wanted) {
+  Evidence evidence;
+  // Parsing is dear, and a project may be large. Most files have no word that could be a sign of
+  // 1.x, and matter only while the rest leave something open.
+  for (const bool is_likely : {true, false}) {
     for (const std::string& source : sources) {
-      const std::vector<Word> words = words_of(source);
-      for (size_t index = 0; index < words.size(); ++index) {
-        if (const auto sign = sign_of(mode, words, index)) {
-          const bool is_main = &source == sources.data();
-          const std::string place =
-              is_main ? cat("on line ", words[index].line) : "in another file";
-          return {mode, true, cat("uses ", *sign, " ", place)};
-        }
-      }
+      if (wanted == Mode::kTf2 || evidence.needs_v1_api) break;
+      if (!is_likely && evidence.tf1.empty() && (wanted || !evidence.tf2.empty())) break;
+      const bool is_main = &source == sources.data();
+      if (is_likely ==
+          (is_main || has_word_of(kTf1Names, source) || has_word_of(kTf1Members, source)))
+        evidence.add(mentions_in(source), is_main);
     }
   }
-  return {Mode::kTf1, false, "shows no sign of either version"};
-}
-
-std::vector<std::string> with_imported_siblings(std::string source, const FileSource* files) {
-  std::vector<std::string> sources;
-  sources.push_back(std::move(source));
-  std::set<std::string> tried;
-  for (size_t next = 0; files != nullptr && next < sources.size(); ++next) {
-    const std::string text = sources[next];
-    const std::vector<Word> words = words_of(text);
-    bool importing = false;
-    for (size_t index = 0; index + 1 < words.size(); ++index) {
-      const std::string_view word = words[index].text;
-      const bool opens = word == "import" || word == "from";
-      importing = opens || (importing && word != "\n");
-      if (!opens && !(importing && word == ",")) continue;
-      for (const std::string& path : files_named_at(words, index + 1)) {
-        if (!is_name_character(path[0]) || !tried.insert(path).second) continue;
-        if (auto sibling = files->read(path)) sources.push_back(std::move(*sibling));
-      }
-    }
+  ModeChoice choice{Mode::kTf1, false, "shows no sign of either version"};
+  if (wanted) {
+    choice = {*wanted, false, "was chosen by the user"};
+  } else if (!evidence.tf1.empty()) {
+    choice = {Mode::kTf1, true, evidence.tf1};
+  } else if (!evidence.tf2.empty()) {
+    choice = {Mode::kTf2, true, evidence.tf2};
   }
-  return sources;
-}
-
-bool uses_without_import(std::string_view source, std::string_view alias) {
-  const std::vector<Word> words = words_of(source);
-  bool used = false;
-  for (size_t index = 0; index < words.size(); ++index) {
-    const std::string_view before = word_at(words, index, -1);
-    if (words[index].text == "*" && before == "import") return false;
-    if (words[index].text != alias || before == ".") continue;
-    if (word_at(words, index, 1) != ".") return false;
-    used = true;
-  }
-  return used;
+  choice.v1_api = choice.mode == Mode::kTf1 && !evidence.was_written_for_v2();
+  choice.starts_eager = choice.mode == Mode::kTf2 || (!choice.v1_api && evidence.may_start_eager);
+  if (choice.mode == Mode::kTf1 && !choice.v1_api)
+    choice.plain_symbols.assign(evidence.plain_symbols.begin(), evidence.plain_symbols.end());
+  return choice;
 }
 
 }  // namespace graphloop::modules

@@ -9,6 +9,7 @@
 #include "base/time_limit.h"
 #include "graph/graph_def.h"
 #include "modules/autograph/tracing.h"
+#include "modules/imports.h"
 #include "modules/numpy/numpy.h"
 #include "modules/tensorflow/module.h"
 #include "modules/tensorflow/runtime.h"
@@ -40,12 +41,12 @@ void install_modules(python::Vm& vm) {
 }
 
 ModeChoice mode_for(const ProgramOptions& options) {
-  if (options.mode) return {*options.mode, false, "was chosen by the user"};
-  return choose_mode(with_imported_siblings(options.source, options.files.get()));
+  if (options.mode_choice) return *options.mode_choice;
+  return choose_mode(with_imported_siblings(options.source, options.files.get()), options.mode);
 }
 
 ProgramError error_from(const python::Failure& failure) {
-  ProgramError error{failure.type, failure.message, {}};
+  ProgramError error{failure.type, failure.message, {}, failure.cause, failure.setting};
   for (size_t i = 0; i < failure.locations.size(); ++i) {
     const std::string_view function = i < failure.places.size() ? failure.places[i].function() : "";
     error.frames.push_back({failure.locations[i], std::string(function)});
@@ -68,7 +69,7 @@ constexpr std::string_view kPartialClass = " (graphloop has only part of this cl
 /// Whether the program asked one of TensorFlow's classes for an attribute that it may really have.
 /// Tensors and variables are all but complete, so there the mistake is the program's.
 bool may_lack_member(const python::Failure& failure) {
-  if (failure.type != "AttributeError" || failure.message.ends_with('?')) return false;
+  if (failure.type != "AttributeError" || !failure.hint.empty()) return false;
   const python::Value* subject =
       failure.exception.get<python::Exception>().ensure_attributes().find_name("obj");
   if (subject == nullptr || !subject->is_object()) return false;
@@ -82,7 +83,6 @@ bool may_lack_member(const python::Failure& failure) {
 struct Program::State {
   explicit State(ProgramOptions given)
       : options(std::move(given)),
-        mode(mode_for(options)),
         budget(options.limits.memory_bytes),
         files(budget, options.files),
         vm(budget, files,
@@ -101,8 +101,8 @@ struct Program::State {
     options.execution.write = [this](exec::Stream to, std::string_view text) {
       write(to == exec::Stream::kStdout ? standard_output : standard_error, text);
     };
-    runtime.configure({mode.mode, options.limits.nodes, options.enforce_finalize, options.execution,
-                       options.observers});
+    runtime.configure({mode_for(options), options.limits.nodes, options.enforce_finalize,
+                       options.execution, options.observers});
     install_modules(vm);
     for (python::Host* host : options.hosts) vm.add_host(*host);
     for (const UsualImport& usual : kUsualImports) {
@@ -115,7 +115,8 @@ struct Program::State {
     const int64_t room = most - std::ssize(standard_output) - std::ssize(standard_error);
     if (std::ssize(text) > room) {
       throw LimitError("output",
-                       cat("the program printed past the output limit of ", format_bytes(most)));
+                       cat("the program printed past the output limit of ", format_bytes(most)),
+                       Setting::kOutputBytes);
     }
     stream += text;
   }
@@ -168,15 +169,15 @@ struct Program::State {
     try {
       runtime.check_node_count(count_nodes());
     } catch (const LimitError& passed) {
-      return abort(passed.limit(), passed.message());
+      return abort(passed);
     }
     if (seconds > options.limits.seconds) {
-      abort("time", out_of_time(options.limits.seconds).message());
+      abort(out_of_time(options.limits.seconds));
     }
   }
 
-  void abort(std::string_view name, std::string message) {
-    vm.abort(std::string(name), std::move(message));
+  void abort(const LimitError& passed) {
+    vm.abort(passed.limit(), passed.message(), passed.setting());
     finish();
   }
 
@@ -195,12 +196,14 @@ struct Program::State {
       ending = failure.limit.empty() ? Ending::kFailed : Ending::kLimit;
       limit = failure.limit;
       error = error_from(failure);
-      if (may_lack_member(failure)) error->message += kPartialClass;
+      if (may_lack_member(failure)) {
+        error->message += kPartialClass;
+        error->cause = Cause::kUnsupported;
+      }
     }
   }
 
   ProgramOptions options;
-  ModeChoice mode;
   std::string standard_output;
   std::string standard_error;
   Budget budget;
@@ -232,7 +235,7 @@ Status Program::step(Deadline deadline) {
 
 void Program::stop() {
   if (state_->ending != Ending::kRunning) return;
-  if (state_->started) return state_->abort(kStopped, "the program was stopped");
+  if (state_->started) return state_->abort({std::string(kStopped), "the program was stopped"});
   state_->ending = Ending::kStopped;
 }
 
@@ -260,13 +263,15 @@ const std::string& Program::standard_output() const { return state_->standard_ou
 const std::string& Program::standard_error() const { return state_->standard_error; }
 std::span<const std::string> Program::notes() const { return state_->vm.notes(); }
 const Files& Program::files() const { return state_->files; }
-const ModeChoice& Program::mode() const { return state_->mode; }
+const ModeChoice& Program::mode() const { return state_->runtime.mode(); }
 python::Vm& Program::vm() const { return state_->vm; }
 exec::Runtime& Program::execution() const { return state_->runtime.execution(); }
 
 bool Program::used_tensorflow() const {
   return state_->vm.modules().find_name("tensorflow") != nullptr;
 }
+
+bool Program::described_graph_tensor() const { return state_->runtime.described_graph_tensor; }
 
 std::vector<const GraphInfo*> Program::graphs() const {
   std::vector<const GraphInfo*> listed;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/budget.h"
+#include "base/cause.h"
 #include "base/deadline.h"
 #include "base/files.h"
 #include "base/origin.h"
@@ -46,7 +47,9 @@ struct ProgramOptions {
   std::vector<std::string> arguments;       ///< `sys.argv[1:]`.
 
   std::optional<Mode> mode;  ///< Unset, it is read from the source and the siblings it imports.
-  exec::Options execution;   ///< The backend, the GPU, random keys. Its `write` is set for you.
+  /// In place of `mode`, all that another run chose. An edit to the source then changes none of it.
+  std::optional<ModeChoice> mode_choice;
+  exec::Options execution;  ///< The backend, the GPU, random keys. Its `write` is set for you.
   Limits limits;
 
   /// Time advances only as the program reads it, so that two runs print the same.
@@ -74,10 +77,14 @@ struct ErrorFrame {
   std::string function;
 };
 
+using graphloop::Cause;
+
 struct ProgramError {
   std::string type;  ///< The exception's class, or "LimitError".
   std::string message;
   std::vector<ErrorFrame> frames;  ///< The program's own, outermost first.
+  Cause cause = Cause::kProgram;
+  Setting setting = Setting::kNone;  ///< For `Cause::kLimit`, the one to raise, if there is one.
 };
 
 enum class Ending : uint8_t { kRunning, kFinished, kFailed, kLimit, kStopped };
@@ -115,6 +122,8 @@ class Program {
   const ModeChoice& mode() const;
   /// Whether the program imported `tensorflow`, or was given it.
   bool used_tensorflow() const;
+  /// Whether it made text of a tensor or a variable of a graph, which gives a name and no value.
+  bool described_graph_tensor() const;
 
   /// The report's: top-level graphs that have nodes by creation, then traces by completion. A
   /// trace's `inner` is `graph::inner_nodes`.

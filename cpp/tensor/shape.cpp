@@ -12,8 +12,10 @@ namespace {
 
 void require_rank_fits(int64_t rank) {
   if (rank <= Shape::kMaxRank) return;
-  throw Error("ValueError", cat("graphloop supports up to ", Shape::kMaxRank,
-                                " dimensions, but this shape has ", rank));
+  throw Error(
+      "ValueError",
+      cat("graphloop supports up to ", Shape::kMaxRank, " dimensions, but this shape has ", rank),
+      Cause::kUnsupported);
 }
 
 std::optional<int64_t> broadcast_dim(int64_t a, int64_t b) {

@@ -11,7 +11,8 @@ export type ExitStatus = 0 | 1 | 2;
 export function failureReport(failure: unknown, file?: string): object {
   const { name, message } = failure instanceof Error ? failure : new Error(String(failure));
   const type = failure instanceof CliError ? name : "InternalError";
-  const error = { type, message, lines: [], frames: [] };
+  const cause = failure instanceof CliError ? "missing-input" : "unsupported";
+  const error = { type, cause, message, lines: [], frames: [] };
   return { schema: 1, file, stdout: "", error, graphs: [], findings: [] };
 }
 

@@ -13,14 +13,7 @@ import {
   rules,
   run,
 } from "../engine/index.ts";
-import {
-  isSyntaxError,
-  limitMet,
-  placeOf,
-  totalNodes,
-  traceback,
-  warningsOf,
-} from "../engine/summary.ts";
+import { isSyntaxError, placeOf, totalNodes, traceback, warningsOf } from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
 import { githubText, sarifText } from "./annotations.ts";
 import { CliError, choice, type Invocation, LIMIT_FLAGS, wholeNumber } from "./arguments.ts";
@@ -44,10 +37,9 @@ function runStatus(report: Report): ExitStatus {
 
 /** What to do about an error, where graphloop knows. */
 function hintFor(error: ProgramError): string {
-  const { repair } = error;
+  const { repair, setting } = error;
   if (repair) return `Likely repair: ${repair.title}. The playground makes it in one click.\n`;
-  const limit = limitMet(error);
-  return limit ? `If the program needs more, raise --${LIMIT_FLAGS[limit]}.\n` : "";
+  return setting ? `If the program needs more, raise --${LIMIT_FLAGS[setting]}.\n` : "";
 }
 
 /** How the run ended, unless it simply finished. */

@@ -1,4 +1,5 @@
 // The report: what the API returns and `--json` prints. Fields are only ever added.
+import type { Limits } from "./options.ts";
 
 export type Mode = "tf1" | "tf2";
 export type Backend = "eigen" | "wasm" | "webgpu";
@@ -30,6 +31,13 @@ export interface Frame extends Location {
 export interface ProgramError {
   /** The Python exception's class, or "LimitError". */
   type: string;
+  /**
+   * Whether it would fail on Python and TensorFlow too, needs what graphloop lacks, needs a module,
+   * file, name or argument that it was not given, or met one of graphloop's limits.
+   */
+  cause: "program" | "unsupported" | "missing-input" | "limit";
+  /** For a limit that can be raised, its name among the `limits`. */
+  setting?: keyof Limits;
   message: string;
   /** The lines of `frames`. */
   lines: number[];

@@ -1,5 +1,4 @@
 // Readings of a report that the command line and the page share.
-import type { Limits } from "./options.ts";
 import type { Finding, Location, Place, ProgramError, Report } from "./report.ts";
 
 /** The nodes of all graphs, with the bodies of their loops and branches. */
@@ -19,26 +18,6 @@ export function placeOf({ file, line, cell, cellLine }: Place): string {
 
 export const isSyntaxError = (type: string | undefined): boolean =>
   /^(Syntax|Indentation|Tab)Error$/.test(type ?? "");
-
-const LIMITS: Record<string, keyof Limits> = {
-  time: "seconds",
-  memory: "memoryBytes",
-  nodes: "nodes",
-  output: "outputBytes",
-  source: "sourceBytes",
-};
-
-/** The adjustable limit that the program met, if it met one. Three raise Python's own errors. */
-export function limitMet({ type, message, limit }: ProgramError): keyof Limits | undefined {
-  // No setting gives WebAssembly more than its 4 GB, or ends a dataset that repeats for ever.
-  if ((limit === "memory" || limit === "time") && !message.includes(`${limit} limit`))
-    return undefined;
-  if (limit) return LIMITS[limit];
-  if (type === "RecursionError" && message.endsWith("depth exceeded")) return "recursion";
-  if (type === "OverflowError" && message.includes("graphloop's limit")) return "integerBits";
-  const isTooDeep = /nested too deeply|^too many (nested paren|levels of indent)/.test(message);
-  return isSyntaxError(type) && isTooDeep ? "nesting" : undefined;
-}
 
 /** A report holds no more, and leaves out those in the middle. */
 const MOST_FRAMES = 2000;

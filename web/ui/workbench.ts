@@ -6,7 +6,6 @@ import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import type { Limits } from "../engine/options.ts";
 import type { Box } from "../engine/picture.ts";
 import type { Fix, Location, ProgramError, Report } from "../engine/report.ts";
-import { limitMet } from "../engine/summary.ts";
 import type { Settings } from "../engine/worker.ts";
 import { afterPaint } from "./after-paint.ts";
 import { download } from "./download.ts";
@@ -244,7 +243,7 @@ export class Workbench extends LitElement {
     const { source } = this;
     const { run, reported } = this.#runner;
     const canEdit = !this.readOnly && reported?.source === source;
-    const limit = limitMet(error);
+    const limit = error.setting;
     const isLifted = limit && this.#limits[limit];
     // The run under way may go on for ever, and this error is not true of it.
     if (isLifted && run !== reported) return nothing;

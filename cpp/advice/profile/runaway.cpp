@@ -30,10 +30,11 @@ void RunawayWatch::check(modules::Program& program, const Profile& profile, int6
     const double rate = added / static_cast<double>(now.index - before[depth].index);
     if (rate * static_cast<double>(turns - now.index) < kMargin * static_cast<double>(most_nodes))
       continue;
-    return program.vm().abort(
-        "nodes", cat("the ", format_count(turns), " turns of the loop on line ", loop.line,
-                     " would pass the limit of ", format_count(most_nodes),
-                     " nodes, so the run was ended early"));
+    return program.vm().abort("nodes",
+                              cat("the ", format_count(turns), " turns of the loop on line ",
+                                  loop.line, " would pass the limit of ", format_count(most_nodes),
+                                  " nodes, so the run was ended early"),
+                              Setting::kNodes);
   }
 }
 

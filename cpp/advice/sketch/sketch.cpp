@@ -6,7 +6,9 @@
 #include "advice/outcome.h"
 #include "advice/sketch/sketch_host.h"
 #include "advice/syntax.h"
+#include "modules/tensorflow/runtime.h"
 #include "python/python.h"
+#include "python/syntax/symbols.h"
 
 namespace graphloop::advice {
 namespace {
@@ -19,18 +21,26 @@ bool did_tensorflow_work(const modules::Program& program) {
   return totals.nodes > 0 || totals.traces > 0 || program.execution().statistics().eager_ops > 0;
 }
 
-bool wanted_something(const modules::Program& program, const modules::ProgramError& error) {
-  if (is_one_of(error.type, {"ModuleNotFoundError", "ImportError", "NameError", "FileNotFoundError",
-                             "OSError", "NotFoundError", "EOFError", "NotImplementedError"}) ||
-      mentions(error.message, "graphloop") || error.message.starts_with("module '")) {
-    return true;
-  }
-  if (error.frames.empty()) return false;
-  const Location& at = error.frames.back().location;
-  const std::string_view text = program.vm().sources()[at.file]->text;
-  const std::string_view failed = text.substr(at.begin, at.end - at.begin);
-  return mentions(failed, "argv") || mentions(failed, "environ") || mentions(failed, "restore") ||
-         mentions(failed, "walk(");
+/// Whether the program hands its arguments on, to where a missing one is a plain IndexError.
+bool reads_arguments(const SourceFile& file) {
+  const python::Symbols symbols(file);
+  return has_any(*file.root, [&](const Node& node) {
+    const std::string symbol = symbols.of(node);
+    return symbol == "sys.argv" ||
+           (symbol.starts_with("tensorflow") && symbol.ends_with(".app.run"));
+  });
+}
+
+/// Whether it may run a graph in a session that it is given, and so need not import TensorFlow.
+bool may_run_graphs(const SourceFile& file) {
+  const python::Symbols symbols(file);
+  return has_any(*file.root, [&](const Node& node) {
+    if (!node.is(NodeKind::kCall) || node.size() < 2) return false;
+    const Node& callee = node[0];
+    if (!callee.is(NodeKind::kAttribute) || callee.text != "run") return false;
+    const std::string symbol = symbols.of(callee);
+    return symbol.empty() || symbol.starts_with("builtins.");
+  });
 }
 
 }  // namespace
@@ -38,17 +48,19 @@ bool wanted_something(const modules::Program& program, const modules::ProgramErr
 bool needs_sketch(const modules::Program& program) {
   const auto& sources = program.vm().sources();
   if (sources.empty() || sources[0]->root == nullptr) return false;
+  const bool lacked_files = program.files().searched_in_vain();
   if (program.ending() == modules::Ending::kFailed) {
-    return wanted_something(program, *program.error()) ||
-           (program.error()->type == "SystemExit" && !did_tensorflow_work(program));
+    const modules::ProgramError& error = *program.error();
+    if (error.cause == Cause::kUnsupported || error.cause == Cause::kMissingInput) return true;
+    if (error.type == "SystemExit") return !did_tensorflow_work(program);
+    return error.cause == Cause::kProgram &&
+           (lacked_files || (error.type == "IndexError" && reads_arguments(*sources[0])));
   }
   if (program.ending() != modules::Ending::kFinished) return false;
-  // A search for files that are not here finds none, and the loop over them is never entered.
-  const std::string_view text = sources[0]->text;
-  const bool runs_graphs = mentions(text, "sess.run(") || mentions(text, "session.run(");
-  const bool seeks_files = mentions(text, "glob(") || mentions(text, "os.walk(");
-  return program.exit_status() != 0 || (seeks_files && program.totals().session_runs < 3) ||
-         ((program.used_tensorflow() || runs_graphs) && !did_tensorflow_work(program));
+  // The loop over the files that a search did not find was never entered.
+  return program.exit_status() != 0 || (lacked_files && program.totals().session_runs < 3) ||
+         (!did_tensorflow_work(program) &&
+          (program.used_tensorflow() || may_run_graphs(*sources[0])));
 }
 
 modules::ProgramOptions for_sketch(modules::ProgramOptions options) {
@@ -76,6 +88,10 @@ Status Sketch::step(Deadline deadline) {
   }
   if (stage_ == Stage::kProgram) {
     if (const Status status = program_.step(deadline); status != Status::kDone) return status;
+    // What would have opened their graph, or turned eager execution off, may be uncalled too.
+    if (program_.mode().mode == modules::Mode::kTf1 &&
+        program_.execution().statistics().eager_ops == 0)
+      modules::Runtime::of(vm).set_eager(false);
     vm.start_call(python::get_attr(vm, vm.state<SketchHost>().handler(), "enter_uncalled"), {});
     stage_ = Stage::kUncalled;
   }

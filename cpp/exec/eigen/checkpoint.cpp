@@ -40,9 +40,11 @@ class CheckpointFile {
 
   void require(bool holds) const {
     if (holds) return;
-    throw Error("DataLossError", cat(path_,
-                                     " was not written by graphloop, which cannot read "
-                                     "TensorFlow's own checkpoints"));
+    throw Error("DataLossError",
+                cat(path_,
+                    " was not written by graphloop, which cannot read "
+                    "TensorFlow's own checkpoints"),
+                Cause::kUnsupported);
   }
 
   std::string_view bytes(int64_t count) {

@@ -162,7 +162,8 @@ void Backprop::step_through_node(const Trail& trail, Node node) {
   if (op.gradient == nullptr) {
     throw Error("LookupError",
                 cat("No gradient defined for operation '", node.name(), "' (op type: ", op.name,
-                    "). graphloop cannot differentiate this op."));
+                    "). graphloop cannot differentiate this op."),
+                Cause::kUnsupported);
   }
   GradientContext context(*this, call(), node, grads, needed_inputs(trail, node.inputs()));
   op.gradient(context);

@@ -44,8 +44,9 @@ std::string spelled(std::string labels) {
 }
 
 [[noreturn]] void refuse_gradient(G g, std::string_view reason) {
-  throw Error("LookupError", cat("graphloop has no gradient for '", g.node().name(),
-                                 "', an Einsum ", reason, "."));
+  throw Error("LookupError",
+              cat("graphloop has no gradient for '", g.node().name(), "', an Einsum ", reason, "."),
+              Cause::kUnsupported);
 }
 
 /// An axis that one input alone has was summed away, so its gradient is the same all along it. One

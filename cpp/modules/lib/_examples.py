@@ -6,6 +6,7 @@ a time, and keeps a change if the trace then gets further.
 
 from __future__ import annotations
 
+import builtins
 import sys
 from typing import Any
 
@@ -28,14 +29,15 @@ _INDICES = "label token ids idx index indices action".split()
 
 
 class _Search:
-    def __init__(self, scope: dict[str, Any], alias: str) -> None:
+    def __init__(self, scope: dict[str, Any]) -> None:
         self.scope = scope
-        self.alias = alias
+        self.alias, self.preamble = _name_for_tensorflow(scope)
         self.found = ""
         self.tries = 0
 
     def answer(self, last_call: str = "") -> None:
-        sys.stderr.write(f"\x1e{self.found}{last_call}\x1e")
+        calls = self.found + last_call
+        sys.stderr.write(f"\x1e{calls and self.preamble + calls}\x1e")
 
     def tensor(self, shape: list[int], dtype: str = "float32") -> Example:
         if dtype == "bool":
@@ -130,6 +132,17 @@ class _Search:
         return _call(owner, args).strip(), cls(*[value for _, value in args])
 
 
+def _name_for_tensorflow(scope: dict[str, Any]) -> tuple[str, str]:
+    """What the program calls TensorFlow, and the import that is needed if it has no name for it."""
+    for name, value in (*vars(builtins).items(), *scope.items()):
+        if value is tf or value is tf.compat.v2 or value is tf.compat.v1:
+            return name, ""
+    name = "tf"
+    while name in scope:
+        name += "_"
+    return name, f"import tensorflow as {name}\n"
+
+
 def _plain(value: Any) -> Example:
     return repr(value), value
 
@@ -156,9 +169,9 @@ def _call(callee: str, args: list[Example]) -> str:
     return f"{callee}({', '.join(code for code, _ in args)})\n"
 
 
-def search(scope: dict[str, Any], alias: str, wanted: list[tuple[str, str, list[int]]]) -> None:
+def search(scope: dict[str, Any], wanted: list[tuple[str, str, list[int]]]) -> None:
     """`wanted` has, for each function, its class or "", its name, and the numbers in its text."""
-    state = _Search(scope, alias)
+    state = _Search(scope)
     for each in wanted:
         try:
             state.add(*each)

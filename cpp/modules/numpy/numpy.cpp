@@ -53,7 +53,8 @@ bool is_numpy(const Value& value) { return value.is<NdArray>() || value.is<Scala
 Tensor to_tensor(Vm& vm, const Value& value, std::optional<DType> dtype) {
   const Array array = dtype ? to_array(vm, value, kind_of(*dtype)) : to_array(vm, value);
   if (array.kind() == Kind::kFloat16) {
-    throw Error("TypeError", "Tensors of float16 are not supported. Use astype(np.float32).");
+    throw Error("TypeError", "Tensors of float16 are not supported. Use astype(np.float32).",
+                Cause::kUnsupported);
   }
   return is_numeric(array.kind()) ? array.to_tensor() : string_tensor(vm, array);
 }

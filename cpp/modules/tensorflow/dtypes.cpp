@@ -153,7 +153,8 @@ Value as_dtype_object(Vm& vm, const Value& value) {
   if (!found.empty()) return found;
   throw Error("TypeError",
               cat("Cannot convert ", python::repr(vm, value), " to a TensorFlow DType. ",
-                  "graphloop has float32, float64, the integers, bool and string."));
+                  "graphloop has float32, float64, the integers, bool and string."),
+              Cause::kUnsupported);
 }
 
 DType to_dtype(Vm& vm, const Value& value) {

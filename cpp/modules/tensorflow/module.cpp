@@ -149,6 +149,29 @@ Value runtime_action(Vm& vm, const Args& args) {
   return Value::none();
 }
 
+Value set_v2_behavior(Vm& vm, const Args& args) {
+  args.expect(1);
+  Runtime::of(vm).set_v2_behavior(python::truth(vm, args[0]));
+  return Value::none();
+}
+
+Value plain_symbols(Vm& vm, const Args& /*args*/) {
+  const auto symbols = vm.list();
+  for (const std::string& symbol : Runtime::of(vm).mode().plain_symbols)
+    symbols->append(vm.str(symbol));
+  return symbols;
+}
+
+Value use_v1_api(Vm& vm, const Args& /*args*/) {
+  Runtime::of(vm).use_v1_api();
+  return Value::none();
+}
+
+Value note_description(Vm& vm, const Args& /*args*/) {
+  Runtime::of(vm).described_graph_tensor = true;
+  return Value::none();
+}
+
 Value set_eager_execution(Vm& vm, const Args& args) {
   args.expect(1);
   Runtime::of(vm).set_eager(python::truth(vm, args[0]));
@@ -206,6 +229,12 @@ constexpr python::FunctionSpec kTensorFlowFunctions[] = {
     {"is_tf2", [](Vm& vm, const Args&) { return Value::boolean(Runtime::of(vm).is_tf2()); }},
     {"executing_eagerly",
      [](Vm& vm, const Args&) { return Value::boolean(Runtime::of(vm).executing_eagerly()); }},
+    {"has_v1_api",
+     [](Vm& vm, const Args&) { return Value::boolean(Runtime::of(vm).mode().v1_api); }},
+    {"plain_symbols", plain_symbols},
+    {"use_v1_api", use_v1_api},
+    {"set_v2_behavior", set_v2_behavior},
+    {"note_description", note_description},
     {"set_eager", set_eager_execution},
     {"default_graph", [](Vm& vm, const Args&) { return Runtime::of(vm).default_graph().object; }},
     {"outermost_graph",

@@ -20,8 +20,14 @@ Runtime& Runtime::of(python::Vm& vm) { return vm.state<Runtime>(); }
 
 void Runtime::configure(Settings settings) {
   settings_ = std::move(settings);
-  eager_ = is_tf2();
+  eager_ = mode().starts_eager;
+  v2_behavior_ = !mode().v1_api;
   execution_ = std::make_unique<exec::Runtime>(vm_.budget(), vm_.files(), settings_.execution);
+}
+
+void Runtime::use_v1_api() {
+  settings_.mode.v1_api = true;
+  settings_.mode.starts_eager = eager_ = v2_behavior_ = false;
 }
 
 /// Made on first use, as in TensorFlow, which fixes its place among the program's graphs.
@@ -102,8 +108,9 @@ void Runtime::check_can_grow(const GraphRecord& graph) const {
 
 void Runtime::check_node_count(int64_t nodes) const {
   if (nodes <= settings_.node_limit) return;
-  throw LimitError(
-      "nodes", cat("the program made more than ", format_count(settings_.node_limit), " nodes"));
+  throw LimitError("nodes",
+                   cat("the program made more than ", format_count(settings_.node_limit), " nodes"),
+                   Setting::kNodes);
 }
 
 uint32_t Runtime::open_session(GraphRecord& graph) {

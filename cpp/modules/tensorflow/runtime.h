@@ -67,7 +67,7 @@ class EagerRecorder {
 class Runtime {
  public:
   struct Settings {
-    Mode mode = Mode::kTf1;
+    ModeChoice mode;
     int64_t node_limit = INT64_MAX;
     bool enforce_finalize = true;
     exec::Options execution;
@@ -79,7 +79,13 @@ class Runtime {
   /// Called once, before the program starts.
   void configure(Settings settings);
 
-  bool is_tf2() const { return settings_.mode == Mode::kTf2; }
+  const ModeChoice& mode() const { return settings_.mode; }
+  /// For a program that turns out to need it, before it has used TensorFlow.
+  void use_v1_api();
+  /// Whether 2.x's behaviour is on: resource variables, shapes of plain integers, and control flow
+  /// as functions. Eager execution is a switch of its own.
+  bool is_tf2() const { return v2_behavior_; }
+  void set_v2_behavior(bool enabled) { v2_behavior_ = enabled; }
   exec::Runtime& execution() { return *execution_; }
   std::span<Observer* const> observers() const { return settings_.observers; }
 
@@ -139,6 +145,7 @@ class Runtime {
 
   EagerRecorder* recorder = nullptr;
   int64_t session_runs = 0;
+  bool described_graph_tensor = false;
   /// The `tf.DType` objects, made on first use.
   std::array<python::Value, 64> dtype_objects;
 
@@ -159,6 +166,7 @@ class Runtime {
   GraphRecord* global_graph_ = nullptr;
   python::Type* graph_class_ = nullptr;
   bool eager_ = false;
+  bool v2_behavior_ = false;
   std::vector<const GraphInfo*> traces_;
   std::map<uint32_t, OpenSession> sessions_;
   uint32_t next_session_ = 0;

@@ -66,12 +66,14 @@ constexpr python::PropertySpec kTensorProperties[] = {
 // ---- Symbolic tensors ----
 
 Value symbolic_repr(Vm& vm, const Args& args) {
+  Runtime::of(vm).described_graph_tensor = true;
   const auto& self = args.self<SymbolicTensor>();
   return vm.str(cat("<tf.Tensor '", self.name(), "' shape=", shape_text(vm, self.shape()),
                     " dtype=", dtype_text(self.dtype(), self.is_ref()), ">"));
 }
 
 Value symbolic_str(Vm& vm, const Args& args) {
+  Runtime::of(vm).described_graph_tensor = true;
   const auto& self = args.self<SymbolicTensor>();
   const std::string& device = self.graph.graph().node(self.output).device();
   return vm.str(cat("Tensor(\"", self.name(), "\"",
@@ -99,7 +101,8 @@ Value symbolic_array(Vm& /*vm*/, const Args& args) {
   throw Error("NotImplementedError",
               cat("Cannot convert a symbolic tf.Tensor (", args.self<SymbolicTensor>().name(),
                   ") to a numpy array. This error may indicate that you're trying to pass a Tensor "
-                  "to a NumPy call, which is not supported."));
+                  "to a NumPy call, which is not supported."),
+              Cause::kProgram);
 }
 
 Value symbolic_consumers(Vm& vm, const Args& args) {

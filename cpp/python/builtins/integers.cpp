@@ -55,7 +55,8 @@ BigInt to_big_int(Vm& vm, const Value& value) {
 void require_int_bits(Vm& vm, int64_t bits) {
   const int64_t most = std::max<int64_t>(vm.options().integer_bits, 64);
   if (bits > most) {
-    throw Error("OverflowError", cat("integer too large: graphloop's limit is ", most, " bits"));
+    throw Error("OverflowError", cat("integer too large: graphloop's limit is ", most, " bits"),
+                Cause::kLimit, Setting::kIntegerBits);
   }
   vm.budget().require(bits / 8);
 }

@@ -54,7 +54,8 @@ class JumpLowering {
   }
 
   [[noreturn]] static void refuse_depth() {
-    throw Error("RecursionError", "the function has too many nested branches to be traced");
+    throw Error("RecursionError", "the function has too many nested branches to be traced",
+                Cause::kLimit, Setting::kNesting);
   }
 
   // A pass does not look into what has no jump for it, so the guards of several passes add up.

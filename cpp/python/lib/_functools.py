@@ -6,6 +6,8 @@ from collections import namedtuple
 from functools import partial, wraps
 from typing import Any
 
+import _run
+
 __all__ = [
     "cache",
     "cached_property",
@@ -117,7 +119,9 @@ def singledispatch(function: Any) -> Any:
 
     def register(cls: Any, handler: Any = None) -> Any:
         if not isinstance(cls, type):
-            raise TypeError("graphloop's singledispatch needs the class: write register(int)")
+            raise _run.unsupported(
+                TypeError("graphloop's singledispatch needs the class: write register(int)")
+            )
         if handler is None:
             return partial(register, cls)
         registry[cls] = handler

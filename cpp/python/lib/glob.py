@@ -6,6 +6,8 @@ import os
 import re
 from typing import Any
 
+import _run
+
 
 def _matcher(pattern: str) -> Any:
     meanings = {"*": ".*", "?": ".", "[": "[", "]": "]", "-": "-"}
@@ -34,7 +36,9 @@ def glob(pathname: Any, *, recursive: bool = False) -> list[str]:
     if part == "**" and recursive:
         # At the end it matches files too, and the folders that it starts from keep their slash.
         starts = [os.path.join(folder, "") for folder in before if os.path.isdir(folder)]
-        return starts + [path for folder in found for path in _expand(folder, "*", False)]
+        found = starts + [path for folder in found for path in _expand(folder, "*", False)]
+    if not found:
+        _run.searched_in_vain()
     return found
 
 

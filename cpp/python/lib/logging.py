@@ -107,7 +107,7 @@ class Handler(_Gate):
         return (self.formatter or Formatter()).format(record)
 
     def emit(self, record: LogRecord) -> None:
-        raise NotImplementedError("emit must be implemented by Handler subclasses")
+        raise _run.mistake(NotImplementedError("emit must be implemented by Handler subclasses"))
 
     def flush(self) -> None:
         """Nothing is ever buffered."""

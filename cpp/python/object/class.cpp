@@ -122,7 +122,7 @@ std::vector<Type*> checked_bases(Vm& vm, const Tuple& declared) {
       throw Error("TypeError", cat("type '", base->name, "' is not an acceptable base type"));
     }
     if (base->mro().size() >= kMaxAncestors)
-      throw Error("RecursionError", "the class has too many ancestors");
+      throw Error("RecursionError", "the class has too many ancestors", Cause::kLimit);
     bases.push_back(base);
   }
   if (bases.empty()) bases.push_back(&vm.type(kObjectType));

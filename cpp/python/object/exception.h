@@ -1,10 +1,12 @@
 // Python exceptions, and how C++ raises and inspects them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/cause.h"
 #include "base/origin.h"
 #include "python/object/builtin_types.h"
 #include "python/object/value.h"
@@ -38,6 +40,8 @@ class Exception final : public Object {
   // For the report of an uncaught exception only, and not part of `str(exception)`.
   std::string hint;
   Location bad_syntax;
+  std::optional<Cause> stated_cause;  // Unset where its class tells.
+  Setting setting = Setting::kNone;
 };
 
 // Thrown by C++ to raise this very object. `Error` does for a class name and a message.

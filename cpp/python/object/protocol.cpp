@@ -253,7 +253,7 @@ const std::string& to_text(Vm& vm, const Value& value, std::string_view what) {
 DepthGuard::DepthGuard(Vm& vm) : vm_(vm) {
   int& depth = vm.interpreter().native_depth();
   if (depth >= kMaxNativeDepth) {
-    throw Error("RecursionError", "maximum recursion depth exceeded in nested data");
+    throw Error("RecursionError", "maximum recursion depth exceeded in nested data", Cause::kLimit);
   }
   spend(kStepsPerLevel);
   ++depth;

@@ -37,10 +37,25 @@ Value run_note(Vm& vm, const Args& args) {
   return Value::none();
 }
 
+template <Cause kCause>
+Value run_state_cause(Vm& /*vm*/, const Args& args) {
+  args.self<Exception>().stated_cause = kCause;
+  return args[0];
+}
+
+Value run_searched_in_vain(Vm& vm, const Args& /*args*/) {
+  vm.files().note_vain_search();
+  return Value::none();
+}
+
 constexpr FunctionSpec kRunFunctions[] = {
     {"caller", run_caller},
     {"frames", run_frames},
     {"note", run_note},
+    {"mistake", run_state_cause<Cause::kProgram>},
+    {"unsupported", run_state_cause<Cause::kUnsupported>},
+    {"missing_input", run_state_cause<Cause::kMissingInput>},
+    {"searched_in_vain", run_searched_in_vain},
 };
 
 }  // namespace

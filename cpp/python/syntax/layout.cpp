@@ -63,9 +63,14 @@ class LayoutScanner {
     bool formatted;
   };
 
-  [[noreturn]] void fail(size_t at, std::string message, const char* type = "SyntaxError") const {
-    throw SyntaxFault{type, std::move(message), 0, static_cast<uint32_t>(at),
-                      static_cast<uint32_t>(std::min(at + 1, source_.size()))};
+  [[noreturn]] void fail(size_t at, std::string message, const char* type = "SyntaxError",
+                         Cause cause = Cause::kProgram) const {
+    throw SyntaxFault{type,
+                      std::move(message),
+                      0,
+                      static_cast<uint32_t>(at),
+                      static_cast<uint32_t>(std::min(at + 1, source_.size())),
+                      cause};
   }
 
   [[noreturn]] void fail_missing_block(size_t at) const {
@@ -138,7 +143,7 @@ class LayoutScanner {
     if (indent.wide > indents_.back().wide) {
       if (!opens_block_) fail(at_, "unexpected indent", "IndentationError");
       if ((indents_.size() - 1) * kLevelsPerIndent >= nesting_) {
-        fail(at_, "too many levels of indentation", "IndentationError");
+        fail(at_, "too many levels of indentation", "IndentationError", Cause::kLimit);
       }
       consistent = indent.narrow > indents_.back().narrow;
       indents_.push_back(indent);
@@ -195,7 +200,8 @@ class LayoutScanner {
   }
 
   void open_bracket() {
-    if (brackets_.size() * kLevelsPerBracket >= nesting_) fail(at_, "too many nested parentheses");
+    if (brackets_.size() * kLevelsPerBracket >= nesting_)
+      fail(at_, "too many nested parentheses", "SyntaxError", Cause::kLimit);
     brackets_.push_back(at_);
   }
 
@@ -219,7 +225,7 @@ class LayoutScanner {
       return scan_string(word);
     }
     if (word == "type" && begin == line_begin_ && name_follows()) {
-      fail(begin, "the 'type' statement is not supported");
+      fail(begin, "the 'type' statement is not supported", "SyntaxError", Cause::kUnsupported);
     }
     // The grammar takes `type(x).y = 1` for a type alias.
     if (word == "type" || word == "exec" || (word == "print" && !print_may_be_statement())) {

@@ -285,7 +285,7 @@ Node* Lowering::aliased(Concrete from, NodeKind /*kind*/) {
 }
 
 Node* Lowering::unsupported(Concrete from, NodeKind /*kind*/) {
-  fail(from, "'async' and 'await' are not supported");
+  fail(from, "'async' and 'await' are not supported", Cause::kUnsupported);
 }
 
 Node* Lowering::parameters(Concrete list, Concrete owner) {

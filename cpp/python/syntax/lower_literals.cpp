@@ -37,9 +37,13 @@ class Unescaper {
   }
 
  private:
-  [[noreturn]] void fail(std::string message) const {
-    throw SyntaxFault{"SyntaxError", std::move(message), 0, offset_,
-                      static_cast<uint32_t>(offset_ + text_.size())};
+  [[noreturn]] void fail(std::string message, Cause cause = Cause::kProgram) const {
+    throw SyntaxFault{"SyntaxError",
+                      std::move(message),
+                      0,
+                      offset_,
+                      static_cast<uint32_t>(offset_ + text_.size()),
+                      cause};
   }
 
   // Any line ending reads as "\n".
@@ -65,7 +69,7 @@ class Unescaper {
     } else if (!bytes_ && (c == 'u' || c == 'U')) {
       code(16, c == 'u' ? 4 : 8, c == 'u' ? 4 : 8);
     } else if (!bytes_ && c == 'N') {
-      fail("\\N{...} escapes are not supported: write the character itself");
+      fail("\\N{...} escapes are not supported: write the character itself", Cause::kUnsupported);
     } else {
       value_ += '\\';
       --at_;
@@ -123,7 +127,8 @@ Node* Lowering::strings(Concrete from, NodeKind /*kind*/) {
   for (const Concrete literal : literals) {
     const std::vector<Concrete> tokens = literal.tokens();
     const std::string_view opening = text_of(tokens.front());
-    if (opening.ends_with('`')) fail(literal, "backquotes are not supported: use repr()");
+    if (opening.ends_with('`'))
+      fail(literal, "backquotes are not supported: use repr()", Cause::kUnsupported);
     const std::string_view prefix = opening.substr(0, opening.find_first_of("'\""));
     bytes += has_letter(prefix, 'b') ? 1 : 0;
     const uint32_t quotes = opening.size() - prefix.size();

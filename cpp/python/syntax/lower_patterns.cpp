@@ -81,7 +81,8 @@ Node* Lowering::pattern(Concrete from) {
     for (const Node* item : patterns(std::span(tokens).subspan(1))) node->children.push_back(item);
     return node;
   }
-  if (type == "complex_pattern") fail(from, "complex patterns are not supported");
+  if (type == "complex_pattern")
+    fail(from, "complex patterns are not supported", Cause::kUnsupported);
   if (!type.ends_with("_pattern")) return expression(from);
 
   const std::vector<const Node*> items = patterns(tokens);

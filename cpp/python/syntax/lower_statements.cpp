@@ -207,7 +207,7 @@ Node* Lowering::try_statement(Concrete from, NodeKind kind) {
 }
 
 Node* Lowering::except_clause(Concrete from) {
-  if (from.has_token("*")) fail(from, "'except*' is not supported");
+  if (from.has_token("*")) fail(from, "'except*' is not supported", Cause::kUnsupported);
   const std::vector<Concrete> parts = from.parts();
   if (parts.size() > 3) fail(from, "multiple exception types must be parenthesized");
   const Node* alias = nullptr;

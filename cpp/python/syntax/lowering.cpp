@@ -38,12 +38,12 @@ Node* Lowering::module(Concrete root) {
   return make(NodeKind::kModule, 0, file_.text.size(), {body});
 }
 
-void Lowering::fail(Concrete at, std::string message) {
-  throw SyntaxFault{"SyntaxError", std::move(message), 0, at.begin(), at.end()};
+void Lowering::fail(Concrete at, std::string message, Cause cause) {
+  throw SyntaxFault{"SyntaxError", std::move(message), 0, at.begin(), at.end(), cause};
 }
 
 void Lowering::descend(Concrete into) {
-  if (--levels_left_ < 0) fail(into, "the code is nested too deeply");
+  if (--levels_left_ < 0) fail(into, "the code is nested too deeply", Cause::kLimit);
 }
 
 Node* Lowering::apply(std::span<const Rule> rules, Concrete from) {

@@ -58,7 +58,8 @@ class Lowering {
   static constexpr uint32_t kNowhere = std::numeric_limits<uint32_t>::max();
 
   // lowering.cpp
-  [[noreturn]] static void fail(Concrete at, std::string message = "invalid syntax");
+  [[noreturn]] static void fail(Concrete at, std::string message = "invalid syntax",
+                                Cause cause = Cause::kProgram);
   // The caller gives the level back.
   void descend(Concrete into);
   Node* apply(std::span<const Rule> rules, Concrete from);

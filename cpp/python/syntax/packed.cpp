@@ -24,11 +24,11 @@ bool is_docstring(const Node& node) {
   return node.is(NodeKind::kExpression) && node[0].is(NodeKind::kStr);
 }
 
-bool mentions(const Node* node, const std::string& name) {
+bool refers_to(const Node* node, const std::string& name) {
   if (node == nullptr) return false;
   if (node->is(NodeKind::kName)) return node->text == name;
   return std::ranges::any_of(node->children,
-                             [&](const Node* each) { return mentions(each, name); });
+                             [&](const Node* each) { return refers_to(each, name); });
 }
 
 // Annotations are left out, so an import that only they use would load its module for nothing.
@@ -37,7 +37,7 @@ bool serves_only_annotations(const Node& statement, const Node& block) {
   if (statement.text != "typing" && statement.text != "collections.abc") return false;
   return std::ranges::none_of(statement.children, [&](const Node* alias) {
     const bool is_renamed = alias->size() > 0 && alias->children[0] != nullptr;
-    return is_renamed || mentions(&block, alias->text);
+    return is_renamed || refers_to(&block, alias->text);
   });
 }
 

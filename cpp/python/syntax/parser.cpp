@@ -102,7 +102,8 @@ void link_nodes(SourceFile& file, const Node& root, const LineTable& lines, int 
     waiting.pop_back();
     Node& node = file.nodes[next->id];
     if (depth > nesting) {
-      throw SyntaxFault{"SyntaxError", "the code is nested too deeply", 0, node.begin, node.end};
+      throw SyntaxFault{"SyntaxError", "the code is nested too deeply", 0, node.begin, node.end,
+                        Cause::kLimit};
     }
     node.line = lines.line_of(node.begin);
     node.end_line = node.end > node.begin ? lines.line_of(node.end - 1) : node.line;

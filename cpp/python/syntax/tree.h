@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cause.h"
 #include "python/syntax/nesting.h"
 #include "python/syntax/operators.h"
 
@@ -160,6 +161,7 @@ struct SyntaxFault {
   int line = 0;
   uint32_t begin = 0;
   uint32_t end = 0;
+  Cause cause = Cause::kProgram;  // kLimit is the limit on nesting.
 };
 
 // A source and its tree.

@@ -68,7 +68,8 @@ Frame& Interpreter::push(std::unique_ptr<Frame> frame) {
   const bool counts = frame->is_user && frame->owner == nullptr;
   if ((counts && user_depth_ >= limit) ||
       frames_.size() / kHiddenFramesPerUserFrame > static_cast<size_t>(std::max(limit, 64))) {
-    throw Error("RecursionError", "maximum recursion depth exceeded");
+    throw Error("RecursionError", "maximum recursion depth exceeded", Cause::kLimit,
+                Setting::kRecursion);
   }
   frame->charged = static_cast<int64_t>(sizeof(Frame) + frame->storage.size() * sizeof(Value));
   vm_.budget().charge(frame->charged);

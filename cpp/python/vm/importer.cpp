@@ -6,6 +6,7 @@
 #include "python/object/dispatch.h"
 #include "python/python.h"
 #include "python/syntax/packed.h"
+#include "python/vm/causes.h"
 #include "python/vm/interpreter.h"
 
 namespace graphloop::python {
@@ -19,6 +20,8 @@ constexpr int64_t kBytesPerSourceByte = 40;
       make_exception(*vm.exception_class(fault.type), {vm.str(fault.message)});
   error->ensure_attributes().set_name("lineno", Value::integer(fault.line));
   error->ensure_attributes().set_name("filename", vm.str(file.path));
+  error->stated_cause = fault.cause;
+  if (fault.cause == Cause::kLimit) error->setting = Setting::kNesting;
   if (file.is_user()) {
     error->bad_syntax = {static_cast<uint32_t>(file.id), static_cast<uint32_t>(fault.line),
                          fault.begin, fault.end};
@@ -32,6 +35,9 @@ constexpr int64_t kBytesPerSourceByte = 40;
       make_exception(*vm.exception_class(type), {vm.str(std::move(message))});
   error->ensure_attributes().set_name("name", &vm.intern(module));
   error->hint = std::move(hint);
+  const Value* package = vm.modules().find_name(module.substr(0, module.find('.')));
+  if (package != nullptr && is_library_module(vm, *package))
+    error->stated_cause = Cause::kUnsupported;
   throw Raised{error};
 }
 

@@ -52,14 +52,15 @@ Status Interpreter::step(Deadline deadline) {
     try {
       advance_guarded();
     } catch (const LimitError& error) {
-      abort(error.limit(), error.message());
+      abort(error.limit(), error.message(), error.setting());
     } catch (const std::bad_alloc&) {
       abort("memory", "the program ran out of memory");
     } catch (const std::length_error&) {
       abort("memory", "the program ran out of memory");
     } catch (const std::exception& error) {
-      failure =
-          Failure{.type = "SystemError", .message = cat("a fault in graphloop: ", error.what())};
+      failure = Failure{.type = "SystemError",
+                        .message = cat("a fault in graphloop: ", error.what()),
+                        .cause = Cause::kUnsupported};
       abandon();
     }
     questions_.forget();
@@ -78,6 +79,8 @@ void Interpreter::advance_guarded() {
     raise(raised.exception);
   } catch (const Error& error) {
     raise(error.type(), error.message());
+    raising_.get<Exception>().stated_cause = error.cause();
+    raising_.get<Exception>().setting = error.setting();
   }
 }
 
@@ -92,8 +95,12 @@ void Interpreter::advance() {
   frame.task ? run_task(frame) : run_code(frame);
 }
 
-void Interpreter::abort(std::string limit, std::string message) {
-  failure = Failure{.type = "LimitError", .message = std::move(message), .limit = std::move(limit)};
+void Interpreter::abort(std::string limit, std::string message, Setting setting) {
+  failure = Failure{.type = "LimitError",
+                    .message = std::move(message),
+                    .limit = std::move(limit),
+                    .cause = Cause::kLimit,
+                    .setting = setting};
   abandon();
 }
 

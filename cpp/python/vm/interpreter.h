@@ -41,7 +41,7 @@ class Interpreter {
 
   void start(std::unique_ptr<Task> task);
   Status step(Deadline deadline);
-  void abort(std::string limit, std::string message);
+  void abort(std::string limit, std::string message, Setting setting = Setting::kNone);
   Deadline deadline() const { return deadline_; }
 
   // Each returns `Value::pending()`.

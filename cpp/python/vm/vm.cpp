@@ -6,6 +6,7 @@
 #include "base/time_limit.h"
 #include "python/object/dispatch.h"
 #include "python/python.h"
+#include "python/vm/causes.h"
 #include "python/vm/importer.h"
 #include "python/vm/interpreter.h"
 
@@ -66,9 +67,13 @@ class RootTask final : public Task {
  private:
   Value report(Vm& vm) const {
     const Exception& error = exception_.get<Exception>();
-    Failure failure{.type = error.type().name, .exception = exception_};
+    Failure failure{.type = error.type().name,
+                    .cause = cause_of(vm, exception_),
+                    .setting = error.setting,
+                    .exception = exception_};
     failure.message = or_nothing([&] { return to_str(vm, exception_); });
-    failure.message += or_nothing([&] { return hint_for(vm, exception_); });
+    failure.hint = or_nothing([&] { return hint_for(vm, exception_); });
+    failure.message += failure.hint;
     failure.places.assign(error.traceback.rbegin(), error.traceback.rend());
     for (const Place& place : failure.places) failure.locations.push_back(place.location());
     if (error.bad_syntax.line != 0) failure.locations.push_back(error.bad_syntax);
@@ -205,8 +210,8 @@ void Vm::start_call(const Value& callable, std::vector<Value> args) {
 }
 
 Status Vm::step(Deadline deadline) { return interpreter_->step(deadline); }
-void Vm::abort(std::string limit, std::string message) {
-  interpreter_->abort(std::move(limit), std::move(message));
+void Vm::abort(std::string limit, std::string message, Setting setting) {
+  interpreter_->abort(std::move(limit), std::move(message), setting);
 }
 
 const std::optional<Failure>& Vm::failure() const { return interpreter_->failure; }

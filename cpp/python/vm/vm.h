@@ -56,7 +56,10 @@ struct VmOptions {
 struct Failure {
   std::string type;  // The class's bare name, or "LimitError".
   std::string message;
+  std::string hint;   // The end of `message`, if it suggests a near name.
   std::string limit;  // The name of the limit, for a LimitError.
+  Cause cause = Cause::kProgram;
+  Setting setting = Setting::kNone;
   // The user frames, outermost first. For bad syntax, the last is the fault's own range.
   std::vector<Location> locations;
   std::vector<Place> places;  // The same frames, but for that last one.
@@ -86,7 +89,7 @@ class Vm {
   // Never throws for what the program does. `SystemExit` with None or 0 is no failure.
   Status step(Deadline deadline);
   // Ends the run where it stands, with a LimitError. For the time limit, and for Stop.
-  void abort(std::string limit, std::string message);
+  void abort(std::string limit, std::string message, Setting setting = Setting::kNone);
 
   const std::optional<Failure>& failure() const;
   // What `start_call`'s callable returned.

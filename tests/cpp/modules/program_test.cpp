@@ -55,6 +55,17 @@ TEST_CASE("The mode comes from code, not from comments or strings") {
         "uses Session on line 3");
 }
 
+TEST_CASE("A repeated run gets the first run's API") {
+  const std::string source = "tf.compat.v1.Session().run(tf.ones([]))";
+  const auto first = run_to_end(source);
+  CHECK(first->mode().mode == Mode::kTf1);
+  CHECK_FALSE(first->mode().v1_api);
+  CHECK_FALSE(run_to_end(source, {.mode = first->mode().mode})->mode().v1_api);
+  const std::string edited = source + "\ntf.placeholder";
+  CHECK(run_to_end(edited, {.mode = first->mode().mode})->mode().v1_api);
+  CHECK(run_to_end(edited, {.mode_choice = first->mode()})->error());
+}
+
 TEST_CASE("The modules that a program imports count towards its mode") {
   ProgramOptions options;
   options.files = std::make_shared<MemoryFiles>(std::map<std::string, std::string>{
@@ -65,11 +76,14 @@ TEST_CASE("The modules that a program imports count towards its mode") {
 
 TEST_CASE("What graphloop lacks is told apart from the program's own mistakes") {
   const auto blames_graphloop = [](std::string source) {
-    return mentions(printed_by(std::move(source)), "graphloop");
+    const auto program = run_to_end(std::move(source));
+    REQUIRE(program->error());
+    const bool is_unsupported = program->error()->cause == Cause::kUnsupported;
+    CHECK(mentions(program->error()->message, "graphloop") == is_unsupported);
+    return is_unsupported;
   };
   CHECK(blames_graphloop("tf.data.Dataset.from_generator"));
   CHECK(blames_graphloop("tf.Session().partial_run"));
-  CHECK(blames_graphloop("tf.Session()\ntf.enable_v2_behavior()"));
   CHECK(blames_graphloop("tf.Session()\ntf.train.Checkpoint().save('a')"));
   CHECK(blames_graphloop("tf.print()\ntf.train.Checkpoint(rows=iter(tf.data.Dataset.range(3)))"));
   CHECK_FALSE(blames_graphloop("tf.Session().runn"));

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _numpy
+import _run
 
 __version__ = "2.5.4"
 
@@ -69,7 +70,7 @@ def _absent(module: str, name: str) -> AttributeError:
         f"module '{module}' has no attribute '{name}': graphloop does not support {module}.{name}"
     )
     error.obj, error.name = __import__(module, fromlist=["__name__"]), name
-    return error
+    return _run.unsupported(error)
 
 
 def _find(name: str) -> Any:

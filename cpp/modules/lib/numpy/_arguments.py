@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _numpy
+import _run
 
 import numpy as np
 
@@ -60,4 +61,6 @@ def delivered(result: Any, out: np.ndarray | None) -> Any:
 def check_choice(name: str, value: Any, *choices: Any) -> None:
     if value not in choices:
         listed = ", ".join(repr(choice) for choice in choices)
-        raise ValueError(f"{name}={value!r} is not supported; use one of {listed}")
+        raise _run.unsupported(
+            ValueError(f"{name}={value!r} is not supported; use one of {listed}")
+        )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
+
 import numpy as np
 from numpy._arguments import as_tuple
 
@@ -236,4 +238,6 @@ def load(file: Any, mmap_mode: Any = None, allow_pickle: bool = False, encoding:
         return _npz_arrays(file.read)
     if signature + file.read(2) == _NPY_MAGIC:
         return _npy_array(file.read)
-    raise ValueError("The file is neither .npy nor .npz, and pickled data is not supported.")
+    raise _run.unsupported(
+        ValueError("The file is neither .npy nor .npz, and pickled data is not supported.")
+    )

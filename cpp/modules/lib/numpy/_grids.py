@@ -6,6 +6,8 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+import _run
+
 import numpy as np
 from numpy._arguments import as_tuple
 
@@ -17,7 +19,9 @@ def _range_of(part: slice) -> np.ndarray:
 def _parts(key: Any) -> tuple[Any, ...]:
     parts = key if isinstance(key, tuple) else (key,)
     if isinstance(parts[0], str):
-        raise ValueError(f"the directive {parts[0]!r} is not supported in np.r_ and np.c_")
+        raise _run.unsupported(
+            ValueError(f"the directive {parts[0]!r} is not supported in np.r_ and np.c_")
+        )
     return tuple(_range_of(part) if isinstance(part, slice) else part for part in parts)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
+
 import numpy as np
 from numpy._arguments import check_choice, reduced_rows
 
@@ -97,7 +99,9 @@ def histogram(
 ) -> tuple[np.ndarray, np.ndarray]:
     a = np.ravel(a)
     if isinstance(bins, str):
-        raise ValueError(f"bins={bins!r} is not supported; give a count or the edges")
+        raise _run.unsupported(
+            ValueError(f"bins={bins!r} is not supported; give a count or the edges")
+        )
     if np.ndim(bins) == 0:
         low, high = range if range is not None else (a.min(), a.max()) if a.size else (0, 1)
         if low == high:

@@ -1,4 +1,4 @@
-"""`import tensorflow`: the 1.x API in TF1 mode, and the 2.x API in TF2 mode."""
+"""`import tensorflow`: the API that the program was written for (modules/mode.h)."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ import _tensorflow
 from tensorflow._src import core as _core  # noqa: F401  (It completes the native types.)
 from tensorflow._src import namespaces as _namespaces
 
-_root = _namespaces.namespace("v2" if _tensorflow.is_tf2() else "v1")
+if any(map(_namespaces.is_only_in_v1, _tensorflow.plain_symbols())):
+    _tensorflow.use_v1_api()
+_root = _namespaces.namespace("v1" if _tensorflow.has_v1_api() else "v2")
 
 
 def __getattr__(name: str) -> Any:

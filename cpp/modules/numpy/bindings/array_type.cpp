@@ -59,7 +59,8 @@ Value array_reshape(Vm& vm, const Args& args) {
   const std::string_view letter =
       order.given() ? python::to_text(vm, order) : std::string_view("C");
   if (letter == "C") return like_self(vm, array.reshaped(shape), args[0]);
-  if (letter != "F") throw Error("ValueError", cat("order='", letter, "' is not supported"));
+  if (letter != "F")
+    throw Error("ValueError", cat("order='", letter, "' is not supported"), Cause::kUnsupported);
   Shape reversed;
   for (const int64_t length : shape) reversed.insert(0, length);
   return like_self(vm, array.transposed().reshaped(reversed).transposed(), args[0]);
@@ -193,7 +194,7 @@ Value array_iterate(Vm& vm, const Args& args) {
 
 Value array_new(Vm& vm, const Args& args) {
   if (&args.cls() != &vm.type<NdArray>()) {
-    throw Error("TypeError", "subclasses of numpy.ndarray are not supported");
+    throw Error("TypeError", "subclasses of numpy.ndarray are not supported", Cause::kUnsupported);
   }
   return vm.tail_call("_numpy", "empty", args.drop(1));
 }

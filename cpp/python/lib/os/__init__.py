@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _files
+import _run
 from _paths import fspath, os_error, read_file
 
 name, sep, linesep, pathsep, curdir, pardir = "posix", "/", "\n", ":", ".", ".."
@@ -13,6 +14,9 @@ error = OSError
 
 
 class _Environ(dict):
+    def __missing__(self, key: str) -> str:
+        raise _run.missing_input(KeyError(key))
+
     def __setitem__(self, key: str, value: str) -> None:
         for text in key, value:
             if not isinstance(text, str):
@@ -82,6 +86,8 @@ mkdir, unlink, replace = makedirs, remove, rename
 
 def walk(top: Any) -> Any:
     names = _files.names(fspath(top))
+    if not names:
+        _run.searched_in_vain()
     if names is not None:
         prefix = fspath(top).rstrip(sep) + sep
         files = [each for each in names if _files.is_file(prefix + each)]
@@ -93,7 +99,7 @@ def walk(top: Any) -> Any:
 
 def __getattr__(name: str) -> Any:
     if name != "path":
-        raise AttributeError(f"module 'os' has no attribute '{name}'")
+        raise _run.unsupported(AttributeError(f"module 'os' has no attribute '{name}'"))
     import os.path
 
     return os.path

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
 import _tensorflow
 from _tensorflow import Dimension as Dimension
 from _tensorflow import DType as DType
@@ -72,25 +73,21 @@ def dimension_value(dimension: Any) -> Any:
     return dimension.value if isinstance(dimension, Dimension) else dimension
 
 
+def _set_v2_behavior(enabled: bool) -> None:
+    _tensorflow.set_eager(enabled)
+    _tensorflow.set_v2_behavior(enabled)
+
+
 def disable_v2_behavior() -> None:
-    _tensorflow.set_eager(False)
+    _set_v2_behavior(False)
 
 
 def enable_v2_behavior() -> None:
-    if not _tensorflow.is_tf2():
-        raise NotImplementedError(
-            "graphloop does not support enable_v2_behavior in a program that it runs in TF1 mode"
-        )
-    _tensorflow.set_eager(True)
+    _set_v2_behavior(True)
 
 
 def disable_eager_execution() -> None:
     _tensorflow.set_eager(False)
-    if not _tensorflow.is_tf2():
-        _tensorflow.note(
-            "The program calls disable_eager_execution(). It runs with all of 1.x's behaviour, and "
-            "with `tensorflow` itself as the 1.x API."
-        )
 
 
 def enable_eager_execution(config: Any = None, device_policy: Any = None) -> None:
@@ -134,11 +131,13 @@ def _rows(self: Any) -> Any:
 
 def _eval(self: Any, feed_dict: Any = None, session: Any = None) -> Any:
     if isinstance(self, EagerTensor):
-        raise NotImplementedError("eval is not supported when eager execution is enabled.")
+        raise _run.mistake(
+            NotImplementedError("eval is not supported when eager execution is enabled.")
+        )
     return _session_for(self, session).run(self, feed_dict)
 
 
-def _run(self: Any, feed_dict: Any = None, session: Any = None) -> None:
+def _run_operation(self: Any, feed_dict: Any = None, session: Any = None) -> None:
     _session_for(self, session).run(self, feed_dict)
 
 
@@ -195,7 +194,7 @@ _extend(Tensor, __getitem__=_getitem, __iter__=_rows, eval=_eval, ref=lambda sel
 _extend(Tensor, experimental_ref=lambda self: Reference(self))
 _extend(TensorShape, with_rank_at_least=_rank_check("least", 1))
 _extend(TensorShape, with_rank_at_most=_rank_check("most", -1))
-_extend(Operation, run=_run, node_def=property(_node_def))
+_extend(Operation, run=_run_operation, node_def=property(_node_def))
 for _immutable in EagerTensor, DType, TensorShape, Dimension:
     _extend(_immutable, __copy__=_itself, __deepcopy__=_itself)
 _tensorflow.set_graph_class(Graph)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import _run
 from _tensorflow import convert, op, scope
 
 from tensorflow._src.arguments import renamed
@@ -192,7 +193,9 @@ def _norm(x: Any, order: Any, axes: Any) -> Any:
     if order in ("euclidean", "fro") or (order == 2 and not of_matrices):
         return sqrt(reduce_sum(x * _conjugate(x), axes, True))
     if isinstance(order, str) or order <= 0 or (of_matrices and order not in (1, math.inf)):
-        raise ValueError(f"graphloop does not support ord={order!r} in tf.norm with axis={axes}")
+        raise _run.unsupported(
+            ValueError(f"graphloop does not support ord={order!r} in tf.norm with axis={axes}")
+        )
     x = absolute(x)
     first = None if axes is None else axes[0]
     if order == 1:

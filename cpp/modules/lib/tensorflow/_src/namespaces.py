@@ -7,9 +7,17 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
 import _tensorflow
 
 from tensorflow._exports import tables
+
+# TensorFlow has these in both versions, and graphloop only in 1.x.
+_LACKING_IN_V2 = (
+    "data.Iterator initializers.random_normal initializers.random_uniform "
+    "initializers.truncated_normal losses losses.Reduction metrics summary summary.histogram "
+    "summary.image summary.scalar"
+)
 
 _namespaces: dict[str, Namespace] = {}
 
@@ -48,7 +56,8 @@ def _is_within(place: str, path: str) -> bool:
     return f"{place}.".startswith(f"{path}.")
 
 
-def _find(path: str, name: str) -> Any:
+def _locate(path: str, name: str) -> Namespace | tuple[str, str] | None:
+    """An inner namespace, or a member's module and own name. Nothing is imported."""
     if path.endswith(".compat") and name in ("v1", "v2"):
         return namespace(name)
     inner = f"{path}.{name}"
@@ -59,10 +68,33 @@ def _find(path: str, name: str) -> Any:
                 for entry in names.split():
                     public, _, own = entry.partition("=")
                     if public == name:
-                        return _called(name, _member(module, own, name))
+                        return module, own
             if name in places and any(_is_within(each, inner) for each in _places(path, places)):
                 return namespace(inner)
-    raise AttributeError(_explain_absence(path, name))
+    return None
+
+
+def _find(path: str, name: str) -> Any:
+    found = _locate(path, name)
+    if found is None:
+        raise _run.unsupported(AttributeError(_explain_absence(path, name)))
+    return found if isinstance(found, Namespace) else _called(name, _member(*found, name))
+
+
+def _exists(path: str, symbol: str) -> bool:
+    for name in symbol.split("."):
+        found = _locate(path, name)
+        if not isinstance(found, Namespace):
+            return found is not None
+        path = found._path
+    return True
+
+
+def is_only_in_v1(symbol: str) -> bool:
+    """Of a name below `tf`, such as "train.Saver"."""
+    if symbol in _LACKING_IN_V2.split():
+        return False
+    return not _exists("v2", symbol) and _exists("v1", symbol)
 
 
 def _member(module: str, own: str, name: str) -> Any:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
+import _run
+
 
 class _Message:
     """Like a protocol buffer, it has fixed fields, and makes a nested message on first use."""
@@ -18,7 +20,9 @@ class _Message:
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._fields:
-            raise AttributeError(f"graphloop's {type(self).__name__} has no field '{name}'")
+            raise _run.unsupported(
+                AttributeError(f"graphloop's {type(self).__name__} has no field '{name}'")
+            )
         default = self._fields[name]
         setattr(self, name, default() if callable(default) else default)
         return getattr(self, name)

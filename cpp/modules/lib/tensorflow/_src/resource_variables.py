@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
 from _tensorflow import (
     EagerTensor,
     SymbolicTensor,
@@ -85,7 +86,9 @@ class ResourceVariable(variables.VariableV1):
 
     def numpy(self) -> Any:
         if not executing_eagerly():
-            raise NotImplementedError("numpy() is only available when eager execution is enabled.")
+            raise _run.mistake(
+                NotImplementedError("numpy() is only available when eager execution is enabled.")
+            )
         return convert(self).numpy()
 
     def assign(
@@ -164,8 +167,10 @@ class ResourceVariable(variables.VariableV1):
 
     def __deepcopy__(self, memo: Any) -> Any:
         if not executing_eagerly():
-            raise NotImplementedError(
-                "__deepcopy__() is only available when eager execution is enabled."
+            raise _run.mistake(
+                NotImplementedError(
+                    "__deepcopy__() is only available when eager execution is enabled."
+                )
             )
         name = self.name.removesuffix(":0")
         return variables.Variable(self, self.trainable, name=name, constraint=self.constraint)

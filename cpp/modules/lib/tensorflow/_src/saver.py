@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
+import _run
 from _tensorflow import VariableCore, constant, convert, default_graph, op, scope
 
 from tensorflow._src import array_ops, checkpoints, graphs, state_ops, variables
@@ -111,9 +112,11 @@ class Saver:
 
     def restore(self, sess: Any, save_path: Any) -> None:
         if save_path is None:
-            raise ValueError("Can't load save_path when it is None.")
+            raise _run.missing_input(ValueError("Can't load save_path when it is None."))
         if not checkpoints.checkpoint_exists(str(save_path)):
-            raise ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
+            raise _run.missing_input(
+                ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
+            )
         if self._variables:
             sess.run(self._restore, {self._path: str(save_path)})
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import _run
 from _tensorflow import Tensor, convert, executing_eagerly, op, scope
 
 from tensorflow._src import elementwise
@@ -13,7 +14,9 @@ from tensorflow._src.elementwise import cast
 
 class LearningRateSchedule:
     def __call__(self, step: Any) -> Any:
-        raise NotImplementedError(f"{type(self).__name__} must override `__call__(self, step)`.")
+        raise _run.mistake(
+            NotImplementedError(f"{type(self).__name__} must override `__call__(self, step)`.")
+        )
 
 
 class _Decay(LearningRateSchedule):

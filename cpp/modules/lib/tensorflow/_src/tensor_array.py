@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
 import _tensorflow
 from _tensorflow import Tensor, TensorShape, as_dtype, constant, constant_value, convert, op, scope
 
@@ -67,7 +68,9 @@ class TensorArray(composite.Composite):
         """Silences TensorFlow's warning about an unused result, which is not given here."""
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"graphloop's tf.TensorArray has no attribute '{name}'")
+        raise _run.unsupported(
+            AttributeError(f"graphloop's tf.TensorArray has no attribute '{name}'")
+        )
 
     def _component(self) -> Tensor:
         return self.flow
@@ -229,8 +232,10 @@ class _EagerArray(TensorArray):
         self._cleared: set[int] = set()
 
     def _component(self) -> Tensor:
-        raise NotImplementedError(
-            "An eager TensorArray cannot be used inside a tf.function. Create it there instead."
+        raise _run.mistake(
+            NotImplementedError(
+                "An eager TensorArray cannot be used inside a tf.function. Create it there instead."
+            )
         )
 
     def _at(self, index: int) -> Tensor:

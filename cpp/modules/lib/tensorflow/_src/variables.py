@@ -15,7 +15,7 @@ from tensorflow._src.graphs import GraphKeys
 
 
 class _Defaults:
-    use_resource = _tensorflow.is_tf2()
+    use_resource: bool | None = None  # Until the program chooses, it goes with 2.x's behaviour.
 
 
 defaults = _Defaults()
@@ -118,6 +118,8 @@ class Variable(VariableCore):
         return iter(self.read_value())
 
     def __repr__(self) -> str:
+        if not _tensorflow.executing_eagerly():
+            _tensorflow.note_description()
         return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
 
 
@@ -143,6 +145,8 @@ class VariableV1(Variable):
         refuse("tf.Variable", variable_def=variable_def)
         if use_resource is None:
             use_resource = defaults.use_resource
+        if use_resource is None:
+            use_resource = _tensorflow.is_tf2()
         described = (validate_shape, name, dtype, constraint, shape)
         return create(initial_value, trainable, collections, *described, use_resource)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import _run
 import _tensorflow
 from _tensorflow import SymbolicTensor, TensorShape, constant_value, op
 
@@ -32,15 +33,19 @@ def loop_test(test: Any, region: Any) -> bool:
     if not is_tensor(test) or _tensorflow.executing_eagerly():
         return bool(test)
     if region.source.startswith("for"):
-        raise NotImplementedError(
-            "break and return statements which depend on a TF condition are not supported in "
-            "Python for loops. Did you intend to make it a TF loop, over tf.range?"
+        raise _run.mistake(
+            NotImplementedError(
+                "break and return statements which depend on a TF condition are not supported in "
+                "Python for loops. Did you intend to make it a TF loop, over tf.range?"
+            )
         )
-    raise NotImplementedError(
-        "The condition of while loop started as non-Tensor, then changed to Tensor. This may "
-        "happen either because variables changed type, or when a break or return statement inside "
-        "the loop depends on a Tensor condition. In both cases, changing to a TF loop should "
-        "remove the error."
+    raise _run.mistake(
+        NotImplementedError(
+            "The condition of while loop started as non-Tensor, then changed to Tensor. This may "
+            "happen either because variables changed type, or when a break or return statement "
+            "inside the loop depends on a Tensor condition. In both cases, changing to a TF loop "
+            "should remove the error."
+        )
     )
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import _run
 from _tensorflow import TensorShape, convert, default_graph, op
 
 from tensorflow._src import fills, nest, printing
@@ -53,9 +54,12 @@ def refuse(loop: Any, note: str = "") -> None:
     for index in loop.unset():
         name = loop.region.names[index]
         if name == checks.RETURN_VALUE:
-            raise NotImplementedError(
-                "a return statement cannot be placed inside this TensorFlow loop; as a workaround, "
-                "assign the value to a variable, break, and return it after the loop"
+            raise _run.mistake(
+                NotImplementedError(
+                    "a return statement cannot be placed inside this TensorFlow loop; as a "
+                    "workaround, assign the value to a variable, break, and return it after "
+                    "the loop"
+                )
             )
         if loop.initial[index] is None:
             raise ValueError(f"'{name}' is not allowed to be None before the loop")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import _run
 import _tensorflow
 from _tensorflow import Tensor, TensorShape, constant_value, convert, op
 
@@ -233,7 +234,9 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         return True
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"graphloop's tf.data.Dataset has no attribute '{name}'")
+        raise _run.unsupported(
+            AttributeError(f"graphloop's tf.data.Dataset has no attribute '{name}'")
+        )
 
     def __repr__(self) -> str:
         kind = self._kind.removesuffix("V2")

@@ -1,0 +1,1 @@
+../../python/lib/_run.pyi
