@@ -7,6 +7,7 @@
 #include "modules/tensorflow/objects.h"
 #include "modules/tensorflow/runtime.h"
 #include "python/python.h"
+#include "python/syntax/symbols.h"
 
 namespace graphloop::advice {
 namespace {
@@ -53,6 +54,54 @@ bool waits_on_a_counter(const Node& branch) {
   });
 }
 
+std::string_view first_parameter(const Node& function) {
+  const bool has_one = function.is(NodeKind::kFunction) && function[0].size() > 0;
+  return has_one ? std::string_view(function[0][0].text) : "";
+}
+
+Nodes members_used_by(const Node& function) {
+  return find_all(function, [&](const Node& node) {
+    return node.is(NodeKind::kAttribute) && is_name(node[0], first_parameter(function));
+  });
+}
+
+/// Methods that were pasted without their class show by what they do with their first parameter:
+/// one of them stores something in it, or looks up another of them there.
+bool is_pasted_method(const Node& function, const Node& root) {
+  Nodes group;
+  for (const Node* each : body_of(root).children) {
+    if (first_parameter(*each) == first_parameter(function)) group.push_back(each);
+  }
+  bool shares = false;
+  for (const Node* each : group) {
+    for (const Node* member : members_used_by(*each)) {
+      // `def predict(model): model.predict()` wraps a method, and is none.
+      if (member->text == each->text && each == &function) return false;
+      shares = shares || python::is_target(*member) ||
+               std::ranges::any_of(group, [&](const Node* other) {
+                 return other != each && other->text == member->text;
+               });
+    }
+  }
+  return shares;
+}
+
+python::Value sketch_is_method(python::Vm& /*vm*/, const python::Args& args) {
+  args.expect(1);
+  const auto* function = args[0].as<python::Function>();
+  if (function == nullptr || !function->file().is_user() ||
+      first_parameter(function->node()).empty()) {
+    return python::Value::boolean(false);
+  }
+  const Node& node = function->node();
+  const Node& owner = *node.parent->parent;
+  if (!owner.is(NodeKind::kClass))
+    return python::Value::boolean(is_pasted_method(node, *function->file().root));
+  return python::Value::boolean(
+      std::none_of(node.children.begin() + 2, node.children.end(),
+                   [](const Node* decorator) { return is_name(*decorator, "staticmethod"); }));
+}
+
 python::Value sketch_install(python::Vm& vm, const python::Args& args) {
   args.expect(2);
   vm.state<SketchHost>().install(vm, args[0], args.drop(1).self<python::Type>());
@@ -81,6 +130,11 @@ python::Value sketch_is_users(python::Vm& /*vm*/, const python::Args& args) {
   return python::Value::boolean(is_users_function(args[0]));
 }
 
+python::Value sketch_is_missing_module(python::Vm& vm, const python::Args& args) {
+  args.expect(1);
+  return python::Value::boolean(vm.state<SketchHost>().is_missing(python::to_text(vm, args[0])));
+}
+
 python::Value sketch_assume(python::Vm& vm, const python::Args& args) {
   args.expect(1);
   vm.state<SketchHost>().assume(python::to_text(vm, args[0]));
@@ -88,9 +142,10 @@ python::Value sketch_assume(python::Vm& vm, const python::Args& args) {
 }
 
 constexpr python::FunctionSpec kSketchingFunctions[] = {
-    {"install", sketch_install},   {"note_run", sketch_note_run},
-    {"activity", sketch_activity}, {"next_uncalled", sketch_next_uncalled},
-    {"is_users", sketch_is_users}, {"assume", sketch_assume},
+    {"install", sketch_install},     {"note_run", sketch_note_run},
+    {"activity", sketch_activity},   {"next_uncalled", sketch_next_uncalled},
+    {"is_users", sketch_is_users},   {"assume", sketch_assume},
+    {"is_method", sketch_is_method}, {"is_missing_module", sketch_is_missing_module},
 };
 
 }  // namespace
@@ -104,6 +159,8 @@ void SketchHost::install(python::Vm& vm, const python::Value& handler, python::T
 }
 
 void SketchHost::assume(const std::string& text) { add_once(sentences_, text); }
+
+bool SketchHost::is_missing(const std::string& module) const { return contains(modules_, module); }
 
 std::vector<std::string> SketchHost::assumptions() const {
   std::vector<std::string> all{"Graphs are built but not run, so what they give is unknown."};

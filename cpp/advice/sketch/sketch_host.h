@@ -24,6 +24,7 @@ class SketchHost final : public python::Host {
   void install(python::Vm& vm, const python::Value& handler, python::Type& opaque_class);
   void assume(const std::string& text);
   std::vector<std::string> assumptions() const;
+  bool is_missing(const std::string& module) const;
   python::Value next_uncalled();
 
   bool watches_loops() const override { return true; }

@@ -17,5 +17,11 @@ def next_uncalled() -> Any:
 def is_users(value: Any) -> bool:
     """Whether this is a function that the program defines."""
 
+def is_method(value: Any) -> bool:
+    """Whether this is a function of the program's that takes its object as its first argument."""
+
+def is_missing_module(name: str) -> bool:
+    """Whether the program imported a module of this name that is not here."""
+
 def assume(text: str) -> None:
     """Adds a sentence to the report's assumptions, once."""

@@ -11,7 +11,7 @@ import _tensorflow
 from tensorflow._src import nest
 from tensorflow._src.function import Function
 
-from _sketch import knowledge
+from _sketch import foreign, knowledge
 from _sketch.opaque import Opaque, add_nodes, holds_opaque, leaves
 
 _NATIVE_OPS = _tensorflow.constant, _tensorflow.constant_v1
@@ -46,6 +46,7 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     owner = _owner(callee, name, args)
     module = str(getattr(callee, "__module__", "")) if owner is None else type(owner).__module__
     if module.lstrip("_").startswith("tensorflow") or callee in _NATIVE_OPS:
+        foreign.Seen.setup |= name in knowledge.SETUP
         builds = knowledge.builds_nodes(module.rpartition(".")[2], name, owner is not None)
         return _call_tensorflow(callee, name, builds, args, kwargs)
     if module == "tqdm" and owner is None and args:

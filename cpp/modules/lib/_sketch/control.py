@@ -8,13 +8,14 @@ from typing import Any
 import _sketching
 import _tensorflow
 
-from _sketch.opaque import FEW, Opaque
+from _sketch.opaque import FEW, Opaque, own_value
 
 # Enough turns for each rule to warn.
 RUNNING_TURNS = 12
 _UNROLLED_TURNS = 64
 
-_FLAGS = "break_", "continue_", "do_return"
+# The variables into which the compiler turns jumps, but for their numbers.
+_FLAGS = "break", "continue", "do_return"
 _LONG_COUNTS = "step", "iter", "epoch", "episode", "time", "seq"
 _SHORT_COUNTS = "layer", "depth", "block", "gpu", "tower", "head"
 
@@ -56,10 +57,10 @@ def _merge(undefined: Any, name: str, before: Any, first: Any, second: Any) -> A
     if first is second:
         return first
     # A jump that may not happen does not, so that the code after it is seen.
-    if name.startswith(_FLAGS) and isinstance(first, bool):
+    if name.rstrip("_0123456789") in _FLAGS and isinstance(first, bool):
         return False
     if isinstance(first, (int, float)) and isinstance(second, (int, float)):
-        return Opaque(name)
+        return own_value(name)
     return second if first is before or first is undefined or first is None else first
 
 

@@ -17,6 +17,13 @@ _REGISTERS_HANDLER = "route", "get", "post", "subscriber", "callback", "handler"
 handlers: list[Any] = []
 
 
+class Seen:
+    """What the function that is being entered has done so far."""
+
+    setup = False
+    feeding = False
+
+
 class _KerasState:
     """Under eager execution Keras keeps a graph of its own, until `clear_session`."""
 
@@ -27,19 +34,27 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     path, _, name = callee._label.rpartition(".")
     result = Opaque(callee._label + "()")
     given = [each for each in (*args, *kwargs.values()) if _sketching.is_users(each)]
-    if any(word in name.lower() for word in _REGISTERS_HANDLER):
+    Seen.setup |= name in knowledge.SETUP
+    is_own = callee._label.startswith("?")
+    if (path or not is_own) and any(word in name.lower() for word in _REGISTERS_HANDLER):
         handlers.extend(given)
     if name in ("Thread", "Process") and _sketching.is_users(kwargs.get("target")):
         kwargs["target"](*kwargs.get("args", ()))
-    if len(args) == 1 and given and not kwargs and "tensorflow" not in path:
+    if len(args) == 1 and given and not kwargs and not path.startswith("tensorflow"):
         return given[0]  # A decorator.
     if name in ("run", "eval") and _is_run(callee, path, args, kwargs):
-        return run(_tensorflow.default_graph(), args[0] if args and name == "run" else None)
+        fetches = args[0] if args and name == "run" else None
+        is_fed = "feed_dict" in kwargs or len(args) > (name == "run")
+        return run(_tensorflow.default_graph(), fetches, is_fed)
     if name in knowledge.BUILDING_METHODS:
         return add_nodes(name)
     if path.startswith("tensorflow") and _uses_graph_object(path, name):
         return add_nodes(name)
-    if "keras" in path.lower() or path in ("K", "") or name in knowledge.KERAS_RUNS:
+    if (
+        ("keras" in path.lower() and not is_own)
+        or path in ("K", "")
+        or name in knowledge.KERAS_RUNS
+    ):
         return _call_keras(path, name, args, result)
     if path.startswith("tensorflow") and "(" not in callee._label:
         builds = all(knowledge.builds_nodes(part, name) for part in path.split("."))
@@ -53,15 +68,27 @@ def _uses_graph_object(path: str, name: str) -> bool:
 
 
 def _is_run(callee: Opaque, path: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-    if "sess" in path.lower() or "feed_dict" in kwargs or "session" in kwargs:
+    if "feed_dict" in kwargs or "session" in kwargs or "fetches" in kwargs:
         return True
     if callee._label.endswith("eval") and not _tensorflow.executing_eagerly():
-        return "keras" not in path and path != "K"
-    return callee._owner_symbolic or any(map(is_symbolic, leaves(args)))
+        return path.startswith("?") or ("keras" not in path and path != "K")
+    if callee._owner_symbolic or any(map(is_symbolic, leaves(args))):
+        return True
+    root = path.partition(".")[0]
+    if root == "tensorflow" or _sketching.is_missing_module(root):
+        return "sess" in path.lower()  # The library's own word for it, as in `get_session()`.
+    return bool(path and args) and callee._label.endswith("run") and _may_be_fetches(args[0])
 
 
-def run(graph: Any, fetches: Any) -> Any:
+def _may_be_fetches(value: Any) -> bool:
+    return not any(
+        isinstance(leaf, (int, float)) or _sketching.is_users(leaf) for leaf in leaves(value)
+    )
+
+
+def run(graph: Any, fetches: Any, is_fed: bool) -> Any:
     """`Session.run`, which computes nothing."""
+    Seen.feeding |= is_fed
     for fetch in leaves(fetches):
         if isinstance(fetch, Opaque) and fetch._computed:
             fetch._computed = False
@@ -88,6 +115,7 @@ def _call_keras(path: str, name: str, args: tuple[Any, ...], result: Opaque) -> 
         if not _tensorflow.executing_eagerly():
             _tensorflow.reset_default_graph()
     elif name in knowledge.KERAS_RUNS or name == "function()":
+        Seen.feeding |= name not in knowledge.SETUP
         _sketching.note_run(_keras_graph())
     elif name in knowledge.KERAS_MODELS or (".applications" in path and name[0].isupper()):
         build_model()
@@ -95,7 +123,9 @@ def _call_keras(path: str, name: str, args: tuple[Any, ...], result: Opaque) -> 
     elif name == "compile":
         build_model("keras_compile")
     elif not is_backend:
-        return _apply_layer("()" if name == "model" else name, args, result)
+        # An unknown name that is given only tensors is a model, a layer or an op.
+        is_model = name == "model" if path else all(map(is_symbolic, args))
+        return _apply_layer("()" if is_model else name, args, result)
     elif name in knowledge.BACKEND_RUNS:
         _sketching.note_run(_keras_graph())
     elif name in knowledge.BACKEND_SYMBOLIC:

@@ -54,6 +54,13 @@ GRAPH_OBJECT_METHODS = frozenset(
     dequeue_many dequeue_up_to lookup""".split()
 )
 
+# What a program does before or after its work, and not for each item.
+SETUP = frozenset(
+    """Session InteractiveSession global_variables_initializer initialize_all_variables
+    variables_initializer restore save write_graph convert_variables_to_constants compile fit
+    fit_generator""".split()
+)
+
 KERAS_MODELS = frozenset("Sequential Model load_model model_from_json clone_model".split())
 KERAS_RUNS = frozenset(
     """fit fit_generator predict predict_classes predict_on_batch predict_generator evaluate

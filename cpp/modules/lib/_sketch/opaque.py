@@ -124,6 +124,11 @@ for _name in "lt", "le", "eq", "ne", "gt", "ge":
     setattr(Opaque, f"__{_name}__", Opaque._comparison)
 
 
+def own_value(name: str) -> Opaque:
+    """For a variable of the program's. The mark keeps its name from being taken for a library's."""
+    return Opaque("?" + name)
+
+
 def is_symbolic(value: Any) -> bool:
     if isinstance(value, Opaque):
         return value._symbolic

@@ -13,7 +13,7 @@ from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.sessions import BaseSession
 
 from _sketch import foreign
-from _sketch.opaque import ARITHMETIC, Opaque, add_nodes, holds_opaque
+from _sketch.opaque import ARITHMETIC, Opaque, add_nodes, holds_opaque, own_value
 
 
 def _replace(owner: Any, name: str, replacement: Any) -> None:
@@ -38,7 +38,8 @@ def _find_member(find: Any, path: str, name: str) -> Any:
 
 
 def _run(_: Any, session: Any, fetches: Any, *args: Any, **kwargs: Any) -> Any:
-    return foreign.run(session.graph, fetches)
+    feeds = args[0] if args else kwargs.get("feed_dict")
+    return foreign.run(session.graph, fetches, feeds is not None)
 
 
 def _operate(operator: Any, tensor: Any, other: Any) -> Any:
@@ -69,7 +70,7 @@ def _parse_arguments(parse: Any, parser: Any, *args: Any, **kwargs: Any) -> Any:
     for argument in parser._actions:
         if argument.required:
             _sketching.assume("Required command-line arguments have unknown values.")
-            argument.required, argument.default = False, Opaque(argument.dest)
+            argument.required, argument.default = False, own_value(argument.dest)
     return parse(parser, *args, **kwargs)
 
 
