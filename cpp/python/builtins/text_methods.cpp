@@ -1,6 +1,7 @@
 // The methods that search, split, pad and change the case of text. bytes borrows all of them.
 #include <algorithm>
 
+#include "python/builtins/known_letters.h"
 #include "python/builtins/support.h"
 #include "python/object/search.h"
 #include "python/syntax/utf8.h"
@@ -236,18 +237,32 @@ Value text_expandtabs(Vm& vm, const Args& args) {
   return vm.str(std::move(out));
 }
 
-enum Casing : uint8_t { kLowerCase, kUpperCase, kSwappedCase, kCapitalized, kTitleCase };
+enum Casing : uint8_t {
+  kLowerCase,
+  kFoldedCase,
+  kUpperCase,
+  kSwappedCase,
+  kCapitalized,
+  kTitleCase
+};
 
 bool has_case(char32_t code) { return utf8::to_lower(code) != utf8::to_upper(code); }
 
 std::string recase(std::string_view text, int casing) {
+  const std::u32string codes = utf8::decode(text);
   std::string out;
   bool after_cased = false;
-  for (const char32_t code : utf8::decode(text)) {
+  for (size_t i = 0; i < codes.size(); ++i) {
+    const char32_t code = codes[i];
+    check_case_is_known(code, casing == kLowerCase);
     const bool upper = casing == kUpperCase || (casing == kCapitalized && out.empty()) ||
                        (casing == kTitleCase && !after_cased) ||
                        (casing == kSwappedCase && utf8::to_lower(code) == code);
-    out += utf8::encode(upper ? utf8::to_upper(code) : utf8::to_lower(code));
+    const bool is_final_sigma =
+        code == U'Σ' && casing != kFoldedCase && after_cased && !has_case(codes[i + 1]);
+    out += utf8::encode(upper            ? utf8::to_upper(code)
+                        : is_final_sigma ? U'ς'
+                                         : utf8::to_lower(code));
     after_cased = has_case(code);
   }
   return out;
@@ -260,16 +275,22 @@ Value text_recase(Vm& vm, const Args& args) {
 
 Value text_is_cased(Vm& /*vm*/, const Args& args) {
   const std::string_view text = self_text(args);
-  return Value::boolean(std::ranges::any_of(utf8::decode(text), has_case) &&
-                        recase(text, args.data()) == text);
+  const std::u32string codes = utf8::decode(text);
+  for (const char32_t code : codes) check_case_is_known(code, false);
+  return Value::boolean(std::ranges::any_of(codes, has_case) && recase(text, args.data()) == text);
 }
 
 bool is_alphanumeric(char32_t code) { return utf8::is_letter(code) || utf8::is_digit(code); }
 
+enum Question : uint8_t { kOfClass, kIfNumeric, kIfSpace };
+
 template <bool (*Test)(char32_t)>
 Value text_is_all(Vm& /*vm*/, const Args& args) {
   const std::u32string codes = utf8::decode(self_text(args));
-  return Value::boolean(!codes.empty() && std::ranges::all_of(codes, Test));
+  return Value::boolean(!codes.empty() && std::ranges::all_of(codes, [&](char32_t code) {
+    if (args.data() != kIfSpace) check_class_is_known(code, args.data() == kIfNumeric);
+    return Test(code);
+  }));
 }
 
 Value text_isascii(Vm& /*vm*/, const Args& args) {
@@ -302,7 +323,7 @@ constexpr FunctionSpec kTextMethods[] = {
     {"zfill", text_pad, '='},
     {"expandtabs", text_expandtabs},
     {"lower", text_recase, kLowerCase},
-    {"casefold", text_recase, kLowerCase},
+    {"casefold", text_recase, kFoldedCase},
     {"upper", text_recase, kUpperCase},
     {"swapcase", text_recase, kSwappedCase},
     {"capitalize", text_recase, kCapitalized},
@@ -314,8 +335,8 @@ constexpr FunctionSpec kTextMethods[] = {
     {"isalnum", text_is_all<is_alphanumeric>},
     {"isdigit", text_is_all<utf8::is_digit>},
     {"isdecimal", text_is_all<utf8::is_digit>},
-    {"isnumeric", text_is_all<utf8::is_digit>},
-    {"isspace", text_is_all<utf8::is_space>},
+    {"isnumeric", text_is_all<utf8::is_digit>, kIfNumeric},
+    {"isspace", text_is_all<utf8::is_space>, kIfSpace},
     {"isascii", text_isascii},
 };
 

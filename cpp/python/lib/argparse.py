@@ -93,6 +93,29 @@ def _is_option(word: str) -> bool:
     return len(word) > 1 and word[0] == "-" and not word[1:].replace(".", "", 1).isdigit()
 
 
+class _ExclusiveGroup:
+    def __init__(self, parser: ArgumentParser, required: bool) -> None:
+        self._parser, self.required = parser, required
+        self._members: list[_Argument] = []
+
+    def add_argument(self, *names: str, **options: Any) -> _Argument:
+        self._members.append(self._parser.add_argument(*names, **options))
+        return self._members[-1]
+
+    def check(self, seen: list[_Argument], namespace: Any) -> None:
+        def is_given(each: _Argument) -> bool:
+            return bool(each.option_strings) or vars(namespace).get(each.dest) not in (None, [])
+
+        error = self._parser.error
+        given = [each for each in seen if each in self._members and is_given(each)]
+        for other in given:
+            if other is not given[0]:
+                error(f"argument {other.title}: not allowed with argument {given[0].title}")
+        if self.required and not given:
+            titles = " ".join([each.title for each in self._members])
+            error(f"one of the arguments {titles} is required")
+
+
 class ArgumentParser:
     def __init__(
         self,
@@ -109,6 +132,7 @@ class ArgumentParser:
         self.usage, self.description, self.epilog = usage, description, epilog
         self.allow_abbrev = allow_abbrev
         self._actions: list[_Argument] = []
+        self._groups: list[_ExclusiveGroup] = []
         self._defaults: dict[str, Any] = {}
         self._types: dict[Any, Any] = {None: str}
         if add_help:
@@ -116,6 +140,7 @@ class ArgumentParser:
             self.add_argument("-h", "--help", action="help", default=SUPPRESS, help=text)
         for parent in parents:
             self._actions += parent._actions
+            self._groups += parent._groups
             self._defaults.update(parent._defaults)
 
     def add_argument(self, *names: str, **options: Any) -> _Argument:
@@ -128,8 +153,9 @@ class ArgumentParser:
     def add_argument_group(self, title: Any = None, description: Any = None) -> ArgumentParser:
         return self
 
-    def add_mutually_exclusive_group(self, required: bool = False) -> ArgumentParser:
-        return self
+    def add_mutually_exclusive_group(self, required: bool = False) -> _ExclusiveGroup:
+        self._groups.append(_ExclusiveGroup(self, required))
+        return self._groups[-1]
 
     def register(self, registry: str, name: Any, converter: Any) -> None:
         self._types[name] = converter
@@ -160,6 +186,8 @@ class ArgumentParser:
         unseen = [each for each in self._actions if each not in seen]
         if missing := [each.title for each in unseen if each.required]:
             self.error("the following arguments are required: " + ", ".join(missing))
+        for group in self._groups:
+            group.check(seen, namespace)
         for each in unseen:
             if isinstance(each.default, str) and vars(namespace).get(each.dest) is each.default:
                 setattr(namespace, each.dest, self._convert(each, each.default))

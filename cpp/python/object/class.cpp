@@ -141,6 +141,9 @@ void add_members(Vm& vm, Type& cls, const Dict& members) {
   cls.ensure_attributes();
   for (const auto& [key, value, hash] : members) {
     const std::string& name = to_text(vm, key, "a member's name");
+    if (name == "__del__")
+      vm.note(
+          cat(cls.name, ".__del__ is never called: in graphloop, freeing an object runs no code."));
     if (name == "__classcell__" && value.is<Cell>()) {
       value.get<Cell>().value = &cls;
     } else if (name == "__qualname__") {

@@ -155,9 +155,18 @@ class Compiler:
                     return True
             return character in singles
 
-        if self.flags & IGNORECASE:
-            return [(CHAR, lambda each: (holds(each.lower()) or holds(each.upper())) != negated)]
-        return [(CHAR, lambda each: holds(each) != negated)]
+        if not self.flags & IGNORECASE:
+            return [(CHAR, lambda each: holds(each) != negated)]
+        is_ascii = "".join([*singles, *[high for _, high in ranges]]).isascii()
+
+        def holds_in_any_case(character: str) -> bool:
+            if holds(character):
+                return True
+            if is_ascii and not character.isascii():
+                return False
+            return holds(character.lower()) or holds(character.upper())
+
+        return [(CHAR, lambda each: holds_in_any_case(each) != negated)]
 
     def _group(self) -> Code:
         start = self._at - 1
