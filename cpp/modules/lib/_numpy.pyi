@@ -10,6 +10,9 @@ def _iota(count: int) -> Any:
     """The int64 array 0, 1, ..., count - 1."""
 
 def _from_bytes(data: bytes, dtype: Any) -> Any: ...
+def _main_diagonal(array: Any) -> Any:
+    """A read-only view, in which the last two axes are one."""
+
 def _writeable(array: Any, value: bool = ...) -> bool:
     """Reads the flag, after setting it if a value is given."""
 

@@ -18,9 +18,9 @@ newaxis = None
 _SUBMODULES = ("exceptions", "linalg", "random", "testing")
 
 _HOMES = {
-    "_creation": "arange asanyarray ascontiguousarray asfarray copy empty_like eye frombuffer "
-    "fromfunction fromiter fromstring full full_like geomspace identity indices linspace logspace "
-    "meshgrid ones_like tri vander zeros_like",
+    "_creation": "arange asanyarray ascontiguousarray asfarray asfortranarray copy empty_like eye "
+    "frombuffer fromfunction fromiter fromstring full full_like geomspace identity indices "
+    "linspace logspace meshgrid ones_like tri vander zeros_like",
     "_elementwise": "allclose array_equal array_equiv clip degrees divmod fix float_power isclose "
     "isneginf isposinf lcm modf nan_to_num radians real round sinc vectorize",
     "_files": "genfromtxt load loadtxt save savetxt savez",

@@ -95,26 +95,33 @@ def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> np
     return array
 
 
-def _like(a: Any, dtype: Any, shape: Any) -> tuple[Any, Any]:
+def _like(make: Any, a: Any, dtype: Any, order: str, shape: Any) -> np.ndarray:
     a = np.asarray(a)
-    return a.shape if shape is None else shape, a.dtype if dtype is None else dtype
+    dtype = a.dtype if dtype is None else dtype
+    if order in "CF" or a.flags.c_contiguous or (shape is not None and np.size(shape) != a.ndim):
+        return make(a.shape if shape is None else shape, dtype, "F" if order == "F" else "C")
+    axes = np.argsort([-abs(stride) for stride in a.copy(order).strides])
+    return make(np.take(a.shape if shape is None else shape, axes), dtype).transpose(axes.argsort())
 
 
-def zeros_like(a: Any, dtype: Any = None, *, shape: Any = None) -> np.ndarray:
-    return np.zeros(*_like(a, dtype, shape))
+def zeros_like(a: Any, dtype: Any = None, order: str = "K", *, shape: Any = None) -> np.ndarray:
+    return _like(np.zeros, a, dtype, order, shape)
 
 
-def ones_like(a: Any, dtype: Any = None, *, shape: Any = None) -> np.ndarray:
-    return np.ones(*_like(a, dtype, shape))
+def ones_like(a: Any, dtype: Any = None, order: str = "K", *, shape: Any = None) -> np.ndarray:
+    return _like(np.ones, a, dtype, order, shape)
 
 
-def empty_like(prototype: Any, dtype: Any = None, *, shape: Any = None) -> np.ndarray:
-    return np.empty(*_like(prototype, dtype, shape))
+def empty_like(
+    prototype: Any, dtype: Any = None, order: str = "K", *, shape: Any = None
+) -> np.ndarray:
+    return _like(np.empty, prototype, dtype, order, shape)
 
 
-def full_like(a: Any, fill_value: Any, dtype: Any = None, *, shape: Any = None) -> np.ndarray:
-    shape, dtype = _like(a, dtype, shape)
-    return full(shape, fill_value, dtype)
+def full_like(
+    a: Any, fill_value: Any, dtype: Any = None, order: str = "K", *, shape: Any = None
+) -> np.ndarray:
+    return _like(lambda sizes, *rest: full(sizes, fill_value, *rest), a, dtype, order, shape)
 
 
 def _diagonal_numbers(rows: int, columns: int | None) -> np.ndarray:
@@ -198,6 +205,10 @@ def asanyarray(a: Any, dtype: Any = None) -> np.ndarray:
 
 def asfarray(a: Any, dtype: Any = float) -> np.ndarray:
     return np.asarray(a, dtype)
+
+
+def asfortranarray(a: Any, dtype: Any = None) -> np.ndarray:
+    return np.array(a, dtype, copy=False, order="F", ndmin=1)
 
 
 def ascontiguousarray(a: Any, dtype: Any = None) -> np.ndarray:

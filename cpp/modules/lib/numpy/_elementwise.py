@@ -21,7 +21,7 @@ def clip(
     max: Any = None,
 ) -> Any:
     a = np.asarray(a)
-    result = a.copy()
+    result = a.copy("K")
     for bound, limit in (
         (min if a_min is None else a_min, np.maximum),
         (max if a_max is None else a_max, np.minimum),
@@ -37,7 +37,7 @@ def clip(
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     a = np.asarray(a)
     if a.dtype.kind in "iu" and decimals >= 0:
-        return delivered(a.copy()[()], out)
+        return delivered(a.copy("K")[()], out)
     scale = 10.0 ** abs(int(decimals))
     if decimals == 0:
         return np.rint(a, out)

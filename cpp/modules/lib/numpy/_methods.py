@@ -19,7 +19,7 @@ def __contains__(self: np.ndarray, value: Any) -> bool:
 
 
 def __deepcopy__(self: Any, memo: Any) -> Any:
-    clone = self.copy()
+    clone = self.copy("K")
     if self.dtype == object:
         import copy
 

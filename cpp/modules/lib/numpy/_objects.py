@@ -17,6 +17,7 @@ _PREDICATES: dict[str, Any] = {
     "greater_equal": operator.ge,
     "logical_and": lambda x, y: bool(x and y),
     "logical_or": lambda x, y: bool(x or y),
+    "logical_xor": lambda x, y: bool(x) != bool(y),
     "logical_not": operator.not_,
 }
 _OPERATORS: dict[str, Any] = {

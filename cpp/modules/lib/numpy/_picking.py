@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import _numpy
+
 import numpy as np
 from numpy._arguments import along, as_tuple, check_choice, delivered, flat_or_along
 
@@ -23,8 +25,9 @@ def take(
 ) -> Any:
     a, axis = flat_or_along(a, axis)
     taken = a[along(axis, _in_range(indices, a.shape[axis], mode))]
-    is_view = isinstance(taken, np.ndarray) and taken.ndim < a.ndim
-    return delivered(taken.copy() if is_view else taken, out)
+    if isinstance(taken, np.ndarray) and (taken.ndim < a.ndim or not taken.flags.c_contiguous):
+        taken = taken.copy()
+    return delivered(taken, out)
 
 
 def put(a: np.ndarray, ind: Any, v: Any, mode: str = "raise") -> None:
@@ -104,8 +107,7 @@ def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> np.ndar
     if np.ndim(a) < 2:
         raise ValueError("diag requires an array of at least two dimensions")
     a = np.moveaxis(a, (axis1, axis2), (-2, -1))
-    rows = np.arange(max(-offset, 0), min(a.shape[-2], a.shape[-1] - offset))
-    return a[..., rows, rows + offset]
+    return _numpy._main_diagonal(a[..., max(-offset, 0) :, max(offset, 0) :])
 
 
 def diag(v: Any, k: int = 0) -> np.ndarray:

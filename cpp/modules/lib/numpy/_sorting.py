@@ -48,7 +48,9 @@ def argsort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = No
 
 def sort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = None) -> np.ndarray:
     a, axis = flat_or_along(a, axis)
-    return a[argsort(a)] if a.ndim == 1 else np.take_along_axis(a, argsort(a, axis), axis)
+    if a.ndim == 1:
+        return a[argsort(a)]
+    return delivered(np.take_along_axis(a, argsort(a, axis), axis), np.empty_like(a))
 
 
 def argpartition(a: Any, kth: Any, axis: int | None = -1) -> np.ndarray:

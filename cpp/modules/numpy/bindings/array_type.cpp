@@ -8,6 +8,7 @@
 #include "modules/numpy/bindings/objects.h"
 #include "modules/numpy/bindings/printing.h"
 #include "modules/numpy/bindings/ufuncs.h"
+#include "modules/numpy/core/layout.h"
 #include "modules/numpy/core/number_format.h"
 
 namespace graphloop::modules::numpy {
@@ -87,13 +88,18 @@ Value array_astype(Vm& vm, const Args& args) {
   const Array array = self_array(vm, args);
   const Array cast = cast_array(vm, array, descr_argument(vm, dtype).value_or(Kind::kFloat64));
   if (cast.storage != array.storage) return like_self(vm, cast, self);
-  return copy.empty() || python::truth(vm, copy) ? like_self(vm, array.copy(), self) : self;
+  return copy.empty() || python::truth(vm, copy)
+             ? like_self(vm, copy_in_order(array, order_named("K", array)), self)
+             : self;
 }
 
-/// Also `__copy__`. The order in memory is not observable but through strides, so any is taken.
+/// Also `__copy__`. Its `data` is the letter of the default order.
 Value array_copy(Vm& vm, const Args& args) {
-  args.bind({"self", "order"}, 1);
-  return like_self(vm, self_array(vm, args).copy(), args[0]);
+  const auto [self, order] = args.bind({"self", "order"}, 1);
+  const Array array = self_array(vm, args);
+  const std::string letter =
+      order.given() ? python::to_text(vm, order) : std::string(1, static_cast<char>(args.data()));
+  return like_self(vm, copy_in_order(array, order_named(letter, array)), self);
 }
 
 Value array_item(Vm& vm, const Args& args) {
@@ -221,12 +227,12 @@ Value pass_on(Vm& vm, const Args& args) {
 constexpr FunctionSpec kSharedMethods[] = {
     {"__getitem__", get_subscript},
     {"__format__", array_format},
-    {"__copy__", array_copy},
+    {"__copy__", array_copy, 'K'},
     {"__deepcopy__", pass_on, kMethods},
     {"__divmod__", pass_on, kMethods},
     {"__rdivmod__", pass_on, kMethods},
     {"astype", array_astype},
-    {"copy", array_copy},
+    {"copy", array_copy, 'C'},
     {"item", array_item},
     {"reshape", array_reshape},
     {"tobytes", array_tobytes},

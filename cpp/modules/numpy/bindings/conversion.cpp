@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/time_limit.h"
+#include "modules/numpy/core/layout.h"
 #include "modules/numpy/core/stream.h"
 #include "python/builtins/bigint.h"
 #include "python/builtins/number_text.h"
@@ -227,7 +228,8 @@ Number to_number(Vm& vm, const Value& boxed, Kind kind) {
 
 Array cast_array(Vm& vm, const Array& array, Descr dtype) {
   if (array.dtype == dtype || (array.kind() == dtype.kind && dtype.width == 0)) return array;
-  if (is_numeric(array.kind()) && is_numeric(dtype.kind)) return array.copy_as(dtype);
+  if (is_numeric(array.kind()) && is_numeric(dtype.kind))
+    return in_order(array.copy_as(dtype), order_named("K", array));
   if (is_text(dtype.kind) && dtype.width == 0) {
     dtype.width = array.dtype.width + info(array.kind()).text_width;
   }

@@ -90,7 +90,7 @@ class Selection {
       copy_strided(array_.kind(), view_.bytes() + run.start * size, run.stride,
                    target + dense * size, 1, run.count);
     });
-    return in_key_order(blocks).dense(array_.kind());
+    return in_key_order(blocks);
   }
 
   void scatter(const Array& values) const {

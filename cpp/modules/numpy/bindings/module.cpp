@@ -7,6 +7,7 @@
 #include "modules/numpy/bindings/printing.h"
 #include "modules/numpy/bindings/ufuncs.h"
 #include "modules/numpy/core/combine.h"
+#include "modules/numpy/core/layout.h"
 #include "modules/numpy/core/search.h"
 #include "modules/numpy/numpy.h"
 #include "modules/numpy/random/bit_generator_type.h"
@@ -14,9 +15,21 @@
 namespace graphloop::modules::numpy {
 namespace {
 
+AxisOrder order_argument(Vm& vm, const Value& order, const Array& like) {
+  return order_named(order.given() ? python::to_text(vm, order) : std::string_view("K"), like);
+}
+
+/// Without a copy, "A" and "K" take any layout.
+Array in_asked_order(Vm& vm, const Array& array, const Value& order) {
+  if (!order.given()) return array;
+  const AxisOrder asked = order_argument(vm, order, array);
+  const std::string& letter = python::to_text(vm, order);
+  return letter == "A" || letter == "K" ? array : in_order(array, asked);
+}
+
 Value np_asarray(Vm& vm, const Args& args) {
   const auto [value, dtype, order] = args.bind({"a", "dtype", "order"}, 1);
-  const Array array = to_array(vm, value, descr_argument(vm, dtype));
+  const Array array = in_asked_order(vm, to_array(vm, value, descr_argument(vm, dtype)), order);
   const auto* const given = value.as<NdArray>();
   return given != nullptr && given->array.storage == array.storage ? value : wrap(vm, array);
 }
@@ -26,7 +39,9 @@ Value np_array(Vm& vm, const Args& args) {
       args.bind({"object", "dtype", "copy", "order", "ndmin"}, 1);
   Array array = to_array(vm, value, descr_argument(vm, dtype));
   const bool is_shared = array.storage.use_count() > 1;
-  if (is_shared && (copy.empty() || python::truth(vm, copy))) array = array.copy();
+  const bool copies = is_shared && (copy.empty() || python::truth(vm, copy));
+  array = copies ? copy_in_order(array, order_argument(vm, order, array))
+                 : in_asked_order(vm, array, order);
   Shape shape = array.shape;
   while (ndmin.given() && shape.rank() < python::to_index(vm, ndmin)) shape.insert(0, 1);
   return wrap(vm, shape == array.shape ? array : array.reshaped(shape), value);
@@ -47,7 +62,7 @@ Value np_filled(Vm& vm, const Args& args) {
   } else if (args.data() != kEmpty) {
     assign(array, to_array(vm, Value::integer(args.data()), descr));
   }
-  return wrap(vm, array);
+  return wrap(vm, in_asked_order(vm, array, order));
 }
 
 Value np_iota(Vm& vm, const Args& args) {
@@ -85,6 +100,18 @@ Value np_broadcast_to(Vm& vm, const Args& args) {
   vm.budget().require(view.size());  // It takes no memory, but a pass over it cannot pause.
   view.writeable = false;
   return wrap(vm, view, value);
+}
+
+Value np_main_diagonal(Vm& vm, const Args& args) {
+  args.expect(1);
+  const Array& array = args.self<NdArray>().array;
+  const int rows = checked_axis(-2, array.rank());
+  Array view = array.corner();
+  for (int axis = 0; axis < rows; ++axis) view.add_axis(array.shape[axis], array.strides[axis]);
+  view.add_axis(std::min(array.shape[rows], array.shape[rows + 1]),
+                array.strides[rows] + array.strides[rows + 1]);
+  view.writeable = false;
+  return wrap(vm, view, args[0]);
 }
 
 Value np_writeable(Vm& vm, const Args& args) {
@@ -144,8 +171,9 @@ Value np_where(Vm& vm, const Args& args) {
   }
   const std::vector<Operand> choices = operands_from(vm, args.positional().subspan(1));
   const Descr descr = result_type(choices);
-  return wrap(vm, choose_where(condition, cast_array(vm, choices[0].array(vm, descr.kind), descr),
-                               cast_array(vm, choices[1].array(vm, descr.kind), descr)));
+  const std::array operands{condition, cast_array(vm, choices[0].array(vm, descr.kind), descr),
+                            cast_array(vm, choices[1].array(vm, descr.kind), descr)};
+  return wrap(vm, laid_out_like(choose_where(condition, operands[1], operands[2]), operands));
 }
 
 Value np_matmul(Vm& vm, const Args& args) {
@@ -204,6 +232,7 @@ constexpr FunctionSpec kNumpyFunctions[] = {
     reduction_spec("all", Reduction::kAll),
     {"_iota", np_iota},
     {"_from_bytes", np_from_bytes},
+    {"_main_diagonal", np_main_diagonal},
     {"_writeable", np_writeable},
     {"_argsort_rows",
      [](Vm& vm, const Args& args) { return wrap(vm, argsort_rows(searched_rows(args))); }},

@@ -9,6 +9,7 @@
 
 #include "modules/numpy/bindings/conversion.h"
 #include "modules/numpy/core/combine.h"
+#include "modules/numpy/core/layout.h"
 #include "modules/numpy/core/ufunc.h"
 
 namespace graphloop::modules::numpy {
@@ -87,7 +88,10 @@ Value call_on_operands(Vm& vm, const Ufunc& ufunc, std::span<const Operand> oper
                        const Value& out, std::optional<Descr> dtype) {
   const bool is_predicate = ufunc.typing == Typing::kPredicate;
   Kind kind = dtype && !is_predicate ? dtype->kind : result_type(operands).kind;
-  if (!is_numeric(kind) || !is_numeric(result_type(operands).kind)) {
+  // No kind holds both an int64 and a uint64, so they are compared as Python's ints.
+  const auto is_whole = [](const Operand& operand) { return is_integral(operand.dtype().kind); };
+  const bool needs_ints = is_predicate && is_real(kind) && std::ranges::all_of(operands, is_whole);
+  if (needs_ints || !is_numeric(kind) || !is_numeric(result_type(operands).kind)) {
     std::vector<Value> inputs;
     for (const Operand& operand : operands) inputs.push_back(operand.value());
     return vm.tail_call(kObjectLoops, "apply",
@@ -110,7 +114,7 @@ Value call_on_operands(Vm& vm, const Ufunc& ufunc, std::span<const Operand> oper
   }
   const Array result = Array::allocate(vm.budget(), result_kind, shape);
   apply(ufunc, kind, arrays, result);
-  return deliver(vm, ufunc.name, result, out);
+  return deliver(vm, ufunc.name, laid_out_like(result, arrays), out);
 }
 
 Value call_unary(Vm& vm, const Ufunc& ufunc, const Value& x, const Value& out = {},
@@ -189,7 +193,7 @@ Value reduce_with(Vm& vm, const Ufunc& ufunc, const ReduceArguments& arguments) 
   for (int one = shape.rank() - 1; one >= 0 && !keeps; --one) {
     if (axes[one]) shape.erase(one);
   }
-  return deliver(vm, ufunc.name, result.reshaped(shape), out);
+  return deliver(vm, ufunc.name, laid_out_like(result, {&array, 1}).reshaped(shape), out);
 }
 
 Value ufunc_reduce(Vm& vm, const Args& args) {
@@ -206,7 +210,8 @@ Value ufunc_accumulate(Vm& vm, const Args& args) {
   if (!is_numeric(array.kind())) return vm.tail_call(kObjectLoops, "accumulate", args);
   const int along = checked_axis(axis.given() ? python::to_index(vm, axis) : 0, array.rank());
   const Kind kind = fold_kind(ufunc, array.kind(), descr_argument(vm, dtype));
-  return deliver(vm, ufunc.name, accumulate(ufunc, kind, array, along), out);
+  return deliver(vm, ufunc.name, laid_out_like(accumulate(ufunc, kind, array, along), {&array, 1}),
+                 out);
 }
 
 Value ufunc_extra(Vm& vm, const Args& args) {

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "exec/eigen/matmul.h"
+#include "modules/numpy/core/layout.h"
 #include "modules/numpy/core/stream.h"
 
 namespace graphloop::modules::numpy {
@@ -67,7 +68,7 @@ Array concatenate_arrays(std::span<const Array> parts, int64_t axis) {
     assign(joined.narrowed(along, start, part.shape[along]), part);
     start += part.shape[along];
   }
-  return joined;
+  return laid_out_like(joined, parts);
 }
 
 Array choose_where(const Array& condition, const Array& if_true, const Array& if_false) {

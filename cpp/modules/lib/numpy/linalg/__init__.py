@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
+
 import numpy as np
 from numpy._arguments import check_choice
 from numpy.linalg import _factorisations
@@ -109,26 +111,66 @@ def qr(a: Any, mode: str = "reduced") -> Any:
     return r if mode == "r" else (q, r)
 
 
-def eigh(a: Any, UPLO: str = "L") -> tuple[np.ndarray, np.ndarray]:
+def _eigenpairs(a: Any, triangle: str) -> tuple[np.ndarray, ...]:
+    from numpy.linalg._eigen import symmetric_eigen
+
+    check_choice("UPLO", triangle.upper(), "L", "U")
+    is_upper = triangle.upper() == "U"
+    lower = np.triu(a).swapaxes(-1, -2) if is_upper else np.tril(a)
+    whole = lower + np.tril(lower, -1).swapaxes(-1, -2)
+    return _each(lambda matrix: symmetric_eigen(matrix, is_upper), whole)
+
+
+def _singular_triples(a: Any, full: bool = False) -> tuple[np.ndarray, ...]:
     from numpy.linalg import _svd
 
-    lower = np.tril(a) if UPLO == "L" else np.triu(a).swapaxes(-1, -2)
-    return _each(_svd.symmetric_eigen, lower + np.tril(lower, -1).swapaxes(-1, -2))
+    return _each(lambda matrix: _svd.svd(matrix, full), a, False)
+
+
+def _has_numpys_vectors(a: Any, values: np.ndarray, ignores_null: bool = False) -> bool:
+    """Those of equal values are a matter of rounding, and so are the signs of a null space's."""
+    from numpy.linalg._svd import LARGEST_BY_SWEEPS
+
+    if np.count_nonzero(a) == np.count_nonzero(np.diagonal(a, 0, -2, -1)):
+        return True
+    noise = 1e-10 * abs(values).max(-1, keepdims=True)
+    is_open = abs(np.diff(values)) <= noise
+    if ignores_null:
+        is_open &= abs(values[..., 1:]) > noise
+    else:
+        is_open |= (abs(values) <= noise).any(-1, keepdims=True)
+    return values.shape[-1] <= LARGEST_BY_SWEEPS and not is_open.any()
+
+
+def _note_open_vectors(function: str, a: Any, values: np.ndarray) -> None:
+    if not _has_numpys_vectors(a, values):
+        _run.note(
+            f"np.linalg.{function} was given a matrix that is singular, has equal values or "
+            "exceeds 25 by 25. Its vectors are correct, but may differ from NumPy's in sign or "
+            "basis."
+        )
+
+
+def eigh(a: Any, UPLO: str = "L") -> tuple[np.ndarray, np.ndarray]:
+    values, vectors = _eigenpairs(a, UPLO)
+    _note_open_vectors("eigh", a, values)
+    return values, vectors
 
 
 def eigvalsh(a: Any, UPLO: str = "L") -> np.ndarray:
-    return eigh(a, UPLO)[0]
+    return _eigenpairs(a, UPLO)[0]
 
 
 def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> Any:
-    from numpy.linalg import _svd
-
-    u, s, vt = _each(lambda matrix: _svd.svd(matrix, full_matrices and compute_uv), a, False)
-    return (u, s, vt) if compute_uv else s
+    u, s, vt = _singular_triples(a, full_matrices and compute_uv)
+    if not compute_uv:
+        return s
+    _note_open_vectors("svd", a, s)
+    return u, s, vt
 
 
 def pinv(a: Any, rcond: float = 1e-15) -> np.ndarray:
-    u, s, vt = svd(a, full_matrices=False)
+    u, s, vt = _singular_triples(a)
     inverted = np.where(s > rcond * s.max(-1, keepdims=True), 1 / s, 0)
     return vt.swapaxes(-1, -2) @ (inverted[..., None] * u.swapaxes(-1, -2))
 
@@ -138,7 +180,7 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Any, Any, Any, An
     a, b = np.asarray(a, float), np.asarray(b, float)
     if a.ndim != 2 or len(a) != len(b):
         raise LinAlgError("Incompatible dimensions")
-    u, s, vt = svd(a, full_matrices=False)
+    u, s, vt = _singular_triples(a)
     epsilon = np.finfo(float).eps
     kept = s > s[0] * (epsilon * max(a.shape) if rcond is None else epsilon if rcond < 0 else rcond)
     x = (vt[kept].T / s[kept]) @ (u[:, kept].T @ b)

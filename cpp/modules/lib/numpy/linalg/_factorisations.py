@@ -56,14 +56,18 @@ class Reflections:
     def __init__(self) -> None:
         self._mirrors: list[tuple[np.ndarray, np.ndarray]] = []
 
-    def clear_below(self, corner: np.ndarray) -> None:
-        """Reflects the last rows of a matrix so that their first column is zero below its top."""
+    def clear_below(self, corner: np.ndarray, square: np.ndarray | None = None) -> None:
+        """Reflects the last rows of a matrix so that their first column is zero below its top.
+        `square` is reflected on both sides."""
         if not corner[1:, 0].any():
             return
         normal = corner[:, 0] / abs(corner[:, 0]).max()
         normal[0] += np.copysign(np.linalg.norm(normal), normal[0])
         scaled = normal[:, None] * (2 / (normal @ normal))
         corner -= scaled * (normal @ corner)
+        if square is not None:
+            square -= scaled * (normal @ square)
+            square -= (square @ scaled) * normal
         self._mirrors.append((normal, scaled))
 
     def matrix(self, rows: int, columns: int | None = None) -> np.ndarray:

@@ -7,15 +7,18 @@ reach its signs, on which the draws of a seeded `multivariate_normal` depend.
 from __future__ import annotations
 
 from math import copysign, hypot
+from typing import Any
 
 import numpy as np
 from numpy.linalg._factorisations import LinAlgError, Reflections, qr
 
-_EPSILON = 2.0**-53
-_TOLERANCE = _EPSILON**0.875
+EPSILON = 2.0**-53
+# LAPACK divides and conquers a larger matrix, and reaches other signs.
+LARGEST_BY_SWEEPS = 25
+_TOLERANCE = EPSILON**0.875
 
 
-def _givens(f: float, g: float) -> tuple[float, float, float]:
+def givens(f: float, g: float) -> tuple[float, float, float]:
     """The cosine and sine that turn (f, g) onto its first axis, and where it lands."""
     if g == 0:
         return 1.0, 0.0, f
@@ -23,21 +26,29 @@ def _givens(f: float, g: float) -> tuple[float, float, float]:
     return f / length, g / length, length
 
 
-def _turn(rows: np.ndarray, i: int, cos: float, sin: float) -> None:
+def turn(rows: np.ndarray, i: int, cos: float, sin: float) -> None:
     rows[i : i + 2] = np.array([[cos, sin], [-sin, cos]]) @ rows[i : i + 2]
+
+
+def select_in_order(pick: Any, values: np.ndarray, *vectors: np.ndarray) -> None:
+    """A selection sort, whose swaps decide the order of equal values."""
+    for place in range(len(values) - 1):
+        chosen = place + pick(values[place:])
+        for rows in (values, *vectors):
+            rows[[place, chosen]] = rows[[chosen, place]]
 
 
 def _pair_rotations(f: float, g: float, h: float) -> tuple[float, float, float, float]:
     """The left and the right cosine and sine that make [[f, g], [0, h]] diagonal."""
     if abs(h) > abs(f):
         return _pair_rotations(h, g, f)[::-1]
-    if abs(f) < _EPSILON * abs(g):
+    if abs(f) < EPSILON * abs(g):
         return 1.0, h / g, f / g, 1.0
     gap, slope = 1 - abs(h / f), g / f
     outer, inner = hypot(2 - gap, slope), hypot(gap, slope)
     growth = (outer + inner) / 2
     tangent = (slope / (outer + 2 - gap) + slope / (inner + gap)) * (1 + growth) / 2
-    cos, sin, _ = _givens(1, tangent)
+    cos, sin, _ = givens(1, tangent)
     return (cos + sin * slope) / growth, h / f * sin / growth, cos, sin
 
 
@@ -59,9 +70,9 @@ class _Bidiagonal:
     def lower_to_upper(self) -> None:
         d, e = self.d, self.e
         for i in range(len(e)):
-            cos, sin, d[i] = _givens(d[i], e[i])
+            cos, sin, d[i] = givens(d[i], e[i])
             e[i], d[i + 1] = sin * d[i + 1], cos * d[i + 1]
-            _turn(self.left, i, cos, sin)
+            turn(self.left, i, cos, sin)
 
     def lower_bounds(self) -> list[float]:
         """Estimates of the least singular value of each leading block."""
@@ -75,8 +86,8 @@ class _Bidiagonal:
         left_cos, left_sin, cos, sin = _pair_rotations(f, g, h)
         first = left_cos * (f * cos + g * sin) + left_sin * h * sin
         self.d[:], self.e[0] = (first, f * h / first), 0
-        _turn(self.left, 0, left_cos, left_sin)
-        _turn(self.right, 0, cos, sin)
+        turn(self.left, 0, left_cos, left_sin)
+        turn(self.right, 0, cos, sin)
 
     def step(self, size: int) -> None:
         """Drops one negligible entry, or else sweeps once from the top down."""
@@ -88,8 +99,8 @@ class _Bidiagonal:
                 return
         f, g, h = abs(d[-2]), e[-1], abs(d[-1])
         shift = 2 * f * h / (hypot(f + h, g) + hypot(f - h, g))
-        is_graded = size * _TOLERANCE * min(bounds) <= _EPSILON * max(abs(d).max(), abs(e).max())
-        if is_graded or (shift / d[0]) ** 2 < _EPSILON:
+        is_graded = size * _TOLERANCE * min(bounds) <= EPSILON * max(abs(d).max(), abs(e).max())
+        if is_graded or (shift / d[0]) ** 2 < EPSILON:
             self._sweep_unshifted()
         else:
             self._sweep(shift)
@@ -98,14 +109,14 @@ class _Bidiagonal:
         d, e = self.d, self.e
         f, g = (abs(d[0]) - shift) * (copysign(1, d[0]) + shift / d[0]), e[0]
         for i in range(len(e)):
-            cos, sin, above = _givens(f, g)
+            cos, sin, above = givens(f, g)
             if i > 0:
                 e[i - 1] = above
-            _turn(self.right, i, cos, sin)
+            turn(self.right, i, cos, sin)
             f, e[i] = cos * d[i] + sin * e[i], cos * e[i] - sin * d[i]
             g, d[i + 1] = sin * d[i + 1], cos * d[i + 1]
-            cos, sin, d[i] = _givens(f, g)
-            _turn(self.left, i, cos, sin)
+            cos, sin, d[i] = givens(f, g)
+            turn(self.left, i, cos, sin)
             f, d[i + 1] = cos * e[i] + sin * d[i + 1], cos * d[i + 1] - sin * e[i]
             if i + 1 < len(e):
                 g, e[i + 1] = sin * e[i + 1], cos * e[i + 1]
@@ -115,12 +126,12 @@ class _Bidiagonal:
         d, e = self.d, self.e
         cos, left_cos, left_sin = 1.0, 1.0, 0.0
         for i in range(len(e)):
-            cos, sin, length = _givens(d[i] * cos, e[i])
+            cos, sin, length = givens(d[i] * cos, e[i])
             if i > 0:
                 e[i - 1] = left_sin * length
-            left_cos, left_sin, d[i] = _givens(left_cos * length, d[i + 1] * sin)
-            _turn(self.right, i, cos, sin)
-            _turn(self.left, i, left_cos, left_sin)
+            left_cos, left_sin, d[i] = givens(left_cos * length, d[i + 1] * sin)
+            turn(self.right, i, cos, sin)
+            turn(self.left, i, left_cos, left_sin)
         d[-1], e[-1] = d[-1] * cos * left_cos, d[-1] * cos * left_sin
 
     def diagonalise(self) -> None:
@@ -148,10 +159,12 @@ class _Bidiagonal:
     def sort(self) -> None:
         (self.right if len(self.d) > 1 else self.left)[np.signbit(self.d)] *= -1
         np.absolute(self.d, self.d)
-        for last in range(len(self.d) - 1, 0, -1):
-            least = last - self.d[last::-1].argmin()
-            for rows in (self.d, self.left, self.right):
-                rows[[least, last]] = rows[[last, least]]
+        # LAPACK sorts three times, in routines that call each other.
+        parts = self.d, self.left, self.right
+        if len(self.d) <= LARGEST_BY_SWEEPS:
+            select_in_order(np.argmin, *[part[::-1] for part in parts])
+            select_in_order(np.argmin, *parts)
+        select_in_order(np.argmax, *parts)
 
 
 def _tall_svd(a: np.ndarray, full: bool, was_wide: bool) -> tuple[np.ndarray, ...]:
@@ -185,11 +198,3 @@ def svd(a: np.ndarray, full: bool) -> tuple[np.ndarray, ...]:
         return (u, s, q.T) if is_wide else (q, s, vt)
     first, s, second = _tall_svd(a.T if is_wide else a, full, is_wide)
     return (second.T, s, first) if is_wide else (first.T, s, second)
-
-
-def symmetric_eigen(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Once shifted to be positive definite, the matrix has its singular vectors as eigenvectors."""
-    vectors = svd(a + 2 * np.linalg.norm(a) * np.eye(len(a)), False)[0]
-    values = (vectors * (a @ vectors)).sum(0)
-    order = values.argsort()
-    return values[order], vectors[:, order]

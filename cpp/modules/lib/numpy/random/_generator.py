@@ -7,6 +7,7 @@ from typing import Any
 import _numpy
 
 import numpy as np
+from numpy._arguments import check_choice
 from numpy.random._sampling import Sampler, drawn
 
 _WORD = 0xFFFFFFFF
@@ -42,6 +43,7 @@ def _words(entropy: Any) -> list[int]:
 class SeedSequence:
     def __init__(self, entropy: Any = None) -> None:
         self.entropy = _numpy._BitGenerator.fresh_seed() if entropy is None else entropy
+        self._is_seeded = entropy is not None
         words = _words(self.entropy)
         hashed = _Hasher(0x43B0D7E5, 0x931E8875)
         pool = [hashed(word) for word in (words + [0] * 4)[:4]]
@@ -63,6 +65,7 @@ class SeedSequence:
 class PCG64:
     def __init__(self, seed: Any = None) -> None:
         sequence = seed if isinstance(seed, SeedSequence) else SeedSequence(seed)
+        self._is_seeded = sequence._is_seeded
         self._bits = _numpy._BitGenerator.pcg64(sequence.generate_state(4, np.uint64))
 
 
@@ -70,6 +73,13 @@ class Generator(Sampler):
     def __init__(self, bit_generator: PCG64) -> None:
         self.bit_generator = bit_generator
         self._bits = bit_generator._bits
+        self._is_seeded = bit_generator._is_seeded
+
+    def multivariate_normal(
+        self, mean: Any, cov: Any, size: Any = None, *, method: str = "svd"
+    ) -> np.ndarray:
+        check_choice("method", method, "svd", "eigh", "cholesky")
+        return self._correlated(mean, cov, size, method)
 
     def random(self, size: Any = None, dtype: Any = np.float64) -> Any:
         shape = () if size is None else size

@@ -20,6 +20,7 @@ class RandomState(Sampler):
             raise TypeError(f"Cannot cast a seed from {key.dtype!r} to dtype('int64') safely")
         if np.any(key < 0) or np.any(key >= 2**32):
             raise ValueError("Seed must be between 0 and 2**32 - 1")
+        self._is_seeded = seed is not None
         self._bits = _numpy._BitGenerator.mt19937(
             key.reshape(()) if key.size == 1 and key is seed else key
         )

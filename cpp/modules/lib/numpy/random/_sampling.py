@@ -37,6 +37,7 @@ def positive(name: str, value: Any) -> np.ndarray:
 
 class Sampler:
     _bits: _numpy._BitGenerator
+    _is_seeded: bool
 
     def _scaled(self, draws: np.ndarray, loc: Any, scale: Any, size: Any) -> Any:
         np.multiply(draws, at_least_zero("scale", scale), draws)
@@ -204,11 +205,29 @@ class Sampler:
         return draws * (1 / draws.sum(-1, keepdims=True))
 
     def multivariate_normal(self, mean: Any, cov: Any, size: Any = None) -> np.ndarray:
-        if np.shape(cov) != (len(mean), len(mean)):
+        return self._correlated(mean, cov, size, "svd")
+
+    def _correlated(self, mean: Any, cov: Any, size: Any, method: str) -> np.ndarray:
+        cov = np.asarray(cov, float)
+        if cov.shape != (len(mean), len(mean)):
             raise ValueError("mean and cov must have same length, and cov must be square")
-        _, variances, axes = np.linalg.svd(np.asarray(cov, float))
-        draws = self._bits.normal(_extended(size, len(mean)))
-        return draws @ (np.sqrt(variances)[:, None] * axes) + mean
+        factor = np.linalg.cholesky(cov).T if method == "cholesky" else self._axes(cov, method)
+        return self._bits.normal(_extended(size, len(mean))) @ factor + mean
+
+    def _axes(self, cov: np.ndarray, method: str) -> np.ndarray:
+        """The principal axes as rows, each as long as its standard deviation."""
+        if method == "svd":
+            _, variances, axes = np.linalg._singular_triples(cov)
+        else:
+            variances, columns = np.linalg._eigenpairs(cov, "L")
+            axes = columns.T
+        if self._is_seeded and not np.linalg._has_numpys_vectors(cov, variances, True):
+            raise NotImplementedError(
+                "graphloop cannot repeat NumPy's seeded multivariate_normal for a covariance that "
+                "is not diagonal, and has equal eigenvalues or more than 25 rows. Multiply "
+                "standard normal draws by np.linalg.cholesky(cov).T, or leave out the seed."
+            )
+        return np.sqrt(abs(variances))[:, None] * axes
 
 
 def _extended(size: Any, length: int) -> list[int]:

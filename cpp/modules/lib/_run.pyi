@@ -1,0 +1,3 @@
+"""What these libraries use of the interpreter's own module."""
+
+def note(text: str) -> None: ...
