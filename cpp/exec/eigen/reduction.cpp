@@ -10,6 +10,7 @@
 #include "exec/eigen/copy.h"
 #include "exec/eigen/eigen.h"
 #include "exec/eigen/indexing.h"
+#include "exec/eigen/ranking.h"
 #include "exec/eigen/subnormals.h"
 #include "exec/kernel.h"
 #include "tensor/cast.h"
@@ -154,18 +155,24 @@ void top_k(Context& c) {
   shape[axis] = k;
   Tensor found = c.allocate(DType::kInt64, shape);
   std::vector<int64_t> order(x.size() == 0 ? 0 : around.length);
+  std::vector<double> values(order.size());
   for (int64_t row = 0; k > 0 && row < around.outer; ++row) {
     const int64_t first = row * around.length;
+    int64_t* const greatest = found.mutable_data<int64_t>() + row * k;
+    for (int64_t i = 0; i < around.length; ++i) values[i] = x.double_at(first + i);
+    if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) {
+      std::ranges::copy(rank_among_nans(values, k), greatest);
+      continue;
+    }
     const auto key = [&](int64_t i) {
-      const double value = x.double_at(first + i);
       // Large integers may round to one double. They then have one sign, so their bits order them.
       const uint64_t bits = is_floating(x.dtype()) ? 0 : x.data<uint64_t>()[first + i];
-      return std::tuple(std::isnan(value) ? HUGE_VAL : value, bits, -i);
+      return std::tuple(values[i], bits, -i);
     };
     std::iota(order.begin(), order.end(), 0);
     std::partial_sort(order.begin(), order.begin() + k, order.end(),
                       [&](int64_t a, int64_t b) { return key(a) > key(b); });
-    std::copy_n(order.begin(), k, found.mutable_data<int64_t>() + row * k);
+    std::copy_n(order.begin(), k, greatest);
   }
   c.set_output(0, gather(c.pool(), c.input(0), found, axis, axis));
   c.set_output(1, cast(c.budget(), found, c.output_dtype(1)));
