@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "graph/graph.h"
@@ -15,6 +16,9 @@ struct Gradient {
   Output indices = {};
   Output dense_shape = {};
 };
+
+class GradientContext;
+using NodeRule = std::function<void(GradientContext&)>;
 
 struct GradientRequest {
   std::vector<Output> ys;
@@ -30,6 +34,13 @@ struct GradientRequest {
   /// For a tape: whether it recorded this node. If unset, every node counts.
   std::function<bool(NodeId)> recorded;
 
+  /// For an eager tape: whether the program itself ran this node, and not a function that it
+  /// called.
+  std::function<bool(NodeId)> ran_eagerly;
+
+  /// Rules that some nodes have in place of their op's.
+  const std::unordered_map<NodeId, NodeRule>* rules = nullptr;
+
   /// Whether the gradient of a gather may come back as slices.
   bool keep_sparse = false;
 
@@ -44,8 +55,5 @@ struct GradientRequest {
 /// if an op on the way has no gradient. A loop, cond or call on the way gains outputs that hold
 /// what its gradient needs, so a tape over eager ops cannot feed the results of such a node.
 std::vector<Gradient> gradients(Graph& graph, const GradientRequest& request);
-
-/// Adds the nodes that turn slices into a dense tensor.
-Output to_dense(Graph& graph, const Gradient& gradient);
 
 }  // namespace graphloop::graph

@@ -1,12 +1,13 @@
 // The reverse sweep, and the entry to it.
 #include "graph/gradients/backprop.h"
 
-#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "graph/control_flow.h"
+#include "graph/gradients/slices.h"
 
 namespace graphloop::graph {
 namespace {
@@ -24,12 +25,10 @@ std::vector<bool> needed_inputs(const Trail& trail, std::span<const Output> inpu
   return needed;
 }
 
-Output rows_to_dense(Emitter& emitter, const Gradient& gradient) {
-  if (!gradient.indices) return gradient.values;
-  const Value rows = element_of(Value::backward(emitter, gradient.dense_shape), 0);
-  return op("UnsortedSegmentSum", {Value::backward(emitter, gradient.values),
-                                   Value::backward(emitter, gradient.indices), rows})
-      .use();
+const NodeRule* own_rule(const GradientCall& call, NodeId node) {
+  if (call.rules == nullptr) return nullptr;
+  const auto found = call.rules->find(node);
+  return found == call.rules->end() ? nullptr : &found->second;
 }
 
 Output seed_for(Backprop& backprop, Output y, Output given) {
@@ -49,11 +48,11 @@ Output seed_for(Backprop& backprop, Output y, Output given) {
 
 }  // namespace
 
-std::vector<Gradient> Backprop::run(const Route& route, std::span<const Output> seeds) {
+std::vector<Gradient> Backprop::run(const Route& route, std::span<const Gradient> seeds) {
   const Trail trail(forward(), route);
   const bool in_place = &forward() == &backward();
   const Name name_scope = in_place ? backward().names().exact({}, call().source) : Name{};
-  for (size_t i = 0; i < seeds.size(); ++i) add_term(route.results[i], {seeds[i]});
+  for (size_t i = 0; i < seeds.size(); ++i) add_term(route.results[i], seeds[i]);
   for (auto step = trail.steps().rbegin(); step != trail.steps().rend(); ++step) {
     const Node node = forward().node(*step);
     const Placing scope(backward(), backward().scope().context,
@@ -71,17 +70,16 @@ std::vector<Gradient> Backprop::run(const Route& route, std::span<const Output> 
   return grads;
 }
 
-std::vector<Output> Backprop::run(const Block& block, std::span<const Output> seeds,
-                                  const std::vector<bool>& wanted) {
-  std::vector<Output> given(seeds.begin(), seeds.end());
-  std::erase(given, Output{});
+std::vector<Gradient> Backprop::run(const Block& block, std::span<const Gradient> seeds,
+                                    const std::vector<bool>& wanted) {
+  std::vector<Gradient> given(seeds.begin(), seeds.end());
+  std::erase_if(given, [](const Gradient& seed) { return !seed.values; });
   const std::vector<Gradient> by_binding =
       run(route_through(block, wanted, which_are_set(seeds)), given);
-  std::vector<Output> grads(wanted.size());
+  std::vector<Gradient> grads(wanted.size());
   auto next = by_binding.begin();
   for (const Binding& binding : block.bindings) {
-    if (!wanted[binding.input]) continue;
-    grads[binding.input] = sum(grads[binding.input], dense(*next++));
+    if (wanted[binding.input]) grads[binding.input] = sum(grads[binding.input], *next++);
   }
   return grads;
 }
@@ -90,12 +88,15 @@ Output Backprop::zeros_for(Output forward_tensor) {
   return zeros_like(Value::forward(*this, forward_tensor)).use();
 }
 
-Output Backprop::sum(Output a, Output b) {
-  if (!a || !b) return a ? a : b;
-  return op("AddN", {value(a), value(b)}).use();
+Gradient Backprop::gradient_for(Output forward_tensor, Output values, Output indices) {
+  if (!indices) return {values};
+  return {values, indices, shape_of(Value::forward(*this, forward_tensor)).use()};
 }
 
-Output Backprop::dense(const Gradient& gradient) { return rows_to_dense(*this, gradient); }
+Gradient Backprop::sum(const Gradient& a, const Gradient& b) {
+  if (!a.values || !b.values) return a.values ? a : b;
+  return aggregate(*this, std::array{a, b});
+}
 
 void Backprop::add_term(Output tensor, const Gradient& term) {
   if (!term.values) return;
@@ -115,57 +116,41 @@ Gradient Backprop::total(Output tensor) {
   const auto found = terms_.find(tensor.key());
   if (found == terms_.end()) return {};
   std::vector<Gradient>& terms = found->second;
-  if (terms.size() == 1) return terms[0];
-
-  const bool all_sparse = std::all_of(terms.begin(), terms.end(), [](const Gradient& term) {
-    return static_cast<bool>(term.indices);
-  });
-  Values values;
-  Values indices;
-  for (const Gradient& term : terms) {
-    values.push_back(value(all_sparse ? term.values : dense(term)));
-    if (all_sparse)
-      indices.push_back(cast_to(value(term.indices), backward().dtype(terms[0].indices)));
-  }
-  if (all_sparse) {
-    const Value axis = index_scalar(values[0], 0);
-    terms = {{concat(values, axis).use(), concat(indices, axis).use(), terms[0].dense_shape}};
-  } else {
-    terms = {{op_list("AddN", values)[0].use()}};
-  }
+  if (terms.size() > 1) terms = {aggregate(*this, terms)};
   return terms[0];
 }
 
 /// Empty if there is none at all.
-std::vector<Output> Backprop::output_grads(const Trail& trail, std::span<const Output> outputs) {
-  std::vector<Output> grads;
+std::vector<Gradient> Backprop::output_grads(const Trail& trail, std::span<const Output> outputs) {
+  std::vector<Gradient> grads;
   bool any = false;
   for (const Output output : outputs) {
-    grads.push_back(output && !trail.is_stop(output) ? dense(total(output)) : Output{});
-    any = any || grads.back();
+    grads.push_back(output && !trail.is_stop(output) ? total(output) : Gradient{});
+    any = any || grads.back().values;
   }
-  return any ? grads : std::vector<Output>();
+  return any ? grads : std::vector<Gradient>();
 }
 
 void Backprop::step_through_node(const Trail& trail, Node node) {
   const OpDef& op = node.op();
-  const std::vector<Output> outputs = node.outputs();
+  std::vector<Gradient> grads = output_grads(trail, node.outputs());
+  if (grads.empty()) return;
   if (passes_value_on(op)) {
-    // Slices stay slices on their way to a variable.
-    for (const Output output : outputs) {
-      if (!trail.is_stop(output)) add_term(node.input(0), total(output));
-    }
+    for (const Gradient& grad : grads) add_term(node.input(0), grad);
     return;
   }
-  const std::vector<Output> grads = output_grads(trail, outputs);
-  if (grads.empty()) return;
   if (op.gradient == nullptr) {
     throw Error("LookupError",
                 cat("No gradient defined for operation '", node.name(), "' (op type: ", op.name,
                     "). graphloop cannot differentiate this op."));
   }
-  GradientContext context(*this, call(), node, grads, needed_inputs(trail, node.inputs()));
-  op.gradient(context);
+  GradientContext context(*this, call(), node, std::move(grads),
+                          needed_inputs(trail, node.inputs()));
+  if (const NodeRule* rule = own_rule(call(), node.id())) {
+    (*rule)(context);
+  } else {
+    op.gradient(context);
+  }
   std::vector<Gradient> input_grads(context.input_grads().begin(), context.input_grads().end());
   if (call().gates) gate(input_grads);
   for (size_t i = 0; i < input_grads.size(); ++i) {
@@ -174,17 +159,31 @@ void Backprop::step_through_node(const Trail& trail, Node node) {
 }
 
 void Backprop::step_through_structure(const Trail& trail, Node node, const Structure& structure) {
-  const StructureRequest request{node, structure, output_grads(trail, structure.outputs),
-                                 needed_inputs(trail, structure.inputs)};
+  StructureRequest request{node, structure, output_grads(trail, structure.outputs),
+                           needed_inputs(trail, structure.inputs)};
   if (request.output_grads.empty()) return;
-  std::vector<Output> grads;
+  // To TensorFlow a While, an If or a call is one op, and an unused output's gradient is zeros. So
+  // an input that reaches only such outputs gets zeros, where without the op it would get none.
+  const bool is_one_op = structure.blocks[0].context == kRootContext;
+  const bool is_loop = structure.kind == Structure::Kind::kLoop;
+  for (size_t i = 0; is_one_op && !is_loop && i < structure.outputs.size(); ++i) {
+    Gradient& grad = request.output_grads[i];
+    if (!grad.values && holds_floats(forward().type(structure.outputs[i])))
+      grad = {zeros_for(structure.outputs[i])};
+  }
+  std::vector<Gradient> grads;
   switch (structure.kind) {
     case Structure::Kind::kLoop: grads = differentiate_loop(*this, request); break;
     case Structure::Kind::kBranch: grads = differentiate_branch(*this, request); break;
     case Structure::Kind::kCall: grads = differentiate_call(*this, request); break;
   }
+  grads.resize(structure.inputs.size());
   for (size_t i = 0; i < grads.size(); ++i) {
-    if (request.needed[i]) add_term(structure.inputs[i], {grads[i]});
+    const Output input = structure.inputs[i];
+    if (!request.needed[i]) continue;
+    const bool gets_zeros =
+        is_one_op && is_loop && !grads[i].values && holds_floats(forward().type(input));
+    add_term(input, gets_zeros ? Gradient{zeros_for(input)} : grads[i]);
   }
 }
 
@@ -244,9 +243,14 @@ TensorType gradient_type(const TensorType& type) {
   return {type.handle->dtype, type.handle->shape};
 }
 
-std::vector<bool> which_are_set(std::span<const Output> tensors) {
+bool holds_floats(const TensorType& type) {
+  return is_floating(type.dtype == DType::kResource && type.handle ? type.handle->dtype
+                                                                   : type.dtype);
+}
+
+std::vector<bool> which_are_set(std::span<const Gradient> gradients) {
   std::vector<bool> set;
-  for (const Output tensor : tensors) set.push_back(static_cast<bool>(tensor));
+  for (const Gradient& gradient : gradients) set.push_back(static_cast<bool>(gradient.values));
   return set;
 }
 
@@ -267,27 +271,22 @@ std::vector<Gradient> gradients(Graph& graph, const GradientRequest& request) {
   }
   const Placing scope(graph, graph.scope().context, graph.unique_name(request.name));
   const GradientCall call{graph.names().spell(graph.scope().name), request.gate,
-                          request.recorded != nullptr};
+                          request.recorded != nullptr, request.ran_eagerly, request.rules};
   Backprop backprop(call, graph, graph);
-  std::vector<Output> seeds;
+  std::vector<Gradient> seeds;
   seeds.reserve(request.ys.size());
   for (size_t i = 0; i < request.ys.size(); ++i) {
-    seeds.push_back(
-        seed_for(backprop, request.ys[i], request.grad_ys.empty() ? Output{} : request.grad_ys[i]));
+    seeds.push_back({seed_for(backprop, request.ys[i],
+                              request.grad_ys.empty() ? Output{} : request.grad_ys[i])});
   }
   std::vector<Gradient> grads =
       backprop.run({request.ys, request.xs, request.stop_gradients, request.recorded}, seeds);
   for (size_t i = 0; i < grads.size(); ++i) {
     if (request.keep_sparse || !grads[i].indices) continue;
-    grads[i] = {backprop.dense(grads[i])};
+    grads[i] = {to_dense(backprop, grads[i])};
     graph.refine_shape(grads[i].values, gradient_type(graph.type(request.xs[i])).shape);
   }
   return grads;
-}
-
-Output to_dense(Graph& graph, const Gradient& gradient) {
-  Emitter emitter(graph, graph);
-  return rows_to_dense(emitter, gradient);
 }
 
 }  // namespace graphloop::graph

@@ -25,19 +25,21 @@ class Backprop : public Emitter {
   Graph& editable_forward() const { return *forward_; }
 
   /// The gradient of each of the route's sources, given one for each of its results.
-  std::vector<Gradient> run(const Route& route, std::span<const Output> seeds);
+  std::vector<Gradient> run(const Route& route, std::span<const Gradient> seeds);
 
-  /// The dense gradient of each `wanted` input of a block, given some of its results'. Where there
-  /// is none, so is the gradient.
-  std::vector<Output> run(const Block& block, std::span<const Output> seeds,
-                          const std::vector<bool>& wanted);
+  /// The gradient of each `wanted` input of a block, given some of its results'. Where there is
+  /// none, so is the gradient.
+  std::vector<Gradient> run(const Block& block, std::span<const Gradient> seeds,
+                            const std::vector<bool>& wanted);
 
   Value value(Output tensor) { return Value::backward(*this, tensor); }
   Output zeros_for(Output forward_tensor);
-  Output dense(const Gradient& gradient);
+
+  /// The gradient of a forward tensor, from the values and any indices that left a structure.
+  Gradient gradient_for(Output forward_tensor, Output values, Output indices);
 
   /// Either may be none.
-  Output sum(Output a, Output b);
+  Gradient sum(const Gradient& a, const Gradient& b);
 
   /// For 1.x loops: the context that the gradient was asked for in, where their stacks are made.
   virtual ContextId outermost_context() const { return backward_context_; }
@@ -51,7 +53,7 @@ class Backprop : public Emitter {
  private:
   void add_term(Output tensor, const Gradient& term);
   Gradient total(Output tensor);
-  std::vector<Output> output_grads(const Trail& trail, std::span<const Output> outputs);
+  std::vector<Gradient> output_grads(const Trail& trail, std::span<const Output> outputs);
   void step_through_node(const Trail& trail, Node node);
   void step_through_structure(const Trail& trail, Node node, const Structure& structure);
   void gate(std::vector<Gradient>& grads);
@@ -90,19 +92,22 @@ class BlockBackprop : public Backprop {
 struct StructureRequest {
   Node node;
   const Structure& structure;
-  std::vector<Output> output_grads;  ///< At least one is set.
-  std::vector<bool> needed;          ///< By input.
+  std::vector<Gradient> output_grads;  ///< At least one is set.
+  std::vector<bool> needed;            ///< By input.
 };
 
 // Each returns a gradient, or none, for every input.
-std::vector<Output> differentiate_loop(Backprop& parent, const StructureRequest& request);
-std::vector<Output> differentiate_branch(Backprop& parent, const StructureRequest& request);
-std::vector<Output> differentiate_call(Backprop& parent, const StructureRequest& request);
+std::vector<Gradient> differentiate_loop(Backprop& parent, const StructureRequest& request);
+std::vector<Gradient> differentiate_branch(Backprop& parent, const StructureRequest& request);
+std::vector<Gradient> differentiate_call(Backprop& parent, const StructureRequest& request);
 
 /// The type of a tensor's gradient: for a variable's handle, that of its value.
 TensorType gradient_type(const TensorType& type);
 
-std::vector<bool> which_are_set(std::span<const Output> tensors);
+/// Whether it is a float tensor, or the handle of a float variable.
+bool holds_floats(const TensorType& type);
+
+std::vector<bool> which_are_set(std::span<const Gradient> gradients);
 
 /// Sets where a graph's new nodes go, until the end of the C++ scope.
 class Placing {

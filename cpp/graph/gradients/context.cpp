@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "graph/gradients/slices.h"
+
 namespace graphloop::graph {
 namespace {
 
@@ -49,8 +51,10 @@ Attrs GradientContext::attrs_for(std::string_view op) const {
 }
 
 Value GradientContext::grad(uint32_t output) const {
-  return has_grad(output) ? Value::backward(*emitter_, output_grads_[output])
-                          : zeros_like(this->output(output));
+  if (!has_grad(output)) return zeros_like(this->output(output));
+  Output& dense = dense_grads_[output];
+  if (!dense) dense = to_dense(*emitter_, output_grads_[output]);
+  return Value::backward(*emitter_, dense);
 }
 
 Values GradientContext::grads() const {
@@ -63,11 +67,20 @@ void GradientContext::set(size_t input, Value grad) {
   if (grad) input_grads_[input] = {grad.use()};
 }
 
+void GradientContext::set_rows(size_t input, Value rows) {
+  input_grads_[input] = {rows.use(), gradient().indices, gradient().dense_shape};
+}
+
 void GradientContext::set_slices(size_t input, Value values, Value indices, Value dense_shape) {
   input_grads_[input] = {values.use(), indices.use(), dense_shape.use()};
 }
 
-void ops::identity_gradient(GradientContext& g) { g.set(g.grad()); }
+void ops::identity_gradient(GradientContext& g) { g.set(0, g.gradient()); }
+
+bool ops::may_be_broadcast(Value x, Value other) {
+  const std::optional<BroadcastAxes> axes = static_broadcast_axes(x.shape(), other.shape());
+  return !axes || !axes->of_x.empty() || x.rank() < other.rank();
+}
 
 std::pair<Value, Value> ops::unbroadcast(Value x, Value y, Value dx, Value dy) {
   const std::optional<BroadcastAxes> axes = static_broadcast_axes(x.shape(), y.shape());

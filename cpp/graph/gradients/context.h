@@ -17,16 +17,19 @@ struct GradientCall {
   std::string source;  ///< Its name scope, which tells its gradient TensorArrays from others.
   bool gates;
   bool skips_unneeded;  ///< A tape does; `tf.gradients` builds every input's gradient.
+  std::function<bool(NodeId)> ran_eagerly;
+  const std::unordered_map<NodeId, NodeRule>* rules;
 };
 
 class GradientContext {
  public:
   GradientContext(Emitter& emitter, const GradientCall& call, Node node,
-                  std::span<const Output> output_grads, std::vector<bool> needed)
+                  std::vector<Gradient> output_grads, std::vector<bool> needed)
       : emitter_(&emitter),
         call_(&call),
         node_(node),
-        output_grads_(output_grads),
+        output_grads_(std::move(output_grads)),
+        dense_grads_(output_grads_.size()),
         needed_(std::move(needed)),
         input_grads_(needed_.size()) {}
 
@@ -45,17 +48,31 @@ class GradientContext {
   Value input(size_t index = 0) const { return Value::forward(*emitter_, node_.input(index)); }
   Value output(uint32_t index = 0) const { return Value::forward(*emitter_, node_.output(index)); }
 
-  bool has_grad(uint32_t output) const { return static_cast<bool>(output_grads_[output]); }
+  bool has_grad(uint32_t output) const { return static_cast<bool>(output_grads_[output].values); }
 
-  /// The gradient of an output; new zeros if it has none.
+  /// The dense gradient of an output; new zeros if it has none.
   Value grad(uint32_t output = 0) const;
   Values grads() const;
+
+  /// The gradient of an output as it came, for the few rules that keep slices.
+  const Gradient& gradient(uint32_t output = 0) const { return output_grads_[output]; }
+  bool is_sparse() const { return static_cast<bool>(gradient().indices); }
+  /// The first output's gradient: all of it if it is dense, and otherwise the rows that it has.
+  Value rows() const { return Value::backward(*emitter_, gradient().values); }
+  Value row_indices() const { return Value::backward(*emitter_, gradient().indices); }
+
+  bool ran_eagerly() const { return call_->ran_eagerly && call_->ran_eagerly(node_.id()); }
+  /// Whether a tape would tell TensorFlow's rule that the gradient of an input is of no use.
+  bool may_skip(size_t input) const { return ran_eagerly() ? !needed_[input] : !wants(input); }
 
   /// Whether to build the gradient of an input, where TensorFlow's rule asks.
   bool wants(size_t input) const { return !call_->skips_unneeded || needed_[input]; }
 
   void set(size_t input, Value grad);
   void set(Value grad) { set(0, grad); }
+  void set(size_t input, const Gradient& gradient) { input_grads_[input] = gradient; }
+  /// `rows` take the place of `rows()`, in a gradient of the same form.
+  void set_rows(size_t input, Value rows);
   void set_slices(size_t input, Value values, Value indices, Value dense_shape);
 
   std::span<const Gradient> input_grads() const { return input_grads_; }
@@ -64,7 +81,8 @@ class GradientContext {
   Emitter* emitter_;
   const GradientCall* call_;
   Node node_;
-  std::span<const Output> output_grads_;
+  std::vector<Gradient> output_grads_;
+  mutable std::vector<Output> dense_grads_;
   std::vector<bool> needed_;
   std::vector<Gradient> input_grads_;
 };
@@ -76,6 +94,9 @@ using G = GradientContext&;
 
 /// Passes the first output's gradient to the first input.
 void identity_gradient(GradientContext& g);
+
+/// Whether `x` may have been broadcast against `other`, as far as their static shapes tell.
+bool may_be_broadcast(Value x, Value other);
 
 /// Sums `dx` and `dy`, either of which may be none, over the axes along which `x` and `y` were
 /// broadcast against each other.

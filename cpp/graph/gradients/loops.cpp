@@ -1,11 +1,13 @@
 // The gradient of a loop is another that takes the same turns in reverse. The forward loop gains a
 // counter, and keeps what each turn computed: in 1.x on stacks, and in a While in lists.
 #include <array>
+#include <utility>
 
 #include "base/error.h"
 #include "graph/control_flow.h"
 #include "graph/gradients/backprop.h"
 #include "graph/gradients/draft.h"
+#include "graph/gradients/slices.h"
 
 namespace graphloop::graph {
 namespace {
@@ -17,18 +19,24 @@ struct BackwardLoop {
   std::vector<size_t> inputs;  ///< The active ones.
   std::vector<Output> initial;
   std::vector<TensorType> types;
+
+  /// By input. The slices of an invariant stay slices in a 1.x loop, and are dense in a While.
+  std::vector<Gradient> slices = {};
 };
 
 BackwardLoop plan_backward_loop(Backprop& parent, const StructureRequest& request) {
   const Structure& loop = request.structure;
   const Block& body = loop.blocks[1];
-  BackwardLoop plan{active_loop_inputs(loop, request.needed, which_are_set(request.output_grads)),
-                    {},
-                    {Output{}},
-                    {{DType::kInt32, {}}}};
+  // A While takes zeros back along its unused variables too, which an infinite slope makes NaN.
+  std::vector<bool> seeded = which_are_set(request.output_grads);
+  for (size_t i = 0; body.context == kRootContext && i < seeded.size(); ++i) {
+    if (!loop.invariant[i] && is_floating(parent.forward().dtype(loop.inputs[i]))) seeded[i] = true;
+  }
+  BackwardLoop plan{
+      active_loop_inputs(loop, request.needed, seeded), {}, {Output{}}, {{DType::kInt32, {}}}};
   for (size_t i = 0; i < plan.active.size(); ++i) {
     if (!plan.active[i]) continue;
-    Output grad = request.output_grads[i];
+    Output grad = to_dense(parent, request.output_grads[i]);
     if (!grad) grad = parent.zeros_for(loop.invariant[i] ? loop.inputs[i] : loop.outputs[i]);
     plan.types.push_back(gradient_type(body.graph->type(body.parameter(i))));
     parent.backward().refine_shape(grad, plan.types.back().shape);
@@ -48,18 +56,22 @@ Output add_with_int(Graph& graph, std::string_view op, Output tensor, int32_t nu
 
 /// One turn of the backward loop: its variables' next values.
 std::vector<Output> take_backward_turn(Backprop& backprop, const Structure& loop,
-                                       const BackwardLoop& plan, std::span<const Output> current) {
+                                       BackwardLoop& plan, std::span<const Output> current) {
   const Block& body = loop.blocks[1];
-  std::vector<Output> seeds(plan.active.size());
+  std::vector<Gradient> seeds(plan.active.size());
   for (size_t k = 0; k < plan.inputs.size(); ++k) {
-    if (!loop.invariant[plan.inputs[k]]) seeds[plan.inputs[k]] = current[k + 1];
+    if (!loop.invariant[plan.inputs[k]]) seeds[plan.inputs[k]] = {current[k + 1]};
   }
-  const std::vector<Output> grads = backprop.run(body, seeds, plan.active);
+  std::vector<Gradient> grads = backprop.run(body, seeds, plan.active);
+  plan.slices.resize(grads.size());
 
   std::vector<Output> next{add_with_int(backprop.backward(), "Sub", current[0], 1)};
   for (const size_t input : plan.inputs) {
     const Output sum = current[next.size()];
-    Output grad = grads[input];
+    if (grads[input].indices && loop.invariant[input] && body.context != kRootContext) {
+      std::swap(plan.slices[input], grads[input]);
+    }
+    Output grad = to_dense(backprop, grads[input]);
     if (loop.invariant[input]) {
       const bool is_list = backprop.backward().dtype(sum) == DType::kVariant;
       grad = grad
@@ -169,6 +181,31 @@ class StackBackprop final : public BlockBackprop {
   TurnCounter* counter_;
 };
 
+/// Gives a 1.x loop one more variable, which each turn extends by `rows`. Returns its final value.
+Output append_each_turn(Backprop& parent, ContextId loop, Output initial, Output rows) {
+  Graph& graph = parent.backward();
+  Shape invariant = graph.shape(initial);
+  if (invariant.has_rank()) invariant[0] = Shape::kUnknown;
+  const size_t variable = open_loop_variable(graph, loop, initial, invariant);
+  const Value current = parent.value(switch_loop_variable(graph, loop, variable));
+  {
+    const Placing within(graph, loop);
+    const Value next = concat({current, parent.value(rows)}, index_scalar(current, 0));
+    close_loop_variable(graph, loop, variable, next.use());
+  }
+  return exit_loop_variable(graph, loop, variable);
+}
+
+/// The slices of all turns. TensorFlow starts from a row of zeros at index 0, so an optimizer with
+/// momentum always moves that row.
+Gradient collect_slices(Backprop& parent, ContextId loop, Output input, const Gradient& of_turn) {
+  const Gradient start = zero_slices(Value::forward(parent, input), 1);
+  const Value index =
+      cast_to(parent.value(start.indices), parent.backward().dtype(of_turn.indices));
+  return {append_each_turn(parent, loop, start.values, of_turn.values),
+          append_each_turn(parent, loop, index.use(), of_turn.indices), start.dense_shape};
+}
+
 std::vector<Output> differentiate_frame(Backprop& parent, const Structure& loop,
                                         BackwardLoop& plan) {
   Graph& graph = parent.backward();
@@ -180,12 +217,17 @@ std::vector<Output> differentiate_frame(Backprop& parent, const Structure& loop,
   // One turn at a time, so that TensorFlow too pops in order.
   const Output turns_left =
       begin_loop(graph, plan.initial, invariants, {.parallel_iterations = 1})[0];
-  graph.contexts()[graph.scope().context].is_gradient = true;
+  const ContextId backward = graph.scope().context;
+  graph.contexts()[backward].is_gradient = true;
   const std::vector<Output> current =
       begin_loop_body(graph, add_with_int(graph, "GreaterEqual", turns_left, 1));
   StackBackprop backprop(parent, loop, counter);
   std::vector<Output> results = end_loop(graph, take_backward_turn(backprop, loop, plan, current));
   counter.close();
+  for (const size_t input : plan.inputs) {
+    Gradient& slices = plan.slices[input];
+    if (slices.indices) slices = collect_slices(parent, backward, loop.inputs[input], slices);
+  }
   return results;
 }
 
@@ -303,7 +345,7 @@ std::vector<Output> differentiate_while(Backprop& parent, const StructureRequest
 
 }  // namespace
 
-std::vector<Output> differentiate_loop(Backprop& parent, const StructureRequest& request) {
+std::vector<Gradient> differentiate_loop(Backprop& parent, const StructureRequest& request) {
   const ContextId frame = request.structure.blocks[1].context;
   const Context& context = parent.forward().contexts()[frame];
   if (context.is_gradient)
@@ -315,8 +357,10 @@ std::vector<Output> differentiate_loop(Backprop& parent, const StructureRequest&
   const std::vector<Output> results = frame == kRootContext
                                           ? differentiate_while(parent, request, plan)
                                           : differentiate_frame(parent, request.structure, plan);
-  std::vector<Output> grads(plan.active.size());
-  for (size_t k = 0; k < plan.inputs.size(); ++k) grads[plan.inputs[k]] = results[k + 1];
+  std::vector<Gradient> grads = std::move(plan.slices);
+  for (size_t k = 0; k < plan.inputs.size(); ++k) {
+    if (Gradient& grad = grads[plan.inputs[k]]; !grad.indices) grad = {results[k + 1]};
+  }
   return grads;
 }
 

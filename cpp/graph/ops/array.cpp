@@ -33,9 +33,13 @@ void identity_n_shape(ShapeContext& c) {
 }
 
 void identity_n_gradient(G g) {
-  for (uint32_t i = 0; i < g.num_inputs(); ++i) {
-    if (g.has_grad(i)) g.set(i, g.grad(i));
-  }
+  for (uint32_t i = 0; i < g.num_inputs(); ++i) g.set(i, g.gradient(i));
+}
+
+void check_numerics_gradient(G g) {
+  const std::string message = "Not a number (NaN) or infinity (Inf) values detected in gradient. " +
+                              g.attr<std::string>("message");
+  g.set(op("CheckNumerics", {g.grad()}, {{"message", message}}));
 }
 
 void prevent_gradient(G g) {
@@ -261,7 +265,7 @@ constexpr auto kArrayOps = std::to_array<Entry>({
     {"PreventGradient", "(input: T) -> (output: T) [T: type, message: string='']", unchanged_shape,
      prevent_gradient},
     {"CheckNumerics", "(tensor: T) -> (output: T) [T: {real}, message: string]", unchanged_shape,
-     identity_gradient, State::kOrdered},
+     check_numerics_gradient, State::kOrdered},
     {"EnsureShape", "(input: T) -> (output: T) [shape: shape, T: type]", ensure_shape_shape,
      identity_gradient},
 

@@ -58,13 +58,28 @@ bool builds(G g, size_t input) {
   return g.wants(input) || (inputs_are_alike(g) && !skips_scalar(g));
 }
 
-void add_gradient(G g) {
-  set_broadcast_unless_alike(g, g.grad(), builds(g, 1) ? g.grad() : Value());
+/// Slices pass through a sum where TensorFlow sees that it has nothing to add up. Eagerly it looks
+/// only for a scalar that needs no gradient.
+bool keeps_slices(G g, size_t input) {
+  if (!g.is_sparse()) return false;
+  if (g.may_skip(1) && g.input(1).shape().is_scalar()) return input == 0;
+  return !g.ran_eagerly() && !may_be_broadcast(g.input(input), g.input(1 - input));
 }
 
-void sub_gradient(G g) {
-  set_broadcast_unless_alike(g, g.grad(), builds(g, 1) ? -g.grad() : Value());
+void sum_gradient(G g, bool subtracts) {
+  const auto signed_for = [&](size_t input, Value grad) {
+    return subtracts && input == 1 ? -grad : grad;
+  };
+  const std::array sparse{keeps_slices(g, 0), keeps_slices(g, 1)};
+  const Value dx = sparse[0] ? Value() : g.grad();
+  set_broadcast_unless_alike(g, dx, builds(g, 1) && !sparse[1] ? signed_for(1, g.grad()) : Value());
+  for (size_t i = 0; i < sparse.size(); ++i) {
+    if (sparse[i]) g.set_rows(i, signed_for(i, g.rows()));
+  }
 }
+
+void add_gradient(G g) { sum_gradient(g, false); }
+void sub_gradient(G g) { sum_gradient(g, true); }
 
 void mul_gradient(G g) {
   const Value dx = builds(g, 0) ? g.grad() * g.input(1) : Value();
@@ -152,7 +167,7 @@ void select_v2_gradient(G g) {
 }
 
 void cast_gradient(G g) {
-  if (is_floating(g.input().dtype())) g.set(cast_to(g.grad(), g.input().dtype()));
+  if (is_floating(g.input().dtype())) g.set_rows(0, cast_to(g.rows(), g.input().dtype()));
 }
 
 Value erf_slope(G g, double sign) {
@@ -167,23 +182,29 @@ void grad_of_output_gradient(G g, Value slope) {
   g.set(1, op(g.node().op().name, {g.input(0), g.grad()}));
 }
 
-/// For an op of the form `gradients * f(features)`, whose `f'` is `slope`, or zero if that is none.
-void activation_grad_gradient(G g, Value slope) {
-  const std::string_view name = g.node().op().name;
-  g.set(0, op(name, {g.grad(), g.input(1)}, g.attrs_for(name)));
-  g.set(1, slope ? g.grad() * g.input(0) * slope : zeros_like(g.input(1)));
+void sqrt_grad_gradient(G g) {
+  const Value ratio = g.grad() / g.input();
+  g.set(0, -ratio * g.output());
+  g.set(1, 0.5 * ratio);
 }
 
-void rectifier_grad_gradient(G g) { activation_grad_gradient(g, {}); }
+/// For an op of the form `gradients * f(features)`. `of_features` is its second input's gradient.
+void activation_grad_gradient(G g, Value of_features) {
+  const std::string_view name = g.node().op().name;
+  g.set(0, op(name, {g.grad(), g.input(1)}, g.attrs_for(name)));
+  g.set(1, of_features);
+}
+
+void rectifier_grad_gradient(G g) { activation_grad_gradient(g, zeros_like(g.input(1))); }
 
 void elu_grad_gradient(G g) {
-  const Value outputs = g.input(1);
-  activation_grad_gradient(g, cast_to(op("Less", {outputs, scalar(outputs, 0)}), outputs.dtype()));
+  const Value zero = scalar(g.grad(), 0);
+  activation_grad_gradient(g, select(op("Less", {g.input(1), zero}), g.grad() * g.input(0), zero));
 }
 
 void softplus_grad_gradient(G g) {
-  const Value sigmoid = op("Sigmoid", {g.input(1)});
-  activation_grad_gradient(g, sigmoid * (1 - sigmoid));
+  const Value x = g.input(1);
+  activation_grad_gradient(g, g.grad() * g.input(0) / (2 + op("Exp", {-x}) + op("Exp", {x})));
 }
 
 constexpr auto kElementwiseOps = std::to_array<ElementwiseEntry>({
@@ -212,7 +233,7 @@ constexpr auto kElementwiseOps = std::to_array<ElementwiseEntry>({
     {"Xlogy", kBinaryReal, "select(x == 0, 0, x * log(y))", xlogy_gradient, "tf.math: xlogy"},
     {"Xlog1py", kBinaryReal, "select(x == 0, 0, x * log1p(y))", xlog1py_gradient},
     {"Xdivy", kBinaryReal, "select(x == 0, 0, x / y)", xdivy_gradient},
-    {"Neg", kUnarySigned, "-x", [](G g) { g.set(-g.grad()); }},
+    {"Neg", kUnarySigned, "-x", [](G g) { g.set_rows(0, -g.rows()); }},
     {"Abs", kUnarySigned, "abs(x)", [](G g) { g.set(g.grad() * op("Sign", {g.input()})); }},
     {"Sign", kUnarySigned, "select(x > 0, 1, select(x < 0, -1, abs(x)))",
      [](G g) { g.set(zeros_like(g.input())); }},
@@ -305,19 +326,18 @@ constexpr auto kElementwiseOps = std::to_array<ElementwiseEntry>({
     {"Softsign", kActivation, "x / (1 + abs(x))",
      [](G g) { g.set(op("SoftsignGrad", {g.grad(), g.input()})); }},
 
-    // What gradients are made of.
+    // What gradients are made of. Which of them make 0 of `0 * inf` is TensorFlow's choice.
     {"TanhGrad", kGradOfOutput, "y * (1 - x * x)",
      [](G g) { grad_of_output_gradient(g, -2 * g.input()); }},
     {"SigmoidGrad", kGradOfOutput, "y * x * (1 - x)",
      [](G g) { grad_of_output_gradient(g, 1 - 2 * g.input()); }},
-    {"SqrtGrad", kGradOfOutput, "0.5 * y / x",
-     [](G g) { grad_of_output_gradient(g, -0.5 * inverse(square(g.input()))); }},
-    {"RsqrtGrad", kGradOfOutput, "-0.5 * y * x * x * x",
+    {"SqrtGrad", kGradOfOutput, "select(y == 0, 0, 0.5 * y / x)", sqrt_grad_gradient},
+    {"RsqrtGrad", kGradOfOutput, "select(y == 0, 0, -0.5 * y * x * x * x)",
      [](G g) { grad_of_output_gradient(g, -1.5 * square(g.input())); }},
-    {"ReciprocalGrad", kGradOfOutput, "-y * x * x",
+    {"ReciprocalGrad", kGradOfOutput, "select(y == 0, 0, -y * x * x)",
      [](G g) { grad_of_output_gradient(g, -2 * g.input()); }},
-    {"ReluGrad", kRectifierGrad, "select(y > 0, x, 0)", rectifier_grad_gradient},
-    {"Relu6Grad", kRectifierGrad, "select(y > 0 && y < 6, x, 0)", rectifier_grad_gradient},
+    {"ReluGrad", kRectifierGrad, "x * select(y > 0, 1, 0)", rectifier_grad_gradient},
+    {"Relu6Grad", kRectifierGrad, "x * select(y > 0 && y < 6, 1, 0)", rectifier_grad_gradient},
     {"LeakyReluGrad",
      "(gradients: T, features: T) -> (backprops: T) [alpha: float=0.2, T: {real}=float32]",
      "select(y > 0, x, alpha * x)", rectifier_grad_gradient},

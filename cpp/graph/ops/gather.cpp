@@ -98,7 +98,12 @@ void resource_gather_gradient(G g) {
 void gather_nd_shape(ShapeContext& c) { c.set_output(indexed_shape(c.input(0), c.input(1))); }
 
 void gather_nd_gradient(G g) {
-  g.set(op("ScatterNd", {g.input(1), g.grad(), shape_of(g.input(), g.input(1).dtype())}));
+  const Value indices = g.input(1);
+  const Value shape = shape_of(g.input(), indices.dtype());
+  if (indices.rank() == 2 && indices.shape()[1] == 1) {
+    return g.set_slices(0, g.grad(), reshape(indices, Ints{-1}), shape);
+  }
+  g.set(op("ScatterNd", {indices, g.grad(), shape}));
 }
 
 void scatter_nd_shape(ShapeContext& c) {

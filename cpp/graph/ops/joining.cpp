@@ -56,8 +56,41 @@ void concat_shape(ShapeContext& c) {
   c.set_output(shape);
 }
 
+/// Each part gets the slices that lie within it.
+void share_rows(G g) {
+  const Value indices = g.row_indices();
+  Value start = scalar(indices, 0);
+  for (size_t i = 0; i + 1 < g.num_inputs(); ++i) {
+    const Value shape = shape_of(g.input(i));
+    const Value end = start + cast_to(element_of(shape, 0), indices.dtype());
+    const Value within =
+        op("LogicalAnd", {op("GreaterEqual", {indices, start}), op("Less", {indices, end})});
+    const Value chosen = reshape(op("Where", {within}), Ints{-1});
+    g.set_slices(i, gather(g.rows(), chosen), gather(indices, chosen) - start, shape);
+    start = end;
+  }
+}
+
+/// Each part gets its own stretch of every slice.
+void share_columns(G g, int64_t axis) {
+  const Value axes = range(rank_of(g.input()));
+  const Value along = cast_to(op("Equal", {axes, index_scalar(axes, axis)}), DType::kInt32);
+  Value begin = fill_as(axes, 0);
+  for (size_t i = 0; i + 1 < g.num_inputs(); ++i) {
+    const Value shape = shape_of(g.input(i));
+    const Value size =
+        concat({index_vector(shape, {-1}), elements_from(shape, 1)}, scalar(shape, 0));
+    g.set_slices(i, op("Slice", {g.rows(), begin, size}), g.row_indices(), shape);
+    begin = begin + (shape * along);
+  }
+}
+
 void concat_gradient(G g) {
   const size_t count = g.num_inputs() - 1;
+  if (const std::optional<Ints> given = g.input(count).ints(); g.is_sparse() && given) {
+    const int64_t known = given->front() + (given->front() < 0 ? g.input().rank() : 0);
+    if (known >= 0) return known == 0 ? share_rows(g) : share_columns(g, known);
+  }
   const Value axis = cast_to(g.input(count), DType::kInt32) % rank_of(g.input());
   Values parts;
   for (size_t i = 0; i < count; ++i) parts.push_back(g.input(i));

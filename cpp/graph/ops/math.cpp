@@ -24,7 +24,7 @@ void accumulate_n_shape(ShapeContext& c) {
 }
 
 void add_n_gradient(G g) {
-  for (size_t i = 0; i < g.num_inputs(); ++i) g.set(i, g.grad());
+  for (size_t i = 0; i < g.num_inputs(); ++i) g.set(i, g.gradient());
 }
 
 /// The condition is like the choices, or a scalar, or a vector that chooses rows.

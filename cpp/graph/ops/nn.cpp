@@ -23,7 +23,7 @@ void bias_add_shape(ShapeContext& c) {
 }
 
 void bias_add_gradient(G g) {
-  g.set(0, g.grad());
+  g.set(0, g.gradient());
   g.set(1, op("BiasAddGrad", {g.grad()}, g.attrs_for("BiasAddGrad")));
 }
 

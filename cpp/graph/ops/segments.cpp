@@ -58,9 +58,9 @@ Value shared_by_weight(G g, Value weights) {
 void segment_sum_gradient(G g) { g.set(rows_by_id(g, g.grad())); }
 
 void segment_extremum_gradient(G g) {
-  const Value chosen =
-      cast_to(op("Equal", {g.input(), rows_by_id(g, g.output())}), g.grad().dtype());
-  g.set(chosen * shared_by_weight(g, chosen));
+  const Value chosen = op("Equal", {g.input(), rows_by_id(g, g.output())});
+  const Value shares = shared_by_weight(g, cast_to(chosen, g.grad().dtype()));
+  g.set(op("SelectV2", {chosen, shares, scalar(shares, 0)}));
 }
 
 void partition_gradient(G g) {

@@ -84,6 +84,36 @@ constexpr auto kTrainingOps = std::to_array<Entry>({
      "(var: &T, accum: &T, lr: T, grad: T, indices: Tindices) -> (out: &T) [T: {number}, Tindices: "
      "{index}, use_locking: bool=false, update_slots: bool=true]",
      unchanged_shape, no_gradient, State::kOrdered},
+    {"SparseApplyCenteredRMSProp",
+     "(var: &T, mg: &T, ms: &T, mom: &T, lr: T, rho: T, momentum: T, epsilon: T, grad: T, indices: "
+     "Tindices) -> (out: &T) [T: {number}, Tindices: {index}, use_locking: bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
+    {"SparseApplyAdadelta",
+     "(var: &T, accum: &T, accum_update: &T, lr: T, rho: T, epsilon: T, grad: T, indices: "
+     "Tindices) -> (out: &T) [T: {number}, Tindices: {index}, use_locking: bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
+
+    {"ResourceSparseApplyMomentum",
+     "(var: resource, accum: resource, lr: T, grad: T, indices: Tindices, momentum: T) -> () [T: "
+     "{number}, Tindices: {index}, use_locking: bool=false, use_nesterov: bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
+    {"ResourceSparseApplyRMSProp",
+     "(var: resource, ms: resource, mom: resource, lr: T, rho: T, momentum: T, epsilon: T, grad: "
+     "T, indices: Tindices) -> () [T: {number}, Tindices: {index}, use_locking: bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
+    {"ResourceSparseApplyCenteredRMSProp",
+     "(var: resource, mg: resource, ms: resource, mom: resource, lr: T, rho: T, momentum: T, "
+     "epsilon: T, grad: T, indices: Tindices) -> () [T: {number}, Tindices: {index}, use_locking: "
+     "bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
+    {"ResourceSparseApplyAdagrad",
+     "(var: resource, accum: resource, lr: T, grad: T, indices: Tindices) -> () [T: {number}, "
+     "Tindices: {index}, use_locking: bool=false, update_slots: bool=true]",
+     unchanged_shape, no_gradient, State::kOrdered},
+    {"ResourceSparseApplyAdadelta",
+     "(var: resource, accum: resource, accum_update: resource, lr: T, rho: T, epsilon: T, grad: T, "
+     "indices: Tindices) -> () [T: {number}, Tindices: {index}, use_locking: bool=false]",
+     unchanged_shape, no_gradient, State::kOrdered},
 });
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "graph/gradients/inlined_call.h"
+#include "modules/autograph/replay.h"
 #include "modules/tensorflow/builder.h"
 #include "python/python.h"
 
@@ -37,5 +39,10 @@ std::vector<graph::Output> unwrap_outputs(python::Vm& vm, const python::Value& t
 
 /// Whether an open eager tape must see what is done with any of these tensors.
 bool is_taped(python::Vm& vm, std::span<const python::Value> tensors);
+
+/// Tells the open tapes that a function, whose inputs' gradients have these forms, is about to be
+/// replayed. It may replace arguments by copies, and what it returns may so replace the results.
+AfterReplay begin_taped_call(python::Vm& vm, std::span<const graph::GradientForm> forms,
+                             std::vector<python::Value>& arguments);
 
 }  // namespace graphloop::modules::tracing

@@ -140,6 +140,7 @@ class FunctionObject final : public python::Object {
 
   const GraphRecord& trace;
   const graph::FunctionPtr function;
+  std::vector<graph::GradientForm> gradient_forms;  ///< Empty until it is called under a tape.
 };
 
 Value new_function(Vm& vm, const Args& args) {
@@ -156,7 +157,7 @@ Value new_function(Vm& vm, const Args& args) {
 
 Value call_function(Vm& vm, const Args& args) {
   args.expect(2);
-  const auto& self = args.self<FunctionObject>();
+  auto& self = args.self<FunctionObject>();
   std::vector<Value> arguments = python::to_vector(vm, args[1]);
   if (GraphRecord* record = graph_for(vm, arguments)) {
     Builder builder(vm, arguments);
@@ -168,8 +169,11 @@ Value call_function(Vm& vm, const Args& args) {
     return wrap_outputs_of(vm, *record, graph::add_call(record->graph(), self.function, inputs));
   }
   if (is_taped(vm, arguments)) {
+    if (self.gradient_forms.empty())
+      self.gradient_forms = graph::gradient_forms(vm.budget(), self.function);
+    AfterReplay after = begin_taped_call(vm, self.gradient_forms, arguments);
     return vm.start(replay_block(graph::block_of(*self.function), std::move(arguments),
-                                 Replay::Follow::kDataAndControl, args[0]));
+                                 Replay::Follow::kDataAndControl, args[0], std::move(after)));
   }
   std::vector<Tensor> tensors;
   tensors.reserve(arguments.size());

@@ -3,6 +3,7 @@
 #include "graph/gradients.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "exec/variable.h"
 #include "modules/autograph/bindings.h"
@@ -19,13 +20,19 @@ using python::Vm;
 /// Integers this few are likely to be axes or shapes, whose values make gradients simpler.
 constexpr int64_t kLargestTapedConstant = 64;
 
-std::vector<graph::Output> dense_gradients(graph::Graph& graph,
-                                           const graph::GradientRequest& request) {
-  std::vector<graph::Output> outputs;
+/// The values, indices and dense shape of each gradient in turn. Any of them may be none.
+std::vector<graph::Output> gradient_parts(graph::Graph& graph, graph::GradientRequest& request) {
+  request.keep_sparse = true;
+  std::vector<graph::Output> parts;
   for (const graph::Gradient& gradient : graph::gradients(graph, request)) {
-    outputs.push_back(gradient.indices ? graph::to_dense(graph, gradient) : gradient.values);
+    parts.insert(parts.end(), {gradient.values, gradient.indices, gradient.dense_shape});
   }
-  return outputs;
+  return parts;
+}
+
+/// `bounds` holds the graph's size at the start and at the end of each range of nodes.
+bool lies_within(std::span<const int64_t> bounds, graph::NodeId node) {
+  return (std::upper_bound(bounds.begin(), bounds.end(), node) - bounds.begin()) % 2 == 1;
 }
 
 Value add_gradients(Vm& vm, const Args& args) {
@@ -34,20 +41,17 @@ Value add_gradients(Vm& vm, const Args& args) {
   graph::GradientRequest request;
   request.name = python::to_text(vm, name, "name");
   request.gate = gate.given() && python::truth(vm, gate);
-  request.keep_sparse = true;
   if (recorded.given()) {
     std::vector<int64_t> bounds;
     for (const Value& bound : python::to_vector(vm, recorded)) bounds.push_back(bound.as_int());
-    request.recorded = [bounds](graph::NodeId node) {
-      return (std::upper_bound(bounds.begin(), bounds.end(), node) - bounds.begin()) % 2 == 1;
-    };
+    request.recorded = [bounds](graph::NodeId node) { return lies_within(bounds, node); };
   }
   GraphBuilder builder(vm);
   request.ys = builder.outputs_of(ys);
   request.xs = builder.outputs_of(xs);
   request.grad_ys = builder.outputs_of(seeds);
   if (stop.given()) request.stop_gradients = builder.outputs_of(stop);
-  return builder.wrap(dense_gradients(builder.graph(), request));
+  return builder.wrap(gradient_parts(builder.graph(), request));
 }
 
 bool is_trainable_handle(const Value& tensor) {
@@ -102,7 +106,31 @@ class EagerTape final : public python::Object {
     }
   }
 
-  /// One for each source, or None.
+  int64_t size() const { return graph_.size(); }
+
+  /// Records that `copies` are `originals`, but for the rule that takes their gradients back.
+  /// `others` are further inputs of that node.
+  void record_copies(std::span<const Value> originals, std::span<const Value> copies,
+                     std::span<const Value> others, graph::NodeRule rule) {
+    std::vector<graph::Output> operands;
+    bool watched = false;
+    for (const std::span<const Value> inputs : {originals, others}) {
+      for (const Value& input : inputs) {
+        if (follows(input)) watch(input);
+        watched = watched || follows(input);
+        operands.push_back(entry_for(input).output);
+      }
+    }
+    const graph::NodeId node =
+        graph_.add(graph::op_def("IdentityN"), operands, {}, graph_.unique_name("IdentityN"));
+    rules_.emplace(node, std::move(rule));
+    for (uint32_t i = 0; i < copies.size(); ++i) remember(copies[i], {node, i}).watched = watched;
+  }
+
+  /// Notes that the nodes from `first` on are those of a called function.
+  void end_call(int64_t first) { calls_.insert(calls_.end(), {first, size()}); }
+
+  /// Three parts for each source.
   std::vector<Value> gradient(Vm& vm, std::span<const Value> targets,
                               std::span<const Value> sources, std::span<const Value> seeds) {
     graph::GradientRequest request;
@@ -111,9 +139,11 @@ class EagerTape final : public python::Object {
       request.grad_ys.push_back(seeds[i].is_none() ? graph::Output{} : entry_for(seeds[i]).output);
     }
     for (const Value& source : sources) request.xs.push_back(entry_for(source).output);
-    std::vector<graph::Output> outputs = dense_gradients(graph_, request);
-    for (size_t i = 0; i < sources.size(); ++i) {
-      if (!follows(sources[i])) outputs[i] = {};
+    request.ran_eagerly = [this](graph::NodeId node) { return !lies_within(calls_, node); };
+    request.rules = &rules_;
+    std::vector<graph::Output> outputs = gradient_parts(graph_, request);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (!follows(sources[i / 3])) outputs[i] = {};
     }
     return evaluate(vm, outputs);
   }
@@ -164,6 +194,8 @@ class EagerTape final : public python::Object {
   OutputValues values_;  ///< Keeps alive the objects that `entries_` is keyed by.
   std::unordered_map<const python::Object*, Entry> entries_;
   std::vector<Value> handles_;
+  std::unordered_map<graph::NodeId, graph::NodeRule> rules_;
+  std::vector<int64_t> calls_;
 };
 
 struct OpenTapes final : EagerRecorder {
@@ -174,6 +206,14 @@ struct OpenTapes final : EagerRecorder {
 
   std::vector<python::Ref<EagerTape>> tapes;
 };
+
+/// Another object for the same tensor, which a tape can tell from the first.
+Value copy_of_tensor(Vm& vm, const Value& tensor) {
+  const auto& original = tensor.get<EagerTensor>();
+  const auto copy = vm.make<EagerTensor>(original.value);
+  if (original.variable) copy->variable = std::make_unique<VariableTraits>(*original.variable);
+  return copy;
+}
 
 Value new_tape(Vm& vm, const Args& args) {
   args.expect(2);
@@ -241,6 +281,42 @@ bool is_taped(Vm& vm, std::span<const Value> tensors) {
     }
   }
   return false;
+}
+
+AfterReplay begin_taped_call(Vm& vm, std::span<const graph::GradientForm> forms,
+                             std::vector<Value>& arguments) {
+  std::vector<std::pair<python::Ref<EagerTape>, int64_t>> tapes;
+  for (const auto& tape : vm.state<OpenTapes>().tapes) {
+    const auto follows = [&](const Value& argument) { return tape->follows(argument); };
+    if (std::ranges::any_of(arguments, follows)) tapes.emplace_back(tape, tape->size());
+  }
+  std::vector<Value> sources;
+  std::vector<graph::GradientForm> source_forms;
+  for (size_t i = 0; i < forms.size(); ++i) {
+    if (forms[i] == graph::GradientForm::kNone || !is_taped(vm, {&arguments[i], 1})) continue;
+    if (forms[i] == graph::GradientForm::kSlices) {
+      const Value original = std::exchange(arguments[i], copy_of_tensor(vm, arguments[i]));
+      for (const auto& [tape, first] : tapes) {
+        tape->record_copies({&original, 1}, {&arguments[i], 1}, {}, graph::rule_before_call());
+      }
+    }
+    sources.push_back(arguments[i]);
+    source_forms.push_back(forms[i]);
+  }
+  return [&vm, tapes, sources, source_forms](std::vector<Value>& results) {
+    std::vector<Value> originals;
+    std::vector<Value> copies;
+    for (Value& result : results) {
+      if (!is_floating(dtype_of(result))) continue;
+      originals.push_back(std::exchange(result, copy_of_tensor(vm, result)));
+      copies.push_back(result);
+    }
+    for (const auto& [tape, first] : tapes) {
+      tape->end_call(first);
+      if (copies.empty()) continue;
+      tape->record_copies(originals, copies, sources, graph::rule_after_call(source_forms));
+    }
+  };
 }
 
 void define_gradients(Vm& vm, python::Module& module) {

@@ -84,8 +84,9 @@ namespace {
 
 class BlockReplay final : public python::Task {
  public:
-  BlockReplay(graph::Block block, std::vector<Value> inputs, Replay::Follow follow, Value owner)
-      : owner_(std::move(owner)) {
+  BlockReplay(graph::Block block, std::vector<Value> inputs, Replay::Follow follow, Value owner,
+              AfterReplay after)
+      : owner_(std::move(owner)), after_(std::move(after)) {
     graph::Structure call{};
     call.kind = graph::Structure::Kind::kCall;
     call.blocks.push_back(std::move(block));
@@ -100,7 +101,10 @@ class BlockReplay final : public python::Task {
       if (const auto node = frames_.back().replay->advance(builder)) {
         enter(*node);
       } else if (auto results = finish_block()) {
-        if (frames_.size() == 1) return vm.list(std::move(*results));
+        if (frames_.size() == 1) {
+          if (after_) after_(*results);
+          return vm.list(std::move(*results));
+        }
         leave(*results);
       }
     } while (!vm.deadline().passed());
@@ -159,15 +163,16 @@ class BlockReplay final : public python::Task {
   }
 
   Value owner_;
+  AfterReplay after_;
   std::vector<Frame> frames_;
 };
 
 }  // namespace
 
 std::unique_ptr<python::Task> replay_block(graph::Block block, std::vector<Value> inputs,
-                                           Replay::Follow follow, Value owner) {
+                                           Replay::Follow follow, Value owner, AfterReplay after) {
   return std::make_unique<BlockReplay>(std::move(block), std::move(inputs), follow,
-                                       std::move(owner));
+                                       std::move(owner), std::move(after));
 }
 
 }  // namespace graphloop::modules::tracing

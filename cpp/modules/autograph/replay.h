@@ -4,6 +4,7 @@
 // it, and that is all it takes to differentiate a tf.function, or a gradient, in eager code.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -55,9 +56,12 @@ class Replay {
   std::vector<graph::NodeId> pending_;  ///< The next one last.
 };
 
+using AfterReplay = std::function<void(std::vector<python::Value>& results)>;
+
 /// A task that replays `block`, with the loops, conds and calls in it, and gives a list of its
 /// results. `owner` keeps its graph alive.
 std::unique_ptr<python::Task> replay_block(graph::Block block, std::vector<python::Value> inputs,
-                                           Replay::Follow follow, python::Value owner);
+                                           Replay::Follow follow, python::Value owner,
+                                           AfterReplay after = nullptr);
 
 }  // namespace graphloop::modules::tracing

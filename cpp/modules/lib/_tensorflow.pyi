@@ -65,6 +65,15 @@ class Operation:
     def get_attr(self, name: str) -> Any: ...
     def __getattr__(self, name: str) -> Any: ...
 
+class SlicesCore:
+    """What conversion and sessions need of slices. `_src.indexed_slices` adds the rest."""
+
+    values: Any
+    indices: Any
+    dense_shape: Any
+    def __init__(self, values: Any, indices: Any, dense_shape: Any = None) -> None: ...
+    def __getattr__(self, name: str) -> Any: ...
+
 class VariableCore:
     """What conversion and the operators need of a variable. `_src.variables` adds the rest."""
 

@@ -82,7 +82,8 @@ def gradients(
     gate: bool = False,
     recorded: Sequence[int] | None = None,
 ) -> list[Any]:
-    """`recorded` holds the graph's size at each start and stop of a tape."""
+    """The values, indices and dense shape of each gradient in turn, any of which may be None.
+    `recorded` holds the graph's size at each start and stop of a tape."""
 
 def describe_handle(handle: Tensor) -> tuple[DType, TensorShape, str, bool] | None:
     """For the handle of an eager variable: its dtype, shape, name, and whether it is trainable."""

@@ -10,6 +10,7 @@
 #include "graph/control_flow.h"
 #include "modules/tensorflow/literals.h"
 #include "modules/tensorflow/module.h"
+#include "modules/tensorflow/slices.h"
 #include "python/python.h"
 
 namespace graphloop::modules {
@@ -27,11 +28,13 @@ GraphRecord* graph_of(const Value& value) {
   if (const auto* tensor = value.as<SymbolicTensor>()) return &tensor->graph;
   if (const auto* variable = value.as<VariableCore>()) return graph_of(variable->handle);
   if (const auto* operation = value.as<OperationObject>()) return &operation->graph;
+  if (const auto* slices = value.as<SlicesCore>()) return graph_of(slices->parts[0]);
   return nullptr;
 }
 
 std::string name_of_element(const Value& value) {
   if (const auto* variable = value.as<VariableCore>()) return name_of_element(variable->handle);
+  if (const auto* slices = value.as<SlicesCore>()) return name_of_element(slices->parts[0]);
   if (const auto* tensor = value.as<SymbolicTensor>()) return tensor->name();
   return value.get<OperationObject>().node().name();
 }
@@ -226,6 +229,8 @@ Value Builder::convert(const Value& value, Wanted wanted, NameRequest name) {
     check_conversion(variable->dtype, wanted);
     return read(*variable);
   }
+  if (const auto* slices = value.as<SlicesCore>())
+    return add_up(*this, *slices, wanted, with_fallback(name, "UnsortedSegmentSum"));
   if (const auto* items = python::sequence_items(value)) {
     if (const auto dtype = packed_dtype(vm_, *items)) {
       return pack(*items, wanted.dtype.value_or(*dtype), with_fallback(name, "packed"));

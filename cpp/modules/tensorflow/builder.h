@@ -64,7 +64,8 @@ class Builder {
   /// Makes a new name the name scope, and returns it.
   graph::Name enter(NameRequest request);
 
-  /// `tf.convert_to_tensor`. A list that holds tensors is packed, and a variable is read.
+  /// `tf.convert_to_tensor`. A list that holds tensors is packed, a variable is read, and slices
+  /// are added up.
   python::Value convert(const python::Value& value, Wanted wanted, NameRequest name = "");
   /// A Const, or an eager tensor. See `Graph::add_constant` for `stored_elements`.
   python::Value constant(Tensor value, NameRequest name,

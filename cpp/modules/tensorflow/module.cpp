@@ -225,7 +225,7 @@ constexpr python::FunctionSpec kTensorFlowFunctions[] = {
 constexpr const python::TypeSpec* kTensorFlowTypes[] = {
     &DTypeObject::kType,    &DimensionObject::kType, &ShapeObject::kType,     &TensorObject::kType,
     &SymbolicTensor::kType, &EagerTensor::kType,     &OperationObject::kType, &VariableCore::kType,
-    &GraphObject::kType,    &SessionObject::kType,   &ScopeBlock::kType,
+    &GraphObject::kType,    &SessionObject::kType,   &ScopeBlock::kType,      &SlicesCore::kType,
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 // The native classes of `tensorflow`, and the ways between them and the engine's own types.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "graph/graph.h"
@@ -157,9 +159,20 @@ class VariableCore final : public python::Object {
   Shape shape;
 };
 
-/// Whether it is a tensor or a variable.
+/// The native base of `tf.IndexedSlices`, which becomes dense wherever a tensor is wanted.
+class SlicesCore final : public python::Object {
+ public:
+  static const python::TypeSpec kType;
+
+  /// The values, the indices, and the dense shape unless it is None.
+  std::span<const python::Value> tensors() const;
+
+  std::array<python::Value, 3> parts;
+};
+
+/// Whether it is a tensor, a variable, or slices whose values are either.
 bool is_tensor_like(const python::Value& value);
-/// Of a tensor or a variable.
+/// Of what `is_tensor_like`.
 DType dtype_of(const python::Value& value);
 
 }  // namespace graphloop::modules

@@ -3,11 +3,14 @@
 #include "modules/tensorflow/session.h"
 
 #include <algorithm>
+#include <optional>
+#include <span>
 
 #include "base/text.h"
 #include "graph/control_flow.h"
 #include "modules/numpy/numpy.h"
 #include "modules/tensorflow/objects.h"
+#include "modules/tensorflow/slices.h"
 #include "python/python.h"
 
 namespace graphloop::modules {
@@ -17,6 +20,13 @@ using python::Value;
 using python::Vm;
 
 namespace {
+
+/// The items of a list or tuple, or the tensors of slices.
+std::optional<std::span<const Value>> parts_of(const Value& value) {
+  if (const auto* items = python::sequence_items(value)) return *items;
+  if (const auto* slices = value.as<SlicesCore>()) return slices->tensors();
+  return std::nullopt;
+}
 
 class SessionRun final : public python::Task {
  public:
@@ -55,7 +65,7 @@ class SessionRun final : public python::Task {
  private:
   void add_fetches(const Value& fetch) {
     const python::DepthGuard guard(vm_);
-    if (const auto* items = python::sequence_items(fetch)) {
+    if (const auto items = parts_of(fetch)) {
       for (const Value& item : *items) add_fetches(item);
     } else if (const auto* dict = fetch.as<python::Dict>()) {
       for (const auto& [key, item, hash] : *dict) add_fetches(item);
@@ -100,14 +110,15 @@ class SessionRun final : public python::Task {
   }
 
   void add_feed(const Value& key, const Value& value) {
-    if (const auto* keys = python::sequence_items(key)) {
+    if (const auto keys = parts_of(key)) {
       const python::DepthGuard guard(vm_);
       const std::vector<Value> values = python::to_vector(vm_, value);
-      if (values.size() != keys->size()) {
+      // Slices are fed a dense shape even if they have none.
+      if (values.size() != (key.is<SlicesCore>() ? 3 : keys->size())) {
         throw Error("ValueError", cat("A feed_dict key of ", keys->size(), " tensors was given ",
                                       values.size(), " values."));
       }
-      for (size_t i = 0; i < values.size(); ++i) add_feed((*keys)[i], values[i]);
+      for (size_t i = 0; i < keys->size(); ++i) add_feed((*keys)[i], values[i]);
       return;
     }
     const Value element = element_for(key, "feed_dict key");
@@ -145,11 +156,12 @@ class SessionRun final : public python::Task {
 
   /// Visits the fetches in the same order as `add_fetches`, and keeps the classes of containers.
   Value rebuild(const Value& fetch) {
-    if (const auto* items = python::sequence_items(fetch)) {
+    if (const auto items = parts_of(fetch)) {
       std::vector<Value> results;
       results.reserve(items->size());
       for (const Value& item : *items) results.push_back(rebuild(item));
       if (fetch.is<python::List>()) return vm_.list(std::move(results));
+      if (fetch.is<SlicesCore>()) return fetched_slices(vm_, fetch, std::move(results));
       return vm_.make_as<python::Tuple>(fetch.object()->type(), std::move(results));
     }
     if (const auto* dict = fetch.as<python::Dict>()) {

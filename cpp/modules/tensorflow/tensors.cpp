@@ -351,10 +351,13 @@ bool VariableCore::is_resource() const {
 }
 
 bool is_tensor_like(const Value& value) {
-  return value.is<SymbolicTensor>() || value.is<EagerTensor>() || value.is<VariableCore>();
+  if (value.is<SymbolicTensor>() || value.is<EagerTensor>() || value.is<VariableCore>())
+    return true;
+  return value.is<SlicesCore>() && is_tensor_like(value.get<SlicesCore>().parts[0]);
 }
 
 DType dtype_of(const Value& value) {
+  if (const auto* slices = value.as<SlicesCore>()) return dtype_of(slices->parts[0]);
   const auto* variable = value.as<VariableCore>();
   return variable != nullptr ? variable->dtype : value.get<TensorObject>().dtype();
 }

@@ -84,7 +84,8 @@ ROWS: list[tuple[str, str, str]] = [
         "assign assign_add assign_sub scatter_update scatter_add scatter_sub scatter_mul "
         "scatter_div scatter_min scatter_max scatter_nd_update scatter_nd_add scatter_nd_sub",
     ),
-    ("state_ops", "tf", "IndexedSlices"),
+    ("indexed_slices", "tf", "IndexedSlices"),
+    ("indexed_slices", "v1", "convert_to_tensor_or_indexed_slices"),
     ("initializers", "tf", "zeros_initializer=Zeros ones_initializer=Ones"),
     ("initializers", "tf", "constant_initializer=Constant"),
     ("initializers", "tf.initializers", _INITIALIZERS),

@@ -6,6 +6,7 @@ from typing import Any
 
 from _tensorflow import (
     Dimension,
+    SlicesCore,
     TensorShape,
     constant,
     convert,
@@ -37,6 +38,8 @@ def as_int32(value: Any, name: str) -> Any:
 
 
 def identity(input: Any, name: Any = None) -> Any:
+    if isinstance(input, SlicesCore):
+        return input._map(identity)
     return op("Identity", name, input)
 
 
@@ -45,6 +48,8 @@ def identity_n(input: Any, name: Any = None) -> Any:
 
 
 def stop_gradient(input: Any, name: Any = None) -> Any:
+    if isinstance(input, SlicesCore):
+        return input._map(stop_gradient)
     return op("StopGradient", name, input)
 
 

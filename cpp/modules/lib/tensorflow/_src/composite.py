@@ -1,10 +1,11 @@
-"""Values that stand for one tensor as they pass through a loop, a branch or a call."""
+"""Values that stand for tensors as they pass through a loop, a branch or a call."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
-from _tensorflow import Tensor, VariableCore, convert
+from _tensorflow import SlicesCore, Tensor, VariableCore, convert
 
 from tensorflow._src import nest
 
@@ -29,11 +30,23 @@ def identity_of(variable: Any) -> Tensor:
     return getattr(variable, "_stands_for", variable._handle)
 
 
-def to_tensor(value: Any) -> Tensor:
-    return value._component() if isinstance(value, Composite) else convert(value)
+def components(value: Any) -> list[Any]:
+    """What a leaf is made of, which for anything but slices is one thing."""
+    if isinstance(value, SlicesCore):
+        return value._components()
+    return [value._component() if isinstance(value, Composite) else value]
 
 
-def from_tensor(original: Any, tensor: Tensor) -> Any:
+def to_tensors(value: Any) -> list[Tensor]:
+    parts = components(value)
+    return parts if isinstance(value, Composite) else [convert(part) for part in parts]
+
+
+def from_tensors(original: Any, tensors: Iterator[Tensor]) -> Any:
+    """A leaf like `original`, which takes as many of `tensors` as it has components."""
+    if isinstance(original, SlicesCore):
+        return original._map(lambda _: next(tensors))
+    tensor = next(tensors)
     return original._with_component(tensor) if isinstance(original, Composite) else tensor
 
 
@@ -41,7 +54,7 @@ def rebuild(structure: Any, tensors: Any) -> Any:
     """`structure` with these tensors for its leaves. A None takes none, and stays."""
     remaining = iter(tensors)
     return nest.map_structure(
-        lambda leaf: None if leaf is None else from_tensor(leaf, next(remaining)), structure
+        lambda leaf: None if leaf is None else from_tensors(leaf, remaining), structure
     )
 
 

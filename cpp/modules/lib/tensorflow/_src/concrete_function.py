@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _tracing
-from _tensorflow import Tensor, VariableCore
+from _tensorflow import SlicesCore, Tensor, VariableCore
 
 from tensorflow._src import composite, nest, trace_types
 from tensorflow._src.func_graphs import FuncGraph
@@ -30,6 +30,8 @@ class ConcreteFunction:
 
         def stand_in(name: str, value: Any) -> Any:
             def replace(leaf: Any) -> Any:
+                if isinstance(leaf, SlicesCore):
+                    return leaf._map(lambda _: self._add_input(name, *next(leaves)))
                 return self._add_input(name, *next(leaves)) if trace_types.is_input(leaf) else leaf
 
             # A structure without tensors is rebuilt too, so the caller's own is never changed.

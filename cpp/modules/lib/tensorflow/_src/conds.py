@@ -76,8 +76,9 @@ def _build_branch(name: str, branch: Branch, strict: bool) -> tuple[Any, list[Te
     if result is None:
         raise ValueError(f"'{name}' must have a return value.")
     tensors = [
-        _tracing.branch_result(leaf if isinstance(leaf, Operation) else composite.to_tensor(leaf))
+        _tracing.branch_result(part)
         for leaf in nest.flatten(result)
+        for part in ([leaf] if isinstance(leaf, Operation) else composite.to_tensors(leaf))
     ]
     return (result if strict else _unpack(result)), tensors
 

@@ -7,7 +7,7 @@ from typing import Any
 import _tensorflow
 from _tensorflow import Dimension as Dimension
 from _tensorflow import DType as DType
-from _tensorflow import EagerTensor, SymbolicTensor, VariableCore
+from _tensorflow import EagerTensor, SlicesCore, SymbolicTensor, VariableCore
 from _tensorflow import Operation as Operation
 from _tensorflow import Tensor as Tensor
 from _tensorflow import TensorShape as TensorShape
@@ -57,7 +57,7 @@ def convert_to_tensor_v1(
 
 
 def is_tensor(x: Any) -> bool:
-    return isinstance(x, (Tensor, VariableCore))
+    return isinstance(x, (Tensor, VariableCore, SlicesCore))
 
 
 def is_symbolic_tensor(tensor: Any) -> bool:

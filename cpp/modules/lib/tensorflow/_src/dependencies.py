@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from _tensorflow import Operation, convert, executing_eagerly, op, scope
+from _tensorflow import Operation, SlicesCore, convert, executing_eagerly, op, scope
 
 from tensorflow._src.graphs import colocate_with, control_dependencies, device
 
@@ -55,6 +55,8 @@ def with_dependencies(dependencies: Any, output_tensor: Any, name: Any = None) -
         colocate_with(output_tensor),
         control_dependencies(dependencies),
     ):
+        if isinstance(output_tensor, SlicesCore):
+            return output_tensor._with_values(op("Identity", name, output_tensor.values))
         tensor = convert(output_tensor)
         return op("RefIdentity" if tensor.dtype.is_ref else "Identity", name, tensor)
 
@@ -64,7 +66,8 @@ def gate(tensors: Any, name: Any = None, control_inputs: Any = None) -> Any:
     if executing_eagerly():
         return tensors
     with scope(name, "tuple", tensors):
-        items = [t if t is None or isinstance(t, Operation) else convert(t) for t in tensors]
+        as_they_are = type(None), Operation, SlicesCore
+        items = [t if isinstance(t, as_they_are) else convert(t) for t in tensors]
         waited_for = [item for item in [*items, *(control_inputs or ())] if item is not None]
         nodes = {item if isinstance(item, Operation) else item.op for item in waited_for}
         if not nodes:

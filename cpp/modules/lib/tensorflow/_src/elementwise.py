@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from _tensorflow import DType, Tensor, as_dtype, convert, op, scope
+from _tensorflow import DType, SlicesCore, Tensor, as_dtype, convert, op, scope
 
 from tensorflow._src.core import is_tensor
 from tensorflow._src.raw_ops import binary, unary
@@ -59,6 +59,8 @@ def cast(x: Any, dtype: Any, name: Any = None) -> Any:
     if is_tensor(x) and x.dtype is target:
         return x
     with scope(name, "Cast", x) as name:
+        if isinstance(x, SlicesCore):
+            return x._with_values(cast(x.values, target, name))
         x = convert(x, name="x")
         return x if x.dtype is target else op("Cast", name, x, DstT=target)
 
@@ -174,6 +176,8 @@ def scalar_mul(scalar: Any, x: Any, name: Any = None) -> Any:
     scalar = convert(scalar, as_dtype(x.dtype).base_dtype, "scalar")
     if scalar.shape.rank != 0:
         raise ValueError(f"The input scalar must be a 0-D value. Received shape {scalar.shape}.")
+    if isinstance(x, SlicesCore):
+        return x._with_values(multiply(scalar, x.values, name))
     return multiply(scalar, x, name)
 
 

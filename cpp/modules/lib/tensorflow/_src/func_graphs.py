@@ -22,6 +22,8 @@ class FuncGraph(Graph):
         self.name = name
         self.outer_graph = outer
         self.is_trace = kind == "trace"
+        # Whether XLA would compile it: `jit_compile` holds for all that a function calls.
+        self.is_compiled: bool = getattr(outer, "is_compiled", False)
         self.inputs: list[Tensor] = []
         self.outputs: list[Tensor] = []
         self.structured_outputs: Any = None
@@ -56,16 +58,19 @@ class FuncGraph(Graph):
             with self.control_dependencies([value]):
                 value = op("Identity", None, stand_in)
         try:
-            tensor = composite.to_tensor(value)
+            tensors = composite.to_tensors(value)
         except (TypeError, ValueError):
             raise TypeError(
                 "To be compatible with tf.function, Python functions must return zero or more "
                 f"Tensors or None values; in compilation of {self.name}, found return value of "
                 f"type {type(value).__name__}, which is not a Tensor."
             ) from None
-        tensor = op("Identity", None, tensor) if self._marks_results else _tracing.capture(tensor)
-        self.outputs.append(tensor)
-        return composite.from_tensor(value, tensor)
+        tensors = [
+            op("Identity", None, tensor) if self._marks_results else _tracing.capture(tensor)
+            for tensor in tensors
+        ]
+        self.outputs += tensors
+        return composite.from_tensors(value, iter(tensors))
 
     def parts(self) -> tuple[Any, list[Tensor], list[Tensor]]:
         return self, self.inputs, self.outputs
@@ -77,6 +82,13 @@ class FuncGraph(Graph):
 def uses_functions() -> bool:
     """Whether control flow in the current graph is made of functions, as it is in 2.x."""
     return _tensorflow.is_tf2() or _tensorflow.default_graph().building_function
+
+
+def is_compiled() -> bool:
+    """Whether the current graph is part of a function with `jit_compile`."""
+    if _tensorflow.executing_eagerly():
+        return False
+    return getattr(_tensorflow.default_graph(), "is_compiled", False)
 
 
 def function_name(scope: Any, part: str) -> str:

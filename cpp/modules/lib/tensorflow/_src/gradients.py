@@ -29,6 +29,17 @@ def source_tensor(source: Any) -> Tensor:
     return source._handle if isinstance(source, VariableCore) else convert(source)
 
 
+def assemble(parts: list[Any]) -> list[Any]:
+    """A tensor, slices or None for each three parts that the native code gives."""
+    grads = parts[::3]
+    for i, indices in enumerate(parts[1::3]):
+        if indices is not None:
+            from tensorflow._src.indexed_slices import IndexedSlices
+
+            grads[i] = IndexedSlices(*parts[3 * i : 3 * i + 3])
+    return grads
+
+
 def fill_unconnected(grads: list[Any], sources: list[Any], unconnected: str) -> list[Any]:
     if unconnected not in (UnconnectedGradients.NONE, UnconnectedGradients.ZERO):
         raise ValueError(f"Unknown value for unconnected_gradients: {unconnected!r}")
@@ -69,7 +80,7 @@ def gradients(
     ys, xs = _as_list(ys), _as_list(xs)
     with scope.graph_of(*ys):
         targets = [convert(y) for y in ys]
-        grads = _tracing.gradients(
+        parts = _tracing.gradients(
             targets,
             [source_tensor(x) for x in xs],
             seeds(targets, None if grad_ys is None else _as_list(grad_ys)),
@@ -77,7 +88,7 @@ def gradients(
             stop=[] if stop_gradients is None else [convert(x) for x in _as_list(stop_gradients)],
             gate=gate_gradients,
         )
-        return fill_unconnected(grads, xs, unconnected_gradients)
+        return fill_unconnected(assemble(parts), xs, unconnected_gradients)
 
 
 def gradients_v2(

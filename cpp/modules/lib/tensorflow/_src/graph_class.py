@@ -8,6 +8,7 @@ from typing import Any
 from _tensorflow import (
     GraphCore,
     Operation,
+    SlicesCore,
     Tensor,
     pop_graph,
     push_graph,
@@ -79,6 +80,8 @@ class Graph(GraphCore):
         return Block(enter)
 
     def _control(self, control: Any) -> Any:
+        if isinstance(control, SlicesCore):
+            control = control.values
         if isinstance(control, Tensor) and self.building_function:
             return control
         if hasattr(control, "_parent_op"):

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from _tensorflow import SlicesCore
+
 _NESTS = (list, tuple, dict)
 
 
@@ -40,7 +42,16 @@ def like(structure: Any, items: list[Any]) -> Any:
     return kind(*items) if hasattr(structure, "_fields") else kind(items)
 
 
+def _expanded(structure: Any) -> Any:
+    """Each IndexedSlices as a list of its tensors."""
+    return map_structure(
+        lambda leaf: leaf._components() if isinstance(leaf, SlicesCore) else leaf, structure
+    )
+
+
 def flatten(structure: Any, expand_composites: bool = False) -> list[Any]:
+    if expand_composites:
+        structure = _expanded(structure)
     if not isinstance(structure, _NESTS):
         return [structure]
     leaves = []
@@ -59,13 +70,21 @@ def _pack(structure: Any, leaves: Iterator[Any]) -> Any:
 
 
 def pack_sequence_as(structure: Any, flat_sequence: Any, expand_composites: bool = False) -> Any:
-    wanted = len(flatten(structure))
+    wanted = len(flatten(structure, expand_composites))
     if wanted != len(flat_sequence):
         raise ValueError(
             f"Could not pack sequence. Structure had {wanted} atoms, but flat_sequence had "
             f"{len(flat_sequence)} items. Structure: {structure}, flat_sequence: {flat_sequence}."
         )
-    return _pack(structure, iter(flat_sequence))
+    leaves = iter(flat_sequence)
+    if not expand_composites:
+        return _pack(structure, leaves)
+    return map_structure(
+        lambda leaf: (
+            leaf._map(lambda _: next(leaves)) if isinstance(leaf, SlicesCore) else next(leaves)
+        ),
+        structure,
+    )
 
 
 def _same_type(a: Any, b: Any) -> bool:
@@ -117,8 +136,12 @@ def map_structure(
     first = structure[0]
     for other in structure[1:]:
         assert_same_structure(first, other, check_types)
-    results = [func(*leaves) for leaves in zip(*[flatten(each) for each in structure])]
-    return _pack(first, iter(results))
+    results = [
+        func(*leaves) for leaves in zip(*[flatten(each, expand_composites) for each in structure])
+    ]
+    return (
+        pack_sequence_as(first, results, True) if expand_composites else _pack(first, iter(results))
+    )
 
 
 def flatten_up_to(shallow: Any, deep: Any) -> list[Any]:

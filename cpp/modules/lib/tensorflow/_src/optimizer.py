@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _tensorflow
-from _tensorflow import SymbolicTensor, Tensor, convert, op, scope
+from _tensorflow import SlicesCore, SymbolicTensor, Tensor, convert, op, scope
 
 from tensorflow._src import dependencies, elementwise, fills, gradients, graphs, nest, variables
 from tensorflow._src.composite import identity_of
@@ -94,7 +94,11 @@ class Optimizer:
         given = list(grads_and_vars)
         if not given:
             raise ValueError("No variables provided.")
-        pairs = [(convert(grad), var) for grad, var in given if grad is not None]
+        pairs = [
+            (grad if isinstance(grad, SlicesCore) else convert(grad), var)
+            for grad, var in given
+            if grad is not None
+        ]
         if not pairs:
             names = [str(var) for _, var in given]
             raise ValueError(f"No gradients provided for any variable: {names}.")
@@ -117,24 +121,25 @@ class Optimizer:
         updates = []
         for grad, var in pairs:
             with scope("update_" + var.name.removesuffix(":0")), graphs.colocate_with(var):
-                updates.append(self._constrain(var, self._update(var, grad)))
+                updates.append(self._constrained_update(var, grad))
         if global_step is None:
             return self._finish(updates, name)
         done = self._finish(updates, "update")
         with graphs.control_dependencies([done]), graphs.colocate_with(global_step):
             return global_step.assign_add(1, name=name, read_value=False)
 
-    @staticmethod
-    def _constrain(var: Any, update: Any) -> Any:
+    def _constrained_update(self, var: Any, grad: Any) -> Any:
         if var.constraint is None:
-            return update
-        with graphs.control_dependencies([update]):
+            return self._update(var, grad)
+        if isinstance(grad, SlicesCore):
+            raise RuntimeError("Cannot use a constraint function on a sparse variable.")
+        with graphs.control_dependencies([self._update(var, grad)]):
             return var.assign(var.constraint(var), read_value=False)
 
     def _create_slots(self, var_list: list[Any]) -> None:
         """Calls `_add_slot` for the state that each variable needs."""
 
-    def _update(self, var: Any, grad: Tensor) -> Any:
+    def _update(self, var: Any, grad: Any) -> Any:
         raise NotImplementedError("graphloop does not support subclasses of tf.train.Optimizer")
 
     def _finish(self, updates: list[Any], name: Any) -> Any:
@@ -167,9 +172,18 @@ class Optimizer:
         return elementwise.cast(self._tensors[name], var.dtype.base_dtype)
 
     def _fused(self, kind: str, var: Any, slots: list[str], *inputs: Any, **attrs: Any) -> Any:
-        """Adds the op `kind`, or its twin for resources. A str among `inputs` names a setting."""
+        """Adds the op `kind`, or its twin for resources or slices, which leaves the other rows and
+        their slots alone. A str among `inputs` names a setting."""
         state = [each._handle for each in [var, *[self.get_slot(var, slot) for slot in slots]]]
-        rest = [self._setting(var, x) if isinstance(x, str) else x for x in inputs]
+        rest = []
+        for x in inputs:
+            if isinstance(x, SlicesCore):
+                from tensorflow._src.indexed_slices import without_repeats
+
+                rows, kind = without_repeats(x), "Sparse" + kind
+                rest += [rows.values, rows.indices]
+            else:
+                rest.append(self._setting(var, x) if isinstance(x, str) else x)
         if var.dtype.is_ref:
             return op(kind, None, *state, *rest, use_locking=self._use_locking, **attrs).op
         return op("Resource" + kind, None, *state, *rest, use_locking=self._use_locking, **attrs)

@@ -4,27 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from _tensorflow import SymbolicTensor, Tensor, convert, op
+from _tensorflow import SlicesCore, convert
 
 from tensorflow._src import dependencies, elementwise, graphs
 from tensorflow._src.optimizer import Optimizer
-
-
-def _touched_rows(var: Any, grad: Tensor) -> tuple[Tensor, Tensor] | None:
-    """For the gradient of a gather, its rows and their indices, each index once.
-
-    TensorFlow keeps such a gradient sparse, and an optimizer with momentum then leaves the other
-    rows alone. Here it is dense, and is known by the op that made it so.
-    """
-    if not isinstance(grad, SymbolicTensor) or grad.op.type != "UnsortedSegmentSum":
-        return None
-    if not var.dtype.is_ref:
-        raise NotImplementedError(
-            "graphloop does not support this optimizer on rows gathered from a resource variable"
-        )
-    values, indices, _ = grad.op.inputs
-    unique, positions = op("Unique", None, indices)
-    return op("UnsortedSegmentSum", None, values, positions, op("Shape", None, unique)[0]), unique
 
 
 class GradientDescentOptimizer(Optimizer):
@@ -34,7 +17,10 @@ class GradientDescentOptimizer(Optimizer):
         super().__init__(use_locking, name, learning_rate=learning_rate)
         self._learning_rate = learning_rate
 
-    def _update(self, var: Any, grad: Tensor) -> Any:
+    def _update(self, var: Any, grad: Any) -> Any:
+        if isinstance(grad, SlicesCore):
+            change = grad._with_values(grad.values * self._setting(var, "learning_rate"))
+            return var.scatter_sub(change, self._use_locking).op
         return self._fused("ApplyGradientDescent", var, [], "learning_rate", grad)
 
 
@@ -55,11 +41,10 @@ class MomentumOptimizer(Optimizer):
         for var in var_list:
             self._add_slot(var, "momentum")
 
-    def _update(self, var: Any, grad: Tensor) -> Any:
-        rows = _touched_rows(var, grad)
-        kind = "SparseApplyMomentum" if rows else "ApplyMomentum"
-        inputs = ["learning_rate", *(rows or [grad]), "momentum"]
-        return self._fused(kind, var, ["momentum"], *inputs, use_nesterov=self._use_nesterov)
+    def _update(self, var: Any, grad: Any) -> Any:
+        inputs = "learning_rate", grad, "momentum"
+        nesterov = self._use_nesterov
+        return self._fused("ApplyMomentum", var, ["momentum"], *inputs, use_nesterov=nesterov)
 
 
 class AdagradOptimizer(Optimizer):
@@ -82,7 +67,7 @@ class AdagradOptimizer(Optimizer):
         for var in var_list:
             self._add_slot(var, "accumulator", self._initial_value)
 
-    def _update(self, var: Any, grad: Tensor) -> Any:
+    def _update(self, var: Any, grad: Any) -> Any:
         return self._fused("ApplyAdagrad", var, ["accumulator"], "learning_rate", grad)
 
 
@@ -103,9 +88,7 @@ class AdadeltaOptimizer(Optimizer):
             self._add_slot(var, "accum")
             self._add_slot(var, "accum_update")
 
-    def _update(self, var: Any, grad: Tensor) -> Any:
-        if _touched_rows(var, grad):
-            raise NotImplementedError("graphloop does not support Adadelta on gathered rows")
+    def _update(self, var: Any, grad: Any) -> Any:
         slots = ["accum", "accum_update"]
         return self._fused("ApplyAdadelta", var, slots, "lr", "rho", "epsilon", grad)
 
@@ -133,15 +116,9 @@ class RMSPropOptimizer(Optimizer):
                 self._add_slot(var, "mg")
             self._add_slot(var, "momentum")
 
-    def _update(self, var: Any, grad: Tensor) -> Any:
-        rows = _touched_rows(var, grad)
+    def _update(self, var: Any, grad: Any) -> Any:
         if not self._centered:
-            kind = "SparseApplyRMSProp" if rows else "ApplyRMSProp"
-            return self._fused(kind, var, ["rms", "momentum"], *self._settings, *(rows or [grad]))
-        if rows:
-            raise NotImplementedError(
-                "graphloop does not support centered RMSProp on gathered rows"
-            )
+            return self._fused("ApplyRMSProp", var, ["rms", "momentum"], *self._settings, grad)
         slots = ["mg", "rms", "momentum"]
         return self._fused("ApplyCenteredRMSProp", var, slots, *self._settings, grad)
 
@@ -177,10 +154,28 @@ class AdamOptimizer(Optimizer):
     def _get_beta_accumulators(self) -> tuple[Any, ...]:
         return tuple(self._current_powers.values())
 
-    def _update(self, var: Any, grad: Tensor) -> Any:
+    def _update(self, var: Any, grad: Any) -> Any:
         dtype = var.dtype.base_dtype
         powers = [elementwise.cast(convert(p), dtype) for p in self._get_beta_accumulators()]
+        if isinstance(grad, SlicesCore):
+            return self._update_by_slices(var, grad, *powers)
         return self._fused("ApplyAdam", var, ["m", "v"], *powers, *self._settings, grad)
+
+    def _update_by_slices(self, var: Any, grad: Any, beta1_power: Any, beta2_power: Any) -> Any:
+        """Unlike the other optimizers, Adam moves every row."""
+        from tensorflow._src.indexed_slices import without_repeats
+
+        def average(slot: Any, beta: Any, rows: Any) -> Any:
+            with graphs.control_dependencies([slot.assign(slot * beta, read_value=False)]):
+                return slot.scatter_add(grad._with_values(rows * (1 - beta)))
+
+        grad = without_repeats(grad)
+        rate, beta1, beta2, epsilon = [self._setting(var, name) for name in self._settings]
+        rate = rate * elementwise.sqrt(1 - beta2_power) / (1 - beta1_power)
+        mean = average(self.get_slot(var, "m"), beta1, grad.values)
+        variance = average(self.get_slot(var, "v"), beta2, grad.values * grad.values)
+        change = rate * mean / (elementwise.sqrt(variance) + epsilon)
+        return var.assign_sub(change, self._use_locking, read_value=False)
 
     def _finish(self, updates: list[Any], name: Any) -> Any:
         first = self._current_powers["beta1"]

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from _tensorflow import Tensor, convert, executing_eagerly, op
+from _tensorflow import SlicesCore, convert, executing_eagerly, op
 
-from tensorflow._src import arguments, elementwise, fills, graphs, reductions, variables
-from tensorflow._src.composite import identity_of
+from tensorflow._src import (
+    arguments,
+    clip_ops,
+    composite,
+    elementwise,
+    fills,
+    graphs,
+    reductions,
+    variables,
+)
 from tensorflow._src.elementwise import cast, sqrt, square
 from tensorflow._src.schedules import LearningRateSchedule
 
@@ -73,7 +81,7 @@ class Optimizer:
             return
         for variable in var_list:
             prefix = variable.name.replace("/", "_").replace(":", "_")
-            self._slots[identity_of(variable).ref()] = [
+            self._slots[composite.identity_of(variable).ref()] = [
                 self._add_variable(f"{prefix}_{slot}", variable.shape, variable.dtype, value)
                 for slot, value in self._slot_values().items()
             ]
@@ -95,8 +103,8 @@ class Optimizer:
                 self._update(variable, grad)
         self.iterations.assign(self.iterations + cast(convert(1), "int64"))
 
-    def _update(self, variable: Any, grad: Tensor) -> None:
-        slots = self._slots.get(identity_of(variable).ref())
+    def _update(self, variable: Any, grad: Any) -> None:
+        slots = self._slots.get(composite.identity_of(variable).ref())
         if slots is None:
             raise ValueError(
                 f"Unknown variable: {variable}. This optimizer can only be called for the "
@@ -112,12 +120,14 @@ class Optimizer:
 
     def _clip(self, grads: list[Any]) -> list[Any]:
         if limit := self.clipvalue:
-            return [elementwise.maximum(elementwise.minimum(g, limit), -limit) for g in grads]
+            return [clip_ops.clip_by_value(grad, -limit, limit) for grad in grads]
         if limit := self.clipnorm:
-            return [g * limit / elementwise.maximum(_norm([g]), limit) for g in grads]
+            return [clip_ops.clip_by_norm(grad, limit) for grad in grads]
         if limit := self.global_clipnorm:
-            scale = limit / elementwise.maximum(_norm(grads), limit)
-            return [g * scale for g in grads]
+            norm = sqrt(reductions.add_n([reductions.reduce_sum(_squared(grad)) for grad in grads]))
+            # An infinite norm makes every result NaN. The product makes slices dense.
+            scale = limit * elementwise.minimum(1.0 / norm, 1.0 / limit) + (norm - norm)
+            return [grad * scale for grad in grads]
         return grads
 
     def _add_variable(self, name: str, shape: Any, dtype: Any, value: float) -> Any:
@@ -138,12 +148,16 @@ class Optimizer:
 def _summed_over_replicas(grads: list[Any]) -> list[Any]:
     """There is one replica, for which Keras's sum leaves only these nodes."""
     if executing_eagerly():
-        return [convert(grad) for grad in grads]
-    return op("IdentityN", None, [op("Identity", None, grad) for grad in grads])
+        return [grad if isinstance(grad, SlicesCore) else convert(grad) for grad in grads]
+    copies = [op("Identity", None, part) for grad in grads for part in composite.components(grad)]
+    return composite.rebuild(grads, op("IdentityN", None, copies))
 
 
-def _norm(tensors: list[Any]) -> Any:
-    return sqrt(reductions.add_n([reductions.reduce_sum(square(tensor)) for tensor in tensors]))
+def _squared(grad: Any) -> Any:
+    """Keras squares slices as they stand, so a repeated row gives a sum of squares."""
+    if isinstance(grad, SlicesCore):
+        return convert(grad._with_values(square(grad.values)))
+    return square(grad)
 
 
 class SGD(Optimizer):
@@ -164,6 +178,9 @@ class SGD(Optimizer):
         return {"momentum": 0.0} if self.momentum else {}
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> None:
+        if not slots and isinstance(grad, SlicesCore):
+            variable.scatter_sub(grad._with_values(grad.values * rate))
+            return
         if not slots:
             variable.assign_sub(grad * rate)
             return
@@ -199,7 +216,7 @@ class Adam(Optimizer):
         variance_bias = 1 - elementwise.power(convert(self.beta_2, variable.dtype), step)
         corrected_rate = rate * sqrt(variance_bias) / mean_bias
         mean.assign_add((grad - mean) * (1 - self.beta_1))
-        variance.assign_add((square(grad) - variance) * (1 - self.beta_2))
+        variance.assign_add((_squared(grad) - variance) * (1 - self.beta_2))
         if self.amsgrad:
             variance = slots[2].assign(elementwise.maximum(slots[2], variance))
         variable.assign_sub(mean * corrected_rate / (sqrt(variance) + self.epsilon))
@@ -231,7 +248,8 @@ class RMSprop(Optimizer):
         return {name: 0.0 for name, is_needed in needed.items() if is_needed}
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> None:
-        spread = slots[0].assign(self.rho * slots[0] + (1 - self.rho) * square(grad))
+        spread = slots[0].assign(self.rho * slots[0] + (1 - self.rho) * _squared(grad))
+        grad = convert(grad)
         if self.centered:
             spread = spread - square(slots[-1].assign(self.rho * slots[-1] + (1 - self.rho) * grad))
         change = rate * grad / sqrt(spread + self.epsilon)
@@ -256,5 +274,5 @@ class Adagrad(Optimizer):
         return {"accumulator": self.initial_accumulator_value}
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> None:
-        total = slots[0].assign_add(square(grad))
+        total = slots[0].assign_add(_squared(grad))
         variable.assign_sub(rate * grad / sqrt(total + self.epsilon))

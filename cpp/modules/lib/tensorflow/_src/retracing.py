@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from _tensorflow import SlicesCore
+
 from tensorflow._src import nest, trace_types
 
 _CALLS_REMEMBERED = 10
@@ -30,6 +32,9 @@ def _difference(old: Any, new: Any, old_type: Any, new_type: Any) -> tuple[str, 
     if kinds == {"nest"} and old_type[1:3] == new_type[1:3] and len(old) == len(new):
         parts = zip(nest.children(old), nest.children(new), old_type[3], new_type[3])
         return next(filter(None, [_difference(*part) for part in parts]), None)
+    if isinstance(old, SlicesCore) and isinstance(new, SlicesCore):
+        if difference := _difference(old.values, new.values, old_type[2][0], new_type[2][0]):
+            return difference
     if kinds in ({"tensor"}, {"variable"}):
         if old_type[1] is not new_type[1]:
             return "dtype", old_type[1].name, new_type[1].name

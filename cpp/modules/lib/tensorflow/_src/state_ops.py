@@ -53,14 +53,3 @@ scatter_max = _scatter("ScatterMax")
 scatter_nd_update = _scatter("ScatterNdUpdate")
 scatter_nd_add = _scatter("ScatterNdAdd")
 scatter_nd_sub = _scatter("ScatterNdSub")
-
-
-class IndexedSlices:
-    """Some rows of a larger tensor, as a variable's scatter methods take them."""
-
-    def __init__(self, values: Any, indices: Any, dense_shape: Any = None) -> None:
-        self.values, self.indices, self.dense_shape = values, indices, dense_shape
-
-    @property
-    def dtype(self) -> Any:
-        return self.values.dtype

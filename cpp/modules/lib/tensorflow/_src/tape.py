@@ -43,9 +43,9 @@ class _GraphTape:
                 "Call GradientTape.gradient in the function, loop or branch that opened the tape."
             )
         known = [source for source in sources if self._knows(source)]
-        grads = _tracing.gradients(targets, known, seeds, "gradient_tape", recorded=self._bounds)
-        by_source = dict(zip(map(id, known), grads))
-        return [by_source.get(id(source)) for source in sources]
+        parts = _tracing.gradients(targets, known, seeds, "gradient_tape", recorded=self._bounds)
+        by_source = {id(source): parts[3 * i : 3 * i + 3] for i, source in enumerate(known)}
+        return [part for source in sources for part in by_source.get(id(source), [None] * 3)]
 
     def _knows(self, source: Tensor) -> bool:
         """Whether it is watched, or was computed on the tape from something that is."""
@@ -136,7 +136,8 @@ class GradientTape:
         given = None if output_gradients is None else nest.flatten(output_gradients)
         leaves = nest.flatten(sources)
         inputs = [_source_tensor(leaf) for leaf in leaves]
-        grads = self._use().gradient(targets, inputs, gradients.seeds(targets, given))
+        parts = self._use().gradient(targets, inputs, gradients.seeds(targets, given))
+        grads = gradients.assemble(parts)
         grads = [None if self._ignores(leaf) else grad for leaf, grad in zip(leaves, grads)]
         grads = gradients.fill_unconnected(grads, leaves, unconnected_gradients)
         return nest.pack_sequence_as(sources, grads)
@@ -180,7 +181,8 @@ class GradientTape:
         rows = []
         for index in range(count):
             unit = array_ops.reshape(fills.one_hot(index, count, dtype=target.dtype), inner)
-            grads = tape.gradient([target], inputs, [array_ops.broadcast_to(unit, target.shape)])
+            parts = tape.gradient([target], inputs, [array_ops.broadcast_to(unit, target.shape)])
+            grads = [grad if grad is None else convert(grad) for grad in gradients.assemble(parts)]
             rows.append(gradients.fill_unconnected(grads, sources, unconnected))
         return rows
 

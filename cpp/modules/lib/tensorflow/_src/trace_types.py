@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from _tensorflow import Tensor, VariableCore, convert
+from _tensorflow import SlicesCore, Tensor, VariableCore, convert
 
 from tensorflow._src import nest
-from tensorflow._src.composite import Composite
+from tensorflow._src.composite import Composite, to_tensors
 from tensorflow._src.tensor_spec import Dims, TensorSpec, dims_of
 
 _PLAIN = (int, float, str, bytes, type(None))
@@ -45,6 +45,8 @@ class Signature:
         if isinstance(value, Composite):
             self._add(value, ())
             return "composite", type(value), value._type_key()
+        if isinstance(value, SlicesCore):
+            return "composite", type(value), tuple(map(self._describe, to_tensors(value)))
         if is_array(value):
             return self._describe(convert(value))
         if isinstance(value, _PLAIN):
@@ -87,7 +89,7 @@ def is_array(value: Any) -> bool:
 
 def is_input(leaf: Any) -> bool:
     """Whether `Signature` counts this among its `leaves`."""
-    return isinstance(leaf, Composite) or is_array(leaf)
+    return isinstance(leaf, (Composite, SlicesCore)) or is_array(leaf)
 
 
 def cast_to_spec(spec: Any, value: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _tensorflow
-from _tensorflow import TensorShape, VariableCore, convert, default_graph
+from _tensorflow import SlicesCore, TensorShape, VariableCore, convert, default_graph
 
 from tensorflow._src import core, graphs
 from tensorflow._src.arguments import refuse
@@ -25,7 +25,7 @@ def _scatter_method(function: str) -> Callable[..., Any]:
     def method(self: Any, sparse_delta: Any, use_locking: bool = False, name: Any = None) -> Any:
         from tensorflow._src import state_ops
 
-        if not isinstance(sparse_delta, state_ops.IndexedSlices):
+        if not isinstance(sparse_delta, SlicesCore):
             raise TypeError(f"`sparse_delta` must be a `tf.IndexedSlices`, not {sparse_delta}")
         rows = sparse_delta.indices, sparse_delta.values
         return getattr(state_ops, function)(self, *rows, use_locking, name)

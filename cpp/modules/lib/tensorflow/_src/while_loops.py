@@ -7,7 +7,7 @@ from typing import Any
 
 import _tensorflow
 import _tracing
-from _tensorflow import Tensor, TensorShape, constant, convert, op, scope
+from _tensorflow import SlicesCore, Tensor, TensorShape, constant, convert, op, scope
 
 from tensorflow._src import composite, func_graphs, nest
 from tensorflow._src.func_graphs import FuncGraph
@@ -111,7 +111,10 @@ class _Loop:
                 state, bare = (state,), True
             nest.assert_same_structure(list(self.variables), list(state))
         state = nest.map_structure(
-            lambda leaf: leaf if isinstance(leaf, composite.Composite) else convert(leaf), state
+            lambda leaf: (
+                leaf if isinstance(leaf, (composite.Composite, SlicesCore)) else convert(leaf)
+            ),
+            state,
         )
         return state[0] if bare else state
 
@@ -165,11 +168,15 @@ class _Loop:
         if self.invariants is None:
             return shapes
         given = nest.flatten_up_to(self.variables, self.invariants)
-        for index, (leaf, invariant) in enumerate(zip(nest.flatten(self.variables), given)):
+        index = 0
+        for leaf, invariant in zip(nest.flatten(self.variables), given):
             if invariant is not None and not isinstance(leaf, composite.Composite):
                 shapes[index] = TensorShape(getattr(invariant, "shape", invariant))
+                if isinstance(leaf, SlicesCore):
+                    shapes[index + 1] = shapes[index][:1]
+            index += len(composite.components(leaf)) if isinstance(leaf, SlicesCore) else 1
         return shapes
 
 
 def _tensors(structure: Any) -> list[Tensor]:
-    return [composite.to_tensor(leaf) for leaf in nest.flatten(structure)]
+    return [part for leaf in nest.flatten(structure) for part in composite.to_tensors(leaf)]

@@ -47,10 +47,9 @@ def _for_dataset(loop: loops.GraphLoop, dataset: Dataset) -> None:
     region = loop.region
 
     def flat(variables: Any) -> tuple[Any, ...]:
-        def plain(leaf: Any) -> Any:
-            return leaf._component() if isinstance(leaf, composite.Composite) else leaf
-
-        return tuple(map(plain, nest.flatten(variables)))
+        return tuple(
+            part for leaf in nest.flatten(variables) for part in composite.components(leaf)
+        )
 
     def step(state: tuple[Any, ...], element: Any) -> Any:
         before = composite.rebuild(loop.initial, state)

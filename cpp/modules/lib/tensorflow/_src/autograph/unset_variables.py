@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from _tensorflow import TensorShape, convert, default_graph, op
+from _tensorflow import TensorShape, convert, default_graph
 
-from tensorflow._src import fills, nest, printing
+from tensorflow._src import array_ops, fills, nest, printing
 from tensorflow._src.autograph import checks
 from tensorflow._src.core import is_tensor
 from tensorflow._src.func_graphs import FuncGraph
@@ -91,4 +91,4 @@ def _shape(like: Any) -> TensorShape:
 
 
 def _identity(value: Any) -> Any:
-    return op("Identity", None, value) if is_tensor(value) else value
+    return array_ops.identity(value) if is_tensor(value) else value
