@@ -8,11 +8,11 @@ from typing import Any
 import _tensorflow
 import _tracing
 
-from tensorflow._src import autograph, nest, trace_types, variable_creation
+from tensorflow._src import autograph, variable_creation
 from tensorflow._src.arguments import refuse
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.parameters import Parameters, definition_of
-from tensorflow._src.tensor_spec import TensorSpec, common_shape, is_subshape
+from tensorflow._src.tensor_spec import common_shape, is_subshape
 from tensorflow._src.trace_types import Signature
 
 
@@ -58,28 +58,35 @@ def function(
     experimental_compile: bool | None = None,
     experimental_follow_type_hints: bool | None = None,
 ) -> Any:
-    """XLA changes no node and no result, so `jit_compile` has nothing to do here."""
     refuse("tf.function", experimental_autograph_options=experimental_autograph_options)
     relaxes = bool(reduce_retracing or experimental_relax_shapes)
+    compiles = bool(jit_compile or experimental_compile)
 
     def decorate(python_function: Callable[..., Any]) -> Function:
-        return Function(python_function, input_signature, autograph, relaxes)
+        return Function(python_function, input_signature, autograph, relaxes, compiles)
 
     return decorate if func is None else decorate(func)
 
 
 class Function:
-    def __init__(self, function: Any, input_signature: Any, converts: bool, relaxes: bool) -> None:
+    def __init__(
+        self, function: Any, input_signature: Any, converts: bool, relaxes: bool, compiles: bool
+    ) -> None:
         if not callable(function):
             raise TypeError(f"{function!r} is not a callable object.")
-        _check_input_signature(input_signature)
+        self._parameters = Parameters(function)
+        self._declared = None
+        if input_signature is not None:
+            from tensorflow._src.input_signatures import InputSignature
+
+            self._declared = InputSignature(input_signature, self._parameters)
         self.python_function = self.__wrapped__ = function
         self.input_signature = None if input_signature is None else tuple(input_signature)
         self.__name__ = getattr(function, "__name__", type(function).__name__)
         self.__doc__ = getattr(function, "__doc__", None)
         self._converts = converts
         self._relaxes = relaxes
-        self._parameters = Parameters(function)
+        self._compiles = compiles
         self._log = _tracing.TraceLog(definition_of(function)[0])
         self._history = _histories.setdefault(self._log.definition, CallHistory())
         self._traces: list[ConcreteFunction] = []
@@ -95,7 +102,7 @@ class Function:
             return self
         if id(instance) not in self._methods:
             method = self.python_function.__get__(instance, owner)
-            options = self.input_signature, self._converts, self._relaxes
+            options = self.input_signature, self._converts, self._relaxes, self._compiles
             self._methods[id(instance)] = Function(method, *options)
         return self._methods[id(instance)]
 
@@ -124,23 +131,9 @@ class Function:
         return "\n\n".join(trace.pretty_printed_signature() for trace in self._traces)
 
     def _signature(self, args: Any, kwargs: dict[str, Any]) -> Signature:
-        values, keywords = self._parameters.bind(args, kwargs)
-        if self.input_signature is None:
-            return Signature(values, keywords)
-        if len(self.input_signature) > len(values):
-            raise TypeError(
-                f"input_signature has {len(self.input_signature)} entries, but {self.__name__} "
-                f"was given {len(values)} arguments."
-            )
-        for index, specs in enumerate(self.input_signature):
-            parts = nest.flatten_up_to(specs, values[index])
-            tensors = map(trace_types.cast_to_spec, nest.flatten(specs), parts)
-            values[index] = nest.pack_sequence_as(specs, list(tensors))
-        signature = Signature(values, keywords)
-        declared = Signature(list(self.input_signature), [])
-        signature.shapes[: len(declared.shapes)] = declared.shapes
-        signature.spec_names = declared.spec_names
-        return signature
+        if self._declared is not None:
+            return self._declared.bind(args, kwargs)
+        return Signature(*self._parameters.bind(args, kwargs))
 
     def _concrete(self, signature: Signature) -> ConcreteFunction:
         key = signature.key, _outermost_graph()
@@ -170,6 +163,7 @@ class Function:
 
     def _trace(self, signature: Signature, shapes: Any, creator: Any) -> ConcreteFunction:
         concrete = ConcreteFunction(self.__name__, self._parameters, signature, shapes)
+        concrete.graph.is_compiled |= self._compiles
         with creator, autograph.Conversion(self._converts):
             concrete.trace(self.python_function)
         reason = "first", "", "", ""
@@ -182,15 +176,6 @@ class Function:
         self._last_traced = signature
         self._trace_count += 1
         return concrete
-
-
-def _check_input_signature(specs: Any) -> None:
-    if specs is None:
-        return
-    if not isinstance(specs, (list, tuple)):
-        raise TypeError(f"input_signature must be either a tuple or a list, got {type(specs)}.")
-    if not all(isinstance(spec, TensorSpec) for spec in nest.flatten(specs)):
-        raise TypeError(f"input_signature must be a nested sequence of TensorSpecs, got {specs}.")
 
 
 def _outermost_graph() -> Any:

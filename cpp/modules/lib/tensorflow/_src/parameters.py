@@ -3,6 +3,7 @@ default of 1 all mean the same trace."""
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 _VAR_POSITIONAL = 0x04
@@ -21,42 +22,57 @@ def definition_of(function: Any) -> tuple[Any, int]:
     return (function, bound) if hasattr(function, "__code__") else (None, 0)
 
 
+def _is_partial(function: Any) -> bool:
+    functools = sys.modules.get("functools")
+    return functools is not None and isinstance(function, functools.partial)
+
+
 class Parameters:
     def __init__(self, function: Any) -> None:
         self.positional: list[str] = []
         self.keyword_only: list[str] = []
         self.defaults: dict[str, Any] = {}
-        self._takes_more = self._takes_keywords = True
+        self.takes_more = self._takes_keywords = True
+        applied: dict[str, Any] = {}
+        given = 0
+        while _is_partial(function):
+            applied, given = function.keywords | applied, given + len(function.args)
+            function = function.func
         definition, bound = definition_of(function)
         if definition is None:
             return
         code = definition.__code__
         names, count = list(code.co_varnames), code.co_argcount
         defaults = definition.__defaults__ or ()
-        self.positional = names[:count][bound:]
+        self.positional = names[:count][bound + given :]
         self.keyword_only = names[count : count + code.co_kwonlyargcount]
         self.defaults.update(zip(names[count - len(defaults) : count], defaults))
         self.defaults.update(definition.__kwdefaults__ or {})
-        self._takes_more = bool(code.co_flags & _VAR_POSITIONAL)
+        self.takes_more = bool(code.co_flags & _VAR_POSITIONAL)
         self._takes_keywords = bool(code.co_flags & _VAR_KEYWORD)
+        # What follows a parameter that a partial gave by name can only be given by name.
+        self.defaults.update(applied)
+        while any(name in applied for name in self.positional):
+            self.keyword_only.insert(0, self.positional.pop())
+            self.takes_more = False
 
     def bind(self, args: Any, kwargs: dict[str, Any]) -> tuple[list[Any], list[str]]:
         """A value for every parameter, and the names of the last ones, which go by keyword."""
         values = list(args)
         if len(values) == len(self.positional) and not kwargs and not self.keyword_only:
             return values, []
-        if len(values) > len(self.positional) and not self._takes_more:
-            raise _refusal("too many positional arguments")
+        if len(values) > len(self.positional) and not self.takes_more:
+            raise refusal("too many positional arguments")
         rest = dict(kwargs)
         for name in self.positional[: len(values)]:
             if name in rest:
-                raise _refusal(f"multiple values for argument '{name}'")
+                raise refusal(f"multiple values for argument '{name}'")
         for name in self.positional[len(values) :] + self.keyword_only:
             if name not in rest and name not in self.defaults:
-                raise _refusal(f"missing a required argument: '{name}'")
+                raise refusal(f"missing a required argument: '{name}'")
             values.append(rest.pop(name) if name in rest else self.defaults[name])
         if rest and not self._takes_keywords:
-            raise _refusal(f"got an unexpected keyword argument '{min(rest)}'")
+            raise refusal(f"got an unexpected keyword argument '{min(rest)}'")
         others = sorted(rest)
         return values + [rest[name] for name in others], self.keyword_only + others
 
@@ -66,5 +82,5 @@ class Parameters:
         return self.positional + [f"args_{index}" for index in range(unnamed)] + keywords
 
 
-def _refusal(reason: str) -> TypeError:
+def refusal(reason: str) -> TypeError:
     return TypeError(f"Binding inputs to tf.function failed due to `{reason}`.")

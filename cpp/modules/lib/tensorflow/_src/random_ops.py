@@ -60,6 +60,14 @@ def get_seed(op_seed: int | None) -> tuple[int | None, int | None]:
 
 def _draw(op_type: str, name: Any, seed: int | None, *inputs: Any, **attrs: Any) -> Any:
     first, second = get_seed(seed)
+    if (
+        first is not None
+        and not executing_eagerly()
+        and getattr(default_graph(), "is_compiled", False)
+    ):
+        _tensorflow.note(
+            "Seeded draws under jit_compile are those that TensorFlow makes without XLA."
+        )
     return op(op_type, name, *inputs, seed=first, seed2=second, **attrs)
 
 

@@ -38,6 +38,11 @@ class TensorArray(composite.Composite):
     ) -> None:
         if (size is None) == (flow is None):
             raise ValueError("Provide either the argument `size`, or `handle` and `flow`.")
+        if dynamic_size and func_graphs.is_compiled():
+            raise NotImplementedError(
+                "graphloop does not support a TensorArray of dynamic size under jit_compile, where "
+                "TensorFlow drops each write past its first size. Give it its final size."
+            )
         self.dtype = as_dtype(dtype).base_dtype
         self.dynamic_size = bool(dynamic_size)
         self._size = size
