@@ -12,6 +12,8 @@ runs = []
 
 
 def leaves(nest):
+    if isinstance(nest, tf.IndexedSlices):
+        return [nest.values, nest.indices, nest.dense_shape]
     if isinstance(nest, dict):
         return leaves(list(nest.values()))
     return (
