@@ -1,18 +1,6 @@
 // Seeded random TensorFlow programs. Each builds a pool of tensors, every new one from those
 // before it, and prints them all with their names and static shapes.
-
-/** mulberry32, as a few ways to choose. */
-function chooser(seed) {
-  let state = seed;
-  const fraction = () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let t = Math.imul(state ^ (state >>> 15), 1 | state);
-    t = (t + Math.imul(t ^ (t >>> 7), 61 | t)) ^ t;
-    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
-  };
-  const int = (least, most) => least + Math.floor(fraction() * (most - least + 1));
-  return { int, pick: (items) => items[int(0, items.length - 1)] };
-}
+import { chooser } from "./chooser.js";
 
 const size = (shape) => shape.reduce((a, b) => a * b, 1);
 const list = (items) => `[${items.join(", ")}]`;
