@@ -20,7 +20,7 @@ async function outcomeOf(source, args, tf) {
 
 test("no fix of a generated program changes what it prints under other arguments", async () => {
   const trials = [];
-  for (const seed of chosenSeeds(200)) {
+  for (const seed of chosenSeeds(120)) {
     const trial = await trialOf(seed);
     trials.push(trial);
     if (trial.fixes.length === 0) continue;

@@ -32,10 +32,8 @@ async function judgeOnTensorflow(trials, version) {
 test("no fix of a generated program changes what it prints on TensorFlow", async () => {
   const trials = [];
   for (const seed of chosenSeeds(2000)) trials.push(await trialOf(seed));
-  for (const version of [1, 2]) {
-    const fixed = trials.filter((trial) => trial.version === version && trial.fixes.length > 0);
-    await judgeOnTensorflow(fixed, version);
-  }
+  const fixedIn = (version) => trials.filter((t) => t.version === version && t.fixes.length > 0);
+  await Promise.all([1, 2].map((version) => judgeOnTensorflow(fixedIn(version), version)));
   console.log(summaryOf(trials));
   expect(saveWrongFixes(trials, "build/wrong-fixes/tensorflow").join("\n")).toBe("");
   // To refuse every fix would be safe too.

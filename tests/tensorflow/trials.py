@@ -63,6 +63,7 @@ def outcomes(trial, builtins):
 
 def run_some(version, trials, results):
     tf.get_logger().setLevel("ERROR")
+    tf.debugging.disable_traceback_filtering()
     builtins = record.tf1_builtins() if version == "1" else __builtins__
     for trial in trials:
         signal.alarm(record.SECONDS_PER_PROGRAM)

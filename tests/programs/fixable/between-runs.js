@@ -1,5 +1,5 @@
 // 1.x programs that make ops between runs: a few in each turn, or a whole model for each item.
-import { block } from "./draft.js";
+import { block, lines } from "./draft.js";
 import { experiment, inSession, loop, turnCount } from "./loops.js";
 import { number } from "./numbers.js";
 import {
@@ -109,7 +109,7 @@ function placed(p, statements) {
       call: (batch, k) => `evaluate(${batch}, ${k})`,
     }),
     () => {
-      const ownBody = body.flat(9).map((line) => line && line.replace(/\b(w|sess)\b/g, "self.$1"));
+      const ownBody = lines(body).map((line) => line.replace(/\b(w|sess)\b/g, "self.$1"));
       p.definitions.push(
         block(
           "class Agent",

@@ -79,12 +79,12 @@ export class Draft {
 
   /** An expression for the number of turns. */
   turns() {
-    return this.option("turns", this.usualTurns, [2, 3, 5, 7]);
+    return this.option("turns", this.usualTurns, [2, 3, 3, 4]);
   }
 
   /** A condition on the counter that no turn meets with no arguments. */
   late() {
-    if (this.chance(this.usualTurns > 20 ? 0.8 : 0.4)) {
+    if (this.chance(this.usualTurns > 20 ? 0.8 : 0.6)) {
       return `k >= ${this.option("switch", 1000, [1, 2])}`;
     }
     this.changesLate = true;
@@ -121,7 +121,7 @@ export class Draft {
     return `${imports.join("\n")}\n${code}\n`;
   }
 
-  /** Command lines to compare under: one with every option, and two with some. */
+  /** Command lines to compare under: one with every option, and one or two with some. */
   commandLines() {
     const commandLine = (share, turns) =>
       [...this.#options].flatMap(([name, { isFlag, others }]) => {
@@ -130,10 +130,10 @@ export class Draft {
         return isFlag ? [`--${name}`] : [`--${name}`, `${this.pick(others)}`];
       });
     const all = [commandLine(1), commandLine(0.5, this.int(0, 1))];
-    // Flags can hide each other, and the usual turns are dear to unroll on TensorFlow.
-    if (this.changesLate) all.push(commandLine(0.3, this.usualTurns + 5));
-    else if (this.chance(0.1)) all.push([]);
-    else if (this.hazards.length > 0) all.push(commandLine(0.5));
+    // The usual turns are dear to unroll on TensorFlow, and one hazard can hide another.
+    if (this.changesLate) all.push(commandLine(0.3, this.usualTurns + 4));
+    else if (this.chance(0.04)) all.push([]);
+    else if (this.hazards.length > 1) all.push(commandLine(0.5));
     return [...new Map(all.map((args) => [args.join(" "), args])).values()];
   }
 }

@@ -21,7 +21,7 @@ function wayOut(p) {
 
 /** An expression for the number of turns, which is now and then a literal. */
 export function turnCount(p) {
-  p.count ??= p.changesLate || p.chance(0.93) ? p.turns() : `${p.usualTurns}`;
+  p.count ??= p.changesLate || p.chance(0.96) ? p.turns() : `${p.usualTurns}`;
   return p.count;
 }
 

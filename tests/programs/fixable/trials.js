@@ -2,8 +2,9 @@
 // versions under other arguments. Whoever calls this makes those runs.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fix } from "../../../dist/index.js";
+import { applyEdits, check, fix } from "../../../dist/index.js";
 import { differenceInOutput } from "../../conformance/same-output.mjs";
+import { chooser } from "../chooser.js";
 import { fixableProgram } from "./programs.js";
 
 /** `GRAPHLOOP_PROGRAMS` seeds from `GRAPHLOOP_FIRST_SEED`. */
@@ -13,10 +14,19 @@ export function chosenSeeds(usualCount) {
   return Array.from({ length }, (_, i) => first + i);
 }
 
+/** Any one of the verified fixes, where `fix` would take the first. */
+async function withAnyFix({ seed, source }) {
+  const { findings } = await check(source, { verify: true });
+  const verified = findings.flatMap(({ fixes }) => fixes).filter((f) => f.status === "verified");
+  if (verified.length === 0) return { source, applied: [] };
+  const chosen = chooser(seed).pick(verified);
+  return { source: applyEdits(source, chosen.edits), applied: [chosen] };
+}
+
 /** The program of a seed, with the `fixes` that were applied and the `fixed` source. */
 export async function trialOf(seed) {
   const program = fixableProgram(seed);
-  const { source, applied } = await fix(program.source);
+  const { source, applied } = await (seed % 4 === 3 ? withAnyFix(program) : fix(program.source));
   return { ...program, fixed: source, fixes: applied.map(({ id }) => id), compared: 0 };
 }
 
@@ -59,8 +69,8 @@ export function summaryOf(trials) {
 }
 
 /**
- * Gives a line for each wrong fix, and leaves both versions in `folder` as traps, which
- * `check.mjs safe` takes once they are recorded.
+ * Gives a line for each wrong fix, and leaves both versions in `folder`, each with the arguments
+ * in the form that record.py reads.
  */
 export function saveWrongFixes(trials, folder) {
   rmSync(folder, { recursive: true, force: true });

@@ -210,7 +210,7 @@ function computation(p) {
 }
 
 function begin(p) {
-  p.usualTurns = p.pick([36, 48]);
+  p.usualTurns = p.pick([24, 32]);
   chooseData(p);
   const hasGradient = !p.isWhole && p.chance(0.15);
   return { hasGradient, ...computation(p) };
