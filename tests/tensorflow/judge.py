@@ -26,7 +26,7 @@ def described(node):
 
 
 def graphs_of_tensorflow(source):
-    graphs, _ = record.watch_graphs(source)
+    graphs, _, _ = record.watch_graphs(source, "<string>")
     scope = {"__name__": "__main__", "__builtins__": record.tf1_builtins()}
     with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(SystemExit):
         exec(record.as_python_3(source), scope)

@@ -78,3 +78,9 @@ test("fixed programs run on TensorFlow", async () => {
     ALL_PASSED,
   );
 });
+
+test("no trap is broken by its fix", async () => {
+  expect(await conformance("safe", "tests/conformance/traps", "--tensorflow", PYTHON)).toMatch(
+    ALL_PASSED,
+  );
+});
