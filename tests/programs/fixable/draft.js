@@ -2,7 +2,7 @@
 // leaves statements for another to lay out.
 import { chooser } from "../chooser.js";
 
-const MOST_HAZARDS = 2;
+const MOST_HAZARDS = 3;
 
 /** Parts give lines in nested arrays, with anything falsy for a line that is left out. */
 export const lines = (...parts) => parts.flat(Number.POSITIVE_INFINITY).filter(Boolean);

@@ -69,8 +69,8 @@ export function loop(p, ...body) {
 /** Catches what the program's own parts raise, so that the run still counts. */
 export function guarded(p, ...code) {
   if (!p.mayRaise) return code;
-  const errors = "(ValueError, AssertionError, ZeroDivisionError)";
-  return [block("try", code), block(`except ${errors}`, 'print("gave up")')];
+  // AutoGraph raises some errors again as a class of its own.
+  return [block("try", code), block("except Exception", 'print("gave up")')];
 }
 
 /** Puts 1.x code at the top level or in a function, which may be called on a second graph. */

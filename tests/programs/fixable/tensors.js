@@ -23,7 +23,7 @@ export function chooseData(p, { allowsIntegers = true } = {}) {
       "integer under a flag": allowsIntegers && (() => whole(byFlag("whole", "int32", "float32"))),
       "float under a flag": allowsIntegers && (() => whole(byFlag("real", "float64", "int32"))),
     },
-    0.12,
+    0.08,
   );
   p.width = p.chance(0.4) ? p.option("width", 3, [1, 2, 5]) : "3";
 }
@@ -100,7 +100,7 @@ function helperCall(p, tensor, count) {
         return define(block(`if ${p.flag("clip")}`, use), result);
       },
     },
-    0.4,
+    0.25,
   );
   return `${callee}(${tensor}, ${count(p)})`;
 }

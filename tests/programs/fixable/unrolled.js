@@ -55,23 +55,30 @@ function collecting(p, h) {
     turn,
     term: p.pick(["seen[-1]", "seen[0]", "tf.add_n(seen)", "tf.reduce_max(tf.stack(seen), 0)"]),
   };
-  const hazard = p.perhaps({
-    "list used as a list": () =>
-      under(p.pick(['print("kept", len(seen))', "seen.reverse()", "seen.append(x)", "seen.pop()"])),
-    "list may be empty": () => ({ term: p.pick(["sum(seen)", "(seen[-1] if seen else x)"]) }),
-    "list has an alias": () => ({
-      before: "seen = history = []",
-      ...under('print("kept", len(history))'),
-    }),
-    "list starts full": () => ({ before: `seen = [x] if ${p.flag("warm")} else []` }),
-    "append under a flag": () => ({ turn: block(`if not ${p.flag("thin")} or k % 2 == 0`, turn) }),
-    "item is fed":
-      p.version === 1 &&
-      (() => {
-        p.probe = "seen[0]";
-        return { turn: `seen.append(${h})` };
+  const hazard = p.perhaps(
+    {
+      "list used as a list": () =>
+        under(
+          p.pick(['print("kept", len(seen))', "seen.reverse()", "seen.append(x)", "seen.pop()"]),
+        ),
+      "list may be empty": () => ({ term: p.pick(["sum(seen)", "(seen[-1] if seen else x)"]) }),
+      "list has an alias": () => ({
+        before: "seen = history = []",
+        ...under('print("kept", len(history))'),
       }),
-  });
+      "list starts full": () => ({ before: `seen = [x] if ${p.flag("warm")} else []` }),
+      "append under a flag": () => ({
+        turn: block(`if not ${p.flag("thin")} or k % 2 == 0`, turn),
+      }),
+      "item is fed":
+        p.version === 1 &&
+        (() => {
+          p.probe = "seen[0]";
+          return { turn: `seen.append(${h})` };
+        }),
+    },
+    0.7,
+  );
   return { ...strand, ...hazard };
 }
 
@@ -82,71 +89,78 @@ function branching(p, h) {
 
 function hazardousStrand(p, h) {
   const under = (flag, ...statements) => block(`if ${p.flag(flag)}`, statements);
-  return p.perhaps({
-    "temporary used afterwards": () => ({ after: under("last", `${h} = ${h} + t`) }),
-    "shape grows": () => ({
-      before: "trail = x",
-      turn: under("trail", "trail = tf.concat([trail, t], 0)"),
-      term: "tf.reduce_sum(trail)",
-    }),
-    "state broadcasts": () => ({
-      before: `peak = tf.reduce_sum(x) if ${p.flag("scalar")} else x`,
-      turn: "peak = tf.maximum(peak, t)",
-      term: "peak",
-    }),
-    "first turn differs": () => ({
-      before: `best = None if ${p.flag("cold")} else x`,
-      turn: "best = t if best is None else best + t",
-      term: "best",
-    }),
-    "Python count": () => ({
-      before: "used = 0",
-      turn: p.pick([() => "used += 1", () => under("count", "used += k")])(),
-      after: under("count", 'print("used", used)'),
-    }),
-    "closure over the counter": () => ({
-      before: "readers = []",
-      turn: under("defer", "readers.append(lambda k=k: k * k)"),
-      after: 'print("read", [read() for read in readers])',
-    }),
-    draws: () => {
-      p.hasDraws = true;
-      return { before: "noise = []", turn: `noise.append(${draw(p)})` };
-    },
-    "name looked up":
-      p.version === 1 &&
-      (() => ({
-        turn: `${h} = tf.identity(${h}, name=${p.pick(['"state"', '"state_%d" % k'])})`,
-        after: under("tap", `${h} = ${h} + tf.get_default_graph().get_tensor_by_name("state_1:0")`),
-      })),
-    collection:
-      p.version === 1 &&
-      (() => ({
-        turn: under("penalise", 'tf.add_to_collection("penalties", t)'),
-        term: 'sum(tf.get_collection("penalties"))',
-      })),
-    "variable is written":
-      p.version === 2 &&
-      (() => {
-        const tally = p.define("tally", (name) => `${name} = tf.Variable(0.0, dtype=tf.float64)`);
-        p.closing.push(show(p, "tally", `${tally}.numpy()`));
-        return { turn: under("tally", `${tally}.assign_add(k + 1)`) };
+  return p.perhaps(
+    {
+      "temporary used afterwards": () => ({ after: under("last", `${h} = ${h} + t`) }),
+      "shape grows": () => ({
+        before: "trail = x",
+        turn: under("trail", "trail = tf.concat([trail, t], 0)"),
+        term: "tf.reduce_sum(trail)",
       }),
-  });
+      "state broadcasts": () => ({
+        before: `peak = tf.reduce_sum(x) if ${p.flag("scalar")} else x`,
+        turn: "peak = tf.maximum(peak, t)",
+        term: "peak",
+      }),
+      "first turn differs": () => ({
+        before: `best = None if ${p.flag("cold")} else x`,
+        turn: "best = t if best is None else best + t",
+        term: "best",
+      }),
+      "Python count": () => ({
+        before: "used = 0",
+        turn: p.pick([() => "used += 1", () => under("count", "used += k")])(),
+        after: under("count", 'print("used", used)'),
+      }),
+      "closure over the counter": () => ({
+        before: "readers = []",
+        turn: under("defer", "readers.append(lambda k=k: k * k)"),
+        after: 'print("read", [read() for read in readers])',
+      }),
+      draws: () => {
+        p.hasDraws = true;
+        return { before: "noise = []", turn: `noise.append(${draw(p)})` };
+      },
+      "name looked up":
+        p.version === 1 &&
+        (() => ({
+          turn: `${h} = tf.identity(${h}, name=${p.pick(['"state"', '"state_%d" % k'])})`,
+          after: under(
+            "tap",
+            `${h} = ${h} + tf.get_default_graph().get_tensor_by_name("state_1:0")`,
+          ),
+        })),
+      collection:
+        p.version === 1 &&
+        (() => ({
+          turn: under("penalise", 'tf.add_to_collection("penalties", t)'),
+          term: 'sum(tf.get_collection("penalties"))',
+        })),
+      "variable is written":
+        p.version === 2 &&
+        (() => {
+          const tally = p.define("tally", (name) => `${name} = tf.Variable(0.0, dtype=tf.float64)`);
+          p.closing.push(show(p, "tally", `${tally}.numpy()`));
+          return { turn: under("tally", `${tally}.assign_add(k + 1)`) };
+        }),
+    },
+    0.7,
+  );
 }
 
 function chain(p) {
   const [start, h] = stateOf(p);
+  // The strands go first, so that their many hazards find room.
+  const strands = [
+    p.chance(0.4) && collecting(p, h),
+    hazardousStrand(p, h),
+    p.chance(0.5) && summing(p),
+    p.chance(0.35) && branching(p, h),
+  ].filter(Boolean);
   const step = [
     `t = ${expression(p, p.pick(["x", "w", "rows[k]"]), [p.aliasOfState ?? h])}`,
     `${h} = ${p.chance(0.5) ? expression(p, h, ["t", "w"]) : bounded(p, `${h} * w + t`)}`,
   ];
-  const strands = [
-    p.chance(0.35) && branching(p, h),
-    p.chance(0.5) && summing(p),
-    p.chance(0.35) && collecting(p, h),
-    hazardousStrand(p, h),
-  ].filter(Boolean);
   const all = (place) => strands.map((strand) => strand[place]).filter(Boolean);
   return [
     start,
@@ -202,7 +216,7 @@ function heavySum(p) {
 function computation(p) {
   const write = p.chance(0.03)
     ? p.pick([reduction, heavySum])
-    : p.pick([chain, chain, chain, series, comprehension]);
+    : p.pick([chain, chain, chain, chain, series, comprehension]);
   const code = lines(write(p));
   const usesRows = code.some((line) => line.includes("rows["));
   const rows = usesRows && array(p, `2 * ${turnCount(p)} + 1`, p.width);
@@ -275,7 +289,7 @@ export function unrolledInFunction(p) {
       XLA: () => `@tf.function(jit_compile=${p.flag("xla")})`,
       "no AutoGraph": () => `@tf.function(autograph=not ${p.flag("plain")})`,
     },
-    0.06,
+    0.15,
   );
   const ending = p.hasDraws ? "return result, tf.stack(noise)" : "return result";
   const isMethod = p.chance(0.3);
