@@ -4,11 +4,12 @@ import { chainBetweenRuns, chainPerItem, modelPerItem, opsBetweenRuns } from "./
 import { constantInFunction, constantInSession } from "./constants.js";
 import { Draft } from "./draft.js";
 import { madeAnew, retracedByShape, retracedByValue } from "./retracing.js";
-import { unrolledInFunction, unrolledInSession } from "./unrolled.js";
+import { bareChain, unrolledInFunction, unrolledInSession } from "./unrolled.js";
 
 /** Each fault with its version of TensorFlow, and its share of the programs. */
 const FAULTS = [
   [unrolledInSession, 1, 8],
+  [bareChain, 1, 2],
   [unrolledInFunction, 2, 8],
   [opsBetweenRuns, 1, 8],
   [chainBetweenRuns, 1, 2],

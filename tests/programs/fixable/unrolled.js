@@ -274,6 +274,31 @@ export function unrolledInSession(p) {
   );
 }
 
+/** The plainest chain: one tensor at the top level, which a session can also advance by turns. */
+export function bareChain(p) {
+  p.usualTurns = 32;
+  chooseData(p);
+  const step = `h = ${steadyExpression(p, "h", ["w"])}`;
+  const under = (...statements) => block(`if ${p.flag("extra")}`, statements);
+  const hazard = p.perhaps(
+    {
+      "chain is run twice": () => under(show(p, "again", "sess.run(h)")),
+      "chain is fed": () => under(show(p, "fed", "sess.run(h, {x: start * 2})")),
+      "chain is built on": () => under(show(p, "more", "sess.run(h + x)")),
+      "variables are listed": () => under("print(len(tf.global_variables()))"),
+    },
+    0.7,
+  );
+  return [
+    `start = ${array(p, p.width)}`,
+    "x = tf.constant(start)",
+    `w = tf.constant(${array(p, p.width)})`,
+    "h = x",
+    block(`for k in range(${turnCount(p)})`, p.inTurn, step),
+    block("with tf.Session() as sess", show(p, "h", "sess.run(h)"), hazard),
+  ];
+}
+
 export function unrolledInFunction(p) {
   const { code, rows, hasGradient } = begin(p);
   const isTapeInside = hasGradient && p.chance(0.6);
