@@ -44,8 +44,9 @@ async function caseFor(program, stem) {
 
 test("exported TF1 graphs are TensorFlow's node for node, and run there to the same values", async () => {
   const folder = scratchFolder();
+  // A sketch has no recording, and that of a trap is under other arguments.
   const programs = readdirSync("tests/conformance", { recursive: true }).filter(
-    (path) => path.endsWith(".tf1.py") && !path.startsWith("sketch"),
+    (path) => path.endsWith(".tf1.py") && !/^(sketch|traps)/.test(path),
   );
   const cases = [];
   for (const [index, path] of programs.entries()) {
