@@ -44,8 +44,9 @@ async function caseFor(program, stem) {
 
 test("exported TF1 graphs are TensorFlow's node for node, and run there to the same values", async () => {
   const folder = scratchFolder();
+  // A sketch has no recording, and that of a trap is under other arguments.
   const programs = readdirSync("tests/conformance", { recursive: true }).filter(
-    (path) => path.endsWith(".tf1.py") && !path.startsWith("sketch"),
+    (path) => path.endsWith(".tf1.py") && !/^(sketch|traps)/.test(path),
   );
   const cases = [];
   for (const [index, path] of programs.entries()) {
@@ -75,6 +76,12 @@ test(`${RANDOM_PROGRAMS} seeded random programs give the same output and graphs 
 
 test("fixed programs run on TensorFlow", async () => {
   expect(await conformance("fix", "tests/conformance/loops", "--tensorflow", PYTHON)).toMatch(
+    ALL_PASSED,
+  );
+});
+
+test("no trap is broken by its fix", async () => {
+  expect(await conformance("safe", "tests/conformance/traps", "--tensorflow", PYTHON)).toMatch(
     ALL_PASSED,
   );
 });
