@@ -209,6 +209,7 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
     return status;
   if (study.recorder.read_graphs(study.trial.program(), deadline) != Status::kDone)
     return Status::kPaused;
+  if (program.mode) study.recorder.profile().mode_guessed = false;
   diagnoses = diagnose(study.recorder.profile());
   if (start_eager_run() || start_sketch()) return diagnose_run(deadline);
   for (const Diagnosis& diagnosis : diagnoses) {
@@ -216,10 +217,6 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
       queue.emplace_back(findings.size(), fix);
     }
     findings.push_back(diagnosis.fault.finding);
-    if (program.epilogue.empty() || sketch) continue;
-    for (Fix& fix : findings.back().fixes) {
-      fix.notes.emplace_back("It has the dtypes and shapes of the example call. Check yours.");
-    }
   }
   inconclusive = sketch ? sketch->inconclusive() : why_inconclusive(study.trial.program());
   if (sketch) assumptions = sketch->assumptions();

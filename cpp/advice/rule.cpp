@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <optional>
+#include <set>
 
 #include "base/text.h"
 #include "modules/program.h"
@@ -56,37 +57,45 @@ struct Written {
 };
 
 /// The fix for the first target that takes it. Otherwise `obstacle` gets the first reason given.
-std::optional<Written> write_fix(const Profile& profile, const Fault& fault, const FixKind& kind,
-                                 std::string& obstacle) {
+std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<const Facts>& facts,
+                                 const Fault& fault, const FixKind& kind, std::string& obstacle) {
+  const auto forms = std::make_shared<Forms>(*facts, profile);
   for (const Place& target : fault.targets) {
     if (target.file->path == modules::kEpilogueFile) continue;
-    Draft draft{profile, fault, *target.node, Patch(*target.file)};
-    try {
+    const auto attempt = [&profile, &kind, facts, forms, fault, target](const Patch& base) {
+      Draft draft{profile, *facts, *forms, fault, *target.node, base};
       kind.write(draft);
       draft.patch.import_tensorflow_if_needed();
+      return draft;
+    };
+    try {
+      Draft draft = attempt(Patch(facts->api, *target.node));
+      return Written{
+          {.id = std::string(kind.id),
+           .title = std::move(draft.title),
+           .file = static_cast<uint32_t>(target.file->id),
+           .path = target.file->path,
+           .edits = draft.patch.edits(),
+           .notes = std::move(draft.notes),
+           .leaves_inner_loops = fault.finding.rule == "unrolled-loop" && fault.targets.size() > 1},
+          {facts, target, [attempt](const Patch& base) { return attempt(base).patch.marked_text(); },
+           draft.mapping, draft.needs_a_turn, draft.runs_each_turn},
+          draft.second_choice};
     } catch (const Unfixable& refusal) {
+      if (!refusal.reason.empty() && mentions(target.file->text, "#DEBUG")) fprintf(stderr, "      [%s: %s]\n", std::string(kind.id).c_str(), refusal.reason.c_str());  // DEBUG
       if (obstacle.empty()) obstacle = refusal.reason;
-      continue;
     }
-    return Written{
-        {.id = std::string(kind.id),
-         .title = std::move(draft.title),
-         .file = static_cast<uint32_t>(target.file->id),
-         .path = target.file->path,
-         .edits = draft.patch.edits(),
-         .notes = std::move(draft.notes),
-         .leaves_inner_loops = fault.finding.rule == "unrolled-loop" && fault.targets.size() > 1},
-        {&kind, target, draft.needs_a_turn, draft.runs_each_turn},
-        draft.second_choice};
   }
   return std::nullopt;
 }
 
-Diagnosis propose_fixes(const Profile& profile, const Rule& rule, Fault fault) {
+Diagnosis propose_fixes(const Profile& profile, const std::shared_ptr<const Facts>& facts,
+                        const Rule& rule, Fault fault) {
   std::vector<Written> written;
   std::string obstacle;
   for (const FixKind* kind : fixes_of(rule)) {
-    if (auto next = write_fix(profile, fault, *kind, obstacle)) written.push_back(std::move(*next));
+    if (kind->makes_graph_loop && !fault.loop_loses.empty()) continue;
+    if (auto next = write_fix(profile, facts, fault, *kind, obstacle)) written.push_back(std::move(*next));
   }
   Diagnosis diagnosis{std::move(fault)};
   Finding& finding = diagnosis.fault.finding;
@@ -97,7 +106,11 @@ Diagnosis propose_fixes(const Profile& profile, const Rule& rule, Fault fault) {
       diagnosis.proposals.push_back(one.proposal);
     }
   }
-  if (written.empty() && !obstacle.empty()) {
+  if (written.empty() && !diagnosis.fault.loop_loses.empty()) {
+    finding.severity = Severity::kInfo;
+    finding.message += " " + diagnosis.fault.loop_loses;
+    finding.by_hand = "Leave it unrolled, unless it will take many more turns or run far less often.";
+  } else if (written.empty() && !obstacle.empty()) {
     finding.by_hand = cat("There is no safe edit, because ", obstacle, ". ", finding.by_hand);
   }
   return diagnosis;
@@ -105,14 +118,48 @@ Diagnosis propose_fixes(const Profile& profile, const Rule& rule, Fault fault) {
 
 }  // namespace
 
+bool Fault::is_made_again() const {
+  std::set<uint32_t> functions;
+  for (const Trace* trace : traces) functions.insert(trace->function);
+  return 2 * functions.size() >= traces.size();
+}
+
+std::string Draft::where(const Node& node) const {
+  const SourceFile* file = facts.api.unit_of(node).file;
+  return cat("line ", node.line, file == &patch.file() ? "" : " of " + file->path);
+}
+
+std::string Draft::quote(const Node& node) const {
+  constexpr size_t kLongestQuote = 48;
+  const std::string_view code = facts.api.unit_of(node).file->source_of(node);
+  const size_t end = std::min(code.find_first_of("\r\n"), code.find(' ', kLongestQuote));
+  return cat("`", code.substr(0, end), end == std::string_view::npos ? "`" : " ...`");
+}
+
 void Draft::note_random_draws() {
   if (any_has(fault.growth, &Growth::makes_random)) {
     notes.emplace_back("TensorFlow will draw other random numbers, from the same distributions.");
   }
 }
 
+bool announces_a_trace(const Facts& facts, const Node& node) {
+  return facts.calls(node, {"print"}) && !facts.values.tracers(routine_of(node)).empty() &&
+         std::ranges::all_of(Call(node).arguments, [](const Node* one) { return one->is(NodeKind::kStr); }) &&
+         Flow::guards(node, routine_of(node)).empty();
+}
+
+bool measures_the_graph(const Facts& facts, const Node& node) {
+  const auto lists_nodes = [&](const Node& part) { return facts.has(part, kMeasuresGraph); };
+  for (const Node* at = &node; at->is_expression(); at = at->parent) {
+    if (facts.calls(*at, {"len"}) && has_any(*at, lists_nodes)) return true;
+    if (Call::matches(*at) && lists_nodes(*at) && !facts.calls(*at, {".get_operations"})) return true;
+  }
+  return false;
+}
+
 std::vector<Diagnosis> diagnose(const Profile& profile) {
   std::vector<Diagnosis> diagnoses;
+  std::shared_ptr<const Facts> facts;
   for (const Rule* rule : by_rank(all_rules())) {
     for (Fault& fault : rule->find(profile)) {
       fault.finding.rule = rule->id;
@@ -130,10 +177,12 @@ std::vector<Diagnosis> diagnose(const Profile& profile) {
       const auto rank = [](const Finding& finding) {
         return std::pair(finding.severity, finding.bytes);
       };
-      const auto place = std::find_if(
-          diagnoses.begin(), diagnoses.end(),
-          [&](const Diagnosis& other) { return rank(other.fault.finding) < rank(fault.finding); });
-      diagnoses.insert(place, propose_fixes(profile, *rule, std::move(fault)));
+      if (!facts) facts = std::make_shared<Facts>(*profile.api);
+      Diagnosis next = propose_fixes(profile, facts, *rule, std::move(fault));
+      const auto place = std::ranges::find_if(diagnoses, [&](const Diagnosis& other) {
+        return rank(other.fault.finding) < rank(next.fault.finding);
+      });
+      diagnoses.insert(place, std::move(next));
     }
   }
   return diagnoses;

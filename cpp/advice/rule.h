@@ -2,6 +2,8 @@
 // it serves, and rewrites the source for one fault or throws Unfixable.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +11,7 @@
 
 #include "advice/finding.h"
 #include "advice/profile/profile.h"
+#include "advice/rewrite/forms.h"
 #include "advice/rewrite/patch.h"
 
 namespace graphloop::advice {
@@ -25,27 +28,59 @@ struct Fault {
   /// fix accepts is used.
   std::vector<Place> targets;
   Gain gain = Gain::kNodes;
+  /// Set if a loop in the graph would cost more than it saves: a sentence with the figures.
+  std::string loop_loses;
+
+  /// Whether there was a new tf.function for most of its traces.
+  bool is_made_again() const;
+};
+
+/// How the fixed program's runs and variables correspond to the original's. All that this does not
+/// mention must agree one for one, and so must all that `Patch::extra` does not mark.
+struct Mapping {
+  Nodes dropped_runs;  ///< Calls whose results nothing used, and that are gone.
+  /// Of the variables that were made again for each item, only the latest are left.
+  bool shares_variables = false;
 };
 
 /// One attempt at a fix. Writing it must depend on nothing but these, and take all of the
 /// program's text through `patch`: verification writes it again over a shortened program.
 struct Draft {
   const Profile& profile;
+  const Facts& facts;
+  const Forms& forms;
   const Fault& fault;
   const Node& target;
   Patch patch;
 
   std::string title;
   std::vector<std::string> notes;
+  Mapping mapping;
   bool second_choice = false;  ///< Offer it after the others.
-  /// With no turns the result has another type, as zeros have in place of a Python 0.
+  /// It counts on the text showing that the loop takes a turn.
   bool needs_a_turn = false;
   /// It runs the session once a turn, so a long loop is verified on fewer turns only.
   bool runs_each_turn = false;
+  /// Variables that hold a tensor throughout the fixed code, though they began as numbers.
+  std::vector<std::string> carried;
 
+  /// "line 12", with the file if that is another.
+  std::string where(const Node& node) const;
+  /// Its code in backticks, cut short if it is long.
+  std::string quote(const Node& node) const;
+  template <class... Parts>
+  [[noreturn]] void refuse(const Node& node, const Parts&... what) const {
+    throw Unfixable{cat(where(node), " ", what...)};
+  }
   /// Adds a note if the fault's ops draw random numbers, since moving them changes the draws.
   void note_random_draws();
 };
+
+/// Whether the node only goes into a count of the graph's nodes, bytes or traces.
+bool measures_the_graph(const Facts& facts, const Node& node);
+
+/// Whether the node prints fixed words, which in a tf.function only says that it is being traced.
+bool announces_a_trace(const Facts& facts, const Node& node);
 
 struct FixKind {
   std::string_view id;
@@ -53,6 +88,7 @@ struct FixKind {
   int rank;                  ///< Among a rule's fixes, the lowest is tried first.
   std::string_view summary;  ///< For the table on those rules' pages.
   void (*write)(Draft& draft);
+  bool makes_graph_loop = false;  ///< Which is cheaper to build, and dearer to run.
 };
 
 struct Rule {
@@ -71,8 +107,11 @@ std::span<const FixKind* const> all_fixes();
 
 /// A fix that could be written, and how to write it again.
 struct Proposal {
-  const FixKind* kind = nullptr;
+  std::shared_ptr<const Facts> facts;
   Place target;
+  /// Gives the fixed text, with its marks, on top of the edits that a patch has. Throws Unfixable.
+  std::function<std::string(const Patch& base)> write;
+  Mapping mapping;
   bool needs_a_turn = false;
   bool runs_each_turn = false;
 };

@@ -1,5 +1,7 @@
 #include "advice/syntax.h"
 
+#include <cstdlib>
+
 namespace graphloop::advice {
 
 Nodes find_all(const Node& root, const NodeTest& test) {
@@ -44,6 +46,16 @@ const Node& scope_of(const Node& node) {
   return *inner;
 }
 
+const Node& routine_of(const Node& node) {
+  const Node* inner = &node;
+  for (; inner->parent != nullptr; inner = inner->parent) {
+    const Node& outer = *inner->parent;
+    const bool is_called = outer.is(NodeKind::kFunction) || outer.is(NodeKind::kLambda);
+    if (is_called && inner == &Definition(outer).body) return outer;
+  }
+  return *inner;
+}
+
 const Node& statement_of(const Node& node) {
   const Node* at = &node;
   while (!at->is_statement() && at->parent != nullptr) at = at->parent;
@@ -65,6 +77,11 @@ const Node& body_of(const Node& compound) {
   });
 }
 
+const Node& first_statement(const Node& compound) {
+  const Nodes& block = body_of(compound).children;
+  return *block[is_docstring(*block[0]) && block.size() > 1 ? 1 : 0];
+}
+
 const Node* sibling(const Node& statement, int offset) {
   const Nodes& block = statement.parent->children;
   const auto index = std::find(block.begin(), block.end(), &statement) - block.begin() + offset;
@@ -72,9 +89,18 @@ const Node* sibling(const Node& statement, int offset) {
 }
 
 const Node* class_of_method(const Node& function) {
-  if (!function.is(NodeKind::kFunction) || function[0].size() == 0) return nullptr;
-  const Node* owner = function.parent->parent;
-  return owner->is(NodeKind::kClass) && function[0][0].text == "self" ? owner : nullptr;
+  if (!function.is(NodeKind::kFunction) || !function.parent->parent->is(NodeKind::kClass))
+    return nullptr;
+  const Definition definition(function);
+  for (const Node* decorator : definition.decorators) {
+    if (is_name(*decorator, "staticmethod") || is_name(*decorator, "classmethod")) return nullptr;
+  }
+  return definition.parameters.empty() ? nullptr : function.parent->parent;
+}
+
+std::string_view self_of(const Node& function) {
+  if (class_of_method(function) == nullptr) return {};
+  return Definition(function).parameters[0]->text;
 }
 
 const Node* initializer_of(const Node& owner) {
@@ -88,9 +114,7 @@ bool is_loop_statement(const Node& node) {
   return node.is(NodeKind::kFor) || node.is(NodeKind::kWhile);
 }
 
-bool is_comprehension(const Node& node) {
-  return node.kind >= NodeKind::kListComp && node.kind <= NodeKind::kGenerator;
-}
+bool is_comprehension(const Node& node) { return Comprehension::matches(node); }
 
 bool is_sequence_display(const Node& node) {
   return node.is(NodeKind::kList) || node.is(NodeKind::kTuple);
@@ -100,129 +124,99 @@ bool is_name(const Node& node, std::string_view name) {
   return node.is(NodeKind::kName) && node.text == name;
 }
 
-bool is_number(const Node& node) {
-  if (node.is(NodeKind::kUnary)) return is_number(node[0]);
-  return node.is(NodeKind::kInt) || node.is(NodeKind::kFloat);
-}
-
 bool is_docstring(const Node& statement) {
-  return statement.is(NodeKind::kExpression) && statement[0].is(NodeKind::kStr);
+  return statement.is(NodeKind::kExpression) && operand_of(statement).is(NodeKind::kStr);
 }
 
-bool is_print(const Node& node) { return node.is(NodeKind::kCall) && is_name(node[0], "print"); }
-
-bool is_target(const Node& node) {
-  const Node& parent = *node.parent;
-  switch (parent.kind) {
-    case NodeKind::kTuple:
-    case NodeKind::kList:
-    case NodeKind::kStarred: return is_target(parent);
-    case NodeKind::kAssign: return &node != &parent.last();
-    case NodeKind::kAugAssign:
-    case NodeKind::kAnnAssign:
-    case NodeKind::kFor:
-    case NodeKind::kCompFor:
-    case NodeKind::kNamed: return &node == parent.children[0];
-    case NodeKind::kWithItem:
-    case NodeKind::kExcept: return &node == parent.children[1];
-    case NodeKind::kAlias: return true;
-    default: return false;
+std::optional<double> number_of(const Node& node) {
+  if (node.is(NodeKind::kUnary) && node.unary_op() <= python::UnaryOp::kPos) {
+    const std::optional<double> size = number_of(operand_of(node));
+    return size && node.unary_op() == python::UnaryOp::kNeg ? -*size : size;
   }
+  if (!node.is(NodeKind::kInt) && !node.is(NodeKind::kFloat)) return std::nullopt;
+  const int base = node.text.starts_with("0b") ? 2 : node.text.starts_with("0o") ? 8 : 0;
+  if (base == 0) return std::strtod(node.text.c_str(), nullptr);
+  return static_cast<double>(std::strtoull(node.text.c_str() + 2, nullptr, base));
+}
+
+bool same_code(const Node& a, const Node& b) {
+  return a.kind == b.kind && a.op == b.op && a.text == b.text &&
+         std::equal(a.children.begin(), a.children.end(), b.children.begin(), b.children.end(),
+                    [](const Node* x, const Node* y) {
+                      return x == nullptr || y == nullptr ? x == y : same_code(*x, *y);
+                    });
 }
 
 bool is_read(const Node& node) { return !is_target(node) || node.parent->is(NodeKind::kAugAssign); }
 
-const Node* first_read(const Nodes& uses) {
-  for (const Node* use : uses) {
-    if (is_read(*use)) return use;
-  }
-  return nullptr;
+bool is_variable(const Node& node) {
+  if (node.is(NodeKind::kName)) return true;
+  if (!node.is(NodeKind::kAttribute) || is_callee(node)) return false;
+  const Node* method = &scope_of(node);
+  while (method->is(NodeKind::kFunction) && class_of_method(*method) == nullptr)
+    method = &scope_of(*method);
+  return is_name(Access(node).object, self_of(*method));
 }
 
-NameSet locals_of(const Node& function) {
-  NameSet names = python::names_in(function[1]).assigned;
-  for (const Node* parameter : function[0].children) names.insert(parameter->text);
-  for (const NodeKind kind : {NodeKind::kGlobal, NodeKind::kNonlocal}) {
-    for (const Node* declaration : nodes_of_kind(function[1], kind)) {
-      for (const Node* name : declaration->children) names.erase(name->text);
-    }
-  }
-  return names;
+Nodes uses_of(const Node& root, std::string_view path) {
+  return find_all(root, [&](const Node& node) { return path_of(node) == path; });
 }
 
-namespace {
-
-/// Whether `scope` binds the name, which lies in its child `from`.
-bool binds_for_itself(const Node& scope, const Node& from, const Node& name) {
-  if (scope.is(NodeKind::kFunction) || scope.is(NodeKind::kLambda)) {
-    return &from == &scope[1] && locals_of(scope).contains(name.text);
-  }
-  if (!is_comprehension(scope) || within(name, scope[1][1])) return false;
-  return std::any_of(scope.children.begin() + 1, scope.children.end(), [&](const Node* clause) {
-    return python::names_bound_by((*clause)[0]).contains(name.text);
-  });
+const Node* root_of(const Node& expression) {
+  const Node* at = &expression;
+  while (Access::matches(*at) || Call::matches(*at)) at = at->children[0];
+  return at->is(NodeKind::kName) ? at : nullptr;
 }
 
-}  // namespace
-
-const Node* inner_binder(const Node& name, const Node& limit) {
-  for (const Node* at = &name; at != &limit && at->parent != nullptr; at = at->parent) {
-    if (binds_for_itself(*at->parent, *at, name)) return at->parent;
+const Node* assigned_value(const Node& target) {
+  const Node& parent = *target.parent;
+  if (parent.is(NodeKind::kAugAssign)) return &parent;
+  if (parent.is(NodeKind::kAssign) || parent.is(NodeKind::kAnnAssign) ||
+      parent.is(NodeKind::kNamed)) {
+    return parent.children.back();
   }
-  return nullptr;
+  const Node* values = is_sequence_display(parent) ? assigned_value(parent) : nullptr;
+  if (values == nullptr || !is_sequence_display(*values) || values->size() != parent.size() ||
+      has_kind(parent, {NodeKind::kStarred})) {
+    return nullptr;
+  }
+  return values->children[std::ranges::find(parent.children, &target) - parent.children.begin()];
 }
 
-Nodes occurrences(const Node& root, std::string_view name) {
-  return find_all(root, [&](const Node& node) {
-    return is_name(node, name) && inner_binder(node, root) == nullptr;
-  });
+std::string_view assigned_name(const Node& statement) {
+  const auto assignment = as<Assignment>(statement);
+  if (!assignment || assignment->is_augmented || !assignment->target.is(NodeKind::kName)) return {};
+  return assignment->target.text;
 }
 
 bool is_callee(const Node& node) {
-  return node.parent->is(NodeKind::kCall) && node.parent->children[0] == &node;
+  return Call::matches(*node.parent) && &Call(*node.parent).callee == &node;
 }
 
 const Node& user_of(const Node& node) {
   return node.parent->is(NodeKind::kKeyword) ? *node.parent->parent : *node.parent;
 }
 
-std::string_view callee_name(const Node& node) {
-  if (!node.is(NodeKind::kCall)) return {};
-  const Node& callee = node[0];
-  if (!callee.is(NodeKind::kName) && !callee.is(NodeKind::kAttribute)) return {};
-  return callee.text;
+const Node* call_in(const Node& statement) {
+  const bool calls = statement.is(NodeKind::kExpression) && Call::matches(operand_of(statement));
+  return calls ? &operand_of(statement) : nullptr;
 }
 
-const Node* receiver(const Node& call) {
-  return call.is(NodeKind::kCall) && call[0].is(NodeKind::kAttribute) ? &call[0][0] : nullptr;
-}
-
-std::string_view root_name(const Node& expression) {
-  const Node* at = &expression;
-  while (at->is(NodeKind::kAttribute) || at->is(NodeKind::kSubscript) || at->is(NodeKind::kCall)) {
-    at = at->children[0];
-  }
-  if (!at->is(NodeKind::kName)) return {};
-  return at->text;
-}
-
-const Node* argument(const Node& call, size_t position, std::string_view keyword) {
-  for (size_t i = 1; i < call.size(); ++i) {
-    const Node& given = call[i];
-    if (given.is(NodeKind::kStarred) || given.is(NodeKind::kDoubleStarred)) return nullptr;
-    if (!given.is(NodeKind::kKeyword)) {
-      if (i - 1 == position) return &given;
-    } else if (given.text == keyword) {
-      return &given[0];
-    }
+const Node* Call::argument(size_t position, std::string_view keyword) const {
+  bool is_counted = true;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Node& given = *arguments[i];
+    is_counted &= !given.is(NodeKind::kStarred) && !given.is(NodeKind::kDoubleStarred);
+    if (given.is(NodeKind::kKeyword) ? given.text == keyword : is_counted && i == position)
+      return &value_of(given);
   }
   return nullptr;
 }
 
-std::string_view assigned_name(const Node& statement) {
-  if (!statement.is(NodeKind::kAssign) || statement.size() != 2) return {};
-  if (!statement[0].is(NodeKind::kName)) return {};
-  return statement[0].text;
+bool Call::unpacks() const {
+  return std::ranges::any_of(arguments, [](const Node* given) {
+    return given->is(NodeKind::kStarred) || given->is(NodeKind::kDoubleStarred);
+  });
 }
 
 }  // namespace graphloop::advice

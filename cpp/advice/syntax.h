@@ -9,16 +9,17 @@
 #include <vector>
 
 #include "advice/lists.h"
+#include "advice/views.h"
 #include "base/text.h"
 #include "python/object/exception.h"
 #include "python/syntax/names.h"
-#include "python/syntax/tree.h"
+#include "python/syntax/symbols.h"
 
 namespace graphloop::advice {
 
+using python::is_target;
 using python::NameSet;
-using python::Node;
-using python::NodeKind;
+using python::path_of;
 using python::Place;
 using python::SourceFile;
 using Nodes = std::vector<const Node*>;
@@ -53,55 +54,54 @@ bool has_kind(const Node& root, std::initializer_list<NodeKind> kinds);
 bool within(const Node& inner, const Node& outer);
 /// The function, class or module whose body holds the node. Lambdas do not count.
 const Node& scope_of(const Node& node);
+/// The function, lambda or module whose call evaluates the node. A class's body is part of the
+/// code around it.
+const Node& routine_of(const Node& node);
 /// The node itself if it is a statement, else the nearest statement around it.
 const Node& statement_of(const Node& node);
 /// The statement of the module that holds the node.
 const Node& top_level_statement(const Node& node);
 /// The block of a loop, `with`, function, class or module.
 const Node& body_of(const Node& compound);
+/// The first statement of such a block that is not its docstring, unless that is all there is.
+const Node& first_statement(const Node& compound);
 /// The statement `offset` places after this one in its block, or null.
 const Node* sibling(const Node& statement, int offset);
 /// The class of which a function is an instance method, or null.
 const Node* class_of_method(const Node& function);
+/// What an instance method calls its object, or "" for any other node.
+std::string_view self_of(const Node& function);
 /// The `__init__` of a class, or null.
 const Node* initializer_of(const Node& owner);
 bool is_loop_statement(const Node& node);
 bool is_comprehension(const Node& node);
 bool is_sequence_display(const Node& node);
 bool is_name(const Node& node, std::string_view name);
-/// A number as written, with or without a sign.
-bool is_number(const Node& node);
 bool is_docstring(const Node& statement);
-/// Whether the node is a call of `print`.
-bool is_print(const Node& node);
+/// The value of a number as written, with or without a sign.
+std::optional<double> number_of(const Node& node);
+/// Whether two expressions are written alike, whatever their spacing and brackets.
+bool same_code(const Node& a, const Node& b);
 
-/// Whether the node is assigned to: by `=`, `+=`, `for` or `as`, alone or in a tuple.
-bool is_target(const Node& node);
 /// Whether a name is read. The target of `+=` is.
 bool is_read(const Node& node);
-/// The first of these uses of a variable that reads it, or null.
-const Node* first_read(const Nodes& uses);
-/// The lambda, comprehension or function that makes a name its own, if one lies within `limit`.
-const Node* inner_binder(const Node& name, const Node& limit);
-/// Where `name` occurs below `root` and means the variable that it means at `root`.
-Nodes occurrences(const Node& root, std::string_view name);
-/// The parameters of a function and the names that it assigns, but for those declared `global`.
-NameSet locals_of(const Node& function);
+/// Whether the node is a name, or an attribute of a method's object.
+bool is_variable(const Node& node);
+/// Where a name, or a path such as `self.state`, is written below `root`.
+Nodes uses_of(const Node& root, std::string_view path);
+/// The name that an attribute, item or call starts with: `a` of `a.b(x)[0]`. It may be null.
+const Node* root_of(const Node& expression);
+/// What an assignment gives this target, if that is written out, or null. For `+=` it is the
+/// statement.
+const Node* assigned_value(const Node& target);
+/// The name that a statement `name = ...` assigns, or "".
+std::string_view assigned_name(const Node& statement);
 
 /// Whether the node is the `f` of `f(x)`.
 bool is_callee(const Node& node);
 /// The node's parent, or for a keyword's value, the call.
 const Node& user_of(const Node& node);
-/// "assign" for a call of `tf.assign` or of `v.assign`; "" if the node is no such call.
-std::string_view callee_name(const Node& node);
-/// The `v` of `v.assign(x)`, or null.
-const Node* receiver(const Node& call);
-/// "tf" for `tf.nn.relu(x)[0]`; "" if the expression does not start with a name.
-std::string_view root_name(const Node& expression);
-/// The argument at `position` or named `keyword`, or null.
-const Node* argument(const Node& call, size_t position, std::string_view keyword = {});
-inline constexpr size_t kKeywordOnly = SIZE_MAX;
-/// The name that a statement `name = ...` assigns, or "".
-std::string_view assigned_name(const Node& statement);
+/// The call that is all of an expression statement, or null.
+const Node* call_in(const Node& statement);
 
 }  // namespace graphloop::advice

@@ -2,6 +2,7 @@
 // backend, the memory budget, files, output, random streams, and the figures for the report.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -43,19 +44,22 @@ class OpError : public Error {
   OpError(const Error& cause, graph::Node node);
 };
 
+/// One run of a random op. Two with the same `seeds` would give the same values.
+struct Draw {
+  Origin origin;
+  std::array<uint64_t, 3> seeds{};  ///< Both seeds and the place in their stream; zeros if it has none.
+};
+
 struct Options {
   Backend backend = Backend::kAuto;
 
   /// Takes what print ops write. If unset, that is dropped.
   std::function<void(Stream, std::string_view)> write;
 
-  /// Names the stream that a random op draws from. The nth draw from a stream is the same whichever
-  /// node makes it, so an op keeps its values when it is hoisted or moved into a loop, as long as
-  /// its key is kept. If unset, the key is `origin.site`.
-  std::function<uint64_t(Origin origin)> random_key;
-  /// An op with a seed gives TensorFlow's own values, unless this makes it use `random_key` too.
-  /// Verification sets it, since a graph-level seed gives each op a seed that depends on its place.
-  bool ignore_seeds = false;
+  /// If set, it chooses the stream of every draw, seeded or not. Verification uses it to give two
+  /// versions of a program the same values. Otherwise a seeded op gives TensorFlow's own, and any
+  /// other draws from a stream named by where the program made it.
+  std::function<std::pair<uint64_t, uint64_t>(const Draw& draw)> choose_stream;
 
   /// If set, replaces each element of every float Const, Fill and feed. A Fill's scalar has been
   /// through it once already as a Const, so it is best to leave scalars as they are.

@@ -49,7 +49,7 @@ struct Services {
   ElementwisePrograms elementwise;
   WasmCompiler wasm;
   std::shared_ptr<int64_t> variable_bytes = std::make_shared<int64_t>(0);
-  /// How many draws each `Options::random_key` has had.
+  /// How many unseeded draws each site has had.
   std::map<uint64_t, uint64_t> keyed_draws;
   /// Set while a dry run is stepping.
   Journal* journal = nullptr;

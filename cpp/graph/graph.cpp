@@ -54,7 +54,7 @@ int64_t Node::stored_elements() const {
 NodeId Graph::add(const OpDef& op, std::span<const Output> inputs, const Attrs& attrs, Name name) {
   check_not_finalized();
   const uint32_t signature = signature_for(op, inputs, attrs, name);
-  const bool chained = kind_ == Kind::kFunction && op.state == State::kOrdered;
+  const bool chained = kind_ == Kind::kFunction && op.state >= State::kOrdered;
   if (contexts_.size() == 1 && !scope_.has_control_inputs() && !chained) {
     return append(signature, edges_.append(inputs), name, kRootContext, {});
   }

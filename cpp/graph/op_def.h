@@ -43,7 +43,8 @@ enum class State : uint8_t {
   kPure,     ///< The outputs depend on the inputs alone.
   kRandom,   ///< Draws anew each time, but may be pruned and reordered.
   kHandle,   ///< Names or makes a resource; neither reads nor changes one.
-  kOrdered,  ///< Reads or changes state, or writes output: in a function, runs in program order.
+  kOrdered,  ///< Reads or advances state: in a function, runs in program order.
+  kChanges,  ///< The same, and sets a variable or prints.
 };
 
 struct OpDef {

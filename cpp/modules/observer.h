@@ -45,6 +45,7 @@ struct RunEvent {
 struct VariableValue {
   std::string name;
   Tensor value;
+  Origin origin;
 };
 
 /// Why a tf.function was traced.

@@ -1,65 +1,89 @@
 // For a loop that extends a chain by one step and then runs all of it: keeps the chain's end in a
 // variable, so that each turn runs one step.
 #include "advice/rewrite/feeds.h"
-#include "advice/rewrite/loop_code.h"
+#include "advice/rewrite/hazards.h"
 #include "advice/rewrite/slice.h"
-#include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
 
 /// The loop's statements of the form `x = f(x)` for a tensor `x`.
 Nodes chain_updates(const Draft& draft) {
-  const Bindings bindings(draft.target);
+  const Facts& facts = draft.facts;
+  const Node& loop = draft.target;
   Nodes updates;
-  for (const Node* variable : variables_read(body_of(draft.target))) {
-    const std::vector<const Binding*> all = bindings.of(python::path_of(*variable));
-    if (bindings.reaching(*variable) != nullptr || all.size() != 1) continue;
-    if (draft.profile.value(*variable).kind != Kind::kTensor) continue;
-    const Node* update = all[0]->statement;
-    if (!is_variable((*update)[0]) || draft.profile.runs_in(*update)) throw Unfixable{};
-    if (any_has(draft.profile.growth_in(*update), &Growth::makes_random))
-      throw Unfixable{"each run draws the whole chain's random numbers anew"};
-    add_once(updates, update);
+  for (const Node* read : nodes_of_kind(body_of(loop), NodeKind::kName)) {
+    if (!is_read(*read) || draft.profile.value(*read).kind != Kind::kTensor || !facts.flow.reaching_in(*read, loop).from_before) continue;
+    Nodes targets = uses_of(loop, read->text);
+    std::erase_if(targets, [](const Node* use) { return !is_target(*use); });
+    if (targets.empty()) continue;
+    const Node& update = *targets[0]->parent;
+    if (targets.size() > 1 || !Assignment::matches(update) || facts.effects.find(update, kRuns) != nullptr) throw Unfixable{};
+    add_once(updates, &update);
   }
   if (updates.empty()) throw Unfixable{};
   return updates;
 }
 
-std::string session_in(const Draft& draft) {
-  for (const Node* call : nodes_of_kind(draft.target, NodeKind::kCall)) {
-    if (fetches_of(draft.profile, *call) == nullptr) continue;
-    const Node* session = session_of(draft.profile, *call);
-    if (session == nullptr) return draft.patch.v1() + ".get_default_session()";
-    if (!Bindings(draft.target).of(python::path_of(*session)).empty()) break;
-    return draft.patch.text(*session);
+/// A variable has one value at a time, and only in one session. The chain had all of its values in
+/// any.
+void require_used_in_time(const Draft& draft, const Node& update) {
+  const Facts& facts = draft.facts;
+  const Node& target = Assignment(update).target;
+  const Nodes sessions = facts.effects.everywhere(kOpensSession);
+  const bool has_one_session = sessions.size() == 1 && !facts.effects.may_follow(*sessions[0], *sessions[0]);
+  for (const Node* read : facts.reads_of(target, draft.target)) {
+    const Node& statement = statement_of(*read);
+    const bool is_fetched = has_any(statement, [&](const Node& run) {
+      const Node* fetches = fetches_of(draft, run);
+      return fetches != nullptr && within(*read, *fetches);
+    });
+    const bool extends_a_chain = within(*read, draft.target) && contains(chain_updates(draft), &statement);
+    if (!extends_a_chain && !(is_fetched && (has_one_session || within(*read, draft.target))))
+      draft.refuse(*read, "keeps `", target.text, "` for later, when a variable would have another value or none");
   }
-  throw Unfixable{"no one session lasts for the whole loop"};
+  require_same_at_any_time(draft, *assigned_value(target));
+}
+
+std::string session_in(const Draft& draft) {
+  std::vector<std::string> sessions;
+  for (const Node* call : nodes_of_kind(draft.target, NodeKind::kCall)) {
+    if (fetches_of(draft, *call) == nullptr) continue;
+    const Node* session = session_of(draft, *call);
+    add_once(sessions, session != nullptr ? draft.patch.text(*session) : draft.patch.v1() + ".get_default_session()");
+  }
+  if (sessions.size() != 1 || draft.facts.effects.find(draft.target, kOpensSession) != nullptr)
+    throw Unfixable{"no one session lasts for the whole loop"};
+  return sessions[0];
 }
 
 void write_advance_variable(Draft& draft) {
   if (!is_loop_statement(draft.target)) throw Unfixable{};
   const Nodes updates = chain_updates(draft);
   const std::string session = session_in(draft);
-  Slice slice(draft, {.updates = updates, .session = session});
-  slice.require_no_inputs();
-
-  Patch& patch = draft.patch;
   std::vector<std::string> names;
   std::string variables;
   std::string initializers;
   for (const Node* update : updates) {
-    const Node& target = (*update)[0];
-    const std::string& name = names.emplace_back(patch.text(target));
-    const Node* read = first_read(uses_of(draft.target, name));
-    const bool starts_as_data = read != nullptr && draft.profile.observed(*read).first.is_data();
-    const DType dtype = assigned_value(draft.profile, target).last.dtype;
-    variables += cat(name, " = ", patch.v1(), ".Variable(", name, ", trainable=False",
-                     starts_as_data ? ", dtype=" + patch.dtype(dtype) : "", ")\n");
+    require_used_in_time(draft, *update);
+    const Node& target = Assignment(*update).target;
+    const Node& value = *assigned_value(target);
+    const std::string& name = names.emplace_back(target.text);
+    const Nodes reads = draft.facts.reads_of(target, draft.target);
+    const Sample start = draft.profile.observed(*reads[0]).first;
+    const Sample end = draft.profile.value(value);
+    const bool keeps_form = start.shape == end.shape && draft.forms.is_settled(value, Aspect::kRank) &&
+                            (DTypes(draft).follows(value, name) || draft.forms.is_settled(value, Aspect::kDType));
+    if (!keeps_form || (start.is_data() && !draft.forms.is_settled(value, Aspect::kDType)))
+      draft.refuse(*update, "may give `", name, "` another dtype or shape than it starts with, which a variable cannot have");
+    variables += cat(name, " = ", private_variable(draft, name, name, start.is_data() ? draft.patch.dtype(end.dtype) : ""), "\n");
     initializers += cat(session, ".run(", name, ".initializer)\n");
-    draft.needs_a_turn |= starts_as_data;
+    draft.needs_a_turn |= start.is_data();
+    draft.carried.push_back(name);
   }
-  patch.insert_before(draft.target, cat(variables, slice.cut({}).code, initializers));
+  Slice slice(draft, {.during = &draft.target, .updates = updates, .session = session});
+  slice.require_no_inputs();
+  draft.patch.insert_before(draft.target, cat(variables, slice.cut({}).code, initializers));
   draft.title = cat("Keep `", join(names, "` and `"),
                     names.size() == 1 ? "` in a variable, and advance it by one op"
                                       : "` in variables, and advance each by one op");

@@ -1,9 +1,8 @@
 // Makes a tf.function once, outside the loop or function that made it again and again. What it
 // closed over there becomes its parameters.
-#include "advice/rewrite/bindings.h"
-#include "advice/rewrite/feeds.h"
+#include "advice/rewrite/hazards.h"
+#include "advice/rewrite/nouns.h"
 #include "advice/rewrite/traced.h"
-#include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
@@ -20,121 +19,163 @@ const Node* repeater_of(const Node& node) {
   return scope.is(NodeKind::kFunction) ? &scope : nullptr;
 }
 
-/// The first read of each variable that `code` takes from `repeater`, but for `self`.
-Nodes closed_over(const Node& code, const Node& repeater) {
-  NameSet theirs =
-      repeater.is(NodeKind::kFunction) ? locals_of(repeater) : python::names_in(repeater).assigned;
-  theirs.erase("self");
-  theirs.erase(code.text);
+/// The first read of each variable that `code` takes from `repeater`, but for a method's object.
+Nodes closed_over(const Facts& facts, const Node& code, const Node& repeater) {
   Nodes found;
-  for (const Node* variable : variables_read(code)) {
-    if (variable->is(NodeKind::kName) && theirs.erase(variable->text) > 0)
-      found.push_back(variable);
+  for (const Node* name : nodes_of_kind(code, NodeKind::kName)) {
+    const Node& owner = facts.api.owner(*name);
+    const bool is_theirs = repeater.is(NodeKind::kFunction) ? within(repeater, owner) && !owner.is(NodeKind::kModule) : std::ranges::any_of(facts.api.bindings(*name), [&](const Node* binding) { return within(*binding, repeater); });
+    if (is_theirs && !within(owner, code) && name->text != self_of(repeater) && name->text != code.text &&
+        std::ranges::none_of(found, [&](const Node* other) { return other->text == name->text; })) {
+      found.push_back(name);
+    }
   }
   return found;
-}
-
-/// The `tf.function(f)` that was called again and again, or null if it is a decorator.
-const Node* wrapping_call(const Draft& draft) {
-  const Stack& made_at = draft.fault.traces[0]->made_at;
-  if (made_at.empty() || made_at.back().file != &draft.patch.file()) throw Unfixable{};
-  const Node& maker = *made_at.back().node;
-  return callee_name(maker) == "function" && argument(maker, 0, "func") != nullptr ? &maker
-                                                                                   : nullptr;
 }
 
 /// A variable that the function closed over, and the code that now passes it.
 struct Passed {
   std::string name;
   std::string code;
+  std::string spec;  ///< For a function that has an `input_signature`.
 };
 
-std::vector<Passed> pass_closed_over(Draft& draft, const Nodes& variables, Promotion* promotion) {
+/// A trace kept what the variable held at the function's first call. Now each call passes it.
+void require_steady(const Draft& draft, const Node& variable, const Node& maker) {
+  const Facts& facts = draft.facts;
+  const Node& made = statement_of(maker);
+  for (const Node* binding : facts.api.bindings(variable)) {
+    if (binding->is(NodeKind::kParameter)) continue;
+    const bool is_foreign = &scope_of(*binding) != &scope_of(made);
+    const bool comes_after = !is_foreign && !within(made, statement_of(*binding)) && facts.flow.leads_to(made, *binding, &made);
+    const bool is_used_after = comes_after && std::ranges::any_of(facts.effects.sites(Definition(draft.target).body), [&](const Node* call) {
+      return &scope_of(*call) != &scope_of(made) ? !within(*call, draft.target) && !within(*call, scope_of(made)) && scope_of(made).is(NodeKind::kFunction) && facts.values.callees(*call) == Nodes{&draft.target}
+                                                 : !within(*call, made) && facts.flow.leads_to(*binding, *call, &made);
+    });
+    if ((is_foreign && &scope_of(*binding) != &facts.api.owner(variable)) || is_used_after)
+      draft.refuse(*binding, "changes `", variable.text, "` while the function that closed over it is in use");
+  }
+}
+
+std::vector<Passed> pass_closed_over(Draft& draft, const Nodes& variables, const Node& maker, bool has_signature) {
+  const Facts& facts = draft.facts;
+  Patch& patch = draft.patch;
+  require_one_trace_enough(draft, variables);
+  Promotion promotion(draft, draft.target);
   std::vector<Passed> passed;
   for (const Node* variable : variables) {
+    require_steady(draft, *variable, maker);
     const Observed seen = draft.profile.observed(*variable);
+    const Kinds leaves = facts.types.leaves(*variable);
+    if (!within(*variable, Definition(draft.target).body) || ((leaves & is::kUnknown) != 0 && !seen.last.is_tensor()))
+      draft.refuse(*variable, "takes `", variable->text, "` from around it, and that cannot be passed");
     Passed& next = passed.emplace_back(Passed{variable->text, variable->text});
-    if (!is_changing_number(seen) && seen.last.kind != Kind::kArray) continue;
-    const DType dtype = promotion != nullptr ? promotion->dtype_for(next.name, seen.last)
-                                             : dtype_to_feed(draft.profile, *variable);
-    if (promotion != nullptr) promotion->add(next.name, dtype);
-    next.code = as_constant(draft.patch, next.name, seen.last, dtype);
+    DType dtype = seen.last.dtype;
+    // A tf.function makes a tensor of any array that it is given.
+    if (is_changing_number(seen) || (leaves & is::kArray) != 0 || (has_signature && only(leaves, is::kNumber))) {
+      dtype = promotion.wide_enough(*variable);
+      for (const Node* definition : facts.flow.reaching(*variable).definitions) promotion.add(*definition, dtype);
+      next.code = as_constant(patch, next.name, dtype);
+    } else if (has_signature && (seen.last.kind != Kind::kEager || !draft.forms.is_settled(*variable, Aspect::kDType))) {
+      draft.refuse(*variable, "takes `", variable->text, "` from around it, and the `input_signature` could not describe that");
+    }
+    if (has_signature) next.spec = cat(patch.tf(), ".TensorSpec(", Patch::shape(draft.forms.shape(*variable)), ", ", patch.dtype(dtype), ")");
   }
+  promote_body(draft, promotion);
   return passed;
 }
 
-void add_arguments(Patch& patch, const Node& call, const std::vector<Passed>& passed,
-                   bool by_name) {
-  by_name |= call.last().is(NodeKind::kKeyword);
+/// Passes what the function closed over, and adds that to its signature if it has one.
+std::vector<Passed> open_closure(Draft& draft, const Node& tracer, const Node& code, const Node& repeater) {
+  const Node* signature = Call::matches(tracer) ? Call(tracer).argument(1, "input_signature") : nullptr;
+  const Nodes variables = closed_over(draft.facts, code, repeater);
+  const std::vector<Passed> passed = pass_closed_over(draft, variables, code, signature != nullptr);
+  if (passed.empty()) return passed;
+  for (const Node* parameter : Definition(draft.target).parameters) {
+    if (parameter->parameter_kind() > python::ParameterKind::kPositional || (default_of(*parameter) != nullptr && (signature != nullptr || draft.patch.is_python2())))
+      throw Unfixable{"it has a closure, and takes any number of arguments"};
+  }
+  if (signature == nullptr) return passed;
+  if (!signature->is(NodeKind::kList)) throw Unfixable{"it has a closure, and an `input_signature` that is not written out"};
+  std::vector<std::string> specs;
+  specs.reserve(passed.size());
+  for (const Passed& one : passed) specs.push_back(one.spec);
+  draft.patch.append_item(*signature, join(specs, ", "));
+  return passed;
+}
+
+void add_arguments(Patch& patch, const Node& call, const std::vector<Passed>& passed, bool by_name) {
+  by_name |= call.last().is(NodeKind::kKeyword) || Call(call).unpacks();
   std::vector<std::string> arguments;
   arguments.reserve(passed.size());
-  for (const Passed& one : passed)
-    arguments.push_back(by_name ? cat(one.name, "=", one.code) : one.code);
+  for (const Passed& one : passed) arguments.push_back(by_name ? cat(one.name, "=", one.code) : one.code);
   if (!passed.empty()) patch.append_item(call, join(arguments, ", "));
 }
 
 /// Has what used the function use `reference`. Where it is handed on, and not called, what it
 /// closed over goes with it.
-void redirect_uses(Draft& draft, const Nodes& uses, const std::string& reference,
-                   const std::vector<Passed>& passed, bool by_name) {
+void redirect_uses(Draft& draft, const Nodes& uses, const std::string& reference, const std::vector<Passed>& passed, bool by_name) {
   Patch& patch = draft.patch;
   for (const Node* use : uses) {
     const bool is_called = is_callee(*use);
+    if (within(*use, draft.target) && use != &draft.target) throw Unfixable{"it calls itself"};
     if (is_called) add_arguments(patch, *use->parent, passed, by_name);
     std::string code = reference;
     if (!is_called && !passed.empty()) {
+      all_calls(draft);
       for (const Passed& one : passed) code += cat(", ", one.name, "=", one.code);
-      code = cat("functools.partial(", code, ")");
-      patch.add_import("functools");
+      code = cat(patch.imported("functools"), ".partial(", code, ")");
     }
     patch.replace(*use, code);
   }
 }
 
-void move_definition(Draft& draft, const Node& repeater, const Node* wrapper) {
-  Patch& patch = draft.patch;
-  const Node& function = draft.target;
-  const bool becomes_method =
-      class_of_method(repeater) != nullptr && !occurrences(function, "self").empty();
+std::vector<std::string> parameters_with(const Draft& draft, const std::vector<Passed>& passed, bool& has_defaults) {
   std::vector<std::string> parameters;
-  if (becomes_method) parameters.emplace_back("self");
-  Promotion promotion(draft, function);
-  const std::vector<Passed> passed =
-      pass_closed_over(draft, closed_over(function, repeater), &promotion);
-  promote_body(draft, promotion);
-  bool has_defaults = false;
-  for (const Node* parameter : function[0].children) {
-    if (parameter->parameter_kind() > python::ParameterKind::kPositional && !passed.empty())
-      throw Unfixable{"it has a closure, and takes any number of arguments"};
-    has_defaults |= parameter->children[0] != nullptr;
-    parameters.push_back(patch.text(*parameter));
+  for (const Node* parameter : Definition(draft.target).parameters) {
+    has_defaults |= default_of(*parameter) != nullptr;
+    parameters.push_back(draft.patch.text(*parameter));
   }
   if (has_defaults && !passed.empty()) parameters.emplace_back("*");
   for (const Passed& one : passed) parameters.push_back(one.name);
+  return parameters;
+}
 
-  const Node& place = repeater.is(NodeKind::kFunction) && !becomes_method
-                          ? top_level_statement(repeater)
-                          : repeater;
-  const bool clashes = repeater.is(NodeKind::kFunction) &&
-                       python::names_in(*place.parent).assigned.contains(function.text);
+void move_definition(Draft& draft, const Node& repeater, const Node& tracer) {
+  const Facts& facts = draft.facts;
+  Patch& patch = draft.patch;
+  const Node& function = draft.target;
+  const Node* wrapper = tracer.parent == &function ? nullptr : &tracer;
+  const std::string_view self = self_of(repeater);
+  const bool becomes_method = !self.empty() && !uses_of(function, self).empty();
+  if (facts.api.bindings(function).size() > 1) draft.refuse(function, "defines one of several things that are called `", function.text, "`");
+  if (wrapper != nullptr && (closed_over(facts, *wrapper, repeater).size() > 1 || facts.reads_of(function, function).size() > 1))
+    throw Unfixable{"the function is also used without `tf.function`, or traced in a way that varies"};
+  const std::vector<Passed> passed = open_closure(draft, tracer, function, repeater);
+  bool has_defaults = false;
+  std::vector<std::string> parameters = parameters_with(draft, passed, has_defaults);
+  if (becomes_method) parameters.emplace(parameters.begin(), self);
+
+  const Node& place = repeater.is(NodeKind::kFunction) && !becomes_method ? top_level_statement(repeater) : repeater;
+  const bool clashes = repeater.is(NodeKind::kFunction) && has_any(*patch.file().root, [&](const Node& node) {
+    const bool is_named = node.is(NodeKind::kName) || node.is(NodeKind::kAlias) || Definition::matches(node) || (becomes_method && node.is(NodeKind::kAttribute));
+    return is_named && python::bound_name(node) == function.text && (node.is(NodeKind::kAttribute) || &facts.api.owner(node) != &repeater);
+  });
   const std::string name = clashes ? patch.fresh_name(function.text) : function.text;
-  const std::string reference = (becomes_method ? "self." : "") + name;
-  Nodes uses = occurrences(body_of(repeater), function.text);
-  if (wrapper != nullptr)
-    std::replace(uses.begin(), uses.end(), argument(*wrapper, 0, "func"), wrapper);
 
   std::string code;
-  for (size_t i = 2; i < function.size(); ++i)
-    code += cat("@", patch.moved_text(function[i]), "\n");
+  for (const Node* decorator : Definition(function).decorators) code += cat("@", patch.moved_text(*decorator), "\n");
   if (wrapper != nullptr) {
     std::vector<std::string> options;
-    for (size_t i = 2; i < wrapper->size(); ++i) options.push_back(patch.text((*wrapper)[i]));
-    code += cat("@", patch.text((*wrapper)[0]),
-                options.empty() ? "" : cat("(", join(options, ", "), ")"), "\n");
+    for (const Node* option : Call(*wrapper).arguments.subspan(1)) {
+      if (!option->is(NodeKind::kKeyword)) throw Unfixable{};
+      options.push_back(patch.text(*option));
+    }
+    code.insert(0, cat("@", patch.text(Call(*wrapper).callee), options.empty() ? "" : cat("(", join(options, ", "), ")"), "\n"));
   }
-  redirect_uses(draft, uses, reference, passed, has_defaults);
-  code += cat("def ", name, "(", join(parameters, ", "), "):", patch.header_comment(function), "\n",
-              patch.indented(patch.body_code(function)));
+  redirect_uses(draft, wrapper != nullptr ? Nodes{wrapper} : facts.reads_of(function, function),
+                cat(becomes_method ? cat(self, ".") : "", name), passed, has_defaults);
+  code += cat("def ", name, "(", join(parameters, ", "), "):", patch.header_comment(function), "\n", patch.indented(patch.body_code(function)));
   const std::string old = patch.cut(function, /*with_gap=*/true);
   const std::string comments = old.substr(0, std::min(old.find("def "), old.find('@')));
   patch.insert_before(place, cat(comments, code, patch.gap_above(place)));
@@ -145,47 +186,50 @@ void cache_wrapper(Draft& draft, const Node& wrapper, const Nodes& locals) {
   Patch& patch = draft.patch;
   std::vector<std::string> names;
   for (const Node* local : locals) {
-    if (draft.profile.value(*local).kind != Kind::kOther)
-      throw Unfixable{cat("the function depends on `", local->text, "`")};
+    if (draft.facts.kinds(*local) != is::kObject || !can_be_key(draft, *local) || patch.is_python2())
+      draft.refuse(*local, "makes the function from `", local->text, "`, which could not be the key of a cache");
     names.push_back(local->text);
   }
-  const std::string call =
-      cat(patch.fresh_name("traced_" + noun_for(wrapper[1])), "(", join(names, ", "), ")");
+  const std::string call = cat(patch.fresh_name("traced_" + noun_for(*Call(wrapper).arguments[0])), "(", join(names, ", "), ")");
   const Node& top = top_level_statement(wrapper);
-  patch.insert_before(top, cat("@functools.lru_cache(maxsize=None)\ndef ", call, ":\n",
-                               patch.indented(cat("return ", patch.moved_text(wrapper), "\n")),
-                               patch.gap_above(top)));
+  patch.insert_before(top, cat("@", patch.imported("functools"), ".lru_cache(maxsize=None)\ndef ", call, ":\n",
+                               patch.indented(cat("return ", patch.moved_text(wrapper), "\n")), patch.gap_above(top)));
   patch.replace(wrapper, call);
-  patch.add_import("functools");
 }
 
 void move_wrapper(Draft& draft, const Node& wrapper) {
+  const Facts& facts = draft.facts;
   Patch& patch = draft.patch;
   const Node* repeater = repeater_of(wrapper);
-  if (repeater == nullptr) throw Unfixable{};
-  const Nodes locals = closed_over(wrapper, *repeater);
-  const Node& wrapped = *argument(wrapper, 0, "func");
-  if (!locals.empty()) {
-    if (!wrapped.is(NodeKind::kLambda)) return cache_wrapper(draft, wrapper, locals);
-    std::vector<std::string> parameters;
-    for (const Node* parameter : wrapped[0].children) parameters.push_back(patch.text(*parameter));
-    for (const Node* local : locals) parameters.push_back(local->text);
-    patch.replace(wrapped, cat("lambda ", join(parameters, ", "), ": ", patch.text(wrapped[1])));
-    const std::vector<Passed> passed = pass_closed_over(draft, locals, nullptr);
-    for (const Node* call : tracing_calls(draft)) add_arguments(patch, *call, passed, false);
+  const Node* wrapped = Call(wrapper).argument(0, "func");
+  if (repeater == nullptr || wrapped == nullptr || facts.values.of(*wrapped).size() != 1) throw Unfixable{};
+  std::vector<Passed> passed;
+  if (wrapped->is(NodeKind::kLambda)) {
+    passed = open_closure(draft, wrapper, wrapper, *repeater);
+    bool has_defaults = false;
+    const std::string parameters = join(parameters_with(draft, passed, has_defaults), ", ");
+    if (!passed.empty()) patch.replace(*wrapped, cat("lambda ", parameters, ": ", patch.text(Definition(*wrapped).body)));
+    for (const Node* call : passed.empty() ? Nodes{} : all_calls(draft)) {
+      if (&scope_of(*call) != &scope_of(wrapper)) draft.refuse(*call, "calls the function where its variables cannot be seen");
+      add_arguments(patch, *call, passed, has_defaults);
+    }
+  } else {
+    require_one_trace_enough(draft);
+    if (const Nodes locals = closed_over(facts, wrapper, *repeater); !locals.empty()) return cache_wrapper(draft, wrapper, locals);
+    const auto change = facts.effects.change(*wrapped, [&](const Change& found) { return facts.effects.comes_between(*found.effect, wrapper, wrapper); });
+    if (change) refuse_change(draft, *change);
   }
 
-  const bool uses_self = repeater->is(NodeKind::kFunction) && !occurrences(wrapper, "self").empty();
-  const std::string noun = wrapped.is(NodeKind::kLambda) ? "step" : noun_for(wrapped);
+  const std::string self(self_of(*repeater));
+  const bool uses_self = !self.empty() && !uses_of(wrapper, self).empty();
   const Node& statement = statement_of(wrapper);
-  const bool is_named = !uses_self && wrapper.parent == &statement &&
-                        !assigned_name(statement).empty() &&
-                        Bindings(*patch.file().root).of(assigned_name(statement)).size() <= 1;
+  const bool is_named = !uses_self && wrapper.parent == &statement && !assigned_name(statement).empty() &&
+                        uses_of(*patch.file().root, assigned_name(statement)).size() == 1 + facts.reads_of(Assignment(statement).target, statement).size();
   std::string code;
   if (is_named) {
     code = patch.cut(statement);
   } else {
-    const std::string name = (uses_self ? "self." : "") + patch.fresh_name("traced_" + noun);
+    const std::string name = (uses_self ? self + "." : "") + patch.fresh_name("traced_" + (wrapped->is(NodeKind::kLambda) ? "step" : noun_for(*wrapped)));
     code = cat(name, " = ", patch.moved_text(wrapper), "\n");
     patch.replace(wrapper, name);
   }
@@ -196,22 +240,26 @@ void move_wrapper(Draft& draft, const Node& wrapper) {
     if (definition.begin > user.begin) return patch.insert_after(definition, "\n" + code);
     return patch.insert_before(user, code + patch.gap_above(user));
   }
-  const Node* initializer =
-      class_of_method(*repeater) != nullptr ? initializer_of(*class_of_method(*repeater)) : nullptr;
+  const Node* initializer = sure_initializer(facts, *repeater);
   if (initializer == nullptr)
-    throw Unfixable{"the class has no `__init__` to make the function in"};
+    throw Unfixable{"the class has no `__init__` that the function could be made at the end of"};
   patch.insert_after(body_of(*initializer).last(), code);
 }
 
 void write_define_once(Draft& draft) {
-  if (!is_made_again(draft.fault)) throw Unfixable{};
   const Node& function = draft.target;
-  const Node* wrapper = wrapping_call(draft);
+  const Stack& made_at = draft.fault.traces[0]->made_at;
+  const Nodes& tracers = draft.facts.values.tracers(function);
+  const auto found = std::ranges::find_if(tracers, [&](const Node* one) {
+    return tracers.size() == 1 || (!made_at.empty() && one == made_at.back().node);
+  });
+  if (!draft.fault.is_made_again() || found == tracers.end() || draft.facts.api.unit_of(**found).file != &draft.patch.file()) throw Unfixable{};
+  const Node& tracer = **found;
   const Node* repeater = function.is(NodeKind::kFunction) ? repeater_of(function) : nullptr;
-  if (repeater != nullptr && (wrapper == nullptr || within(*wrapper, *repeater))) {
-    move_definition(draft, *repeater, wrapper);
-  } else if (wrapper != nullptr) {
-    move_wrapper(draft, *wrapper);
+  if (repeater != nullptr && within(tracer, *repeater)) {
+    move_definition(draft, *repeater, tracer);
+  } else if (tracer.parent != &function && repeater == nullptr) {
+    move_wrapper(draft, tracer);
   } else {
     throw Unfixable{};
   }

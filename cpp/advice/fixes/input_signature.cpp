@@ -1,83 +1,106 @@
-// Declares a tf.function's arguments, so that one trace serves every shape.
+// Two ways to have one trace of a tf.function serve every shape.
 #include "advice/rewrite/traced.h"
-#include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
 
-/// The `tf.function` or `tf.function(...)` that made the function.
-const Node& function_maker(const Draft& draft) {
-  const auto is_maker = [](const Node& node) {
-    return (node.is(NodeKind::kCall) ? callee_name(node) : node.text) == "function";
-  };
-  for (size_t i = 2; i < draft.target.size(); ++i) {
-    if (is_maker(draft.target[i])) return draft.target[i];
+/// A dimension that is now None has to be read from the tensor when the graph runs.
+void read_sizes_late(Draft& draft, Promotion& promotion, const Nodes& opened) {
+  const Facts& facts = draft.facts;
+  Patch& patch = draft.patch;
+  Nodes arguments;
+  for (const Node* parameter : opened) {
+    for (const Node* read : facts.reads_of(*parameter, *parameter)) arguments.push_back(read);
   }
-  const Stack& made_at = draft.fault.traces[0]->made_at;
-  if (made_at.empty() || made_at.back().file != &draft.patch.file() ||
-      !is_maker(*made_at.back().node)) {
-    throw Unfixable{};
+  for (const Node* node : facts.effects.reach(draft.target)) {
+    const Node* tensor = facts.has(*node, kReadsShape) && !is_callee(*node) ? facts.subject(*node) : nullptr;
+    if (tensor == nullptr || facts.effects.derived_from(*tensor, [&](const Node& part) { return contains(arguments, &part); }) == nullptr)
+      continue;
+    const bool is_length = facts.calls(*node, {"len"});
+    const Node* size = is_length ? node : node->parent->is(NodeKind::kSubscript) && only(facts.kinds(*node->parent), is::kInt) ? node->parent : nullptr;
+    const std::optional<double> axis = size != nullptr && !is_length ? number_of(*Access(*size).index) : 0;
+    const Shape shape = draft.forms.shape(*tensor);
+    const bool is_kept = size != nullptr && axis && contains(arguments, tensor) && std::abs(*axis) < shape.rank() &&
+                         shape[static_cast<int>(*axis < 0 ? *axis + shape.rank() : *axis)] != Shape::kUnknown;
+    if (is_kept) continue;
+    if (size == nullptr || &routine_of(*node) != &draft.target)
+      draft.refuse(*node, "reads a static shape, which a signature would leave open");
+    patch.replace(*size, cat(patch.tf(), ".shape(", patch.text(*tensor), ")[", is_length ? "0" : patch.text(*Access(*size).index), "]"));
+    promotion.leave(*size, DType::kInt32);
   }
-  return *made_at.back().node;
+  // A tensor with an open first dimension cannot be unpacked, and a loop over it becomes the graph's.
+  for (const Node* read : arguments) {
+    if (Assignment::matches(*read->parent) && is_sequence_display(Assignment(*read->parent).target))
+      draft.refuse(*read, "unpacks a tensor whose length a signature would leave open");
+  }
 }
 
-/// A dimension that is now None has to be read from the tensor when the graph runs.
-void read_sizes_late(Draft& draft, Promotion& promotion) {
-  Patch& patch = draft.patch;
-  python::walk(body_of(draft.target), [&](const Node& node) {
-    const Node* tensor = nullptr;
-    std::string index = "0";
-    if (node.is(NodeKind::kCall) && is_name(node[0], "len") && node.size() == 2) {
-      tensor = &node[1];
-    } else if (node.is(NodeKind::kSubscript) && node[0].is(NodeKind::kAttribute) &&
-               node[0].text == "shape") {
-      tensor = &node[0][0];
-      index = patch.text(node[1]);
-    }
-    if (tensor == nullptr || !draft.profile.value(*tensor).is_tensor() ||
-        !is_changing_number(draft.profile.observed(node))) {
-      return true;
-    }
-    patch.replace(node, cat(patch.tf(), ".shape(", patch.text(*tensor), ")[", index, "]"));
-    promotion.leave(node, DType::kInt32);
-    return false;
-  });
+/// The `tf.function` or `tf.function(...)` that made the function, which is to get an option.
+const Node& only_tracer(const Draft& draft) {
+  const Nodes& tracers = draft.facts.values.tracers(draft.target);
+  if (!draft.target.is(NodeKind::kFunction) || draft.fault.is_made_again() || tracers.size() != 1 ||
+      draft.facts.api.unit_of(*tracers[0]).file != &draft.patch.file()) {
+    throw Unfixable{};
+  }
+  return *tracers[0];
+}
+
+void add_option(Patch& patch, const Node& tracer, std::string_view keyword, std::string_view value) {
+  if (!Call::matches(tracer)) return patch.wrap(tracer, "", cat("(", keyword, "=", value, ")"));
+  if (Call(tracer).unpacks() || Call(tracer).argument(Call::kKeywordOnly, keyword) != nullptr) throw Unfixable{};
+  patch.append_item(tracer, cat(keyword, "=", value));
+}
+
+/// It needs no dtype and no rank, since TensorFlow opens whichever dimensions it sees change.
+void write_reduce_retracing(Draft& draft) {
+  const Node& tracer = only_tracer(draft);
+  if (draft.fault.traces.back()->reason.kind != modules::TraceReason::Kind::kShape) throw Unfixable{};
+  require_one_trace_enough(draft);
+  Promotion promotion(draft, draft.target);
+  Nodes opened;
+  for (const Node* parameter : Definition(draft.target).parameters) {
+    if ((draft.facts.types.leaves(*parameter) & (is::kTensor | is::kUnknown)) != 0) opened.push_back(parameter);
+  }
+  read_sizes_late(draft, promotion, opened);
+  promote_body(draft, promotion);
+  add_option(draft.patch, tracer, "reduce_retracing", "True");
+  draft.title = "Have TensorFlow leave the changing dimensions open";
+  draft.notes.emplace_back("`reduce_retracing` needs TensorFlow 2.9 or later.");
 }
 
 void write_input_signature(Draft& draft) {
+  const Facts& facts = draft.facts;
   const Node& function = draft.target;
-  if (!function.is(NodeKind::kFunction) || is_made_again(draft.fault)) throw Unfixable{};
+  const Node& tracer = only_tracer(draft);
+  const Nodes calls = all_calls(draft);
+  require_one_trace_enough(draft);
   Patch& patch = draft.patch;
   Promotion promotion(draft, function);
   std::vector<std::string> specs;
+  Nodes opened;
   bool at_defaults = false;
-  for (size_t i = class_of_method(function) != nullptr ? 1 : 0; i < function[0].size(); ++i) {
-    const Node& parameter = function[0][i];
-    const Observed seen = draft.profile.observed(parameter);
-    const bool is_tensor = seen.last.kind == Kind::kTensor && !seen.last.is_list;
-    at_defaults |= !is_tensor && !seen.varies && parameter.children[0] != nullptr;
-    if (at_defaults && !seen.varies) continue;
-    if (at_defaults || (!is_tensor && !seen.last.is_data()) ||
-        seen.first.dtype != seen.last.dtype ||
-        parameter.parameter_kind() > python::ParameterKind::kPositional) {
-      throw Unfixable{cat("`", parameter.text, "` is not always a tensor of one dtype")};
+  for (const Node* parameter : Definition(function).parameters) {
+    if (parameter->text == self_of(function)) continue;
+    const bool is_given = std::ranges::any_of(calls, [&](const Node* call) { return facts.values.argument_for(*call, *parameter) != nullptr; });
+    at_defaults |= !is_given && default_of(*parameter) != nullptr;
+    if (at_defaults && !is_given) continue;
+    const Observed seen = draft.profile.observed(*parameter);
+    const bool is_tensor = facts.kinds(*parameter) == is::kTensor && seen.last.kind == Kind::kTensor && !seen.last.is_list &&
+                           std::ranges::none_of(facts.values.of(*parameter), [&](const Source& source) { return facts.has(*source.node, kMakesVariable); });
+    if (at_defaults || parameter->parameter_kind() > python::ParameterKind::kPositional ||
+        (is_tensor ? seen.first.dtype != seen.last.dtype || !draft.forms.is_settled(*parameter, Aspect::kDType) : !draft.forms.is_data(*parameter))) {
+      draft.refuse(*parameter, "has `", parameter->text, "`, which may not always be a tensor of one dtype");
     }
-    const DType dtype =
-        is_tensor ? seen.last.dtype : promotion.dtype_for(parameter.text, seen.last);
-    if (!is_tensor) promotion.add(parameter.text, dtype);
-    specs.push_back(
-        cat(patch.tf(), ".TensorSpec(", Patch::shape(seen.shape), ", ", patch.dtype(dtype), ")"));
+    const DType dtype = is_tensor ? seen.last.dtype : promotion.wide_enough(*parameter);
+    if (!is_tensor) promotion.add(*parameter, dtype);
+    const Shape shape = draft.forms.shape(*parameter);
+    if (!shape.is_fully_known()) opened.push_back(parameter);
+    specs.push_back(cat(patch.tf(), ".TensorSpec(", Patch::shape(shape), ", ", patch.dtype(dtype), ")"));
   }
-  read_sizes_late(draft, promotion);
+  read_sizes_late(draft, promotion, opened);
   promote_body(draft, promotion);
 
-  const Node& maker = function_maker(draft);
-  const std::string signature = cat("input_signature=[", join(specs, ", "), "]");
-  if (maker.is(NodeKind::kCall)) {
-    patch.append_item(maker, signature);
-  } else {
-    patch.wrap(maker, "", cat("(", signature, ")"));
-  }
+  add_option(patch, tracer, "input_signature", cat("[", join(specs, ", "), "]"));
   draft.title = "Declare the arguments with an `input_signature`";
 }
 
@@ -89,6 +112,14 @@ extern const FixKind kInputSignature = {
     .rank = 30,
     .summary = "Declares the arguments, with `None` for each dimension that changes.",
     .write = write_input_signature,
+};
+
+extern const FixKind kReduceRetracing = {
+    .id = "reduce-retracing",
+    .rules = "retracing",
+    .rank = 40,
+    .summary = "Sets `reduce_retracing=True`, which suits arguments of any dtype.",
+    .write = write_reduce_retracing,
 };
 
 }  // namespace graphloop::advice

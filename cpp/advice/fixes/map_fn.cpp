@@ -1,76 +1,81 @@
 // Turns a comprehension that builds ops for each item into one tf.map_fn.
+#include "advice/rewrite/hazards.h"
 #include "advice/rewrite/loop_code.h"
 #include "advice/rewrite/promotion.h"
-#include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
 
 /// For `for a, b in zip(xs, ys)`: has the item look them up by `index`. Returns how many there are.
 std::string look_up_zipped(Draft& draft, Promotion& promotion, const std::string& index) {
-  const Node& names = draft.target[0];
-  const Node& zip = draft.target[1];
-  if (callee_name(zip) != "zip" || zip.size() != names.size() + 1) throw Unfixable{};
+  const For clause(draft.target);
+  if (!draft.facts.calls(clause.iterable, {"zip"}) || Call(clause.iterable).arguments.size() != clause.target.size())
+    throw Unfixable{};
   std::vector<std::string> lengths;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (!names[i].is(NodeKind::kName) || python::path_of(zip[i + 1]).empty()) throw Unfixable{};
-    const Sample value = draft.profile.value(names[i]);
-    const DType dtype = promotion.dtype_for(names[i].text, value);
-    const std::string table = promotion.table(zip[i + 1], dtype);
-    lengths.push_back(cat("len(", draft.patch.text(zip[i + 1]), ")"));
-    for (const Node* use : occurrences((*draft.target.parent)[0], names[i].text)) {
+  for (size_t i = 0; i < clause.target.size(); ++i) {
+    const Node& name = *clause.target.children[i];
+    const Node& sequence = *Call(clause.iterable).arguments[i];
+    if (!name.is(NodeKind::kName) || path_of(sequence).empty()) throw Unfixable{};
+    DType dtype = DType::kInvalid;
+    const std::string table = promotion.table(sequence, name, dtype);
+    lengths.push_back(cat("len(", draft.patch.text(sequence), ")"));
+    for (const Node* use : draft.facts.reads_of(name, name)) {
       draft.patch.replace(*use, cat(table, "[", index, "]"));
-      promotion.leave(*use, value.is_data() ? dtype : DType::kInvalid);
+      promotion.leave(*use, dtype);
     }
   }
   return cat("min(", join(lengths, ", "), ")");
 }
 
 void write_map_fn(Draft& draft) {
-  const Node& clause = draft.target;
-  if (!clause.is(NodeKind::kCompFor)) throw Unfixable{};
-  const Node& comprehension = *clause.parent;
-  const Node& item = comprehension[0];
+  if (!draft.target.is(NodeKind::kCompFor)) throw Unfixable{};
+  const Facts& facts = draft.facts;
+  const For clause(draft.target);
+  const Node& whole = *draft.target.parent;
+  const Node& item = Comprehension(whole).item;
   const Observed result = draft.profile.observed(item);
-  if (comprehension.size() != 2 || clause.size() != 2 || !result.last.is_tensor() ||
-      result.first.shape != result.last.shape) {
-    throw Unfixable{"the comprehension does not make one tensor of the same shape for each item"};
-  }
-  if (any_has(draft.profile.growth_in(item), &Growth::makes_effects))
-    throw Unfixable{"the comprehension makes ops with effects"};
+  if (!Comprehension(whole).is_plain() || !draft.forms.is_tensor(item) || result.first.shape != result.last.shape)
+    draft.refuse(whole, "does not make one tensor of the same shape for each item");
+  for (const Effect* effect : facts.effects.of(whole))
+    draft.refuse(*effect->at, describe(draft, *effect), " for each item, and `tf.map_fn` runs it in Python only once");
+  if (const Node* effect = facts.effects.find(item, kHasEffect)) draft.refuse(*effect, "makes an op with an effect");
+  require_fit_for_graph_loop(draft, whole);
 
   Patch& patch = draft.patch;
-  Promotion promotion(draft, comprehension);
-  const bool is_zipped = !clause[0].is(NodeKind::kName);
-  const std::string name = is_zipped ? patch.fresh_counter() : clause[0].text;
-  const Node& iterable = clause[1];
+  Promotion promotion(draft, whole);
+  const bool is_zipped = !clause.target.is(NodeKind::kName);
+  const std::string name = is_zipped ? patch.fresh_counter() : clause.target.text;
+  std::optional<Counter> counter = is_zipped ? std::nullopt : read_range(draft, clause.iterable);
   std::string elements;
-  std::string count;
   if (is_zipped) {
-    count = look_up_zipped(draft, promotion, name);
-    elements = cat(patch.tf(), ".range(", count, ")");
-  } else if (const std::optional<Counter> counter = read_range(draft, iterable)) {
-    elements = cat(patch.tf(), ".range(", counter->arguments(), ")");
-    count = counter->count();
-    promotion.add(name, DType::kInt32);
+    counter = {.stop = look_up_zipped(draft, promotion, name)};
+    elements = counter->tensor(patch);
+  } else if (counter) {
+    counter->may_overshoot = false;
+    elements = counter->tensor(patch);
+    promotion.add(clause.target, counter->dtype());
   } else {
-    const Sample value = draft.profile.value(clause[0]);
-    const DType dtype = promotion.dtype_for(name, value);
-    const bool unstacks = callee_name(iterable) == "unstack" && iterable.size() == 2;
-    elements = unstacks ? patch.operand(iterable[1]) : promotion.table(iterable, dtype);
-    count = python::path_of(iterable).empty() ? cat("int(", elements, ".shape[0])")
-                                              : cat("len(", patch.text(iterable), ")");
-    if (value.is_data()) promotion.add(name, dtype);
+    DType dtype = DType::kInvalid;
+    const Node* unstacked = facts.calls(clause.iterable, {"tf.unstack"}) ? Call(clause.iterable).only_argument() : nullptr;
+    elements = unstacked != nullptr ? patch.operand(*unstacked) : promotion.table(clause.iterable, clause.target, dtype);
+    counter = {.stop = unstacked != nullptr ? cat("int(", elements, ".shape[0])") : cat("len(", patch.text(clause.iterable), ")")};
+    if (dtype != DType::kInvalid) promotion.add(clause.target, dtype);
   }
+  const std::optional<DTypeCode> dtype = DTypes(draft, [&](const Node& path) {
+    return !within(facts.api.owner(*root_of(path)), whole);
+  }).of(item);
+  if (!dtype) draft.refuse(item, "makes tensors whose dtype no tensor at hand shows");
   promotion.rewrite(item);
-  const std::string mapped = patch.call_text(
-      comprehension, patch.tf() + ".map_fn",
-      {cat("lambda ", name, ": ", patch.moved_text(item)), elements,
-       cat(draft.profile.tf1 ? "dtype=" : "fn_output_signature=", patch.dtype(result.last.dtype))});
-  replace_comprehension(patch, comprehension, mapped, count);
-  patch.insert_before(statement_of(comprehension), promotion.tables_code());
+  const Node& statement = statement_of(whole);
+  if (!promotion.tables_code().empty() && !Flow::guards(whole, statement).empty()) throw Unfixable{};
+  std::vector<std::string> arguments = {cat("lambda ", name, ": ", patch.moved_text(item)), elements,
+                                        cat(draft.profile.tf1 ? "dtype=" : "fn_output_signature=", dtype->code)};
+  if (draw_in(draft, whole) != nullptr && graph_seed(draft) != nullptr) arguments.emplace_back("parallel_iterations=1");
+  draft.needs_a_turn = false;
+  replace_comprehension(draft, whole, patch.call_text(whole, patch.tf() + ".map_fn", arguments), *counter);
+  patch.insert_before(statement, promotion.tables_code());
   draft.title = "Rewrite the comprehension as `tf.map_fn`";
-  draft.needs_a_turn = true;
+  draft.note_random_draws();
 }
 
 }  // namespace
@@ -81,6 +86,7 @@ extern const FixKind kMapFn = {
     .rank = 40,
     .summary = "Turns a list comprehension into `tf.map_fn`.",
     .write = write_map_fn,
+    .makes_graph_loop = true,
 };
 
 }  // namespace graphloop::advice

@@ -1,6 +1,6 @@
 // In a tf.function, has a loop count with a tensor, so that AutoGraph makes one loop of it.
 #include "advice/rewrite/graph_loop.h"
-#include "base/text.h"
+#include "advice/rewrite/hazards.h"
 
 namespace graphloop::advice {
 namespace {
@@ -8,13 +8,13 @@ namespace {
 std::string loop_options(const Patch& patch, const GraphLoop& loop) {
   std::vector<std::string> pairs;
   for (const GraphLoop::Carried& carried : loop.carried()) {
-    if (!carried.invariant) continue;
-    pairs.push_back(cat("(", carried.name, ", ", patch.tf(), ".TensorShape(",
-                        Patch::shape(*carried.invariant), "))"));
+    if (carried.may_change_shape) pairs.push_back(cat("(", carried.name, ", ", carried.shape, ")"));
   }
-  if (pairs.empty()) return "";
-  return cat(patch.tf(), ".autograph.experimental.set_loop_options(shape_invariants=[",
-             join(pairs, ", "), "])\n");
+  std::vector<std::string> options;
+  if (!pairs.empty()) options.push_back(cat("shape_invariants=[", join(pairs, ", "), "]"));
+  if (loop.takes_turns_in_order()) options.emplace_back("parallel_iterations=1");
+  if (options.empty()) return "";
+  return cat(patch.tf(), ".autograph.experimental.set_loop_options(", join(options, ", "), ")\n");
 }
 
 void write_tf_range(Draft& draft) {
@@ -22,17 +22,20 @@ void write_tf_range(Draft& draft) {
   Patch& patch = draft.patch;
   const Node& statement = draft.target;
   const GraphLoop loop(draft);
+  require_autograph(draft, statement);
 
-  if (const std::optional<Counter>& counter = loop.counter()) {
-    if (patch.text(statement[0]) != counter->name) patch.replace(statement[0], counter->name);
-    patch.replace(statement[1], cat(patch.tf(), ".range(", counter->arguments(), ")"));
+  std::string header;
+  if (std::optional<Counter> counter = loop.counter()) {
+    counter->may_overshoot &= !draft.needs_a_turn;
+    header = cat("for ", counter->name, " in ", counter->tensor(patch));
     draft.title = "Loop over `tf.range`";
   } else {
+    header = "while " + patch.moved_text(Branch(statement).test);
     draft.title = "Count with a tensor, so that AutoGraph keeps the loop";
   }
-  patch.insert_before(body_of(statement)[0], loop_options(patch, loop) + loop.bindings());
-  patch.insert_before(statement, loop.prologue());
-  patch.insert_after(statement, loop.epilogue());
+  loop.replace_loop(cat(loop.prologue(), header, ":", patch.header_comment(statement), "\n",
+                        patch.indented(cat(loop_options(patch, loop), loop.bindings(), patch.body_code(statement))),
+                        loop.epilogue()));
 }
 
 }  // namespace
@@ -45,6 +48,7 @@ extern const FixKind kTfRange = {
         "In a `tf.function`, loops over `tf.range`, with the casts, start values and `TensorArray` "
         "that needs.",
     .write = write_tf_range,
+    .makes_graph_loop = true,
 };
 
 }  // namespace graphloop::advice

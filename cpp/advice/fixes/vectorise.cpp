@@ -1,8 +1,7 @@
 // Computes all turns of a nest of loops at once, when no turn depends on another. The statements
 // stay, without their loops; what added up or appended the turns' results reduces or unstacks them.
 #include "advice/rewrite/batching.h"
-#include "advice/rewrite/bindings.h"
-#include "base/text.h"
+#include "advice/rewrite/hazards.h"
 
 namespace graphloop::advice {
 namespace {
@@ -10,29 +9,30 @@ namespace {
 class Vectoriser {
  public:
   Vectoriser(Draft& draft, const Node& whole)
-      : profile_(draft.profile), patch_(draft.patch), whole_(whole), batching_(draft, whole) {}
+      : draft_(draft), facts_(draft.facts), patch_(draft.patch), whole_(whole), batching_(draft, whole) {}
 
   void rewrite_comprehension() {
-    if (whole_.size() != 2) throw Unfixable{};
-    batching_.open(whole_[1]);
-    const std::string count = batching_.axes()[0].counter.count();
-    rewrite_term(whole_[0]);
-    const std::string counter = batching_.close();
+    const Comprehension parts(whole_);
+    if (!parts.is_plain() || !Flow::guards(whole_, statement_of(whole_)).empty()) throw Unfixable{};
+    batching_.open(*parts.clauses[0]);
+    const Counter counter = batching_.axes()[0].counter;
+    rewrite_term(parts.item);
+    const std::string range = batching_.close();
     // The counter was the comprehension's own, and must not now overwrite a variable.
-    const Node& scope = body_of(scope_of(whole_));
-    if (!counter.empty() && !occurrences(scope, whole_[1][0].text).empty()) throw Unfixable{};
-    const Node& user = *whole_.parent;
-    if (stacks(user) && user.size() == 2) {
-      patch_.unwrap(user, whole_[0], patch_.text(whole_[0]));
-    } else {
-      replace_comprehension(patch_, whole_, patch_.text(whole_[0]), count);
-    }
-    patch_.insert_before(statement_of(whole_), batching_.prologue() + counter);
+    const bool is_taken = std::ranges::any_of(uses_of(*patch_.file().root, counter.name), [&](const Node* use) {
+      return !is_comprehension(facts_.api.owner(*use)) && within(*use, scope_of(whole_));
+    });
+    if (!range.empty() && (is_taken || draft_.forms.may_be_empty(For(*parts.clauses[0]).iterable))) throw Unfixable{};
+    draft_.needs_a_turn = false;
+    replace_comprehension(draft_, whole_, patch_.text(parts.item), counter);
+    patch_.insert_before(statement_of(whole_), batching_.prologue() + range);
   }
 
   void rewrite_nest() {
-    const std::string code = flatten(whole_, python::Liveness(scope_of(whole_)));
-    patch_.replace_statement(whole_, batching_.prologue() + code);
+    std::string code = flatten(whole_);
+    code.insert(0, batching_.prologue());
+    draft_.needs_a_turn = guard_.empty();
+    patch_.replace_statement(whole_, guard_.empty() ? code : cat("if ", guard_, ":\n", patch_.indented(code)));
   }
 
   bool reads_data() const { return batching_.reads_data(); }
@@ -41,65 +41,64 @@ class Vectoriser {
   size_t depth() const { return batching_.axes().size(); }
 
   /// The code that does all of a loop's turns.
-  std::string flatten(const Node& loop, const python::Liveness& liveness) {
+  std::string flatten(const Node& loop) {
     batching_.open(loop);
-    NameSet own = python::names_bound_by(loop[0]);
+    if (&loop == &whole_ && draft_.forms.may_be_empty(For(loop).iterable)) guard_ = batching_.axes()[0].counter.has_a_turn();
+    Nodes own = nodes_of_kind(For(loop).target, NodeKind::kName);
     for (const Node* statement : body_of(loop).children) {
-      const std::string name(assigned_name(*statement));
+      const auto is_carried = [&](const Node* read) { return within(*read, loop) && facts_.flow.reaching_in(*read, loop).from_before; };
       if (statement->is(NodeKind::kFor)) {
-        patch_.replace_statement(*statement, flatten(*statement, liveness));
-      } else if (!name.empty() && !liveness.before(body_of(loop)).contains(name)) {
-        own.insert(name);
-        batching_.define(name, batching_.rewrite(statement->last()), depth());
-      } else if (is_append(*statement)) {
-        rewrite_append(*statement, loop);
+        patch_.replace_statement(*statement, flatten(*statement));
+      } else if (!assigned_name(*statement).empty() && std::ranges::none_of(facts_.reads_of(Assignment(*statement).target, loop), is_carried)) {
+        own.push_back(&Assignment(*statement).target);
+        batching_.define(own.back()->text, batching_.rewrite(Assignment(*statement).value), depth());
+      } else if (const auto append = appended_by(facts_, *statement)) {
+        rewrite_append(*statement, *append->first, *append->second, loop);
       } else {
         rewrite_sum(*statement);
       }
     }
-    for (const std::string& name : own) {
-      if (liveness.after(loop).contains(name)) throw Unfixable{};
-    }
+    if (std::ranges::any_of(own, [&](const Node* name) { return facts_.read_after(*name, loop) != nullptr; })) throw Unfixable{};
     const std::string body = patch_.body_code(loop);
     return batching_.close() + body;
   }
 
   /// A term that left an axis out would be counted once where the loop counted it in each turn.
   void rewrite_term(const Node& term) {
-    if (!profile_.value(term).is_symbolic() ||
-        batching_.rewrite(term) != Batching::first(depth())) {
-      throw Unfixable{};
+    if (!draft_.forms.is_tensor(term) || batching_.rewrite(term) != Batching::first(depth())) throw Unfixable{};
+  }
+
+  /// Nothing may look at a list or a sum before it is complete.
+  void require_unread(const Node& result, const Node& term, const Node& loop) const {
+    const Node& statement = statement_of(term);
+    for (const Node* node : facts_.effects.reach(loop)) {
+      if ((!within(*node, statement) || within(*node, term)) && node->kind == result.kind && node->text == result.text) throw Unfixable{};
     }
   }
 
-  void rewrite_append(const Node& statement, const Node& loop) {
-    const Node& call = statement[0];
-    const std::string list = patch_.text(*receiver(call));
-    if (callee_name(call) != "append" || occurrences(loop, root_name(call)).size() > 1)
-      throw Unfixable{};
-    rewrite_term(call[1]);
+  void rewrite_append(const Node& statement, const Node& list, const Node& item, const Node& loop) {
+    const std::string name = patch_.text(list);
+    require_unread(list, item, loop);
+    if (facts_.kinds(list) != is::kList) throw Unfixable{};
+    rewrite_term(item);
     if (depth() == 1) {
-      return patch_.replace(
-          call, cat(list, ".extend(", patch_.tf(), ".unstack(", patch_.text(call[1]), ", ",
-                    batching_.axes()[0].counter.count(), "))"));
+      return patch_.replace(*call_in(statement), cat(name, ".extend(", patch_.tf(), ".unstack(", patch_.text(item), ", ",
+                                                     batching_.axes()[0].counter.count(), "))"));
     }
     // A list that one turn of the outer loop fills becomes a dimension of a batched value.
-    const Node* start = starting_assignment(loop, list);
-    if (start == nullptr || patch_.text(start->last()) != "[]") throw Unfixable{};
+    const Node* start = starting_assignment(facts_, loop, list);
+    if (start == nullptr || !start->last().is(NodeKind::kList) || start->last().size() > 0) throw Unfixable{};
     patch_.replace_statement(*start, "");
-    patch_.replace(call, cat(list, " = ", patch_.text(call[1])));
-    batching_.define(list, Batching::first(depth() - 1), depth() - 1);
+    patch_.replace(*call_in(statement), cat(name, " = ", patch_.text(item)));
+    batching_.define(name, Batching::first(depth() - 1), depth() - 1);
   }
 
   /// The statement itself for `x += term`, or the value of `x = x + term`. Either may subtract.
-  const Node& addition_in(const Node& statement) const {
-    const bool assigns = statement.is(NodeKind::kAssign) && statement.size() == 2 &&
-                         statement[1].is(NodeKind::kBinary) &&
-                         patch_.text(statement[1][0]) == patch_.text(statement[0]);
-    if (!assigns && !statement.is(NodeKind::kAugAssign)) throw Unfixable{};
-    const Node& addition = assigns ? statement[1] : statement;
-    if (addition.binary_op() > python::BinaryOp::kSub) throw Unfixable{};
-    return addition;
+  static Arithmetic addition_in(const Node& statement) {
+    const auto assignment = as<Assignment>(statement);
+    const auto sum = assignment ? as<Arithmetic>(*assigned_value(assignment->target)) : std::nullopt;
+    if (!sum || sum->op > BinaryOp::kSub || !same_code(sum->left, assignment->target)) throw Unfixable{};
+    return *sum;
   }
 
   std::string summed(const Node& term, size_t from, int kept) const {
@@ -113,50 +112,70 @@ class Vectoriser {
   }
 
   void rewrite_sum(const Node& statement) {
-    const Node& addition = addition_in(statement);
-    const Node& term = addition[1];
-    const Node& target = statement[0];
+    const Arithmetic addition = addition_in(statement);
+    const Node& term = addition.right;
+    const Node& target = Assignment(statement).target;
     rewrite_term(term);
     if (is_variable(target)) {
+      require_unread(target, term, *statement.parent->parent);
+      // A start that is wider than the terms would broadcast against the loops' axes.
       const auto from = static_cast<size_t>(std::max(0, batching_.depth_of(target.text)));
+      if (from > 0 && draft_.profile.assigned(target).last.shape.rank() != draft_.profile.value(term).shape.rank()) throw Unfixable{};
       if (from > 0) batching_.define(target.text, Batching::first(from), from);
       return patch_.replace(term, summed(term, from, -1));
     }
 
     // `totals[i] += term`: the list's items become the rows of one tensor, taken apart again.
-    const int kept = target.is(NodeKind::kSubscript) ? batching_.axis_of(target[1]) : -1;
-    if (kept < 0 || addition.binary_op() != python::BinaryOp::kAdd) throw Unfixable{};
+    const int kept = target.is(NodeKind::kSubscript) ? batching_.axis_of(*Access(target).index) : -1;
+    if (kept < 0 || addition.op != BinaryOp::kAdd) throw Unfixable{};
     const Counter& counter = batching_.axes()[kept].counter;
-    const Sample list = profile_.observed(target[0]).first;
-    if (!counter.is_plain() || !list.is_list || !list.is_data() || list.checksum != 0)
+    const Node& list = Access(target).object;
+    require_unread(list, term, whole_);
+    const Node* start = starting_assignment(facts_, whole_, list);
+    const auto zeros = start != nullptr ? as<Arithmetic>(Assignment(*start).value) : std::nullopt;
+    if (!counter.is_plain() || !zeros || zeros->op != BinaryOp::kMul || !zeros->left.is(NodeKind::kList) ||
+        zeros->left.size() != 1 || number_of(zeros->left.last()) != 0) {
       throw Unfixable{};
-    const std::string name = patch_.text(target[0]);
-    const Node* start = starting_assignment(whole_, name);
-    const bool is_whole =
-        counter.stop == cat("len(", name, ")") ||
-        (start != nullptr && patch_.text(*start).ends_with("] * " + counter.stop));
-    patch_.replace(statement,
-                   cat(name, is_whole ? "" : cat("[:", counter.stop, "]"), " = ", patch_.tf(),
-                       ".unstack(", summed(term, 0, kept), ", ", counter.stop, ")"));
+    }
+    const bool is_whole = counter.stop == cat("len(", list.text, ")") || patch_.text(zeros->right) == counter.stop;
+    patch_.replace(statement, cat(list.text, is_whole ? "" : cat("[:", counter.stop, "]"), " = ", patch_.tf(), ".unstack(",
+                                  summed(term, 0, kept), ", ", counter.stop, ")"));
   }
 
-  const Profile& profile_;
+  Draft& draft_;
+  const Facts& facts_;
   Patch& patch_;
   const Node& whole_;
   Batching batching_;
+  std::string guard_;  ///< A test of whether there is a turn; empty if the text shows that there is.
 };
 
-void write_vectorise(Draft& draft) {
+void vectorise(Draft& draft) {
   const Node& target = draft.target;
   if (target.is(NodeKind::kWhile)) throw Unfixable{};
   const bool is_loop = target.is(NodeKind::kFor);
-  Vectoriser vectoriser(draft, is_loop ? target : *target.parent);
+  const Node& whole = is_loop ? target : *target.parent;
+  const auto stale = draft.facts.effects.change(whole, [&](const Change& change) {
+    return within(*change.effect->at, whole) && !within(*change.read, whole);
+  });
+  if (stale) throw Unfixable{};
+  require_nodes_unnamed(draft, whole);
+  require_intermediates_unused(draft, whole);
+  Vectoriser vectoriser(draft, whole);
   is_loop ? vectoriser.rewrite_nest() : vectoriser.rewrite_comprehension();
   draft.title = "Compute all turns at once";
-  draft.needs_a_turn = true;
   // A loop over nothing but its counter is likely to be lengthened until it no longer fits. And
   // where only an inner loop can go, a graph loop in place of the outer one may do more.
   draft.second_choice = !vectoriser.reads_data() || &target != draft.fault.loop.node;
+}
+
+/// Few loops can be vectorised, so why this one cannot is no reason to give for having no fix.
+void write_vectorise(Draft& draft) {
+  try {
+    vectorise(draft);
+  } catch (const Unfixable&) {
+    throw Unfixable{};
+  }
 }
 
 }  // namespace

@@ -1,22 +1,23 @@
 // In 1.x, makes the body of an unrolled loop a function for tf.while_loop. The body's lines stay
 // as they are, under a `def` in place of the `for`.
-#include "advice/rewrite/feeds.h"
 #include "advice/rewrite/graph_loop.h"
-#include "base/text.h"
+#include "advice/rewrite/nouns.h"
 
 namespace graphloop::advice {
 namespace {
 
 std::string invariants_argument(const Patch& patch, const GraphLoop& loop) {
-  const std::string shape = patch.tf() + ".TensorShape(";
   std::vector<std::string> shapes;
-  if (loop.counter()) shapes.push_back(shape + "[])");
-  bool needed = false;
-  for (const GraphLoop::Carried& carried : loop.carried()) {
-    needed |= carried.invariant.has_value();
-    shapes.push_back(cat(shape, Patch::shape(carried.invariant.value_or(carried.shape)), ")"));
-  }
-  return needed ? cat("shape_invariants=[", join(shapes, ", "), "]") : "";
+  if (loop.counter()) shapes.push_back(patch.tf() + ".TensorShape([])");
+  for (const GraphLoop::Carried& carried : loop.carried()) shapes.push_back(carried.shape);
+  const bool is_needed = std::ranges::any_of(loop.carried(), &GraphLoop::Carried::may_change_shape);
+  return is_needed ? cat("shape_invariants=[", join(shapes, ", "), "]") : "";
+}
+
+/// A name for a result that nothing reads: `_`, unless the program has a use for that.
+std::string unused_name(Draft& draft, const std::string& counter) {
+  const bool is_taken = has_any(*draft.patch.file().root, [](const Node& node) { return is_name(node, "_") && is_read(node); });
+  return is_taken ? draft.patch.fresh_name("last_" + counter) : "_";
 }
 
 void write_while_loop(Draft& draft) {
@@ -29,6 +30,7 @@ void write_while_loop(Draft& draft) {
   std::vector<std::string> names;
   std::vector<std::string> own_names;
   std::string stores;
+  std::string subject;
   for (const GraphLoop::Carried& carried : loop.carried()) {
     // An attribute or an item cannot be a parameter, so the body first stores one in it.
     const Nodes uses = uses_of(statement, carried.name);
@@ -36,6 +38,7 @@ void write_while_loop(Draft& draft) {
     names.emplace_back(is_path ? patch.file().source_of(*uses[0]) : carried.name);
     own_names.push_back(is_path ? patch.fresh_name("last_" + noun_for(*uses[0])) : carried.name);
     if (is_path) stores += cat(names.back(), " = ", own_names.back(), "\n");
+    if (subject.empty()) subject = is_path ? noun_for(*uses[0]) : carried.name;
   }
   std::string parameters = join(own_names, ", ");
   std::string starts = join(names, ", ");
@@ -43,35 +46,31 @@ void write_while_loop(Draft& draft) {
   std::string targets = starts;
   std::string test;
   if (const std::optional<Counter>& counter = loop.counter()) {
-    const std::string i = counter->name == "_" ? patch.fresh_counter() : counter->name;
+    const std::string& i = counter->name;
     const std::string& step = counter->step;
-    const bool subtracts =
-        step.starts_with('-') && step.find_first_not_of("0123456789", 1) == std::string::npos;
+    const std::string unused = unused_name(draft, i);
+    const bool subtracts = step.starts_with('-') && step.find_first_not_of("0123456789", 1) == std::string::npos;
     parameters = cat(i, ", ", parameters);
     results = cat(i, subtracts ? " - " : " + ", step.substr(subtracts ? 1 : 0), ", ", results);
-    starts = cat(counter->start, ", ", starts);
-    targets = "_, " + targets;
-    test = cat("lambda ", names.size() > 1 ? i + ", *_" : parameters, ": ", i,
-               counter->descends ? " > " : " < ", counter->stop);
+    starts = cat(counter->dtype() == DType::kInt32 ? counter->start : cat(patch.tf(), ".constant(", counter->start, ", ", patch.dtype(DType::kInt64), ")"), ", ", starts);
+    targets = cat(unused, ", ", targets);
+    test = cat("lambda ", names.size() > 1 && unused == "_" ? i + ", *_" : parameters, ": ", i, counter->descends ? " > " : " < ", counter->stop);
   } else {
-    test = cat("lambda ", parameters, ": ", patch.moved_text(statement[0]));
+    if (!stores.empty()) draft.refuse(statement, "is a `while` that carries an attribute or an item");
+    test = cat("lambda ", parameters, ": ", patch.moved_text(Branch(statement).test));
   }
 
-  const std::string body = patch.fresh_name("loop_body");
+  const std::string body = patch.fresh_name("update_" + subject);
   std::vector<std::string> arguments = {test, body, cat("[", starts, "]")};
-  if (std::string invariants = invariants_argument(patch, loop); !invariants.empty()) {
+  if (std::string invariants = invariants_argument(patch, loop); !invariants.empty())
     arguments.push_back(std::move(invariants));
-  }
-  patch.replace_statement(
-      statement,
-      cat(loop.prologue(),
-          !loop.prologue().empty() || patch.follows_directly(statement) ? "\n" : "", "def ", body,
+  if (loop.takes_turns_in_order()) arguments.emplace_back("parallel_iterations=1");
+  // Of one variable, 1.x gives the tensor and 2.x a list.
+  const std::string& module = names.size() == 1 && !loop.counter() ? patch.v1() : patch.tf();
+  loop.replace_loop(cat(loop.prologue(), !loop.prologue().empty() || patch.follows_directly(statement) ? "\n" : "", "def ", body,
           "(", parameters, "):", patch.header_comment(statement), "\n",
-          patch.indented(
-              cat(stores, loop.bindings(), patch.body_code(statement), "return ", results, "\n")),
-          "\n",
-          patch.call_code(statement, cat(targets, " = ", patch.tf(), ".while_loop"), arguments),
-          loop.epilogue()));
+          patch.indented(cat(stores, loop.bindings(), patch.body_code(statement), "return ", results, "\n")), "\n",
+          patch.call_code(statement, cat(targets, " = ", module, ".while_loop"), arguments), loop.epilogue()));
   draft.title = "Rewrite the loop as `tf.while_loop`";
 }
 
@@ -85,6 +84,7 @@ extern const FixKind kWhileLoop = {
         "In 1.x, makes the body a function for `tf.while_loop`. Appended lists become a "
         "`TensorArray`.",
     .write = write_while_loop,
+    .makes_graph_loop = true,
 };
 
 }  // namespace graphloop::advice

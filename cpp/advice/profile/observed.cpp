@@ -59,6 +59,8 @@ Sample sample_object(python::Vm& vm, const python::Value& value, int64_t& positi
   }
   if (sample.is_symbolic() && described.graph != nullptr && described.output) {
     sample.identity = described.output.key() * 8191 + described.graph->serial;
+    sample.graph = described.graph;
+    sample.node = described.output.node;
   }
   return sample;
 }

@@ -1,9 +1,10 @@
-// What an expression was seen to evaluate to. Fixes take their dtypes and shapes from here, and
-// learn which values stay the same from turn to turn.
+// What an expression was seen to evaluate to. It tells rules what a loop goes over, and a fix which
+// edit is likely to fit. What holds for other inputs is for the facts to say.
 #pragma once
 
 #include <cstdint>
 
+#include "modules/observer.h"
 #include "tensor/tensor.h"
 
 namespace graphloop::python {
@@ -40,6 +41,8 @@ struct Sample {
   Shape shape;
   double checksum = 0;    ///< Of numbers. It does not depend on their dtype or shape.
   uint64_t identity = 0;  ///< Of all else.
+  const modules::GraphInfo* graph = nullptr;  ///< Of a graph's tensor, or of a list's first item.
+  graph::NodeId node = graph::kNoNode;
 
   bool is_python_number() const { return !is_list && kind >= Kind::kBool && kind <= Kind::kFloat; }
   /// Numbers that are known to Python, which TensorFlow would make into a constant.
@@ -47,7 +50,6 @@ struct Sample {
   bool is_symbolic() const { return kind >= Kind::kTensor; }
   /// One tensor or variable, of a graph or not.
   bool is_tensor() const { return !is_list && kind >= Kind::kEager && kind <= Kind::kVariable; }
-  bool is_hashable() const { return !is_list && kind != Kind::kArray && kind != Kind::kMapping; }
 };
 
 Sample sample_of(python::Vm& vm, const python::Value& value);

@@ -1,7 +1,6 @@
 #include "advice/profile/profile.h"
 
 #include <cmath>
-#include <cstdlib>
 
 namespace graphloop::advice {
 namespace {
@@ -12,24 +11,19 @@ bool has_frame_at(const Stack& stack, const Node& node) {
 }
 
 Sample sample_of_literal(const Node& node) {
+  if (const std::optional<double> number = number_of(node)) {
+    const bool whole = has_kind(node, {NodeKind::kInt});
+    return {.kind = whole ? Kind::kInt : Kind::kFloat,
+            .dtype = whole ? DType::kInt32 : DType::kFloat32,
+            .checksum = *number};
+  }
   switch (node.kind) {
-    case NodeKind::kInt:
-    case NodeKind::kFloat: {
-      const bool whole = node.is(NodeKind::kInt);
-      return {.kind = whole ? Kind::kInt : Kind::kFloat,
-              .dtype = whole ? DType::kInt32 : DType::kFloat32,
-              .checksum = std::strtod(node.text.c_str(), nullptr)};
-    }
     case NodeKind::kTrue: return {.kind = Kind::kBool, .dtype = DType::kBool, .checksum = 1};
     case NodeKind::kFalse: return {.kind = Kind::kBool, .dtype = DType::kBool};
     case NodeKind::kNone: return {.kind = Kind::kNone};
     case NodeKind::kStr: return {.kind = Kind::kText};
-    default: break;
+    default: return {};
   }
-  if (!is_number(node)) return {};
-  Sample sample = sample_of_literal(node[0]);
-  if (node.unary_op() == python::UnaryOp::kNeg) sample.checksum = -sample.checksum;
-  return sample;
 }
 
 bool was_made_of(const Conversion& constant, const Sample& data) {
@@ -95,9 +89,14 @@ Observed Profile::observed(const Node& node) const {
 }
 
 int64_t Profile::turns_of(const Node& loop) const {
-  const Node& each_turn = is_sequence_display(loop[0]) && loop[0].size() > 0 ? loop[0][0] : loop[0];
+  const Node& head = For::matches(loop) ? For(loop).target : Branch(loop).test;
+  const Node& each_turn = is_sequence_display(head) && head.size() > 0 ? head.last() : head;
   const auto found = values.find(&each_turn);
   return found == values.end() ? 0 : found->second.evaluations;
+}
+
+bool Profile::has_run(const Node& node) const {
+  return has_any(node, [&](const Node& part) { return values.contains(&part); });
 }
 
 // Nothing links a Const to the expression that it came from, so it is recognised by its value.

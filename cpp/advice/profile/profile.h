@@ -1,13 +1,15 @@
 // The growth profile: which call stacks added how much to which graph, in which loops, and whether
-// the graph was run in between. Rules and fixes read nothing else.
+// the graph was run in between. Rules read nothing else.
 #pragma once
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "advice/facts/api.h"
 #include "advice/profile/observed.h"
 #include "advice/syntax.h"
 #include "modules/observer.h"
@@ -52,10 +54,12 @@ struct Growth {
   bool remakes_variables = false;  ///< Also after its first turn, which a shared cell does not.
   bool makes_placeholders = false;
   bool makes_random = false;
+  bool repeats_a_seed = false;          ///< Two turns' random ops had the same seeds.
   bool makes_effects = false;           ///< Ops that assign or print.
   bool only_elementwise = true;         ///< Constants aside.
   std::vector<Conversion> conversions;  ///< The first few of a turn.
 
+  graph::NodeId first_node = graph::kNoNode;
   graph::NodeId last_node = graph::kNoNode;
   graph::NodeId largest_constant = graph::kNoNode;
   int64_t largest_constant_bytes = 0;
@@ -98,6 +102,7 @@ struct Trace {
   modules::TraceReason reason;
   int64_t nodes = 0;
   int64_t bytes = 0;
+  int64_t calls = 0;  ///< From eager code.
 };
 
 struct Profile {
@@ -105,17 +110,28 @@ struct Profile {
   bool mode_guessed = false;  ///< Nothing in the program showed which TensorFlow it is for.
   bool estimated = false;     ///< It comes from a sketch.
   std::vector<const SourceFile*> files;  ///< By `Location::file`.
+  std::shared_ptr<const Api> api;        ///< The symbol of each call in them.
   std::deque<Growth> growth;
   std::vector<RunSite> run_sites;
   std::vector<Trace> traces;
   std::unordered_map<const Node*, Observed> values;
 
+  /// Whether the node is a call of a symbol with one of these roles.
+  bool calls(const Node& node, Roles roles) const {
+    return Call::matches(node) && (roles_of(api->symbol(node)) & roles) != 0;
+  }
   /// Unseen for what never ran. A literal is described by its text.
   Observed observed(const Node& node) const;
   /// The last sample.
   Sample value(const Node& node) const { return observed(node).last; }
   /// How many turns a loop took, over all the times that it was entered. 0 if that is not known.
   int64_t turns_of(const Node& loop) const;
+  /// What an assignment gave its target.
+  Observed assigned(const Node& target) const {
+    return observed(target.parent->is(NodeKind::kAugAssign) ? *target.parent : target);
+  }
+  /// Whether the program was seen to evaluate the node, or any part of it.
+  bool has_run(const Node& node) const;
   /// The dtype of the constant that TensorFlow made of this data, or kInvalid if none is known.
   DType converted_dtype(const Node& data) const;
   /// The growth with a frame at this node or below it.

@@ -35,12 +35,10 @@ void note_op(Growth& growth, graph::Node node) {
   const bool is_variable = is_one_of(name, {"VariableV2", "VarHandleOp"});
   growth.makes_variables |= is_variable;
   growth.remakes_variables |= is_variable && growth.turns > 1;
-  growth.makes_placeholders |=
-      name.starts_with("Placeholder") && node.graph().kind() == graph::Graph::Kind::kTopLevel;
+  growth.makes_placeholders |= is_one_of(name, {"Placeholder", "PlaceholderWithDefault"}) &&
+                               node.graph().kind() == graph::Graph::Kind::kTopLevel;
   growth.makes_random |= op.state == graph::State::kRandom;
-  growth.makes_effects |= op.state == graph::State::kOrdered &&
-                          (mentions(name, "Assign") || mentions(name, "Scatter") ||
-                           mentions(name, "Apply") || mentions(name, "Print"));
+  growth.makes_effects |= op.state == graph::State::kChanges;
   growth.only_elementwise &=
       op.is_elementwise() || is_one_of(name, {"Cast", "Identity", "ReadVariableOp"});
   if (is_one_of(name, {"Add", "AddV2", "AddN", "AccumulateNV2"})) {
@@ -138,9 +136,13 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
 
   const int64_t bytes = node.bytes();
   ++growth.nodes;
-  if (in_root) growth.last_node = node.id();
+  if (in_root) growth.first_node = std::min(growth.first_node, growth.last_node = node.id());
   growth.bytes += bytes;
   if (growth.turns > kTurnsReadClosely) return;
+  if (node.op().state == graph::State::kRandom && node.attr<int64_t>("seed") != 0) {
+    growth.repeats_a_seed |= contains(cursor.seeds, node.attr<int64_t>("seed2"));
+    cursor.seeds.push_back(node.attr<int64_t>("seed2"));
+  }
   if (!node.is_constant()) return note_op(growth, node);
   note_conversion(growth, cursor.constants++, node);
   if (bytes > growth.largest_constant_bytes && in_root) {
@@ -183,6 +185,7 @@ void Recorder::finish(const modules::Program& program) {
   profile_.tf1 = program.mode().mode == modules::Mode::kTf1;
   profile_.mode_guessed = !program.mode().from_evidence;
   profile_.files = program.vm().sources();
+  profile_.api = std::make_shared<Api>(profile_.files);
   for (auto& [key, runs] : runs_) {
     runs.site.stack = attribution.stack(key.second);
     profile_.run_sites.push_back(std::move(runs.site));
@@ -196,7 +199,8 @@ void Recorder::finish(const modules::Program& program) {
                 .call = attribution.stack(event.call.site),
                 .reason = event.reason,
                 .nodes = graph.size() + graph::inner_nodes(graph),
-                .bytes = graph::graph_def_bytes(graph)};
+                .bytes = graph::graph_def_bytes(graph),
+                .calls = histories_[event.graph->serial].calls};
     for (const python::Turn& turn : attribution.turns(event.call.turn)) {
       if (trace.loops.empty()) trace.turn = turn.index;
       trace.loops.push_back(attribution.site(turn.loop).place);

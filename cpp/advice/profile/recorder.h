@@ -26,6 +26,10 @@ class Recorder final : public modules::Observer, public python::Host {
 
   void on_run(const modules::RunEvent& run) override;
   void on_trace(const modules::TraceEvent& trace) override { traces_.push_back(trace); }
+  void on_function_result(const modules::GraphInfo& trace, Origin /*call*/,
+                          std::span<const Tensor> /*values*/) override {
+    ++histories_[trace.serial].calls;
+  }
   void on_refused(const modules::GraphInfo& /*graph*/, Origin /*origin*/) override {
     refused_ = true;
   }
@@ -38,6 +42,7 @@ class Recorder final : public modules::Observer, public python::Host {
   struct History {
     std::vector<graph::NodeId> sizes_when_run;  ///< Increasing.
     graph::NodeId size_when_finalized = graph::kNoNode;
+    int64_t calls = 0;
   };
   struct Runs {
     RunSite site;
@@ -50,6 +55,7 @@ class Recorder final : public modules::Observer, public python::Host {
     size_t round = 0;
     bool in_root = false;  ///< It has made nodes outside any body.
     size_t constants = 0;  ///< Made in this turn.
+    std::vector<int64_t> seeds;  ///< Of its random ops so far.
     std::vector<python::Turn> loops;
   };
 

@@ -26,7 +26,7 @@ void RunawayWatch::check(modules::Program& program, const Profile& profile, int6
         loop.is(NodeKind::kWhile) || has_kind(loop, {NodeKind::kBreak, NodeKind::kReturn})) {
       continue;
     }
-    const int64_t turns = profile.value(loop[1]).length;
+    const int64_t turns = profile.value(For(loop).iterable).length;
     const double rate = added / static_cast<double>(now.index - before[depth].index);
     if (rate * static_cast<double>(turns - now.index) < kMargin * static_cast<double>(most_nodes))
       continue;

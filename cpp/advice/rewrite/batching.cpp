@@ -19,6 +19,7 @@ std::string repeated(std::string_view text, int64_t times) {
 
 Batching::Batching(Draft& draft, const Node& whole)
     : draft_(draft),
+      facts_(draft.facts),
       profile_(draft.profile),
       patch_(draft.patch),
       assigned_(python::names_in(whole).assigned),
@@ -41,58 +42,59 @@ int Batching::axis_of(const Node& node) const {
 }
 
 void Batching::open(const Node& loop) {
-  const bool is_plain =
-      loop.is(NodeKind::kFor) ? loop.children.back() == nullptr : loop.size() == 2;
-  if (!is_plain || axes_.size() == kMostAxes || batch(loop[1]) != 0) throw Unfixable{};
-  if (loop.is(NodeKind::kCompFor)) promotion_.enter(*loop.parent);
-  const Node* index = &loop[0];
-  std::optional<Counter> counter = read_range(draft_, loop[1]);
-  axes_.push_back(
-      {counter.value_or(Counter{}), std::max<int64_t>(1, profile_.value(loop[1]).length)});
+  const For header(loop);
+  if (!header.is_plain || axes_.size() == kMostAxes || batch(header.iterable) != 0 || !facts_.effects.of(header.iterable).empty() ||
+      (!axes_.empty() && draft_.forms.may_be_empty(header.iterable))) {
+    throw Unfixable{};
+  }
+  const Node* index = &header.target;
+  std::optional<Counter> counter = read_range(draft_, header.iterable);
+  axes_.push_back({counter.value_or(Counter{}), std::max<int64_t>(1, profile_.value(header.iterable).length)});
+  axes_.back().counter.may_overshoot = false;
   if (!counter) {
-    const bool enumerates = callee_name(loop[1]) == "enumerate" && loop[1].size() == 2 &&
-                            is_sequence_display(loop[0]) && loop[0].size() == 2;
-    index = enumerates ? &loop[0][0] : nullptr;
+    const Node* numbered = facts_.calls(header.iterable, {"enumerate"}) ? Call(header.iterable).only_argument() : nullptr;
+    const bool enumerates = numbered != nullptr && is_sequence_display(header.target) && header.target.size() == 2;
+    index = enumerates ? header.target.children[0] : nullptr;
     // A comprehension has no room for the statements that would name the items.
     if (loop.is(NodeKind::kCompFor)) throw Unfixable{};
-    bind_items(enumerates ? loop[0][1] : loop[0], enumerates ? loop[1][1] : loop[1]);
+    bind_items(enumerates ? header.target.last() : header.target, enumerates ? *numbered : header.iterable);
   }
   if (index == nullptr) return;
   if (!index->is(NodeKind::kName) || axes_.back().counter.descends) throw Unfixable{};
   axes_.back().counter.name = index->text;
   define(index->text, Axes{1} << (axes_.size() - 1), axes_.size());
-  promotion_.add(index->text, DType::kInt32);
+  promotion_.add(*index, axes_.back().counter.dtype());
 }
 
 void Batching::bind_items(const Node& target, const Node& sequence) {
-  if (callee_name(sequence) == "zip" && is_sequence_display(target) &&
-      target.size() + 1 == sequence.size()) {
+  if (facts_.calls(sequence, {"zip"}) && is_sequence_display(target) && target.size() == Call(sequence).arguments.size()) {
     for (size_t i = 0; i < target.size(); ++i) {
       const int64_t turns = axes_.back().turns;
-      bind_items(target[i], sequence[i + 1]);
+      const Node& part = *Call(sequence).arguments[i];
+      bind_items(*target.children[i], part);
       // `zip` stops at the shortest, where broadcasting would fail or repeat.
-      if (i > 0 && axes_.back().turns != turns) throw Unfixable{};
+      if ((i > 0 && axes_.back().turns != turns) || !draft_.forms.is_settled(part, Aspect::kShape)) throw Unfixable{};
     }
     return;
   }
   const Sample all = profile_.value(sequence);
   if (!target.is(NodeKind::kName) || all.shape.rank() < 1) throw Unfixable{};
-  const bool unstacks = callee_name(sequence) == "unstack" && sequence.size() == 2;
-  const Sample item = profile_.value(target);
-  const std::string source = unstacks ? patch_.operand(sequence[1]) : whole_of(sequence, item);
-  if (all.is_list && all.is_data()) promotion_.add(target.text, promotion_.dtype_for(item));
+  const Node* unstacked = facts_.calls(sequence, {"tf.unstack"}) ? Call(sequence).only_argument() : nullptr;
+  DType dtype = DType::kInvalid;
+  const std::string source = unstacked != nullptr ? patch_.operand(*unstacked) : whole_of(sequence, target, dtype);
+  if (dtype != DType::kInvalid) promotion_.add(target, dtype);
   Axis& axis = axes_.back();
   axis.bindings += cat(target.text, " = ", source, "\n");
-  axis.counter.stop = all.is_list && !unstacks ? cat("len(", patch_.text(sequence), ")")
-                                               : cat("int(", source, ".shape[0])");
+  axis.counter.stop = unstacked == nullptr && !draft_.forms.is_tensor(sequence) ? cat("len(", patch_.text(sequence), ")") : cat("int(", source, ".shape[0])");
   axis.turns = std::max<int64_t>(1, all.shape[0]);
   define(target.text, Axes{1} << (axes_.size() - 1), axes_.size());
   reads_data_ = true;
 }
 
-std::string Batching::whole_of(const Node& sequence, const Sample& item) {
-  if (!profile_.value(sequence).is_list) return patch_.operand(sequence);
-  return promotion_.table(sequence, promotion_.dtype_for(item));
+/// An array can be sliced and broadcast as it is. A list is made into a tensor.
+std::string Batching::whole_of(const Node& sequence, const Node& item, DType& dtype) {
+  const bool is_whole = facts_.kinds(sequence) == is::kArray || draft_.forms.is_tensor(sequence);
+  return is_whole ? patch_.operand(sequence) : promotion_.table(sequence, item, dtype);
 }
 
 std::string Batching::close() {
@@ -100,18 +102,16 @@ std::string Batching::close() {
   axes_.pop_back();
   std::erase_if(layouts_, [&](const auto& entry) { return entry.second.depth > axes_.size(); });
   if (!axis.counter_is_read) return axis.bindings;
-  return cat(axis.counter.name, " = ", patch_.tf(), ".range(", axis.counter.arguments(), ")\n",
-             axis.bindings);
+  return cat(axis.counter.name, " = ", axis.counter.tensor(patch_), "\n", axis.bindings);
 }
 
 Batching::Axes Batching::rewrite(const Node& expression) {
   auto outer = std::exchange(suffixes_, {});
   const Axes axes = batch(expression);
-  promotion_.rewrite(expression);
+  promotion_.spread();
+  expression.parent->is(NodeKind::kAssign) ? promotion_.rewrite(*expression.parent) : promotion_.rewrite(expression);
   for (const auto& [node, suffix] : std::exchange(suffixes_, std::move(outer))) {
-    const bool is_cast = patch_.text(*node).starts_with(patch_.tf() + ".cast(") &&
-                         patch_.text(*node).ends_with(')') && profile_.value(*node).is_data();
-    patch_.replace(*node, (is_cast ? patch_.text(*node) : patch_.operand(*node)) + suffix);
+    patch_.replace(*node, patch_.operand(*node) + suffix);
   }
   return axes;
 }
@@ -123,10 +123,11 @@ Batching::Axes Batching::batch(const Node& node) {
     if (found == layouts_.end() && assigned_.contains(name)) throw Unfixable{};
     if (found != layouts_.end()) axes |= found->second.axes;
   }
-  const std::vector<const Growth*> made = profile_.growth_in(node);
-  if (any_has(made, &Growth::makes_random) || any_has(made, &Growth::makes_effects))
+  if (facts_.effects.find(node, kDraws | kHasEffect | kCollects | kMakesPlaceholder) != nullptr || !facts_.effects.of(node).empty())
     throw Unfixable{};
   if (axes == 0) return 0;
+  // The code that is written here is for the ranks that the run saw.
+  if (!draft_.forms.is_settled(node, Aspect::kRank)) throw Unfixable{};
   int64_t room = kMostBatchedElements;
   for (const Axis& axis : axes_) room /= axis.turns;
   if (rank_of(node) < 0 || std::max<int64_t>(1, profile_.value(node).shape.num_elements()) > room)
@@ -154,87 +155,86 @@ void Batching::batch_name(const Node& name) {
 }
 
 void Batching::batch_call(const Node& call) {
-  const std::string_view callee = callee_name(call);
-  if (call.size() != 2 || call[1].is(NodeKind::kKeyword)) return batch_elementwise(call);
-  const Node& given = call[1];
-  const int rank = rank_of(given);
-  const bool is_list = profile_.value(given).is_list;
-  if (is_list && is_one_of(callee, {"stack", "convert_to_tensor", "sum", "add_n"})) {
-    batch(given);
-    if (sums(call)) {
-      patch_.replace(call,
-                     cat(patch_.tf(), ".reduce_sum(", patch_.text(given), ", axis=", -rank, ")"));
+  const Node* given = Call(call).only_argument();
+  if (given == nullptr) return batch_elementwise(call);
+  const int rank = rank_of(*given);
+  if (profile_.value(*given).is_list && (stacks(facts_, call) || sums(facts_, call))) {
+    batch(*given);
+    if (sums(facts_, call)) {
+      patch_.replace(call, cat(patch_.tf(), ".reduce_sum(", patch_.text(*given), ", axis=", -rank, ")"));
     } else {
-      patch_.unwrap(call, is_comprehension(given) ? given[0] : given, patch_.text(given));
+      patch_.unwrap(call, is_comprehension(*given) ? Comprehension(*given).item : *given, patch_.text(*given));
     }
     return promotion_.leave(call);
   }
-  if (callee == "softmax") return void(batch(given));
-  if (!callee.starts_with("reduce_") && (callee != "norm" || rank != 1))
-    return batch_elementwise(call);
-  batch(given);
+  if (facts_.calls(call, {"tf.nn.softmax"})) return void(batch(*given));
+  if (!facts_.has(call, kReduces) || (facts_.calls(call, {"tf.norm"}) && rank != 1)) return batch_elementwise(call);
+  batch(*given);
   std::vector<std::string> own;
   for (int axis = -rank; axis < 0; ++axis) own.push_back(cat(axis));
   patch_.append_item(call, rank == 1 ? "axis=-1" : cat("axis=[", join(own, ", "), "]"));
 }
 
-void Batching::batch_elementwise(const Node& node) {
-  const bool is_call = node.is(NodeKind::kCall);
-  // A product of matrices broadcasts over leading axes as an elementwise op does.
-  const bool multiplies =
-      is_call ? callee_name(node) == "matmul"
-              : node.is(NodeKind::kBinary) && node.binary_op() == python::BinaryOp::kMatMul;
-  for (const Growth& growth : profile_.growth) {
-    if (growth.passes(node) && !growth.only_elementwise && !multiplies) throw Unfixable{};
+/// A helper will get whole arrays and tensors in place of their items, so it must do nothing but
+/// arithmetic.
+void Batching::require_elementwise(const Node& call) const {
+  if (facts_.values.callees(call).empty()) {
+    const bool converts = facts_.has(call, kCasts) || facts_.calls(call, {"float", "abs"}) || facts_.api.symbol(call).starts_with("math.");
+    if (!facts_.has(call, kElementwise) && !converts && !facts_.calls(call, {"tf.matmul"})) throw Unfixable{};
+    if (facts_.api.symbol(call).starts_with("math.") && profile_.value(*Call(call).arguments[0]).kind == Kind::kArray) throw Unfixable{};
+    return;
   }
-  if (is_call && batch(node[0]) != 0) throw Unfixable{};
-  for (size_t i = is_call ? 1 : 0; i < node.size(); ++i) {
-    const Node& operand = node[i].is(NodeKind::kKeyword) ? node[i][0] : node[i];
+  for (const Node* node : facts_.effects.reach(call)) {
+    if (within(*node, call)) continue;
+    const bool is_plain = node->kind <= NodeKind::kStr || node->is(NodeKind::kAttribute) || node->is(NodeKind::kUnary) ||
+                          (node->is(NodeKind::kBinary) && node->binary_op() != BinaryOp::kMatMul) || node->is(NodeKind::kReturn) ||
+                          node->is(NodeKind::kBlock) || !assigned_name(*node).empty() || is_docstring(*node) ||
+                          (Call::matches(*node) && (facts_.has(*node, kElementwise) || !facts_.values.callees(*node).empty()));
+    const bool widens = is_variable(*node) && is_read(*node) && !within(facts_.api.owner(*root_of(*node)), routine_of(*node)) && rank_of(*node) > 0;
+    if (!is_plain || widens || facts_.has(*node, kReadsShape)) throw Unfixable{};
+  }
+}
+
+void Batching::batch_elementwise(const Node& node) {
+  const auto call = as<Call>(node);
+  if (call) require_elementwise(node);
+  if (call && batch(call->callee) != 0) throw Unfixable{};
+  for (const Node* part : call ? call->arguments : node.children) {
+    const Node& operand = value_of(*part);
     if (batch(operand) == 0 || rank_of(operand) == rank_of(node)) continue;
-    suffixes_.emplace_back(&operand,
-                           cat("[...", repeated(", None", rank_of(node) - rank_of(operand)),
-                               repeated(", :", rank_of(operand)), "]"));
+    suffixes_.emplace_back(&operand, cat("[...", repeated(", None", rank_of(node) - rank_of(operand)), repeated(", :", rank_of(operand)), "]"));
   }
 }
 
 /// The list becomes the first of the value's own dimensions.
 void Batching::batch_comprehension(const Node& comprehension) {
-  if (comprehension.size() != 2) throw Unfixable{};
-  open(comprehension[1]);
-  const Axes axes = rewrite(comprehension[0]);
+  const Comprehension parts(comprehension);
+  if (!parts.is_plain()) throw Unfixable{};
+  open(*parts.clauses[0]);
+  const Axes axes = rewrite(parts.item);
   if (axes != first(axes_.size()) || !close().empty()) throw Unfixable{};
   const bool is_argument = comprehension.parent->is(NodeKind::kCall);
-  patch_.replace(comprehension,
-                 is_argument ? patch_.text(comprehension[0]) : patch_.operand(comprehension[0]));
+  patch_.replace(comprehension, is_argument ? patch_.text(parts.item) : patch_.operand(parts.item));
   promotion_.leave(comprehension);
 }
 
 /// The slice of all that `i` or `i + 1` would have picked. Sets `axis`, to -1 for any other index.
 std::string Batching::slice_for(const Node& index, const Node& object, int& axis) const {
-  const bool is_offset = index.is(NodeKind::kBinary) &&
-                         index.binary_op() <= python::BinaryOp::kSub && index[1].is(NodeKind::kInt);
-  axis = axis_of(is_offset ? index[0] : index);
-  if (axis < 0) return "";
+  axis = axis_of(Arithmetic::matches(index) ? Arithmetic(index).left : index);
+  const std::optional<int> offset = axis < 0 ? std::nullopt : offset_from(index, axes_[axis].counter.name);
+  if (!offset) return axis = -1, "";
+  if (facts_.types.range(index).low < 0) throw Unfixable{};  // It may wrap around.
   const Counter& counter = axes_[axis].counter;
-  const std::string step = counter.step == "1" ? "" : ":" + counter.step;
-  if (is_offset) {
-    const int offset = static_cast<int>(profile_.value(index[1]).checksum) *
-                       (index.binary_op() == python::BinaryOp::kSub ? -1 : 1);
-    if (profile_.observed(index).first.checksum < 0) throw Unfixable{};  // It wraps around.
-    return cat(plus(counter.start, offset), ":", plus(counter.stop, offset), step);
-  }
-  const std::string name = patch_.text(object);
-  const bool is_all =
-      index.parent->children[0] == &object &&
-      (counter.stop == cat("len(", name, ")") || counter.stop == name + ".shape[0]");
-  return cat(counter.start == "0" ? "" : counter.start, ":", is_all ? "" : counter.stop, step);
+  const std::string start = plus(counter.start, *offset);
+  const bool is_all = *offset == 0 && index.parent->children[0] == &object && counter.stop == cat("len(", patch_.text(object), ")");
+  return cat(start == "0" ? "" : start, ":", is_all ? "" : plus(counter.stop, *offset), counter.step == "1" ? "" : ":" + counter.step);
 }
 
 void Batching::batch_lookup(const Node& subscript) {
   Nodes indices;
   const Node* object = &subscript;
-  for (; object->is(NodeKind::kSubscript); object = &(*object)[0]) {
-    const Node& index = (*object)[1];
+  for (; object->is(NodeKind::kSubscript); object = &Access(*object).object) {
+    const Node& index = *Access(*object).index;
     const Nodes more = index.is(NodeKind::kTuple) ? index.children : Nodes{&index};
     const bool slices =
         std::any_of(more.begin(), more.end(), [](auto* one) { return one->is(NodeKind::kSlice); });
@@ -268,13 +268,11 @@ void Batching::batch_lookup(const Node& subscript) {
   if (picks_own && std::ssize(indices) > rank_of(*object)) throw Unfixable{};
   if (picks_own) parts.insert(parts.end(), rank_of(*object) - indices.size(), ":");
 
-  const Sample all = profile_.value(*object);
-  const Sample item = profile_.value(subscript);
-  const std::string source = picks_own ? patch_.text(*object) : whole_of(*object, item);
+  DType dtype = DType::kInvalid;
+  const std::string source = picks_own ? patch_.text(*object) : whole_of(*object, subscript, dtype);
   const std::string picked = join(parts, ", ");
   patch_.replace(subscript, picked == ":" ? source : cat(source, "[", picked, "]"));
-  promotion_.leave(subscript,
-                   all.is_list && all.is_data() ? promotion_.dtype_for(item) : DType::kInvalid);
+  promotion_.leave(subscript, dtype);
   reads_data_ = true;
 }
 

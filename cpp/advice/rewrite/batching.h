@@ -54,16 +54,18 @@ class Batching {
 
   int rank_of(const Node& node) const { return profile_.value(node).shape.rank(); }
   void bind_items(const Node& target, const Node& sequence);
-  std::string whole_of(const Node& sequence, const Sample& item);
+  std::string whole_of(const Node& sequence, const Node& item, DType& dtype);
   Axes batch(const Node& node);
   void batch_name(const Node& name);
   void batch_call(const Node& call);
   void batch_elementwise(const Node& node);
   void batch_comprehension(const Node& comprehension);
+  void require_elementwise(const Node& call) const;
   void batch_lookup(const Node& subscript);
   std::string slice_for(const Node& index, const Node& object, int& axis) const;
 
   Draft& draft_;
+  const Facts& facts_;
   const Profile& profile_;
   Patch& patch_;
   NameSet assigned_;

@@ -6,136 +6,93 @@ namespace graphloop::advice {
 namespace {
 
 /// Whether the call is a method of the thing fetched, and not of a session.
-bool runs_itself(const Profile& profile, const Node& call) {
-  const Observed owner = profile.observed(*receiver(call));
-  return callee_name(call) == "eval" ||
-         (owner.seen() ? owner.last.is_symbolic() : argument(call, 0, "fetches") == nullptr);
+bool runs_itself(const Draft& draft, const Node& node) {
+  const Call call(node);
+  if (draft.facts.calls(node, {".eval"})) return true;
+  const Observed owner = draft.profile.observed(*call.receiver);
+  if (owner.seen()) return owner.last.is_symbolic();
+  const Node* first = call.argument(0, "fetches");
+  const bool is_session = std::ranges::any_of(draft.facts.values.of(*call.receiver), [&](const Source& source) {
+    return draft.facts.has(*source.node, kOpensSession);
+  });
+  return !is_session && (first == nullptr || first->is(NodeKind::kDict));
 }
 
-std::string feed_argument(const std::vector<std::string>& entries) {
-  if (entries.size() == 1 && entries[0].starts_with("**"))
-    return "feed_dict=" + entries[0].substr(2);
-  return cat("feed_dict={", join(entries, ", "), "}");
+/// One dict of all the entries. Python 2 cannot unpack one into a display.
+std::string dict_code(const Patch& patch, const std::vector<std::string>& entries) {
+  const auto is_dict = [](const std::string& entry) { return entry.starts_with("**"); };
+  if (entries.size() == 1 && is_dict(entries[0])) return entries[0].substr(2);
+  if (!patch.is_python2() || std::ranges::none_of(entries, is_dict))
+    return cat("{", join(entries, ", "), "}");
+  std::vector<std::string> lists;
+  lists.reserve(entries.size());
+  for (const std::string& entry : entries)
+    lists.push_back(cat("list(", is_dict(entry) ? entry.substr(2) : cat("{", entry, "}"), ".items())"));
+  return cat("dict(", join(lists, " + "), ")");
 }
 
 }  // namespace
 
-std::string placeholder_code(const Patch& patch, DType dtype, const Shape& shape) {
-  return cat(patch.v1(), ".placeholder(", patch.dtype(dtype), ", ", Patch::shape(shape), ")");
+std::string placeholder_code(const Patch& patch, std::string_view dtype, std::string_view shape) {
+  return cat(patch.v1(), ".placeholder(", dtype, shape == "None" ? "" : cat(", ", shape), ")");
 }
 
-DType dtype_to_feed(const Profile& profile, const Node& data) {
-  const DType converted = profile.converted_dtype(data);
-  return converted != DType::kInvalid ? converted : profile.value(data).dtype;
+const Node* one_shot_dataset(const Facts& facts, const Node& node) {
+  if (facts.calls(node, {".make_one_shot_iterator"})) return Call(node).receiver;
+  return facts.calls(node, {"tf.data.make_one_shot_iterator"}) ? Call(node).argument(0, "dataset") : nullptr;
 }
 
-std::string noun_for(const Node& expression) {
-  if (expression.is(NodeKind::kName) || expression.is(NodeKind::kAttribute)) {
-    const size_t start = expression.text.find_first_not_of('_');
-    return start == std::string::npos ? "value" : expression.text.substr(start);
-  }
-  if (expression.is(NodeKind::kSubscript) && expression[1].is(NodeKind::kStr)) {
-    const std::string& key = expression[1].text;
-    if (!key.empty() && key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos)
-      return key;
-  }
-  if (expression.is(NodeKind::kCall)) {
-    const std::string_view callee = callee_name(expression);
-    if (is_one_of(callee, {"astype", "reshape", "copy", "flatten"}) &&
-        receiver(expression) != nullptr && !is_name(*receiver(expression), "np")) {
-      return noun_for(*receiver(expression));
-    }
-    for (const std::string_view verb : {"next_", "get_", "load_", "read_", "make_", "sample_"}) {
-      if (callee.starts_with(verb) && callee != verb)
-        return std::string(callee.substr(verb.size()));
-    }
-    const bool converts = is_one_of(callee, {"array", "asarray", "float", "int", "float32"});
-    return converts && expression.size() > 1 ? noun_for(expression[1]) : "value";
-  }
-  for (const Node* child : expression.children) {
-    if (child == nullptr) continue;
-    if (std::string noun = noun_for(*child); noun != "value") return noun;
-  }
-  return "value";
+void make_initializable(Patch& patch, const Node& maker) {
+  const Call call(maker);
+  const std::string owner = call.receiver != nullptr ? patch.text(*call.receiver) : patch.v1() + ".data";
+  patch.replace(call.callee, owner + ".make_initializable_iterator");
 }
 
-std::string noun_for_use(const Profile& profile, const Node& expression) {
-  const Node& user = *expression.parent;
-  if (expression.kind <= NodeKind::kCall) return noun_for(expression);
-  if (user.is(NodeKind::kSlice)) return user.children[0] == &expression ? "start" : "stop";
-  if (user.is(NodeKind::kKeyword)) return user.text;
-  if (callee_name(user) == "assign" && receiver(user) != nullptr && &expression == &user.last())
-    return noun_for(user.size() == 2 ? *receiver(user) : user[1]);
-  for (const Growth* growth :
-       user.is(NodeKind::kCall) ? profile.growth_in(user) : std::vector<const Growth*>{}) {
-    for (size_t depth = 1; depth < growth->stack.size(); ++depth) {
-      const Node& callee = scope_of(*growth->stack[depth].node);
-      if (growth->stack[depth - 1].node != &user || !callee.is(NodeKind::kFunction)) continue;
-      const size_t bound = class_of_method(callee) != nullptr ? 1 : 0;
-      for (size_t i = bound; i < callee[0].size(); ++i) {
-        if (argument(user, i - bound) == &expression) return callee[0][i].text;
-      }
-    }
-  }
-  return noun_for(expression);
+const Node* fetches_of(const Draft& draft, const Node& call) {
+  if (!draft.facts.calls(call, {".run", ".eval"})) return nullptr;
+  return runs_itself(draft, call) ? Call(call).receiver : Call(call).argument(0, "fetches");
 }
 
-const Node* converted_value(const Node& call) {
-  const std::string_view callee = callee_name(call);
-  if (!is_one_of(callee, {"constant", "convert_to_tensor"})) return nullptr;
-  if (callee == "constant" && argument(call, 2, "shape") != nullptr) return nullptr;
-  return argument(call, 0, "value");
+const Node* feed_of(const Draft& draft, const Node& call) {
+  if (fetches_of(draft, call) == nullptr) return nullptr;
+  return Call(call).argument(runs_itself(draft, call) ? 0 : 1, "feed_dict");
 }
 
-bool makes_variable(const Node& node) {
-  return is_one_of(callee_name(node), {"Variable", "get_variable"});
+const Node* session_of(const Draft& draft, const Node& call) {
+  return runs_itself(draft, call) ? Call(call).argument(1, "session") : Call(call).receiver;
 }
 
-bool makes_one_shot_iterator(const Node& node) {
-  return callee_name(node) == "make_one_shot_iterator" && receiver(node) != nullptr;
-}
-
-bool initializes_variables(const Node& node) {
-  const std::string_view callee = callee_name(node);
-  return callee.ends_with("variables_initializer") || callee.starts_with("initialize_");
-}
-
-const Node* fetches_of(const Profile& profile, const Node& call) {
-  if (receiver(call) == nullptr || !is_one_of(callee_name(call), {"run", "eval"})) return nullptr;
-  const bool is_innermost = std::any_of(
-      profile.run_sites.begin(), profile.run_sites.end(),
-      [&](const RunSite& site) { return !site.stack.empty() && site.stack.back().node == &call; });
-  if (!is_innermost && profile.observed(*receiver(call)).seen()) return nullptr;
-  return runs_itself(profile, call) ? receiver(call) : argument(call, 0, "fetches");
-}
-
-const Node* session_of(const Profile& profile, const Node& call) {
-  return runs_itself(profile, call) ? argument(call, 1, "session") : receiver(call);
-}
-
-std::string run_code(std::string_view session, std::string_view fetch,
+std::string run_code(const Patch& patch, std::string_view session, std::string_view fetch,
                      const std::vector<std::string>& entries) {
-  return cat(session, ".run(", fetch, entries.empty() ? "" : ", " + feed_argument(entries), ")\n");
+  return cat(session, ".run(", fetch, entries.empty() ? "" : ", feed_dict=" + dict_code(patch, entries), ")\n");
 }
 
 void insert_in_session(Patch& patch, const Node& opening, std::string_view code) {
-  if (opening.is(NodeKind::kWith)) return patch.insert_before(body_of(opening)[0], code);
+  if (opening.is(NodeKind::kWith)) return patch.insert_before(first_statement(opening), code);
   patch.insert_after(opening, code);
 }
 
-void add_feeds(const Profile& profile, Patch& patch, const Node& call,
-               const std::vector<std::string>& entries) {
-  const std::string items = join(entries, ", ");
-  const Node* feed = argument(call, runs_itself(profile, call) ? 0 : 1, "feed_dict");
-  if (feed == nullptr) {
-    patch.append_item(call, feed_argument(entries), /*wraps=*/true);
-  } else if (feed->is(NodeKind::kDict)) {
-    patch.append_item(*feed, items, /*wraps=*/true);
-  } else if (profile.value(*feed).kind == Kind::kNone) {
-    patch.replace(*feed, cat("{", items, "}"));
-  } else {
-    patch.replace(*feed, cat("{**", patch.operand(*feed), ", ", items, "}"));
-  }
+void add_feeds(Draft& draft, const Node& call, const std::vector<std::string>& entries) {
+  Patch& patch = draft.patch;
+  if (Call(call).unpacks()) draft.refuse(call, "runs the graph with arguments that cannot be seen");
+  const Node* feed = feed_of(draft, call);
+  const std::string fed = dict_code(patch, entries);
+  if (feed == nullptr) return patch.append_item(call, "feed_dict=" + fed, /*wraps=*/true);
+  if (feed->is(NodeKind::kDict) && (!patch.is_python2() || !mentions(join(entries, " "), "**")))
+    return patch.append_item(*feed, join(entries, ", "), /*wraps=*/true);
+  if (feed->is(NodeKind::kNone)) return patch.replace(*feed, fed);
+  const bool may_be_none = (draft.facts.kinds(*feed) & (is::kNone | is::kUnknown)) != 0;
+  std::vector<std::string> all = {cat("**", may_be_none ? cat("(", patch.operand(*feed), " or {})") : patch.operand(*feed))};
+  all.insert(all.end(), entries.begin(), entries.end());
+  patch.replace(*feed, dict_code(patch, all));
+}
+
+std::string private_variable(const Draft& draft, std::string_view noun, std::string_view value,
+                             std::string_view dtype) {
+  const bool has_company = !draft.facts.effects.everywhere(kCollects | kReadsCollections | kNamesVariables).empty();
+  return Patch::extra(cat(draft.patch.v1(), ".Variable(", value, ", trainable=False",
+                          has_company ? cat(", collections=[], name=\"", noun, "_so_far\"") : "",
+                          dtype.empty() ? "" : cat(", dtype=", dtype), ")"));
 }
 
 }  // namespace graphloop::advice

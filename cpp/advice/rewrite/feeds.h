@@ -9,33 +9,31 @@
 namespace graphloop::advice {
 
 /// "tf.placeholder(tf.float32, [None, 3])"
-std::string placeholder_code(const Patch& patch, DType dtype, const Shape& shape);
-/// The dtype that a placeholder for this data needs.
-DType dtype_to_feed(const Profile& profile, const Node& data);
-/// A word for what an expression holds: "batch" for `self.batch[i]`, "grid" for `next_grid(n)`.
-std::string noun_for(const Node& expression);
-/// The same, but arithmetic is named for what it is used as: a slice's bound, a parameter, or the
-/// variable that it is assigned to.
-std::string noun_for_use(const Profile& profile, const Node& expression);
-/// The value of `tf.constant(value)` or `tf.convert_to_tensor(value)`, unless a shape is given.
-const Node* converted_value(const Node& call);
+std::string placeholder_code(const Patch& patch, std::string_view dtype, std::string_view shape);
 
-bool makes_variable(const Node& node);
-bool makes_one_shot_iterator(const Node& node);
-bool initializes_variables(const Node& node);
+/// For `dataset.make_one_shot_iterator()` or `tf.data.make_one_shot_iterator(dataset)`, the
+/// dataset; null for any other node.
+const Node* one_shot_dataset(const Facts& facts, const Node& node);
+/// Has such a call make an initializable iterator.
+void make_initializable(Patch& patch, const Node& maker);
 
-/// What a `session.run`, `tensor.eval` or `op.run` asks for; null for any other call. One in a
-/// branch that never ran is known by its name.
-const Node* fetches_of(const Profile& profile, const Node& call);
-/// Adds "placeholder: value" entries to the feed of such a call.
-void add_feeds(const Profile& profile, Patch& patch, const Node& call,
-               const std::vector<std::string>& entries);
-/// A statement that runs `fetch`, and feeds those entries.
-std::string run_code(std::string_view session, std::string_view fetch,
+/// What a `session.run`, `tensor.eval` or `op.run` asks for; null for any other node.
+const Node* fetches_of(const Draft& draft, const Node& call);
+/// The feed that such a call has, or null.
+const Node* feed_of(const Draft& draft, const Node& call);
+/// The session that it names, or null if it uses the default one.
+const Node* session_of(const Draft& draft, const Node& call);
+/// Adds "placeholder: value" entries to its feed. An entry that starts with `**` is a dict of them.
+void add_feeds(Draft& draft, const Node& call, const std::vector<std::string>& entries);
+/// A call that runs `fetch`, and feeds those entries.
+std::string run_code(const Patch& patch, std::string_view session, std::string_view fetch,
                      const std::vector<std::string>& entries);
 /// Adds code just after a statement that opens a session: for a `with`, at the top of its body.
 void insert_in_session(Patch& patch, const Node& opening, std::string_view code);
-/// The session that such a call names, or null if it uses the default one.
-const Node* session_of(const Profile& profile, const Node& call);
+
+/// A variable of the fix's own, which starts from `value`. It stays out of the program's
+/// collections, checkpoints and numbering of variables.
+std::string private_variable(const Draft& draft, std::string_view noun, std::string_view value,
+                             std::string_view dtype = {});
 
 }  // namespace graphloop::advice

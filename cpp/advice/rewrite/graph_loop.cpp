@@ -1,24 +1,22 @@
+// What a loop's body may do and still run only once in Python, and the order of the rewriting.
 #include "advice/rewrite/graph_loop.h"
 
-#include "advice/rewrite/bindings.h"
-#include "base/text.h"
+#include "advice/rewrite/hazards.h"
 
 namespace graphloop::advice {
 namespace {
 
-/// `scope.reuse_variables()`, perhaps under an `if`: how later turns share the first one's
-/// variables.
-bool only_turns_on_reuse(const Node& statement) {
-  if (statement.is(NodeKind::kIf)) {
-    return statement.children[2] == nullptr && statement[1].size() == 1 &&
-           only_turns_on_reuse(statement[1][0]);
-  }
-  return statement.is(NodeKind::kExpression) && callee_name(statement[0]) == "reuse_variables";
-}
+constexpr std::string_view kRunsOnce = " in each turn, and the body of a graph loop runs in Python only once";
 
-/// Such a call makes no node, and is about the turn's own tensors.
-bool only_informs_tensorflow(const Node& call) {
-  return is_one_of(callee_name(call), {"watch", "set_shape"});
+/// The `scope.reuse_variables()` of a statement that is no more than that, perhaps under an `if`:
+/// how later turns share the first one's variables.
+const Node* reuse_in(const Facts& facts, const Node& statement) {
+  if (statement.is(NodeKind::kIf)) {
+    const Branch branch(statement);
+    return branch.otherwise == nullptr && branch.then.size() == 1 ? reuse_in(facts, branch.then.last()) : nullptr;
+  }
+  const Node* call = call_in(statement);
+  return call != nullptr && facts.calls(*call, {".reuse_variables"}) ? &statement : nullptr;
 }
 
 const Node& checked_loop(const Draft& draft) {
@@ -30,30 +28,48 @@ const Node& checked_loop(const Draft& draft) {
 
 GraphLoop::GraphLoop(Draft& draft)
     : draft_(draft),
-      profile_(draft.profile),
+      facts_(draft.facts),
+      forms_(draft.forms),
       patch_(draft.patch),
       loop_(checked_loop(draft)),
       body_(body_of(loop_)),
-      liveness_(scope_of(loop_)),
-      promotion_(draft, loop_) {
+      promotion_(draft, loop_),
+      before_(draft, [this](const Node& path) { return is_at_hand(path); }) {
   check_body();
-  check_helpers();
-  if (loop_.is(NodeKind::kFor)) read_header();
+  if (loop_.is(NodeKind::kFor)) {
+    read_header();
+  } else if (!surely_begins()) {
+    guard_ = patch_.moved_text(Branch(loop_).test);
+  }
 
-  NameSet done = loop_.is(NodeKind::kFor) ? python::names_bound_by(loop_[0]) : NameSet{};
-  if (counter_ && python::names_in(body_).assigned.contains(counter_->name))
-    throw Unfixable{cat("the body assigns the loop's own `", counter_->name, "`")};
+  NameSet done;
+  Nodes lists;
+  for (const Node* statement : find_all(body_, [](const Node& node) { return node.is_statement(); })) {
+    const std::optional<Write> write = write_by(*statement);
+    // A list that each turn starts afresh is the turn's own business.
+    if (!write || !facts_.flow.reaching_in(*write->list, loop_).from_before) continue;
+    if (done.insert(path_of(*write->list)).second) lists.push_back(write->list);
+    if (write->place == Write::Place::kCounter) promotion_.leave(Assignment(*statement).target);
+  }
+  for (const Node* list : lists) {
+    for (const Node* use : uses_of(body_, path_of(*list))) {
+      if (use->parent->is(NodeKind::kSubscript)) promotion_.leave(*use->parent);
+    }
+  }
+  check_effects(lists);
+  // The body is built even for no turns.
+  draft.needs_a_turn |= facts_.effects.find(body_, kSharesVariable) != nullptr;
+
   Nodes first_turns;
   for (const Node* statement : body_.children) {
-    if (only_turns_on_reuse(*statement)) {
+    if (const Node* reuse = reuse_in(facts_, *statement)) {
       // The body now runs once, so only the code after the loop needs it.
-      epilogue_ +=
-          patch_.text(statement->is(NodeKind::kIf) ? (*statement)[1][0] : *statement) + "\n";
+      epilogue_ += patch_.text(*reuse) + "\n";
       patch_.replace_statement(*statement, "");
     } else if (count_afterwards(*statement)) {
-      done.insert((*statement)[0].text);
+      done.insert(Assignment(*statement).target.text);
     } else if (start_from_nothing(*statement)) {
-      done.insert((*statement)[1][0][0].text);
+      done.insert(carried_.back().name);
       first_turns.push_back(statement);
     } else {
       continue;
@@ -61,286 +77,154 @@ GraphLoop::GraphLoop(Draft& draft)
     promotion_.leave(*statement);
   }
 
-  Nodes lists;
-  for (const Node* statement :
-       find_all(body_, [](const Node& node) { return node.is_statement(); })) {
-    const std::optional<Write> write = write_by(*statement);
-    // A list that each turn starts afresh is the turn's own business.
-    if (!write ||
-        std::ranges::any_of(uses_of(body_, python::path_of(*write->list)), [&](const Node* use) {
-          return is_target(*use) && !write_by(*use->parent);
-        })) {
-      continue;
-    }
-    if (done.insert(python::path_of(*write->list)).second) lists.push_back(write->list);
-    if (statement->is(NodeKind::kAssign)) promotion_.leave((*statement)[0]);
-  }
-  for (const Node* list : lists) {
-    for (const Node* use : uses_of(body_, python::path_of(*list))) {
-      if (use->parent->is(NodeKind::kSubscript)) promotion_.leave(*use->parent);
-    }
-  }
-  const NameSet assigned = python::names_in(body_).assigned;
+  std::vector<State> numbers;
+  std::vector<State> tensors;
   for (const Node* target : find_all(body_, [&](const Node& node) {
-         const bool is_own = node.is(NodeKind::kName) && assigned.contains(node.text);
-         return (is_own || is_state(node)) && is_target(node);
+         const bool is_own = node.is(NodeKind::kName) && is_target(node) && &facts_.api.owner(node) == &scope_of(loop_);
+         return is_own || is_state(node);
        })) {
-    const std::string name = python::path_of(*target);
-    if (done.insert(name).second) carry(name);
+    if (!done.insert(path_of(*target)).second) continue;
+    State state = state_of(*target);
+    if (state.early_read == nullptr && state.late_read == nullptr) continue;
+    const bool is_number = std::ranges::all_of(state.targets, [&](const Node* one) {
+      return only(facts_.types.kinds(facts_.values.given(*one)), is::kNumber | is::kArray);
+    });
+    for (const Node* one : is_number ? state.targets : Nodes{})
+      promotion_.add(*one, promotion_.wide_enough(one->parent->is(NodeKind::kAugAssign) ? *one->parent : *one));
+    if (!is_number && only(facts_.types.kinds(state.start), is::kTensor | is::kUnknown)) started_.push_back(state.path);
+    if (!is_number) draft.carried.push_back(state.path);
+    (is_number ? numbers : tensors).push_back(std::move(state));
   }
+  promotion_.spread();
+  for (const State& state : tensors) carry_tensor(state);
+  for (const State& state : numbers) carry_number(state);
 
-  if (loop_.is(NodeKind::kWhile)) promotion_.rewrite_test(loop_[0]);
+  if (loop_.is(NodeKind::kWhile)) promotion_.rewrite_test(Branch(loop_).test);
   promotion_.rewrite(body_);
   for (const Node* branch : first_turns) {
-    promotion_.rewrite((*branch)[2]);
-    patch_.replace_statement(*branch, patch_.moved_text((*branch)[2][0]) + "\n");
+    const Node& later = Branch(*branch).otherwise->last();
+    promotion_.rewrite(later);
+    patch_.replace_statement(*branch, patch_.moved_text(later) + "\n");
   }
   for (const Node* list : lists) collect(*list);
+  for (const Carried& one : carried_) {
+    const Node* compiled = one.may_change_shape ? compiled_by(draft, loop_) : nullptr;
+    if (compiled != nullptr) draft.refuse(*compiled, "asks for XLA, in whose loops the shape of `", one.name, "` could not change");
+  }
   draft.note_random_draws();
 }
 
+/// Whether the text shows that the test of a `while` holds at first, as `i < 30` does from 0.
+bool GraphLoop::surely_begins() const {
+  const Node& test = Branch(loop_).test;
+  if (!test.is(NodeKind::kCompare) || test.size() != 2 || !test.children[0]->is(NodeKind::kName)) return false;
+  const Node* start = facts_.flow.reaching_before(*test.children[0], loop_).sole();
+  const std::optional<double> first = start != nullptr && assigned_value(*start) != nullptr ? number_of(*assigned_value(*start)) : std::nullopt;
+  if (!first || !only(facts_.kinds(test.last()), is::kNumber)) return false;
+  const Range limit = facts_.types.range(test.last());
+  const python::CompareOp op = test.compare_op(0);
+  if (op == python::CompareOp::kLt || op == python::CompareOp::kLe) return *first < limit.low;
+  return (op == python::CompareOp::kGt || op == python::CompareOp::kGe) && *first > limit.high;
+}
+
 void GraphLoop::check_body() const {
-  const auto refuse = [](const Node& node, std::string_view what) {
-    throw Unfixable{cat("line ", node.line, " ", what)};
-  };
-  if (loop_.children.back() != nullptr) refuse(loop_, "is a loop with an `else`");
-  if (profile_.runs_in(loop_)) refuse(loop_, "is a loop that also runs the graph");
-  for (const Growth* growth : profile_.growth_in(loop_)) {
-    if (profile_.tf1 && growth->makes_effects && growth->turns > 1) {
-      refuse(*growth->place().node, "makes an op with an effect, which a tf.while_loop might skip");
-    }
-  }
+  if (loop_.children.back() != nullptr) draft_.refuse(loop_, "is a loop with an `else`");
   python::walk(body_, [&](const Node& node) {
-    if (node.is(NodeKind::kFunction) || node.is(NodeKind::kLambda)) return false;
-    if (node.parent == &body_ && only_turns_on_reuse(node)) return false;
-    if (node.is(NodeKind::kPrint) || (node.is(NodeKind::kExpression) && is_print(node[0]))) {
-      refuse(node, "prints in each turn, and the body of a graph loop runs in Python only once");
-    }
-    if (node.is(NodeKind::kExpression) && node[0].is(NodeKind::kCall) && !is_append(node) &&
-        !write_by(node) && !only_informs_tensorflow(node[0]) && profile_.observed(node[0]).seen() &&
-        profile_.growth_in(node).empty()) {
-      refuse(node, "has an effect in Python, and the body of a graph loop runs there only once");
-    }
+    if (Definition::matches(node)) return false;
     const bool jumps = node.is(NodeKind::kBreak) || node.is(NodeKind::kContinue);
-    if (node.is(NodeKind::kReturn) || node.is(NodeKind::kYield) || (jumps && profile_.tf1)) {
-      refuse(node, "leaves a turn early");
-    }
-    const bool stores = node.is(NodeKind::kSubscript) || node.is(NodeKind::kAttribute);
-    if (stores && is_target(node) && !is_state(node) && !write_by(*node.parent))
-      refuse(node, "stores into a Python object in each turn");
+    if (node.is(NodeKind::kReturn) || node.is(NodeKind::kYield) || (jumps && draft_.profile.tf1))
+      draft_.refuse(node, "leaves a turn early");
+    if (node.is(NodeKind::kTry) || node.is(NodeKind::kDelete))
+      draft_.refuse(node, "does what only Python can", kRunsOnce);
     return true;
   });
 }
 
-/// A function that the body calls may keep a log or a count, which no result would show to be lost.
-void GraphLoop::check_helpers() const {
-  for (const Growth* growth : profile_.growth_in(body_)) {
-    bool is_inside = false;
-    for (const Place& frame : growth->stack) {
-      const Node& helper = scope_of(*frame.node);
-      if (!std::exchange(is_inside, is_inside || within(*frame.node, body_)) ||
-          !helper.is(NodeKind::kFunction)) {
-        continue;
-      }
-      const NameSet locals = locals_of(helper);
-      for (const Node* statement : find_all(helper, [](const Node& node) {
-             return is_append(node) || node.is(NodeKind::kAugAssign);
-           })) {
-        const Node& changed = is_append(*statement) ? *receiver((*statement)[0]) : (*statement)[0];
-        if (locals.contains(python::path_of(changed)) ||
-            profile_.observed(changed).evaluations < 2 || changed.is(NodeKind::kSubscript) ||
-            profile_.value(changed).is_tensor()) {
-          continue;
-        }
-        throw Unfixable{
-            cat("line ", changed.line, " changes `", python::path_of(changed),
-                "` in each turn, and the body of a graph loop runs in Python only once")};
-      }
-    }
+// One call of Python's that draws or counts can be made for all turns beforehand, in the same
+// order, if nothing else in the loop has an effect or looks at what it changes.
+void GraphLoop::check_effects(const Nodes& lists) {
+  const Node* made_early = nullptr;
+  for (const Effect* effect : facts_.effects.of(loop_)) {
+    const Node& at = *effect->at;
+    const bool is_header = loop_.is(NodeKind::kFor) && facts_.effects.reaches(For(loop_).iterable, at) &&
+                           !facts_.effects.reaches(body_, at);
+    const std::optional<Write> write = within(at, body_) ? write_by(statement_of(at)) : std::nullopt;
+    const bool fills = write && !within(at, *write->value) &&
+                       std::ranges::any_of(lists, [&](const Node* list) { return same_code(*list, *write->list); });
+    const bool is_carried = within(at, body_) && (is_state(at) || (at.is(NodeKind::kAugAssign) && facts_.kinds(at) != is::kArray && (facts_.kinds(at) & is::kList) == 0));
+    if (is_header || fills || is_carried || (made_early != nullptr && facts_.effects.reaches(*made_early, at))) continue;
+    const Nodes calls = find_all(body_, [&](const Node& node) {
+      return Call::matches(node) && !node.parent->is(NodeKind::kExpression) && facts_.effects.reaches(node, at) && forms_.is_data(node);
+    });
+    if (made_early != nullptr || calls.empty() || !promotion_.tabulate(*calls[0]))
+      draft_.refuse(at, describe(draft_, *effect), kRunsOnce);
+    made_early = calls[0];
   }
+  // The body's own reads are rewritten. A helper's would see what Python had before the loop.
+  const auto stale = facts_.effects.change(body_, [&](const Change& change) {
+    const Node& at = *change.effect->at;
+    const bool is_early = made_early != nullptr && facts_.effects.reaches(*made_early, at);
+    if (is_early) return !facts_.effects.reaches(*made_early, *change.read);
+    if (!within(at, loop_) || change.effect->kind == Effect::Kind::kRebinds)
+      return within(at, loop_) && !within(*change.read, loop_);
+    const Node& changed = is_state(at) ? at : *change.effect->subject;
+    return !is_state(at) && !(within(*change.read, body_) && same_code(*root_of(*change.read), *root_of(changed)));
+  });
+  if (stale) refuse_change(draft_, *stale);
+  require_fit_for_graph_loop(draft_, loop_);
 }
 
 /// Whether it is an attribute or an item that is the same place in every turn, as `self.mean` is.
 bool GraphLoop::is_state(const Node& target) const {
-  const bool is_fixed_item = target.is(NodeKind::kSubscript) &&
-                             (target[1].is(NodeKind::kStr) || target[1].is(NodeKind::kInt));
-  return (is_fixed_item || target.is(NodeKind::kAttribute)) && !python::path_of(target).empty() &&
-         is_target(target) && !python::names_in(loop_).assigned.contains(root_name(target));
+  if (!Access::matches(target) || !is_target(target) || path_of(target).empty()) return false;
+  const Node* index = Access(target).index;
+  return (index == nullptr || index->is(NodeKind::kStr) || index->is(NodeKind::kInt)) &&
+         facts_.flow.reaching_in(*root_of(target), loop_).definitions.empty();
+}
+
+/// Whether code before the loop can read a name or an attribute that the body reads.
+bool GraphLoop::is_at_hand(const Node& path) const {
+  if (!within(path, body_)) return true;
+  const Node& root = *root_of(path);
+  if (contains(started_, path_of(path))) return true;
+  const auto is_assigned = [&](const Node& place) {
+    return std::ranges::any_of(uses_of(loop_, path_of(place)), [](const Node* use) { return is_target(*use); });
+  };
+  const bool may_be_missing = facts_.flow.reaching(root).from_before || (facts_.kinds(path) & is::kNone) != 0;
+  return !is_assigned(path) && !is_assigned(root) && !within(facts_.api.owner(root), loop_) &&
+         (!may_be_missing || Flow::guards(path, loop_).empty());
+}
+
+/// The assignment that starts a variable, if the fix may edit it.
+const Node* GraphLoop::own_start(const Node& name) const {
+  return guard_.empty() ? starting_assignment(facts_, loop_, name) : nullptr;
 }
 
 /// Moves `count += 1` out of the loop, so that `count` stays a Python number.
 bool GraphLoop::count_afterwards(const Node& statement) {
-  if (!counter_ || !statement.is(NodeKind::kAugAssign) || !statement[0].is(NodeKind::kName) ||
-      statement.binary_op() != python::BinaryOp::kAdd || !statement[1].is(NodeKind::kInt) ||
-      !profile_.value(statement).is_python_number() ||
-      occurrences(loop_, statement[0].text).size() > 1 ||
-      has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue})) {
+  if (!counter_ || !statement.is(NodeKind::kAugAssign) || statement.binary_op() != BinaryOp::kAdd) return false;
+  const Assignment step(statement);
+  if (!step.target.is(NodeKind::kName) || !step.value.is(NodeKind::kInt) || facts_.kinds(statement) != is::kInt ||
+      uses_of(loop_, step.target.text).size() > 1 || has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue})) {
     return false;
   }
   const std::string turns = counter_->count();
-  epilogue_ +=
-      cat(statement[0].text, " += ",
-          statement[1].text == "1" ? turns : cat(statement[1].text, " * ", bracketed(turns)), "\n");
+  epilogue_ += cat(step.target.text, " += ", step.value.text == "1" ? turns : cat(step.value.text, " * ", bracketed(turns)), "\n");
   patch_.replace_statement(statement, "");
+  draft_.needs_a_turn |= counter_->may_overshoot;
   return true;
 }
 
-/// For `if total is None: total = x`, `else: total = total + x`, or the same with `tf.concat`:
-/// starts from zeros or from an empty tensor, so that the first turn is like the rest.
-bool GraphLoop::start_from_nothing(const Node& branch) {
-  if (!branch.is(NodeKind::kIf) || branch.children[2] == nullptr || branch[1].size() != 1 ||
-      branch[2].size() != 1) {
-    return false;
-  }
-  const SourceFile& file = patch_.file();
-  const std::string name(assigned_name(branch[1][0]));
-  const Node& later = branch[2][0];
-  const std::string_view test = file.source_of(branch[0]);
-  const bool is_first = test == name + " is None" ||
-                        (counter_ && test == cat(counter_->name, " == ", counter_->start));
-  if (name.empty() || !is_first ||
-      (!later.is(NodeKind::kAugAssign) && assigned_name(later) != name))
-    return false;
+bool GraphLoop::takes_turns_in_order() const { return draw_in(draft_, loop_) != nullptr && graph_seed(draft_) != nullptr; }
 
-  const Node& item = branch[1][0][1];
-  const Node& joined = later.is(NodeKind::kAugAssign) ? later : later[1];
-  const bool grows = callee_name(joined) == "concat";
-  const Node* pair = grows ? argument(joined, 0, "values") : &joined;
-  const bool adds = (joined.is(NodeKind::kAugAssign) || joined.is(NodeKind::kBinary)) &&
-                    joined.binary_op() == python::BinaryOp::kAdd;
-  const Sample first = profile_.observed(item).first;
-  if (pair == nullptr || (grows ? !is_sequence_display(*pair) : !adds) || pair->size() != 2 ||
-      !is_name((*pair)[0], name) || file.source_of((*pair)[1]) != file.source_of(item) ||
-      !first.is_tensor() || !first.shape.is_fully_known()) {
-    return false;
-  }
-  const Shape whole = first.shape.relax(assigned_value(profile_, later[0]).shape);
-  Shape empty = whole;
-  for (int axis = 0; axis < empty.rank(); ++axis) {
-    if (empty[axis] == Shape::kUnknown) empty[axis] = 0;
-  }
-  carried_.push_back({name, whole, grows ? std::optional(whole) : std::nullopt});
-  const std::string zeros = filled_like({}, "0", first.dtype, empty);
-  if (const Node* assignment = starting_assignment(loop_, name)) {
-    patch_.replace(assignment->last(), zeros);
-  } else {
-    prologue_ += cat(name, " = ", zeros, "\n");
-  }
-  draft_.needs_a_turn = true;
-  return true;
-}
-
-/// What a variable holds when the loop begins.
-Sample GraphLoop::start_of(const std::string& name) const {
-  Sample start;
-  for (const Node* earlier : find_all(scope_of(loop_), [&](const Node& node) {
-         if (node.end > loop_.begin) return false;
-         if (node.is(NodeKind::kParameter)) return node.text == name;
-         return node.is_expression() && is_target(node) && python::path_of(node) == name;
-       })) {
-    const Observed seen = assigned_value(profile_, *earlier);
-    if (seen.seen()) start = seen.last;
-  }
-  if (start.kind != Kind::kUnseen) return start;
-  const Nodes uses = uses_of(body_, name);
-  const Node* read = first_read(uses);
-  const bool is_read_first = read != nullptr && &statement_of(*read) == &statement_of(*uses[0]);
-  return is_read_first ? profile_.observed(*read).first : start;
-}
-
-void GraphLoop::carry(const std::string& name) {
-  const bool tested = loop_.is(NodeKind::kWhile) && !uses_of(loop_[0], name).empty();
-  const bool is_path = name.find_first_of(".[") != std::string::npos;
-  if (!tested && !is_path && !liveness_.before(body_).contains(name) &&
-      !liveness_.after(loop_).contains(name)) {
-    return;
-  }
-
-  const Sample start = start_of(name);
-  Observed end;
-  bool is_tensor_array = false;
-  for (const Node* use : uses_of(body_, name)) {
-    is_tensor_array |= use->parent->is(NodeKind::kAttribute) && use->parent->text == "write";
-    const Observed seen = assigned_value(profile_, *use);
-    if (is_target(*use) && seen.last.kind >= end.last.kind) end = seen;
-  }
-  carried_.push_back({name});
-  const bool is_nest =
-      (end.last.is_list && end.last.is_symbolic()) || end.last.kind == Kind::kMapping;
-  if (is_tensor_array || (is_nest && start.length == end.last.length)) return;
-  if (!end.last.is_tensor() && !end.last.is_python_number()) {
-    throw Unfixable{cat("`", name, "` is carried from turn to turn, and is not a tensor")};
-  }
-
-  DType dtype = end.last.is_tensor() ? end.last.dtype : promotion_.dtype_for(name, end.last);
-  // Rounded otherwise than in Python, `t += dt` could take a turn more or less.
-  if (tested && end.last.kind == Kind::kFloat) dtype = DType::kFloat64;
-  if (!end.last.is_tensor()) promotion_.add(name, dtype);
-  const bool settles = end.shape.is_fully_known();
-  carried_.back().shape = end.shape;
-  retype_start(name, start, dtype, settles ? end.shape : start.shape);
-  if (!settles && (!start.is_tensor() || start.shape != end.shape)) {
-    carried_.back().invariant = start.shape.relax(end.shape);
-  }
-  if (tested && !profile_.tf1 && start.is_python_number() && start.dtype == dtype &&
-      end.shape.is_scalar()) {
-    // AutoGraph stages a `while` only if its first test gives a tensor.
-    const Node* assignment = starting_assignment(loop_, name);
-    if (assignment != nullptr)
-      return patch_.wrap(assignment->last(), patch_.tf() + ".constant(", ")");
-    prologue_ += cat(name, " = ", patch_.tf(), ".constant(", name, ")\n");
-  }
-}
-
-void GraphLoop::retype_start(const std::string& name, const Sample& start, DType dtype,
-                             const Shape& shape) {
-  const bool is_unset = start.kind == Kind::kUnseen || start.kind == Kind::kNone;
-  if (!is_unset && start.dtype == dtype && start.shape == shape) return;
-  draft_.needs_a_turn = true;
-  if (is_unset) {
-    if (start.kind == Kind::kNone && liveness_.before(body_).contains(name)) {
-      throw Unfixable{
-          cat("`", name, "` starts as None, and a graph loop must start from a tensor")};
-    }
-    prologue_ += cat(name, " = ", filled_like({}, "0", dtype, shape), "\n");
-    return;
-  }
-  const Node* assignment = starting_assignment(loop_, name);
-  if (assignment != nullptr && is_number(assignment->last())) {
-    const Node& number = assignment->last();
-    return patch_.replace(number, filled_like(start, patch_.text(number), dtype, shape));
-  }
-  std::string value = name;
-  if (start.dtype != dtype) {
-    value = cat(patch_.tf(), start.is_tensor() ? ".cast(" : ".constant(", value, ", ",
-                patch_.dtype(dtype), ")");
-  }
-  if (start.shape != shape) value += cat(" + ", filled_like({}, "0", dtype, shape));
-  prologue_ += cat(name, " = ", value, "\n");
-}
-
-/// A tensor full of `number`. It takes its shape from one that the body reads, if it can, so that
-/// the fix still holds when the shapes are other than they were in this run.
-std::string GraphLoop::filled_like(const Sample& start, std::string_view number, DType dtype,
-                                   const Shape& shape) const {
-  const std::string& tf = patch_.tf();
-  const std::string type = dtype == DType::kFloat32 ? "" : ", " + patch_.dtype(dtype);
-  const bool is_zero = start.checksum == 0;
-  if (shape.is_scalar()) {
-    if (dtype != DType::kFloat32) return cat(tf, ".constant(", number, type, ")");
-    const bool is_whole = number.find_first_not_of("-0123456789") == std::string_view::npos;
-    return is_whole ? cat(number, ".0") : cat("float(", number, ")");
-  }
-  const NameSet assigned = python::names_in(loop_).assigned;
-  for (const Node* variable : variables_read(body_)) {
-    const Sample value = profile_.value(*variable);
-    if (assigned.contains(variable->text) || !value.is_tensor()) continue;
-    if (value.dtype != dtype || value.shape != shape) continue;
-    return cat(tf, ".zeros_like(", python::path_of(*variable), ")",
-               is_zero ? "" : cat(" + ", number));
-  }
-  if (is_zero) return cat(tf, ".zeros(", Patch::shape(shape), type, ")");
-  return cat(tf, ".constant(", number, ", ", patch_.dtype(dtype), ", ", Patch::shape(shape), ")");
+void GraphLoop::replace_loop(const std::string& code) const {
+  if (!draft_.needs_a_turn || guard_.empty()) return patch_.replace_statement(loop_, kept_bounds_ + code);
+  const Node& test = loop_.is(NodeKind::kWhile) ? Branch(loop_).test : For(loop_).iterable;
+  if (loop_.is(NodeKind::kWhile) && (facts_.kinds(test) & is::kTensor) != 0)
+    draft_.refuse(loop_, "may take no turn, and only the graph could tell");
+  draft_.needs_a_turn = false;
+  const size_t first = code.find_first_not_of('\n');
+  patch_.replace_statement(loop_, cat(kept_bounds_, "if ", guard_, ":\n", patch_.indented(code.substr(first))));
 }
 
 }  // namespace graphloop::advice

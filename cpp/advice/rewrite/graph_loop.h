@@ -17,8 +17,8 @@ class GraphLoop {
  public:
   struct Carried {
     std::string name;  ///< Or a path, such as `self.state`.
-    Shape shape = Shape::unknown_rank();
-    std::optional<Shape> invariant;  ///< Set if its shape changes from turn to turn.
+    std::string shape;  ///< Code for a TensorShape that it has in every turn.
+    bool may_change_shape = false;
   };
 
   /// Rewrites the body of `draft.target`. Throws Unfixable.
@@ -31,6 +31,11 @@ class GraphLoop {
   std::string prologue() const { return promotion_.tables_code() + prologue_; }
   const std::string& bindings() const { return bindings_; }
   const std::string& epilogue() const { return epilogue_; }
+  /// Whether seeded draws call for one turn at a time, so that they come in one order.
+  bool takes_turns_in_order() const;
+  /// Puts code in the loop's place. If it holds only for a loop that takes a turn, and the text
+  /// allows none, it goes under an `if`.
+  void replace_loop(const std::string& code) const;
 
  private:
   /// A statement that puts one item in a list.
@@ -42,41 +47,59 @@ class GraphLoop {
     const Node* value;
     Place place;
   };
+  /// A name or a path that the body assigns.
+  struct State {
+    std::string path;
+    Nodes targets;
+    const Node* early_read = nullptr;  ///< One that may see the last turn's value.
+    const Node* late_read = nullptr;   ///< One after the loop.
+    Sources start;
+  };
 
+  // graph_loop.cpp
+  bool surely_begins() const;
   void check_body() const;
-  void check_helpers() const;
+  void check_effects(const Nodes& lists);
   bool is_state(const Node& target) const;
   bool count_afterwards(const Node& statement);
+  bool is_at_hand(const Node& path) const;
+  const Node* own_start(const Node& name) const;
+
+  // graph_loop_state.cpp
+  State state_of(const Node& target) const;
   bool start_from_nothing(const Node& branch);
-  Sample start_of(const std::string& name) const;
-  void carry(const std::string& name);
-  void retype_start(const std::string& name, const Sample& start, DType dtype, const Shape& shape);
-  std::string filled_like(const Sample& start, std::string_view number, DType dtype,
-                          const Shape& shape) const;
+  void carry_number(const State& state);
+  void carry_tensor(const State& state);
+  void start_as_tensor(const State& state, const Node& value);
+  void keep_form(const State& state, const Nodes& values);
 
   // graph_loop_header.cpp
   void read_header();
   void keep_bounds();
   void bind_items(const Node& target, const Node& items);
   void bind_columns(const Node& target, const Node& sequence);
-  DType dtype_of_item(const Node& target) const;
 
   // graph_loop_lists.cpp
   std::optional<Write> write_by(const Node& statement) const;
   std::string index_of_turn(bool from_the_end) const;
+  bool reads_latest(const Node& item, const Write& write) const;
   void collect(const Node& list);
   void unstack_into(const std::string& list, const std::string& array, Write::Place place);
-  bool stack_in_place(const Node& list);
+  bool stack_in_place(const Node& start);
 
   Draft& draft_;
-  const Profile& profile_;
+  const Facts& facts_;
+  const Forms& forms_;
   Patch& patch_;
   const Node& loop_;
   const Node& body_;
-  python::Liveness liveness_;
   Promotion promotion_;
+  DTypes before_;  ///< For code that goes before the loop.
   std::optional<Counter> counter_;
+  std::string guard_;  ///< A test of whether there is a turn; empty if the text shows that there is.
   std::vector<Carried> carried_;
+  std::vector<std::string> started_;  ///< What the body assigns, and is a tensor before the loop.
+  std::string kept_bounds_;
   std::string prologue_;
   std::string bindings_;
   std::string epilogue_;

@@ -16,17 +16,15 @@ std::string bracketed(const std::string& code) {
   return code.find_first_of(" +-/%") == std::string::npos ? code : cat("(", code, ")");
 }
 
-bool stacks(const Node& node) {
-  return is_one_of(callee_name(node), {"stack", "pack", "convert_to_tensor"});
+bool stacks(const Facts& facts, const Node& node) {
+  if (!facts.calls(node, {"tf.stack", "tf.pack", "tf.convert_to_tensor"})) return false;
+  const Call call(node);
+  const Node* axis = call.argument(1, "axis");
+  return call.only_argument() != nullptr || (call.arguments.size() == 2 && axis != nullptr && number_of(*axis) == 0);
 }
 
-bool sums(const Node& node) {
-  return is_one_of(callee_name(node), {"sum", "add_n", "accumulate_n"}) && node.size() == 2;
-}
-
-Nodes uses_of(const Node& root, std::string_view path) {
-  if (path.find_first_of(".[") == std::string_view::npos) return occurrences(root, path);
-  return find_all(root, [&](const Node& node) { return python::path_of(node) == path; });
+bool sums(const Facts& facts, const Node& node) {
+  return facts.calls(node, {"sum", "tf.add_n", "tf.accumulate_n"}) && Call(node).only_argument() != nullptr;
 }
 
 std::string plus(const std::string& code, int offset) {
@@ -42,6 +40,12 @@ std::string Counter::arguments() const {
   return start == "0" ? stop : cat(start, ", ", stop);
 }
 
+std::string Counter::tensor(const Patch& patch) const {
+  Counter safe = *this;
+  if (may_overshoot) safe.stop = cat(descends ? "min(" : "max(", stop, ", ", start, ")");
+  return cat(patch.tf(), ".range(", safe.arguments(), dtype() == DType::kInt64 ? ", dtype=" + patch.dtype(dtype()) : "", ")");
+}
+
 std::string Counter::count() const {
   if (step == "-1" && (stop == "-1" || is_digits(stop))) return plus(start, -std::stoi(stop));
   if (step != "1") return cat("len(range(", arguments(), "))");
@@ -49,82 +53,109 @@ std::string Counter::count() const {
   return is_digits(start) ? plus(stop, -std::stoi(start)) : cat(stop, " - ", bracketed(start));
 }
 
-const Node* reversed_sequence(const Node& node) {
-  if (callee_name(node) == "reversed" && node.size() == 2) return &node[1];
-  if (!node.is(NodeKind::kSubscript) || !node[1].is(NodeKind::kSlice)) return nullptr;
-  const Nodes& bounds = node[1].children;
-  const Node* step = bounds[0] == nullptr && bounds[1] == nullptr ? bounds[2] : nullptr;
-  const bool reverses = step != nullptr && step->is(NodeKind::kUnary) &&
-                        step->unary_op() == python::UnaryOp::kNeg && is_number(*step) &&
-                        (*step)[0].text == "1";
-  return reverses ? &node[0] : nullptr;
+const Node* reversed_sequence(const Facts& facts, const Node& node) {
+  if (facts.calls(node, {"reversed"})) return Call(node).only_argument();
+  const auto bounds = node.is(NodeKind::kSubscript) ? as<Bounds>(*Access(node).index) : std::nullopt;
+  const bool reverses = bounds && bounds->start == nullptr && bounds->stop == nullptr &&
+                        bounds->step != nullptr && number_of(*bounds->step) == -1;
+  return reverses ? &Access(node).object : nullptr;
 }
 
 std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
-  if (const Node* forwards = reversed_sequence(iterable)) {
-    const std::optional<Counter> inner = read_range(draft, *forwards);
-    if (!inner || inner->step != "1") return std::nullopt;
-    return Counter{.start = plus(inner->stop, -1),
-                   .stop = plus(inner->start, -1),
-                   .step = "-1",
-                   .descends = true};
+  const Facts& facts = draft.facts;
+  if (const Node* forwards = reversed_sequence(facts, iterable)) {
+    std::optional<Counter> counter = read_range(draft, *forwards);
+    if (!counter || counter->step != "1") return std::nullopt;
+    counter->stop = plus(std::exchange(counter->start, plus(counter->stop, -1)), -1);
+    counter->step = "-1";
+    counter->descends = true;
+    return counter;
   }
-  const std::string_view callee = callee_name(iterable);
-  const bool counts = (is_one_of(callee, {"range", "xrange"}) && receiver(iterable) == nullptr) ||
-                      (callee == "arange" && is_integer(draft.profile.value(iterable).dtype));
-  if (!counts || iterable.size() < 2 || argument(iterable, iterable.size() - 2) == nullptr) {
+  if (!facts.calls(iterable, {"range", "xrange", "np.arange"})) return std::nullopt;
+  const NodeSpan bounds = Call(iterable).arguments;
+  const Kinds allowed = facts.has(iterable, kNumPy) ? is::kInt : ~is::kTensor;
+  if (bounds.empty() || Call(iterable).argument(bounds.size() - 1) == nullptr ||
+      !std::ranges::all_of(bounds, [&](const Node* bound) { return only(facts.kinds(*bound), allowed); })) {
     return std::nullopt;
   }
-  const auto code = [&](size_t index) {
-    const Node& bound = iterable[index];
+  const auto code = [&](const Node& bound) {
     // A number may be added to it, which binds more tightly than `<<` does.
-    const bool is_loose =
-        bound.kind > NodeKind::kBinary ||
-        (bound.is(NodeKind::kBinary) && bound.binary_op() > python::BinaryOp::kPow);
+    const bool is_loose = bound.kind > NodeKind::kBinary ||
+                          (bound.is(NodeKind::kBinary) && bound.binary_op() > BinaryOp::kPow);
     return is_loose ? draft.patch.operand(bound) : draft.patch.moved_text(bound);
   };
-  if (iterable.size() == 2) return Counter{.stop = code(1)};
-  if (iterable.size() == 3) return Counter{.start = code(1), .stop = code(2)};
-  return Counter{.start = code(1),
-                 .stop = code(2),
-                 .step = code(3),
-                 .descends = draft.profile.value(iterable[3]).checksum < 0};
+  Counter counter{.stop = code(*bounds[bounds.size() == 1 ? 0 : 1])};
+  Range start{0, 0};
+  Range step{1, 1};
+  const Range stop = facts.types.range(*bounds[bounds.size() == 1 ? 0 : 1]);
+  if (bounds.size() > 1) std::tie(counter.start, start) = std::pair(code(*bounds[0]), facts.types.range(*bounds[0]));
+  if (bounds.size() > 2) std::tie(counter.step, step) = std::pair(code(*bounds[2]), facts.types.range(*bounds[2]));
+  if (step.low <= 0 && step.high >= 0) draft.refuse(iterable, "may count up or down, by its input");
+  counter.descends = step.high < 0;
+  counter.may_overshoot = (counter.descends ? stop.high > start.low : stop.low < start.high) && draft.forms.may_be_empty(iterable);
+  // The counter ends a step past its last value.
+  const Range taken = facts.types.range(Source{&iterable, 1});
+  counter.values = {taken.low + std::min(step.low, -1.0), taken.high + std::max(step.high, 1.0)};
+  if (!counter.values.fits(64)) draft.refuse(iterable, "counts past what 64 bits can hold");
+  return counter;
+}
+
+std::optional<int> offset_from(const Node& index, std::string_view name) {
+  if (is_name(index, name)) return 0;
+  const auto sum = as<Arithmetic>(index);
+  if (!sum || sum->op > BinaryOp::kSub || !is_name(sum->left, name) || !sum->right.is(NodeKind::kInt))
+    return std::nullopt;
+  const double size = std::min(number_of(sum->right).value_or(0), Types::kMostTurns);
+  return static_cast<int>(sum->op == BinaryOp::kSub ? -size : size);
 }
 
 std::string new_value(const Patch& patch, const Node& assignment) {
-  if (!assignment.is(NodeKind::kAugAssign)) return patch.moved_text(assignment.last());
-  const Node& value = assignment[1];
-  const bool binds_tighter =
-      value.is(NodeKind::kBinary) && assignment.binary_op() <= python::BinaryOp::kSub &&
-      value.binary_op() >= python::BinaryOp::kMul && value.binary_op() <= python::BinaryOp::kPow;
-  return cat(patch.text(assignment[0]), " ", python::symbol(assignment.binary_op()), " ",
+  const Assignment parts(assignment);
+  if (!parts.is_augmented) return patch.moved_text(parts.value);
+  const Node& value = parts.value;
+  const bool binds_tighter = value.is(NodeKind::kBinary) && assignment.binary_op() <= BinaryOp::kSub &&
+                             value.binary_op() >= BinaryOp::kMul && value.binary_op() <= BinaryOp::kPow;
+  return cat(patch.text(parts.target), " ", python::symbol(assignment.binary_op()), " ",
              binds_tighter ? patch.moved_text(value) : patch.operand(value));
 }
 
-Observed assigned_value(const Profile& profile, const Node& target) {
-  return profile.observed(target.parent->is(NodeKind::kAugAssign) ? *target.parent : target);
-}
-
-const Node* starting_assignment(const Node& loop, std::string_view name) {
-  for (const Node* before = sibling(loop, -1); before != nullptr; before = sibling(*before, -1)) {
-    if (assigned_name(*before) == name) return before;
-    if (!occurrences(*before, name).empty()) return nullptr;
+const Node* starting_assignment(const Facts& facts, const Node& loop, const Node& name) {
+  const Node* target = name.is(NodeKind::kName) ? facts.flow.reaching_before(name, loop).sole() : nullptr;
+  if (target == nullptr || assigned_name(*target->parent).empty() || target->parent->parent != loop.parent)
+    return nullptr;
+  for (const Node* read : facts.reads_of(*target, *target)) {
+    const bool comes_first = &routine_of(*read) != &routine_of(loop) || read->begin < loop.begin;
+    if (comes_first && !facts.effects.reaches(loop, *read)) return nullptr;
   }
-  return nullptr;
+  return target->parent;
 }
 
-void replace_comprehension(Patch& patch, const Node& comprehension, std::string_view stacked,
-                           std::string_view count) {
+std::optional<std::pair<const Node*, const Node*>> appended_by(const Facts& facts, const Node& statement) {
+  const Node* node = call_in(statement);
+  if (node == nullptr || !facts.calls(*node, {".append"})) return std::nullopt;
+  const Call call(*node);
+  if (!is_variable(*call.receiver) || call.only_argument() == nullptr) return std::nullopt;
+  return std::pair(call.receiver, call.only_argument());
+}
+
+void replace_comprehension(Draft& draft, const Node& comprehension, const std::string& stacked,
+                           const Counter& counter) {
+  Patch& patch = draft.patch;
   const Node& user = *comprehension.parent;
-  if (stacks(user) && user.size() == 2) {
-    patch.replace(user, std::string(stacked));
-  } else if (sums(user)) {
-    patch.replace(user, cat(patch.tf(), ".reduce_sum(", stacked, ", axis=0)"));
-  } else if (comprehension.is(NodeKind::kListComp)) {
-    patch.replace(comprehension, cat(patch.tf(), ".unstack(", stacked, ", ", count, ")"));
-  } else {
-    throw Unfixable{};
+  const bool is_stacked = stacks(draft.facts, user);
+  const bool is_summed = sums(draft.facts, user);
+  if (!is_stacked && !is_summed && !comprehension.is(NodeKind::kListComp)) throw Unfixable{};
+  std::string code = is_stacked  ? stacked
+                     : is_summed ? cat(patch.tf(), ".reduce_sum(", stacked, ", axis=0)")
+                                 : cat(patch.tf(), ".unstack(", stacked, ", ", counter.count(), ")");
+  const Node& whole = is_stacked || is_summed ? user : comprehension;
+  if (draft.forms.may_be_empty(For(*Comprehension(comprehension).clauses[0]).iterable)) {
+    const std::string empty = &whole == &comprehension ? "[]" : patch.text(Call(user).callee) + "([])";
+    return patch.replace(whole, cat("(", code, " if ", counter.has_a_turn(), " else ", empty, ")"));
   }
+  draft.needs_a_turn = true;
+  if (is_stacked) return patch.unwrap(whole, Comprehension(comprehension).item, code);
+  patch.replace(whole, code);
 }
 
 }  // namespace graphloop::advice

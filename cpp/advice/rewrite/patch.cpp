@@ -9,6 +9,7 @@ namespace graphloop::advice {
 namespace {
 
 constexpr size_t kLineWidth = 99;
+constexpr char kExtraMark = '\0';  // No source has one.
 constexpr std::string_view kBlanks = " \t";
 
 /// Replaces the prefix `from` by `to` on each line that is not blank. The lines of a string are
@@ -63,55 +64,32 @@ bool lies_in(const Edit& edit, uint32_t begin, uint32_t end) {
 
 }  // namespace
 
-Patch::Patch(const SourceFile& file) : file_(&file), source_(file.text) { read_conventions(); }
-
-void Patch::read_conventions() {
-  bool indent_known = false;
-  python::walk(*file_->root, [&](const Node& node) {
-    if (node.is(NodeKind::kName) || node.is(NodeKind::kParameter) || node.is(NodeKind::kFunction) ||
-        node.is(NodeKind::kClass) || node.is(NodeKind::kAlias) ||
-        (node.is(NodeKind::kAttribute) && is_name(node[0], "self"))) {
-      names_.insert(node.text);
-    }
-    read_name_for_tensorflow(node);
-    if (!indent_known && node.is(NodeKind::kBlock) && !indent_at(node.begin).empty()) {
-      indent_ = indent_at(node.begin);
-      indent_known = true;
-    }
-    return true;
-  });
-  if (tf_.empty()) {
-    tf_ = "tf";
-  } else {
-    unbound_module_ = {};
-  }
-  if (v1_.empty()) v1_ = mentions(source_, tf_ + ".compat.v1.") ? tf_ + ".compat.v1" : tf_;
+Patch::Patch(const Api& api, const Node& place)
+    : api_(&api), place_(&place), file_(api.unit_of(place).file), source_(file_->text) {
+  read_conventions();
+  read_names_for_tensorflow();
 }
 
-void Patch::read_name_for_tensorflow(const Node& node) {
-  if (!assigned_name(node).empty() && file_->source_of(node[1]) == tf_ + ".compat.v1")
-    v1_ = node[0].text;
-  if (!node.is(NodeKind::kAlias)) return;
-  const bool is_from = node.parent->is(NodeKind::kImportFrom);
-  const std::string module = is_from ? cat(node.parent->text, ".", node.text) : node.text;
-  const std::string& name =
-      node.size() > 0 && node.children[0] != nullptr ? node[0].text : node.text;
-  if (is_one_of(module, {"tensorflow", "tensorflow.compat.v1", "tensorflow.compat.v2"})) {
-    tf_ = name;
-    if (module.ends_with("v1")) v1_ = name;
-  } else if (module.starts_with("tensorflow.compat.v1.")) {
-    unbound_module_ = "tensorflow.compat.v1";
-  } else if (module.starts_with("tensorflow.") && unbound_module_.empty()) {
-    unbound_module_ = "tensorflow";
-  }
-}
+std::string Patch::extra(std::string_view call) { return cat(kExtraMark, call); }
 
 std::vector<Edit> Patch::edits() const {
   std::vector<Edit> result = edits_;
-  if (mentions(source_, "\r\n")) {
-    for (Edit& edit : result) edit.text = with_crlf(edit.text);
+  for (Edit& edit : result) {
+    std::erase(edit.text, kExtraMark);
+    if (mentions(source_, "\r\n")) edit.text = with_crlf(edit.text);
   }
   return result;
+}
+
+std::string Patch::marked_text() const { return apply_edits(source_, edits_); }
+
+std::vector<uint32_t> Patch::take_marks(std::string& text) {
+  std::vector<uint32_t> offsets;
+  for (size_t at = 0; (at = text.find(kExtraMark, at)) != std::string::npos;) {
+    offsets.push_back(at);
+    text.erase(at, 1);
+  }
+  return offsets;
 }
 
 std::string Patch::text(uint32_t begin, uint32_t end) const {
@@ -189,7 +167,8 @@ void Patch::replace(const Node& node, std::string text) {
 }
 
 void Patch::pass_to(const Node& node, std::string_view callee, std::string_view more_arguments) {
-  replace_by_atom(node, cat(callee, "(", text(node), ", ", more_arguments, ")"));
+  replace_by_atom(node, cat(callee, "(", text(node), more_arguments.empty() ? "" : ", ",
+                            more_arguments, ")"));
 }
 
 void Patch::replace_by_atom(const Node& node, std::string text) {
@@ -212,7 +191,7 @@ void Patch::append_item(const Node& brackets, std::string_view item, bool wraps)
   while (position < closer && source_[position] == ')') ++position;
   if (position > closer) throw Unfixable{"a generator is the call's only argument"};
   const uint32_t opener =
-      brackets.is(NodeKind::kCall) ? source_.find('(', brackets[0].end) : brackets.begin;
+      brackets.is(NodeKind::kCall) ? source_.find('(', Call(brackets).callee.end) : brackets.begin;
   const uint32_t start = line_start(opener);
   const std::string_view indent = indent_at(opener);
   const size_t column = text(start, opener + 1).size();
@@ -250,8 +229,9 @@ uint32_t Patch::first_line(const Node& statement) const {
   if (start + indent_at(start).size() != statement.begin) {
     throw Unfixable{cat("line ", statement.line, " holds more than one statement")};
   }
-  const bool defines = statement.is(NodeKind::kFunction) || statement.is(NodeKind::kClass);
-  return defines && statement.size() > 2 ? line_start(statement[2].begin) : start;
+  const auto definition = as<Definition>(statement);
+  const bool is_decorated = definition && !definition->decorators.empty();
+  return is_decorated ? line_start(definition->decorators[0]->begin) : start;
 }
 
 uint32_t Patch::first_comment(const Node& statement) const {
@@ -319,35 +299,18 @@ void Patch::insert_before(const Node& statement, std::string_view code) {
   replace(position, position, reindent(code, "", indent_at(statement.begin)));
 }
 
+void Patch::insert_first(const Node& statement, std::string_view code) {
+  const uint32_t position = first_comment(statement);
+  edits_.insert(std::ranges::find_if(edits_, [&](const Edit& edit) { return edit.begin >= position; }),
+                {position, position, reindent(code, "", indent_at(statement.begin))});
+}
+
 void Patch::insert_after(const Node& statement, std::string_view code) {
   if (code.empty()) return;
   const uint32_t position = past_last_line(statement);
   const bool unended = source_[position - 1] != '\n';
   replace(position, position,
           cat(unended ? "\n" : "", reindent(code, "", indent_at(statement.begin))));
-}
-
-void Patch::add_import(std::string_view module) {
-  if (!imported_.emplace(module).second) return;
-  const Node* place = nullptr;
-  for (const Node* statement : body_of(*file_->root).children) {
-    if (file_->source_of(*statement) == cat("import ", module)) return;
-    const bool leads = is_docstring(*statement) ||
-                       (statement->is(NodeKind::kImportFrom) && statement->text == "__future__");
-    if (place == nullptr && !leads) place = statement;
-  }
-  const uint32_t position = first_line(*place);
-  edits_.insert(std::find_if(edits_.begin(), edits_.end(),
-                             [&](const Edit& edit) { return edit.begin >= position; }),
-                {position, position, cat("import ", module, "\n")});
-}
-
-void Patch::import_tensorflow_if_needed() {
-  if (unbound_module_.empty()) return;
-  const bool is_used = std::any_of(edits_.begin(), edits_.end(), [&](const Edit& edit) {
-    return mentions(edit.text, tf_ + ".");
-  });
-  if (is_used) add_import(cat(unbound_module_, " as ", tf_));
 }
 
 std::string Patch::gap_above(const Node& statement) const {
@@ -380,28 +343,6 @@ std::string Patch::call_text(const Node& place, std::string_view head,
   const std::string code = call_code(place, cat(std::string(column, ' '), head), arguments);
   const std::string lines = reindent(code.substr(column, code.size() - column - 1), "", indent);
   return lines.substr(indent.size());
-}
-
-std::string Patch::fresh_name(std::string_view wanted) {
-  std::string name(wanted);
-  for (int suffix = 2; !names_.insert(name).second; ++suffix) name = cat(wanted, "_", suffix);
-  return name;
-}
-
-std::string Patch::fresh_counter() {
-  for (const char* name : {"i", "j", "k", "index"}) {
-    if (names_.insert(name).second) return name;
-  }
-  return fresh_name("turn");
-}
-
-std::string Patch::dtype(DType dtype) const { return cat(tf_, ".", dtype_name(dtype)); }
-
-std::string Patch::shape(const Shape& shape) {
-  if (!shape.has_rank()) return "None";
-  std::vector<std::string> dims;
-  for (const int64_t dim : shape) dims.push_back(dim == Shape::kUnknown ? "None" : cat(dim));
-  return cat("[", join(dims, ", "), "]");
 }
 
 }  // namespace graphloop::advice

@@ -5,12 +5,13 @@
 // "Code" here is whole lines, each ending in a newline, indented as if at the top of a file.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "advice/facts/api.h"
 #include "advice/finding.h"
-#include "advice/syntax.h"
 #include "tensor/dtype.h"
 #include "tensor/shape.h"
 
@@ -24,11 +25,21 @@ struct Unfixable {
 
 class Patch {
  public:
-  explicit Patch(const SourceFile& file);
+  /// For the file of `place`, where the names that it writes must mean what it means by them.
+  Patch(const Api& api, const Node& place);
 
   const SourceFile& file() const { return *file_; }
   /// Sorted, and with the file's own line ends.
   std::vector<Edit> edits() const;
+  /// Marks the code of a call that runs the graph or makes a variable, and that the original has
+  /// no counterpart for.
+  static std::string extra(std::string_view call);
+  /// The edited text, with those marks in it.
+  std::string marked_text() const;
+  /// Takes the marks out of such a text, and returns where the calls then begin.
+  static std::vector<uint32_t> take_marks(std::string& text);
+  /// Whether the file is written for Python 2.
+  bool is_python2() const { return is_python2_; }
 
   // Expressions.
 
@@ -68,10 +79,12 @@ class Patch {
   /// Keeps the comments above the statement.
   void replace_statement(const Node& statement, std::string_view code);
   void insert_before(const Node& statement, std::string_view code);
+  /// The same, but also before all that was inserted there so far.
+  void insert_first(const Node& statement, std::string_view code);
   void insert_after(const Node& statement, std::string_view code);
-  /// Imports a module, unless the file does.
-  void add_import(std::string_view module);
-  /// For a file with only `from tensorflow import ...`. Call it after the last edit.
+  /// The file's name for a module, which is imported if it has none.
+  std::string imported(std::string_view module);
+  /// For a file with no name for TensorFlow itself. Call it after the last edit.
   void import_tensorflow_if_needed();
   /// The blank lines that set a statement apart from the one before: one, or two if it has two.
   std::string gap_above(const Node& statement) const;
@@ -107,17 +120,22 @@ class Patch {
   uint32_t past_last_line(const Node& statement) const;
   uint32_t header_end(const Node& compound) const;
   void read_conventions();
-  void read_name_for_tensorflow(const Node& node);
+  void read_names_for_tensorflow();
+  bool is_visible(const Node& name) const;
+  void add_import(std::string_view module, std::string_view name);
 
+  const Api* api_;
+  const Node* place_;
   const SourceFile* file_;
   std::string_view source_;
   std::vector<Edit> edits_;  ///< Sorted. Insertions at one place stay in the order they were made.
   NameSet names_;
-  NameSet imported_;
+  std::map<std::string, std::string, std::less<>> imported_;
+  bool is_python2_ = false;
   std::string indent_ = "    ";
   std::string tf_;
   std::string v1_;
-  /// What to import as `tf`, if the file takes names from TensorFlow and has none for the module.
+  /// What to import as `tf_`, if the file has no name for it.
   std::string_view unbound_module_;
 };
 

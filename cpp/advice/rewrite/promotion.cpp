@@ -1,357 +1,259 @@
+// Follows the numbers that become tensors through variables and helpers, and casts them where they
+// meet TensorFlow.
 #include "advice/rewrite/promotion.h"
 
-#include "advice/rewrite/feeds.h"
+#include "advice/rewrite/hazards.h"
 #include "advice/rewrite/loop_code.h"
-#include "base/text.h"
 
 namespace graphloop::advice {
-namespace {
-
-constexpr DType kUnpromoted = DType::kInvalid;
-/// A longer table would be a large constant.
-constexpr int64_t kLongestTable = 4096;
-
-/// TensorFlow's function for one of `math`, NumPy or the builtins, or "".
-std::string_view tensor_function(const Node& call) {
-  const std::string_view callee = callee_name(call);
-  if (receiver(call) == nullptr) {
-    if (call.size() != 3) return {};
-    return callee == "min" ? "minimum" : callee == "max" ? "maximum" : "";
-  }
-  if (!is_one_of(root_name(call), {"math", "np", "numpy"})) return {};
-  if (is_one_of(callee, {"sin", "cos", "tan", "tanh", "exp", "sqrt", "abs", "square", "minimum",
-                         "maximum", "pow"})) {
-    return callee;
-  }
-  return callee == "log" && call.size() == 2 ? "math.log" : callee == "power" ? "pow" : "";
-}
-
-bool defines(const Node& root, std::string_view function) {
-  return has_any(root, [&](const Node& node) {
-    return node.is(NodeKind::kFunction) && node.text == function;
-  });
-}
-
-}  // namespace
 
 Promotion::Promotion(Draft& draft, const Node& code)
-    : profile_(draft.profile),
-      patch_(draft.patch),
-      code_(code),
-      body_(is_comprehension(code) ? code[0] : body_of(code)) {
-  int doubles_over_floats = 0;
-  python::walk(code, [&](const Node& node) {
-    const Sample value = profile_.value(node);
-    if (value.is_tensor() && is_floating(value.dtype)) {
-      doubles_over_floats += value.dtype == DType::kFloat64 ? 1 : -1;
-    }
-    return true;
-  });
-  if (doubles_over_floats > 0) real_ = DType::kFloat64;
-}
-
-DType Promotion::dtype_for(const Sample& value) const {
-  if (is_floating(value.dtype)) return real_;
-  return value.dtype == DType::kBool ? DType::kBool : DType::kInt32;
-}
-
-DType Promotion::dtype_for(std::string_view name, const Sample& value) const {
-  for (const Node* use : is_floating(value.dtype) ? occurrences(body_, name) : Nodes{}) {
-    const DType converted = is_read(*use) ? profile_.converted_dtype(*use) : kUnpromoted;
-    if (is_floating(converted)) return converted;
-  }
-  return dtype_for(value);
-}
+    : draft_(draft), facts_(draft.facts), patch_(draft.patch), code_(code) {}
 
 void Promotion::refuse(const Node& node, std::string_view what) const {
-  throw Unfixable{cat("line ", node.line, " needs a Python number for ", what)};
+  draft_.refuse(node, "needs a Python number for ", what);
 }
 
-void Promotion::coerce(const Node& node, DType have, DType want) {
-  if (have == kUnpromoted || want == kUnpromoted || have == want) return;
-  patch_.pass_to(node, patch_.tf() + ".cast", patch_.dtype(want));
+DType Promotion::held(const Node& definition) const {
+  const auto found = definitions_.find(&definition);
+  return found == definitions_.end() ? DType::kInvalid : found->second;
 }
 
-std::string Promotion::table(const Node& sequence, DType dtype) {
-  const std::string text = patch_.moved_text(sequence);
-  const auto [entry, is_new] = tables_.try_emplace(text);
-  if (!is_new) return entry->second;
-  const Sample value = profile_.value(sequence);
-  const NameSet assigned = python::names_in(code_.is(NodeKind::kFunction) ? body_ : code_).assigned;
-  const NameSet read = python::names_in(sequence).read;
-  const bool changes = within(sequence, body_) &&
-                       std::any_of(read.begin(), read.end(), [&](const std::string& name) {
-                         return assigned.contains(name);
-                       });
-  if (changes || value.ragged || (!value.is_data() && value.kind < Kind::kEager)) {
-    throw Unfixable{cat("the items of `", text, "` cannot be made into one tensor")};
+bool Promotion::is_python(const Node& node) const {
+  if (!node.is_expression() || is_sequence_display(node) || node.is(NodeKind::kSlice) ||
+      node.is(NodeKind::kKeyword) || node.is(NodeKind::kLambda) || is_callee(node)) {
+    return false;
   }
-  return entry->second = add_table(noun_for(sequence), text, value.is_data() ? dtype : kUnpromoted);
+  const Kinds kinds = facts_.kinds(node);
+  if ((kinds & is::kTensor) != 0) return false;
+  return (kinds & is::kUnknown) == 0 || draft_.profile.value(node).kind < Kind::kEager;
 }
 
-std::string Promotion::add_table(const std::string& noun, const std::string& items, DType dtype) {
-  std::string name = patch_.fresh_name(noun + "_tensor");
-  tables_code_ +=
-      cat(name, " = ", patch_.tf(),
-          dtype != kUnpromoted ? cat(".constant(", items, ", ", patch_.dtype(dtype), ")\n")
-                               : cat(".stack(", items, ")\n"));
-  return name;
-}
-
-void Promotion::allow_tables_by_turn(std::string counter, std::string index) {
-  if (profile_.value(code_[1]).length > kLongestTable) return;
-  counter_ = std::move(counter);
-  index_of_turn_ = std::move(index);
-}
-
-DType Promotion::tabulate(const Node& call) {
-  const Observed seen = profile_.observed(call);
-  if (counter_.empty() || !seen.varies || !seen.last.is_data() || seen.shape != seen.first.shape ||
-      !tensor_function(call).empty() || !profile_.growth_in(call).empty() ||
-      is_one_of(callee_name(call), {"float", "int", "float32", "float64", "abs", "len"})) {
-    return kUnpromoted;
+bool Promotion::mentions_promoted(const Node& node) const {
+  if (const auto left = left_.find(&node); left != left_.end()) return left->second != DType::kInvalid;
+  if (node.is(NodeKind::kName)) {
+    return is_read(node) && std::ranges::any_of(facts_.flow.reaching(node).definitions, [&](const Node* definition) {
+             return definitions_.contains(definition);
+           });
   }
-  const NameSet assigned = python::names_in(body_).assigned;
-  for (const std::string& name : python::names_in(call).read) {
-    if (assigned.contains(name)) return kUnpromoted;
-  }
-  const DType converted = profile_.converted_dtype(call);
-  const DType dtype = converted != kUnpromoted ? converted : dtype_for(seen.last);
-  const std::string items = cat("[", patch_.moved_text(call), " for ", counter_, " in ",
-                                patch_.moved_text(code_[1]), "]");
-  const std::string noun =
-      noun_for(call) == "value" ? std::string(callee_name(call)) : noun_for(call);
-  patch_.replace(call, cat(add_table(noun, items, dtype), "[", index_of_turn_, "]"));
-  return dtype;
+  // What went into a tensor has been cast there.
+  return std::ranges::any_of(node.children, [&](const Node* child) { return child != nullptr && (!child->is_expression() || is_callee(*child) || (facts_.kinds(*child) & is::kTensor) == 0) && mentions_promoted(*child); });
 }
 
-DType Promotion::rewrite(const Node& node) {
-  if (const auto left = left_.find(&node); left != left_.end()) return left->second;
-  switch (node.kind) {
-    case NodeKind::kName: {
-      const auto found = dtypes_.find(node.text);
-      if (found == dtypes_.end()) return kUnpromoted;
-      const Node* binder = inner_binder(node, body_);
-      const bool is_ours = binder == nullptr || contains(entered_, binder);
-      return is_ours && !profile_.value(node).is_tensor() ? found->second : kUnpromoted;
+void Promotion::spread(const Node& code) {
+  const Nodes names = nodes_of_kind(code, NodeKind::kName);
+  const auto is_staged = [&](const Node& target) {
+    return std::ranges::any_of(Flow::guards(target, code), [&](const Node* test) { return is_promoted(*test); });
+  };
+  const auto is_left = [&](const Node& node) {
+    return std::ranges::any_of(left_, [&](const auto& entry) { return within(node, *entry.first); });
+  };
+  for (size_t known = SIZE_MAX; std::exchange(known, definitions_.size()) != definitions_.size();) {
+    for (const Node* name : names) {
+      if (is_left(*name)) continue;
+      const Node* value = is_target(*name) ? assigned_value(*name) : nullptr;
+      if (is_target(*name) && For::matches(*name->parent)) value = &For(*name->parent).iterable;
+      const bool is_number = value != nullptr && !definitions_.contains(name) &&
+                             (value->is(NodeKind::kAugAssign) ? only(facts_.kinds(*value), is::kNumber | is::kArray) : is_python(*value));
+      if (is_number && (mentions_promoted(*value) || is_staged(*name))) add(*name, wide_enough(value->is(NodeKind::kAugAssign) ? *value : *name));
+      if (!is_read(*name) || !mentions_promoted(*name)) continue;
+      for (const Node* other : facts_.flow.reaching(*name).definitions) {
+        if (within(*other, code) && !definitions_.contains(other)) add(*other, wide_enough(*name));
+      }
     }
-    case NodeKind::kUnary:
-    case NodeKind::kKeyword: return rewrite(node[0]);
-    case NodeKind::kBinary:
-    case NodeKind::kAugAssign: return rewrite_arithmetic(node);
-    case NodeKind::kCompare: return rewrite_comparison(node);
-    case NodeKind::kSubscript: return rewrite_subscript(node);
-    case NodeKind::kCall: return rewrite_call(node);
-    case NodeKind::kAssign: rewrite_assignment(node); return kUnpromoted;
-    case NodeKind::kIf: rewrite_if(node); return kUnpromoted;
-    default: break;
   }
-  DType promoted = kUnpromoted;
+  unify(code);
+}
+
+/// All definitions that reach one read must give it one dtype.
+void Promotion::unify(const Node& code) {
+  const auto width = [](DType dtype) { return is_floating(dtype) ? 100 + dtype_size(dtype) : dtype_size(dtype); };
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const Node* name : nodes_of_kind(code, NodeKind::kName)) {
+      if (!is_read(*name) || !mentions_promoted(*name) || left_.contains(name)) continue;
+      Nodes all = facts_.flow.reaching(*name).definitions;
+      if (is_target(*name)) all.push_back(name);
+      std::erase_if(all, [&](const Node* definition) { return !definitions_.contains(definition); });
+      const DType widest = held(**std::ranges::max_element(all, {}, [&](const Node* one) { return width(held(*one)); }));
+      for (const Node* definition : all) changed |= std::exchange(definitions_[definition], widest) != widest;
+    }
+  }
+}
+
+void Promotion::rewrite(const Node& node) {
+  const auto left = left_.find(&node);
+  if (left != left_.end() && left->second == DType::kInvalid) return;
+  if (left != left_.end() || is_promoted(node)) return land(node);
+  if (node.is(NodeKind::kName) && mentions_promoted(node))
+    draft_.refuse(node, "reads ", draft_.quote(node), ", which is a tensor at times and a Python number at others");
+  if (node.kind >= NodeKind::kAssign && node.kind <= NodeKind::kAnnAssign) return rewrite_assignment(node);
+  if (Branch::matches(node)) return rewrite_branch(node);
+  if (Call::matches(node)) return rewrite_call(node);
+  if (node.is(NodeKind::kReturn) && results_.contains(&routine_of(node)) && results_[&routine_of(node)] != DType::kInvalid) {
+    if (node.children[0] == nullptr) refuse(node, "a result that may be None");
+    return lower_to(operand_of(node), results_[&routine_of(node)], false);
+  }
+  if (node.is(NodeKind::kSubscript) && mentions_promoted(*Access(node).index) && !draft_.forms.is_tensor(Access(node).object)) {
+    if (is_target(node)) refuse(node, "the place that it assigns to");
+    lower_lookup(node);
+    return;
+  }
+  if (node.is(NodeKind::kFor) && is_promoted(For(node).iterable)) {
+    // AutoGraph makes a loop of its own of a `range` of tensors.
+    const Node& range = For(node).iterable;
+    if (draft_.profile.tf1 || !facts_.calls(range, {"range"})) refuse(node, "the turns of a loop");
+    for (const Node* bound : Call(range).arguments) lower_to(*bound, held(For(node).target));
+    return rewrite(body_of(node));
+  }
   for (const Node* child : node.children) {
-    if (child == nullptr) continue;
-    const DType dtype = rewrite(*child);
-    if (dtype == kUnpromoted) continue;
-    promoted = dtype;
-    if (node.is(NodeKind::kFor) && node[0].is(NodeKind::kName)) add(node[0].text, dtype);
+    if (child != nullptr) rewrite(*child);
   }
-  if (promoted == kUnpromoted) return kUnpromoted;
-  if (node.is(NodeKind::kField)) refuse(node, "a string");
-  if (node.is(NodeKind::kCompFor)) refuse(node, "a comprehension");
-  const bool branches = node.kind >= NodeKind::kNot && node.kind <= NodeKind::kConditional;
-  if (profile_.tf1 && (branches || is_loop_statement(node))) refuse(node, "a Python condition");
-  if (node.is(NodeKind::kConditional)) {
-    const Sample value = profile_.value(node);
-    return value.is_data() ? dtype_for(value) : kUnpromoted;
+}
+
+void Promotion::land(const Node& node) {
+  const DTypes dtypes(draft_);
+  const std::optional<DTypeCode> want = dtypes.converted(node);
+  if (!want) {
+    const Node& user = user_of(node);
+    if (dtypes.is_converted(node))
+      draft_.refuse(node, "gives ", draft_.quote(node), " a dtype that depends on the input, and no tensor at hand has it");
+    refuse(node, Call::matches(user) ? draft_.quote(Call(user).callee) : draft_.quote(user.is_expression() ? user : node));
   }
-  return node.is_expression() ? promoted : kUnpromoted;
+  const DType have = lower(node);
+  const bool is_wrapped = converted_value(facts_, user_of(node)) == &node;
+  if (have != want->written && !want->is_cast) patch_.pass_to(node, patch_.tf() + ".cast", want->code);
+  // `tf.constant` takes no tensor.
+  if (is_wrapped) patch_.replace(user_of(node), have == want->written ? patch_.operand(node) : patch_.text(node));
+  else if (facts_.calls(user_of(*node.parent), {"tf.constant"}) && is_sequence_display(*node.parent))
+    patch_.replace(Call(user_of(*node.parent)).callee, patch_.tf() + ".convert_to_tensor");
+}
+
+void Promotion::rewrite_assignment(const Node& statement) {
+  const NodeSpan targets = NodeSpan(statement.children).first(statement.size() - 1);
+  Nodes promoted;
+  for (const Node* target : targets) {
+    for (const Node* name : nodes_of_kind(*target, NodeKind::kName)) {
+      if (is_target(*name) && definitions_.contains(name)) promoted.push_back(name);
+    }
+  }
+  if (promoted.empty()) {
+    for (const Node* child : statement.children) {
+      if (child != nullptr) rewrite(*child);
+    }
+    return;
+  }
+  if (statement.is(NodeKind::kAugAssign)) return void(lower_arithmetic(statement));
+  if (targets.size() > 1) refuse(statement, "a chain of assignments");
+  for (const Node* target : is_sequence_display(*targets[0]) ? targets[0]->children : Nodes{targets[0]}) {
+    const Node* value = assigned_value(*target);
+    if (value == nullptr) refuse(statement, "what it unpacks");
+    if (!contains(promoted, target)) {
+      rewrite(*value);
+    } else if (is_python(*value)) {
+      lower_to(*value, held(*target), false);
+    } else {
+      draft_.refuse(statement, "gives ", draft_.quote(*target), " a tensor, where it is otherwise a Python number");
+    }
+  }
+}
+
+void Promotion::rewrite_call(const Node& node) {
+  const Call call(node);
+  const DTypes dtypes(draft_);
+  if (!facts_.values.callees(node).empty() && facts_.values.roles(node) == 0 &&
+      std::ranges::any_of(call.arguments, [&](const Node* argument) {
+        return is_promoted(value_of(*argument)) && !dtypes.converted(value_of(*argument));
+      })) {
+    return void(enter_helper(node));
+  }
+  rewrite(call.callee);
+  for (const Node* argument : call.arguments) {
+    const Node& given = value_of(*argument);
+    const bool differs = mentions_promoted(given) && facts_.has(node, kTensorFlow);
+    const std::string_view keyword = argument->is(NodeKind::kKeyword) ? argument->text : std::string_view();
+    if (differs && facts_.calls(node, {"tf.name_scope"}) && facts_.kinds(given) == is::kText) {
+      patch_.replace(given, "\"turn\"");
+    } else if (differs && keyword == "name" && call.arguments.size() > 1 && !facts_.has(node, kCollects)) {
+      patch_.remove_argument(*argument);
+    } else if (differs && keyword == "reuse") {
+      // `reuse=step > 0` has the first turn make what the others share.
+      patch_.replace_by_atom(given, patch_.v1() + ".AUTO_REUSE");
+    } else {
+      rewrite(given);
+    }
+  }
+}
+
+/// Passes a helper tensors, and rewrites it for them. Returns the dtype of a result that was
+/// Python's.
+DType Promotion::enter_helper(const Node& call) {
+  const Nodes& callees = facts_.values.callees(call);
+  const Node* helper = callees.size() == 1 && callees[0]->is(NodeKind::kFunction) ? callees[0] : nullptr;
+  if (helper == nullptr || facts_.values.is_open(*helper) || results_.contains(helper) ||
+      facts_.api.unit_of(*helper).file != &patch_.file() || !facts_.values.tracers(*helper).empty()) {
+    refuse(call, draft_.quote(Call(call).callee));
+  }
+  if (facts_.values.callers(*helper).size() > 1)
+    refuse(call, draft_.quote(Call(call).callee) + ", which has other callers");
+  for (const Node* parameter : Definition(*helper).parameters) {
+    const Node* given = facts_.values.argument_for(call, *parameter);
+    if (given == nullptr) continue;
+    is_promoted(*given) ? add(*parameter, lower(*given)) : rewrite(*given);
+  }
+  const std::map<const Node*, DType> passed = definitions_;
+  spread(*helper);
+  for (const Node* parameter : Definition(*helper).parameters) {
+    if (passed.contains(parameter) && passed.at(parameter) != held(*parameter))
+      patch_.pass_to(*facts_.values.argument_for(call, *parameter), patch_.tf() + ".cast", patch_.dtype(held(*parameter)));
+  }
+  const DType result = results_[helper] = is_python(call) ? wide_enough(call) : DType::kInvalid;
+  rewrite(body_of(*helper));
+  return result;
 }
 
 void Promotion::rewrite_test(const Node& test) {
-  const DType dtype = rewrite(test);
-  if (dtype == kUnpromoted || dtype == DType::kBool) return;
-  patch_.replace(test, profile_.tf1 ? cat(patch_.tf(), ".not_equal(", patch_.text(test), ", 0)")
-                                    : cat(patch_.text(test), " != 0"));
+  if (!is_promoted(test)) return rewrite(test);
+  require_autograph(draft_, test);
+  if (lower(test) == DType::kBool) return;
+  patch_.replace(test, draft_.profile.tf1 ? cat(patch_.tf(), ".not_equal(", patch_.text(test), ", 0)")
+                                          : cat(patch_.text(test), " != 0"));
 }
 
-DType Promotion::rewrite_arithmetic(const Node& node) {
-  const DType left = rewrite(node[0]);
-  const DType right = rewrite(node[1]);
-  if (left == kUnpromoted && right == kUnpromoted) return kUnpromoted;
-  const Sample result = profile_.value(node);
-  if (profile_.value(node[0]).kind == Kind::kText) refuse(node, "a string");
-
-  DType want = left != kUnpromoted ? left : right;
-  if (result.is_tensor()) {
-    // `int32 / int32` is a float64, so the other operand knows better than the result.
-    const Sample other = profile_.value(node[left == kUnpromoted ? 0 : 1]);
-    want = other.is_tensor() ? other.dtype : result.dtype;
-  } else if (is_floating(result.dtype)) {
-    want = is_floating(left) ? left : is_floating(right) ? right : real_;
-  } else if (want == DType::kBool && result.dtype != DType::kBool) {
-    want = DType::kInt32;
-  }
-  if (node.is(NodeKind::kBinary)) coerce(node[0], left, want);
-  coerce(node[1], right, want);
-  if (result.is_tensor()) return kUnpromoted;
-  if (node.is(NodeKind::kAugAssign) && node[0].is(NodeKind::kName)) add(node[0].text, want);
-  return node.is(NodeKind::kBinary) ? want : kUnpromoted;
+/// AutoGraph stages a branch by itself. In 1.x it becomes a tf.cond.
+void Promotion::rewrite_branch(const Node& node) {
+  const Branch branch(node);
+  const bool is_staged = is_promoted(branch.test);
+  rewrite_test(branch.test);
+  rewrite(branch.then);
+  if (branch.otherwise != nullptr) rewrite(*branch.otherwise);
+  if (!is_staged) return;
+  if (node.is(NodeKind::kConditional) && (is_python(branch.then) || is_python(*branch.otherwise)))
+    refuse(node, "a choice between a tensor and a number");
+  if (const Node* maker = facts_.effects.find(node, kMakesVariable | kSharesVariable))
+    draft_.refuse(*maker, "may make a variable, under a test that would be the graph's");
+  if (draft_.profile.tf1) write_cond(node);
 }
 
-DType Promotion::rewrite_comparison(const Node& node) {
-  std::vector<DType> dtypes;
-  dtypes.reserve(node.size());
-  DType want = kUnpromoted;
-  for (const Node* operand : node.children) dtypes.push_back(rewrite(*operand));
-  if (std::count(dtypes.begin(), dtypes.end(), kUnpromoted) == std::ssize(dtypes))
-    return kUnpromoted;
-  for (size_t i = 0; i < node.size(); ++i) {
-    const Sample value = profile_.value(node[i]);
-    if (value.is_tensor()) {
-      want = value.dtype;
-      break;
-    }
-    if (is_floating(dtypes[i])) want = dtypes[i];
-    if (is_floating(value.dtype) && want == kUnpromoted) want = real_;
+void Promotion::write_cond(const Node& node) {
+  const Branch branch(node);
+  const std::string test = patch_.moved_text(branch.test);
+  if (node.is(NodeKind::kConditional)) {
+    return patch_.replace_by_atom(node, cat(patch_.tf(), ".cond(", test, ", lambda: ", patch_.text(branch.then),
+                                            ", lambda: ", patch_.text(*branch.otherwise), ")"));
   }
-  for (size_t i = 0; i < node.size(); ++i) coerce(node[i], dtypes[i], want);
-
-  const python::CompareOp op = node.compare_op(0);
-  if (op >= python::CompareOp::kIn || (profile_.tf1 && node.size() > 2))
-    refuse(node, "a comparison");
-  if (op >= python::CompareOp::kIs) return kUnpromoted;
-  if (profile_.tf1 && (op == python::CompareOp::kEq || op == python::CompareOp::kNe)) {
-    // In 1.x, `==` asks whether two tensors are the same object.
-    patch_.replace(node, cat(patch_.tf(), op == python::CompareOp::kEq ? ".equal(" : ".not_equal(",
-                             patch_.text(node[0]), ", ", patch_.text(node[1]), ")"));
-  }
-  return profile_.value(node).is_tensor() ? kUnpromoted : DType::kBool;
-}
-
-DType Promotion::rewrite_subscript(const Node& node) {
-  const DType of_object = rewrite(node[0]);
-  const DType of_index = rewrite(node[1]);
-  const Sample object = profile_.value(node[0]);
-  if (of_object != kUnpromoted || of_index == kUnpromoted || object.is_tensor()) return of_object;
-  if (is_target(node)) refuse(node, "the place that it assigns to");
-  const Sample item = profile_.value(node);
-  const DType converted = profile_.converted_dtype(node);
-  const DType dtype = converted != kUnpromoted ? converted : dtype_for(item);
-  patch_.replace(node[0], table(node[0], dtype));
-  return item.is_data() ? dtype : kUnpromoted;
-}
-
-DType Promotion::rewrite_call(const Node& node) {
-  if (const DType tabulated = tabulate(node); tabulated != kUnpromoted) return tabulated;
-  if (callee_name(node) == "name_scope" && node.size() == 2 && profile_.observed(node[1]).varies) {
-    patch_.replace(node[1], "\"turn\"");
-    return kUnpromoted;
-  }
-  const DType of_receiver = receiver(node) != nullptr ? rewrite(*receiver(node)) : kUnpromoted;
-  if (of_receiver != kUnpromoted) refuse(node, cat("`.", callee_name(node), "`"));
-  std::vector<std::pair<const Node*, DType>> promoted;
-  for (size_t i = 1; i < node.size(); ++i) {
-    const Node& given = node[i];
-    if (given.is(NodeKind::kKeyword) && given.text == "name" && node.size() > 2 &&
-        profile_.observed(given[0]).varies) {
-      patch_.remove_argument(given);
-    } else if (given.is(NodeKind::kKeyword) && given.text == "reuse" &&
-               profile_.observed(given[0]).varies) {
-      // `reuse=step > 0` has the first turn make what the others share.
-      patch_.replace_by_atom(given[0], patch_.v1() + ".AUTO_REUSE");
-    } else if (const DType dtype = rewrite(given); dtype != kUnpromoted) {
-      promoted.emplace_back(given.is(NodeKind::kKeyword) ? &given[0] : &given, dtype);
-    }
-  }
-  if (promoted.empty()) return kUnpromoted;
-
-  const std::string_view callee = callee_name(node);
-  const Sample result = profile_.value(node);
-  const auto [first, first_dtype] = promoted[0];
-  const bool is_conversion =
-      converted_value(node) == first ||
-      (node.size() == 2 && is_one_of(callee, {"float", "int", "float32", "float64"}));
-  if (is_conversion) {
-    const DType want = result.is_tensor() ? result.dtype : dtype_for(result);
-    patch_.replace(node, want == first_dtype ? patch_.operand(*first)
-                                             : cat(patch_.tf(), ".cast(", patch_.text(*first), ", ",
-                                                   patch_.dtype(want), ")"));
-    return result.is_tensor() ? kUnpromoted : want;
-  }
-  if (const std::string_view function = tensor_function(node); !function.empty()) {
-    const DType want = is_floating(first_dtype) ? first_dtype : dtype_for(result);
-    for (const auto& [given, dtype] : promoted) coerce(*given, dtype, want);
-    patch_.replace(node[0], cat(patch_.tf(), ".", function));
-    return want;
-  }
-  if (is_name(node[0], "len")) {
-    patch_.replace(node, cat(patch_.tf(), ".shape(", patch_.text(*first), ")[0]"));
-    return DType::kInt32;
-  }
-  if (is_name(node[0], "abs") || (result.kind == Kind::kRange && !profile_.tf1)) return first_dtype;
-  if (is_one_of(callee, {"cast", "to_float", "append"})) return kUnpromoted;
-  if (!profile_.tf1 && result.is_python_number() && defines(*patch_.file().root, callee)) {
-    // AutoGraph converts the program's own functions too.
-    const DType want = dtype_for(result);
-    for (const auto& [given, dtype] : promoted) coerce(*given, dtype, want);
-    return want;
-  }
-  if (profile_.growth_in(node).empty() && !result.is_tensor() && result.kind != Kind::kUnseen) {
-    refuse(node, cat("`", patch_.file().source_of(node[0]), "`"));
-  }
-  for (const auto& [given, dtype] : promoted) {
-    const DType converted =
-        is_sequence_display(*given) ? kUnpromoted : profile_.converted_dtype(*given);
-    coerce(*given, dtype, converted);
-  }
-  return kUnpromoted;
-}
-
-void Promotion::rewrite_assignment(const Node& node) {
-  const auto assign = [&](const Node& target, const Node& value) {
-    const DType dtype = rewrite(value);
-    if (!target.is(NodeKind::kName)) {
-      rewrite(target);
-    } else if (const auto known = dtypes_.find(target.text); known != dtypes_.end()) {
-      coerce(value, dtype, known->second);
-    } else if (dtype != kUnpromoted && !is_sequence_display(value)) {
-      add(target.text, dtype);
-    }
+  const auto sole_target = [](const Node& block) {
+    const auto assignment = block.size() == 1 ? as<Assignment>(block.last()) : std::nullopt;
+    return assignment && assignment->target.is(NodeKind::kName) ? assignment->target.text : "";
   };
-  const Node& value = node.last();
-  if (is_sequence_display(node[0]) && is_sequence_display(value) &&
-      node[0].size() == value.size()) {
-    for (size_t i = 0; i < value.size(); ++i) assign(node[0][i], value[i]);
-  } else {
-    assign(node[0], value);
-  }
-}
-
-/// AutoGraph stages an `if` by itself. In 1.x one that sets a single variable becomes a tf.cond.
-void Promotion::rewrite_if(const Node& node) {
-  const NameSet read = python::names_in(node[0]).read;
-  const bool is_staged = std::any_of(
-      read.begin(), read.end(), [&](const std::string& name) { return dtypes_.contains(name); });
-  rewrite_test(node[0]);
-  const Node* otherwise = node.children[2];
-  rewrite(node[1]);
-  if (otherwise != nullptr) rewrite(*otherwise);
-  if (!profile_.tf1 || !is_staged) return;
-
-  const auto sole_target = [](const Node& block) -> std::string_view {
-    const bool assigns = block[0].is(NodeKind::kAugAssign) || !assigned_name(block[0]).empty();
-    if (block.size() != 1 || !assigns || !block[0][0].is(NodeKind::kName)) return {};
-    return block[0][0].text;
-  };
-  const std::string_view name = sole_target(node[1]);
-  if (name.empty() || node.op == 1 || (otherwise != nullptr && sole_target(*otherwise) != name)) {
+  const std::string name = sole_target(branch.then);
+  const bool is_elif = node.op == 1;
+  if (name.empty() || is_elif || !node.is(NodeKind::kIf) ||
+      (branch.otherwise != nullptr && sole_target(*branch.otherwise) != name)) {
     refuse(node, "a Python condition");
   }
-  const std::string kept =
-      otherwise != nullptr ? new_value(patch_, (*otherwise)[0]) : std::string(name);
-  patch_.replace_statement(
-      node, patch_.call_code(node, cat(name, " = ", patch_.tf(), ".cond"),
-                             {patch_.moved_text(node[0]),
-                              "lambda: " + new_value(patch_, node[1][0]), "lambda: " + kept}));
+  const std::string kept = branch.otherwise != nullptr ? new_value(patch_, branch.otherwise->last()) : name;
+  patch_.replace_statement(node, patch_.call_code(node, cat(name, " = ", patch_.tf(), ".cond"),
+                                                  {test, "lambda: " + new_value(patch_, branch.then.last()), "lambda: " + kept}));
 }
 
 }  // namespace graphloop::advice

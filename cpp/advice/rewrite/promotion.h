@@ -1,67 +1,83 @@
 // Rewrites code in which some Python numbers are about to become tensors, as a loop's counter does.
-// TensorFlow converts a Python number to whatever it meets, but never a tensor. So this follows the
-// values through the code and adds the casts, by the dtypes that the profile saw.
+// Python's arithmetic on them goes on in tensors that are as wide as Python's numbers need: float64,
+// and int64 where the range of an integer calls for it. Where Python handed such a number to
+// TensorFlow, it is cast to what TensorFlow would have made of it.
 #pragma once
 
 #include <map>
 #include <string>
 
-#include "advice/rule.h"
+#include "advice/rewrite/dtypes.h"
 
 namespace graphloop::advice {
 
 class Promotion {
  public:
-  /// `code` is a loop, a comprehension or a function. Its tensors decide what Python's floats
-  /// become.
+  /// `code` is a loop, a comprehension or a function.
   Promotion(Draft& draft, const Node& code);
 
-  /// What a Python number or an array of that kind becomes.
-  DType dtype_for(const Sample& value) const;
-  /// The same for a variable, which takes the dtype of the constant that was made of it, if any.
-  DType dtype_for(std::string_view name, const Sample& value) const;
-  void add(std::string name, DType dtype) { dtypes_[std::move(name)] = dtype; }
-  /// Says that the names added also stand for this comprehension's own variables.
-  void enter(const Node& comprehension) { entered_.push_back(&comprehension); }
+  /// The dtype of a tensor that can stand for this number or array. Throws Unfixable if none can.
+  DType wide_enough(const Node& expression) const;
+  /// Says that what a target or a parameter is given is now a tensor.
+  void add(const Node& definition, DType dtype) { definitions_[&definition] = dtype; }
   /// Marks code that is not to be touched, and gives its dtype if the caller made a tensor of it.
   void leave(const Node& node, DType dtype = DType::kInvalid) { left_[&node] = dtype; }
+  /// Finds the variables that become tensors because others do. Call it before `rewrite`.
+  void spread() { spread(code_); }
+  /// The dtype in which a definition's variable is now held, or kInvalid.
+  DType held(const Node& definition) const;
 
-  /// Returns the dtype of an expression that was Python's and is now a tensor, else kInvalid.
-  /// Throws Unfixable where only a Python value would do.
-  DType rewrite(const Node& node);
+  /// For a statement, or an expression whose value TensorFlow takes. Throws Unfixable where only a
+  /// Python value would do.
+  void rewrite(const Node& node);
   void rewrite_test(const Node& test);
 
-  /// The name of a tensor that holds a list or an array, so that a tensor can index it.
-  std::string table(const Node& sequence, DType dtype);
-  /// The same for the code of a list. Its items are tensors if `dtype` is kInvalid.
-  std::string add_table(const std::string& noun, const std::string& items, DType dtype);
-  /// Lets a call that only Python can make be made for all turns of the loop beforehand. `index`
+  /// The name of a tensor that holds a list or an array, so that a tensor can index it. `item` is
+  /// one of its items, whose dtype is given in `dtype` if they were Python's.
+  std::string table(const Node& sequence, const Node& item, DType& dtype);
+  /// The same for the code of a list of such items.
+  std::string add_table(const std::string& noun, const std::string& items, const Node& item, DType& dtype);
+  /// Lets what only Python can compute be computed for all turns of the loop beforehand. `index`
   /// is the code for a turn's place among them.
   void allow_tables_by_turn(std::string counter, std::string index);
-  void add_setup(std::string_view code) { tables_code_ += code; }
-  /// The code that must come first: what makes the tables, and what `add_setup` was given.
+  /// Does that for an expression, if it can be done. It is then left alone.
+  bool tabulate(const Node& expression);
+  /// The code that makes the tables, which must come first.
   const std::string& tables_code() const { return tables_code_; }
 
  private:
-  DType rewrite_arithmetic(const Node& node);
-  DType rewrite_comparison(const Node& node);
-  DType rewrite_subscript(const Node& node);
-  DType rewrite_call(const Node& node);
-  DType tabulate(const Node& call);
-  void rewrite_assignment(const Node& node);
-  void rewrite_if(const Node& node);
-  void coerce(const Node& node, DType have, DType want);
+  bool is_python(const Node& node) const;
+  bool mentions_promoted(const Node& node) const;
+  bool is_promoted(const Node& node) const { return is_python(node) && mentions_promoted(node); }
+  void spread(const Node& code);
+  void unify(const Node& code);
+
+  // promotion.cpp: where the numbers meet TensorFlow.
+  void land(const Node& node);
+  void rewrite_assignment(const Node& statement);
+  void rewrite_call(const Node& node);
+  void rewrite_branch(const Node& node);
+  void write_cond(const Node& statement);
+  DType enter_helper(const Node& call);
+
+  // promotion_numbers.cpp: Python's own arithmetic. Each gives the dtype of its tensor.
+  DType lower(const Node& node);
+  DType lower_unaided(const Node& node);
+  DType lower_arithmetic(const Node& node);
+  DType lower_comparison(const Node& node);
+  DType lower_lookup(const Node& node);
+  DType lower_call(const Node& node);
+  void lower_to(const Node& node, DType want, bool converts_itself = true);
   [[noreturn]] void refuse(const Node& node, std::string_view what) const;
 
-  const Profile& profile_;
+  Draft& draft_;
+  const Facts& facts_;
   Patch& patch_;
   const Node& code_;
-  const Node& body_;
-  DType real_ = DType::kFloat32;
-  std::map<std::string, DType, std::less<>> dtypes_;
+  std::map<const Node*, DType> definitions_;
   std::map<const Node*, DType> left_;
-  Nodes entered_;
-  std::map<std::string, std::string> tables_;
+  std::map<const Node*, DType> results_;  ///< Of the helpers that were rewritten.
+  std::map<std::string, std::pair<std::string, DType>> tables_;
   std::string tables_code_;
   std::string counter_;
   std::string index_of_turn_;

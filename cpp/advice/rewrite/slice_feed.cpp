@@ -1,7 +1,9 @@
 // Feeds a slice's placeholders, at the runs that need them.
 #include "advice/rewrite/feeds.h"
+#include "advice/rewrite/hazards.h"
+#include "advice/rewrite/loop_code.h"
+#include "advice/rewrite/nouns.h"
 #include "advice/rewrite/slice.h"
-#include "base/text.h"
 
 namespace graphloop::advice {
 
@@ -13,59 +15,80 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
     const FeedSet& more = feeds_needed(earlier);
     needed.insert(more.begin(), more.end());
   };
+  const auto makes_variable = [&](const Node& call) { return Call::matches(call) && facts_.has(call, kMakesVariable | kSharesVariable); };
   // What an iterator reads is needed by its initializer only.
-  if (has_any(node, makes_one_shot_iterator)) return entry->second;
+  if (has_any(node, [&](const Node& part) { return one_shot_dataset(facts_, part) != nullptr; })) return entry->second;
   for (size_t i = 0; i < feeds_.size(); ++i) {
     if (within(*feeds_[i].value, node)) needed.insert(i);
   }
   // What a variable starts from is needed by its initializer only.
-  if (has_any(node, initializes_variables)) {
-    for (const Node* call : find_all(region_, makes_variable)) add_from(*call);
+  if (has_any(node, [&](const Node& part) { return facts_.has(part, kInitializes); })) {
+    for (const Unit& unit : units_) {
+      if (facts_.effects.find(*unit.node, kMakesVariable | kSharesVariable) != nullptr && !within(node, *unit.node)) add_from(*unit.node);
+    }
   }
-  const Nodes appends = find_all(region_, is_append);
   for (const Node* variable : variables_read(node)) {
-    const Binding* binding = bindings_.reaching(*variable);
-    if (binding == nullptr || binding->statement == nullptr || is_update(binding->statement) ||
-        profile_.runs_in(*binding->statement) ||
-        (stays(*variable) && unit_of(*variable) != nullptr)) {
-      continue;
-    }
-    const bool is_tf_variable =
-        binding->statement->is(NodeKind::kAssign) && makes_variable(binding->statement->last());
-    if (is_tf_variable && variable->parent->text != "initializer") continue;
-    const Unit* unit = unit_of(*binding->target);
-    add_from(unit != nullptr ? *unit->node : *binding->statement);
-    for (const Binding* other :
-         unit == nullptr ? bindings_.of(binding->name) : std::vector<const Binding*>{}) {
-      // Which of its branches gave the value is known only when the program runs.
-      const Node* statement = other->statement;
-      if (statement != nullptr && other->from < binding->from && reuses_its_name(*statement) &&
-          !within(*variable, *binding->statement->parent)) {
-        add_from(*statement);
+    if (stays(*variable) && unit_of(*variable) != nullptr) continue;
+    for (const Node* definition : reaching(*variable).definitions) {
+      const Node& statement = statement_of(*definition);
+      if (definition->is(NodeKind::kParameter) || is_update(statement) || (facts_.types.leaves(*variable) & (is::kTensor | is::kObject | is::kUnknown)) == 0 ||
+          (Assignment::matches(statement) && makes_variable(statement.last()) && facts_.calls(statement.last(), {"tf.Variable", "tf.get_variable"}))) {
+        continue;
       }
+      const Unit* unit = unit_of(*definition);
+      add_from(unit != nullptr ? *unit->node : For::matches(statement) ? For(statement).iterable : statement);
     }
-    for (const Node* append : appends) {
-      if (append->end > variable->begin) break;
-      if (python::path_of(*receiver((*append)[0])) == binding->name) add_from(*append);
+    for (const Node* statement : nodes_of_kind(code_, NodeKind::kExpression)) {
+      const auto append = appended_by(facts_, *statement);
+      if (append && statement->end <= variable->begin && same_code(*append->first, *variable) && unit_of(*statement) != nullptr)
+        add_from(*statement);
     }
   }
   return entry->second = std::move(needed);
 }
 
+/// What is built on a placeholder can go only to the runs of this turn, which will feed it.
+void Slice::check_uses() {
+  const auto is_fed_use = [&](const Node& use) {
+    for (const Node* at = &use; !at->is_statement(); at = at->parent) {
+      if (at->parent->is_expression() && fetches_of(draft_, user_of(*at)) == at) return true;
+      const bool is_helper = Call::matches(*at->parent) && facts_.effects.find(*at->parent, kRuns) != nullptr && fetches_of(draft_, *at->parent) == nullptr;
+      if (is_helper) return false;
+      if (is_callee(*at) && fetches_of(draft_, *at->parent) != nullptr) return true;
+    }
+    const Node& statement = statement_of(use);
+    if (!Assignment::matches(statement) || !Assignment(statement).target.is(NodeKind::kName)) return false;
+    return std::ranges::all_of(facts_.reads_of(Assignment(statement).target, statement), [&](const Node* read) {
+      return within(*read, code_) && !reaching(*read).from_before;
+    });
+  };
+  for (const Node* read : variables_read(code_)) {
+    if (unit_of(*read) == nullptr && !feeds_needed(*read).empty() && !is_fed_use(*read))
+      draft_.refuse(*read, "takes ", draft_.quote(*read), " where no feed could follow it");
+  }
+  for (const Unit& unit : units_) {
+    if (feeds_needed(*unit.node).empty()) continue;
+    if (unit.node->is_expression() && !is_fed_use(*unit.node)) draft_.refuse(*unit.node, "builds what is not run in the same turn");
+    for (const Node* target : find_all(*unit.node, [](const Node& node) { return node.is_expression() && is_variable(node) && is_target(node); })) {
+      if (!is_moved(*target) || facts_.calls(statement_of(*target).last(), {"tf.Variable", "tf.get_variable"})) continue;
+      Nodes outside = target->is(NodeKind::kName) ? facts_.reads_of(*target, *unit.node) : facts_.values.expressions();
+      std::erase_if(outside, [&](const Node* read) { return within(*read, code_) || read->kind != target->kind || read->text != target->text || !is_read(*read); });
+      if (!outside.empty()) draft_.refuse(*outside[0], "uses ", draft_.quote(*outside[0]), " later, where no feed could follow it");
+    }
+    for (const Node* initializer : facts_.effects.find(*unit.node, kCollects) != nullptr ? facts_.effects.everywhere(kReadsCollections) : Nodes{}) {
+      if (!within(*initializer, code_) && facts_.effects.may_follow(*builders_[0], *initializer))
+        draft_.refuse(*initializer, "may run what ", draft_.where(*unit.node), " builds, and would have no feed for it");
+    }
+  }
+}
+
 /// Returns the runs to feed, once each value is sure to be at hand there.
 Nodes Slice::plan_feeds() {
-  Nodes runs = find_all(region_, [&](const Node& node) {
-    return profile_.runs_at(node) || fetches_of(profile_, node) != nullptr;
-  });
-  std::erase_if(runs, [&](const Node* run) {
-    const Node* fetches = fetches_of(profile_, *run);
-    if (fetches != nullptr || feeds_needed(*run).empty()) return fetches == nullptr;
-    throw Unfixable{cat("the call on line ", run->line, " runs these ops and takes no feed")};
-  });
+  const Nodes runs = find_all(code_, [&](const Node& node) { return fetches_of(draft_, node) != nullptr; });
   for (size_t i = 0; i < feeds_.size(); ++i) {
     Nodes users;
     for (const Node* run : runs) {
-      if (feeds_needed(*fetches_of(profile_, *run)).contains(i)) users.push_back(run);
+      if (feeds_needed(*fetches_of(draft_, *run)).contains(i)) users.push_back(run);
     }
     if (!fed_in_place_.contains(i)) keep_value(feeds_[i], users);
   }
@@ -75,87 +98,85 @@ Nodes Slice::plan_feeds() {
 void Slice::feed_runs(const Nodes& runs) {
   // One run may be in another's feed, and must be edited first.
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    const std::vector<std::string> fed = entries(feeds_needed(*fetches_of(profile_, **run)));
-    if (!fed.empty()) add_feeds(profile_, patch_, **run, fed);
+    const std::vector<std::string> fed = entries(feeds_needed(*fetches_of(draft_, **run)));
+    if (!fed.empty()) add_feeds(draft_, **run, fed);
   }
 }
 
 /// A new one-shot iterator starts from the beginning. One that is made once has to be told to.
 void Slice::restart_iterator(const Node& maker, const Home& home, Moved& moved) {
-  const Nodes runs = find_all(region_, [&](const Node& node) {
-    return node.end >= maker.end && node.is(NodeKind::kCall) &&
-           fetches_of(profile_, node) != nullptr;
-  });
-  const Node* session = runs.empty() ? nullptr : session_of(profile_, *runs[0]);
-  if (session == nullptr) throw Unfixable{"no session is at hand to start the iterator again"};
-  const FeedSet feeds = feeds_needed(maker.size() > 1 ? maker.last() : *receiver(maker));
+  const Nodes runs = find_all(code_, [&](const Node& node) { return node.end >= maker.end && fetches_of(draft_, node) != nullptr; });
+  const Node* session = runs.empty() ? nullptr : session_of(draft_, *runs[0]);
+  if (session == nullptr || !is_variable(*session) || std::ranges::any_of(runs, [&](const Node* run) {
+        return session_of(draft_, *run) == nullptr || !same_code(*session_of(draft_, *run), *session) ||
+               reaching(*session_of(draft_, *run)).definitions != reaching(*session).definitions;
+      })) {
+    draft_.refuse(maker, "makes a one-shot iterator, and no one session is at hand to start it again");
+  }
+  const FeedSet feeds = feeds_needed(*one_shot_dataset(facts_, maker));
   fed_in_place_.insert(feeds.begin(), feeds.end());
 
-  patch_.replace(maker[0], patch_.text(*receiver(maker)) + ".make_initializable_iterator");
+  make_initializable(patch_, maker);
+  Unit& unit = units_[unit_of(maker) - units_.data()];
   const Node& statement = statement_of(maker);
   std::string iterator;
   if (maker.parent == &statement && statement.is(NodeKind::kAssign)) {
-    iterator = patch_.text(statement[0]);
+    iterator = patch_.text(Assignment(statement).target);
   } else {
     iterator = home.prefix + patch_.fresh_name("iterator");
-    units_[unit_of(maker) - units_.data()].prelude +=
-        cat(iterator, " = ", patch_.moved_text(maker), "\n");
+    unit.prelude += cat(iterator, " = ", patch_.moved_text(maker), "\n");
     patch_.replace(maker, iterator);
     moved.exports.push_back(iterator);
   }
-  const Binding* opened = is_variable(*session) ? bindings_.reaching(*session) : nullptr;
-  const std::string code =
-      run_code(patch_.text(*session), iterator + ".initializer", entries(feeds));
-  if (opened == nullptr || opened->from <= maker.begin) {
-    units_[unit_of(maker) - units_.data()].residue += code;
-  } else {
-    insert_in_session(patch_, *opened->statement, code);
-  }
+  const Node* opened = reaching(*session).sole();
+  const bool opens_later = opened != nullptr && opened->begin > maker.begin;
+  for (const size_t i : feeds) keep_value(feeds_[i], {opens_later ? opened : &maker});
+  const std::string code = run_code(patch_, patch_.text(*session), iterator + ".initializer", entries(feeds));
+  if (opens_later) return insert_in_session(patch_, statement_of(*opened), code);
+  unit.residue += code;
 }
 
 /// A value is written out at its runs if that gives the same; else it is computed where it was.
 void Slice::keep_value(Feed& feed, const Nodes& runs) {
   const Node& value = *feed.value;
-  if (runs.empty()) {
-    // Ops that nothing uses need no feed. Any other use would meet an empty placeholder.
-    const size_t index = &feed - feeds_.data();
-    const Nodes reads = variables_read(region_.is(NodeKind::kFunction) ? region_[1] : region_);
-    const bool is_used = std::any_of(reads.begin(), reads.end(), [&](const Node* read) {
-      return stays(*read) && !within(*read, value) && feeds_needed(*read).contains(index);
+  const Node& statement = statement_of(value);
+  const bool acts = !facts_.effects.of(value).empty();
+  // Whether something can happen after the value is taken and before a run that is fed it.
+  const auto lies_between = [&](const Node& node) {
+    return std::ranges::any_of(facts_.effects.sites(node), [&](const Node* site) {
+      return within(*site, code_) && stays(*site) && !within(*site, value) && site->end > value.end &&
+             std::ranges::any_of(runs, [&](const Node* run) {
+               const bool shares_a_loop = std::ranges::any_of(Flow::guards(*site, region_), [&](const Node* guard) {
+                 return is_loop_statement(*guard->parent) && within(*run, *guard->parent) && !within(value, *guard->parent);
+               });
+               return site != run && (site->end < run->end || shares_a_loop);
+             });
     });
-    if (!is_used && unit_of(value)->node->is_statement()) return;
-    throw Unfixable{cat("what line ", value.line, " builds is not run in the same turn")};
-  }
-  const Node& last_run = statement_of(*runs.back());
-  const auto lies_between = [&](uint32_t position) {
-    return position > value.end && position <= last_run.begin;
   };
-  bool moves_freely = true;
-  for (const Node* variable : variables_read(value)) {
-    for (const Binding* binding : bindings_.of(python::path_of(*variable))) {
-      moves_freely &= is_moved(binding) || !lies_between(binding->from);
-    }
-  }
-  if (has_kind(value, {NodeKind::kCall})) {
-    const Nodes calls = nodes_of_kind(region_, NodeKind::kCall);
-    moves_freely &= runs.size() == 1 && last_run.parent == statement_of(value).parent &&
-                    std::none_of(calls.begin(), calls.end(), [&](const Node* call) {
-                      return lies_between(call->end) && unit_of(*call) == nullptr;
-                    });
-  }
-  if (moves_freely) return;
-  const std::string name = patch_.fresh_name(noun_for(value) + "_now");
-  units_[unit_of(value) - units_.data()].residue += cat(name, " = ", feed.text, "\n");
+  const auto change = facts_.effects.change(value, [&](const Change& found) { return lies_between(*found.effect->at); });
+  const bool is_same_moment = runs.size() == 1 && within(value, *runs[0]) && Flow::guards(value, *runs[0]).empty();
+  if (!change && (!acts || is_same_moment)) return;
+  const bool shares_statement = unit_of(value)->node->is_expression() &&
+                                (!Flow::guards(value, statement).empty() || statement.is(NodeKind::kWhile) ||
+                                 std::ranges::any_of(facts_.effects.of(statement), [&](const Effect* effect) {
+                                   return within(*effect->at, statement) && effect->at->end <= value.begin && unit_of(*effect->at) == nullptr;
+                                 }));
+  if (shares_statement) draft_.refuse(value, "computes ", draft_.quote(value), " where no statement could keep its value");
+  // A constant was a copy.
+  const bool is_mutated = facts_.effects.change(value, [&](const Change& found) {
+    return found.effect->kind >= Effect::Kind::kMutates && lies_between(*found.effect->at);
+  }) && (facts_.kinds(value) & is::kMutable) != 0;
+  const std::string name = patch_.fresh_name(noun_for_use(facts_, value) + "_now");
+  units_[unit_of(value) - units_.data()].residue +=
+      cat(name, " = ", is_mutated ? cat(patch_.imported("copy"), ".deepcopy(", feed.text, ")") : feed.text, "\n");
   feed.text = name;
 }
 
 std::vector<std::string> Slice::entries(const FeedSet& feeds) const {
   std::vector<std::string> found;
   for (const size_t i : feeds) {
-    std::string entry = feeds_[i].partner == nullptr
-                            ? cat(feeds_[i].name, ": ", feeds_[i].text)
-                            : cat("**dict(zip(", feeds_[i].name, ", ", feeds_[i].text, "))");
-    add_once(found, entry);
+    const Feed& feed = feeds_[i];
+    add_once(found, feed.partner == nullptr ? cat(feed.name, ": ", feed.text) : cat("**dict(zip(", feed.name, ", ", feed.text, "))"));
   }
   return found;
 }

@@ -1,4 +1,5 @@
-// What the fixes for a retraced function share: its calls, and making tensors of its parameters.
+// What the fixes for a retraced function share: its calls, what fewer traces would change, and
+// making tensors of its parameters.
 #pragma once
 
 #include <string>
@@ -8,15 +9,15 @@
 
 namespace graphloop::advice {
 
-/// The calls that traced the function, each once. Throws Unfixable if one is in another file.
-Nodes tracing_calls(const Draft& draft);
-/// Whether there was a new tf.function for most traces.
-bool is_made_again(const Fault& fault);
-/// Whether these are Python numbers that differ from trace to trace, and could be a tensor.
+/// Every call of the function. Throws Unfixable if there may be one that cannot be edited.
+Nodes all_calls(const Draft& draft);
+/// Python runs a function's body once for each trace. This requires that it does nothing there but
+/// build, and that it reads nothing that changes from call to call, but for the variables `passed`.
+void require_one_trace_enough(Draft& draft, const Nodes& passed = {});
+/// Whether these were Python numbers that differed from trace to trace.
 bool is_changing_number(const Observed& seen);
 /// `tf.constant(code)`, with the dtype if TensorFlow would pick another.
-std::string as_constant(const Patch& patch, std::string_view code, const Sample& value,
-                        DType dtype);
+std::string as_constant(const Patch& patch, std::string_view code, DType dtype);
 /// Rewrites the function's body for what `promotion` was told has become a tensor.
 void promote_body(Draft& draft, Promotion& promotion);
 

@@ -70,7 +70,7 @@ bool has_levelled_off(const Profile& profile, const Growth& growth) {
   if (growth.loops.empty()) return false;
   const Node& loop = *growth.loops[0].loop.node;
   const bool is_while = loop.is(NodeKind::kWhile);
-  if (!is_while && profile.observed(loop[1]).evaluations != 1) return false;
+  if (!is_while && profile.observed(For(loop).iterable).evaluations != 1) return false;
   // A `while` may have been entered twice, for all that the profile can tell.
   return profile.turns_of(loop) >= (is_while ? 3 : 2) * growth.loops[0].longest;
 }
@@ -79,8 +79,8 @@ bool has_levelled_off(const Profile& profile, const Growth& growth) {
 bool is_once_a_variable(const Profile& profile, const Growth& growth) {
   if (growth.loops.size() != 1 || growth.makes_variables) return false;
   const Node& loop = *growth.loops[0].loop.node;
-  if (loop.is(NodeKind::kWhile) || profile.observed(loop[1]).evaluations != 1) return false;
-  return has_any(loop[0],
+  if (loop.is(NodeKind::kWhile) || profile.observed(For(loop).iterable).evaluations != 1) return false;
+  return has_any(For(loop).target,
                  [&](const Node& target) { return profile.value(target).kind == Kind::kVariable; });
 }
 
@@ -133,14 +133,12 @@ std::vector<Fault> growth_between_runs(const Profile& profile) {
   return faults;
 }
 
-bool rebuilds_a_model(const Fault& fault) {
+bool rebuilds_a_model(const Profile& profile, const Fault& fault) {
   int64_t unrolled_nodes = 0;
   bool assigns = false;
   for (const Growth* growth : fault.growth) {
-    const Place& place = growth->place();
-    const bool trains = is_one_of(callee_name(*place.node), {"minimize", "apply_gradients"});
-    const bool is_metric = place.node->is(NodeKind::kCall) &&
-                           mentions(place.file->source_of((*place.node)[0]), "metrics.");
+    const bool trains = profile.calls(*growth->place().node, kTrains);
+    const bool is_metric = profile.calls(*growth->place().node, kKeepsMetric);
     if (growth->remakes_variables && !trains && !is_metric) return true;
     assigns |= growth->makes_effects && !trains;
     if (growth->turns > growth->rounds) unrolled_nodes += growth->nodes;

@@ -25,7 +25,7 @@ variables, or when most of a round's nodes come from a loop of its own.
 
 std::vector<Fault> find_graphs_per_item(const Profile& profile) {
   std::vector<Fault> faults = growth_between_runs(profile);
-  std::erase_if(faults, [](const Fault& fault) { return !rebuilds_a_model(fault); });
+  std::erase_if(faults, [&](const Fault& fault) { return !rebuilds_a_model(profile, fault); });
   for (Fault& fault : faults) {
     Finding& finding = fault.finding;
     finding.message =

@@ -1,5 +1,4 @@
 // The rule for data that is embedded in the graph.
-#include "advice/rewrite/feeds.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 #include "graph/graph_def.h"
@@ -54,7 +53,7 @@ std::vector<Fault> find_large_constants(const Profile& profile) {
     // One that is made between runs is reported with the rest of what is made there.
     if (growth.largest_constant_bytes < kLargeConstantBytes || growth.rounds > 2) continue;
     // A one-shot iterator holds a second copy of its dataset's constants.
-    if (makes_one_shot_iterator(*growth.place().node)) continue;
+    if (profile.api->symbol(*growth.place().node).ends_with(".make_one_shot_iterator")) continue;
     const bool is_known = std::any_of(faults.begin(), faults.end(), [&](const Fault& other) {
       return other.growth[0]->place().node == growth.place().node &&
              other.growth[0]->stack[0].node == growth.stack[0].node;

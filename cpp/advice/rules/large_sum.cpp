@@ -27,9 +27,10 @@ constexpr int64_t kHeldBytesThatWarn = 64 << 20;
 std::vector<Fault> find_large_sums(const Profile& profile) {
   std::vector<Fault> faults;
   for (const Growth& growth : profile.growth) {
-    const std::string_view callee = callee_name(*growth.place().node);
     if (growth.terms < kFewestTerms || growth.turns > 1) continue;
-    if (!is_one_of(callee, {"sum", "add_n", "accumulate_n"})) continue;
+    const std::string& symbol = profile.api->symbol(*growth.place().node);
+    if (!is_one_of(symbol, {"sum", "tf.add_n", "tf.accumulate_n"})) continue;
+    const std::string callee = symbol.substr(symbol.find('.') + 1);
     if (std::any_of(faults.begin(), faults.end(), [&](const Fault& other) {
           return other.targets[0].node == growth.place().node;
         })) {

@@ -33,7 +33,7 @@ variable once.
 
 std::vector<Fault> find_ops_in_loops(const Profile& profile) {
   std::vector<Fault> faults = growth_between_runs(profile);
-  std::erase_if(faults, rebuilds_a_model);
+  std::erase_if(faults, [&](const Fault& fault) { return rebuilds_a_model(profile, fault); });
   for (Fault& fault : faults) {
     Finding& finding = fault.finding;
     finding.message = finding.severity == Severity::kError

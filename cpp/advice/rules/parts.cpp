@@ -16,23 +16,37 @@ bool is_part(const Profile& profile, const Node& loop, const Node& node, const O
     const bool is_layer = value.kind == Kind::kOther && user.children[0] == &node &&
                           (user.is(NodeKind::kCall) || user.is(NodeKind::kAttribute));
     const bool is_named_input = value.is_tensor() && !is_target(node) &&
-                                profile.value(node[1]).kind == Kind::kText &&
-                                profile.observed(node[1]).varies;
+                                profile.value(*Access(node).index).kind == Kind::kText &&
+                                profile.observed(*Access(node).index).varies;
     if (is_layer || is_named_input) return true;
   }
-  if (loop.is(NodeKind::kWhile) || !within(node, loop[0])) return false;
+  if (loop.is(NodeKind::kWhile) || !within(node, For(loop).target)) return false;
   return value.kind == Kind::kOther ||
          (value.is_tensor() && (seen.shape != value.shape || seen.shape != seen.first.shape));
+}
+
+/// Whether a tensor is a gradient, or a few ops on from one, as a clipped one is.
+bool is_gradient(const Profile& profile, const Sample& tensor) {
+  constexpr size_t kMostSteps = 48;
+  std::vector<graph::NodeId> nodes = {tensor.node};
+  for (size_t i = 0; tensor.graph != nullptr && i < std::min(nodes.size(), kMostSteps); ++i) {
+    for (const Growth& growth : profile.growth) {
+      if (growth.graph == tensor.graph && growth.first_node <= nodes[i] && nodes[i] <= growth.last_node &&
+          profile.calls(*growth.place().node, kDifferentiates)) {
+        return true;
+      }
+    }
+    for (const graph::Output input : tensor.graph->graph->node(nodes[i]).inputs()) add_once(nodes, input.node);
+  }
+  return false;
 }
 
 }  // namespace
 
 bool goes_over_parts(const Profile& profile, const Node& loop) {
   // There is a gradient for each variable.
-  if (!loop.is(NodeKind::kWhile) && profile.value(loop[1]).is_list &&
-      (mentions(callee_name(loop[1]), "grad") || mentions(loop[1].text, "grad"))) {
-    return true;
-  }
+  const Sample items = For::matches(loop) ? profile.value(For(loop).iterable) : Sample{};
+  if (items.is_list && is_gradient(profile, items)) return true;
   return has_any(loop.is(NodeKind::kCompFor) ? *loop.parent : loop, [&](const Node& node) {
     const auto found = profile.values.find(&node);
     return found != profile.values.end() && found->second.varies &&

@@ -1,6 +1,4 @@
 // The rule for a tf.function that is traced again and again.
-#include "advice/rewrite/bindings.h"
-#include "advice/rewrite/traced.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 
@@ -37,14 +35,17 @@ using Reason = modules::TraceReason::Kind;
 
 /// Whether each new function works on new variables, so that no trace could be shared.
 bool has_new_model_each_time(const Profile& profile, const Node& definition) {
-  const Nodes variables = variables_read(definition);
+  const Nodes variables = find_all(definition, [&](const Node& node) {
+    return node.is_expression() && is_variable(node) && is_read(node) &&
+           (!node.is(NodeKind::kName) || !within(profile.api->owner(node), definition));
+  });
   const auto is_new = [&](const Node* variable) {
     const Observed seen = profile.observed(*variable);
     return seen.varies && (seen.last.kind == Kind::kVariable || seen.last.kind == Kind::kOther);
   };
   const bool is_method = class_of_method(definition) != nullptr;
   return std::any_of(variables.begin(), variables.end(), is_new) ||
-         (is_method && is_new(&definition[0][0]));
+         (is_method && is_new(Definition(definition).parameters[0]));
 }
 
 bool are_a_few_buckets(const Profile& profile, const Fault& fault) {
@@ -54,7 +55,7 @@ bool are_a_few_buckets(const Profile& profile, const Fault& fault) {
 }
 
 std::string cause_of_traces(const Fault& fault) {
-  if (is_made_again(fault)) return "it is made into a new tf.function each time";
+  if (fault.is_made_again()) return "it is made into a new tf.function each time";
   const modules::TraceReason& reason = fault.traces.back()->reason;
   const std::string change = cat(" (", reason.before, ", then ", reason.after, ")");
   const std::string name = cat("`", reason.argument, "`");
@@ -118,7 +119,7 @@ std::vector<Fault> find_retracing(const Profile& profile) {
     if (fault.loop.node != nullptr) add_locations(finding, {&fault.loop, 1});
     add_locations(finding, fault.targets);
 
-    const bool unavoidable = is_made_again(fault)
+    const bool unavoidable = fault.is_made_again()
                                  ? has_new_model_each_time(profile, *trace.definition.node)
                                  : are_a_few_buckets(profile, fault);
     finding.severity =

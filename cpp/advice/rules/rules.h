@@ -21,10 +21,13 @@ std::string describe_turn(const Finding& finding);
 /// Whether a loop goes over variables, layers or other parts of a model, and not over data or time.
 bool goes_over_parts(const Profile& profile, const Node& loop);
 
+/// For the fault of an unrolled loop: why a loop in the graph would cost more than it saves, or "".
+std::string why_a_loop_loses(const Profile& profile, const Fault& fault);
+
 /// The faults of graphs that grow between runs, which two rules divide between them. A fault's
 /// targets are the loops to leave, outermost first, or else the function that is called again.
 std::vector<Fault> growth_between_runs(const Profile& profile);
 /// Whether a fault of that kind builds a whole model or subgraph for each item.
-bool rebuilds_a_model(const Fault& fault);
+bool rebuilds_a_model(const Profile& profile, const Fault& fault);
 
 }  // namespace graphloop::advice

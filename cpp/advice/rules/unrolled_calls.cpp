@@ -28,26 +28,23 @@ constexpr int64_t kManyCalls = 200;
 constexpr int64_t kManyCallsNodes = 200;
 
 /// What a loop of the graph's would use in place of this call of Python's, or "".
-std::string_view graph_form_of(const Node& call) {
-  const std::string_view name = callee_name(call);
-  if (name.empty()) return "";
-  if (receiver(call) != nullptr && !is_one_of(root_name(call), {"functools", "itertools"}))
-    return "";
-  if (name == "reduce") return "tf.foldl";
-  if (name == "accumulate") return "tf.scan";
-  return is_one_of(name, {"map", "starmap"}) ? "tf.map_fn" : "";
+std::string_view graph_form_of(const Profile& profile, const Node& call) {
+  const std::string_view symbol = Call::matches(call) ? profile.api->symbol(call) : std::string_view();
+  if (is_one_of(symbol, {"functools.reduce", "reduce"})) return "tf.foldl";
+  if (symbol == "itertools.accumulate") return "tf.scan";
+  return is_one_of(symbol, {"map", "itertools.starmap"}) ? "tf.map_fn" : "";
 }
 
 /// The call in the stack that leads back to itself, or that calls a function for each item.
-Place repeating_call(const Stack& stack) {
+Place repeating_call(const Profile& profile, const Stack& stack) {
   Nodes outer;
   for (const Place& frame : stack) {
     if (contains(outer, frame.node)) return frame;
     outer.push_back(frame.node);
     // `map` is lazy, so the frame is at whatever takes its items.
     const Node* call = frame.node;
-    if (is_one_of(callee_name(*call), {"list", "tuple", "sum"})) call = argument(*call, 0);
-    if (call != nullptr && !graph_form_of(*call).empty()) return {frame.file, call};
+    if (Call::matches(*call) && is_one_of(profile.api->symbol(*call), {"list", "tuple", "sum"})) call = Call(*call).argument(0);
+    if (call != nullptr && !graph_form_of(profile, *call).empty()) return {frame.file, call};
   }
   return {};
 }
@@ -56,7 +53,7 @@ Place repeating_call(const Stack& stack) {
 int64_t rough_calls(const Profile& profile, const Fault& fault) {
   const Node& call = *fault.loop.node;
   int64_t calls = 0;
-  if (!graph_form_of(call).empty()) {
+  if (!graph_form_of(profile, call).empty()) {
     for (const Node* given : call.children) calls = std::max(calls, profile.value(*given).length);
   }
   for (const Growth* growth : fault.growth) {
@@ -66,8 +63,8 @@ int64_t rough_calls(const Profile& profile, const Fault& fault) {
 }
 
 /// Two recursive calls in one function are one fault.
-const Node* identity_of(const Node& call) {
-  return graph_form_of(call).empty() ? &scope_of(call) : &call;
+const Node* identity_of(const Profile& profile, const Node& call) {
+  return graph_form_of(profile, call).empty() ? &scope_of(call) : &call;
 }
 
 std::vector<Fault> group_by_call(const Profile& profile) {
@@ -75,10 +72,10 @@ std::vector<Fault> group_by_call(const Profile& profile) {
   for (const Growth& growth : profile.growth) {
     // What is made in the turns of a loop, or again after a run, is for the other rules.
     if (growth.turns > 1 || !growth.loops.empty()) continue;
-    const Place call = repeating_call(growth.stack);
+    const Place call = repeating_call(profile, growth.stack);
     if (call.node == nullptr) continue;
     auto fault = std::find_if(faults.begin(), faults.end(), [&](const Fault& other) {
-      return identity_of(*other.loop.node) == identity_of(*call.node);
+      return identity_of(profile, *other.loop.node) == identity_of(profile, *call.node);
     });
     if (fault == faults.end()) fault = faults.insert(fault, {.loop = call});
     if (fault->growth.empty() || fault->growth[0]->graph == growth.graph) {
@@ -95,9 +92,10 @@ std::vector<Fault> find_unrolled_calls(const Profile& profile) {
     measure_growth(fault, 1);
     Finding& finding = fault.finding;
     if (finding.nodes < kManyCallsNodes || rough_calls(profile, fault) < kManyCalls) continue;
-    const std::string_view form = graph_form_of(*fault.loop.node);
+    const std::string_view form = graph_form_of(profile, *fault.loop.node);
+    const std::string& symbol = profile.api->symbol(*fault.loop.node);
     finding.message =
-        cat(form.empty() ? "This recursion" : cat("This `", callee_name(*fault.loop.node), "`"),
+        cat(form.empty() ? "This recursion" : cat("This `", symbol.substr(symbol.find('.') + 1), "`"),
             " is unrolled into the graph: about ", count_of(finding.nodes, "node"), " (",
             format_bytes(finding.bytes), "), and more with every call.");
     finding.by_hand = cat("Write it with ", form.empty() ? "tf.while_loop" : form,

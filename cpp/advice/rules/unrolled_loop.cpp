@@ -18,17 +18,18 @@ for step in range(1000000):
 A loop in the graph has the same size for any number of turns:
 
 ```python
-def loop_body(step, a):
+def update_a(step, a):
     a = a * b
     return step + 1, a
 
-_, a = tf.while_loop(lambda step, a: step < 1000000, loop_body, [0, a])
+_, a = tf.while_loop(lambda step, a: step < 1000000, update_a, [0, a])
 ```
 
 It is a warning from 16 turns that add 64 nodes, from 12 that add 200, or from 8 that add 1,000.
 A loop that makes variables in every turn is building layers, and one that goes over variables,
 layers, named inputs or tensors of different shapes has no other form, so neither is reported. A
-shorter loop inside a loop of the graph's gets a note.
+shorter loop inside a loop of the graph's gets a note. So does one that is run so often that a loop
+in the graph, which is dearer to run, would [lose more than it saves](fixes.md#a-fix-must-pay).
 )";
 
 constexpr int64_t kManyTurns = 16;
@@ -52,10 +53,10 @@ bool has_parts_for_each_turn(const Profile& profile, const Node& loop) {
 /// Whether the fault's loop is in the body of a loop of the graph's.
 bool is_in_graph_loop(const Profile& profile, const Fault& fault) {
   for (const Place& frame : fault.growth[0]->stack) {
-    if (callee_name(*frame.node) == "while_loop") return true;
+    if (profile.api->symbol(*frame.node) == "tf.while_loop") return true;
   }
   for (const Node* outer = fault.loop.node; outer != nullptr; outer = outer->parent) {
-    if (outer->is(NodeKind::kFor) && profile.value((*outer)[1]).is_tensor()) return true;
+    if (outer->is(NodeKind::kFor) && profile.value(For(*outer).iterable).is_tensor()) return true;
   }
   return false;
 }
@@ -151,6 +152,7 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
     if (!warns && !is_long && (!is_inner || nodes < kInnerNodes)) continue;
     fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
     word_unrolled_loop(profile, fault.finding);
+    if (!is_inner) fault.loop_loses = why_a_loop_loses(profile, fault);
 
     // A loop that was traced several times is reported once, at its largest.
     const auto twin = std::find_if(faults.begin(), faults.end(), [&](const Fault& other) {

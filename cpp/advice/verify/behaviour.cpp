@@ -1,60 +1,21 @@
 #include "advice/verify/behaviour.h"
 
 #include <algorithm>
-#include <cctype>
-#include <cmath>
-#include <cstdlib>
-#include <functional>
 #include <optional>
 
+#include "advice/lists.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
 
-constexpr int64_t kBuckets = 251;
 constexpr int64_t kMostDigestCost = 2'000'000;
-/// A fix may change the order in which floats are summed.
-constexpr double kRelativeTolerance = 1e-4;
-constexpr double kToleranceOfLargest = 1e-5;
-constexpr double kAbsoluteTolerance = 1e-7;
+constexpr size_t kMostDifferences = 256;
 
-bool is_near(double a, double b, double slack) {
-  if (a == b || (std::isnan(a) && std::isnan(b))) return true;
-  return std::isfinite(a - b) &&
-         std::abs(a - b) <= kRelativeTolerance * std::max(std::abs(a), std::abs(b)) + slack;
-}
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/// A number, or else one character.
-std::string_view next_token(std::string_view& text) {
-  while (!text.empty() && std::isspace(static_cast<uint8_t>(text[0])) != 0) text.remove_prefix(1);
-  const auto digit_at = [&](size_t i) { return i < text.size() && is_digit(text[i]); };
-  size_t length = std::min<size_t>(1, text.size());
-  if (digit_at(0) || (text.starts_with('-') && digit_at(1))) {
-    length = std::min(text.find_first_not_of("0123456789.", 1), text.size());
-    if (text.substr(length).starts_with('e') && digit_at(length + 2)) {
-      length = std::min(text.find_first_not_of("0123456789", length + 2), text.size());
-    }
-  }
-  const std::string_view token = text.substr(0, length);
-  text.remove_prefix(length);
-  return token;
-}
-
-bool same_token(std::string_view a, std::string_view b) {
-  if (a == b) return true;
-  const auto is_float = [](std::string_view token) {
-    return token.size() > 1 && std::count(token.begin(), token.end(), '.') == 1;
-  };
-  if (!is_float(a) || !is_float(b)) return false;
-  // Near values can round to different last digits, which matters only with several decimals.
-  const auto decimals =
-      static_cast<double>(std::max(a.size() - a.find('.'), b.size() - b.find('.')) - 1);
-  const double last_digit = 1.01 * std::pow(10.0, -std::clamp(decimals, 3.0, 6.0));
-  return is_near(std::strtod(std::string(a).c_str(), nullptr),
-                 std::strtod(std::string(b).c_str(), nullptr), last_digit);
+/// The first difference gives the check its words.
+void differ(Comparison& comparison, std::string place, std::string detail) {
+  if (std::exchange(comparison.check.passed, false)) comparison.check.detail = std::move(detail);
+  if (comparison.differences.size() < kMostDifferences) add_once(comparison.differences, place);
 }
 
 std::string_view next_line(std::string_view& text) {
@@ -63,78 +24,104 @@ std::string_view next_line(std::string_view& text) {
   return line;
 }
 
-std::optional<Check> compare_output(const Behaviour& original, const Behaviour& fixed) {
+std::optional<Comparison> compare_output(const Behaviour& original, const Behaviour& fixed) {
   const bool whole = original.finished && fixed.finished;
   if (original.output.empty() && (fixed.output.empty() || !whole)) return std::nullopt;
   std::string_view before = original.output;
   std::string_view after = fixed.output;
+  Comparison comparison{{"output", true}};
   int64_t lines = 0;
   // An array's lines may break elsewhere when its digits differ.
   const bool agree = same_text(before, after);
+  const bool is_shifted = whole && std::ranges::count(before, '\n') != std::ranges::count(after, '\n');
   while (!before.empty() || !after.empty()) {
     if ((before.empty() && !original.finished) || (after.empty() && !fixed.finished)) break;
     const std::string_view was = next_line(before);
     const std::string_view now = next_line(after);
     ++lines;
     if (agree || same_text(was, now)) continue;
+    std::string words(is_shifted ? "" : was);
+    std::erase_if(words, [](char c) { return mentions("0123456789.e+- ", std::string_view(&c, 1)); });
     constexpr size_t kShown = 80;
-    return Check{"output", false,
-                 cat("line ", lines, " is \"", now.substr(0, kShown), "\", not \"",
-                     was.substr(0, kShown), "\"")};
+    differ(comparison, words, cat("line ", lines, " is \"", now.substr(0, kShown), "\", not \"", was.substr(0, kShown), "\""));
   }
-  return Check{"output", true, count_of(lines, "line")};
+  if (comparison.check.passed) comparison.check.detail = count_of(lines, "line");
+  return comparison;
 }
 
-/// A fix may fetch more or less than the original, as when it feeds a result back or drops a fetch
-/// that was only there to assign. What the one that fetches less gets, the other must get in order.
-std::optional<Check> compare_fetched(const Digests& original, const Digests& fixed) {
-  const bool original_is_shorter = original.values.size() <= fixed.values.size();
-  const Digests& shorter = original_is_shorter ? original : fixed;
-  const Digests& longer = original_is_shorter ? fixed : original;
-  if (shorter.values.empty()) return std::nullopt;
-  const bool in_step = shorter.values.size() == longer.values.size() && !longer.truncated;
-  size_t next = 0;
-  int64_t matched = 0;
-  for (const Digest& value : shorter.values) {
-    const size_t expected = std::min(next, longer.values.size() - 1);
-    while (next < longer.values.size() && !value.agrees_with(longer.values[next])) {
-      next = in_step ? longer.values.size() : next + 1;
-    }
-    if (next++ >= longer.values.size()) {
-      if (longer.truncated && 2 * matched > std::ssize(shorter.values)) break;
-      const Digest& other = longer.values[expected];
-      return Check{
-          "fetched values", false,
-          cat("value ", matched + 1, " is ", (original_is_shorter ? other : value).summary(),
-              ", not ", (original_is_shorter ? value : other).summary())};
-    }
-    ++matched;
+std::vector<const Result*> matched(const Version& version, const Results& results) {
+  std::vector<const Result*> found;
+  for (const Result& result : results.values) {
+    if (result.source.file != version.file || !contains(version.unmatched, result.source.begin)) found.push_back(&result);
   }
-  return Check{"fetched values", true, count_of(matched, "tensor")};
+  return found;
 }
 
-/// Names do not count, since a model that is built once is not numbered as its copies were.
-std::optional<Check> compare_variables(const Digests& original, const Digests& fixed) {
-  constexpr size_t kMostPairs = 25'000'000;
-  const bool original_is_smaller = original.values.size() <= fixed.values.size();
-  const std::vector<Digest>& fewer = (original_is_smaller ? original : fixed).values;
-  const std::vector<Digest>& more = (original_is_smaller ? fixed : original).values;
-  if (fewer.empty() || original.truncated || fixed.truncated ||
-      more.size() > kMostPairs / fewer.size()) {
+std::optional<Comparison> compare_fetched(const Version& original, const Version& fixed) {
+  const std::vector<const Result*> before = matched(original, original.behaviour.fetched);
+  const std::vector<const Result*> after = matched(fixed, fixed.behaviour.fetched);
+  const size_t both = std::min(before.size(), after.size());
+  const Behaviour& shorter = before.size() < after.size() ? original.behaviour : fixed.behaviour;
+  const bool lacks_some = before.size() != after.size() && shorter.finished && !shorter.fetched.truncated;
+  if (both == 0 && !lacks_some) return std::nullopt;
+  Comparison comparison{{"fetched values", true, count_of(static_cast<int64_t>(both), "tensor")}};
+  for (size_t i = 0; i < both; ++i) {
+    if (before[i]->value.agrees_with(after[i]->value)) continue;
+    differ(comparison, cat(before[i]->source.file, ":", before[i]->source.line),
+           cat("value ", i + 1, " is ", after[i]->value.summary(), ", not ", before[i]->value.summary()));
+  }
+  if (lacks_some) differ(comparison, "count", cat(count_of(std::ssize(after), "tensor"), ", not ", format_count(std::ssize(before))));
+  return comparison;
+}
+
+/// Leaves the `wanted` variables that no later turn made again. A call that made several turns'
+/// variables made as many in each, and the number of turns is the one that gives that count.
+void keep_latest(std::vector<const Result*>& all, size_t wanted) {
+  std::map<uint64_t, size_t> made;
+  const auto call_of = [](const Result* one) { return (uint64_t{one->source.file} << 32U) | one->source.begin; };
+  for (const Result* one : all) ++made[call_of(one)];
+  for (size_t turns = 1; turns <= all.size(); ++turns) {
+    std::map<uint64_t, size_t> left = made;
+    std::vector<const Result*> kept = all;
+    std::erase_if(kept, [&](const Result* one) {
+      const size_t count = made[call_of(one)];
+      return left[call_of(one)]-- > count / turns && count % turns == 0;
+    });
+    if (kept.size() == wanted) return all.swap(kept);
+  }
+}
+
+/// The variables of the next session, which are taken off the list.
+std::vector<const Result*> next_session(std::span<const Result* const>& rest) {
+  const auto end = std::ranges::find_if(rest, [&](const Result* one) { return one->session != rest[0]->session; });
+  std::vector<const Result*> session(rest.begin(), end);
+  rest = rest.subspan(session.size());
+  return session;
+}
+
+std::optional<Comparison> compare_variables(const Version& original, const Version& fixed, bool are_shared) {
+  const std::vector<const Result*> before = matched(original, original.behaviour.variables);
+  const std::vector<const Result*> after = matched(fixed, fixed.behaviour.variables);
+  if ((before.empty() && after.empty()) || original.behaviour.variables.truncated || fixed.behaviour.variables.truncated)
     return std::nullopt;
-  }
-  std::vector<bool> taken(more.size());
-  for (const Digest& value : fewer) {
-    size_t i = 0;
-    while (i < more.size() && (taken[i] || !value.agrees_with(more[i]))) ++i;
-    if (i == more.size()) {
-      return Check{"final variables", false,
-                   cat("only the ", original_is_smaller ? "original" : "fixed program",
-                       " ends with ", value.summary())};
+  Comparison comparison{{"final variables", true, count_of(std::ssize(after), "variable")}};
+  std::span<const Result* const> rest_before = before;
+  std::span<const Result* const> rest_after = after;
+  while (!rest_before.empty() || !rest_after.empty()) {
+    std::vector<const Result*> was = next_session(rest_before);
+    const std::vector<const Result*> now = next_session(rest_after);
+    if (are_shared) keep_latest(was, now.size());
+    if (was.size() != now.size()) {
+      differ(comparison, "count", cat("a session ends with ", count_of(std::ssize(now), "variable"), ", not ", was.size()));
+      continue;
     }
-    taken[i] = true;
+    for (size_t i = 0; i < was.size(); ++i) {
+      if (!are_shared && was[i]->name != now[i]->name) differ(comparison, "name", cat(was[i]->name, " is called ", now[i]->name));
+      if (!was[i]->value.agrees_with(now[i]->value))
+        differ(comparison, cat(was[i]->source.file, ":", was[i]->source.line), cat(was[i]->name, " is ", now[i]->value.summary(), ", not ", was[i]->value.summary()));
+    }
   }
-  return Check{"final variables", true, count_of(std::ssize(fewer), "variable")};
+  return comparison;
 }
 
 /// These hold the graph or its names, which a fix is meant to change.
@@ -144,102 +131,59 @@ bool is_tensorflow_file(std::string_view path) {
          mentions(path, "tfevents");
 }
 
-std::optional<Check> compare_files(const Behaviour& original, const Behaviour& fixed) {
+std::optional<Comparison> compare_files(const Behaviour& original, const Behaviour& fixed) {
   if (original.files.empty() && fixed.files.empty()) return std::nullopt;
+  Comparison comparison{{"files", true, count_of(std::ssize(original.files), "file")}};
   for (const auto& [path, contents] : original.files) {
     const auto other = fixed.files.find(path);
-    if (other == fixed.files.end()) return Check{"files", false, cat(path, " is not written")};
-    if (!is_tensorflow_file(path) && !same_text(contents, other->second)) {
-      return Check{"files", false, cat(path, " differs")};
+    if (other == fixed.files.end()) {
+      differ(comparison, path, cat(path, " is not written"));
+    } else if (!is_tensorflow_file(path) && !same_text(contents, other->second)) {
+      differ(comparison, path, cat(path, " differs"));
     }
   }
   for (const auto& [path, contents] : fixed.files) {
-    if (!original.files.contains(path)) return Check{"files", false, cat(path, " is new")};
+    if (!original.files.contains(path)) differ(comparison, path, cat(path, " is new"));
   }
-  return Check{"files", true, count_of(std::ssize(original.files), "file")};
+  return comparison;
 }
 
-std::optional<Check> compare_left_behind(const Behaviour& original, const Behaviour& fixed) {
-  int64_t matched = 0;
+std::optional<Comparison> compare_left_behind(const Behaviour& original, const Behaviour& fixed) {
+  Comparison comparison{{"tensors left behind", true}};
+  int64_t found = 0;
   for (const auto& [path, value] : original.left_behind) {
     const auto other = fixed.left_behind.find(path);
     if (other == fixed.left_behind.end()) continue;
-    if (!value.agrees_with(other->second)) {
-      return Check{"tensors left behind", false,
-                   cat(path, " is ", other->second.summary(), ", not ", value.summary())};
-    }
-    ++matched;
+    if (!value.agrees_with(other->second)) differ(comparison, path, cat(path, " is ", other->second.summary(), ", not ", value.summary()));
+    ++found;
   }
-  if (matched == 0) return std::nullopt;
-  return Check{"tensors left behind", true, count_of(matched, "tensor")};
+  if (found == 0) return std::nullopt;
+  if (comparison.check.passed) comparison.check.detail = count_of(found, "tensor");
+  return comparison;
 }
 
 }  // namespace
 
-Digest::Digest(const Tensor& tensor) : dtype_(tensor.dtype()), shape_(tensor.shape()) {
-  const std::hash<std::string_view> hash;
-  if (dtype_ == DType::kString) {
-    for (const std::string& text : tensor.strings()) hash_ = hash_ * 31 + hash(text);
-  }
-  if (!is_plain(dtype_) || tensor.size() == 0) return;
-  if (!is_floating(dtype_)) {
-    hash_ = hash(
-        {reinterpret_cast<const char*>(tensor.bytes()), static_cast<size_t>(tensor.byte_size())});
-    buckets_.push_back(tensor.double_at(0));
-    return;
-  }
-  buckets_.resize(std::min(tensor.size(), kBuckets));
-  const auto fill = [&](auto elements) {
-    size_t bucket = 0;
-    for (const double element : elements) {
-      buckets_[bucket] += element;
-      if (std::isfinite(element)) largest_ = std::max(largest_, std::abs(element));
-      if (++bucket == buckets_.size()) bucket = 0;
-    }
-  };
-  dtype_ == DType::kFloat32 ? fill(tensor.values<float>()) : fill(tensor.values<double>());
-}
-
-bool Digest::agrees_with(const Digest& other) const {
-  if (dtype_ != other.dtype_ || hash_ != other.hash_ || shape_ != other.shape_) return false;
-  const double slack = kToleranceOfLargest * largest_ + kAbsoluteTolerance;
-  return std::equal(buckets_.begin(), buckets_.end(), other.buckets_.begin(),
-                    [&](double a, double b) { return is_near(a, b, slack); });
-}
-
-std::string Digest::summary() const {
-  std::string text = cat(dtype_name(dtype_), " ", shape_.to_string());
-  if (buckets_.empty()) return text;
-  if (is_floating(dtype_) && shape_.num_elements() > kBuckets)
-    return cat(text, " reaching ", largest_);
-  return cat(text, shape_.is_scalar() ? " " : " starting ", buckets_[0]);
-}
-
-void Digests::add(const Tensor& tensor) {
+void Results::add(const Tensor& tensor, Location source, std::string name, int64_t session) {
   truncated |= cost > kMostDigestCost;
-  if (!truncated && tensor.has_value()) cost += values.emplace_back(tensor).cost();
+  if (truncated || !tensor.has_value()) return;
+  values.push_back({Digest(tensor), source, std::move(name), session});
+  cost += values.back().value.cost();
 }
 
-bool same_text(std::string_view a, std::string_view b) {
-  while (!a.empty() || !b.empty()) {
-    if (!same_token(next_token(a), next_token(b))) return false;
-  }
-  return true;
-}
-
-std::vector<Check> compare(const Behaviour& original, const Behaviour& fixed) {
-  std::vector<Check> checks;
-  const auto add = [&](std::optional<Check> check) {
-    if (check) checks.push_back(std::move(*check));
+std::vector<Comparison> compare(const Version& original, const Version& fixed, bool shares_variables) {
+  std::vector<Comparison> all;
+  const auto add = [&](std::optional<Comparison> comparison) {
+    if (comparison) all.push_back(std::move(*comparison));
   };
-  add(compare_output(original, fixed));
-  add(compare_fetched(original.fetched, fixed.fetched));
-  if (original.finished && fixed.finished) {
-    add(compare_variables(original.variables, fixed.variables));
-    add(compare_files(original, fixed));
-    add(compare_left_behind(original, fixed));
+  add(compare_output(original.behaviour, fixed.behaviour));
+  add(compare_fetched(original, fixed));
+  if (original.behaviour.finished && fixed.behaviour.finished) {
+    add(compare_variables(original, fixed, shares_variables));
+    add(compare_files(original.behaviour, fixed.behaviour));
+    add(compare_left_behind(original.behaviour, fixed.behaviour));
   }
-  return checks;
+  return all;
 }
 
 }  // namespace graphloop::advice

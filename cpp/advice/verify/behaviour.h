@@ -7,53 +7,52 @@
 #include <vector>
 
 #include "advice/finding.h"
-#include "tensor/tensor.h"
+#include "advice/verify/digest.h"
 
 namespace graphloop::advice {
 
-/// A tensor in bounded space. A small one is kept whole. A large one's floats are summed into
-/// buckets, so that they can still be compared with a tolerance, and all else is hashed.
-class Digest {
- public:
-  explicit Digest(const Tensor& tensor);
-
-  bool agrees_with(const Digest& other) const;
-  int64_t cost() const { return 16 + std::ssize(buckets_); }
-  /// "float32 [2,3] starting 0.5"
-  std::string summary() const;
-
- private:
-  DType dtype_;
-  Shape shape_;
-  std::vector<double> buckets_;
-  double largest_ = 0;
-  uint64_t hash_ = 0;
+/// A tensor that a run fetched, or the last value of a variable.
+struct Result {
+  Digest value;
+  Location source;   ///< The call that ran the graph, or that made the variable.
+  std::string name;  ///< Of a variable.
+  int64_t session = 0;
 };
 
-/// Digests in order, up to a bound on their memory.
-struct Digests {
-  std::vector<Digest> values;
+/// Results in order, up to a bound on their memory.
+struct Results {
+  std::vector<Result> values;
   bool truncated = false;
   int64_t cost = 0;
 
-  void add(const Tensor& tensor);
+  void add(const Tensor& tensor, Location source, std::string name = {}, int64_t session = 0);
 };
 
 struct Behaviour {
   bool finished = false;
   bool called_a_trace = false;
   std::string output;
-  Digests fetched;
-  Digests variables;
+  Results fetched;
+  Results variables;
   std::map<std::string, std::string> files;
   std::map<std::string, Digest> left_behind;  ///< Tensors in globals, by path.
 };
 
-/// The checks that had something to compare. A run that did not finish is compared as far as it
-/// got.
-std::vector<Check> compare(const Behaviour& original, const Behaviour& fixed);
+/// One version's behaviour, and the calls in its text that the other version has nothing for.
+struct Version {
+  const Behaviour& behaviour;
+  uint32_t file = 0;
+  std::vector<uint32_t> unmatched;  ///< Where they begin.
+};
 
-/// Equal but for spacing and the rounding of floats.
-bool same_text(std::string_view a, std::string_view b);
+struct Comparison {
+  Check check;
+  /// Which of the original's results differ: a line without its numbers, a call, or a name.
+  std::vector<std::string> differences;
+};
+
+/// The checks that had something to compare. A run that did not finish is compared as far as it
+/// got. If the fix `shares_variables`, the original may have several for each one of its.
+std::vector<Comparison> compare(const Version& original, const Version& fixed, bool shares_variables);
 
 }  // namespace graphloop::advice

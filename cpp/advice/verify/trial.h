@@ -14,11 +14,15 @@ namespace graphloop::advice {
 modules::ProgramOptions with_source(modules::ProgramOptions options, uint32_t file,
                                     const std::string& path, std::string source);
 
-/// How far time and chance are ruled out, so that two versions of a program can agree.
+/// How far time and chance are ruled out, so that two versions of a program can agree. Under any
+/// control the clock is virtual, and a draw's values do not depend on where in the graph its op is.
+/// Draws that would have been equal still are, and others still differ.
 enum class Control : uint8_t {
   kNone,
-  kKeyedDraws,  ///< A virtual clock, and draws that do not depend on where in the graph an op is.
-  kSameDraws,   ///< Nor on how often it has run: an initializer runs again for each later model.
+  kDrawsInOrder,  ///< Each function's draws are numbered as they come.
+  /// They are numbered by the run that makes them, since an initializer that runs again also
+  /// draws for every earlier model.
+  kDrawsByRun,
 };
 
 class Trial final : private modules::Observer {
@@ -41,11 +45,18 @@ class Trial final : private modules::Observer {
                           std::span<const Tensor> values) override;
   void on_session_closed(uint32_t session, const modules::GraphInfo& graph,
                          std::span<const modules::VariableValue> variables) override;
-  uint64_t random_key(Origin origin) const;
+  void on_run(const modules::RunEvent& /*run*/) override { has_drawn_ = false; }
+  Location location(Origin origin) const;
+  std::pair<uint64_t, uint64_t> choose_stream(const exec::Draw& draw, Control control);
   void note_ending();
 
   modules::Limits limits_;
   Behaviour behaviour_;
+  std::map<uint64_t, uint64_t> draws_;  ///< How many there have been, by key.
+  std::map<std::array<uint64_t, 4>, uint64_t> seeded_draws_;  ///< Their numbers, by key and seeds.
+  uint64_t runs_that_drew_ = 0;
+  bool has_drawn_ = false;  ///< In the present run.
+  int64_t sessions_closed_ = 0;
   bool notes_values_ = true;
   bool ending_noted_ = false;
   bool has_leftovers_ = false;

@@ -1,29 +1,21 @@
 #include "advice/verify/variant.h"
 
-#include <cstdlib>
-
 #include "advice/rewrite/loop_code.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
 namespace {
 
-bool measures_the_graph(const SourceFile& file, const Node& node) {
-  const std::string_view callee = callee_name(node);
-  if (callee == "ByteSize" || callee.ends_with("_get_tracing_count")) return true;
-  const std::string_view text = file.source_of(node);
-  return callee == "len" && (mentions(text, "get_operations") || mentions(text, "graph_def") ||
-                             mentions(text, "_nodes_by_name") || mentions(text, "_variables()"));
+constexpr size_t kMostFlips = 6;
+
+/// Whether it is all of a count of the graph, or says that a function is being traced.
+bool is_measurement(const Facts& facts, const Fault& fault, const Node& node) {
+  return Call::matches(node) && (measures_the_graph(facts, node) || (!fault.traces.empty() && announces_a_trace(facts, node)));
 }
 
-/// A `print` in a tf.function runs once a trace, and so counts the traces.
-bool prints_when_traced(const Fault& fault, const Node& node) {
-  return !fault.traces.empty() && is_print(node) && within(node, *fault.traces[0]->definition.node);
-}
-
-void hide_measurements(const Fault& fault, Patch& patch) {
+void hide_measurements(const Facts& facts, const Fault& fault, Patch& patch) {
   python::walk(*patch.file().root, [&](const Node& node) {
-    if (!measures_the_graph(patch.file(), node) && !prints_when_traced(fault, node)) return true;
+    if (!is_measurement(facts, fault, node)) return true;
     patch.replace(node, "1");
     return false;
   });
@@ -31,25 +23,20 @@ void hide_measurements(const Fault& fault, Patch& patch) {
 
 /// Scales each float literal and each tensor of ones down by its own few percent, which keeps
 /// rates and probabilities valid. Counts and exponents stay.
-bool perturb_floats(const Profile& profile, const Fault& fault, Patch& patch) {
+bool perturb_floats(const Profile& profile, const Facts& facts, const Fault& fault, Patch& patch) {
   int changed = 0;
   const auto next_factor = [&] { return 0.99 - 0.007 * (changed++ % 11); };
   python::walk(*patch.file().root, [&](const Node& node) {
-    const std::string_view callee = callee_name(node);
-    if (is_one_of(callee, {"int", "range", "xrange", "arange", "round"}) ||
-        node.is(NodeKind::kFString) || measures_the_graph(patch.file(), node) ||
-        prints_when_traced(fault, node)) {
+    if (facts.calls(node, {"int", "range", "xrange", "np.arange", "round"}) || node.is(NodeKind::kFString) || is_measurement(facts, fault, node))
       return false;
-    }
-    if (is_one_of(callee, {"ones", "ones_like"}) && is_floating(profile.value(node).dtype)) {
+    if (facts.calls(node, {"tf.ones", "tf.ones_like", "np.ones", "np.ones_like"}) && is_floating(profile.value(node).dtype)) {
       patch.wrap(node, "(", cat(" * ", next_factor(), ")"));
       return false;
     }
     if (!node.is(NodeKind::kFloat)) return true;
     const Node& user = *node.parent;
-    const double value = std::strtod(node.text.c_str(), nullptr);
-    const bool is_exponent =
-        user.is(NodeKind::kBinary) && user.binary_op() == python::BinaryOp::kPow;
+    const double value = *number_of(node);
+    const bool is_exponent = user.is(NodeKind::kBinary) && user.binary_op() == BinaryOp::kPow;
     constexpr double kLargestRate = 100;
     if (value != 0 && value < kLargestRate && !is_exponent) {
       const std::string digits = cat(value * next_factor());
@@ -60,73 +47,100 @@ bool perturb_floats(const Profile& profile, const Fault& fault, Patch& patch) {
   return changed > 0;
 }
 
-bool shorten_loop(const Profile& profile, const Node& loop, int turns, Patch& patch) {
-  if (loop.is(NodeKind::kWhile)) return false;
-  const Node* iterable = &loop[1];
-  if (callee_name(*iterable) == "enumerate" && iterable->size() == 2) iterable = &(*iterable)[1];
-  if (const Node* forwards = reversed_sequence(*iterable)) iterable = forwards;
+bool shorten_loop(const Profile& profile, const Facts& facts, const Node& loop, int turns, Patch& patch) {
+  if (!For::matches(loop)) return false;
+  const Node* iterable = &For(loop).iterable;
+  if (facts.calls(*iterable, {"enumerate"}) && Call(*iterable).only_argument() != nullptr) iterable = Call(*iterable).only_argument();
+  if (const Node* forwards = reversed_sequence(facts, *iterable)) iterable = forwards;
   const Sample value = profile.value(*iterable);
-  if (!python::path_of(*iterable).empty() && (value.is_list || value.kind == Kind::kArray)) {
+  if (!path_of(*iterable).empty() && (value.is_list || value.kind == Kind::kArray)) {
     patch.wrap(*iterable, "", cat("[:", turns, "]"));
     return true;
   }
-  const Node& call = *iterable;
-  if (value.kind != Kind::kRange || !is_one_of(callee_name(call), {"range", "xrange"}))
-    return false;
-  if (call.size() == 2) {
-    patch.replace(call[1], cat(turns));
-  } else {
-    const std::string step = call.size() == 4 ? " * " + patch.operand(call[3]) : "";
-    patch.replace(call[2], cat(patch.operand(call[1]), " + ", turns, step));
+  if (value.kind != Kind::kRange || !facts.calls(*iterable, {"range", "xrange"}) || Call(*iterable).unpacks()) return false;
+  const NodeSpan bounds = Call(*iterable).arguments;
+  if (bounds.size() == 1) {
+    patch.replace(*bounds[0], cat(turns));
+  } else if (facts.effects.of(*iterable).empty()) {
+    const std::string step = bounds.size() == 3 ? " * " + patch.operand(*bounds[2]) : "";
+    patch.replace(*bounds[1], cat(patch.operand(*bounds[0]), " + ", turns, step));
   }
   return true;
 }
 
-void expose_results(const Profile& profile, const Node& loop, Patch& patch) {
-  if (!is_loop_statement(loop) || scope_of(loop).is(NodeKind::kModule)) return;
-  const python::Liveness liveness(scope_of(loop));
-  for (const std::string& name : python::names_in(body_of(loop)).assigned) {
-    if (!liveness.before(body_of(loop)).contains(name) && !liveness.after(loop).contains(name))
-      continue;
-    const Nodes uses = occurrences(loop, name);
-    if (uses.empty() || !assigned_value(profile, *uses.back()).last.is_tensor()) continue;
-    patch.insert_after(loop, cat("globals()[\"", name, " after the loop\"] = ", name, "\n"));
+/// Code that puts the tensors that a function's loop computes where they will be compared.
+std::string exposing_code(const Profile& profile, const Facts& facts, const Node& loop) {
+  std::vector<std::string> lines;
+  for (const Node* target : nodes_of_kind(body_of(loop), NodeKind::kName)) {
+    if (!is_target(*target) || !profile.assigned(*target).last.is_tensor()) continue;
+    const bool is_kept = std::ranges::any_of(facts.reads_of(*target, loop), [&](const Node* read) {
+      return !within(*read, loop) || facts.flow.reaching_in(*read, loop).from_before;
+    });
+    if (is_kept) add_once(lines, cat("globals()[\"", target->text, " after the loop\"] = ", target->text, "\n"));
   }
+  return join(lines, "");
 }
 
 }  // namespace
 
 std::string Variant::name() const {
+  if (flipped != nullptr) return cat("the other way on line ", flipped->line);
+  if (!argument.empty()) return "the argument " + argument;
+  if (is_eager) return "TensorFlow 2";
   if (!turns) return "perturbed floats";
   return cat(count_of(*turns, "turn"), perturbed ? ", perturbed floats" : "");
 }
 
 std::optional<SourcePair> write_variant(const Profile& profile, const Fault& fault,
                                         const Proposal& proposal, const Variant& variant) {
-  const SourceFile& file = *proposal.target.file;
+  const Facts& facts = *proposal.facts;
   const Node& target = *proposal.target.node;
   try {
-    Patch original(file);
-    hide_measurements(fault, original);
-    if (variant.perturbed && !perturb_floats(profile, fault, original)) return std::nullopt;
+    Patch base(facts.api, target);
+    hide_measurements(facts, fault, base);
+    if (variant.perturbed && !perturb_floats(profile, facts, fault, base)) return std::nullopt;
     if (variant.turns) {
-      const bool is_loop = is_loop_statement(target) || target.is(NodeKind::kCompFor);
-      const Node* loop = is_loop ? &target : fault.loop.file == &file ? fault.loop.node : nullptr;
-      if (loop == nullptr || !shorten_loop(profile, *loop, *variant.turns, original))
-        return std::nullopt;
+      const Node* loop = is_loop_statement(target) || For::matches(target) ? &target : fault.loop.file == &base.file() ? fault.loop.node : nullptr;
+      if (loop == nullptr || !shorten_loop(profile, facts, *loop, *variant.turns, base)) return std::nullopt;
     }
-    Draft draft{profile, fault, target, original};
-    proposal.kind->write(draft);
-    draft.patch.import_tensorflow_if_needed();
-    if (variant.exposed) {
-      expose_results(profile, target, original);
-      expose_results(profile, target, draft.patch);
-    }
-    return SourcePair{apply_edits(file.text, original.edits()),
-                      apply_edits(file.text, draft.patch.edits())};
+    if (variant.flipped != nullptr) base.wrap(*variant.flipped, "(not (", "))");
+    if (variant.exposed && is_loop_statement(target) && !scope_of(target).is(NodeKind::kModule))
+      base.insert_after(target, exposing_code(profile, facts, target));
+    const std::string fixed = proposal.write(base);
+    for (const Node* run : proposal.mapping.dropped_runs) base.replace(*run, Patch::extra(base.text(*run)));
+    return SourcePair{base.marked_text(), fixed};
   } catch (const Unfixable&) {
     return std::nullopt;
   }
+}
+
+std::vector<Variant> other_inputs(const Profile& profile, const Proposal& proposal) {
+  const Facts& facts = *proposal.facts;
+  const Node& target = *proposal.target.node;
+  const Forms forms(facts, profile);
+  std::vector<Variant> variants;
+  for (const Node* node : find_all(*proposal.target.file->root, Branch::matches)) {
+    const Node& test = Branch(*node).test;
+    const Observed seen = profile.observed(test);
+    // A test of the loop's own variables is one that the fix may rewrite.
+    const bool is_rewritten = within(test, target) && has_any(test, [&](const Node& name) {
+      return name.is(NodeKind::kName) && std::ranges::any_of(facts.flow.reaching(name).definitions, [&](const Node* one) {
+        return within(*one, target) && (!one->is(NodeKind::kParameter) || profile.observed(*one).varies);
+      });
+    });
+    const bool is_main_guard = has_any(test, [](const Node& name) { return is_name(name, "__name__"); });
+    if (node->is(NodeKind::kWhile) || !seen.seen() || seen.varies || seen.last.kind >= Kind::kArray || is_rewritten || is_main_guard || forms.is_constant(test))
+      continue;
+    if (variants.size() < kMostFlips) variants.push_back({.flipped = &test});
+  }
+  const bool reads_arguments = std::ranges::any_of(facts.values.expressions(), [&](const Node* node) {
+    return node->is(NodeKind::kSubscript) && facts.api.symbol(Access(*node).object) == "sys.argv";
+  });
+  for (const char* argument : {"0", "1", "7", "2.5"}) {
+    if (reads_arguments) variants.push_back({.argument = argument});
+  }
+  if (profile.tf1 && profile.mode_guessed) variants.push_back({.turns = 3, .is_eager = true});
+  return variants;
 }
 
 }  // namespace graphloop::advice

@@ -14,10 +14,16 @@ struct Variant {
   std::optional<int> turns;  ///< Of the fault's loop, if not as written.
   bool perturbed = false;    ///< Floats are a little off, since ones times ones passes any fix.
   bool exposed = false;      ///< What a function's loop computes is put in a global.
+  const Node* flipped = nullptr;  ///< A test that is made to give the opposite.
+  std::string argument;           ///< One for the command line.
+  bool is_eager = false;          ///< It runs as 2.x, though it was taken for 1.x.
 
+  /// Whether it stands for another input, which the original may well not take.
+  bool is_other_input() const { return flipped != nullptr || !argument.empty() || is_eager; }
   std::string name() const;
 };
 
+/// Both have the marks of `Patch::extra` on the calls that the other lacks.
 struct SourcePair {
   std::string original;
   std::string fixed;
@@ -27,5 +33,9 @@ struct SourcePair {
 /// measures the graph itself is left out, since that is what a fix is meant to change.
 std::optional<SourcePair> write_variant(const Profile& profile, const Fault& fault,
                                         const Proposal& proposal, const Variant& variant);
+
+/// Variants for inputs that the run did not have: the other way at each test that went one way
+/// only, arguments if the program looks for any, and the other TensorFlow if that was a guess.
+std::vector<Variant> other_inputs(const Profile& profile, const Proposal& proposal);
 
 }  // namespace graphloop::advice

@@ -1,7 +1,9 @@
 #include "advice/verify/verification.h"
 
 #include "advice/outcome.h"
+#include "advice/verify/coverage.h"
 #include "base/text.h"
+#include "python/vm/vm.h"
 
 namespace graphloop::advice {
 namespace {
@@ -9,6 +11,8 @@ namespace {
 /// Beyond this, a fix that runs the session once a turn is tried on a shorter loop.
 constexpr int64_t kMostSessionTurns = 20'000;
 constexpr int kManyTurnsForAVariant = 100;
+/// Other inputs are many, and each is compared as far as it gets in this time.
+constexpr double kSecondsForOtherInputs = 1;
 
 bool is_unfetched(const Profile& profile, const Fault& fault) {
   if (!profile.tf1 || fault.gain == Gain::kGraphBytes) return false;
@@ -30,10 +34,23 @@ double time_allowed(const Trial& baseline) {
   return was_cut_short ? std::clamp(seconds, 2.0, 10.0) : std::max(30.0, 10 * seconds);
 }
 
+std::vector<Check> checks_of(const std::vector<Comparison>& comparisons) {
+  std::vector<Check> checks;
+  checks.reserve(comparisons.size());
+  for (const Comparison& comparison : comparisons) checks.push_back(comparison.check);
+  return checks;
+}
+
 const Check* first_failed(const std::vector<Check>& checks) {
-  const auto found =
-      std::find_if(checks.begin(), checks.end(), [](const Check& check) { return !check.passed; });
+  const auto found = std::ranges::find(checks, false, &Check::passed);
   return found == checks.end() ? nullptr : &*found;
+}
+
+std::vector<uint32_t> dropped_as_written(const Proposal& proposal) {
+  std::vector<uint32_t> offsets;
+  offsets.reserve(proposal.mapping.dropped_runs.size());
+  for (const Node* run : proposal.mapping.dropped_runs) offsets.push_back(run->begin);
+  return offsets;
 }
 
 /// A tf.function may only assign, and then a printed float is all that shows of its result.
@@ -51,6 +68,14 @@ std::string describe_error(const modules::ProgramError& error) {
   return cat(error.type, ": ", error.message.substr(0, error.message.find('\n')));
 }
 
+/// The code at which a program failed, without any arguments, which a fix may have added to.
+std::string failing_code(const modules::Program& program) {
+  if (program.error()->frames.empty()) return "";
+  const Location& at = program.error()->frames.back().location;
+  const std::string_view code = std::string_view(program.vm().sources()[at.file]->text).substr(at.begin, at.end - at.begin);
+  return std::string(code.substr(0, code.find('(')));
+}
+
 }  // namespace
 
 Verification::Verification(const modules::ProgramOptions& options, Trial& baseline,
@@ -65,7 +90,7 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
       unfetched_(is_unfetched(profile, fault)) {
   fix_.checks.clear();
   fix_.after.reset();
-  options_.mode = baseline.program().mode().mode;
+  options_.mode_choice = baseline.program().mode();
   options_.observers.clear();
   options_.hosts.clear();
   options_.execution = on_the_cpu(options_.execution);
@@ -76,6 +101,10 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
                          baseline.program().ending() != modules::Ending::kFailed &&
                          fault.finding.rule == "unrolled-loop";
   const bool is_too_long = proposal.runs_each_turn && fault.finding.turns > kMostSessionTurns;
+  for (Variant& variant : other_inputs(profile, proposal)) {
+    if (never_ran || is_too_long) variant.turns = 3;
+    if (variant.argument.empty() || options.arguments.empty()) rounds_.insert(rounds_.begin(), {Purpose::kVariant, std::move(variant)});
+  }
   if (!proposal.needs_a_turn) rounds_.push_back({Purpose::kVariant, {.turns = 0}});
   rounds_.push_back({Purpose::kVariant, {.turns = 1}});
   rounds_.push_back({Purpose::kVariant, {.turns = 3, .perturbed = true}});
@@ -84,31 +113,33 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
                         : Round{Purpose::kAsWritten, {}});
 }
 
-std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_original,
-                                                bool controlled) const {
+std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_original, const Round& round) {
+  (is_original ? dropped_ : added_) = Patch::take_marks(source);
   modules::ProgramOptions options = with_source(options_, fix_.file, fix_.path, std::move(source));
   // The graph stays open to the ops of another finding, which will have a fix of its own.
-  const bool has_other_refusals =
-      std::any_of(profile_.growth.begin(), profile_.growth.end(), [&](const Growth& growth) {
-        return growth.after_finalize && !contains(fault_.growth, &growth);
-      });
-  options.enforce_finalize = !is_original && !has_other_refusals;
-  const Control control = any_has(fault_.growth, &Growth::remakes_variables) ? Control::kSameDraws
-                                                                             : Control::kKeyedDraws;
-  return std::make_unique<Trial>(std::move(options), controlled ? control : Control::kNone);
+  const bool has_other_refusals = std::ranges::any_of(profile_.growth, [&](const Growth& growth) {
+    return growth.after_finalize && !contains(fault_.growth, &growth);
+  });
+  options.enforce_finalize = !is_original && !has_other_refusals && !round.variant.is_other_input();
+  if (round.variant.is_other_input()) options.limits.seconds = std::min(options.limits.seconds, kSecondsForOtherInputs);
+  if (!round.variant.argument.empty()) options.arguments = {round.variant.argument};
+  if (round.variant.is_eager) options.mode_choice = {.mode = modules::Mode::kTf2, .v1_api = false, .starts_eager = true};
+  const Control control = any_has(fault_.growth, &Growth::remakes_variables) ? Control::kDrawsByRun : Control::kDrawsInOrder;
+  return std::make_unique<Trial>(std::move(options), round.purpose == Purpose::kAsWritten ? Control::kNone : control);
 }
 
 bool Verification::start(const Round& round) {
   if (round.purpose == Purpose::kAsWritten) {
-    fixed_ = make_trial(apply_edits(proposal_.target.file->text, fix_.edits), false, false);
+    dropped_ = dropped_as_written(proposal_);
+    fixed_ = make_trial(proposal_.write(Patch(proposal_.facts->api, *proposal_.target.node)), false, round);
     return true;
   }
   Variant variant = round.variant;
   variant.exposed = unfetched_;
   std::optional<SourcePair> sources = write_variant(profile_, fault_, proposal_, variant);
   if (!sources) return false;
-  original_ = make_trial(std::move(sources->original), true, true);
-  fixed_ = make_trial(std::move(sources->fixed), false, true);
+  original_ = make_trial(std::move(sources->original), true, round);
+  fixed_ = make_trial(std::move(sources->fixed), false, round);
   return true;
 }
 
@@ -117,31 +148,50 @@ Status Verification::step(Deadline deadline) {
     const Round round = rounds_.back();
     if (fixed_ || start(round)) {
       Trial& original = original_ ? *original_ : baseline_;
-      for (Trial* trial : {fixed_.get(), &original}) {
-        if (const Status status = trial->complete(deadline, unfetched_); status != Status::kDone)
-          return status;
-      }
+      if (const Status status = original.complete(deadline, unfetched_); status != Status::kDone) return status;
+      // An input that the original does not take says nothing of the fix.
+      const bool is_refused = round.variant.is_other_input() && original.program().ending() == modules::Ending::kFailed;
+      if (const Status status = is_refused ? Status::kDone : fixed_->complete(deadline, unfetched_); status != Status::kDone)
+        return status;
       rounds_.pop_back();
-      round.purpose == Purpose::kVariant ? judge_variant(round.variant)
-                                         : judge_whole(round, original);
+      if (!is_refused) round.purpose == Purpose::kVariant ? judge_variant(round.variant) : judge_whole(round, original);
       original_.reset();
       fixed_.reset();
     } else {
       rounds_.pop_back();
-      if (round.purpose == Purpose::kControlled) conclude(Verdict::kFailed, fix_.reason);
+      if (round.purpose == Purpose::kControlled) record(checks_of(first_differences_));
+      if (round.variant.is_eager && round.variant.turns) rounds_.push_back({Purpose::kVariant, {.is_eager = true}});
       if (round.variant.perturbed && round.variant.turns) {
         // Either there is no float to perturb, or the loop cannot be shortened.
         rounds_.push_back({Purpose::kVariant, {.turns = 3}});
-        if (baseline_.behaviour().finished)
-          rounds_.push_back({Purpose::kVariant, {.perturbed = true}});
+        if (baseline_.behaviour().finished) rounds_.push_back({Purpose::kVariant, {.perturbed = true}});
       }
     }
     if (deadline.passed()) return Status::kPaused;
   }
-  if (!concluded_ && compared_values_) conclude(Verdict::kVerified, "");
-  if (!concluded_)
-    conclude(Verdict::kUnverified, "the program computes no value that could be compared");
+  if (concluded_) return Status::kDone;
+  const std::string gap = compared_values_ ? uncovered_lines(baseline_.program(), profile_, fault_, *proposal_.facts, fix_)
+                                           : "the program computes no value that could be compared";
+  conclude(gap.empty() ? Verdict::kVerified : Verdict::kUnverified, gap);
   return Status::kDone;
+}
+
+std::vector<Comparison> Verification::compare_with(const Trial& original) const {
+  return compare({original.behaviour(), fix_.file, dropped_}, {fixed_->behaviour(), fix_.file, added_}, proposal_.mapping.shares_variables);
+}
+
+/// A difference that was found as written is excused only in a result that time, chance or the
+/// size of the graph goes into: one that the original itself gives otherwise under control.
+void Verification::keep_first_differences() {
+  const std::vector<Comparison> unsteady = compare({baseline_.behaviour(), fix_.file, dropped_as_written(proposal_)},
+                                                   {original_->behaviour(), fix_.file, dropped_}, false);
+  for (const Comparison& first : first_differences_) {
+    const auto same = std::ranges::find(unsteady, first.check.name, [](const Comparison& one) { return one.check.name; });
+    const bool is_excused = std::ranges::all_of(first.differences, [&](const std::string& place) {
+      return same != unsteady.end() && (contains(same->differences, place) || (contains(same->differences, "") && first.check.name == "output"));
+    });
+    if (!is_excused) record({first.check});
+  }
 }
 
 void Verification::conclude(Verdict verdict, std::string reason) {
@@ -164,7 +214,8 @@ bool Verification::judge_ending(const Trial& original) {
   const modules::Program& after = fixed_->program();
   if (after.ending() == modules::Ending::kFinished) return true;
   if (after.ending() == modules::Ending::kFailed) {
-    if (before.ending() == modules::Ending::kFailed && before.error()->type == after.error()->type)
+    if (before.ending() == modules::Ending::kFailed && before.error()->type == after.error()->type &&
+        before.error()->cause == after.error()->cause && failing_code(before) == failing_code(after))
       return true;
     const std::string error = describe_error(*after.error());
     if (before.ending() == modules::Ending::kFinished) {
@@ -206,12 +257,14 @@ void Verification::judge_whole(const Round& round, const Trial& original) {
   if (!judge_ending(original)) return;
   if (!fix_.after) check_size();
   if (concluded_) return;
-  std::vector<Check> checks = compare(original.behaviour(), fixed_->behaviour());
-  const Check* failed = first_failed(checks);
-  if (failed != nullptr && round.purpose == Purpose::kAsWritten) {
-    fix_.reason = cat(failed->name, ": ", failed->detail);
+  std::vector<Comparison> comparisons = compare_with(original);
+  std::vector<Check> checks = checks_of(comparisons);
+  if (first_failed(checks) != nullptr && round.purpose == Purpose::kAsWritten) {
+    first_differences_ = std::move(comparisons);
     return rounds_.push_back({Purpose::kControlled, {}});
   }
+  if (first_failed(checks) == nullptr && round.purpose == Purpose::kControlled) keep_first_differences();
+  if (concluded_) return;
   compared_values_ |=
       compares_values(checks, *fixed_) && (!unfetched_ || !fixed_->behaviour().left_behind.empty());
   record(std::move(checks));
@@ -233,12 +286,12 @@ void Verification::judge_variant(const Variant& variant) {
     check_size();
     fix_.after->turns = variant.turns;
   }
-  const std::vector<Check> checks = compare(original_->behaviour(), fixed_->behaviour());
+  const std::vector<Check> checks = checks_of(compare_with(*original_));
   if (const Check* failed = first_failed(checks)) {
     return record({{variant.name(), false, cat(failed->name, ": ", failed->detail)}});
   }
   if (checks.empty()) return;
-  compared_values_ |= compares_values(checks, *fixed_) && variant.turns != 0 &&
+  compared_values_ |= compares_values(checks, *fixed_) && variant.turns != 0 && !variant.is_other_input() &&
                       (!unfetched_ || !fixed_->behaviour().left_behind.empty());
   std::vector<std::string> names;
   names.reserve(checks.size());

@@ -1,5 +1,5 @@
 // Verifies one fix by running both versions: first as written, against the run that found the
-// fault, and then in variants with perturbed floats and with few turns.
+// fault, and then in variants with perturbed floats, with few turns, and with other inputs.
 #pragma once
 
 #include <memory>
@@ -32,7 +32,9 @@ class Verification {
   };
 
   bool start(const Round& round);
-  std::unique_ptr<Trial> make_trial(std::string source, bool is_original, bool controlled) const;
+  std::unique_ptr<Trial> make_trial(std::string source, bool is_original, const Round& round);
+  std::vector<Comparison> compare_with(const Trial& original) const;
+  void keep_first_differences();
   void judge_whole(const Round& round, const Trial& original);
   void judge_variant(const Variant& variant);
   bool judge_ending(const Trial& original);
@@ -50,6 +52,9 @@ class Verification {
   bool compared_values_ = false;
   bool concluded_ = false;
   std::vector<Round> rounds_;  ///< Those to come, the next one last.
+  std::vector<Comparison> first_differences_;  ///< Those found as written.
+  std::vector<uint32_t> dropped_;              ///< Where each version's unmatched calls begin.
+  std::vector<uint32_t> added_;
   std::unique_ptr<Trial> original_;
   std::unique_ptr<Trial> fixed_;
 };

@@ -95,8 +95,8 @@ void shuffle_dataset(Context& context) {
   if (size <= 0 && size != kUnknownLength) invalid("buffer_size must be greater than zero.");
   int64_t seed = context.int_input(2);
   int64_t seed2 = context.int_input(3);
-  if ((seed == 0 && seed2 == 0) || context.services().options.ignore_seeds) {
-    Philox bits = unseeded_stream(context);
+  if ((seed == 0 && seed2 == 0) || context.services().options.choose_stream) {
+    Philox bits = stream_of(context, {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2), 0});
     seed = bits.next();
     seed2 = bits.next();
   }

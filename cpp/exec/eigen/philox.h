@@ -46,7 +46,7 @@ class Philox {
   size_t used_ = words_.size();
 };
 
-/// A new stream for an op that has no seed, named by `Options::random_key`.
-Philox unseeded_stream(Context& context);
+/// The stream at these seeds and this place, or a new one if there are none.
+Philox stream_of(Context& context, const std::array<uint64_t, 3>& seeds);
 
 }  // namespace graphloop::exec

@@ -18,16 +18,11 @@ constexpr uint64_t kBlocksPerElement = 256;
 
 /// A stream of which the next `blocks` blocks belong to this draw.
 Philox stream_for(Context& c, uint64_t blocks) {
-  Services& services = c.services();
   const auto seed = c.attr<int64_t>("seed");
   const auto seed2 = c.attr<int64_t>("seed2");
-  if ((seed != 0 || seed2 != 0) && !services.options.ignore_seeds) {
-    uint64_t& used =
-        c.session().seeded_draws[{seed, seed2, c.node() ? c.node()->id() : graph::kNoNode}];
-    return {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2),
-            std::exchange(used, used + blocks)};
-  }
-  return unseeded_stream(c);
+  if (seed == 0 && seed2 == 0) return stream_of(c, {});
+  uint64_t& used = c.session().seeded_draws[{seed, seed2, c.node() ? c.node()->id() : graph::kNoNode}];
+  return stream_of(c, {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2), std::exchange(used, used + blocks)});
 }
 
 /// In [0, 1): random bits as the mantissa of a number in [1, 2).
@@ -156,12 +151,14 @@ constexpr KernelDef kRandomKernels[] = {
 
 }  // namespace
 
-Philox unseeded_stream(Context& context) {
+Philox stream_of(Context& context, const std::array<uint64_t, 3>& seeds) {
   Services& services = context.services();
-  const auto& key_of = services.options.random_key;
-  const uint64_t key = key_of ? key_of(context.origin()) : context.origin().site;
-  if (key_of && key == 0) return {0, 0, 0};  // The caller wants every draw alike.
-  return {key, services.keyed_draws[key]++, 0};
+  if (const auto& choose = services.options.choose_stream) {
+    const auto [key, index] = choose({context.origin(), seeds});
+    return {key, index, 0};
+  }
+  if (seeds[0] != 0 || seeds[1] != 0) return {seeds[0], seeds[1], seeds[2]};
+  return {context.origin().site, services.keyed_draws[context.origin().site]++, 0};
 }
 
 std::span<const KernelDef> random_kernels() { return kRandomKernels; }

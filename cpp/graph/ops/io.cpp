@@ -37,11 +37,11 @@ constexpr auto kIoOps = std::to_array<Entry>({
      no_gradient},
 
     {"PrintV2", "(input: string) -> () [output_stream: string='stderr', end: string='\n']",
-     unknown_shape, no_gradient, State::kOrdered},
+     unknown_shape, no_gradient, State::kChanges},
     {"Print",
      "(input: T, data: U) -> (output: T) [T: type, U: types, message: string='', first_n: int=-1, "
      "summarize: int=3]",
-     unchanged_shape, identity_gradient, State::kOrdered},
+     unchanged_shape, identity_gradient, State::kChanges},
     {"Assert", "(condition: bool, data: T) -> () [T: types, summarize: int=3]", unknown_shape,
      no_gradient, State::kOrdered},
 

@@ -136,7 +136,8 @@ void Runtime::report_session(uint32_t serial, const OpenSession& open) const {
   if (observers().empty()) return;
   std::vector<VariableValue> variables;
   for (const auto& [node, value] : open.session.variables()) {
-    variables.push_back({open.graph->graph().node(node).name(), value});
+    const graph::Node made = open.graph->graph().node(node);
+    variables.push_back({made.name(), value, made.origin()});
   }
   for (Observer* observer : observers()) {
     observer->on_session_closed(serial, open.graph->info, variables);

@@ -133,6 +133,7 @@ std::string Symbols::resolve(const Node& expression, int depth) const {
     const std::string base = resolve(expression[0], depth);
     return base.empty() ? "" : cat(base, ".", expression.text);
   }
+  if (expression.is(NodeKind::kAlias)) return imported_symbol(expression);
   if (!expression.is(NodeKind::kName) || depth > kLongestAliasChain) return "";
   const auto all = bindings(owner(expression, expression.text), expression.text);
   if (all.empty()) return resolve_unbound(expression.text);

@@ -1,0 +1,529 @@
+#include "advice/facts/values.h"
+
+namespace graphloop::advice {
+namespace {
+
+using enum NodeKind;
+
+// Fields of the heap that no attribute can be called.
+const std::string kEveryItem = "[]";
+const std::string kAnyKey = "[?]";
+const std::string kKeys = "[keys]";
+const std::string kResult = "()";
+constexpr uint8_t kDeepestItem = 3;
+constexpr Roles kInherited = kTensorFlow | kNumPy | kGivesArray | kActs | kSharesVariable;
+
+template <class Map>
+const typename Map::mapped_type& or_empty(const Map& map, const typename Map::key_type& key) {
+  static const typename Map::mapped_type empty{};
+  const auto found = map.find(key);
+  return found == map.end() ? empty : found->second;
+}
+
+void merge(Sources& sources, const Sources& more) {
+  for (const Source& source : more) add_once(sources, source);
+}
+
+bool is_generator(const Node& function) {
+  return has_any(function, [&](const Node& node) {
+    return (node.is(kYield) || node.is(kYieldFrom)) && &routine_of(node) == &function;
+  });
+}
+
+bool is_decorated(const Node& function, std::string_view name) {
+  return std::ranges::any_of(Definition(function).decorators,
+                             [&](const Node* decorator) { return is_name(*decorator, name); });
+}
+
+}  // namespace
+
+template <class T>
+void Values::grow(std::vector<T>& list, const std::vector<T>& more) {
+  for (const T& item : std::vector<T>(more)) {
+    if (contains(list, item)) continue;
+    list.push_back(item);
+    changed_ = true;
+  }
+}
+
+void Values::grow(Roles& roles, Roles more) {
+  changed_ |= (more & ~roles) != 0;
+  roles |= more;
+}
+
+// What is still without a value once all has settled comes from somewhere that cannot be seen.
+Values::Values(const Api& api, const Flow& flow) : api_(api), flow_(flow) {
+  for (const Api::Unit& unit : api.units()) {
+    python::walk(*unit.file->root, [&](const Node& node) {
+      if (node.is_expression() || node.is(kAugAssign)) expressions_.push_back(&node);
+      if (node.is(kFunction) || node.is(kLambda)) routines_.push_back(&node);
+      return true;
+    });
+  }
+  settle();
+  for (const Node* routine : routines_) {
+    if (callers(*routine).empty()) open(*routine);
+  }
+  settle();
+  for (const Node* node : expressions_) {
+    if (!node->is(kSubscript) && is_read(*node) && of(*node).empty()) read_[node] = {{node}};
+  }
+  settle();
+}
+
+void Values::settle() {
+  do {
+    changed_ = false;
+    for (const Api::Unit& unit : api_.units()) visit(*unit.file->root);
+  } while (changed_);
+}
+
+const Sources& Values::of(const Node& expression) const {
+  const bool is_given = expression.is(kParameter) || !is_read(expression);
+  return or_empty(is_given ? given_ : read_, &expression);
+}
+
+const Sources& Values::given(const Node& definition) const { return or_empty(given_, &definition); }
+Roles Values::roles(const Node& node) const { return or_empty(roles_, &node); }
+const Nodes& Values::callees(const Node& node) const { return or_empty(callees_, &node); }
+const Nodes& Values::callers(const Node& function) const { return or_empty(callers_, &function); }
+const Nodes& Values::tracers(const Node& function) const { return or_empty(tracers_, &function); }
+
+bool Values::is_unresolved(const Node& call) const {
+  return contains(unresolved_, &call) && roles(call) == 0;
+}
+
+Sources Values::field(const Source& object, std::string_view name) const {
+  Sources found = or_empty(heap_, {object.node, object.depth, std::string(name)});
+  for (Source& source : found) source.traced |= object.traced && !object.is_instance();
+  return found;
+}
+
+void Values::store(const Sources& objects, const std::string& name, const Sources& values) {
+  for (const Source& object : objects) grow(heap_[{object.node, object.depth, name}], values);
+}
+
+void Values::store_item(const Sources& containers, const Node* key, const Sources& values) {
+  store(containers, kEveryItem, values);
+  store(containers, key != nullptr && key->is(kStr) ? "[" + key->text : kAnyKey, values);
+  if (key != nullptr) store(containers, kKeys, of(*key));
+}
+
+/// Whether the heap has all the items of what the node makes.
+bool Values::holds_items(const Node& node) const {
+  return (node.kind >= kTuple && node.kind <= kDict) || is_comprehension(node) ||
+         (node.is(kCall) && ((roles(node) & kHolds) != 0 || roles(node) == 0) &&
+          !is_unresolved(node) && (Call(node).receiver == nullptr || roles(node) == 0));
+}
+
+Sources Values::items(const Sources& containers) const {
+  Sources found;
+  for (const Source& container : containers) {
+    merge(found, field(container, kEveryItem));
+    if (container.depth > 0 || !holds_items(*container.node)) {
+      const uint8_t depth = std::min<uint8_t>(container.depth + 1, kDeepestItem);
+      if (!container.node->is(kClass) || depth > 1)
+        add_once(found, {container.node, depth, container.traced});
+    }
+  }
+  return found;
+}
+
+Sources Values::deep(Sources sources, bool attributes) const {
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const Source object = sources[i];
+    for (auto entry = heap_.lower_bound({object.node, object.depth, ""});
+         entry != heap_.end() && std::get<0>(entry->first) == object.node && std::get<1>(entry->first) == object.depth; ++entry) {
+      const std::string& name = std::get<2>(entry->first);
+      if (name == kEveryItem || (attributes && name != kResult)) merge(sources, entry->second);
+    }
+  }
+  return sources;
+}
+
+Sources Values::members(const Node& owner, std::string_view name, bool inherited_only) const {
+  Sources found;
+  Nodes classes = {&owner};
+  for (size_t i = 0; i < classes.size() && found.empty(); ++i) {
+    const Node& next = *classes[i];
+    if (i > 0 || !inherited_only) {
+      for (const Node* binding : api_.unit_of(next).symbols.bindings(next, name))
+        merge(found, or_empty(given_, binding));
+      merge(found, field({&next}, name));
+    }
+    for (const Node* base : Definition(next).parameters) {
+      for (const Source& source : of(*base)) {
+        if (source.node->is(kClass)) add_once(classes, source.node);
+      }
+    }
+  }
+  return found;
+}
+
+void Values::open(const Node& function) {
+  grow(open_, {&function});
+  for (const Node* parameter : Definition(function).parameters) {
+    if (parameter->text != self_of(function)) grow(given_[parameter], {{parameter}});
+  }
+}
+
+void Values::visit(const Node& node) {
+  for (const Node* child : node.children) {
+    if (child != nullptr) visit(*child);
+  }
+  if ((node.is_expression() && is_read(node)) || node.is(kAugAssign))
+    grow(read_[&node], evaluate(node));
+  if (node.is(kFunction) || node.is(kClass) || node.is(kLambda)) define(node);
+
+  const Source result{&routine_of(node)};
+  if (node.is(kAssign) || node.is(kNamed) || (node.is(kAnnAssign) && Assignment::matches(node))) {
+    for (size_t i = 0; i + 1 < node.size(); ++i) assign(node[i], of(node.last()));
+  } else if (node.is(kAugAssign)) {
+    assign(Assignment(node).target, of(node));
+  } else if (const auto loop = as<For>(node)) {
+    Sources each;
+    for (const Source& source : of(loop->iterable)) {
+      const bool is_dict = source.node->is(kDict) || source.node->is(kDictComp);
+      merge(each, is_dict ? field(source, kKeys) : items({source}));
+    }
+    assign(loop->target, each);
+    hand_over(loop->iterable, of(loop->iterable), false);
+  } else if (const auto item = as<WithItem>(node)) {
+    if (item->target != nullptr) assign(*item->target, of(item->manager));
+    hand_over(item->manager, of(item->manager), false);
+  } else if (node.is(kReturn) && node.children[0] != nullptr) {
+    store({result}, kResult, of(operand_of(node)));
+  } else if ((node.is(kYield) || node.is(kYieldFrom)) && node.children[0] != nullptr) {
+    const Sources& given = of(operand_of(node));
+    store({result}, kEveryItem, node.is(kYield) ? given : items(given));
+  }
+}
+
+void Values::define(const Node& definition) {
+  const Definition parts(definition);
+  const bool is_traced = std::ranges::any_of(parts.decorators, [&](const Node* decorator) {
+    return (roles_of(api_.symbol(*decorator)) & kTraces) != 0;
+  });
+  grow(given_[&definition], {{&definition, 0, is_traced}});
+  if (definition.is(kLambda)) store({{&definition}}, kResult, of(parts.body));
+  if (definition.is(kClass)) return;
+  if (const Node* owner = class_of_method(definition))
+    grow(given_[parts.parameters[0]], {{owner, 1}});
+  for (const Node* decorator : parts.decorators) {
+    const Roles applied = roles_of(api_.symbol(*decorator));
+    if ((applied & kTraces) != 0) grow(tracers_[&definition], {decorator});
+    if ((applied & kWraps) != 0) continue;
+    open(definition);
+    for (const Source& source : of(*decorator)) {
+      if (source.is_routine()) grow(given_[&definition], field(source, kResult));
+    }
+  }
+}
+
+Sources Values::unpack(const Sources& values, size_t position, size_t count) const {
+  Sources found;
+  for (const Source& value : values) {
+    const Node& node = *value.node;
+    const std::string_view maker = node.is(kCall) && value.depth == 1 ? api_.symbol(node) : std::string_view();
+    const Node* zipped = maker == "zip" ? Call(node).argument(position) : nullptr;
+    if (value.depth == 0 && node.is(kTuple) && node.size() == count && !has_kind(node, {kStarred})) {
+      merge(found, of(node[position]));
+    } else if (zipped != nullptr) {
+      merge(found, items(of(*zipped)));
+    } else if (maker == "enumerate" && Call(node).argument(0) != nullptr) {
+      merge(found, position == 0 ? Sources{{&node, 2}} : items(of(*Call(node).argument(0))));
+    } else if (maker == ".items") {
+      for (const Source& dict : of(*Call(node).receiver))
+        merge(found, position == 0 ? field(dict, kKeys) : items({dict}));
+    } else {
+      merge(found, items({value}));
+    }
+  }
+  return found;
+}
+
+void Values::assign(const Node& target, const Sources& values) {
+  if (is_sequence_display(target)) {
+    for (size_t i = 0; i < target.size(); ++i) assign(target[i], unpack(values, i, target.size()));
+    return;
+  }
+  if (target.is(kStarred)) return assign(operand_of(target), {{&target}});
+  grow(given_[&target], values);
+  const auto access = as<Access>(target);
+  if (!access) return;
+  if (access->index != nullptr) {
+    const bool is_slice = access->index->is(kSlice);
+    return store_item(of(access->object), access->index, is_slice ? items(values) : values);
+  }
+  store(of(access->object), target.text, values);
+  for (const Node* binding : api_.imported(target)) grow(given_[binding], values);
+}
+
+Sources Values::evaluate(const Node& node) {
+  const Sources itself = {{&node}};
+  Sources found;
+  if (node.is(kName) || node.is(kAttribute)) {
+    const bool is_flag = api_.is_library(node) && mentions(api_.symbol(node), "FLAGS.");
+    if (is_flag) return field({}, node.text);
+    if (api_.is_library(node)) return roles_[&node] = roles_of(api_.symbol(node)), itself;
+    NodeSpan definitions = api_.imported(node);
+    if (definitions.empty() && node.is(kAttribute)) return read_attribute(node);
+    if (definitions.empty()) definitions = flow_.reaching(node).definitions;
+    for (const Node* definition : definitions) merge(found, or_empty(given_, definition));
+    return found;
+  }
+  if (node.is(kSubscript)) return read_item(node);
+  if (node.is(kCall)) return call(node);
+  if (node.is(kConditional) || node.is(kAnd) || node.is(kOr) || node.is(kNamed)) {
+    const size_t first = node.is(kAnd) || node.is(kOr) ? 0 : 1;
+    for (size_t i = first; i < node.size(); ++i) merge(found, of(node[i]));
+    return found;
+  }
+  const NodeSpan parts = NodeSpan(node.children).first(is_comprehension(node) ? 1 : node.size());
+  for (const Node* part : parts) {
+    if (part == nullptr || node.is(kLambda)) continue;
+    if (part->is(kPair)) {
+      store_item(itself, part->children[0], of(part->last()));
+    } else if (part->is(kStarred) || part->is(kDoubleStarred)) {
+      store_item(itself, nullptr, items(of(operand_of(*part))));
+    } else if (holds_items(node)) {
+      store_item(itself, nullptr, of(*part));
+    } else if (Arithmetic::matches(node) || node.is(kUnary) || node.is(kCompare)) {
+      hand_over(node, of(*part), false);
+      for (const Source& operand : of(*part)) {
+        grow(families_[&node], or_empty(families_, operand.node));
+        store_item(itself, nullptr, field(operand, kEveryItem));
+      }
+    }
+  }
+  if (!node.is(kAugAssign)) return itself;
+  // A list grows in place.
+  for (const Source& source : of(Assignment(node).target)) {
+    if (source.depth == 0 && holds_items(*source.node))
+      store_item({source}, nullptr, items(of(Assignment(node).value)));
+  }
+  return itself;
+}
+
+Sources Values::read_attribute(const Node& node) {
+  Sources found;
+  for (const Source& object : Sources(of(Access(node).object))) {
+    const std::string_view maker = object.node->is(kCall) ? api_.symbol(*object.node) : std::string_view();
+    const Node& method = scope_of(*object.node);
+    const bool is_super = maker == "super" && class_of_method(method) != nullptr;
+    merge(found, field(object, node.text));
+    if (maker == ".parse_args" || maker == ".parse_known_args") {
+      merge(found, field({}, node.text));
+    } else if (object.node->is(kClass) || is_super) {
+      const Node& owner = is_super ? *class_of_method(method) : *object.node;
+      for (const Source& member : members(owner, node.text, is_super)) {
+        const bool is_method = member.is_routine() && class_of_method(*member.node) != nullptr;
+        if (is_method && (is_super || object.is_instance())) {
+          grow(given_[Definition(*member.node).parameters[0]],
+               is_super ? of(*Definition(method).parameters[0]) : Sources{{object.node, 1}});
+        }
+        const bool is_property = is_method && is_decorated(*member.node, "property");
+        merge(found, is_property ? enter(node, member) : Sources{member});
+      }
+    } else {
+      add_once(found, {&node});
+      grow(families_[&node], or_empty(families_, object.node));
+      grow(roles_[&node], roles_of(api_.symbol(node)));
+    }
+  }
+  return found;
+}
+
+Sources Values::read_item(const Node& node) {
+  const Node& index = *Access(node).index;
+  const Sources containers = of(Access(node).object);
+  hand_over(node, containers, false);
+  Sources found;
+  for (const Source& container : containers) {
+    const Node& maker = *container.node;
+    const double position = number_of(index).value_or(-1);
+    grow(families_[&node], or_empty(families_, &maker));
+    if (index.is(kSlice)) {
+      store_item({{&node}}, nullptr, field(container, kEveryItem));
+    } else if (position >= 0 && (maker.is(kTuple) || container.depth == 1) && container.depth < 2 &&
+               (maker.is(kCall) || position < static_cast<double>(maker.size()))) {
+      merge(found, unpack({container}, static_cast<size_t>(position), maker.size()));
+      continue;
+    } else if (index.is(kStr)) {
+      merge(found, field(container, "[" + index.text));
+      merge(found, field(container, kAnyKey));
+    } else {
+      merge(found, field(container, kEveryItem));
+    }
+    if (index.is(kSlice) || container.depth > 0 || !holds_items(maker))
+      add_once(found, {&node, 0, container.traced});
+  }
+  return found;
+}
+
+size_t Values::bound_parameters(const Node& call, const Node& function) const {
+  if (function.is(kFunction) && is_decorated(function, "classmethod")) return 1;
+  if (class_of_method(function) == nullptr) return 0;
+  const Node* receiver = call.is(kCall) ? Call(call).receiver : nullptr;
+  const bool is_unbound =
+      receiver != nullptr && std::ranges::any_of(of(*receiver), [](const Source& source) {
+        return source.node->is(kClass) && source.depth == 0;
+      });
+  return is_unbound ? 0 : 1;
+}
+
+const Node* Values::argument_for(const Node& call, const Node& parameter) const {
+  const Node& function = *parameter.parent->parent;
+  const NodeSpan all = Definition(function).parameters;
+  const auto position = static_cast<size_t>(std::ranges::find(all, &parameter) - all.begin());
+  const size_t bound = bound_parameters(call, function);
+  if (position < bound) return Call(call).receiver;
+  const bool by_position = parameter.parameter_kind() <= python::ParameterKind::kPositional;
+  return Call(call).argument(by_position ? position - bound : Call::kKeywordOnly, parameter.text);
+}
+
+/// Notes that `site` calls a function, passes its arguments, and returns the result.
+Sources Values::enter(const Node& site, const Source& callee) {
+  const Node& function = *callee.node;
+  grow(callees_[&site], {&function});
+  grow(callers_[&function], {&site});
+  const NodeSpan parameters = Definition(function).parameters;
+  for (size_t i = bound_parameters(site, function); site.is(kCall) && i < parameters.size(); ++i) {
+    const Node& parameter = *parameters[i];
+    const Node* given = argument_for(site, parameter);
+    const python::ParameterKind kind = parameter.parameter_kind();
+    if (kind == python::ParameterKind::kVarPositional || kind == python::ParameterKind::kVarKeyword ||
+        (given == nullptr && Call(site).unpacks())) {
+      open(function);
+    }
+    if (given == nullptr) given = default_of(parameter);
+    Sources passed = given != nullptr ? of(*given) : Sources{};
+    for (Source& source : passed) source.traced |= callee.traced;
+    grow(given_[&parameter], passed);
+  }
+  if (!is_generator(function)) return field({&function}, kResult);
+  store_item({{&site}}, nullptr, field({&function}, kEveryItem));
+  return {{&site}};
+}
+
+/// What a library or an operator is given, it may call: an object's special methods, a generator's
+/// body, and if it `opens` them, functions.
+void Values::hand_over(const Node& site, const Sources& values, bool opens) {
+  for (const Source& value : Sources(values)) {
+    Nodes entered;
+    if (value.is_routine() && opens) entered = {value.node};
+    if (value.depth == 0 && value.node->is(kCall)) {
+      entered = callees(*value.node);
+      std::erase_if(entered, [](const Node* one) { return !is_generator(*one); });
+    }
+    for (const Node* member : value.is_instance() ? body_of(*value.node).children : Nodes{}) {
+      if (member->is(kFunction) && member->text.ends_with("__") &&
+          !is_one_of(member->text, {"__init__", "__call__"})) {
+        entered.push_back(member);
+      }
+    }
+    for (const Node* function : entered) {
+      grow(callees_[&site], {function});
+      grow(callers_[function], {&site});
+      if (!value.node->is(kCall)) open(*function);
+    }
+  }
+}
+
+Sources Values::call(const Node& node) {
+  Sources found;
+  for (const Source& callee : Sources(of(Call(node).callee))) {
+    if (callee.is_routine()) {
+      merge(found, enter(node, callee));
+    } else if (callee.node->is(kClass) && callee.depth < 2) {
+      if (!callee.is_instance()) add_once(found, {callee.node, 1});
+      for (const Source& method :
+           members(*callee.node, callee.is_instance() ? "__call__" : "__init__")) {
+        if (!method.is_routine() || class_of_method(*method.node) == nullptr) continue;
+        grow(given_[Definition(*method.node).parameters[0]], {{callee.node, 1}});
+        const Sources result = enter(node, method);
+        if (callee.is_instance()) merge(found, result);
+      }
+      if (callee.is_instance() && members(*callee.node, "__call__").empty())
+        grow(unresolved_, {&node});
+    } else {
+      // A layer, or a method that the table lacks, is known by what made its object.
+      const Roles family = or_empty(families_, callee.node);
+      Roles known = roles(*callee.node);
+      if (!api_.is_library(*callee.node)) {
+        if (callee.node->is(kCall)) known &= kWraps | kTraces;
+        known |= known == 0 ? family : family & (kTensorFlow | kNumPy | kGivesArray);
+        if ((family & kTensorFlow) == 0 && roles(*callee.node) == 0 && known != 0) known |= kMutates;
+      }
+      if (known == 0) grow(unresolved_, {&node});
+      merge(found, call_library(node, known));
+    }
+  }
+  return found;
+}
+
+Sources Values::call_library(const Node& node, Roles roles) {
+  const Call call(node);
+  const Sources itself = {{&node}};
+  const std::string& symbol = api_.symbol(node);
+  const bool is_method = call.receiver != nullptr && !api_.is_library(call.callee);
+  const Node* subject = is_method ? call.receiver : call.argument(0, "func");
+  grow(roles_[&node], roles);
+  const bool gives_data = (roles & (kRuns | kGivesSizes | kGivesText)) != 0;
+  grow(families_[&node], gives_data ? ((roles & kRuns) != 0 ? kNumPy | kGivesArray : 0)
+                                    : roles & kInherited & ~(is_method ? Roles{kActs} : 0));
+  if ((roles & kWraps) != 0 && subject != nullptr && !is_method) {
+    Sources functions = of(*subject);
+    for (Source& wrapped : functions) {
+      wrapped.traced |= (roles & kTraces) != 0;
+      // In `tf.function(jit_compile=True)(f)` it is the first call that has the options.
+      if ((roles & kTraces) != 0 && wrapped.is_routine()) grow(tracers_[wrapped.node], {Call::matches(call.callee) ? &call.callee : &node});
+    }
+    return functions;
+  }
+  if (symbol == ".add_argument" || mentions(symbol, ".DEFINE_")) declare_option(node);
+
+  Sources picked = (roles & kPicks) != 0 && subject != nullptr && (is_method || call.only_argument())
+                       ? items(of(*subject))
+                       : Sources{};
+  if ((roles & kHolds) != 0 && is_method) store_item(itself, nullptr, items(of(*subject)));
+  for (const Node* argument : call.arguments) {
+    const Sources given = of(value_of(*argument));
+    const bool is_last = argument == call.arguments.back();
+    hand_over(node, given, true);
+    if ((roles & kHolds) != 0)
+      store_item(itself, nullptr, argument->is(kKeyword) ? given : items(given));
+    if ((roles & kMutates) != 0 && is_method && is_last) {
+      const bool spreads = is_one_of(symbol, {".extend", ".update"}) && !argument->is(kKeyword);
+      store_item(of(*subject), nullptr, spreads ? items(given) : given);
+    }
+    if ((roles & kPicks) != 0 && call.arguments.size() > 1 && (!is_method || is_last))
+      merge(picked, symbol == "next" && !is_last ? items(given) : given);
+  }
+  if (symbol == "sum" && subject != nullptr) {
+    for (const Source& term : items(of(*subject)))
+      grow(families_[&node], or_empty(families_, term.node));
+  }
+  return (roles & kPicks) != 0 ? picked : itself;
+}
+
+/// A command-line option is an attribute of no object in particular. Its value is the default, or
+/// else something that the declaration made.
+void Values::declare_option(const Node& node) {
+  const Call call(node);
+  std::string name;
+  for (const Node* argument : call.arguments) {
+    const Node& given = value_of(*argument);
+    const bool names = argument->is(kKeyword)
+                           ? argument->text == "dest"
+                           : name.empty() || (name.size() == 1 && given.text.starts_with("--"));
+    if (names && given.is(kStr))
+      name = given.text.substr(std::min(given.text.size(), given.text.find_first_not_of('-')));
+  }
+  std::ranges::replace(name, '-', '_');
+  store({{}}, name, {{&node}});
+  if (const Node* fallback = call.argument(Call::kKeywordOnly, "default"))
+    store({{}}, name, of(*fallback));
+}
+
+}  // namespace graphloop::advice
