@@ -8,6 +8,7 @@
 #include "advice/profile/runaway.h"
 #include "advice/rule.h"
 #include "advice/sketch/sketch.h"
+#include "advice/verify/coherence.h"
 #include "advice/verify/verification.h"
 #include "base/text.h"
 #include "python/vm/vm.h"
@@ -228,11 +229,13 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
 Status Analysis::State::verify_queued(Deadline deadline) {
   for (; !queue.empty(); queue.erase(queue.begin()), ++progress.fixes_done) {
     const auto [finding, fix] = queue.front();
-    if (sketch) {
-      findings[finding].fixes[fix].reason = "the program cannot run here, and was only sketched";
-      continue;
-    }
     if (!verification) {
+      Fix& chosen = findings[finding].fixes[fix];
+      const SourceFile& file = *diagnoses[finding].proposals[fix].target.file;
+      chosen.reason = incoherence(file, apply_edits(file.text, chosen.edits));
+      if (!chosen.reason.empty()) chosen.verdict = Verdict::kFailed;
+      if (sketch && chosen.reason.empty()) chosen.reason = "the program cannot run here, and was only sketched";
+      if (!chosen.reason.empty()) continue;
       verification.emplace(program, judged().trial, judged().recorder.profile(),
                            diagnoses[finding].fault, diagnoses[finding].proposals[fix],
                            findings[finding].fixes[fix]);

@@ -58,7 +58,7 @@ struct Written {
 
 /// The fix for the first target that takes it. Otherwise `obstacle` gets the first reason given.
 std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<const Facts>& facts,
-                                 const Fault& fault, const FixKind& kind, std::string& obstacle) {
+                                 const Fault& fault, const FixKind& kind, Unfixable& obstacle) {
   const auto forms = std::make_shared<Forms>(*facts, profile);
   for (const Place& target : fault.targets) {
     if (target.file->path == modules::kEpilogueFile) continue;
@@ -83,7 +83,7 @@ std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<c
           draft.second_choice};
     } catch (const Unfixable& refusal) {
       if (!refusal.reason.empty() && mentions(target.file->text, "#DEBUG")) fprintf(stderr, "      [%s: %s]\n", std::string(kind.id).c_str(), refusal.reason.c_str());  // DEBUG
-      if (obstacle.empty()) obstacle = refusal.reason;
+      if (!refusal.reason.empty() && (obstacle.reason.empty() || obstacle.is_vague)) obstacle = refusal;
     }
   }
   return std::nullopt;
@@ -92,7 +92,7 @@ std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<c
 Diagnosis propose_fixes(const Profile& profile, const std::shared_ptr<const Facts>& facts,
                         const Rule& rule, Fault fault) {
   std::vector<Written> written;
-  std::string obstacle;
+  Unfixable obstacle;
   for (const FixKind* kind : fixes_of(rule)) {
     if (kind->makes_graph_loop && !fault.loop_loses.empty()) continue;
     if (auto next = write_fix(profile, facts, fault, *kind, obstacle)) written.push_back(std::move(*next));
@@ -110,8 +110,8 @@ Diagnosis propose_fixes(const Profile& profile, const std::shared_ptr<const Fact
     finding.severity = Severity::kInfo;
     finding.message += " " + diagnosis.fault.loop_loses;
     finding.by_hand = "Leave it unrolled, unless it will take many more turns or run far less often.";
-  } else if (written.empty() && !obstacle.empty()) {
-    finding.by_hand = cat("There is no safe edit, because ", obstacle, ". ", finding.by_hand);
+  } else if (written.empty() && !obstacle.reason.empty()) {
+    finding.by_hand = cat("There is no safe edit, because ", obstacle.reason, ". ", finding.by_hand);
   }
   return diagnosis;
 }

@@ -281,6 +281,15 @@ bool Effects::may_follow(const Node& earlier, const Node& later) const {
   return false;
 }
 
+bool Effects::is_reentered(const Node& statement) const {
+  const Node& routine = routine_of(statement);
+  for (const Node* outer = statement.parent; outer != &routine; outer = outer->parent) {
+    if (is_loop_statement(*outer)) return true;
+  }
+  const Nodes& callers = values_.callers(routine);
+  return is_routine(routine) && (callers.size() != 1 || may_follow(*callers[0], *callers[0]));
+}
+
 const Node* Effects::derived_from(const Node& expression, const NodeTest& test) const {
   Nodes pending = {&expression};
   std::unordered_set<const Node*> seen;

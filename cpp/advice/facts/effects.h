@@ -54,6 +54,8 @@ class Effects {
 
   /// Whether `later` can be evaluated after `earlier`, in any function.
   bool may_follow(const Node& earlier, const Node& later) const;
+  /// Whether a statement can be begun again once it has ended.
+  bool is_reentered(const Node& statement) const;
   /// The node, the calls that lead to it, the calls that lead to those, and so on.
   Nodes sites(const Node& node) const;
   /// The first node that passes the test among those that went into the value, or null.

@@ -198,7 +198,8 @@ Kinds Types::made_by_call(const Node& node) const {
   if (symbol == ".add_argument" || mentions(symbol, ".DEFINE_")) return made_by_option(node);
   if (const Kinds given = kinds_given(roles); given != 0) return given;
   if ((roles & kLoads) != 0 && (roles & kNumPy) == 0) return is::kUnknown;
-  if (symbol == ".tolist" || symbol == ".item") return is::kArray;
+  if (symbol == ".tolist") return is::kList | is::kArray;
+  if (symbol == ".item") return is::kInt | is::kFloat;
   if ((roles & kGivesArray) != 0) return is::kArray;
   if ((roles & kTensorFlow) != 0) return is::kTensor;
   if (symbol[0] == '.' && (roles & kPure) != 0 && call.receiver != nullptr)

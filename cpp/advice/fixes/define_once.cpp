@@ -148,6 +148,8 @@ void move_definition(Draft& draft, const Node& repeater, const Node& tracer) {
   const Node* wrapper = tracer.parent == &function ? nullptr : &tracer;
   const std::string_view self = self_of(repeater);
   const bool becomes_method = !self.empty() && !uses_of(function, self).empty();
+  if (becomes_method && !can_be_key(draft, *Definition(repeater).parameters[0]))
+    draft.refuse(repeater, "is a method of objects that cannot be hashed, which a traced method needs");
   if (facts.api.bindings(function).size() > 1) draft.refuse(function, "defines one of several things that are called `", function.text, "`");
   if (wrapper != nullptr && (closed_over(facts, *wrapper, repeater).size() > 1 || facts.reads_of(function, function).size() > 1))
     throw Unfixable{"the function is also used without `tf.function`, or traced in a way that varies"};

@@ -6,16 +6,19 @@
 namespace graphloop::advice {
 namespace {
 
-/// For `for a, b in zip(xs, ys)`: has the item look them up by `index`. Returns how many there are.
+/// For `for a, b in zip(xs, ys)` or `enumerate(xs)`: has the item look them up by `index`. Returns how many there are.
 std::string look_up_zipped(Draft& draft, Promotion& promotion, const std::string& index) {
   const For clause(draft.target);
-  if (!draft.facts.calls(clause.iterable, {"zip"}) || Call(clause.iterable).arguments.size() != clause.target.size())
+  const size_t numbers = draft.facts.calls(clause.iterable, {"enumerate"}) ? 1 : 0;
+  if (!draft.facts.calls(clause.iterable, {"zip", "enumerate"}) || Call(clause.iterable).arguments.size() + numbers != clause.target.size() ||
+      !std::ranges::all_of(clause.target.children, [](const Node* name) { return name->is(NodeKind::kName); })) {
     throw Unfixable{};
+  }
+  if (numbers > 0) promotion.add(*clause.target.children[0], DType::kInt32);
   std::vector<std::string> lengths;
-  for (size_t i = 0; i < clause.target.size(); ++i) {
+  for (size_t i = numbers; i < clause.target.size(); ++i) {
     const Node& name = *clause.target.children[i];
-    const Node& sequence = *Call(clause.iterable).arguments[i];
-    if (!name.is(NodeKind::kName) || path_of(sequence).empty()) throw Unfixable{};
+    const Node& sequence = *Call(clause.iterable).arguments[i - numbers];
     DType dtype = DType::kInvalid;
     const std::string table = promotion.table(sequence, name, dtype);
     lengths.push_back(cat("len(", draft.patch.text(sequence), ")"));
@@ -24,7 +27,7 @@ std::string look_up_zipped(Draft& draft, Promotion& promotion, const std::string
       promotion.leave(*use, dtype);
     }
   }
-  return cat("min(", join(lengths, ", "), ")");
+  return lengths.size() == 1 ? lengths[0] : cat("min(", join(lengths, ", "), ")");
 }
 
 void write_map_fn(Draft& draft) {
@@ -44,7 +47,8 @@ void write_map_fn(Draft& draft) {
   Patch& patch = draft.patch;
   Promotion promotion(draft, whole);
   const bool is_zipped = !clause.target.is(NodeKind::kName);
-  const std::string name = is_zipped ? patch.fresh_counter() : clause.target.text;
+  const std::string name = !is_zipped ? clause.target.text
+    : facts.calls(clause.iterable, {"enumerate"}) && clause.target.size() > 0 ? clause.target.children[0]->text : patch.fresh_counter();
   std::optional<Counter> counter = is_zipped ? std::nullopt : read_range(draft, clause.iterable);
   std::string elements;
   if (is_zipped) {

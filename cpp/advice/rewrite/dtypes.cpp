@@ -35,7 +35,9 @@ DTypes::DTypes(const Draft& draft, Test is_at_hand)
 /// Code for a name or an attribute. Within a helper, that is what the caller would write.
 std::optional<std::string> DTypes::reference(const Node& path) const {
   const Node* root = root_of(path);
-  if (root == nullptr || path_of(path).empty() || has_kind(path, {NodeKind::kSubscript}))
+  if (root == nullptr || path_of(path).empty() || has_any(path, [](const Node& part) {
+        return part.is(NodeKind::kSubscript) && !Access(part).index->is(NodeKind::kStr);
+      }))
     return std::nullopt;
   if (calls_.empty()) {
     if (is_at_hand_ && !is_at_hand_(path)) return std::nullopt;
@@ -146,8 +148,9 @@ std::optional<DTypeCode> DTypes::of(const Node& tensor) const {
 
 bool DTypes::follows(const Node& tensor, const std::string& path) const {
   const DTypes of_path(draft_, [&](const Node& node) { return path_of(node) == path; });
-  const std::optional<DTypeCode> found = of_path.witness(tensor, 0);
-  return found && found->code.starts_with(path + ".dtype");
+  std::string code = of_path.witness(tensor, 0).value_or(DTypeCode{}).code;
+  std::ranges::replace(code, '"', '\'');
+  return code.starts_with(path + ".dtype");
 }
 
 DTypes::Landing DTypes::landing(const Node& data) const {
@@ -192,6 +195,11 @@ DTypes::Landing DTypes::landing_in_call(const Node& data, const Node& node) cons
   const bool is_first = !call.arguments.empty() && &value_of(*call.arguments[0]) == &data;
   const Node* dtype = dtype_argument(facts_, node);
   if (is_first && facts_.has(node, kCasts)) return {Landing::kCast, dtype, &node};
+  // A tensor cannot be converted, so one that is added to another has that one's dtype already.
+  if (is_first && facts_.has(node, kConverts) && dtype == nullptr && Arithmetic::matches(*node.parent) &&
+      landing(node).kind == Landing::kBeside && of(*landing(node).node)) {
+    return landing(node);
+  }
   if (is_first && facts_.has(node, kConverts | kMakesVariable))
     return dtype != nullptr ? Landing{Landing::kGiven, dtype} : Landing{Landing::kOwn};
   const bool is_keyword = data.parent != &node;
@@ -235,10 +243,12 @@ std::optional<DTypeCode> DTypes::own(const Node& data) const {
   if (kinds == is::kBool) return written(DType::kBool);
   if (kinds == is::kText) return written(DType::kString);
   if (kinds == is::kInt) {
-    // One that does not fit would become an int64, and feeding it to an int32 raises.
-    const Range range = facts_.kinds(data) == is::kInt ? facts_.types.range(data) : Range{0, 0};
-    const double input = 2 * Types::kLargestInput;
-    if (range.fits(32) || (range.low >= -input && range.high <= input)) return written(DType::kInt32);
+    // One that does not fit would become an int64.
+    const Sources numbers = facts_.values.deep(facts_.values.of(data), false);
+    const bool fits = facts_.kinds(data) == is::kInt ? facts_.types.range(data).fits(32) : std::ranges::all_of(numbers, [&](const Source& one) {
+      return facts_.types.kinds({one}) != is::kInt || facts_.types.range(one).fits(32);
+    });
+    if (fits) return written(DType::kInt32);
     return std::nullopt;
   }
   const Sample seen = draft_.profile.value(data);

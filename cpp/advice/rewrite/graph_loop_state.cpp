@@ -34,6 +34,8 @@ GraphLoop::State GraphLoop::state_of(const Node& target) const {
   for (const Source& source : all) {
     if (!facts_.effects.reaches(body_, *source.node)) state.start.push_back(source);
   }
+  // An attribute can be read by other names.
+  if (!is_name && state.early_read == nullptr && !state.start.empty()) state.early_read = &target;
   return state;
 }
 

@@ -242,7 +242,10 @@ void require_fit_for_graph_loop(const Draft& draft, const Node& code) {
   if (const Node* maker = facts.effects.find(code, kMakesVariable | kMakesPlaceholder))
     draft.refuse(*maker, "makes a new variable or placeholder in each turn");
   for (const Node* node : facts.effects.reach(code)) {
-    if (!Call::matches(*node) || !draft.profile.tf1) continue;
+    if (!Call::matches(*node)) continue;
+    if (facts.has(*node, kSharesVariable) && !draft.profile.observed(*node).seen())
+      draft.refuse(*node, "did not run, and may make new variables in each turn");
+    if (!draft.profile.tf1) continue;
     if (facts.has(*node, kCollects) && !facts.has(*node, kSharesVariable))
       draft.refuse(*node, "adds to a collection in each turn, and what is inside a tf.while_loop cannot be fetched");
     if (facts.has(*node, kHasEffect))

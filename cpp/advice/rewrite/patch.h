@@ -21,6 +21,7 @@ namespace graphloop::advice {
 /// it is empty when the fix is simply meant for other code.
 struct Unfixable {
   std::string reason;
+  bool is_vague = false;  ///< Another fix is meant for such code, and its reason says more.
 };
 
 class Patch {
@@ -38,7 +39,7 @@ class Patch {
   std::string marked_text() const;
   /// Takes the marks out of such a text, and returns where the calls then begin.
   static std::vector<uint32_t> take_marks(std::string& text);
-  /// Whether the file is written for Python 2.
+  /// Whether the file is written for Python 2, or to run on that too.
   bool is_python2() const { return is_python2_; }
 
   // Expressions.

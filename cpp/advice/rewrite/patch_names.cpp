@@ -6,11 +6,12 @@ namespace graphloop::advice {
 
 void Patch::read_conventions() {
   bool indent_known = false;
+  is_python2_ = source_.starts_with("#!") && mentions(source_.substr(0, line_end(0)), "python2");
   python::walk(*file_->root, [&](const Node& node) {
     const bool is_named = node.is(NodeKind::kParameter) || node.is(NodeKind::kAlias) ||
                           Definition::matches(node) || (node.is_expression() && is_variable(node));
     if (is_named) names_.emplace(python::bound_name(node));
-    is_python2_ |= node.is(NodeKind::kPrint) || (is_name(node, "xrange") && api_->bindings(node).empty());
+    is_python2_ |= node.is(NodeKind::kPrint) || (node.is(NodeKind::kAlias) && is_one_of(node.text, {"print_function", "six"})) || (is_name(node, "xrange") && api_->bindings(node).empty());
     if (!indent_known && node.is(NodeKind::kBlock) && !indent_at(node.begin).empty()) {
       indent_ = indent_at(node.begin);
       indent_known = true;

@@ -119,6 +119,9 @@ void Promotion::land(const Node& node) {
       draft_.refuse(node, "gives ", draft_.quote(node), " a dtype that depends on the input, and no tensor at hand has it");
     refuse(node, Call::matches(user) ? draft_.quote(Call(user).callee) : draft_.quote(user.is_expression() ? user : node));
   }
+  const bool is_size = node.parent->is(NodeKind::kSlice) || (dtypes.keeps_own(node) && facts_.kinds(node) == is::kInt && converted_value(facts_, user_of(node)) != &node);
+  if (const Node* compiled = is_size ? compiled_by(draft_, node) : nullptr)
+    draft_.refuse(*compiled, "asks for XLA, which needs to know ", draft_.quote(node), " of ", draft_.where(node), " when it compiles");
   const DType have = lower(node);
   const bool is_wrapped = converted_value(facts_, user_of(node)) == &node;
   if (have != want->written && !want->is_cast) patch_.pass_to(node, patch_.tf() + ".cast", want->code);
@@ -178,6 +181,8 @@ void Promotion::rewrite_call(const Node& node) {
     } else if (differs && keyword == "reuse") {
       // `reuse=step > 0` has the first turn make what the others share.
       patch_.replace_by_atom(given, patch_.v1() + ".AUTO_REUSE");
+    } else if (keyword == "reuse" && !draft_.forms.is_constant(given)) {
+      draft_.refuse(given, "shares variables between turns for some inputs only");
     } else {
       rewrite(given);
     }
@@ -241,9 +246,10 @@ void Promotion::write_cond(const Node& node) {
     return patch_.replace_by_atom(node, cat(patch_.tf(), ".cond(", test, ", lambda: ", patch_.text(branch.then),
                                             ", lambda: ", patch_.text(*branch.otherwise), ")"));
   }
-  const auto sole_target = [](const Node& block) {
+  const auto sole_target = [&](const Node& block) {
     const auto assignment = block.size() == 1 ? as<Assignment>(block.last()) : std::nullopt;
-    return assignment && assignment->target.is(NodeKind::kName) ? assignment->target.text : "";
+    return assignment && assignment->target.is(NodeKind::kName) ? assignment->target.text
+           : assignment && contains(draft_.carried, path_of(assignment->target)) ? patch_.text(assignment->target) : "";
   };
   const std::string name = sole_target(branch.then);
   const bool is_elif = node.op == 1;

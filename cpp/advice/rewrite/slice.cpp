@@ -118,7 +118,7 @@ bool Slice::reuses_its_name(const Node& statement) const {
     const bool is_chosen_late = sources.from_before || std::ranges::any_of(sources.definitions, [&](const Node* other) {
       const Node* whole = &statement_of(*other);
       while (!within(*read, *whole->parent)) whole = &statement_of(*whole->parent);
-      return whole != &statement_of(*other) && !can_move(*whole);
+      return whole != &statement_of(*other) && (!builds(*whole) || !can_move(*whole));
     });
     return is_chosen_late || std::ranges::any_of(definitions_of(target), [&](const Node* other) {
              return other->begin > read->begin && builds(statement_of(*other)) && !runs(statement_of(*other));
@@ -230,7 +230,7 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
   if (is_variable(leaf)) {
     const Reaching sources = reaching(leaf);
     if (sources.from_before && value.is_symbolic() && !definitions_of(leaf).empty())
-      throw Unfixable{cat("each turn builds on the `", path_of(leaf), "` of the last")};
+      throw Unfixable{cat("each turn builds on the `", path_of(leaf), "` of the last"), /*is_vague=*/true};
     const Node* definition = sources.sole();
     if (definition != nullptr && !definition->is(NodeKind::kParameter) && can_move(statement_of(*definition)) &&
         (definition->is(NodeKind::kFunction) || (Assignment::matches(*definition->parent) && is_assembled(definition->parent->last())))) {

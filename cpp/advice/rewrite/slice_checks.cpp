@@ -208,7 +208,8 @@ void Slice::check_feeds() {
       if (catches) draft_.refuse(*guard, "may catch an error of building, which would be another error when the graph runs");
     }
     // A static shape that Python reads, or that a variable takes, has to be the true one.
-    if (draft_.forms.shape(value).is_fully_known() || feed.partner != nullptr) continue;
+    const bool may_be_sizes = only(facts_.types.leaves(value), is::kInt) && (value.parent->is(NodeKind::kSlice) || DTypes(draft_).keeps_own(value));
+    if ((draft_.forms.shape(value).is_fully_known() && !may_be_sizes) || feed.partner != nullptr) continue;
     const Node* reader = nullptr;
     for (const Node* node : facts_.effects.reach(code_)) {
       const bool reads = facts_.has(*node, kReadsShape | kMakesVariable) && !is_callee(*node) && !within(*node, value);

@@ -75,6 +75,10 @@ void Slice::check_uses() {
       std::erase_if(outside, [&](const Node* read) { return within(*read, code_) || read->kind != target->kind || read->text != target->text || !is_read(*read); });
       if (!outside.empty()) draft_.refuse(*outside[0], "uses ", draft_.quote(*outside[0]), " later, where no feed could follow it");
     }
+    // An initializer of all variables would also need the feeds of those that were built before.
+    const bool is_built_again = options_.is_cached ? !inputs_.empty() : !options_.leaves_scope && facts_.effects.is_reentered(region_);
+    if (is_built_again && facts_.effects.find(*unit.node, kMakesVariable | kSharesVariable) != nullptr)
+      draft_.refuse(*unit.node, "starts a variable from data, and later initializers would have no feed for it");
     for (const Node* initializer : facts_.effects.find(*unit.node, kCollects) != nullptr ? facts_.effects.everywhere(kReadsCollections) : Nodes{}) {
       if (!within(*initializer, code_) && facts_.effects.may_follow(*builders_[0], *initializer))
         draft_.refuse(*initializer, "may run what ", draft_.where(*unit.node), " builds, and would have no feed for it");
