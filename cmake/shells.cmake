@@ -34,3 +34,8 @@ add_executable(core_release EXCLUDE_FROM_ALL $<TARGET_OBJECTS:bindings>)
 target_link_libraries(core_release PRIVATE bindings)
 target_link_options(core_release PRIVATE -O1 "-sBINARYEN_EXTRA_PASSES=${passes}")
 set_target_properties(core_release PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY release)
+
+# For tests/node/mutants.test.js.
+add_executable(mutants EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/tests/mutants/mutants.cpp")
+target_link_libraries(mutants PRIVATE bindings)
+target_link_options(mutants PRIVATE -O1)

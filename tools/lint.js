@@ -37,8 +37,8 @@ function folderUnits() {
   mkdirSync(folder, { recursive: true });
   /** @type {Map<string, string>} */
   const units = new Map();
-  // The embind shells compile only against Emscripten's headers.
-  for (const source of filesLike("*.cpp", ":!cpp/api/shells/embind*.cpp")) {
+  // What uses embind compiles only against Emscripten's headers.
+  for (const source of filesLike("*.cpp", ":!cpp/api/shells/embind*.cpp", ":!tests/mutants")) {
     // Each fuzzer is a program of its own, and they all define the same functions.
     const group = source.startsWith("tests/fuzz/") ? source : dirname(source);
     const unit = join(folder, `${group.replaceAll("/", "-")}.cpp`);

@@ -1,6 +1,6 @@
 // `npm test [-- SUITE...]`: builds what is out of date, and runs the usual suites or the named ones.
 import { dirname, join } from "node:path";
-import { buildNative, buildProduct } from "./lib/builds.js";
+import { buildMutants, buildNative, buildProduct } from "./lib/builds.js";
 import { findChromium } from "./lib/chromium.js";
 import { runPackage } from "./lib/packages.js";
 import { requireKnown, run, script, step } from "./lib/shell.js";
@@ -13,7 +13,8 @@ const SUITES = {
     const ctest = join(dirname(toolchain.cmake), "ctest");
     run(ctest, ["--test-dir", folder, "--output-on-failure", "--parallel", "2"], toolchain.env);
   },
-  node() {
+  node(toolchain) {
+    buildMutants(toolchain);
     runPackage("vitest", ["run", "--dir", "tests/node"]);
   },
   async browser() {

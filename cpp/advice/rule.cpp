@@ -82,7 +82,6 @@ std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<c
            draft.mapping, draft.needs_a_turn, draft.runs_each_turn},
           draft.second_choice};
     } catch (const Unfixable& refusal) {
-      if (!refusal.reason.empty() && mentions(target.file->text, "#DEBUG")) fprintf(stderr, "      [%s: %s]\n", std::string(kind.id).c_str(), refusal.reason.c_str());  // DEBUG
       if (!refusal.reason.empty() && (obstacle.reason.empty() || obstacle.is_vague)) obstacle = refusal;
     }
   }

@@ -1,7 +1,7 @@
 import tensorflow as tf
 
 xs = [0.1 * k for k in range(40)]
-ys = [0.2 * k for k in range(30)]
+ys = [0.2 * k + 1 for k in range(30)]
 w = tf.placeholder(tf.float32, [])
 total = 0.0
 for x, y in zip(xs, ys):

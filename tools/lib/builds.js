@@ -63,6 +63,15 @@ export function buildNative(toolchain) {
 }
 
 /**
+ * Links the module that breaks fixes on purpose, from the objects of the engine.
+ * @param {Toolchain} toolchain
+ * @returns {void}
+ */
+export function buildMutants(toolchain) {
+  compile(toolchain, join(ROOT, "build", "wasm"), ["--target", "mutants"]);
+}
+
+/**
  * Builds the libFuzzer targets under the sanitizers.
  * @returns {string} the folder
  */

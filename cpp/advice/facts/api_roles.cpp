@@ -62,7 +62,10 @@ constexpr RoleRow kRoleRows[] = {
      "clip round repeat nonzero any all split dtype base_dtype"},
     {kPure | kViews, "",
      ".reshape .ravel .T .transpose .squeeze .swapaxes .view np.asarray np.reshape np.ravel "
-     "np.transpose np.squeeze np.expand_dims np.split np.array_split"},
+     "np.transpose np.squeeze np.expand_dims np.*split .diagonal"},
+    {kPure | kViews, "np.",
+     "flip* rot90 atleast_* moveaxis rollaxis swapaxes broadcast_* diag diagonal as*array asmatrix real "
+     "imag lib.* nditer require einsum trim_zeros frombuffer matrix_transpose permute_dims unstack"},
     {kElementwise, "np.", "sin cos tan tanh exp log sqrt abs square minimum maximum power clip"},
 
     // TensorFlow.
@@ -161,7 +164,9 @@ Roles roles_of(std::string_view symbol) {
       rest.remove_prefix(std::min(rest.size(), pattern.size() + 1));
     }
   }
-  return roles;
+  // These share a prefix with the functions that add to collections.
+  const bool only_reads = (roles & kReadsCollections) != 0 || symbol == "tf.summary.FileWriter";
+  return only_reads ? roles & ~Roles{kCollects} : roles;
 }
 
 }  // namespace graphloop::advice

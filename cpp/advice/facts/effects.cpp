@@ -66,7 +66,21 @@ void Effects::add_effects(const Node& node) {
   if ((roles & kActs) != 0 && (roles & kPure) == 0) add(EffectKind::kActs);
   const Node* subject = api_.is_library(call->callee) ? call->argument(0) : call->receiver;
   if ((roles & kMutates) != 0 && subject != nullptr) add(EffectKind::kMutates, subject);
-  if (const Node* out = call->argument(Call::kKeywordOnly, "out")) add(EffectKind::kMutates, out);
+  if (const Node* out = output_of(node)) add(EffectKind::kMutates, out);
+}
+
+/// The array that a call writes its result into, or null.
+const Node* Effects::output_of(const Node& node) const {
+  const Call call(node);
+  if (const Node* out = call.argument(Call::kKeywordOnly, "out")) return out;
+  const std::string& symbol = api_.symbol(node);
+  if (!symbol.starts_with("np.") || call.arguments.size() < 2 || (values_.roles(node) & (kActs | kMutates)) != 0) return nullptr;
+  // NumPy takes it last among the positional arguments. A call whose result is dropped has one.
+  const size_t inputs = symbol == "np.clip" ? 3
+                        : is_one_of(symbol, {"np.add", "np.subtract", "np.multiply", "np.divide", "np.power", "np.minimum", "np.maximum", "np.dot", "np.matmul"}) ? 2
+                        : (values_.roles(node) & kElementwise) != 0 ? 1
+                        : node.parent->is(NodeKind::kExpression) ? call.arguments.size() - 1 : Call::kKeywordOnly;
+  return call.argument(inputs);
 }
 
 const Effects::Extent& Effects::extent(const Node& code) const {
@@ -119,9 +133,9 @@ Sources Effects::aliases(Sources sources) const {
     const Node* base = nullptr;
     if (Access::matches(node) && !api_.is_library(node)) base = &Access(node).object;
     if (node.is(NodeKind::kAugAssign)) base = &Assignment(node).target;
-    if (Call::matches(node) && (values_.roles(node) & kViews) != 0) {
-      const Call call(node);
-      base = api_.is_library(call.callee) ? call.argument(0) : call.receiver;
+    if (const auto call = as<Call>(node)) {
+      const bool views = (values_.roles(node) & kViews) != 0 || call->argument(Call::kKeywordOnly, "copy") != nullptr;
+      base = !views ? output_of(node) : api_.is_library(call->callee) ? call->argument(0) : call->receiver;
     }
     for (const Source& more : base != nullptr ? values_.of(*base) : Sources{}) {
       if ((types_.kinds({more}) & is::kMutable) != 0) add_once(sources, {more.node, more.depth});

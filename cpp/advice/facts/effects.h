@@ -69,6 +69,7 @@ class Effects {
 
   const Extent& extent(const Node& code) const;
   void add_effects(const Node& node);
+  const Node* output_of(const Node& call) const;
   Sources aliases(Sources sources) const;
   bool overlap(const Sources& a, const Sources& b) const;
   bool is_private(const Effect& effect, const Node& code) const;

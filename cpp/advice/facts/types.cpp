@@ -117,6 +117,26 @@ Kinds Types::kinds_of(const Source& source) const {
   return source.traced && (made & is::kArray) != 0 ? (made & ~is::kArray) | is::kTensor : made;
 }
 
+/// Whether it is what a JSON file or the command line gave, or an item of that.
+bool Types::is_setting(const Node& source) const {
+  const Node* whole = &source;
+  while (whole->is(NodeKind::kSubscript)) whole = &Access(*whole).object;
+  const Sources& sources = values_.of(*whole);
+  return !sources.empty() && std::ranges::all_of(sources, [&](const Source& one) {
+    const Node* given = Call::matches(*one.node) ? Call(*one.node).only_argument() : nullptr;
+    if (given == nullptr || api_.symbol(*one.node) != "vars") return given != nullptr && api_.symbol(*one.node).starts_with("json.load");
+    return std::ranges::all_of(values_.of(*given), [&](const Source& owner) { return api_.symbol(*owner.node) == ".parse_args"; });
+  });
+}
+
+Kinds Types::operand_kinds(const Node& operand, bool needs_numbers) const {
+  Kinds all = 0;
+  for (const Source& source : values_.of(operand)) {
+    all |= needs_numbers && is_setting(*source.node) ? is::kInt | is::kFloat : kinds_of(source);
+  }
+  return all;
+}
+
 /// What the node gives where it is the source of a value.
 Kinds Types::made_by(const Node& node) const {
   using enum NodeKind;
@@ -144,7 +164,10 @@ Kinds Types::made_by(const Node& node) const {
     case kAugAssign: {
       const Arithmetic parts(node);
       if (kinds(parts.left) == is::kText) return is::kText;
-      const Kinds result = combined(kinds(parts.left), kinds(parts.right));
+      // Text and lists can be added and repeated. Other arithmetic takes only the numbers among settings.
+      const bool needs_numbers = (parts.op != BinaryOp::kAdd && parts.op != BinaryOp::kMul && parts.op != BinaryOp::kMod) ||
+                                 parts.left.is(kFloat) || parts.right.is(kFloat) || kinds(parts.left) == is::kFloat || kinds(parts.right) == is::kFloat;
+      const Kinds result = combined(operand_kinds(parts.left, needs_numbers), operand_kinds(parts.right, needs_numbers));
       if ((result & is::kInt) == 0) return result;
       if (parts.op == BinaryOp::kTrueDiv && !api_.unit_of(node).file->classic_division)
         return (result & ~is::kInt) | is::kFloat;

@@ -64,6 +64,8 @@ class Types {
 
  private:
   Kinds kinds_of(const Source& source) const;
+  bool is_setting(const Node& source) const;
+  Kinds operand_kinds(const Node& operand, bool needs_numbers) const;
   Kinds made_by(const Node& node) const;
   Kinds made_by_call(const Node& node) const;
   Kinds made_by_option(const Node& declaration) const;

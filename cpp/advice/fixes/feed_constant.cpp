@@ -64,10 +64,14 @@ void capture_constant(Draft& draft, const Node& data) {
   for (const Node* use : initializer != nullptr ? uses_of(*initializer, path_of(data)) : Nodes{}) {
     if (is_target(*use)) place = Flow::guards(*use, *initializer).empty() ? &statement_of(*use) : nullptr;
   }
-  const bool is_local = owner == nullptr && has_any(data, [&](const Node& name) {
-    return name.is(NodeKind::kName) && !facts.api.owner(name).is(NodeKind::kModule);
-  });
-  if (place == nullptr || is_local || !facts.effects.of(data).empty()) throw Unfixable{"the array does not exist yet where the function is defined"};
+  const auto is_made_in = [&](const Node& scope) {
+    return has_any(data, [&](const Node& name) { return name.is(NodeKind::kName) && within(facts.api.owner(name), scope); });
+  };
+  if (owner == nullptr && is_made_in(*place)) {
+    const Node& function = scope_of(data);
+    place = function.is(NodeKind::kFunction) && class_of_method(function) == nullptr && !is_made_in(function) ? &function : nullptr;
+  }
+  if (place == nullptr || !facts.effects.of(data).empty()) throw Unfixable{"the array does not exist yet where the function is defined"};
   const auto change = facts.effects.change(data, [&](const Change& found) { return facts.effects.comes_between(*found.effect, *place, data); });
   if (change) refuse_change(draft, *change);
 
@@ -112,6 +116,14 @@ class Feeder {
     return facts_.effects.derived_from(value, [&](const Node& node) { return &node == &data; }) != nullptr;
   }
 
+  /// Whether fetches may need the constant, though it be through a collection.
+  bool reach(const Node& fetches, const Node& data) const {
+    const bool is_collected = std::ranges::any_of(facts_.effects.everywhere(kCollects), [&](const Node* writer) { return depends_on(*writer, data); });
+    return facts_.effects.derived_from(fetches, [&](const Node& node) {
+      return &node == &data || (is_collected && facts_.has(node, kReadsCollections) && !facts_.has(node, kInitializes));
+    }) != nullptr;
+  }
+
   /// The calls that may run something that depends on the constant. Of one that a variable or an
   /// iterator starts from, only initializers do.
   Nodes runs_that_need(const Embedded& array) const {
@@ -124,12 +136,15 @@ class Feeder {
     if (runs.empty()) throw Unfixable{"no run needs the array, so there is nowhere to feed it"};
     const auto initializes = [&](const Node* run) {
       const Node* fetches = fetches_of(draft_, *run);
-      return fetches != nullptr && facts_.effects.derived_from(*fetches, [&](const Node& node) { return facts_.has(node, kInitializes); }) != nullptr;
+      return fetches != nullptr && facts_.effects.derived_from(*fetches, [&](const Node& node) { 
+        return facts_.has(node, kInitializes) || is_one_of(facts_.api.symbol(node), {".initial_value", ".initialized_value"});
+      }) != nullptr;
     };
     const bool is_a_start = std::ranges::all_of(runs, initializes);
     for (const Node* run : facts_.effects.everywhere(kRuns | kFinalizes)) {
       const Node* fetches = fetches_of(draft_, *run);
-      const bool may_need = is_a_start ? initializes(run) || facts_.has(*run, kOpensSession) : fetches != nullptr && depends_on(*fetches, data);
+      const bool is_handed_on = !Call::matches(*run) && is_one_of(facts_.api.symbol(*run), {".run", ".eval"});
+      const bool may_need = is_handed_on || (is_a_start ? initializes(run) || facts_.has(*run, kOpensSession) : fetches != nullptr && reach(*fetches, data));
       // One that ran and did not need it may be given other fetches another time.
       const bool is_settled = draft_.profile.runs_at(*run) && fetches != nullptr && facts_.values.deep(facts_.values.of(*fetches), false).size() == 1;
       if (may_need && !is_settled && facts_.effects.may_follow(data, *run)) add_once(runs, run);

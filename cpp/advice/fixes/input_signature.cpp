@@ -92,6 +92,9 @@ void write_input_signature(Draft& draft) {
       draft.refuse(*parameter, "has `", parameter->text, "`, which may not always be a tensor of one dtype");
     }
     const DType dtype = is_tensor ? seen.last.dtype : promotion.wide_enough(*parameter);
+    // TensorFlow makes floats of an empty list.
+    if (!is_tensor && !is_floating(dtype) && (facts.kinds(*parameter) & is::kList) != 0 && draft.forms.may_be_empty(*parameter))
+      draft.refuse(*parameter, "has `", parameter->text, "`, a list of integers that would be floats if it were empty");
     if (!is_tensor) promotion.add(*parameter, dtype);
     const Shape shape = draft.forms.shape(*parameter);
     if (!shape.is_fully_known()) opened.push_back(parameter);

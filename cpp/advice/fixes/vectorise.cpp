@@ -2,6 +2,7 @@
 // stay, without their loops; what added up or appended the turns' results reduces or unstacks them.
 #include "advice/rewrite/batching.h"
 #include "advice/rewrite/hazards.h"
+#include "advice/rewrite/turn_hazards.h"
 
 namespace graphloop::advice {
 namespace {
@@ -80,6 +81,7 @@ class Vectoriser {
     const std::string name = patch_.text(list);
     require_unread(list, item, loop);
     if (facts_.kinds(list) != is::kList) throw Unfixable{};
+    require_unused_items_harmless(draft_, loop, list, item);
     rewrite_term(item);
     if (depth() == 1) {
       return patch_.replace(*call_in(statement), cat(name, ".extend(", patch_.tf(), ".unstack(", patch_.text(item), ", ",

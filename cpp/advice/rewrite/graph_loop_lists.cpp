@@ -2,6 +2,7 @@
 #include "advice/rewrite/graph_loop.h"
 #include "advice/rewrite/hazards.h"
 #include "advice/rewrite/nouns.h"
+#include "advice/rewrite/turn_hazards.h"
 
 namespace graphloop::advice {
 namespace {
@@ -117,6 +118,9 @@ void GraphLoop::collect(const Node& list) {
     patch_.replace_statement(*start, "");
     prologue_ += cat(array, " = ", made, "\n");
   } else if (once_a_turn) {
+    if (const Node* size = size_from_input(draft_, *first.value, loop_))
+      draft_.refuse(*size, "may give the items of `", path, "` different shapes, by ", draft_.quote(*size));
+    require_unused_items_harmless(draft_, loop_, list, *first.value);
     array = patch_.fresh_name(noun_for(list) + "_array");
     prologue_ += cat(array, " = ", made, "\n");
     unstack_into(path, array, first.place);

@@ -1,6 +1,7 @@
 // What a loop carries from turn to turn: each must start as a tensor of the dtype and shape that it
 // will keep, for any input.
 #include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/turn_hazards.h"
 
 namespace graphloop::advice {
 namespace {
@@ -68,6 +69,7 @@ void GraphLoop::carry_tensor(const State& state) {
     const bool is_number = value != nullptr && only(facts_.kinds(*value), is::kNumber);
     if (!is_number) values.push_back(value != nullptr ? value : one);
   }
+  for (const Node* value : state.early_read == nullptr ? values : Nodes{}) require_unused_turns_harmless(draft_, loop_, *value);
   const Sample end = draft_.profile.assigned(target).last;
   const Sample start = state.early_read != nullptr ? draft_.profile.observed(*state.early_read).first : Sample{};
   const bool is_nest = (end.is_list && end.is_symbolic()) || end.kind == Kind::kMapping;
@@ -162,7 +164,8 @@ void GraphLoop::keep_form(const State& state, const Nodes& values) {
   // Sizes that the input decides stay equal from turn to turn, unless a 1 broadcasts.
   const bool held = start.has_rank() && all == start;
   const bool may_broadcast = std::ranges::count(start, 1) > 0;
-  if (held && ((is_elementwise && others.empty()) || is_settled(Aspect::kShape) || (is_settled(Aspect::kRank) && !may_broadcast)))
+  const bool is_resized = std::ranges::any_of(values, [&](const Node* value) { return size_from_input(draft_, *value, loop_) != nullptr; });
+  if (held && ((is_elementwise && others.empty()) || is_settled(Aspect::kShape) || (is_settled(Aspect::kRank) && !may_broadcast && !is_resized)))
     return;
   if (is_elementwise && !others.empty()) {
     prologue_ += cat(state.path, " = ", state.path, " + ", patch_.tf(), ".zeros_like(", join(others, " + "), ", ", state.path, ".dtype)\n");
@@ -170,9 +173,9 @@ void GraphLoop::keep_form(const State& state, const Nodes& values) {
     return;
   }
   if (!is_settled(Aspect::kRank)) all = Shape::unknown_rank();
-  const bool keeps_rows = forms_.is_settled(state.start, Aspect::kShape) && !held;
+  const bool keeps_rows = forms_.is_settled(state.start, Aspect::kShape) && !held && !is_resized;
   for (int axis = 0; axis < all.rank() && !keeps_rows; ++axis) {
-    if (!held || all[axis] == 1 || !forms_.is_settled(state.start, Aspect::kShape)) all[axis] = Shape::kUnknown;
+    if (!held || is_resized || all[axis] == 1 || !forms_.is_settled(state.start, Aspect::kShape)) all[axis] = Shape::kUnknown;
   }
   carried_.back() = {state.path, shape_code(patch_, all), true};
 }

@@ -1,6 +1,7 @@
 #include "advice/rewrite/hazards.h"
 
 #include "advice/rewrite/feeds.h"
+#include "advice/rewrite/turn_hazards.h"
 
 namespace graphloop::advice {
 namespace {
@@ -259,6 +260,7 @@ void require_fit_for_graph_loop(const Draft& draft, const Node& code) {
   require_intermediates_unused(draft, code);
   require_all_fed(draft, code);
   require_one_gradient(draft, code);
+  require_variables_connected(draft, code);
   require_fit_for_xla(draft, code);
 }
 

@@ -48,7 +48,7 @@ void Patch::read_names_for_tensorflow() {
     tf_ = fresh_name("tf");
     unbound_module_ = "tensorflow";
   }
-  if (v1_.empty()) v1_ = reaches_for_v1 ? tf_ + ".compat.v1" : tf_;
+  if (v1_.empty()) v1_ = reaches_for_v1 || !unbound_module_.empty() ? tf_ + ".compat.v1" : tf_;
 }
 
 void Patch::add_import(std::string_view module, std::string_view name) {

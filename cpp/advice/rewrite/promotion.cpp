@@ -4,6 +4,7 @@
 
 #include "advice/rewrite/hazards.h"
 #include "advice/rewrite/loop_code.h"
+#include "advice/rewrite/turn_hazards.h"
 
 namespace graphloop::advice {
 
@@ -111,6 +112,7 @@ void Promotion::rewrite(const Node& node) {
 }
 
 void Promotion::land(const Node& node) {
+  if (facts_.calls(*node.parent, {"tf.print"}) && facts_.kinds(node) == is::kInt && !is_floating(wide_enough(node))) return void(lower(node));
   const DTypes dtypes(draft_);
   const std::optional<DTypeCode> want = dtypes.converted(node);
   if (!want) {
@@ -224,10 +226,19 @@ void Promotion::rewrite_test(const Node& test) {
                                           : cat(patch_.text(test), " != 0"));
 }
 
+void Promotion::check_staged(const Node& branch) const {
+  // Each trace of a function took one way. A loop takes all that its counter leads to.
+  const bool may_never_turn = code_.is(NodeKind::kFunction) || has_any(Branch(branch).test, [&](const Node& node) {
+    return node.is_expression() && !mentions_promoted(node) && only(facts_.kinds(node), is::kNumber) && !draft_.forms.is_constant(node);
+  });
+  require_both_arms_harmless(draft_, branch, may_never_turn, [&](const Node& node) { return mentions_promoted(node); });
+}
+
 /// AutoGraph stages a branch by itself. In 1.x it becomes a tf.cond.
 void Promotion::rewrite_branch(const Node& node) {
   const Branch branch(node);
   const bool is_staged = is_promoted(branch.test);
+  if (is_staged) check_staged(node);
   rewrite_test(branch.test);
   rewrite(branch.then);
   if (branch.otherwise != nullptr) rewrite(*branch.otherwise);

@@ -56,6 +56,7 @@ class Promotion {
   void land(const Node& node);
   void rewrite_assignment(const Node& statement);
   void rewrite_call(const Node& node);
+  void check_staged(const Node& branch) const;
   void rewrite_branch(const Node& node);
   void write_cond(const Node& statement);
   DType enter_helper(const Node& call);

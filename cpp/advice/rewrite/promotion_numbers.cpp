@@ -99,6 +99,7 @@ DType Promotion::lower_unaided(const Node& node) {
     case kConditional: {
       const Branch choice(node);
       const bool is_staged = mentions_promoted(choice.test);
+      if (is_staged) check_staged(node);
       rewrite_test(choice.test);
       for (const Node* arm : {&choice.then, choice.otherwise}) lower_to(*arm, wide_enough(node), false);
       if (is_staged && draft_.profile.tf1) write_cond(node);
@@ -116,7 +117,11 @@ DType Promotion::lower_arithmetic(const Node& node) {
     refuse(node, kinds == is::kText ? "a string" : draft_.quote(node));
   const bool updates = node.is(NodeKind::kAugAssign);
   DType want = updates ? held(parts.left) : wide_enough(node);
-  if (!updates && !is_floating(want)) {
+  // NumPy keeps an array's integers as narrow as they are, and lets them wrap.
+  const DType seen = (kinds & is::kArray) != 0 ? draft_.profile.value(updates ? parts.left : node).dtype : DType::kInvalid;
+  if (seen != DType::kInvalid && !is_floating(seen) && dtype_size(seen) < dtype_size(DType::kInt32))
+    draft_.refuse(node, "computes ", draft_.quote(node), " in ", dtype_name(seen), ", which TensorFlow has little arithmetic for");
+  if (!updates && !is_floating(want) && seen != want) {
     for (const Node* operand : node.children) {
       const DType needed = wide_enough(*operand);
       if (!is_floating(needed) && dtype_size(needed) > dtype_size(want)) want = needed;

@@ -2,6 +2,7 @@
 #include "advice/rewrite/hazards.h"
 #include "advice/rewrite/loop_code.h"
 #include "advice/rewrite/slice.h"
+#include "advice/rewrite/turn_hazards.h"
 
 namespace graphloop::advice {
 
@@ -95,6 +96,14 @@ void Slice::check_effects() const {
 void Slice::check_guards() const {
   const Node& start = options_.is_cached ? *anchor().parent : region_;
   const bool is_entered = options_.is_cached || (For::matches(region_) && !draft_.forms.may_be_empty(For(region_).iterable));
+  const auto is_fed = [&](const Node& node) {
+    return std::ranges::any_of(feeds_, [&](const Feed& feed) { return within(node, *feed.value); });
+  };
+  for (const Unit& unit : units_) {
+    const bool is_sure = is_entered && Flow::guards(*unit.node, start).empty();
+    if (const Node* raiser = is_sure ? nullptr : may_raise(draft_, *unit.node, is_fed))
+      draft_.refuse(*raiser, "is reached only at times, and at others ", draft_.quote(*raiser), " may not be fit to build with");
+  }
   for (const Node* variable : free_variables()) {
     const Nodes guards = Flow::guards(*unit_of(*variable)->node, start);
     if ((guards.empty() && is_entered) || facts_.api.is_library(*variable)) continue;
@@ -105,7 +114,7 @@ void Slice::check_guards() const {
       });
     }) && (&owner != &scope_of(*variable) || facts_.flow.reaching(*variable).from_before);
     const bool is_tested = std::ranges::any_of(guards, [&](const Node* test) {
-      return test->is_expression() && !For::matches(*test->parent) && (facts_.kinds(*variable) & is::kTensor) == 0 &&
+      return test->is_expression() && !For::matches(*test->parent) && !is_comprehension(*test) && (facts_.kinds(*variable) & is::kTensor) == 0 &&
              !is_name(*variable, self_of(region_)) && !uses_of(*test, path_of(*variable)).empty();
     });
     if (may_be_unset || is_tested || (facts_.kinds(*variable) & is::kNone) != 0)

@@ -145,6 +145,12 @@ void Slice::keep_value(Feed& feed, const Nodes& runs) {
   const Node& value = *feed.value;
   const Node& statement = statement_of(value);
   const bool acts = !facts_.effects.of(value).empty();
+  // A placeholder that is fetched gives back the very array that it was fed.
+  const Node& wrapper = user_of(value);
+  const bool is_fetched = facts_.has(wrapper, kConverts | kCasts) && std::ranges::any_of(runs, [&](const Node* run) {
+    return fetches_of(draft_, *run) != nullptr && contains(facts_.values.deep(facts_.values.of(*fetches_of(draft_, *run)), false), {&wrapper});
+  });
+  if (is_fetched && (facts_.kinds(value) & (is::kArray | is::kUnknown)) != 0) feed.text = cat(patch_.imported("copy"), ".copy(", feed.text, ")");
   // Whether something can happen after the value is taken and before a run that is fed it.
   const auto lies_between = [&](const Node& node) {
     return std::ranges::any_of(facts_.effects.sites(node), [&](const Node* site) {

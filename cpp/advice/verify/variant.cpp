@@ -7,6 +7,7 @@ namespace graphloop::advice {
 namespace {
 
 constexpr size_t kMostFlips = 6;
+constexpr size_t kMostOptions = 3;
 
 /// Whether it is all of a count of the graph, or says that a function is being traced.
 bool is_measurement(const Facts& facts, const Fault& fault, const Node& node) {
@@ -47,19 +48,24 @@ bool perturb_floats(const Profile& profile, const Facts& facts, const Fault& fau
   return changed > 0;
 }
 
-bool shorten_loop(const Profile& profile, const Facts& facts, const Node& loop, int turns, Patch& patch) {
+bool shorten_loop(const Profile& profile, const Facts& facts, const Node& loop, const Variant& variant, Patch& patch) {
   if (!For::matches(loop)) return false;
+  const int turns = *variant.turns;
   const Node* iterable = &For(loop).iterable;
   if (facts.calls(*iterable, {"enumerate"}) && Call(*iterable).only_argument() != nullptr) iterable = Call(*iterable).only_argument();
+  if (facts.calls(*iterable, {"zip"}) && !Call(*iterable).arguments.empty() && !Call(*iterable).unpacks()) iterable = Call(*iterable).arguments[0];
   if (const Node* forwards = reversed_sequence(facts, *iterable)) iterable = forwards;
   const Sample value = profile.value(*iterable);
-  if (!path_of(*iterable).empty() && (value.is_list || value.kind == Kind::kArray)) {
+  if (!variant.from_the_end && !path_of(*iterable).empty() && (value.is_list || value.kind == Kind::kArray)) {
     patch.wrap(*iterable, "", cat("[:", turns, "]"));
     return true;
   }
   if (value.kind != Kind::kRange || !facts.calls(*iterable, {"range", "xrange"}) || Call(*iterable).unpacks()) return false;
   const NodeSpan bounds = Call(*iterable).arguments;
-  if (bounds.size() == 1) {
+  if (variant.from_the_end) {
+    if (bounds.size() != 2 || !facts.effects.of(*iterable).empty()) return false;
+    patch.replace(*bounds[0], cat(patch.operand(*bounds[1]), " - ", turns));
+  } else if (bounds.size() == 1) {
     patch.replace(*bounds[0], cat(turns));
   } else if (facts.effects.of(*iterable).empty()) {
     const std::string step = bounds.size() == 3 ? " * " + patch.operand(*bounds[2]) : "";
@@ -81,12 +87,30 @@ std::string exposing_code(const Profile& profile, const Facts& facts, const Node
   return join(lines, "");
 }
 
+/// Gives other values to the numeric options that go into the code being fixed.
+void add_other_options(const Facts& facts, const Node& target, std::vector<Variant>& variants) {
+  Nodes options;
+  facts.effects.derived_from(Definition::matches(target) ? Definition(target).body : target, [&](const Node& node) {
+    const Node* name = Call::matches(node) && facts.api.symbol(node) == ".add_argument" ? Call(node).argument(0) : nullptr;
+    if (name != nullptr && name->text.starts_with('-') && only(facts.types.kinds({{&node}}), is::kInt | is::kFloat)) options.push_back(&node);
+    return options.size() == kMostOptions;
+  });
+  for (const Node* option : options) {
+    const Node* usual = Call(*option).argument(Call::kKeywordOnly, "default");
+    const double value = usual != nullptr ? number_of(*usual).value_or(0) : 0;
+    const std::string& name = Call(*option).argument(0)->text;
+    if (value != 0) variants.push_back({.arguments = {name, "0"}});
+    variants.push_back({.arguments = {name, facts.types.kinds({{option}}) == is::kInt ? cat(std::llround(value) + 1) : value == 0 ? "0.5" : cat(value / 2)}});
+  }
+}
+
 }  // namespace
 
 std::string Variant::name() const {
   if (flipped != nullptr) return cat("the other way on line ", flipped->line);
-  if (!argument.empty()) return "the argument " + argument;
+  if (!arguments.empty()) return "the arguments " + join(arguments, " ");
   if (is_eager) return "TensorFlow 2";
+  if (from_the_end) return cat("the last ", count_of(*turns, "turn"));
   if (!turns) return "perturbed floats";
   return cat(count_of(*turns, "turn"), perturbed ? ", perturbed floats" : "");
 }
@@ -101,7 +125,7 @@ std::optional<SourcePair> write_variant(const Profile& profile, const Fault& fau
     if (variant.perturbed && !perturb_floats(profile, facts, fault, base)) return std::nullopt;
     if (variant.turns) {
       const Node* loop = is_loop_statement(target) || For::matches(target) ? &target : fault.loop.file == &base.file() ? fault.loop.node : nullptr;
-      if (loop == nullptr || !shorten_loop(profile, facts, *loop, *variant.turns, base)) return std::nullopt;
+      if (loop == nullptr || !shorten_loop(profile, facts, *loop, variant, base)) return std::nullopt;
     }
     if (variant.flipped != nullptr) base.wrap(*variant.flipped, "(not (", "))");
     if (variant.exposed && is_loop_statement(target) && !scope_of(target).is(NodeKind::kModule))
@@ -137,8 +161,9 @@ std::vector<Variant> other_inputs(const Profile& profile, const Proposal& propos
     return node->is(NodeKind::kSubscript) && facts.api.symbol(Access(*node).object) == "sys.argv";
   });
   for (const char* argument : {"0", "1", "7", "2.5"}) {
-    if (reads_arguments) variants.push_back({.argument = argument});
+    if (reads_arguments) variants.push_back({.arguments = {argument}});
   }
+  add_other_options(facts, target, variants);
   if (profile.tf1 && profile.mode_guessed) variants.push_back({.turns = 3, .is_eager = true});
   return variants;
 }

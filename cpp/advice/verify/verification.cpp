@@ -103,8 +103,9 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
   const bool is_too_long = proposal.runs_each_turn && fault.finding.turns > kMostSessionTurns;
   for (Variant& variant : other_inputs(profile, proposal)) {
     if (never_ran || is_too_long) variant.turns = 3;
-    if (variant.argument.empty() || options.arguments.empty()) rounds_.insert(rounds_.begin(), {Purpose::kVariant, std::move(variant)});
+    rounds_.insert(rounds_.begin(), {Purpose::kVariant, std::move(variant)});
   }
+  if (never_ran) rounds_.push_back({Purpose::kVariant, {.turns = 3, .from_the_end = true}});
   if (!proposal.needs_a_turn) rounds_.push_back({Purpose::kVariant, {.turns = 0}});
   rounds_.push_back({Purpose::kVariant, {.turns = 1}});
   rounds_.push_back({Purpose::kVariant, {.turns = 3, .perturbed = true}});
@@ -122,7 +123,7 @@ std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_orig
   });
   options.enforce_finalize = !is_original && !has_other_refusals && !round.variant.is_other_input();
   if (round.variant.is_other_input()) options.limits.seconds = std::min(options.limits.seconds, kSecondsForOtherInputs);
-  if (!round.variant.argument.empty()) options.arguments = {round.variant.argument};
+  options.arguments.insert(options.arguments.end(), round.variant.arguments.begin(), round.variant.arguments.end());
   if (round.variant.is_eager) options.mode_choice = {.mode = modules::Mode::kTf2, .v1_api = false, .starts_eager = true};
   const Control control = any_has(fault_.growth, &Growth::remakes_variables) ? Control::kDrawsByRun : Control::kDrawsInOrder;
   return std::make_unique<Trial>(std::move(options), round.purpose == Purpose::kAsWritten ? Control::kNone : control);
