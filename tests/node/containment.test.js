@@ -42,6 +42,52 @@ for name in ["link", "secret", "up.secret"]:
   expect(existsSync(join(cwd, "out.txt"))).toBe(false);
 });
 
+/** A project in a hidden folder, with secrets, and links to them and from a hidden name. */
+function projectWithSecrets(files) {
+  const secrets = [".env", ".git/config", ".hidden/keys.py", "data/.token"];
+  const all = { ...Object.fromEntries(secrets.map((path) => [path, "KEY=hunter2 ("])), ...files };
+  const inside = Object.entries(all).map(([path, text]) => [`.cache/app/${path}`, text]);
+  const cwd = join(scratchFolder(Object.fromEntries(inside)), ".cache/app");
+  symlinkSync(".env", join(cwd, "env.py"));
+  symlinkSync(".hidden", join(cwd, "shown"));
+  symlinkSync("data", join(cwd, ".data"));
+  return cwd;
+}
+
+test("a program can neither read nor list what is hidden", () => {
+  const paths = `.env ./.env data/../.env ../app/.env .git .git/config data/.token env.py shown
+    shown/keys.py .data/rows.txt`.split(/\s+/);
+  const cwd = projectWithSecrets({
+    "data/rows.txt": "rows",
+    "main.py": `import glob, os
+print(sorted(os.listdir(".")), os.listdir("data"), glob.glob(".*"), open("data/rows.txt").read())
+for path in ${JSON.stringify(paths)}:
+    assert not os.path.exists(path), path
+    for read in [lambda p: open(p).read(), os.listdir]:
+        try: print(read(path))
+        except OSError: pass
+for name in ["env", "shown.keys"]:
+    try: __import__(name)
+    except ImportError: print("refused")
+`,
+  });
+  for (const command of [["run"], ["check"], ["fix"], ["export", "-o", "../a.pb"]]) {
+    expect(JSON.parse(graphloop([...command, "main.py", "--json"], { cwd }).stdout).stdout).toBe(
+      "['data', 'main.py'] ['rows.txt'] [] rows\nrefused\nrefused\n",
+    );
+  }
+});
+
+test("a link to a hidden file is not taken for a program", () => {
+  const cwd = projectWithSecrets({ "main.py": "" });
+  const { files } = JSON.parse(graphloop(["check", ".", "--json"], { cwd }).stdout);
+  expect(files.map(({ file }) => file)).toEqual(["main.py"]);
+  expect(graphloop(["check", "env.py"], { cwd })).toMatchObject({
+    status: 2,
+    stderr: "error: cannot read env.py: it is a link to a hidden file or into a hidden folder\n",
+  });
+});
+
 test.each(["socket", "subprocess", "urllib.request", "ctypes", "js"])(
   "there is no %s to import",
   async (name) => expect((await run(`import ${name}`)).error.type).toBe("ModuleNotFoundError"),

@@ -2,7 +2,8 @@
 import type { CheckOptions, Report } from "../engine/index.ts";
 import { locateCells } from "../engine/notebook.ts";
 import { CliError, type Invocation } from "./arguments.ts";
-import { type Input, isFolder, programsIn, readInput } from "./inputs.ts";
+import { isFolder, programsIn } from "./disk.ts";
+import { type Input, readInput } from "./inputs.ts";
 import { harmless, harmlessJson, ProgressLine, painterFor } from "./terminal.ts";
 
 export type ExitStatus = 0 | 1 | 2;

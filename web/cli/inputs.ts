@@ -1,10 +1,11 @@
 // The user's files: finding them, reading them, and replacing them.
 import * as fs from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { decodeSource } from "../engine/encoding.ts";
 import type { FileSource } from "../engine/index.ts";
 import { Notebook } from "../engine/notebook.ts";
 import { CliError } from "./arguments.ts";
+import { attempt, filesUnder, linksToHidden, reasonOf } from "./disk.ts";
 
 export interface Input {
   /** As the user named it, or "<stdin>". */
@@ -14,64 +15,6 @@ export interface Input {
   files: FileSource;
   /** The file's bytes, were this its source. */
   encode(source: string): Uint8Array;
-}
-
-const NOT_THE_USERS = /^(\..*|node_modules|__pycache__|site-packages|venv)$/;
-
-/** "no such file or directory", out of Node's "ENOENT: no such file or directory, open 'x'". */
-function reasonOf(failure: unknown): string {
-  return (failure as Error).message.replace(/^E[A-Z]+: (.*?), \w+( '.*)?$/s, "$1");
-}
-
-export function isFolder(path: string): boolean {
-  return attempt(() => fs.statSync(path).isDirectory()) ?? false;
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Where a path really leads, if that is within `root`, which is itself a real path. */
-function realPathWithin(root: string, path: string): string | undefined {
-  const real = attempt(() => fs.realpathSync(path));
-  return real === root || real?.startsWith(join(root, sep)) ? real : undefined;
-}
-
-/**
- * The scripts and notebooks under a folder, in order. A link is followed only to a file within it,
- * since whoever made the folder is not always the one who checks it. A folder that cannot be listed
- * stands for itself, and so is reported as an input that cannot be read.
- */
-export function programsIn(folder: string, root = fs.realpathSync(folder)): string[] {
-  const entries = attempt(() => fs.readdirSync(folder, { withFileTypes: true }));
-  if (!entries) return [folder];
-  return entries
-    .filter((entry) => !NOT_THE_USERS.test(entry.name))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return programsIn(path, root);
-      const real = /\.(py|ipynb)$/i.test(entry.name) && realPathWithin(root, path);
-      return real && fs.statSync(real).isFile() ? [path] : [];
-    });
-}
-
-/** The files under a folder and no others, wherever a link may point. */
-export function filesUnder(folder: string): FileSource {
-  const root = fs.realpathSync(folder);
-  const within = <T>(path: string, read: (real: string) => T | undefined): T | undefined => {
-    const real = realPathWithin(root, join(root, path));
-    return real === undefined ? undefined : attempt(() => read(real));
-  };
-  return {
-    read: (path) =>
-      within(path, (real) => (fs.statSync(real).isFile() ? fs.readFileSync(real) : undefined)),
-    list: (path) => within(path, (real) => fs.readdirSync(real)),
-  };
 }
 
 /** The engine reads only UTF-8, and an imported module may be saved in any encoding. */
@@ -89,6 +32,8 @@ function withModulesDecoded({ read, list }: FileSource): FileSource {
 export function readInput(path: string): Input {
   const file = path === "-" ? "<stdin>" : path;
   try {
+    if (linksToHidden(path))
+      throw new Error("it is a link to a hidden file or into a hidden folder");
     const { text, encode } = decodeSource(fs.readFileSync(path === "-" ? 0 : path));
     const notebook = /\.ipynb$/i.test(path) ? new Notebook(text) : undefined;
     return {

@@ -7,7 +7,7 @@ import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CliError, type Invocation, wholeNumber } from "./arguments.ts";
 import type { ExitStatus } from "./batch.ts";
-import { filesUnder } from "./inputs.ts";
+import { filesUnder } from "./disk.ts";
 
 /** Browsers keep drafts by origin, so the port should be the same from one day to the next. */
 const USUAL_PORT = 4173;
