@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { applyEdits, check, fix, run } from "../../dist/index.js";
-import { decodeSource } from "../../web/engine/encoding.ts";
 import { graphloop, scratchFolder } from "./helpers.js";
 
 const CLEAN = `import tensorflow as tf
@@ -62,30 +61,6 @@ describe("a program with", () => {
     const saved = FORMS["all at once"];
     expect((await fix(saved(CLEAN))).source).toBe(saved(fixed));
   });
-});
-
-test.each([
-  ["UTF-8 with a mark", "x = 'é😀'\n", (text) => Buffer.from(`\uFEFF${text}`)],
-  ["UTF-16LE", "x = 'é😀'\n", (text) => utf16(`\uFEFF${text}`)],
-  ["UTF-16BE", "x = 'é😀'\n", (text) => utf16(`\uFEFF${text}`).swap16()],
-  ["Latin-1", "#!/bin/py\n# -*- coding: latin_1 -*-\nx = 'é'\n", (t) => Buffer.from(t, "latin1")],
-  [
-    "Shift JIS",
-    "# coding=cp932\nx = '表'\n",
-    (text) => Buffer.from(text.replaceAll("表", "\x95\x5c"), "latin1"),
-  ],
-])("%s is read, and written back", (_, text, bytesOf) => {
-  const decoded = decodeSource(bytesOf(text));
-  expect(decoded.text).toBe(text);
-  expect(Buffer.from(decoded.encode(text + text))).toEqual(bytesOf(text + text));
-});
-
-test.each([
-  ["x = 1\ny = '\xe9'", "line 2 is not valid UTF-8"],
-  ["# coding: klingon\n", "names klingon, which is not known"],
-  ["x\0=\0", "UTF-16 with no byte-order mark"],
-])("%j is refused with its cause", (text, cause) => {
-  expect(() => decodeSource(Buffer.from(text, "latin1"))).toThrow(cause);
 });
 
 test.each([

@@ -3,7 +3,7 @@ import type { CheckOptions, Report } from "../engine/index.ts";
 import { locateCells } from "../engine/notebook.ts";
 import { CliError, type Invocation } from "./arguments.ts";
 import { isFolder, programsIn } from "./disk.ts";
-import { type Input, readInput } from "./inputs.ts";
+import { type Input, type Pending, readInput } from "./inputs.ts";
 import { harmless, harmlessJson, ProgressLine, painterFor } from "./terminal.ts";
 
 export type ExitStatus = 0 | 1 | 2;
@@ -29,7 +29,7 @@ export function printJson(value: object): void {
 /** Calls the engine on one input with a progress line, and has Ctrl-C stop it with a report. */
 export async function submit<R extends Report>(
   call: (source: string, options: CheckOptions) => Promise<R>,
-  { file, source, files, isNotebook }: Input,
+  { file, source, files, notebook }: Input,
   options: CheckOptions,
   onOutput?: (text: string) => void,
 ): Promise<R> {
@@ -53,7 +53,7 @@ export async function submit<R extends Report>(
         if (!midLine) line.update(file, progress);
       },
     });
-    if (isNotebook) locateCells(report, source);
+    if (notebook) locateCells(report, source);
     return stopper.signal.aborted ? { ...report, ending: "stopped" } : report;
   } finally {
     process.off("SIGINT", stop);
@@ -75,6 +75,7 @@ function sourcesOf(paths: string[]): string[] {
 export async function eachProgram(
   { paths, flags, options }: Invocation,
   handle: (input: Input, options: CheckOptions) => Promise<[Report, ExitStatus]>,
+  pending?: Pending,
 ): Promise<ExitStatus> {
   const programs = paths.flatMap((path): { path: string; project?: string[] }[] => {
     if (!isFolder(path)) return [{ path }];
@@ -87,7 +88,7 @@ export async function eachProgram(
   let worst: ExitStatus = 0;
   for (const { path, project } of programs) {
     try {
-      const [report, status] = await handle(readInput(path), { ...options, project });
+      const [report, status] = await handle(readInput(path, pending), { ...options, project });
       results.push(report);
       if (status > worst) worst = status;
       if (report.ending === "stopped") break;

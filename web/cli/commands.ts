@@ -1,6 +1,5 @@
 // `run`, `check`, `fix` and `export`. A program's output, findings and diffs go to standard
 // output, and all that is said about them to standard error.
-import { dirname, join } from "node:path";
 import { version } from "../../package.json";
 import {
   check,
@@ -18,9 +17,12 @@ import { formatBytes, plural } from "../engine/units.ts";
 import { githubText, sarifText } from "./annotations.ts";
 import { CliError, choice, type Invocation, LIMIT_FLAGS, wholeNumber } from "./arguments.ts";
 import { type ExitStatus, eachProgram, printJson, submit } from "./batch.ts";
-import { type Input, readInput, writeAtomically } from "./inputs.ts";
+import { diffOf } from "./diff.ts";
+import { realPath } from "./disk.ts";
+import { type Pending, readInput } from "./inputs.ts";
 import { harmless, harmlessLines, painterFor } from "./terminal.ts";
-import { diffText, findingText, graphsText, notesText, verdictText } from "./text.ts";
+import { findingText, graphsText, notesText, verdictText } from "./text.ts";
+import { writeAll } from "./writing.ts";
 
 const out = (text: string): void => void process.stdout.write(text);
 const err = (text: string): void => void process.stderr.write(text);
@@ -111,15 +113,6 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
   return status;
 }
 
-/** Each file that a fix changes, as it was read, with its new source. */
-function changesOf(input: Input, report: FixReport): [Input, string][] {
-  const siblings = Object.entries(report.changedFiles).map(([path, source]): [Input, string] => [
-    readInput(join(dirname(input.file), path)),
-    source,
-  ]);
-  return report.source === input.source ? siblings : [[input, report.source], ...siblings];
-}
-
 function fixSummary(report: FixReport, verb: string): string {
   const applied = report.applied.map((fix) => {
     const what = harmless(`${placeOf(fix)}: ${fix.title}`);
@@ -134,23 +127,32 @@ function fixSummary(report: FixReport, verb: string): string {
   return summary + endingText(report);
 }
 
-export function fixCommand(invocation: Invocation): Promise<ExitStatus> {
+export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
   const { write, unsafe, json } = invocation.flags;
   if (write && invocation.paths.includes("-")) {
     throw new CliError("UsageError", "--write needs a file, not standard input");
   }
-  return eachProgram(invocation, async (input, options) => {
-    const report = await submit((text, given) => fix(text, { ...given, unsafe }), input, options);
-    for (const [{ file, source, encode }, fixed] of changesOf(input, report)) {
-      if (write && readInput(file).source !== source) {
-        throw new CliError("OutputError", `${file} changed meanwhile, so it was left alone`);
+  // Programs may share a module, and a patch must change it only once.
+  const pending: Pending = new Map();
+  const status = await eachProgram(
+    invocation,
+    async (input, options) => {
+      const report = await submit((text, given) => fix(text, { ...given, unsafe }), input, options);
+      if (write) {
+        await writeAll(input.changes(report));
+      } else if (!json) {
+        for (const change of input.changes(report)) {
+          const { before } = pending.get(change.real) ?? change;
+          pending.set(change.real, { ...change, before });
+        }
       }
-      if (write) writeAtomically(file, encode(fixed));
-      else if (!json) out(diffText(file, source, fixed, paintOut));
-    }
-    if (!json) err(fixSummary(report, write ? "fixed" : "fix"));
-    return [report, wasCutShort(report) || isUnreadable(report) ? 2 : 0];
-  });
+      if (!json) err(fixSummary(report, write ? "fixed" : "fix"));
+      return [report, wasCutShort(report) || isUnreadable(report) ? 2 : 0];
+    },
+    pending,
+  );
+  for (const change of pending.values()) process.stdout.write(diffOf(change, paintOut));
+  return status;
 }
 
 export async function exportCommand({ paths, flags, options }: Invocation): Promise<ExitStatus> {
@@ -165,7 +167,7 @@ export async function exportCommand({ paths, flags, options }: Invocation): Prom
     options,
   );
   const bytes = svg === undefined ? graphDef : Buffer.from(svg);
-  if (bytes) writeAtomically(output, bytes);
+  if (bytes) await writeAll([{ file: output, real: realPath(output), after: bytes }]);
   if (flags.json) {
     printJson(report);
   } else {

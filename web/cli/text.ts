@@ -1,5 +1,4 @@
-// Reports for people: findings with a code frame, the heaviest lines, and diffs.
-import { structuredPatch } from "diff";
+// Reports for people: findings with a code frame, and the heaviest lines.
 import type { Finding, Fix, Location, Report } from "../engine/index.ts";
 import { notesOf, placeOf, totalNodes } from "../engine/summary.ts";
 import { formatBytes, formatCount, formatSeconds, plural } from "../engine/units.ts";
@@ -79,19 +78,4 @@ export function graphsText(report: Report, source: string, paint: Paint): string
     }),
   ];
   return `${lines.join("\n")}\n`;
-}
-
-/** A unified diff that `patch -p0` applies. */
-export function diffText(file: string, before: string, after: string, paint: Paint): string {
-  const { hunks } = structuredPatch(file, file, before, after, "", "", { context: 3 });
-  const styles: Record<string, Style> = { "-": "red", "+": "green", "@": "cyan" };
-  const body = hunks
-    .flatMap((h) => [`@@ -${h.oldStart},${h.oldLines} +${h.newStart},${h.newLines} @@`, ...h.lines])
-    .map((line) => {
-      const style = styles[line.charAt(0)];
-      const shown = process.stdout.isTTY ? harmless(line.replace(/\r$/, "")) : line;
-      return style ? paint(style, shown) : shown;
-    });
-  const header = ["---", "+++"].map((mark) => paint("bold", `${mark} ${harmless(file)}`));
-  return `${[...header, ...body].join("\n")}\n`;
 }
