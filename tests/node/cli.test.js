@@ -1,10 +1,11 @@
 // The command line, as a process of its own.
+import { spawnSync } from "node:child_process";
 import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { version } from "../../package.json";
+import { engines, version } from "../../package.json";
 import { startPlayground } from "../../tools/lib/playground.js";
-import { CHAIN, graphloop, scratchFolder } from "./helpers.js";
+import { CHAIN, CLI, graphloop, scratchFolder } from "./helpers.js";
 
 const inFolder = (files) => {
   const cwd = scratchFolder(files);
@@ -33,6 +34,22 @@ test.each([
 ])("graphloop %j ends in status 2 and says why, in JSON too", (args, message) => {
   expect(graphloop(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   expect(jsonOf(graphloop([...args, "--json"])).error.message).toContain(message);
+});
+
+// Only Linux enforces the limit.
+test.runIf(process.platform === "linux")("out of address space, one line says what to do", () => {
+  const cwd = scratchFolder({ "a.py": CHAIN, "b.py": CHAIN });
+  const command = ["-c", 'ulimit -v 4000000; exec "$@"', "sh", process.execPath, CLI, "check", "."];
+  const confined = (env) => spawnSync("/bin/sh", command, { cwd, env, encoding: "utf8" });
+  const { status, stderr } = confined({});
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^error: out of address space.*\n$/);
+  const [, NODE_OPTIONS] = stderr.match(/NODE_OPTIONS=([-\w]+)/);
+  expect(confined({ NODE_OPTIONS }).stderr).toContain("2 problems in 2 files");
+});
+
+test("the package asks for the versions of Node that can build it", () => {
+  expect(engines).toEqual(JSON.parse(readFileSync("node_modules/vite/package.json")).engines);
 });
 
 describe("run", () => {
@@ -123,6 +140,39 @@ describe("check", () => {
     const [{ results, tool }] = jsonOf(run("check", "a,b.py", "--format", "sarif")).runs;
     expect(results[0].locations[0].physicalLocation.region.startLine).toBe(5);
     expect(tool.driver.rules.map(({ id }) => id)).toContain(results[0].ruleId);
+  });
+
+  test("gives SARIF all that GitHub requires, for a notebook too", () => {
+    const cells = [{ cell_type: "code", source: CHAIN.split(/(?<=\n)/) }];
+    const text = JSON.stringify({ cells }, null, 1);
+    const ran = inFolder({ "a.ipynb": text }).run("check", "./a.ipynb", "--format", "sarif");
+    const [{ results, tool, invocations }] = jsonOf(ran).runs;
+    const { artifactLocation, region } = results[0].locations[0].physicalLocation;
+    expect([artifactLocation.uri, region.endLine]).toEqual(["a.ipynb", region.startLine]);
+    const line = text.split("\n")[region.startLine - 1];
+    expect(line.slice(region.startColumn - 1, region.endColumn - 1)).toBe(
+      JSON.stringify(cells[0].source[4]),
+    );
+    expect(invocations[0].executionSuccessful).toBe(true);
+    for (const { shortDescription, fullDescription, help } of tool.driver.rules) {
+      for (const { text } of [shortDescription, fullDescription, help])
+        expect(text).toMatch(/^.{10,1024}$/);
+    }
+  });
+
+  test("says in SARIF which files it failed on", () => {
+    const { run } = inFolder({ "bad.py": "x = = 1", "big.py": CHAIN });
+    const paths = ["bad.py", "big.py", "gone.py"];
+    const ran = run("check", ...paths, "--node-limit", "100", "--format", "sarif");
+    const [{ executionSuccessful, toolExecutionNotifications }] = jsonOf(ran).runs[0].invocations;
+    const errors = toolExecutionNotifications.filter(({ level }) => level === "error");
+    expect([ran.status, executionSuccessful]).toEqual([2, false]);
+    expect(
+      errors.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri),
+    ).toEqual(paths);
+    expect(errors.map(({ message }) => message.text).join()).toMatch(
+      /SyntaxError.*LimitError.*no such file/,
+    );
   });
 
   test("holds a graph to --max-nodes", () => {

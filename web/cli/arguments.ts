@@ -51,7 +51,7 @@ Exit status
 /** A failure that is not the program's: it ends in exit status 2. */
 export class CliError extends Error {
   constructor(
-    override readonly name: "UsageError" | "InputError" | "OutputError",
+    override readonly name: "UsageError" | "InputError" | "OutputError" | "LimitError",
     message: string,
   ) {
     super(message);

@@ -12,14 +12,19 @@ export type ExitStatus = 0 | 1 | 2;
 export function failureReport(failure: unknown, file?: string): object {
   const { name, message } = failure instanceof Error ? failure : new Error(String(failure));
   const type = failure instanceof CliError ? name : "InternalError";
-  const cause = failure instanceof CliError ? "missing-input" : "unsupported";
+  const causes: Record<string, string> = { InternalError: "unsupported", LimitError: "limit" };
+  const cause = causes[type] ?? "missing-input";
   const error = { type, cause, message, lines: [], frames: [] };
   return { schema: 1, file, stdout: "", error, graphs: [], findings: [] };
 }
 
+function describe(failure: unknown): string {
+  return failure instanceof CliError ? failure.message : `a fault in graphloop: ${failure}`;
+}
+
 export function complain(failure: unknown): void {
-  const text = failure instanceof CliError ? failure.message : `a fault in graphloop: ${failure}`;
-  process.stderr.write(`${painterFor(process.stderr)("red", "error:")} ${harmless(text)}\n`);
+  const label = painterFor(process.stderr)("red", "error:");
+  process.stderr.write(`${label} ${harmless(describe(failure))}\n`);
 }
 
 export function printJson(value: object): void {
@@ -71,11 +76,17 @@ function sourcesOf(paths: string[]): string[] {
   });
 }
 
+export interface Handlers {
+  handle(input: Input, options: CheckOptions): Promise<[Report, ExitStatus]>;
+  /** Hears of a program that has no report. */
+  onFailure?(path: string, message: string): void;
+  pending?: Pending;
+}
+
 /** Runs `handle` on each program, prints the JSON if asked, and gives the worst exit status. */
 export async function eachProgram(
   { paths, flags, options }: Invocation,
-  handle: (input: Input, options: CheckOptions) => Promise<[Report, ExitStatus]>,
-  pending?: Pending,
+  { handle, onFailure, pending }: Handlers,
 ): Promise<ExitStatus> {
   const programs = paths.flatMap((path): { path: string; project?: string[] }[] => {
     if (!isFolder(path)) return [{ path }];
@@ -94,6 +105,7 @@ export async function eachProgram(
       if (report.ending === "stopped") break;
     } catch (failure) {
       complain(failure);
+      onFailure?.(path, describe(failure));
       results.push(failureReport(failure, path));
       worst = 2;
     }

@@ -2,6 +2,7 @@
 // output, and all that is said about them to standard error.
 import { version } from "../../package.json";
 import {
+  type CheckOptions,
   check,
   type ExportOptions,
   exportGraph,
@@ -14,12 +15,14 @@ import {
 } from "../engine/index.ts";
 import { isSyntaxError, placeOf, totalNodes, traceback, warningsOf } from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
-import { githubText, sarifText } from "./annotations.ts";
+import { githubText } from "./annotations.ts";
 import { CliError, choice, type Invocation, LIMIT_FLAGS, wholeNumber } from "./arguments.ts";
-import { type ExitStatus, eachProgram, printJson, submit } from "./batch.ts";
+import { type ExitStatus, eachProgram, type Handlers, printJson, submit } from "./batch.ts";
+import { checkCells } from "./cells.ts";
 import { diffOf } from "./diff.ts";
 import { realPath } from "./disk.ts";
 import { type Pending, readInput } from "./inputs.ts";
+import { SarifLog } from "./sarif.ts";
 import { harmless, harmlessLines, painterFor } from "./terminal.ts";
 import { findingText, graphsText, notesText, verdictText } from "./text.ts";
 import { writeAll } from "./writing.ts";
@@ -87,6 +90,12 @@ function checkSummary(reports: Report[]): string {
   return `${parts.join(", ")}.${howToFix(reports)}\n`;
 }
 
+function failureOf({ error }: Report): string {
+  if (!error) return "Stopped.";
+  const at = error.frames.at(-1);
+  return `${at ? `${placeOf(at)}: ` : ""}${error.type}: ${error.message}`;
+}
+
 export async function checkCommand(invocation: Invocation): Promise<ExitStatus> {
   const { flags } = invocation;
   if (flags.json && flags.format)
@@ -95,9 +104,15 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
   const extra = { verify: flags.verify, maxNodes: wholeNumber(flags, "max-nodes") };
   const isText = format === undefined || format === "text";
   const reports: Report[] = [];
-  const status = await eachProgram(invocation, async (input, options) => {
-    const report = await submit(check, input, { ...options, ...extra });
+  const sarif = format === "sarif" ? new SarifLog() : undefined;
+  const handle: Handlers["handle"] = async (input, options) => {
+    const { notebook } = input;
+    const call = notebook ? (_: string, given: CheckOptions) => checkCells(notebook, given) : check;
+    const report = await submit(call, input, { ...options, ...extra });
+    const isIncomplete = wasCutShort(report) || isUnreadable(report);
     reports.push(report);
+    sarif?.add(report, notebook);
+    if (isIncomplete) sarif?.addFailure(report.file, failureOf(report));
     if (format === "github") out(githubText(report));
     if (isText) {
       for (const finding of report.findings) out(`${findingText(finding, paintOut)}\n`);
@@ -105,10 +120,12 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
         out(`${harmless(`${report.file}: inconclusive: ${report.inconclusive}`)}\n`);
       err(endingText(report) + notesText(report, paintErr));
     }
-    if (wasCutShort(report) || isUnreadable(report)) return [report, 2];
+    if (isIncomplete) return [report, 2];
     return [report, warningsOf(report).length > 0 ? 1 : 0];
-  });
-  if (format === "sarif") out(sarifText(reports, await rules(), version));
+  };
+  const onFailure = sarif?.addFailure.bind(sarif);
+  const status = await eachProgram(invocation, { handle, onFailure });
+  if (sarif) out(sarif.text(await rules(), version));
   if (isText && reports.length > 0) err(checkSummary(reports));
   return status;
 }
@@ -134,23 +151,20 @@ export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
   }
   // Programs may share a module, and a patch must change it only once.
   const pending: Pending = new Map();
-  const status = await eachProgram(
-    invocation,
-    async (input, options) => {
-      const report = await submit((text, given) => fix(text, { ...given, unsafe }), input, options);
-      if (write) {
-        await writeAll(input.changes(report));
-      } else if (!json) {
-        for (const change of input.changes(report)) {
-          const { before } = pending.get(change.real) ?? change;
-          pending.set(change.real, { ...change, before });
-        }
+  const handle: Handlers["handle"] = async (input, options) => {
+    const report = await submit((text, given) => fix(text, { ...given, unsafe }), input, options);
+    if (write) {
+      await writeAll(input.changes(report));
+    } else if (!json) {
+      for (const change of input.changes(report)) {
+        const { before } = pending.get(change.real) ?? change;
+        pending.set(change.real, { ...change, before });
       }
-      if (!json) err(fixSummary(report, write ? "fixed" : "fix"));
-      return [report, wasCutShort(report) || isUnreadable(report) ? 2 : 0];
-    },
-    pending,
-  );
+    }
+    if (!json) err(fixSummary(report, write ? "fixed" : "fix"));
+    return [report, wasCutShort(report) || isUnreadable(report) ? 2 : 0];
+  };
+  const status = await eachProgram(invocation, { handle, pending });
   for (const change of pending.values()) process.stdout.write(diffOf(change, paintOut));
   return status;
 }

@@ -2,6 +2,7 @@
 // The `graphloop` command.
 import { setFlagsFromString } from "node:v8";
 import { version } from "../../package.json";
+import { loadCore } from "../engine/job.ts";
 import { CliError, HELP, type Invocation, parseArguments } from "./arguments.ts";
 import { complain, type ExitStatus, failureReport, printJson } from "./batch.ts";
 import { checkCommand, exportCommand, fixCommand, runCommand } from "./commands.ts";
@@ -11,15 +12,38 @@ async function print(text: string): Promise<ExitStatus> {
   return 0;
 }
 
-const HANDLERS: Record<Invocation["command"], (invocation: Invocation) => Promise<ExitStatus>> = {
-  run: runCommand,
-  check: checkCommand,
-  fix: fixCommand,
-  export: exportCommand,
+type Handler = (invocation: Invocation) => Promise<ExitStatus>;
+
+/** Starts the engine first, so that a failure to do so is said once, and not for every file. */
+function withEngine(handler: Handler): Handler {
+  return async (invocation) => {
+    await loadCore().catch((failure) => {
+      if (!(failure instanceof RangeError)) throw failure;
+      throw new CliError(
+        "LimitError",
+        "out of address space, of which Node reserves 10 GB for WebAssembly. " +
+          "Raise `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler.",
+      );
+    });
+    return handler(invocation);
+  };
+}
+
+const HANDLERS: Record<Invocation["command"], Handler> = {
+  run: withEngine(runCommand),
+  check: withEngine(checkCommand),
+  fix: withEngine(fixCommand),
+  export: withEngine(exportCommand),
   play: async (invocation) => (await import("./play.ts")).playCommand(invocation),
   help: () => print(HELP),
   version: () => print(`graphloop ${version}\n`),
 };
+
+// Node's own status for this is 1, which here would say that the program has warnings.
+process.on("uncaughtException", (failure) => {
+  complain(failure);
+  process.exit(2);
+});
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on("error", (failure: NodeJS.ErrnoException) => {

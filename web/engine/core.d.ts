@@ -48,7 +48,6 @@ export interface Core {
 }
 
 export default function createCore(options?: {
-  wasmBinary?: Uint8Array;
   instantiateWasm?(
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,

@@ -13,6 +13,7 @@ export function useCompiled(module: WebAssembly.Module): void {
   compiled = module;
 }
 
+/** Left to do this itself, Emscripten adds to a failure a second one that nothing can catch. */
 function instantiate(module: WebAssembly.Module): Promise<Core> {
   return new Promise((resolve, reject) => {
     createCore({
@@ -29,9 +30,9 @@ export function loadCore(): Promise<Core> {
     // Browsers fetch the file themselves. Node cannot, and a bundler must not see this URL.
     const name = "core.wasm";
     const fs = globalThis.process?.getBuiltinModule?.("node:fs");
-    loading = compiled
-      ? instantiate(compiled)
-      : createCore(fs && { wasmBinary: fs.readFileSync(new URL(name, import.meta.url)) });
+    const binary = compiled ? undefined : fs?.readFileSync(new URL(name, import.meta.url));
+    const module = binary ? WebAssembly.compile(binary) : compiled;
+    loading = module ? Promise.resolve(module).then(instantiate) : createCore();
     loading.catch(() => {
       loading = undefined;
     });

@@ -1,17 +1,15 @@
 // A Jupyter notebook as one program: its code cells in order, each under a `# %%` line.
-import type { FixReport, Place, Report } from "./report.ts";
+import { Cell, linesOf } from "./cell.ts";
+import type { FixReport, Location, Place, Report } from "./report.ts";
 
-interface Cell<Source> {
+interface StoredCell<Source> {
   cell_type: string;
   source: Source;
 }
 
 const CELL_MARK = /^# %% cell \d+\n/m;
-const SKIPPED = "#%skipped ";
-/** A cell under a magic such as %%bash is not Python. The engine skips one-line magics itself. */
-const FOREIGN_CELL = /^%%(?!(time|timeit|capture|prun)\b)/;
-/** The starts of a cell's own lines that look like those which are added here. */
-const LOOKALIKE = /^(?=# %% cell \d+$|#%skipped )/gm;
+/** IPython has this function with no import. */
+const DISPLAY = "display = print  # as in a notebook\n";
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 /** These two also match every other string, so that they find nothing inside one. */
@@ -21,20 +19,12 @@ const SOURCE = new RegExp(
   "g",
 );
 
-function toPython(code: string): string {
-  return code.replace(FOREIGN_CELL.test(code) ? /^/gm : LOOKALIKE, SKIPPED);
-}
-
-function fromPython(code: string): string {
-  return code.replace(new RegExp(`^${SKIPPED}`, "gm"), "");
-}
-
 /** Python writes NaN and Infinity, which JSON lacks. Their stand-ins move nothing in the text. */
 function asStrictJson(text: string): string {
   return text.replace(NOT_FINITE, (found, word) => (word ? "0".padEnd(word.length) : found));
 }
 
-function codeCells<Source>(json: string): Cell<Source>[] {
+function codeCells<Source>(json: string): StoredCell<Source>[] {
   let cells: unknown;
   try {
     cells = JSON.parse(json)?.cells;
@@ -62,16 +52,44 @@ function writtenLike(old: string, code: string): string {
   return `[${lines.join()}${after}]`;
 }
 
+export type Region = Pick<Location, "line" | "column" | "endLine" | "endColumn">;
+
 export class Notebook {
   readonly source: string;
+  /** For each cell, where in `source` its `# %%` line starts, and where its code is. */
+  readonly spans: { mark: number; from: number; to: number }[] = [];
   readonly #text: string;
-  readonly #codes: string[];
+  readonly #cells: Cell[];
 
   /** Throws an Error that says why, if the text is not a notebook. */
   constructor(text: string) {
     this.#text = text;
-    this.#codes = codeCells(asStrictJson(text)).map(({ source }) => [source].flat().join(""));
-    this.source = this.#codes.map((code, i) => `# %% cell ${i + 1}\n${toPython(code)}\n`).join("");
+    this.#cells = codeCells(asStrictJson(text)).map(
+      ({ source }) => new Cell([source].flat().join("")),
+    );
+    const displays = this.#cells.some(({ python }) => /(?<![\w.])display\(/.test(python));
+    let source = displays ? DISPLAY : "";
+    for (const [i, { python }] of this.#cells.entries()) {
+      const mark = source.length;
+      source += `# %% cell ${i + 1}\n${python}`;
+      this.spans.push({ mark, from: source.length - python.length, to: source.length });
+    }
+    this.source = source;
+  }
+
+  /** Where the JSON string that holds a line of a cell is, in the notebook's own text. */
+  regionOf(cell: number, cellLine: number): Region {
+    const { from = 0, to = 0 } = sourceRanges(asStrictJson(this.#text))[cell - 1] ?? {};
+    const lines = linesOf(this.#cells[cell - 1]?.code ?? "");
+    let ahead = lines.slice(0, cellLine - 1).join("").length;
+    const strings = [...this.#text.slice(from, to).matchAll(new RegExp(STRING, "g"))];
+    const holder = strings.find(([string]) => {
+      ahead -= JSON.parse(string).length;
+      return ahead < 0;
+    });
+    const before = this.#text.slice(0, from + (holder?.index ?? 0)).split(/\r\n?|\n/);
+    const [line, column] = [before.length, (before.at(-1)?.length ?? 0) + 1];
+    return { line, column, endLine: line, endColumn: column + (holder?.[0].length ?? 1) };
   }
 
   /**
@@ -80,10 +98,12 @@ export class Notebook {
    */
   withSource(source: string): string {
     const [preamble = "", ...edited] = source.split(CELL_MARK);
-    if (edited.length !== this.#codes.length) throw new Error("the edit joins two of its cells");
+    if (edited.length !== this.#cells.length) throw new Error("the edit joins two of its cells");
     return sourceRanges(asStrictJson(this.#text)).reduceRight((text, range, i) => {
-      const code = fromPython((i === 0 ? preamble : "") + edited[i]).replace(/\n$/, "");
-      if (code === this.#codes[i]) return text;
+      const cell = this.#cells[i];
+      const python = (i === 0 ? preamble.replace(DISPLAY, "") : "") + edited[i];
+      if (!cell || python === cell.python) return text;
+      const code = cell.codeFor(python);
       const { from, to } = range;
       return text.slice(0, from) + writtenLike(text.slice(from, to), code) + text.slice(to);
     }, this.#text);
@@ -91,7 +111,7 @@ export class Notebook {
 }
 
 function giveCells(places: Omit<Place, "file">[], source: string): void {
-  const marks = source.split("\n").flatMap((line, i) => (CELL_MARK.test(`${line}\n`) ? i + 1 : []));
+  const marks = linesOf(source).flatMap((line, i) => (CELL_MARK.test(line) ? i + 1 : []));
   for (const place of places) {
     place.cell = marks.findLastIndex((mark) => mark < place.line) + 1;
     place.cellLine = place.line - (marks[place.cell - 1] ?? 0);

@@ -1,0 +1,36 @@
+// Checking a notebook in which some cells do not parse. IPython compiles each cell alone, so such a
+// cell does nothing there, and takes no other with it.
+import { type CheckOptions, check, type ProgramError, type Report, run } from "../engine/index.ts";
+import type { Notebook } from "../engine/notebook.ts";
+import { isSyntaxError } from "../engine/summary.ts";
+
+/** The engine compiles a program whole before its first statement, which here ends it. */
+async function syntaxErrorIn(source: string, options: CheckOptions): Promise<ProgramError | null> {
+  const { file, tf, limits } = options;
+  const { error } = await run(source, { file, tf, limits });
+  return isSyntaxError(error?.type) ? error : null;
+}
+
+/** Text that says nothing, and leaves all that follows it at its line and offset. */
+const blank = (text: string): string => text.replace(/[^\r\n]/g, " ");
+
+/** Checks the cells that parse. The report's error is that of the first which does not. */
+export async function checkCells(notebook: Notebook, options: CheckOptions): Promise<Report> {
+  let { source } = notebook;
+  let error: ProgramError | null = null;
+  const notes: string[] = [];
+  for (const [i, { mark, from, to }] of notebook.spans.entries()) {
+    const code = source.slice(from, to);
+    const exit = `${"quit()".padEnd(from - mark - 1)}\n`;
+    const fault = await syntaxErrorIn(exit + code, options);
+    if (!fault) continue;
+    error ??= await syntaxErrorIn(blank(source.slice(0, mark)) + exit + code, options);
+    notes.push(`cell ${i + 1} was not checked: ${fault.type}: ${fault.message}`);
+    source = source.slice(0, from) + blank(code) + source.slice(to);
+  }
+  const report = await check(source, options);
+  if (!error) return report;
+  const wasCutShort = report.ending === "limit" || report.ending === "stopped";
+  const noted = { ...report, notes: [...notes, ...report.notes] };
+  return wasCutShort ? noted : { ...noted, error, ending: "failed" };
+}
