@@ -2,7 +2,8 @@
 import type { CheckOptions, Report } from "../engine/index.ts";
 import { locateCells } from "../engine/notebook.ts";
 import { CliError, type Invocation } from "./arguments.ts";
-import { type Input, isFolder, programsIn, readInput } from "./inputs.ts";
+import { isFolder, programsIn } from "./disk.ts";
+import { type Input, type Pending, readInput } from "./inputs.ts";
 import { harmless, harmlessJson, ProgressLine, painterFor } from "./terminal.ts";
 
 export type ExitStatus = 0 | 1 | 2;
@@ -11,14 +12,19 @@ export type ExitStatus = 0 | 1 | 2;
 export function failureReport(failure: unknown, file?: string): object {
   const { name, message } = failure instanceof Error ? failure : new Error(String(failure));
   const type = failure instanceof CliError ? name : "InternalError";
-  const cause = failure instanceof CliError ? "missing-input" : "unsupported";
+  const causes: Record<string, string> = { InternalError: "unsupported", LimitError: "limit" };
+  const cause = causes[type] ?? "missing-input";
   const error = { type, cause, message, lines: [], frames: [] };
   return { schema: 1, file, stdout: "", error, graphs: [], findings: [] };
 }
 
+function describe(failure: unknown): string {
+  return failure instanceof CliError ? failure.message : `a fault in graphloop: ${failure}`;
+}
+
 export function complain(failure: unknown): void {
-  const text = failure instanceof CliError ? failure.message : `a fault in graphloop: ${failure}`;
-  process.stderr.write(`${painterFor(process.stderr)("red", "error:")} ${harmless(text)}\n`);
+  const label = painterFor(process.stderr)("red", "error:");
+  process.stderr.write(`${label} ${harmless(describe(failure))}\n`);
 }
 
 export function printJson(value: object): void {
@@ -28,7 +34,7 @@ export function printJson(value: object): void {
 /** Calls the engine on one input with a progress line, and has Ctrl-C stop it with a report. */
 export async function submit<R extends Report>(
   call: (source: string, options: CheckOptions) => Promise<R>,
-  { file, source, files, isNotebook }: Input,
+  { file, source, files, notebook }: Input,
   options: CheckOptions,
   onOutput?: (text: string) => void,
 ): Promise<R> {
@@ -52,7 +58,7 @@ export async function submit<R extends Report>(
         if (!midLine) line.update(file, progress);
       },
     });
-    if (isNotebook) locateCells(report, source);
+    if (notebook) locateCells(report, source);
     return stopper.signal.aborted ? { ...report, ending: "stopped" } : report;
   } finally {
     process.off("SIGINT", stop);
@@ -70,10 +76,17 @@ function sourcesOf(paths: string[]): string[] {
   });
 }
 
+export interface Handlers {
+  handle(input: Input, options: CheckOptions): Promise<[Report, ExitStatus]>;
+  /** Hears of a program that has no report. */
+  onFailure?(path: string, message: string): void;
+  pending?: Pending;
+}
+
 /** Runs `handle` on each program, prints the JSON if asked, and gives the worst exit status. */
 export async function eachProgram(
   { paths, flags, options }: Invocation,
-  handle: (input: Input, options: CheckOptions) => Promise<[Report, ExitStatus]>,
+  { handle, onFailure, pending }: Handlers,
 ): Promise<ExitStatus> {
   const programs = paths.flatMap((path): { path: string; project?: string[] }[] => {
     if (!isFolder(path)) return [{ path }];
@@ -86,12 +99,13 @@ export async function eachProgram(
   let worst: ExitStatus = 0;
   for (const { path, project } of programs) {
     try {
-      const [report, status] = await handle(readInput(path), { ...options, project });
+      const [report, status] = await handle(readInput(path, pending), { ...options, project });
       results.push(report);
       if (status > worst) worst = status;
       if (report.ending === "stopped") break;
     } catch (failure) {
       complain(failure);
+      onFailure?.(path, describe(failure));
       results.push(failureReport(failure, path));
       worst = 2;
     }
