@@ -213,7 +213,14 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
   if (program.mode) study.recorder.profile().mode_guessed = false;
   diagnoses = diagnose(study.recorder.profile());
   if (start_eager_run() || start_sketch()) return diagnose_run(deadline);
-  for (const Diagnosis& diagnosis : diagnoses) {
+  for (Diagnosis& diagnosis : diagnoses) {
+    // An edit to a module that the program writes would be lost when it is next run.
+    std::vector<Fix>& fixes = diagnosis.fault.finding.fixes;
+    if (!fixes.empty() && fixes[0].file != 0 &&
+        study.trial.program().files().written().contains(normal_path(fixes[0].path))) {
+      fixes.clear();
+      diagnosis.proposals.clear();
+    }
     for (size_t fix = 0; options.verify && fix < diagnosis.proposals.size(); ++fix) {
       queue.emplace_back(findings.size(), fix);
     }
@@ -234,7 +241,8 @@ Status Analysis::State::verify_queued(Deadline deadline) {
       const SourceFile& file = *diagnoses[finding].proposals[fix].target.file;
       chosen.reason = incoherence(file, apply_edits(file.text, chosen.edits));
       if (!chosen.reason.empty()) chosen.verdict = Verdict::kFailed;
-      if (sketch && chosen.reason.empty()) chosen.reason = "the program cannot run here, and was only sketched";
+      if (sketch && chosen.reason.empty())
+        chosen.reason = "the program cannot run here, and was only sketched";
       if (!chosen.reason.empty()) continue;
       verification.emplace(program, judged().trial, judged().recorder.profile(),
                            diagnoses[finding].fault, diagnoses[finding].proposals[fix],

@@ -78,11 +78,13 @@ std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<c
            .edits = draft.patch.edits(),
            .notes = std::move(draft.notes),
            .leaves_inner_loops = fault.finding.rule == "unrolled-loop" && fault.targets.size() > 1},
-          {facts, target, [attempt](const Patch& base) { return attempt(base).patch.marked_text(); },
+          {facts, target,
+           [attempt](const Patch& base) { return attempt(base).patch.marked_text(); },
            draft.mapping, draft.needs_a_turn, draft.runs_each_turn},
           draft.second_choice};
     } catch (const Unfixable& refusal) {
-      if (!refusal.reason.empty() && (obstacle.reason.empty() || obstacle.is_vague)) obstacle = refusal;
+      if (!refusal.reason.empty() && (obstacle.reason.empty() || obstacle.is_vague))
+        obstacle = refusal;
     }
   }
   return std::nullopt;
@@ -94,7 +96,8 @@ Diagnosis propose_fixes(const Profile& profile, const std::shared_ptr<const Fact
   Unfixable obstacle;
   for (const FixKind* kind : fixes_of(rule)) {
     if (kind->makes_graph_loop && !fault.loop_loses.empty()) continue;
-    if (auto next = write_fix(profile, facts, fault, *kind, obstacle)) written.push_back(std::move(*next));
+    if (auto next = write_fix(profile, facts, fault, *kind, obstacle))
+      written.push_back(std::move(*next));
   }
   Diagnosis diagnosis{std::move(fault)};
   Finding& finding = diagnosis.fault.finding;
@@ -108,9 +111,11 @@ Diagnosis propose_fixes(const Profile& profile, const std::shared_ptr<const Fact
   if (written.empty() && !diagnosis.fault.loop_loses.empty()) {
     finding.severity = Severity::kInfo;
     finding.message += " " + diagnosis.fault.loop_loses;
-    finding.by_hand = "Leave it unrolled, unless it will take many more turns or run far less often.";
+    finding.by_hand =
+        "Leave it unrolled, unless it will take many more turns or run far less often.";
   } else if (written.empty() && !obstacle.reason.empty()) {
-    finding.by_hand = cat("There is no safe edit, because ", obstacle.reason, ". ", finding.by_hand);
+    finding.by_hand =
+        cat("There is no safe edit, because ", obstacle.reason, ". ", finding.by_hand);
   }
   return diagnosis;
 }
@@ -143,7 +148,8 @@ void Draft::note_random_draws() {
 
 bool announces_a_trace(const Facts& facts, const Node& node) {
   return facts.calls(node, {"print"}) && !facts.values.tracers(routine_of(node)).empty() &&
-         std::ranges::all_of(Call(node).arguments, [](const Node* one) { return one->is(NodeKind::kStr); }) &&
+         std::ranges::all_of(Call(node).arguments,
+                             [](const Node* one) { return one->is(NodeKind::kStr); }) &&
          Flow::guards(node, routine_of(node)).empty();
 }
 
@@ -151,7 +157,8 @@ bool measures_the_graph(const Facts& facts, const Node& node) {
   const auto lists_nodes = [&](const Node& part) { return facts.has(part, kMeasuresGraph); };
   for (const Node* at = &node; at->is_expression(); at = at->parent) {
     if (facts.calls(*at, {"len"}) && has_any(*at, lists_nodes)) return true;
-    if (Call::matches(*at) && lists_nodes(*at) && !facts.calls(*at, {".get_operations"})) return true;
+    if (Call::matches(*at) && lists_nodes(*at) && !facts.calls(*at, {".get_operations"}))
+      return true;
   }
   return false;
 }

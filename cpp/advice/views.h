@@ -138,7 +138,9 @@ struct Definition {
     return node.is(NodeKind::kFunction) || node.is(NodeKind::kLambda) || node.is(NodeKind::kClass);
   }
   explicit Definition(const Node& node)
-      : parameters(node[0].children), body(node[1]), decorators(NodeSpan(node.children).subspan(2)) {}
+      : parameters(node[0].children),
+        body(node[1]),
+        decorators(NodeSpan(node.children).subspan(2)) {}
 
   NodeSpan parameters;  ///< For a class, its bases.
   const Node& body;

@@ -47,7 +47,8 @@ class OpError : public Error {
 /// One run of a random op. Two with the same `seeds` would give the same values.
 struct Draw {
   Origin origin;
-  std::array<uint64_t, 3> seeds{};  ///< Both seeds and the place in their stream; zeros if it has none.
+  std::array<uint64_t, 3>
+      seeds{};  ///< Both seeds and the place in their stream; zeros if it has none.
 };
 
 struct Options {

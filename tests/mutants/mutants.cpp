@@ -27,9 +27,12 @@ std::string drop_a_cast(const Api& api, const Node& node) {
 }
 
 std::string swap_operands(const Api& api, const Node& node) {
-  if (!node.is(NodeKind::kBinary) || node.binary_op() == BinaryOp::kAdd || node.binary_op() == BinaryOp::kMul) return "";
+  if (!node.is(NodeKind::kBinary) || node.binary_op() == BinaryOp::kAdd ||
+      node.binary_op() == BinaryOp::kMul)
+    return "";
   const Arithmetic parts(node);
-  return cat("(", code_of(api, parts.right), python::symbol(parts.op), code_of(api, parts.left), ")");
+  return cat("(", code_of(api, parts.right), python::symbol(parts.op), code_of(api, parts.left),
+             ")");
 }
 
 std::string lose_a_turn(const Api& api, const Node& node) {
@@ -41,7 +44,8 @@ std::string lose_a_turn(const Api& api, const Node& node) {
   const Call loop(node);
   const Node& starts = *loop.arguments[2];
   std::vector<std::string> arguments;
-  for (const Node* argument : loop.arguments) arguments.emplace_back(api.unit_of(node).file->source_of(*argument));
+  for (const Node* argument : loop.arguments)
+    arguments.emplace_back(api.unit_of(node).file->source_of(*argument));
   arguments[2] = cat("(lambda s: [", arguments[1], "(*s)[0]] + s[1:])(", arguments[2], ")");
   const bool counts = starts.size() > 1 && !starts.children[0]->is(NodeKind::kName);
   return counts ? cat(code_of(api, loop.callee), "(", join(arguments, ", "), ")") : "";
@@ -51,8 +55,11 @@ std::string freeze_a_value(const Api& api, const Node& node) {
   const Node* user = node.parent;
   const bool is_fed = user != nullptr && user->is(NodeKind::kPair) && &node == &user->last();
   const bool is_passed = is_call_of(api, node, "tf.constant") && Call::matches(user_of(node));
-  const bool is_loaded = user != nullptr && is_call_of(api, *user, ".load") && &node == Call(*user).arguments[0];
-  return is_fed || is_passed || is_loaded ? cat("globals().setdefault('frozen', ", code_of(api, node), ")") : "";
+  const bool is_loaded =
+      user != nullptr && is_call_of(api, *user, ".load") && &node == Call(*user).arguments[0];
+  return is_fed || is_passed || is_loaded
+             ? cat("globals().setdefault('frozen', ", code_of(api, node), ")")
+             : "";
 }
 
 constexpr Mutation kMutations[] = {{"drop a cast", drop_a_cast},
@@ -67,24 +74,30 @@ std::string signature_of(const Node& node) {
   if (Call::matches(node) && node.parent->is(NodeKind::kFor))
     return signature_of(Call(node).callee) + signature_of(For(*node.parent).target);
   std::string signature = cat(static_cast<int>(node.kind), node.text, "(");
-  for (const Node* child : node.children) signature += child != nullptr ? signature_of(*child) : "-";
+  for (const Node* child : node.children)
+    signature += child != nullptr ? signature_of(*child) : "-";
   return signature + ")";
 }
 
 /// A fixed text with its marks taken out, and its tree.
 struct Parsed {
   explicit Parsed(std::string text)
-      : marks(Patch::take_marks(text)), file(python::parse("fixed.py", std::move(text))), api({file.get()}) {}
+      : marks(Patch::take_marks(text)),
+        file(python::parse("fixed.py", std::move(text))),
+        api({file.get()}) {}
 
   /// With one node mutated, and the marks put back.
   std::string mutated(const Mutation& mutation, const std::string& signature) const {
     std::vector<Edit> edits;
-    for (const Node* node : find_all(*file->root, [&](const Node& one) { return signature_of(one) == signature; })) {
+    for (const Node* node :
+         find_all(*file->root, [&](const Node& one) { return signature_of(one) == signature; })) {
       std::string code = mutation.apply(api, *node);
-      if (edits.empty() && !code.empty()) edits.push_back({node->begin, node->end, std::move(code)});
+      if (edits.empty() && !code.empty())
+        edits.push_back({node->begin, node->end, std::move(code)});
     }
     for (const uint32_t mark : marks) {
-      if (edits.empty() || mark < edits[0].begin || mark >= edits[0].end) edits.push_back({mark, mark, Patch::extra("")});
+      if (edits.empty() || mark < edits[0].begin || mark >= edits[0].end)
+        edits.push_back({mark, mark, Patch::extra("")});
     }
     sort_by(edits, [](const Edit& edit) { return edit.begin; });
     return apply_edits(file->text, edits);
@@ -129,7 +142,8 @@ std::string judge_mutants(const std::string& source) {
       const Proposal& proposal = diagnosis.proposals[i];
       const auto verdict_on = [&](const Proposal& tried) {
         Fix fix = diagnosis.fault.finding.fixes[i];
-        Verification verification(options, baseline, recorder.profile(), diagnosis.fault, tried, fix);
+        Verification verification(options, baseline, recorder.profile(), diagnosis.fault, tried,
+                                  fix);
         finish([&](Deadline deadline) { return verification.step(deadline); });
         return fix.verdict;
       };
@@ -140,14 +154,18 @@ std::string judge_mutants(const std::string& source) {
       const Parsed fixed(apply_edits(source, fix.edits));
       for (const Mutation& mutation : kMutations) {
         std::vector<std::string> tried;
-        for (const Node* node : find_all(*fixed.file->root, [&](const Node& one) { return is_written(fix, one); })) {
+        for (const Node* node :
+             find_all(*fixed.file->root, [&](const Node& one) { return is_written(fix, one); })) {
           const std::string signature = signature_of(*node);
           if (mutation.apply(fixed.api, *node).empty() || contains(tried, signature)) continue;
           tried.push_back(signature);
           Proposal mutant = proposal;
-          mutant.write = [&](const Patch& base) { return Parsed(proposal.write(base)).mutated(mutation, signature); };
+          mutant.write = [&](const Patch& base) {
+            return Parsed(proposal.write(base)).mutated(mutation, signature);
+          };
           const std::string_view code = fixed.file->source_of(*node);
-          lines += cat(verdict_name(verdict_on(mutant)), "\t", fix.id, "\t", mutation.name, "\t", code.substr(0, code.find('\n')), "\n");
+          lines += cat(verdict_name(verdict_on(mutant)), "\t", fix.id, "\t", mutation.name, "\t",
+                       code.substr(0, code.find('\n')), "\n");
         }
       }
     }

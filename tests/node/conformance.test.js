@@ -14,7 +14,7 @@ const CHECKS = [
   ...recorded.map((folder) => ["run", folder]),
   ...["loops", "control", "function"].map((folder) => ["run", folder, "--backend", "eigen"]),
   ...["loops", "reports", "healthy", "sketch"].map((folder) => ["find", folder]),
-  ["fix", "loops"],
+  ...["loops", "reports"].map((folder) => ["fix", folder]),
 ];
 
 for (const [check, folder, ...flags] of CHECKS) {

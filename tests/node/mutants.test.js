@@ -5,6 +5,8 @@ import { expect, test } from "vitest";
 import createModule from "../../build/wasm/mutants.js";
 
 const FOLDER = "tests/fixes";
+const filesEnding = (ending) => readdirSync(FOLDER).filter((name) => name.endsWith(ending));
+const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
 
 /** Mutants that compute exactly what their fix does, as "program: the code that was mutated". */
 const EQUIVALENT = {
@@ -45,18 +47,21 @@ test("verification fails every mutant that changes what a snapshot's fix compute
   const { judgeMutants } = await createModule({
     wasmBinary: readFileSync("build/wasm/mutants.wasm"),
   });
-  const mutants = readdirSync(FOLDER)
-    .filter((name) => name.endsWith(".py"))
-    .flatMap((name) =>
-      judgeMutants(readFileSync(`${FOLDER}/${name}`, "utf8"))
-        .split("\n")
-        .filter(Boolean)
-        .map((line) => [name, ...line.split("\t")]),
-    );
-  // Every fix that a snapshot shows as verified was mutated, but for those that need a longer way
-  // round, through example calls or a second run.
-  const originals = mutants.filter(([, verdict, , how]) => how === "none" && verdict === "verified");
-  expect(originals.length).toBeGreaterThan(100);
+  const mutants = filesEnding(".py").flatMap((name) =>
+    judgeMutants(read(name))
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => [name, ...line.split("\t")]),
+  );
+  const originals = mutants.filter(
+    ([, verdict, , how]) => how === "none" && verdict === "verified",
+  );
+  expect(originals).toHaveLength(
+    filesEnding(".snap")
+      .map(read)
+      .join("")
+      .match(/^@@ [\w-]+, verified/gm).length,
+  );
   for (const [mutation, equivalent] of Object.entries(EQUIVALENT)) {
     const tried = mutants.filter((one) => one[3] === mutation);
     const survivors = tried

@@ -64,8 +64,10 @@ constexpr RoleRow kRoleRows[] = {
      ".reshape .ravel .T .transpose .squeeze .swapaxes .view np.asarray np.reshape np.ravel "
      "np.transpose np.squeeze np.expand_dims np.*split .diagonal"},
     {kPure | kViews, "np.",
-     "flip* rot90 atleast_* moveaxis rollaxis swapaxes broadcast_* diag diagonal as*array asmatrix real "
-     "imag lib.* nditer require einsum trim_zeros frombuffer matrix_transpose permute_dims unstack"},
+     "flip* rot90 atleast_* moveaxis rollaxis swapaxes broadcast_* diag diagonal as*array asmatrix "
+     "real "
+     "imag lib.* nditer require einsum trim_zeros frombuffer matrix_transpose permute_dims "
+     "unstack"},
     {kElementwise, "np.", "sin cos tan tanh exp log sqrt abs square minimum maximum power clip"},
 
     // TensorFlow.
@@ -101,9 +103,12 @@ constexpr RoleRow kRoleRows[] = {
      "random.* random_* truncated_normal* multinomial nn.dropout layers.dropout image.random_* "
      "glorot_* initializers.*"},
     {kDraws, ".", "shuffle"},
-    {kSeeds, "tf.", "set_random_seed random.set_seed random.set_random_seed keras.utils.set_random_seed"},
-    {kUpdates | kHasEffect | kKeepsDType, "tf.", "assign* scatter_update scatter_add scatter_sub "
-     "scatter_mul scatter_div scatter_min scatter_max scatter_nd_update scatter_nd_add scatter_nd_sub"},
+    {kSeeds, "tf.",
+     "set_random_seed random.set_seed random.set_random_seed keras.utils.set_random_seed"},
+    {kUpdates | kHasEffect | kKeepsDType, "tf.",
+     "assign* scatter_update scatter_add scatter_sub "
+     "scatter_mul scatter_div scatter_min scatter_max scatter_nd_update scatter_nd_add "
+     "scatter_nd_sub"},
     {kTensorMethod | kUpdates | kHasEffect, ".", "assign* scatter_*"},
     {kHasEffect, "tf.", "Print print Assert py_func py_function numpy_function"},
     {kTensorMethod | kHasEffect, ".", "get_next dequeue* enqueue*"},
@@ -125,7 +130,8 @@ constexpr RoleRow kRoleRows[] = {
     {kOpensSession | kFinalizes | kActs, "tf.train.", "Monitored* SingularMonitored* Supervisor"},
     {kTensorFlow | kActs, ".", "close add_summary flush"},
     {kTensorFlow | kFinalizes | kActs, ".", "finalize"},
-    {kActs, "tf.", "summary.FileWriter train.latest_checkpoint train.list_variables io.gfile.* gfile.*"},
+    {kActs, "tf.",
+     "summary.FileWriter train.latest_checkpoint train.list_variables io.gfile.* gfile.*"},
     {kResetsGraph | kActs, "tf.", "reset_default_graph keras.backend.clear_session"},
     {kMakesGraph, "tf.", "Graph"},
     {kTensorMethod | kEntersGraph | kScope, ".", "as_default"},
@@ -138,7 +144,8 @@ constexpr RoleRow kRoleRows[] = {
      ".graph_def .as_graph_def .export_meta_graph tf.train.write_graph tf.io.write_graph "
      "tf.train.*_meta_graph tf.saved_model.* tf.graph_util.* tf.lite.*"},
     {kTensorMethod | kMeasuresGraph, ".",
-     "get_operations _nodes_by_name node ByteSize experimental_get_tracing_count _get_tracing_count"},
+     "get_operations _nodes_by_name node ByteSize experimental_get_tracing_count "
+     "_get_tracing_count"},
     {kTraces | kWraps, "tf.", "function"},
     {kRecords, "tf.", "GradientTape"},
     {kTensorMethod | kInforms, ".", "watch set_shape reuse_variables"},

@@ -74,12 +74,18 @@ const Node* Effects::output_of(const Node& node) const {
   const Call call(node);
   if (const Node* out = call.argument(Call::kKeywordOnly, "out")) return out;
   const std::string& symbol = api_.symbol(node);
-  if (!symbol.starts_with("np.") || call.arguments.size() < 2 || (values_.roles(node) & (kActs | kMutates)) != 0) return nullptr;
+  if (!symbol.starts_with("np.") || call.arguments.size() < 2 ||
+      (values_.roles(node) & (kActs | kMutates)) != 0)
+    return nullptr;
   // NumPy takes it last among the positional arguments. A call whose result is dropped has one.
-  const size_t inputs = symbol == "np.clip" ? 3
-                        : is_one_of(symbol, {"np.add", "np.subtract", "np.multiply", "np.divide", "np.power", "np.minimum", "np.maximum", "np.dot", "np.matmul"}) ? 2
-                        : (values_.roles(node) & kElementwise) != 0 ? 1
-                        : node.parent->is(NodeKind::kExpression) ? call.arguments.size() - 1 : Call::kKeywordOnly;
+  const size_t inputs =
+      symbol == "np.clip" ? 3
+      : is_one_of(symbol, {"np.add", "np.subtract", "np.multiply", "np.divide", "np.power",
+                           "np.minimum", "np.maximum", "np.dot", "np.matmul"})
+          ? 2
+      : (values_.roles(node) & kElementwise) != 0 ? 1
+      : node.parent->is(NodeKind::kExpression)    ? call.arguments.size() - 1
+                                                  : Call::kKeywordOnly;
   return call.argument(inputs);
 }
 
@@ -134,8 +140,11 @@ Sources Effects::aliases(Sources sources) const {
     if (Access::matches(node) && !api_.is_library(node)) base = &Access(node).object;
     if (node.is(NodeKind::kAugAssign)) base = &Assignment(node).target;
     if (const auto call = as<Call>(node)) {
-      const bool views = (values_.roles(node) & kViews) != 0 || call->argument(Call::kKeywordOnly, "copy") != nullptr;
-      base = !views ? output_of(node) : api_.is_library(call->callee) ? call->argument(0) : call->receiver;
+      const bool views = (values_.roles(node) & kViews) != 0 ||
+                         call->argument(Call::kKeywordOnly, "copy") != nullptr;
+      base = !views                          ? output_of(node)
+             : api_.is_library(call->callee) ? call->argument(0)
+                                             : call->receiver;
     }
     for (const Source& more : base != nullptr ? values_.of(*base) : Sources{}) {
       if ((types_.kinds({more}) & is::kMutable) != 0) add_once(sources, {more.node, more.depth});
@@ -148,9 +157,8 @@ bool Effects::overlap(const Sources& a, const Sources& b) const {
   // What an unseen caller passes may be any object.
   const auto meets_unseen = [&](const Sources& one, const Sources& other) {
     return (types_.kinds(other) & is::kMutable) != 0 &&
-           std::ranges::any_of(one, [](const Source& source) {
-             return source.node->is(NodeKind::kParameter);
-           });
+           std::ranges::any_of(
+               one, [](const Source& source) { return source.node->is(NodeKind::kParameter); });
   };
   const Sources first = aliases(a);
   const Sources second = aliases(b);
@@ -164,7 +172,8 @@ bool Effects::overlap(const Sources& a, const Sources& b) const {
 bool Effects::is_private(const Effect& effect, const Node& code) const {
   if (effect.kind == EffectKind::kRebinds) {
     const Node& owner = api_.owner(*effect.at);
-    return contains(extent(code).routines, &owner) || (within(owner, code) && (&owner != &code || is_comprehension(code)));
+    return contains(extent(code).routines, &owner) ||
+           (within(owner, code) && (&owner != &code || is_comprehension(code)));
   }
   if (effect.subject == nullptr) return false;
   const Node& routine = routine_of(*effect.at);
@@ -316,11 +325,18 @@ const Node* Effects::derived_from(const Node& expression, const NodeTest& test) 
       if (child != nullptr && !node.is(NodeKind::kFunction)) pending.push_back(child);
     }
     if (!node.is_expression()) continue;
-    for (const Source& source : values_.deep(values_.of(node), false)) pending.push_back(source.node);
-    for (const Node* definition : node.is(NodeKind::kName) ? flow_.reaching(node).definitions : Nodes{}) {
-      if (definition->is(NodeKind::kName) && assigned_value(*definition) != nullptr) pending.push_back(assigned_value(*definition));
-      for (const Node* call : definition->is(NodeKind::kParameter) ? values_.callers(*definition->parent->parent) : Nodes{}) {
-        if (const Node* given = Call::matches(*call) ? values_.argument_for(*call, *definition) : nullptr) pending.push_back(given);
+    for (const Source& source : values_.deep(values_.of(node), false))
+      pending.push_back(source.node);
+    for (const Node* definition :
+         node.is(NodeKind::kName) ? flow_.reaching(node).definitions : Nodes{}) {
+      if (definition->is(NodeKind::kName) && assigned_value(*definition) != nullptr)
+        pending.push_back(assigned_value(*definition));
+      for (const Node* call : definition->is(NodeKind::kParameter)
+                                  ? values_.callers(*definition->parent->parent)
+                                  : Nodes{}) {
+        if (const Node* given =
+                Call::matches(*call) ? values_.argument_for(*call, *definition) : nullptr)
+          pending.push_back(given);
       }
     }
     for (const Node* callee : values_.roles(node) != 0 ? values_.callees(node) : Nodes{})

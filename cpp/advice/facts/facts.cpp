@@ -13,11 +13,12 @@ Nodes Facts::reads_of(const Node& target, const Node& region) const {
   for (const Node* node : values.expressions()) {
     if (!is_read(*node) || node->is(NodeKind::kAugAssign)) continue;
     const bool is_place = node->is(NodeKind::kName) || node->is(NodeKind::kAttribute);
-    const bool is_it = (is_place && std::ranges::any_of(api.imported(*node), is_inside)) ||
-                       (is_name(*node, name) &&
-                        std::ranges::any_of(flow.reaching(*node).definitions, is_inside));
+    const bool is_it =
+        (is_place && std::ranges::any_of(api.imported(*node), is_inside)) ||
+        (is_name(*node, name) && std::ranges::any_of(flow.reaching(*node).definitions, is_inside));
     // An inner function is reached by every definition, but may have had its last call by then.
-    if (is_it && (target.is(NodeKind::kParameter) || &routine_of(*node) == &routine_of(target) || effects.may_follow(target, *node)))
+    if (is_it && (target.is(NodeKind::kParameter) || &routine_of(*node) == &routine_of(target) ||
+                  effects.may_follow(target, *node)))
       reads.push_back(node);
   }
   return reads;

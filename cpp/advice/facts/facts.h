@@ -18,7 +18,9 @@ struct Facts {
   const Node* subject(const Node& node) const {
     const auto call = as<Call>(node);
     if (!call && !Access::matches(node)) return nullptr;
-    return !call ? &Access(node).object : api.is_library(call->callee) ? call->argument(0) : call->receiver;
+    return !call                          ? &Access(node).object
+           : api.is_library(call->callee) ? call->argument(0)
+                                          : call->receiver;
   }
   Kinds kinds(const Node& expression) const { return types.kinds(expression); }
 

@@ -141,15 +141,16 @@ const Node& Flow::point_of(const Node& node) const {
   return *at;
 }
 
-Reaching Flow::search(const Node& read, const Node& start, const Node* region, bool from_outside) const {
+Reaching Flow::search(const Node& read, const Node& start, const Node* region,
+                      bool from_outside) const {
   const std::string path = path_of(read);
   Reaching found;
   // Returns whether the point is sure to assign the path before `limit`.
   const auto defines = [&](const Node& point, uint32_t limit) {
     bool is_sure = false;
     for (const Node* target : points_.at(&point).definitions) {
-      const bool is_it = Access::matches(*target) ? path_of(*target) == path
-                                                  : python::bound_name(*target) == path;
+      const bool is_it =
+          Access::matches(*target) ? path_of(*target) == path : python::bound_name(*target) == path;
       const bool is_walrus = target->parent->is(NodeKind::kNamed);
       const bool is_early = is_walrus || point.is(NodeKind::kWith);
       if (!is_it || (limit != UINT32_MAX && (!is_early || target->end > limit))) continue;
@@ -166,7 +167,8 @@ Reaching Flow::search(const Node& read, const Node& start, const Node* region, b
   if (!from_outside && within(read, start) && defines(start, read.begin)) return found;
   found.from_before = ends_at(start);
   Nodes pending = ends_at(start) ? Nodes{} : points_.at(&start).before;
-  if (from_outside) std::erase_if(pending, [&](const Node* point) { return within(*point, start); });
+  if (from_outside)
+    std::erase_if(pending, [&](const Node* point) { return within(*point, start); });
   std::unordered_set<const Node*> seen;
   while (!pending.empty()) {
     const Node& point = *pending.back();

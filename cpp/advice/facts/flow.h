@@ -48,7 +48,8 @@ class Flow {
   class Builder;
 
   const Node& point_of(const Node& node) const;
-  Reaching search(const Node& read, const Node& start, const Node* region, bool from_outside = false) const;
+  Reaching search(const Node& read, const Node& start, const Node* region,
+                  bool from_outside = false) const;
 
   const Api& api_;
   /// A point is a simple statement, the header of a compound one, the target of a `for`, or the

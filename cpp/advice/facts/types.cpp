@@ -62,7 +62,8 @@ Range apply(BinaryOp op, const Range& a, const Range& b) {
       if (a.low < 0) return {-most, most};
       return a.low >= 1 ? hull({std::pow(a.low, b.low), most}) : Range{0, most};
     }
-    case BinaryOp::kLShift: return apply(BinaryOp::kMul, a, hull({std::exp2(b.low), std::exp2(b.high)}));
+    case BinaryOp::kLShift:
+      return apply(BinaryOp::kMul, a, hull({std::exp2(b.low), std::exp2(b.high)}));
     default: return {};
   }
 }
@@ -124,8 +125,11 @@ bool Types::is_setting(const Node& source) const {
   const Sources& sources = values_.of(*whole);
   return !sources.empty() && std::ranges::all_of(sources, [&](const Source& one) {
     const Node* given = Call::matches(*one.node) ? Call(*one.node).only_argument() : nullptr;
-    if (given == nullptr || api_.symbol(*one.node) != "vars") return given != nullptr && api_.symbol(*one.node).starts_with("json.load");
-    return std::ranges::all_of(values_.of(*given), [&](const Source& owner) { return api_.symbol(*owner.node) == ".parse_args"; });
+    if (given == nullptr || api_.symbol(*one.node) != "vars")
+      return given != nullptr && api_.symbol(*one.node).starts_with("json.load");
+    return std::ranges::all_of(values_.of(*given), [&](const Source& owner) {
+      return api_.symbol(*owner.node) == ".parse_args";
+    });
   });
 }
 
@@ -164,10 +168,15 @@ Kinds Types::made_by(const Node& node) const {
     case kAugAssign: {
       const Arithmetic parts(node);
       if (kinds(parts.left) == is::kText) return is::kText;
-      // Text and lists can be added and repeated. Other arithmetic takes only the numbers among settings.
-      const bool needs_numbers = (parts.op != BinaryOp::kAdd && parts.op != BinaryOp::kMul && parts.op != BinaryOp::kMod) ||
-                                 parts.left.is(kFloat) || parts.right.is(kFloat) || kinds(parts.left) == is::kFloat || kinds(parts.right) == is::kFloat;
-      const Kinds result = combined(operand_kinds(parts.left, needs_numbers), operand_kinds(parts.right, needs_numbers));
+      // Text and lists can be added and repeated. Other arithmetic takes only the numbers among
+      // settings.
+      const bool needs_numbers = (parts.op != BinaryOp::kAdd && parts.op != BinaryOp::kMul &&
+                                  parts.op != BinaryOp::kMod) ||
+                                 parts.left.is(kFloat) || parts.right.is(kFloat) ||
+                                 kinds(parts.left) == is::kFloat ||
+                                 kinds(parts.right) == is::kFloat;
+      const Kinds result = combined(operand_kinds(parts.left, needs_numbers),
+                                    operand_kinds(parts.right, needs_numbers));
       if ((result & is::kInt) == 0) return result;
       if (parts.op == BinaryOp::kTrueDiv && !api_.unit_of(node).file->classic_division)
         return (result & ~is::kInt) | is::kFloat;
@@ -228,10 +237,12 @@ Kinds Types::made_by_call(const Node& node) const {
   if (symbol[0] == '.' && (roles & kPure) != 0 && call.receiver != nullptr)
     return (roles & kHolds) != 0 && symbol != ".copy" ? is::kList : kinds(*call.receiver);
   if (first != nullptr && symbol == "sum") return combined(leaves(*first), is::kInt);
-  if (first != nullptr && is_one_of(symbol, {"abs", "pow"})) return combined(kinds(*first), is::kInt);
+  if (first != nullptr && is_one_of(symbol, {"abs", "pow"}))
+    return combined(kinds(*first), is::kInt);
   if (symbol == "round") return call.arguments.size() == 1 ? is::kInt : is::kFloat;
   if (first != nullptr && symbol.starts_with("copy.")) return kinds(*first);
-  if (symbol == "dict" || symbol.ends_with("Dict") || symbol.ends_with("defaultdict")) return is::kDict;
+  if (symbol == "dict" || symbol.ends_with("Dict") || symbol.ends_with("defaultdict"))
+    return is::kDict;
   const bool is_generator = roles == 0 && !values_.is_unresolved(node);
   return (roles & kHolds) != 0 || is_generator || is_one_of(symbol, {"zip", "enumerate"})
              ? is::kList
@@ -289,7 +300,8 @@ Range Types::range(const Source& source) const {
     if (const std::optional<double> number = number_of(node)) return {*number, *number};
     if (const auto parts = as<Arithmetic>(node)) {
       const bool floors = parts->op == BinaryOp::kTrueDiv && kinds == is::kInt;
-      return apply(floors ? BinaryOp::kFloorDiv : parts->op, range(parts->left), range(parts->right));
+      return apply(floors ? BinaryOp::kFloorDiv : parts->op, range(parts->left),
+                   range(parts->right));
     }
     if (node.is(NodeKind::kUnary) && node.unary_op() == python::UnaryOp::kNeg)
       return apply(BinaryOp::kSub, {0, 0}, range(operand_of(node)));
@@ -306,7 +318,8 @@ Range Types::range_of_call(const Node& node, int depth) const {
   if (depth == 1 && is_one_of(symbol, {"range", "xrange", "np.arange"}) && first != nullptr) {
     const Range start = second != nullptr ? range(*first) : Range{0, 0};
     const Range stop = range(second != nullptr ? *second : *first);
-    if (call.argument(2) != nullptr && range(*call.argument(2)).low <= 0) return start.or_else(stop);
+    if (call.argument(2) != nullptr && range(*call.argument(2)).low <= 0)
+      return start.or_else(stop);
     const bool is_open = stop.high == kLargestInput && call.argument(2) == nullptr;
     return {start.low, std::max(start.low, is_open ? start.high + kMostTurns : stop.high - 1)};
   }

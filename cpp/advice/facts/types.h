@@ -39,7 +39,9 @@ struct Range {
 
   bool is_one_value() const { return low == high; }
   /// Whether a signed integer of this many bits holds it.
-  bool fits(int bits) const { return low >= -std::ldexp(1, bits - 1) && high < std::ldexp(1, bits - 1); }
+  bool fits(int bits) const {
+    return low >= -std::ldexp(1, bits - 1) && high < std::ldexp(1, bits - 1);
+  }
   Range or_else(const Range& other) const {
     return {std::min(low, other.low), std::max(high, other.high)};
   }

@@ -133,7 +133,9 @@ Sources Values::deep(Sources sources, bool attributes) const {
   for (size_t i = 0; i < sources.size(); ++i) {
     const Source object = sources[i];
     for (auto entry = heap_.lower_bound({object.node, object.depth, ""});
-         entry != heap_.end() && std::get<0>(entry->first) == object.node && std::get<1>(entry->first) == object.depth; ++entry) {
+         entry != heap_.end() && std::get<0>(entry->first) == object.node &&
+         std::get<1>(entry->first) == object.depth;
+         ++entry) {
       const std::string& name = std::get<2>(entry->first);
       if (name == kEveryItem || (attributes && name != kResult)) merge(sources, entry->second);
     }
@@ -224,9 +226,11 @@ Sources Values::unpack(const Sources& values, size_t position, size_t count) con
   Sources found;
   for (const Source& value : values) {
     const Node& node = *value.node;
-    const std::string_view maker = node.is(kCall) && value.depth == 1 ? api_.symbol(node) : std::string_view();
+    const std::string_view maker =
+        node.is(kCall) && value.depth == 1 ? api_.symbol(node) : std::string_view();
     const Node* zipped = maker == "zip" ? Call(node).argument(position) : nullptr;
-    if (value.depth == 0 && node.is(kTuple) && node.size() == count && !has_kind(node, {kStarred})) {
+    if (value.depth == 0 && node.is(kTuple) && node.size() == count &&
+        !has_kind(node, {kStarred})) {
       merge(found, of(node[position]));
     } else if (zipped != nullptr) {
       merge(found, items(of(*zipped)));
@@ -308,7 +312,8 @@ Sources Values::evaluate(const Node& node) {
 Sources Values::read_attribute(const Node& node) {
   Sources found;
   for (const Source& object : Sources(of(Access(node).object))) {
-    const std::string_view maker = object.node->is(kCall) ? api_.symbol(*object.node) : std::string_view();
+    const std::string_view maker =
+        object.node->is(kCall) ? api_.symbol(*object.node) : std::string_view();
     const Node& method = scope_of(*object.node);
     const bool is_super = maker == "super" && class_of_method(method) != nullptr;
     merge(found, field(object, node.text));
@@ -392,8 +397,8 @@ Sources Values::enter(const Node& site, const Source& callee) {
     const Node& parameter = *parameters[i];
     const Node* given = argument_for(site, parameter);
     const python::ParameterKind kind = parameter.parameter_kind();
-    if (kind == python::ParameterKind::kVarPositional || kind == python::ParameterKind::kVarKeyword ||
-        (given == nullptr && Call(site).unpacks())) {
+    if (kind == python::ParameterKind::kVarPositional ||
+        kind == python::ParameterKind::kVarKeyword || (given == nullptr && Call(site).unpacks())) {
       open(function);
     }
     if (given == nullptr) given = default_of(parameter);
@@ -453,7 +458,8 @@ Sources Values::call(const Node& node) {
       if (!api_.is_library(*callee.node)) {
         if (callee.node->is(kCall)) known &= kWraps | kTraces;
         known |= known == 0 ? family : family & (kTensorFlow | kNumPy | kGivesArray);
-        if ((family & kTensorFlow) == 0 && roles(*callee.node) == 0 && known != 0) known |= kMutates;
+        if ((family & kTensorFlow) == 0 && roles(*callee.node) == 0 && known != 0)
+          known |= kMutates;
       }
       if (known == 0) grow(unresolved_, {&node});
       merge(found, call_library(node, known));
@@ -477,15 +483,17 @@ Sources Values::call_library(const Node& node, Roles roles) {
     for (Source& wrapped : functions) {
       wrapped.traced |= (roles & kTraces) != 0;
       // In `tf.function(jit_compile=True)(f)` it is the first call that has the options.
-      if ((roles & kTraces) != 0 && wrapped.is_routine()) grow(tracers_[wrapped.node], {Call::matches(call.callee) ? &call.callee : &node});
+      if ((roles & kTraces) != 0 && wrapped.is_routine())
+        grow(tracers_[wrapped.node], {Call::matches(call.callee) ? &call.callee : &node});
     }
     return functions;
   }
   if (symbol == ".add_argument" || mentions(symbol, ".DEFINE_")) declare_option(node);
 
-  Sources picked = (roles & kPicks) != 0 && subject != nullptr && (is_method || call.only_argument())
-                       ? items(of(*subject))
-                       : Sources{};
+  Sources picked =
+      (roles & kPicks) != 0 && subject != nullptr && (is_method || call.only_argument())
+          ? items(of(*subject))
+          : Sources{};
   if ((roles & kHolds) != 0 && is_method) store_item(itself, nullptr, items(of(*subject)));
   for (const Node* argument : call.arguments) {
     const Sources given = of(value_of(*argument));

@@ -13,12 +13,16 @@ Nodes chain_updates(const Draft& draft) {
   const Node& loop = draft.target;
   Nodes updates;
   for (const Node* read : nodes_of_kind(body_of(loop), NodeKind::kName)) {
-    if (!is_read(*read) || draft.profile.value(*read).kind != Kind::kTensor || !facts.flow.reaching_in(*read, loop).from_before) continue;
+    if (!is_read(*read) || draft.profile.value(*read).kind != Kind::kTensor ||
+        !facts.flow.reaching_in(*read, loop).from_before)
+      continue;
     Nodes targets = uses_of(loop, read->text);
     std::erase_if(targets, [](const Node* use) { return !is_target(*use); });
     if (targets.empty()) continue;
     const Node& update = *targets[0]->parent;
-    if (targets.size() > 1 || !Assignment::matches(update) || facts.effects.find(update, kRuns) != nullptr) throw Unfixable{};
+    if (targets.size() > 1 || !Assignment::matches(update) ||
+        facts.effects.find(update, kRuns) != nullptr)
+      throw Unfixable{};
     add_once(updates, &update);
   }
   if (updates.empty()) throw Unfixable{};
@@ -31,16 +35,19 @@ void require_used_in_time(const Draft& draft, const Node& update) {
   const Facts& facts = draft.facts;
   const Node& target = Assignment(update).target;
   const Nodes sessions = facts.effects.everywhere(kOpensSession);
-  const bool has_one_session = sessions.size() == 1 && !facts.effects.may_follow(*sessions[0], *sessions[0]);
+  const bool has_one_session =
+      sessions.size() == 1 && !facts.effects.may_follow(*sessions[0], *sessions[0]);
   for (const Node* read : facts.reads_of(target, draft.target)) {
     const Node& statement = statement_of(*read);
     const bool is_fetched = has_any(statement, [&](const Node& run) {
       const Node* fetches = fetches_of(draft, run);
       return fetches != nullptr && within(*read, *fetches);
     });
-    const bool extends_a_chain = within(*read, draft.target) && contains(chain_updates(draft), &statement);
+    const bool extends_a_chain =
+        within(*read, draft.target) && contains(chain_updates(draft), &statement);
     if (!extends_a_chain && !(is_fetched && (has_one_session || within(*read, draft.target))))
-      draft.refuse(*read, "keeps `", target.text, "` for later, when a variable would have another value or none");
+      draft.refuse(*read, "keeps `", target.text,
+                   "` for later, when a variable would have another value or none");
   }
   require_same_at_any_time(draft, *assigned_value(target));
 }
@@ -50,7 +57,8 @@ std::string session_in(const Draft& draft) {
   for (const Node* call : nodes_of_kind(draft.target, NodeKind::kCall)) {
     if (fetches_of(draft, *call) == nullptr) continue;
     const Node* session = session_of(draft, *call);
-    add_once(sessions, session != nullptr ? draft.patch.text(*session) : draft.patch.v1() + ".get_default_session()");
+    add_once(sessions, session != nullptr ? draft.patch.text(*session)
+                                          : draft.patch.v1() + ".get_default_session()");
   }
   if (sessions.size() != 1 || draft.facts.effects.find(draft.target, kOpensSession) != nullptr)
     throw Unfixable{"no one session lasts for the whole loop"};
@@ -72,11 +80,16 @@ void write_advance_variable(Draft& draft) {
     const Nodes reads = draft.facts.reads_of(target, draft.target);
     const Sample start = draft.profile.observed(*reads[0]).first;
     const Sample end = draft.profile.value(value);
-    const bool keeps_form = start.shape == end.shape && draft.forms.is_settled(value, Aspect::kRank) &&
-                            (DTypes(draft).follows(value, name) || draft.forms.is_settled(value, Aspect::kDType));
+    const bool keeps_form =
+        start.shape == end.shape && draft.forms.is_settled(value, Aspect::kRank) &&
+        (DTypes(draft).follows(value, name) || draft.forms.is_settled(value, Aspect::kDType));
     if (!keeps_form || (start.is_data() && !draft.forms.is_settled(value, Aspect::kDType)))
-      draft.refuse(*update, "may give `", name, "` another dtype or shape than it starts with, which a variable cannot have");
-    variables += cat(name, " = ", private_variable(draft, name, name, start.is_data() ? draft.patch.dtype(end.dtype) : ""), "\n");
+      draft.refuse(*update, "may give `", name,
+                   "` another dtype or shape than it starts with, which a variable cannot have");
+    variables += cat(
+        name, " = ",
+        private_variable(draft, name, name, start.is_data() ? draft.patch.dtype(end.dtype) : ""),
+        "\n");
     initializers += cat(session, ".run(", name, ".initializer)\n");
     draft.needs_a_turn |= start.is_data();
     draft.carried.push_back(name);

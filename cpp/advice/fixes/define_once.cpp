@@ -24,8 +24,13 @@ Nodes closed_over(const Facts& facts, const Node& code, const Node& repeater) {
   Nodes found;
   for (const Node* name : nodes_of_kind(code, NodeKind::kName)) {
     const Node& owner = facts.api.owner(*name);
-    const bool is_theirs = repeater.is(NodeKind::kFunction) ? within(repeater, owner) && !owner.is(NodeKind::kModule) : std::ranges::any_of(facts.api.bindings(*name), [&](const Node* binding) { return within(*binding, repeater); });
-    if (is_theirs && !within(owner, code) && name->text != self_of(repeater) && name->text != code.text &&
+    const bool is_theirs =
+        repeater.is(NodeKind::kFunction)
+            ? within(repeater, owner) && !owner.is(NodeKind::kModule)
+            : std::ranges::any_of(facts.api.bindings(*name),
+                                  [&](const Node* binding) { return within(*binding, repeater); });
+    if (is_theirs && !within(owner, code) && name->text != self_of(repeater) &&
+        name->text != code.text &&
         std::ranges::none_of(found, [&](const Node* other) { return other->text == name->text; })) {
       found.push_back(name);
     }
@@ -47,17 +52,26 @@ void require_steady(const Draft& draft, const Node& variable, const Node& maker)
   for (const Node* binding : facts.api.bindings(variable)) {
     if (binding->is(NodeKind::kParameter)) continue;
     const bool is_foreign = &scope_of(*binding) != &scope_of(made);
-    const bool comes_after = !is_foreign && !within(made, statement_of(*binding)) && facts.flow.leads_to(made, *binding, &made);
-    const bool is_used_after = comes_after && std::ranges::any_of(facts.effects.sites(Definition(draft.target).body), [&](const Node* call) {
-      return &scope_of(*call) != &scope_of(made) ? !within(*call, draft.target) && !within(*call, scope_of(made)) && scope_of(made).is(NodeKind::kFunction) && facts.values.callees(*call) == Nodes{&draft.target}
-                                                 : !within(*call, made) && facts.flow.leads_to(*binding, *call, &made);
-    });
+    const bool comes_after = !is_foreign && !within(made, statement_of(*binding)) &&
+                             facts.flow.leads_to(made, *binding, &made);
+    const bool is_used_after =
+        comes_after &&
+        std::ranges::any_of(
+            facts.effects.sites(Definition(draft.target).body), [&](const Node* call) {
+              return &scope_of(*call) != &scope_of(made)
+                         ? !within(*call, draft.target) && !within(*call, scope_of(made)) &&
+                               scope_of(made).is(NodeKind::kFunction) &&
+                               facts.values.callees(*call) == Nodes{&draft.target}
+                         : !within(*call, made) && facts.flow.leads_to(*binding, *call, &made);
+            });
     if ((is_foreign && &scope_of(*binding) != &facts.api.owner(variable)) || is_used_after)
-      draft.refuse(*binding, "changes `", variable.text, "` while the function that closed over it is in use");
+      draft.refuse(*binding, "changes `", variable.text,
+                   "` while the function that closed over it is in use");
   }
 }
 
-std::vector<Passed> pass_closed_over(Draft& draft, const Nodes& variables, const Node& maker, bool has_signature) {
+std::vector<Passed> pass_closed_over(Draft& draft, const Nodes& variables, const Node& maker,
+                                     bool has_signature) {
   const Facts& facts = draft.facts;
   Patch& patch = draft.patch;
   require_one_trace_enough(draft, variables);
@@ -67,36 +81,48 @@ std::vector<Passed> pass_closed_over(Draft& draft, const Nodes& variables, const
     require_steady(draft, *variable, maker);
     const Observed seen = draft.profile.observed(*variable);
     const Kinds leaves = facts.types.leaves(*variable);
-    if (!within(*variable, Definition(draft.target).body) || ((leaves & is::kUnknown) != 0 && !seen.last.is_tensor()))
-      draft.refuse(*variable, "takes `", variable->text, "` from around it, and that cannot be passed");
+    if (!within(*variable, Definition(draft.target).body) ||
+        ((leaves & is::kUnknown) != 0 && !seen.last.is_tensor()))
+      draft.refuse(*variable, "takes `", variable->text,
+                   "` from around it, and that cannot be passed");
     Passed& next = passed.emplace_back(Passed{variable->text, variable->text});
     DType dtype = seen.last.dtype;
     // A tf.function makes a tensor of any array that it is given.
-    if (is_changing_number(seen) || (leaves & is::kArray) != 0 || (has_signature && only(leaves, is::kNumber))) {
+    if (is_changing_number(seen) || (leaves & is::kArray) != 0 ||
+        (has_signature && only(leaves, is::kNumber))) {
       dtype = promotion.wide_enough(*variable);
-      for (const Node* definition : facts.flow.reaching(*variable).definitions) promotion.add(*definition, dtype);
+      for (const Node* definition : facts.flow.reaching(*variable).definitions)
+        promotion.add(*definition, dtype);
       next.code = as_constant(patch, next.name, dtype);
-    } else if (has_signature && (seen.last.kind != Kind::kEager || !draft.forms.is_settled(*variable, Aspect::kDType))) {
-      draft.refuse(*variable, "takes `", variable->text, "` from around it, and the `input_signature` could not describe that");
+    } else if (has_signature && (seen.last.kind != Kind::kEager ||
+                                 !draft.forms.is_settled(*variable, Aspect::kDType))) {
+      draft.refuse(*variable, "takes `", variable->text,
+                   "` from around it, and the `input_signature` could not describe that");
     }
-    if (has_signature) next.spec = cat(patch.tf(), ".TensorSpec(", Patch::shape(draft.forms.shape(*variable)), ", ", patch.dtype(dtype), ")");
+    if (has_signature)
+      next.spec = cat(patch.tf(), ".TensorSpec(", Patch::shape(draft.forms.shape(*variable)), ", ",
+                      patch.dtype(dtype), ")");
   }
   promote_body(draft, promotion);
   return passed;
 }
 
 /// Passes what the function closed over, and adds that to its signature if it has one.
-std::vector<Passed> open_closure(Draft& draft, const Node& tracer, const Node& code, const Node& repeater) {
-  const Node* signature = Call::matches(tracer) ? Call(tracer).argument(1, "input_signature") : nullptr;
+std::vector<Passed> open_closure(Draft& draft, const Node& tracer, const Node& code,
+                                 const Node& repeater) {
+  const Node* signature =
+      Call::matches(tracer) ? Call(tracer).argument(1, "input_signature") : nullptr;
   const Nodes variables = closed_over(draft.facts, code, repeater);
   const std::vector<Passed> passed = pass_closed_over(draft, variables, code, signature != nullptr);
   if (passed.empty()) return passed;
   for (const Node* parameter : Definition(draft.target).parameters) {
-    if (parameter->parameter_kind() > python::ParameterKind::kPositional || (default_of(*parameter) != nullptr && (signature != nullptr || draft.patch.is_python2())))
+    if (parameter->parameter_kind() > python::ParameterKind::kPositional ||
+        (default_of(*parameter) != nullptr && (signature != nullptr || draft.patch.is_python2())))
       throw Unfixable{"it has a closure, and takes any number of arguments"};
   }
   if (signature == nullptr) return passed;
-  if (!signature->is(NodeKind::kList)) throw Unfixable{"it has a closure, and an `input_signature` that is not written out"};
+  if (!signature->is(NodeKind::kList))
+    throw Unfixable{"it has a closure, and an `input_signature` that is not written out"};
   std::vector<std::string> specs;
   specs.reserve(passed.size());
   for (const Passed& one : passed) specs.push_back(one.spec);
@@ -104,17 +130,20 @@ std::vector<Passed> open_closure(Draft& draft, const Node& tracer, const Node& c
   return passed;
 }
 
-void add_arguments(Patch& patch, const Node& call, const std::vector<Passed>& passed, bool by_name) {
+void add_arguments(Patch& patch, const Node& call, const std::vector<Passed>& passed,
+                   bool by_name) {
   by_name |= call.last().is(NodeKind::kKeyword) || Call(call).unpacks();
   std::vector<std::string> arguments;
   arguments.reserve(passed.size());
-  for (const Passed& one : passed) arguments.push_back(by_name ? cat(one.name, "=", one.code) : one.code);
+  for (const Passed& one : passed)
+    arguments.push_back(by_name ? cat(one.name, "=", one.code) : one.code);
   if (!passed.empty()) patch.append_item(call, join(arguments, ", "));
 }
 
 /// Has what used the function use `reference`. Where it is handed on, and not called, what it
 /// closed over goes with it.
-void redirect_uses(Draft& draft, const Nodes& uses, const std::string& reference, const std::vector<Passed>& passed, bool by_name) {
+void redirect_uses(Draft& draft, const Nodes& uses, const std::string& reference,
+                   const std::vector<Passed>& passed, bool by_name) {
   Patch& patch = draft.patch;
   for (const Node* use : uses) {
     const bool is_called = is_callee(*use);
@@ -130,7 +159,8 @@ void redirect_uses(Draft& draft, const Nodes& uses, const std::string& reference
   }
 }
 
-std::vector<std::string> parameters_with(const Draft& draft, const std::vector<Passed>& passed, bool& has_defaults) {
+std::vector<std::string> parameters_with(const Draft& draft, const std::vector<Passed>& passed,
+                                         bool& has_defaults) {
   std::vector<std::string> parameters;
   for (const Node* parameter : Definition(draft.target).parameters) {
     has_defaults |= default_of(*parameter) != nullptr;
@@ -149,35 +179,48 @@ void move_definition(Draft& draft, const Node& repeater, const Node& tracer) {
   const std::string_view self = self_of(repeater);
   const bool becomes_method = !self.empty() && !uses_of(function, self).empty();
   if (becomes_method && !can_be_key(draft, *Definition(repeater).parameters[0]))
-    draft.refuse(repeater, "is a method of objects that cannot be hashed, which a traced method needs");
-  if (facts.api.bindings(function).size() > 1) draft.refuse(function, "defines one of several things that are called `", function.text, "`");
-  if (wrapper != nullptr && (closed_over(facts, *wrapper, repeater).size() > 1 || facts.reads_of(function, function).size() > 1))
-    throw Unfixable{"the function is also used without `tf.function`, or traced in a way that varies"};
+    draft.refuse(repeater,
+                 "is a method of objects that cannot be hashed, which a traced method needs");
+  if (facts.api.bindings(function).size() > 1)
+    draft.refuse(function, "defines one of several things that are called `", function.text, "`");
+  if (wrapper != nullptr && (closed_over(facts, *wrapper, repeater).size() > 1 ||
+                             facts.reads_of(function, function).size() > 1))
+    throw Unfixable{
+        "the function is also used without `tf.function`, or traced in a way that varies"};
   const std::vector<Passed> passed = open_closure(draft, tracer, function, repeater);
   bool has_defaults = false;
   std::vector<std::string> parameters = parameters_with(draft, passed, has_defaults);
   if (becomes_method) parameters.emplace(parameters.begin(), self);
 
-  const Node& place = repeater.is(NodeKind::kFunction) && !becomes_method ? top_level_statement(repeater) : repeater;
-  const bool clashes = repeater.is(NodeKind::kFunction) && has_any(*patch.file().root, [&](const Node& node) {
-    const bool is_named = node.is(NodeKind::kName) || node.is(NodeKind::kAlias) || Definition::matches(node) || (becomes_method && node.is(NodeKind::kAttribute));
-    return is_named && python::bound_name(node) == function.text && (node.is(NodeKind::kAttribute) || &facts.api.owner(node) != &repeater);
-  });
+  const Node& place = repeater.is(NodeKind::kFunction) && !becomes_method
+                          ? top_level_statement(repeater)
+                          : repeater;
+  const bool clashes =
+      repeater.is(NodeKind::kFunction) && has_any(*patch.file().root, [&](const Node& node) {
+        const bool is_named = node.is(NodeKind::kName) || node.is(NodeKind::kAlias) ||
+                              Definition::matches(node) ||
+                              (becomes_method && node.is(NodeKind::kAttribute));
+        return is_named && python::bound_name(node) == function.text &&
+               (node.is(NodeKind::kAttribute) || &facts.api.owner(node) != &repeater);
+      });
   const std::string name = clashes ? patch.fresh_name(function.text) : function.text;
 
   std::string code;
-  for (const Node* decorator : Definition(function).decorators) code += cat("@", patch.moved_text(*decorator), "\n");
+  for (const Node* decorator : Definition(function).decorators)
+    code += cat("@", patch.moved_text(*decorator), "\n");
   if (wrapper != nullptr) {
     std::vector<std::string> options;
     for (const Node* option : Call(*wrapper).arguments.subspan(1)) {
       if (!option->is(NodeKind::kKeyword)) throw Unfixable{};
       options.push_back(patch.text(*option));
     }
-    code.insert(0, cat("@", patch.text(Call(*wrapper).callee), options.empty() ? "" : cat("(", join(options, ", "), ")"), "\n"));
+    code.insert(0, cat("@", patch.text(Call(*wrapper).callee),
+                       options.empty() ? "" : cat("(", join(options, ", "), ")"), "\n"));
   }
   redirect_uses(draft, wrapper != nullptr ? Nodes{wrapper} : facts.reads_of(function, function),
                 cat(becomes_method ? cat(self, ".") : "", name), passed, has_defaults);
-  code += cat("def ", name, "(", join(parameters, ", "), "):", patch.header_comment(function), "\n", patch.indented(patch.body_code(function)));
+  code += cat("def ", name, "(", join(parameters, ", "), "):", patch.header_comment(function), "\n",
+              patch.indented(patch.body_code(function)));
   const std::string old = patch.cut(function, /*with_gap=*/true);
   const std::string comments = old.substr(0, std::min(old.find("def "), old.find('@')));
   patch.insert_before(place, cat(comments, code, patch.gap_above(place)));
@@ -188,14 +231,19 @@ void cache_wrapper(Draft& draft, const Node& wrapper, const Nodes& locals) {
   Patch& patch = draft.patch;
   std::vector<std::string> names;
   for (const Node* local : locals) {
-    if (draft.facts.kinds(*local) != is::kObject || !can_be_key(draft, *local) || patch.is_python2())
-      draft.refuse(*local, "makes the function from `", local->text, "`, which could not be the key of a cache");
+    if (draft.facts.kinds(*local) != is::kObject || !can_be_key(draft, *local) ||
+        patch.is_python2())
+      draft.refuse(*local, "makes the function from `", local->text,
+                   "`, which could not be the key of a cache");
     names.push_back(local->text);
   }
-  const std::string call = cat(patch.fresh_name("traced_" + noun_for(*Call(wrapper).arguments[0])), "(", join(names, ", "), ")");
+  const std::string call = cat(patch.fresh_name("traced_" + noun_for(*Call(wrapper).arguments[0])),
+                               "(", join(names, ", "), ")");
   const Node& top = top_level_statement(wrapper);
-  patch.insert_before(top, cat("@", patch.imported("functools"), ".lru_cache(maxsize=None)\ndef ", call, ":\n",
-                               patch.indented(cat("return ", patch.moved_text(wrapper), "\n")), patch.gap_above(top)));
+  patch.insert_before(
+      top,
+      cat("@", patch.imported("functools"), ".lru_cache(maxsize=None)\ndef ", call, ":\n",
+          patch.indented(cat("return ", patch.moved_text(wrapper), "\n")), patch.gap_above(top)));
   patch.replace(wrapper, call);
 }
 
@@ -204,34 +252,46 @@ void move_wrapper(Draft& draft, const Node& wrapper) {
   Patch& patch = draft.patch;
   const Node* repeater = repeater_of(wrapper);
   const Node* wrapped = Call(wrapper).argument(0, "func");
-  if (repeater == nullptr || wrapped == nullptr || facts.values.of(*wrapped).size() != 1) throw Unfixable{};
+  if (repeater == nullptr || wrapped == nullptr || facts.values.of(*wrapped).size() != 1)
+    throw Unfixable{};
   std::vector<Passed> passed;
   if (wrapped->is(NodeKind::kLambda)) {
     passed = open_closure(draft, wrapper, wrapper, *repeater);
     bool has_defaults = false;
     const std::string parameters = join(parameters_with(draft, passed, has_defaults), ", ");
-    if (!passed.empty()) patch.replace(*wrapped, cat("lambda ", parameters, ": ", patch.text(Definition(*wrapped).body)));
+    if (!passed.empty())
+      patch.replace(*wrapped,
+                    cat("lambda ", parameters, ": ", patch.text(Definition(*wrapped).body)));
     for (const Node* call : passed.empty() ? Nodes{} : all_calls(draft)) {
-      if (&scope_of(*call) != &scope_of(wrapper)) draft.refuse(*call, "calls the function where its variables cannot be seen");
+      if (&scope_of(*call) != &scope_of(wrapper))
+        draft.refuse(*call, "calls the function where its variables cannot be seen");
       add_arguments(patch, *call, passed, has_defaults);
     }
   } else {
     require_one_trace_enough(draft);
-    if (const Nodes locals = closed_over(facts, wrapper, *repeater); !locals.empty()) return cache_wrapper(draft, wrapper, locals);
-    const auto change = facts.effects.change(*wrapped, [&](const Change& found) { return facts.effects.comes_between(*found.effect, wrapper, wrapper); });
+    if (const Nodes locals = closed_over(facts, wrapper, *repeater); !locals.empty())
+      return cache_wrapper(draft, wrapper, locals);
+    const auto change = facts.effects.change(*wrapped, [&](const Change& found) {
+      return facts.effects.comes_between(*found.effect, wrapper, wrapper);
+    });
     if (change) refuse_change(draft, *change);
   }
 
   const std::string self(self_of(*repeater));
   const bool uses_self = !self.empty() && !uses_of(wrapper, self).empty();
   const Node& statement = statement_of(wrapper);
-  const bool is_named = !uses_self && wrapper.parent == &statement && !assigned_name(statement).empty() &&
-                        uses_of(*patch.file().root, assigned_name(statement)).size() == 1 + facts.reads_of(Assignment(statement).target, statement).size();
+  const bool is_named = !uses_self && wrapper.parent == &statement &&
+                        !assigned_name(statement).empty() &&
+                        uses_of(*patch.file().root, assigned_name(statement)).size() ==
+                            1 + facts.reads_of(Assignment(statement).target, statement).size();
   std::string code;
   if (is_named) {
     code = patch.cut(statement);
   } else {
-    const std::string name = (uses_self ? self + "." : "") + patch.fresh_name("traced_" + (wrapped->is(NodeKind::kLambda) ? "step" : noun_for(*wrapped)));
+    const std::string name =
+        (uses_self ? self + "." : "") +
+        patch.fresh_name("traced_" +
+                         (wrapped->is(NodeKind::kLambda) ? "step" : noun_for(*wrapped)));
     code = cat(name, " = ", patch.moved_text(wrapper), "\n");
     patch.replace(wrapper, name);
   }
@@ -255,7 +315,9 @@ void write_define_once(Draft& draft) {
   const auto found = std::ranges::find_if(tracers, [&](const Node* one) {
     return tracers.size() == 1 || (!made_at.empty() && one == made_at.back().node);
   });
-  if (!draft.fault.is_made_again() || found == tracers.end() || draft.facts.api.unit_of(**found).file != &draft.patch.file()) throw Unfixable{};
+  if (!draft.fault.is_made_again() || found == tracers.end() ||
+      draft.facts.api.unit_of(**found).file != &draft.patch.file())
+    throw Unfixable{};
   const Node& tracer = **found;
   const Node* repeater = function.is(NodeKind::kFunction) ? repeater_of(function) : nullptr;
   if (repeater != nullptr && within(tracer, *repeater)) {

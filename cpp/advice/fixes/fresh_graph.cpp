@@ -16,43 +16,63 @@ const Node& loop_over_items(const Draft& draft) {
 
 /// Whether the value may be, or may hold, something that belongs to a graph and that `is_old` made.
 bool holds_graph(const Facts& facts, const Node& value, const NodeTest& is_old) {
-  return std::ranges::any_of(facts.values.deep(facts.values.of(value), !is_name(value, self_of(routine_of(value)))), [&](const Source& source) {
-    const Node& maker = *source.node;
-    const bool is_setting = facts.calls(maker, {"tf.ConfigProto", "tf.GPUOptions"}) || mentions(facts.api.symbol(maker), "_initializer");
-    return (facts.types.kinds({source}) & is::kTensor) != 0 && !is_setting && is_old(maker);
-  });
+  return std::ranges::any_of(
+      facts.values.deep(facts.values.of(value), !is_name(value, self_of(routine_of(value)))),
+      [&](const Source& source) {
+        const Node& maker = *source.node;
+        const bool is_setting = facts.calls(maker, {"tf.ConfigProto", "tf.GPUOptions"}) ||
+                                mentions(facts.api.symbol(maker), "_initializer");
+        return (facts.types.kinds({source}) & is::kTensor) != 0 && !is_setting && is_old(maker);
+      });
 }
 
 /// Each turn must be able to do without the old graph's tensors, but for `allowed`, and the rest of
 /// the program without the turns'.
-void require_turns_apart(const Draft& draft, const Node& turn, const Nodes& allowed, bool replaces_graph) {
+void require_turns_apart(const Draft& draft, const Node& turn, const Nodes& allowed,
+                         bool replaces_graph) {
   const Facts& facts = draft.facts;
   const auto is_inside = [&](const Node& maker) { return facts.effects.reaches(turn, maker); };
   const auto is_outside = [&](const Node& maker) { return !is_inside(maker); };
   const Node& first = turn.is(NodeKind::kFunction) ? first_statement(turn) : turn;
   for (const Node* read : facts.values.expressions()) {
     const bool is_place = read->is(NodeKind::kName) || Access::matches(*read);
-    if (!is_place || !is_read(*read) || contains(allowed, read) || facts.api.is_library(*read)) continue;
+    if (!is_place || !is_read(*read) || contains(allowed, read) || facts.api.is_library(*read))
+      continue;
     if (is_inside(*read)) {
-      const bool is_carried = within(*read, turn) && is_variable(*read) && facts.flow.reaching_in(*read, turn).from_before &&
-                              !read->parent->is(NodeKind::kAttribute) && holds_graph(facts, *read, is_inside);
-      const bool is_allowed = std::ranges::any_of(allowed, [&](const Node* one) { return within(*one, *read); });
+      const bool is_carried = within(*read, turn) && is_variable(*read) &&
+                              facts.flow.reaching_in(*read, turn).from_before &&
+                              !read->parent->is(NodeKind::kAttribute) &&
+                              holds_graph(facts, *read, is_inside);
+      const bool is_allowed =
+          std::ranges::any_of(allowed, [&](const Node* one) { return within(*one, *read); });
       if (is_carried || (!is_allowed && holds_graph(facts, *read, is_outside)))
         draft.refuse(*read, "uses ", draft.quote(*read), ", which may belong to an earlier graph");
     } else if (facts.effects.may_follow(first, *read)) {
-      const bool is_last_turn = replaces_graph && read->is(NodeKind::kName) && facts.kinds(*read) != is::kList && facts.kinds(*read) != is::kDict;
-      const auto is_older = [&](const Node& maker) { return is_outside(maker) && facts.effects.may_follow(maker, first); };
-      if ((!is_last_turn && holds_graph(facts, *read, is_inside)) || (replaces_graph && holds_graph(facts, *read, is_older)))
-        draft.refuse(*read, "uses ", draft.quote(*read), " later, when its graph would not be the default one");
+      const bool is_last_turn = replaces_graph && read->is(NodeKind::kName) &&
+                                facts.kinds(*read) != is::kList && facts.kinds(*read) != is::kDict;
+      const auto is_older = [&](const Node& maker) {
+        return is_outside(maker) && facts.effects.may_follow(maker, first);
+      };
+      if ((!is_last_turn && holds_graph(facts, *read, is_inside)) ||
+          (replaces_graph && holds_graph(facts, *read, is_older)))
+        draft.refuse(*read, "uses ", draft.quote(*read),
+                     " later, when its graph would not be the default one");
     }
   }
   if (const Node* seed = graph_seed(draft)) {
-    const bool is_set_anew = is_inside(*seed) && (draw_in(draft, turn) == nullptr || (Call::matches(*seed) && !Call(*seed).arguments.empty() &&
-                                                                                      draft.profile.observed(value_of(*Call(*seed).arguments[0])).varies));
-    if (!is_set_anew) draft.refuse(*seed, "seeds the graph. A fresh one would lose that seed, or with it repeat its draws in each turn");
+    const bool is_set_anew =
+        is_inside(*seed) && (draw_in(draft, turn) == nullptr ||
+                             (Call::matches(*seed) && !Call(*seed).arguments.empty() &&
+                              draft.profile.observed(value_of(*Call(*seed).arguments[0])).varies));
+    if (!is_set_anew)
+      draft.refuse(*seed,
+                   "seeds the graph. A fresh one would lose that seed, or with it repeat its draws "
+                   "in each turn");
   }
   require_nodes_unnamed(draft, turn);
-  if (facts.effects.find(turn, kCollects | kTrains) == nullptr && replaces_graph && facts.effects.everywhere(kCollects).empty()) return;
+  if (facts.effects.find(turn, kCollects | kTrains) == nullptr && replaces_graph &&
+      facts.effects.everywhere(kCollects).empty())
+    return;
   if (replaces_graph) require_variables_unnamed(draft);
   for (const Node* reader : facts.effects.everywhere(kReadsCollections)) {
     if (replaces_graph ? !facts.has(*reader, kInitializes) : is_inside(*reader))
@@ -65,11 +85,15 @@ void write_reset_graph(Draft& draft) {
   const Node& loop = loop_over_items(draft);
   // A comprehension has no room for a statement, but the function that it calls has.
   const Node& turn = is_loop_statement(loop) ? loop : draft.target;
-  if ((!is_loop_statement(turn) && !turn.is(NodeKind::kFunction)) || facts.effects.find(turn, kOpensSession) == nullptr) throw Unfixable{};
+  if ((!is_loop_statement(turn) && !turn.is(NodeKind::kFunction)) ||
+      facts.effects.find(turn, kOpensSession) == nullptr)
+    throw Unfixable{};
   require_turns_apart(draft, turn, {}, /*replaces_graph=*/true);
   for (const Node* manager : facts.effects.everywhere(kScope | kOpensSession)) {
-    const bool stays_open = WithItem::matches(*manager->parent) ? facts.effects.reaches(With(statement_of(*manager)).body, first_statement(turn))
-                                                                : facts.calls(*manager, {"tf.InteractiveSession"});
+    const bool stays_open =
+        WithItem::matches(*manager->parent)
+            ? facts.effects.reaches(With(statement_of(*manager)).body, first_statement(turn))
+            : facts.calls(*manager, {"tf.InteractiveSession"});
     if (stays_open) draft.refuse(*manager, "opens what the graph cannot be reset within");
   }
   draft.patch.insert_before(first_statement(turn), draft.patch.v1() + ".reset_default_graph()\n");
@@ -89,19 +113,29 @@ Outside read_from_outside(const Draft& draft, const Node& loop) {
   const Facts& facts = draft.facts;
   Outside outside;
   Nodes allowed;
-  for (const Node* read : find_all(body_of(loop), [](const Node& node) { return node.is_expression() && is_variable(node) && is_read(node); })) {
+  for (const Node* read : find_all(body_of(loop), [](const Node& node) {
+         return node.is_expression() && is_variable(node) && is_read(node);
+       })) {
     const bool is_variable = std::ranges::all_of(facts.values.of(*read), [&](const Source& source) {
-      return source.depth == 0 && facts.calls(*source.node, {"tf.Variable", "tf.get_variable"}) && !within(*source.node, loop) &&
+      return source.depth == 0 && facts.calls(*source.node, {"tf.Variable", "tf.get_variable"}) &&
+             !within(*source.node, loop) &&
              Call(*source.node).argument(Call::kKeywordOnly, "validate_shape") == nullptr;
     });
-    if (!is_variable || facts.effects.change(*read, [&](const Change& change) { return facts.effects.reaches(loop, *change.effect->at); })) continue;
+    if (!is_variable || facts.effects.change(*read, [&](const Change& change) {
+          return facts.effects.reaches(loop, *change.effect->at);
+        }))
+      continue;
     outside.variables[path_of(*read)].push_back(read);
     allowed.push_back(read);
   }
   for (const Node* call : facts.effects.reach(loop)) {
     if (!Call::matches(*call) || !facts.has(*call, kRuns | kOpensSession)) continue;
-    const Node* session = within(*call, loop) && fetches_of(draft, *call) != nullptr ? session_of(draft, *call) : nullptr;
-    if (session == nullptr || (!outside.sessions.empty() && !same_code(*session, *outside.sessions[0]))) throw Unfixable{};
+    const Node* session = within(*call, loop) && fetches_of(draft, *call) != nullptr
+                              ? session_of(draft, *call)
+                              : nullptr;
+    if (session == nullptr ||
+        (!outside.sessions.empty() && !same_code(*session, *outside.sessions[0])))
+      throw Unfixable{};
     outside.sessions.push_back(session);
     allowed.push_back(session);
   }
@@ -120,8 +154,10 @@ Outside read_from_outside(const Draft& draft, const Node& loop) {
 
 void write_carry_variables(Draft& draft) {
   const Node& loop = loop_over_items(draft);
-  if (!is_loop_statement(loop) || loop.children.back() != nullptr || draft.facts.effects.find(loop, kCollects | kTrains | kInitializes) != nullptr ||
-      has_kind(loop, {NodeKind::kBreak, NodeKind::kContinue, NodeKind::kReturn, NodeKind::kRaise})) {
+  if (!is_loop_statement(loop) || loop.children.back() != nullptr ||
+      draft.facts.effects.find(loop, kCollects | kTrains | kInitializes) != nullptr ||
+      has_kind(loop,
+               {NodeKind::kBreak, NodeKind::kContinue, NodeKind::kReturn, NodeKind::kRaise})) {
     throw Unfixable{};
   }
   const Outside outside = read_from_outside(draft, loop);
@@ -150,8 +186,9 @@ void write_carry_variables(Draft& draft) {
       cat("with ", patch.tf(), ".Graph().as_default(), ", patch.v1(), ".Session() as ", session,
           ":\n", patch.indented(cat(opening, patch.body_code(loop), closing)));
   const std::string header =
-      loop.is(NodeKind::kFor) ? cat("for ", patch.text(For(loop).target), " in ", patch.moved_text(For(loop).iterable))
-                              : "while " + patch.moved_text(Branch(loop).test);
+      loop.is(NodeKind::kFor)
+          ? cat("for ", patch.text(For(loop).target), " in ", patch.moved_text(For(loop).iterable))
+          : "while " + patch.moved_text(Branch(loop).test);
   patch.replace_statement(loop, cat(before, header, ":", patch.header_comment(loop), "\n",
                                     patch.indented(turn), after));
   draft.title = "Give each turn a fresh graph, and carry only the variables' values over";

@@ -6,7 +6,9 @@
 namespace graphloop::advice {
 namespace {
 
-bool finalizes(const Facts& facts, const Node& code) { return facts.effects.find(code, kFinalizes) != nullptr; }
+bool finalizes(const Facts& facts, const Node& code) {
+  return facts.effects.find(code, kFinalizes) != nullptr;
+}
 
 /// `statement`, or the earlier one of its scope that closes the graph to new nodes.
 const Node& last_chance_before(const Facts& facts, const Node& statement) {
@@ -30,7 +32,8 @@ std::string title_for(const Draft& draft, const Slice& slice, std::string_view w
 
 void hoist_out_of_loop(Draft& draft) {
   const Node& place = last_chance_before(draft.facts, draft.target);
-  Slice slice(draft, {.during = &draft.target, .since = &place == &draft.target ? nullptr : &place});
+  Slice slice(draft,
+              {.during = &draft.target, .since = &place == &draft.target ? nullptr : &place});
   slice.require_no_inputs();
   draft.title = title_for(draft, slice, "before the loop");
   draft.patch.insert_before(place, slice.cut({}).code);
@@ -46,17 +49,21 @@ void hoist_into_initializer(Draft& draft, const Node& owner) {
   Slice slice(draft, {.since = &place, .leaves_scope = true});
   slice.require_no_inputs(self);
   Slice::Home home{.taken = python::names_in(body_of(*initializer)).assigned, .prefix = self + "."};
-  for (const Node* parameter : Definition(*initializer).parameters) home.taken.insert(parameter->text);
+  for (const Node* parameter : Definition(*initializer).parameters)
+    home.taken.insert(parameter->text);
   for (const Node* variable : slice.free_variables()) {
     const std::string path = path_of(*variable);
     const bool is_shadowed = path != self && home.taken.contains(path);
-    const bool is_unset = variable->is(NodeKind::kAttribute) && std::ranges::none_of(uses_of(*initializer, path), [&](const Node* use) {
-      return is_target(*use) && Flow::guards(*use, *initializer).empty() && (use->begin < place.begin || !finalizes(facts, place));
-    });
+    const bool is_unset = variable->is(NodeKind::kAttribute) &&
+                          std::ranges::none_of(uses_of(*initializer, path), [&](const Node* use) {
+                            return is_target(*use) && Flow::guards(*use, *initializer).empty() &&
+                                   (use->begin < place.begin || !finalizes(facts, place));
+                          });
     if (is_shadowed || is_unset) throw Unfixable{cat("`", path, "` is not at hand in `__init__`")};
   }
   for (const Node* attribute : facts.values.expressions()) {
-    if (attribute->is(NodeKind::kAttribute) && !facts.api.is_library(*attribute)) home.taken.insert(home.prefix + attribute->text);
+    if (attribute->is(NodeKind::kAttribute) && !facts.api.is_library(*attribute))
+      home.taken.insert(home.prefix + attribute->text);
   }
   for (const Node* member : body_of(owner).children) home.taken.insert(home.prefix + member->text);
 
@@ -78,12 +85,15 @@ void hoist_to_top_level(Draft& draft) {
   if (outermost == nullptr || &scope_of(*outermost) != &root) throw Unfixable{};
   for (const Node* site : facts.effects.sites(body_of(function).last())) {
     const Node& caller = routine_of(*site);
-    if (caller.is(NodeKind::kModule) ? !within(*site, *outermost) : facts.values.callers(caller).empty())
+    if (caller.is(NodeKind::kModule) ? !within(*site, *outermost)
+                                     : facts.values.callers(caller).empty())
       draft.refuse(*site, "may also call `", function.text, "`, when the ops would not be there");
   }
 
   const Node& place = last_chance_before(facts, *outermost);
-  Slice slice(draft, {.during = outermost, .since = &place == outermost ? nullptr : &place, .leaves_scope = true});
+  Slice slice(
+      draft,
+      {.during = outermost, .since = &place == outermost ? nullptr : &place, .leaves_scope = true});
   slice.require_no_inputs();
   Slice::Home home{.taken = python::names_in(body_of(root)).assigned};
   for (const Node* name : nodes_of_kind(root, NodeKind::kName)) {

@@ -13,22 +13,33 @@ void read_sizes_late(Draft& draft, Promotion& promotion, const Nodes& opened) {
     for (const Node* read : facts.reads_of(*parameter, *parameter)) arguments.push_back(read);
   }
   for (const Node* node : facts.effects.reach(draft.target)) {
-    const Node* tensor = facts.has(*node, kReadsShape) && !is_callee(*node) ? facts.subject(*node) : nullptr;
-    if (tensor == nullptr || facts.effects.derived_from(*tensor, [&](const Node& part) { return contains(arguments, &part); }) == nullptr)
+    const Node* tensor =
+        facts.has(*node, kReadsShape) && !is_callee(*node) ? facts.subject(*node) : nullptr;
+    if (tensor == nullptr || facts.effects.derived_from(*tensor, [&](const Node& part) {
+          return contains(arguments, &part);
+        }) == nullptr)
       continue;
     const bool is_length = facts.calls(*node, {"len"});
-    const Node* size = is_length ? node : node->parent->is(NodeKind::kSubscript) && only(facts.kinds(*node->parent), is::kInt) ? node->parent : nullptr;
-    const std::optional<double> axis = size != nullptr && !is_length ? number_of(*Access(*size).index) : 0;
+    const Node* size =
+        is_length ? node
+        : node->parent->is(NodeKind::kSubscript) && only(facts.kinds(*node->parent), is::kInt)
+            ? node->parent
+            : nullptr;
+    const std::optional<double> axis =
+        size != nullptr && !is_length ? number_of(*Access(*size).index) : 0;
     const Shape shape = draft.forms.shape(*tensor);
-    const bool is_kept = size != nullptr && axis && contains(arguments, tensor) && std::abs(*axis) < shape.rank() &&
-                         shape[static_cast<int>(*axis < 0 ? *axis + shape.rank() : *axis)] != Shape::kUnknown;
+    const bool is_kept =
+        size != nullptr && axis && contains(arguments, tensor) && std::abs(*axis) < shape.rank() &&
+        shape[static_cast<int>(*axis < 0 ? *axis + shape.rank() : *axis)] != Shape::kUnknown;
     if (is_kept) continue;
     if (size == nullptr || &routine_of(*node) != &draft.target)
       draft.refuse(*node, "reads a static shape, which a signature would leave open");
-    patch.replace(*size, cat(patch.tf(), ".shape(", patch.text(*tensor), ")[", is_length ? "0" : patch.text(*Access(*size).index), "]"));
+    patch.replace(*size, cat(patch.tf(), ".shape(", patch.text(*tensor), ")[",
+                             is_length ? "0" : patch.text(*Access(*size).index), "]"));
     promotion.leave(*size, DType::kInt32);
   }
-  // A tensor with an open first dimension cannot be unpacked, and a loop over it becomes the graph's.
+  // A tensor with an open first dimension cannot be unpacked, and a loop over it becomes the
+  // graph's.
   for (const Node* read : arguments) {
     if (Assignment::matches(*read->parent) && is_sequence_display(Assignment(*read->parent).target))
       draft.refuse(*read, "unpacks a tensor whose length a signature would leave open");
@@ -45,21 +56,25 @@ const Node& only_tracer(const Draft& draft) {
   return *tracers[0];
 }
 
-void add_option(Patch& patch, const Node& tracer, std::string_view keyword, std::string_view value) {
+void add_option(Patch& patch, const Node& tracer, std::string_view keyword,
+                std::string_view value) {
   if (!Call::matches(tracer)) return patch.wrap(tracer, "", cat("(", keyword, "=", value, ")"));
-  if (Call(tracer).unpacks() || Call(tracer).argument(Call::kKeywordOnly, keyword) != nullptr) throw Unfixable{};
+  if (Call(tracer).unpacks() || Call(tracer).argument(Call::kKeywordOnly, keyword) != nullptr)
+    throw Unfixable{};
   patch.append_item(tracer, cat(keyword, "=", value));
 }
 
 /// It needs no dtype and no rank, since TensorFlow opens whichever dimensions it sees change.
 void write_reduce_retracing(Draft& draft) {
   const Node& tracer = only_tracer(draft);
-  if (draft.fault.traces.back()->reason.kind != modules::TraceReason::Kind::kShape) throw Unfixable{};
+  if (draft.fault.traces.back()->reason.kind != modules::TraceReason::Kind::kShape)
+    throw Unfixable{};
   require_one_trace_enough(draft);
   Promotion promotion(draft, draft.target);
   Nodes opened;
   for (const Node* parameter : Definition(draft.target).parameters) {
-    if ((draft.facts.types.leaves(*parameter) & (is::kTensor | is::kUnknown)) != 0) opened.push_back(parameter);
+    if ((draft.facts.types.leaves(*parameter) & (is::kTensor | is::kUnknown)) != 0)
+      opened.push_back(parameter);
   }
   read_sizes_late(draft, promotion, opened);
   promote_body(draft, promotion);
@@ -81,24 +96,36 @@ void write_input_signature(Draft& draft) {
   bool at_defaults = false;
   for (const Node* parameter : Definition(function).parameters) {
     if (parameter->text == self_of(function)) continue;
-    const bool is_given = std::ranges::any_of(calls, [&](const Node* call) { return facts.values.argument_for(*call, *parameter) != nullptr; });
+    const bool is_given = std::ranges::any_of(calls, [&](const Node* call) {
+      return facts.values.argument_for(*call, *parameter) != nullptr;
+    });
     at_defaults |= !is_given && default_of(*parameter) != nullptr;
     if (at_defaults && !is_given) continue;
     const Observed seen = draft.profile.observed(*parameter);
-    const bool is_tensor = facts.kinds(*parameter) == is::kTensor && seen.last.kind == Kind::kTensor && !seen.last.is_list &&
-                           std::ranges::none_of(facts.values.of(*parameter), [&](const Source& source) { return facts.has(*source.node, kMakesVariable); });
+    const bool is_tensor =
+        facts.kinds(*parameter) == is::kTensor && seen.last.kind == Kind::kTensor &&
+        !seen.last.is_list &&
+        std::ranges::none_of(facts.values.of(*parameter), [&](const Source& source) {
+          return facts.has(*source.node, kMakesVariable);
+        });
     if (at_defaults || parameter->parameter_kind() > python::ParameterKind::kPositional ||
-        (is_tensor ? seen.first.dtype != seen.last.dtype || !draft.forms.is_settled(*parameter, Aspect::kDType) : !draft.forms.is_data(*parameter))) {
-      draft.refuse(*parameter, "has `", parameter->text, "`, which may not always be a tensor of one dtype");
+        (is_tensor ? seen.first.dtype != seen.last.dtype ||
+                         !draft.forms.is_settled(*parameter, Aspect::kDType)
+                   : !draft.forms.is_data(*parameter))) {
+      draft.refuse(*parameter, "has `", parameter->text,
+                   "`, which may not always be a tensor of one dtype");
     }
     const DType dtype = is_tensor ? seen.last.dtype : promotion.wide_enough(*parameter);
     // TensorFlow makes floats of an empty list.
-    if (!is_tensor && !is_floating(dtype) && (facts.kinds(*parameter) & is::kList) != 0 && draft.forms.may_be_empty(*parameter))
-      draft.refuse(*parameter, "has `", parameter->text, "`, a list of integers that would be floats if it were empty");
+    if (!is_tensor && !is_floating(dtype) && (facts.kinds(*parameter) & is::kList) != 0 &&
+        draft.forms.may_be_empty(*parameter))
+      draft.refuse(*parameter, "has `", parameter->text,
+                   "`, a list of integers that would be floats if it were empty");
     if (!is_tensor) promotion.add(*parameter, dtype);
     const Shape shape = draft.forms.shape(*parameter);
     if (!shape.is_fully_known()) opened.push_back(parameter);
-    specs.push_back(cat(patch.tf(), ".TensorSpec(", Patch::shape(shape), ", ", patch.dtype(dtype), ")"));
+    specs.push_back(
+        cat(patch.tf(), ".TensorSpec(", Patch::shape(shape), ", ", patch.dtype(dtype), ")"));
   }
   read_sizes_late(draft, promotion, opened);
   promote_body(draft, promotion);

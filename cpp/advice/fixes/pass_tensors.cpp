@@ -12,10 +12,11 @@ Nodes lookups_by(const Draft& draft, const Node& parameter) {
   Nodes lookups;
   for (const Node* read : facts.reads_of(parameter, parameter)) {
     const Node& lookup = *read->parent;
-    if (!lookup.is(NodeKind::kSubscript) || Access(lookup).index != read || !is_variable(Access(lookup).object) ||
-        facts.flow.reaching(*read).sole() != &parameter || !Flow::guards(lookup, draft.target).empty() ||
-        facts.kinds(Access(lookup).object) != is::kList || !draft.forms.is_tensor(lookup) || !is_read(lookup) ||
-        (!lookups.empty() && !same_code(lookup, *lookups[0]))) {
+    if (!lookup.is(NodeKind::kSubscript) || Access(lookup).index != read ||
+        !is_variable(Access(lookup).object) || facts.flow.reaching(*read).sole() != &parameter ||
+        !Flow::guards(lookup, draft.target).empty() ||
+        facts.kinds(Access(lookup).object) != is::kList || !draft.forms.is_tensor(lookup) ||
+        !is_read(lookup) || (!lookups.empty() && !same_code(lookup, *lookups[0]))) {
       return {};
     }
     lookups.push_back(&lookup);
@@ -33,11 +34,14 @@ bool pass_item(Draft& draft, const Node& parameter, const Nodes& calls) {
     const Node* given = facts.values.argument_for(*call, parameter);
     const Node* object = list.is(NodeKind::kAttribute) ? Call(*call).receiver : nullptr;
     const bool is_visible = object != nullptr ? !path_of(*object).empty()
-                                              : list.is(NodeKind::kName) && &facts.api.unit_of(*call).symbols.owner(*call, list.text) == &facts.api.owner(list);
+                                              : list.is(NodeKind::kName) &&
+                                                    &facts.api.unit_of(*call).symbols.owner(
+                                                        *call, list.text) == &facts.api.owner(list);
     if (given == nullptr || given->parent != call || !is_visible) return false;
     lists.push_back(object != nullptr ? cat(draft.patch.text(*object), ".", list.text) : list.text);
   }
-  for (size_t i = 0; i < calls.size(); ++i) draft.patch.wrap(*facts.values.argument_for(*calls[i], parameter), lists[i] + "[", "]");
+  for (size_t i = 0; i < calls.size(); ++i)
+    draft.patch.wrap(*facts.values.argument_for(*calls[i], parameter), lists[i] + "[", "]");
   const std::string name = draft.patch.fresh_name(noun_for(list) + "_item");
   draft.patch.replace(parameter, name);
   for (const Node* lookup : lookups) draft.patch.replace(*lookup, name);
@@ -50,9 +54,11 @@ bool convert_parts(Draft& draft, Promotion& promotion, const Node& parameter, co
   const Facts& facts = draft.facts;
   const auto entry = [&](const Node& call, const Node& key) -> const Node* {
     const Node* dict = facts.values.argument_for(call, parameter);
-    if (dict != nullptr && is_sequence_display(*dict) && key.is(NodeKind::kInt) && number_of(key) < dict->size())
+    if (dict != nullptr && is_sequence_display(*dict) && key.is(NodeKind::kInt) &&
+        number_of(key) < dict->size())
       return dict->children[static_cast<size_t>(*number_of(key))];
-    for (const Node* pair : dict != nullptr && dict->is(NodeKind::kDict) ? dict->children : Nodes{}) {
+    for (const Node* pair :
+         dict != nullptr && dict->is(NodeKind::kDict) ? dict->children : Nodes{}) {
       if (pair->is(NodeKind::kPair) && same_code(*pair->children[0], key)) return &pair->last();
     }
     return nullptr;
@@ -61,7 +67,9 @@ bool convert_parts(Draft& draft, Promotion& promotion, const Node& parameter, co
   for (const Node* read : facts.reads_of(parameter, parameter)) {
     const Node& lookup = *read->parent;
     if (!lookup.is(NodeKind::kSubscript) || &Access(lookup).object != read || !is_read(lookup) ||
-        std::ranges::any_of(calls, [&](const Node* call) { return entry(*call, *Access(lookup).index) == nullptr; })) {
+        std::ranges::any_of(calls, [&](const Node* call) {
+          return entry(*call, *Access(lookup).index) == nullptr;
+        })) {
       return false;
     }
     if (is_changing_number(draft.profile.observed(lookup))) lookups.push_back(&lookup);
@@ -72,7 +80,8 @@ bool convert_parts(Draft& draft, Promotion& promotion, const Node& parameter, co
     promotion.leave(*lookup, dtype);
     for (const Node* call : calls) {
       const Node* given = entry(*call, *Access(*lookup).index);
-      if (!contains(converted, given)) draft.patch.replace(*given, as_constant(draft.patch, draft.patch.text(*given), dtype));
+      if (!contains(converted, given))
+        draft.patch.replace(*given, as_constant(draft.patch, draft.patch.text(*given), dtype));
       converted.push_back(given);
     }
   }
@@ -92,7 +101,8 @@ void write_pass_tensors(Draft& draft) {
     const Observed seen = draft.profile.observed(*parameter);
     if (parameter->text == self_of(function)) continue;
     const bool changes = is_changing_number(seen) && seen.first.shape == seen.last.shape;
-    if (changes ? pass_item(draft, *parameter, calls) : convert_parts(draft, promotion, *parameter, calls)) {
+    if (changes ? pass_item(draft, *parameter, calls)
+                : convert_parts(draft, promotion, *parameter, calls)) {
       names.push_back(parameter->text);
     } else if (changes) {
       if (seen.last.is_list && !draft.forms.is_settled(*parameter, Aspect::kAlike)) continue;
@@ -108,8 +118,10 @@ void write_pass_tensors(Draft& draft) {
       const Node* given = draft.facts.values.argument_for(*call, *parameter);
       if (given != nullptr) {
         patch.replace(*given, as_constant(patch, patch.text(*given), dtype));
-      } else if (const Node* fallback = default_of(*parameter); fallback != nullptr && number_of(*fallback)) {
-        patch.append_item(*call, cat(parameter->text, "=", as_constant(patch, patch.text(*fallback), dtype)));
+      } else if (const Node* fallback = default_of(*parameter);
+                 fallback != nullptr && number_of(*fallback)) {
+        patch.append_item(
+            *call, cat(parameter->text, "=", as_constant(patch, patch.text(*fallback), dtype)));
       } else {
         draft.refuse(*call, "leaves `", parameter->text, "` to its default");
       }

@@ -33,9 +33,10 @@ void write_tf_range(Draft& draft) {
     header = "while " + patch.moved_text(Branch(statement).test);
     draft.title = "Count with a tensor, so that AutoGraph keeps the loop";
   }
-  loop.replace_loop(cat(loop.prologue(), header, ":", patch.header_comment(statement), "\n",
-                        patch.indented(cat(loop_options(patch, loop), loop.bindings(), patch.body_code(statement))),
-                        loop.epilogue()));
+  loop.replace_loop(cat(
+      loop.prologue(), header, ":", patch.header_comment(statement), "\n",
+      patch.indented(cat(loop_options(patch, loop), loop.bindings(), patch.body_code(statement))),
+      loop.epilogue()));
 }
 
 }  // namespace

@@ -16,7 +16,9 @@ std::string invariants_argument(const Patch& patch, const GraphLoop& loop) {
 
 /// A name for a result that nothing reads: `_`, unless the program has a use for that.
 std::string unused_name(Draft& draft, const std::string& counter) {
-  const bool is_taken = has_any(*draft.patch.file().root, [](const Node& node) { return is_name(node, "_") && is_read(node); });
+  const bool is_taken = has_any(*draft.patch.file().root, [](const Node& node) {
+    return is_name(node, "_") && is_read(node);
+  });
   return is_taken ? draft.patch.fresh_name("last_" + counter) : "_";
 }
 
@@ -49,14 +51,20 @@ void write_while_loop(Draft& draft) {
     const std::string& i = counter->name;
     const std::string& step = counter->step;
     const std::string unused = unused_name(draft, i);
-    const bool subtracts = step.starts_with('-') && step.find_first_not_of("0123456789", 1) == std::string::npos;
+    const bool subtracts =
+        step.starts_with('-') && step.find_first_not_of("0123456789", 1) == std::string::npos;
     parameters = cat(i, ", ", parameters);
     results = cat(i, subtracts ? " - " : " + ", step.substr(subtracts ? 1 : 0), ", ", results);
-    starts = cat(counter->dtype() == DType::kInt32 ? counter->start : cat(patch.tf(), ".constant(", counter->start, ", ", patch.dtype(DType::kInt64), ")"), ", ", starts);
+    starts = cat(counter->dtype() == DType::kInt32 ? counter->start
+                                                   : cat(patch.tf(), ".constant(", counter->start,
+                                                         ", ", patch.dtype(DType::kInt64), ")"),
+                 ", ", starts);
     targets = cat(unused, ", ", targets);
-    test = cat("lambda ", names.size() > 1 && unused == "_" ? i + ", *_" : parameters, ": ", i, counter->descends ? " > " : " < ", counter->stop);
+    test = cat("lambda ", names.size() > 1 && unused == "_" ? i + ", *_" : parameters, ": ", i,
+               counter->descends ? " > " : " < ", counter->stop);
   } else {
-    if (!stores.empty()) draft.refuse(statement, "is a `while` that carries an attribute or an item");
+    if (!stores.empty())
+      draft.refuse(statement, "is a `while` that carries an attribute or an item");
     test = cat("lambda ", parameters, ": ", patch.moved_text(Branch(statement).test));
   }
 
@@ -67,10 +75,13 @@ void write_while_loop(Draft& draft) {
   if (loop.takes_turns_in_order()) arguments.emplace_back("parallel_iterations=1");
   // Of one variable, 1.x gives the tensor and 2.x a list.
   const std::string& module = names.size() == 1 && !loop.counter() ? patch.v1() : patch.tf();
-  loop.replace_loop(cat(loop.prologue(), !loop.prologue().empty() || patch.follows_directly(statement) ? "\n" : "", "def ", body,
-          "(", parameters, "):", patch.header_comment(statement), "\n",
-          patch.indented(cat(stores, loop.bindings(), patch.body_code(statement), "return ", results, "\n")), "\n",
-          patch.call_code(statement, cat(targets, " = ", module, ".while_loop"), arguments), loop.epilogue()));
+  loop.replace_loop(cat(
+      loop.prologue(), !loop.prologue().empty() || patch.follows_directly(statement) ? "\n" : "",
+      "def ", body, "(", parameters, "):", patch.header_comment(statement), "\n",
+      patch.indented(
+          cat(stores, loop.bindings(), patch.body_code(statement), "return ", results, "\n")),
+      "\n", patch.call_code(statement, cat(targets, " = ", module, ".while_loop"), arguments),
+      loop.epilogue()));
   draft.title = "Rewrite the loop as `tf.while_loop`";
 }
 

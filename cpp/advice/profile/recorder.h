@@ -53,8 +53,8 @@ class Recorder final : public modules::Observer, public python::Host {
     Growth* growth = nullptr;
     TurnId turn = 0;
     size_t round = 0;
-    bool in_root = false;  ///< It has made nodes outside any body.
-    size_t constants = 0;  ///< Made in this turn.
+    bool in_root = false;        ///< It has made nodes outside any body.
+    size_t constants = 0;        ///< Made in this turn.
     std::vector<int64_t> seeds;  ///< Of its random ops so far.
     std::vector<python::Turn> loops;
   };

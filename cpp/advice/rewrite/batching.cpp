@@ -43,21 +43,27 @@ int Batching::axis_of(const Node& node) const {
 
 void Batching::open(const Node& loop) {
   const For header(loop);
-  if (!header.is_plain || axes_.size() == kMostAxes || batch(header.iterable) != 0 || !facts_.effects.of(header.iterable).empty() ||
+  if (!header.is_plain || axes_.size() == kMostAxes || batch(header.iterable) != 0 ||
+      !facts_.effects.of(header.iterable).empty() ||
       (!axes_.empty() && draft_.forms.may_be_empty(header.iterable))) {
     throw Unfixable{};
   }
   const Node* index = &header.target;
   std::optional<Counter> counter = read_range(draft_, header.iterable);
-  axes_.push_back({counter.value_or(Counter{}), std::max<int64_t>(1, profile_.value(header.iterable).length)});
+  axes_.push_back(
+      {counter.value_or(Counter{}), std::max<int64_t>(1, profile_.value(header.iterable).length)});
   axes_.back().counter.may_overshoot = false;
   if (!counter) {
-    const Node* numbered = facts_.calls(header.iterable, {"enumerate"}) ? Call(header.iterable).only_argument() : nullptr;
-    const bool enumerates = numbered != nullptr && is_sequence_display(header.target) && header.target.size() == 2;
+    const Node* numbered = facts_.calls(header.iterable, {"enumerate"})
+                               ? Call(header.iterable).only_argument()
+                               : nullptr;
+    const bool enumerates =
+        numbered != nullptr && is_sequence_display(header.target) && header.target.size() == 2;
     index = enumerates ? header.target.children[0] : nullptr;
     // A comprehension has no room for the statements that would name the items.
     if (loop.is(NodeKind::kCompFor)) throw Unfixable{};
-    bind_items(enumerates ? header.target.last() : header.target, enumerates ? *numbered : header.iterable);
+    bind_items(enumerates ? header.target.last() : header.target,
+               enumerates ? *numbered : header.iterable);
   }
   if (index == nullptr) return;
   if (!index->is(NodeKind::kName) || axes_.back().counter.descends) throw Unfixable{};
@@ -67,25 +73,31 @@ void Batching::open(const Node& loop) {
 }
 
 void Batching::bind_items(const Node& target, const Node& sequence) {
-  if (facts_.calls(sequence, {"zip"}) && is_sequence_display(target) && target.size() == Call(sequence).arguments.size()) {
+  if (facts_.calls(sequence, {"zip"}) && is_sequence_display(target) &&
+      target.size() == Call(sequence).arguments.size()) {
     for (size_t i = 0; i < target.size(); ++i) {
       const int64_t turns = axes_.back().turns;
       const Node& part = *Call(sequence).arguments[i];
       bind_items(*target.children[i], part);
       // `zip` stops at the shortest, where broadcasting would fail or repeat.
-      if ((i > 0 && axes_.back().turns != turns) || !draft_.forms.is_settled(part, Aspect::kShape)) throw Unfixable{};
+      if ((i > 0 && axes_.back().turns != turns) || !draft_.forms.is_settled(part, Aspect::kShape))
+        throw Unfixable{};
     }
     return;
   }
   const Sample all = profile_.value(sequence);
   if (!target.is(NodeKind::kName) || all.shape.rank() < 1) throw Unfixable{};
-  const Node* unstacked = facts_.calls(sequence, {"tf.unstack"}) ? Call(sequence).only_argument() : nullptr;
+  const Node* unstacked =
+      facts_.calls(sequence, {"tf.unstack"}) ? Call(sequence).only_argument() : nullptr;
   DType dtype = DType::kInvalid;
-  const std::string source = unstacked != nullptr ? patch_.operand(*unstacked) : whole_of(sequence, target, dtype);
+  const std::string source =
+      unstacked != nullptr ? patch_.operand(*unstacked) : whole_of(sequence, target, dtype);
   if (dtype != DType::kInvalid) promotion_.add(target, dtype);
   Axis& axis = axes_.back();
   axis.bindings += cat(target.text, " = ", source, "\n");
-  axis.counter.stop = unstacked == nullptr && !draft_.forms.is_tensor(sequence) ? cat("len(", patch_.text(sequence), ")") : cat("int(", source, ".shape[0])");
+  axis.counter.stop = unstacked == nullptr && !draft_.forms.is_tensor(sequence)
+                          ? cat("len(", patch_.text(sequence), ")")
+                          : cat("int(", source, ".shape[0])");
   axis.turns = std::max<int64_t>(1, all.shape[0]);
   define(target.text, Axes{1} << (axes_.size() - 1), axes_.size());
   reads_data_ = true;
@@ -109,7 +121,8 @@ Batching::Axes Batching::rewrite(const Node& expression) {
   auto outer = std::exchange(suffixes_, {});
   const Axes axes = batch(expression);
   promotion_.spread();
-  expression.parent->is(NodeKind::kAssign) ? promotion_.rewrite(*expression.parent) : promotion_.rewrite(expression);
+  expression.parent->is(NodeKind::kAssign) ? promotion_.rewrite(*expression.parent)
+                                           : promotion_.rewrite(expression);
   for (const auto& [node, suffix] : std::exchange(suffixes_, std::move(outer))) {
     patch_.replace(*node, patch_.operand(*node) + suffix);
   }
@@ -123,7 +136,8 @@ Batching::Axes Batching::batch(const Node& node) {
     if (found == layouts_.end() && assigned_.contains(name)) throw Unfixable{};
     if (found != layouts_.end()) axes |= found->second.axes;
   }
-  if (facts_.effects.find(node, kDraws | kHasEffect | kCollects | kMakesPlaceholder) != nullptr || !facts_.effects.of(node).empty())
+  if (facts_.effects.find(node, kDraws | kHasEffect | kCollects | kMakesPlaceholder) != nullptr ||
+      !facts_.effects.of(node).empty())
     throw Unfixable{};
   if (axes == 0) return 0;
   // The code that is written here is for the ranks that the run saw.
@@ -161,14 +175,17 @@ void Batching::batch_call(const Node& call) {
   if (profile_.value(*given).is_list && (stacks(facts_, call) || sums(facts_, call))) {
     batch(*given);
     if (sums(facts_, call)) {
-      patch_.replace(call, cat(patch_.tf(), ".reduce_sum(", patch_.text(*given), ", axis=", -rank, ")"));
+      patch_.replace(call,
+                     cat(patch_.tf(), ".reduce_sum(", patch_.text(*given), ", axis=", -rank, ")"));
     } else {
-      patch_.unwrap(call, is_comprehension(*given) ? Comprehension(*given).item : *given, patch_.text(*given));
+      patch_.unwrap(call, is_comprehension(*given) ? Comprehension(*given).item : *given,
+                    patch_.text(*given));
     }
     return promotion_.leave(call);
   }
   if (facts_.calls(call, {"tf.nn.softmax"})) return void(batch(*given));
-  if (!facts_.has(call, kReduces) || (facts_.calls(call, {"tf.norm"}) && rank != 1)) return batch_elementwise(call);
+  if (!facts_.has(call, kReduces) || (facts_.calls(call, {"tf.norm"}) && rank != 1))
+    return batch_elementwise(call);
   batch(*given);
   std::vector<std::string> own;
   for (int axis = -rank; axis < 0; ++axis) own.push_back(cat(axis));
@@ -179,18 +196,27 @@ void Batching::batch_call(const Node& call) {
 /// arithmetic.
 void Batching::require_elementwise(const Node& call) const {
   if (facts_.values.callees(call).empty()) {
-    const bool converts = facts_.has(call, kCasts) || facts_.calls(call, {"float", "abs"}) || facts_.api.symbol(call).starts_with("math.");
-    if (!facts_.has(call, kElementwise) && !converts && !facts_.calls(call, {"tf.matmul"})) throw Unfixable{};
-    if (facts_.api.symbol(call).starts_with("math.") && profile_.value(*Call(call).arguments[0]).kind == Kind::kArray) throw Unfixable{};
+    const bool converts = facts_.has(call, kCasts) || facts_.calls(call, {"float", "abs"}) ||
+                          facts_.api.symbol(call).starts_with("math.");
+    if (!facts_.has(call, kElementwise) && !converts && !facts_.calls(call, {"tf.matmul"}))
+      throw Unfixable{};
+    if (facts_.api.symbol(call).starts_with("math.") &&
+        profile_.value(*Call(call).arguments[0]).kind == Kind::kArray)
+      throw Unfixable{};
     return;
   }
   for (const Node* node : facts_.effects.reach(call)) {
     if (within(*node, call)) continue;
-    const bool is_plain = node->kind <= NodeKind::kStr || node->is(NodeKind::kAttribute) || node->is(NodeKind::kUnary) ||
-                          (node->is(NodeKind::kBinary) && node->binary_op() != BinaryOp::kMatMul) || node->is(NodeKind::kReturn) ||
-                          node->is(NodeKind::kBlock) || !assigned_name(*node).empty() || is_docstring(*node) ||
-                          (Call::matches(*node) && (facts_.has(*node, kElementwise) || !facts_.values.callees(*node).empty()));
-    const bool widens = is_variable(*node) && is_read(*node) && !within(facts_.api.owner(*root_of(*node)), routine_of(*node)) && rank_of(*node) > 0;
+    const bool is_plain = node->kind <= NodeKind::kStr || node->is(NodeKind::kAttribute) ||
+                          node->is(NodeKind::kUnary) ||
+                          (node->is(NodeKind::kBinary) && node->binary_op() != BinaryOp::kMatMul) ||
+                          node->is(NodeKind::kReturn) || node->is(NodeKind::kBlock) ||
+                          !assigned_name(*node).empty() || is_docstring(*node) ||
+                          (Call::matches(*node) && (facts_.has(*node, kElementwise) ||
+                                                    !facts_.values.callees(*node).empty()));
+    const bool widens = is_variable(*node) && is_read(*node) &&
+                        !within(facts_.api.owner(*root_of(*node)), routine_of(*node)) &&
+                        rank_of(*node) > 0;
     if (!is_plain || widens || facts_.has(*node, kReadsShape)) throw Unfixable{};
   }
 }
@@ -202,7 +228,9 @@ void Batching::batch_elementwise(const Node& node) {
   for (const Node* part : call ? call->arguments : node.children) {
     const Node& operand = value_of(*part);
     if (batch(operand) == 0 || rank_of(operand) == rank_of(node)) continue;
-    suffixes_.emplace_back(&operand, cat("[...", repeated(", None", rank_of(node) - rank_of(operand)), repeated(", :", rank_of(operand)), "]"));
+    suffixes_.emplace_back(&operand,
+                           cat("[...", repeated(", None", rank_of(node) - rank_of(operand)),
+                               repeated(", :", rank_of(operand)), "]"));
   }
 }
 
@@ -221,13 +249,16 @@ void Batching::batch_comprehension(const Node& comprehension) {
 /// The slice of all that `i` or `i + 1` would have picked. Sets `axis`, to -1 for any other index.
 std::string Batching::slice_for(const Node& index, const Node& object, int& axis) const {
   axis = axis_of(Arithmetic::matches(index) ? Arithmetic(index).left : index);
-  const std::optional<int> offset = axis < 0 ? std::nullopt : offset_from(index, axes_[axis].counter.name);
+  const std::optional<int> offset =
+      axis < 0 ? std::nullopt : offset_from(index, axes_[axis].counter.name);
   if (!offset) return axis = -1, "";
   if (facts_.types.range(index).low < 0) throw Unfixable{};  // It may wrap around.
   const Counter& counter = axes_[axis].counter;
   const std::string start = plus(counter.start, *offset);
-  const bool is_all = *offset == 0 && index.parent->children[0] == &object && counter.stop == cat("len(", patch_.text(object), ")");
-  return cat(start == "0" ? "" : start, ":", is_all ? "" : plus(counter.stop, *offset), counter.step == "1" ? "" : ":" + counter.step);
+  const bool is_all = *offset == 0 && index.parent->children[0] == &object &&
+                      counter.stop == cat("len(", patch_.text(object), ")");
+  return cat(start == "0" ? "" : start, ":", is_all ? "" : plus(counter.stop, *offset),
+             counter.step == "1" ? "" : ":" + counter.step);
 }
 
 void Batching::batch_lookup(const Node& subscript) {

@@ -9,8 +9,9 @@ constexpr size_t kDeepestHelper = 4;
 /// The one function of the program's that a call enters, or null.
 const Node* helper_of(const Facts& facts, const Node& call) {
   const Nodes& callees = facts.values.callees(call);
-  const bool is_plain = Call::matches(call) && callees.size() == 1 && facts.values.roles(call) == 0 &&
-                        !Call(call).unpacks() && facts.values.tracers(*callees[0]).empty();
+  const bool is_plain = Call::matches(call) && callees.size() == 1 &&
+                        facts.values.roles(call) == 0 && !Call(call).unpacks() &&
+                        facts.values.tracers(*callees[0]).empty();
   return is_plain ? callees[0] : nullptr;
 }
 
@@ -25,7 +26,8 @@ const Node* result_of(const Node& function) {
 
 const Node* converted_value(const Facts& facts, const Node& call) {
   if (!Call::matches(call) || !facts.has(call, kConverts)) return nullptr;
-  const bool reshapes = facts.calls(call, {"tf.constant"}) && Call(call).argument(2, "shape") != nullptr;
+  const bool reshapes =
+      facts.calls(call, {"tf.constant"}) && Call(call).argument(2, "shape") != nullptr;
   return reshapes ? nullptr : Call(call).argument(0, "value");
 }
 
@@ -49,22 +51,25 @@ std::optional<std::string> DTypes::reference(const Node& path) const {
       definition->parent->parent == helper_of(facts_, call)) {
     const Node* argument = facts_.values.argument_for(call, *definition);
     calls_.pop_back();
-    const std::optional<std::string> object = argument != nullptr ? reference(*argument) : std::nullopt;
+    const std::optional<std::string> object =
+        argument != nullptr ? reference(*argument) : std::nullopt;
     calls_.push_back(&call);
     if (!object) return std::nullopt;
     return *object + path_of(path).substr(root->text.size());
   }
   const Node& owner = facts_.api.owner(*root);
-  const bool is_global = owner.is(NodeKind::kModule) && facts_.api.bindings(*root).size() == 1 &&
-                         &facts_.api.unit_of(*calls_[0]).symbols.owner(*calls_[0], root->text) == &owner &&
-                         !within(*facts_.api.bindings(*root)[0], draft_.target);
+  const bool is_global =
+      owner.is(NodeKind::kModule) && facts_.api.bindings(*root).size() == 1 &&
+      &facts_.api.unit_of(*calls_[0]).symbols.owner(*calls_[0], root->text) == &owner &&
+      !within(*facts_.api.bindings(*root)[0], draft_.target);
   return is_global ? std::optional(path_of(path)) : std::nullopt;
 }
 
 std::optional<DTypeCode> DTypes::given(const Node& dtype) const {
   const std::string& symbol = facts_.api.symbol(dtype);
   if (facts_.api.is_library(dtype) || dtype.is(NodeKind::kStr)) {
-    const std::string name = dtype.is(NodeKind::kStr) ? dtype.text : symbol.substr(symbol.rfind('.') + 1);
+    const std::string name =
+        dtype.is(NodeKind::kStr) ? dtype.text : symbol.substr(symbol.rfind('.') + 1);
     if (const std::optional<DType> known = dtype_from_name(name)) return written(*known);
   }
   if (is_one_of(symbol, {".dtype", ".base_dtype"})) {
@@ -77,15 +82,20 @@ std::optional<DTypeCode> DTypes::given(const Node& dtype) const {
 }
 
 std::optional<DTypeCode> DTypes::witness(const Node& tensor, int depth) const {
-  if (depth == kLongestWitnessChain || (facts_.kinds(tensor) & (is::kTensor | is::kUnknown | is::kList)) == 0)
+  if (depth == kLongestWitnessChain ||
+      (facts_.kinds(tensor) & (is::kTensor | is::kUnknown | is::kList)) == 0)
     return std::nullopt;
   const Sample seen = draft_.profile.value(tensor);
   const bool is_one = forms_.is_tensor(tensor) || contains(draft_.carried, path_of(tensor));
   if (const auto code = is_one ? reference(tensor) : std::nullopt) {
-    const bool may_be_ref = draft_.profile.tf1 && facts_.effects.derived_from(tensor, [&](const Node& node) {
-      return contains(facts_.values.of(tensor), {&node}) && facts_.has(node, kCollects | kUpdates | kReadsCollections);
-    }) != nullptr;
-    return DTypeCode{cat(*code, may_be_ref || (draft_.profile.tf1 && seen.kind == Kind::kVariable) ? ".dtype.base_dtype" : ".dtype")};
+    const bool may_be_ref =
+        draft_.profile.tf1 && facts_.effects.derived_from(tensor, [&](const Node& node) {
+          return contains(facts_.values.of(tensor), {&node}) &&
+                 facts_.has(node, kCollects | kUpdates | kReadsCollections);
+        }) != nullptr;
+    return DTypeCode{cat(*code, may_be_ref || (draft_.profile.tf1 && seen.kind == Kind::kVariable)
+                                    ? ".dtype.base_dtype"
+                                    : ".dtype")};
   }
   if (tensor.is(NodeKind::kName)) {
     const Node* definition = facts_.flow.reaching(tensor).sole();
@@ -105,9 +115,11 @@ std::optional<DTypeCode> DTypes::witness(const Node& tensor, int depth) const {
   }
   if (Call::matches(tensor)) return witness_in_call(tensor, depth + 1);
   if (tensor.is(NodeKind::kSubscript))
-    return forms_.is_tensor(Access(tensor).object) ? witness(Access(tensor).object, depth + 1) : std::nullopt;
+    return forms_.is_tensor(Access(tensor).object) ? witness(Access(tensor).object, depth + 1)
+                                                   : std::nullopt;
   const auto arithmetic = as<Arithmetic>(tensor);
-  if (!arithmetic && !tensor.is(NodeKind::kUnary) && !is_sequence_display(tensor)) return std::nullopt;
+  if (!arithmetic && !tensor.is(NodeKind::kUnary) && !is_sequence_display(tensor))
+    return std::nullopt;
   for (const Node* operand : tensor.children) {
     const bool may_turn_float = arithmetic && arithmetic->op == BinaryOp::kTrueDiv &&
                                 !(is_floating(draft_.profile.value(*operand).dtype) &&
@@ -158,15 +170,20 @@ DTypes::Landing DTypes::landing(const Node& data) const {
   const auto is_partner = [&](const Node& other) {
     return forms_.is_tensor(other) || contains(draft_.carried, path_of(other)) ||
            ((facts_.kinds(other) & is::kTensor) != 0 && !draft_.carried.empty() &&
-            has_any(other, [&](const Node& part) { return contains(draft_.carried, path_of(part)); }));
+            has_any(other,
+                    [&](const Node& part) { return contains(draft_.carried, path_of(part)); }));
   };
   const bool is_index = user.is(NodeKind::kSubscript) && Access(user).index == &data;
-  if (is_index) return {forms_.is_tensor(Access(user).object) ? Landing::kIndex : Landing::kNowhere};
-  const bool is_operand = Arithmetic::matches(user) ||
-                          (user.is(NodeKind::kCompare) && user.compare_op(0) < python::CompareOp::kIs);
+  if (is_index)
+    return {forms_.is_tensor(Access(user).object) ? Landing::kIndex : Landing::kNowhere};
+  const bool is_operand =
+      Arithmetic::matches(user) ||
+      (user.is(NodeKind::kCompare) && user.compare_op(0) < python::CompareOp::kIs);
   const bool indexes = user.parent->is(NodeKind::kSubscript) && Access(*user.parent).index == &user;
-  for (const Node* other : is_operand || (is_sequence_display(user) && !indexes) ? user.children : Nodes{}) {
-    if (other != &data && is_partner(*other) && (is_operand || landing(user).kind != Landing::kNowhere))
+  for (const Node* other :
+       is_operand || (is_sequence_display(user) && !indexes) ? user.children : Nodes{}) {
+    if (other != &data && is_partner(*other) &&
+        (is_operand || landing(user).kind != Landing::kNowhere))
       return {Landing::kBeside, other};
   }
   if (is_sequence_display(user) || user.is(NodeKind::kSlice)) return landing(user);
@@ -196,8 +213,9 @@ DTypes::Landing DTypes::landing_in_call(const Node& data, const Node& node) cons
   const Node* dtype = dtype_argument(facts_, node);
   if (is_first && facts_.has(node, kCasts)) return {Landing::kCast, dtype, &node};
   // A tensor cannot be converted, so one that is added to another has that one's dtype already.
-  if (is_first && facts_.has(node, kConverts) && dtype == nullptr && Arithmetic::matches(*node.parent) &&
-      landing(node).kind == Landing::kBeside && of(*landing(node).node)) {
+  if (is_first && facts_.has(node, kConverts) && dtype == nullptr &&
+      Arithmetic::matches(*node.parent) && landing(node).kind == Landing::kBeside &&
+      of(*landing(node).node)) {
     return landing(node);
   }
   if (is_first && facts_.has(node, kConverts | kMakesVariable))
@@ -205,7 +223,8 @@ DTypes::Landing DTypes::landing_in_call(const Node& data, const Node& node) cons
   const bool is_keyword = data.parent != &node;
   if (facts_.has(node, kUpdates) && !is_keyword) {
     const Node* variable = facts_.api.is_library(call.callee) ? call.argument(0) : call.receiver;
-    const auto last = std::ranges::find_if(call.arguments, [](const Node* one) { return one->is(NodeKind::kKeyword); });
+    const auto last = std::ranges::find_if(
+        call.arguments, [](const Node* one) { return one->is(NodeKind::kKeyword); });
     if (variable != nullptr && variable != &data)
       return *(last - 1) == &data ? Landing{Landing::kBeside, variable} : Landing{Landing::kOwn};
   }
@@ -220,20 +239,25 @@ DTypes::Landing DTypes::landing_in_call(const Node& data, const Node& node) cons
   if (facts_.has(node, kGathers) && call.argument(1, "indices") == &data) return {Landing::kIndex};
   // Of any other parameter, only a run can tell that it takes a tensor.
   const Sample seen = draft_.profile.value(data);
-  const bool was_converted = seen.kind == Kind::kArray || draft_.profile.converted_dtype(data) != DType::kInvalid;
-  const bool is_flag = seen.kind == Kind::kBool && draft_.profile.converted_dtype(data) != DType::kBool;
+  const bool was_converted =
+      seen.kind == Kind::kArray || draft_.profile.converted_dtype(data) != DType::kInvalid;
+  const bool is_flag =
+      seen.kind == Kind::kBool && draft_.profile.converted_dtype(data) != DType::kBool;
   return was_converted && !is_flag ? Landing{Landing::kAsSeen, &data, &node} : Landing{};
 }
 
 bool DTypes::keeps_own(const Node& data) const {
   const Landing landed = landing(data);
-  if (landed.kind != Landing::kParameter) return landed.kind == Landing::kOwn || landed.kind == Landing::kAsSeen;
-  return std::ranges::all_of(facts_.reads_of(*landed.node, *landed.node), [&](const Node* read) { return keeps_own(*read); });
+  if (landed.kind != Landing::kParameter)
+    return landed.kind == Landing::kOwn || landed.kind == Landing::kAsSeen;
+  return std::ranges::all_of(facts_.reads_of(*landed.node, *landed.node),
+                             [&](const Node* read) { return keeps_own(*read); });
 }
 
 const Node* DTypes::assigned_to(const Node& data) const {
   const Landing landed = landing(data);
-  const bool assigns = facts_.calls(*data.parent, {"tf.assign", ".assign"}) && Call(*data.parent).argument(Call::kKeywordOnly, "validate_shape") == nullptr;
+  const bool assigns = facts_.calls(*data.parent, {"tf.assign", ".assign"}) &&
+                       Call(*data.parent).argument(Call::kKeywordOnly, "validate_shape") == nullptr;
   return assigns && landed.kind == Landing::kBeside ? landed.node : nullptr;
 }
 
@@ -245,9 +269,12 @@ std::optional<DTypeCode> DTypes::own(const Node& data) const {
   if (kinds == is::kInt) {
     // One that does not fit would become an int64.
     const Sources numbers = facts_.values.deep(facts_.values.of(data), false);
-    const bool fits = facts_.kinds(data) == is::kInt ? facts_.types.range(data).fits(32) : std::ranges::all_of(numbers, [&](const Source& one) {
-      return facts_.types.kinds({one}) != is::kInt || facts_.types.range(one).fits(32);
-    });
+    const bool fits =
+        facts_.kinds(data) == is::kInt
+            ? facts_.types.range(data).fits(32)
+            : std::ranges::all_of(numbers, [&](const Source& one) {
+                return facts_.types.kinds({one}) != is::kInt || facts_.types.range(one).fits(32);
+              });
     if (fits) return written(DType::kInt32);
     return std::nullopt;
   }
@@ -267,7 +294,8 @@ std::optional<DTypeCode> DTypes::converted(const Node& use, const Node& data) co
     case Landing::kNowhere: break;
     case Landing::kOwn: {
       const Node* whole = &use;
-      while (is_sequence_display(*whole->parent) && whole->parent->parent->is_expression()) whole = whole->parent;
+      while (is_sequence_display(*whole->parent) && whole->parent->parent->is_expression())
+        whole = whole->parent;
       const Nodes outer = std::exchange(calls_, {});
       found = own(whole == &use ? data : *whole);
       calls_ = outer;
@@ -285,7 +313,9 @@ std::optional<DTypeCode> DTypes::converted(const Node& use, const Node& data) co
       for (const Node* read : facts_.reads_of(*landed.node, *landed.node)) {
         const std::optional<DTypeCode> next = converted(*read, data);
         const bool fits = next && (!found || found->code == next->code);
-        found = fits ? std::optional(DTypeCode{next->code, next->written, next->is_cast && (!found || found->is_cast)}) : std::nullopt;
+        found = fits ? std::optional(DTypeCode{next->code, next->written,
+                                               next->is_cast && (!found || found->is_cast)})
+                     : std::nullopt;
         if (!fits) break;
       }
       calls_.pop_back();
@@ -294,7 +324,8 @@ std::optional<DTypeCode> DTypes::converted(const Node& use, const Node& data) co
       DType dtype = draft_.profile.converted_dtype(*landed.node);
       if (dtype == DType::kInvalid) dtype = draft_.profile.value(*landed.node).dtype;
       const bool is_whole = only(facts_.types.leaves(data), is::kWhole);
-      if (is_whole && landed.node != &use) return written(DType::kInt32);  // It is one of a list of sizes.
+      if (is_whole && landed.node != &use)
+        return written(DType::kInt32);  // It is one of a list of sizes.
       if (is_whole && !is_floating(dtype)) return written(dtype);
       if (const Node* named = dtype_argument(facts_, *landed.call)) return given(*named);
       for (const Node* argument : Call(*landed.call).arguments) {
@@ -310,8 +341,10 @@ std::optional<DTypeCode> DTypes::converted(const Node& use, const Node& data) co
   return found;
 }
 
-bool DTypes::gather(const Node& tensor, const std::string& except, Likeness& found, int depth) const {
-  if (only(facts_.kinds(tensor), is::kNumber) || (!except.empty() && path_of(tensor) == except)) return true;
+bool DTypes::gather(const Node& tensor, const std::string& except, Likeness& found,
+                    int depth) const {
+  if (only(facts_.kinds(tensor), is::kNumber) || (!except.empty() && path_of(tensor) == except))
+    return true;
   if (depth == kLongestWitnessChain) return false;
   const auto add = [&](const Node& path, std::string_view suffix) {
     const std::optional<std::string> code = forms_.is_tensor(path) ? reference(path) : std::nullopt;
@@ -332,7 +365,8 @@ bool DTypes::gather(const Node& tensor, const std::string& except, Likeness& fou
   NodeSpan operands = tensor.children;
   if (const auto call = as<Call>(tensor)) {
     if (facts_.has(tensor, kReduces)) return call->only_argument() != nullptr;
-    if (!facts_.has(tensor, kElementwise) || dtype_argument(facts_, tensor) != nullptr) return false;
+    if (!facts_.has(tensor, kElementwise) || dtype_argument(facts_, tensor) != nullptr)
+      return false;
     operands = call->arguments;
   } else if (const auto arithmetic = as<Arithmetic>(tensor)) {
     if (arithmetic->op == BinaryOp::kMatMul) return false;
@@ -346,7 +380,8 @@ bool DTypes::gather(const Node& tensor, const std::string& except, Likeness& fou
   });
 }
 
-std::optional<DTypes::Likeness> DTypes::likeness(const Node& tensor, const std::string& except) const {
+std::optional<DTypes::Likeness> DTypes::likeness(const Node& tensor,
+                                                 const std::string& except) const {
   Likeness found;
   if (gather(tensor, except, found, 0)) return found;
   return std::nullopt;
@@ -361,7 +396,9 @@ std::optional<std::string> DTypes::zeros_like(const Node& tensor, const std::str
     const bool divides = like->divides || !witness(tensor, 0);
     return cat(tf, ".zeros_like(", join(like->tensors, " + "), ")", divides ? " / 1" : "");
   }
-  const bool is_known = seen.shape.is_fully_known() && (seen.shape.is_scalar() ? forms_.is_settled(tensor, Aspect::kRank) : forms_.is_settled(tensor, Aspect::kShape));
+  const bool is_known = seen.shape.is_fully_known() &&
+                        (seen.shape.is_scalar() ? forms_.is_settled(tensor, Aspect::kRank)
+                                                : forms_.is_settled(tensor, Aspect::kShape));
   const std::optional<DTypeCode> dtype = of(tensor);
   if (!dtype || (!like && !is_known)) return std::nullopt;
   return cat(tf, ".zeros(", Patch::shape(like ? Shape{} : seen.shape),

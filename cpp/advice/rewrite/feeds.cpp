@@ -12,9 +12,9 @@ bool runs_itself(const Draft& draft, const Node& node) {
   const Observed owner = draft.profile.observed(*call.receiver);
   if (owner.seen()) return owner.last.is_symbolic();
   const Node* first = call.argument(0, "fetches");
-  const bool is_session = std::ranges::any_of(draft.facts.values.of(*call.receiver), [&](const Source& source) {
-    return draft.facts.has(*source.node, kOpensSession);
-  });
+  const bool is_session = std::ranges::any_of(
+      draft.facts.values.of(*call.receiver),
+      [&](const Source& source) { return draft.facts.has(*source.node, kOpensSession); });
   return !is_session && (first == nullptr || first->is(NodeKind::kDict));
 }
 
@@ -27,7 +27,8 @@ std::string dict_code(const Patch& patch, const std::vector<std::string>& entrie
   std::vector<std::string> lists;
   lists.reserve(entries.size());
   for (const std::string& entry : entries)
-    lists.push_back(cat("list(", is_dict(entry) ? entry.substr(2) : cat("{", entry, "}"), ".items())"));
+    lists.push_back(
+        cat("list(", is_dict(entry) ? entry.substr(2) : cat("{", entry, "}"), ".items())"));
   return cat("dict(", join(lists, " + "), ")");
 }
 
@@ -39,12 +40,14 @@ std::string placeholder_code(const Patch& patch, std::string_view dtype, std::st
 
 const Node* one_shot_dataset(const Facts& facts, const Node& node) {
   if (facts.calls(node, {".make_one_shot_iterator"})) return Call(node).receiver;
-  return facts.calls(node, {"tf.data.make_one_shot_iterator"}) ? Call(node).argument(0, "dataset") : nullptr;
+  return facts.calls(node, {"tf.data.make_one_shot_iterator"}) ? Call(node).argument(0, "dataset")
+                                                               : nullptr;
 }
 
 void make_initializable(Patch& patch, const Node& maker) {
   const Call call(maker);
-  const std::string owner = call.receiver != nullptr ? patch.text(*call.receiver) : patch.v1() + ".data";
+  const std::string owner =
+      call.receiver != nullptr ? patch.text(*call.receiver) : patch.v1() + ".data";
   patch.replace(call.callee, owner + ".make_initializable_iterator");
 }
 
@@ -64,7 +67,8 @@ const Node* session_of(const Draft& draft, const Node& call) {
 
 std::string run_code(const Patch& patch, std::string_view session, std::string_view fetch,
                      const std::vector<std::string>& entries) {
-  return cat(session, ".run(", fetch, entries.empty() ? "" : ", feed_dict=" + dict_code(patch, entries), ")\n");
+  return cat(session, ".run(", fetch,
+             entries.empty() ? "" : ", feed_dict=" + dict_code(patch, entries), ")\n");
 }
 
 void insert_in_session(Patch& patch, const Node& opening, std::string_view code) {
@@ -82,14 +86,16 @@ void add_feeds(Draft& draft, const Node& call, const std::vector<std::string>& e
     return patch.append_item(*feed, join(entries, ", "), /*wraps=*/true);
   if (feed->is(NodeKind::kNone)) return patch.replace(*feed, fed);
   const bool may_be_none = (draft.facts.kinds(*feed) & (is::kNone | is::kUnknown)) != 0;
-  std::vector<std::string> all = {cat("**", may_be_none ? cat("(", patch.operand(*feed), " or {})") : patch.operand(*feed))};
+  std::vector<std::string> all = {
+      cat("**", may_be_none ? cat("(", patch.operand(*feed), " or {})") : patch.operand(*feed))};
   all.insert(all.end(), entries.begin(), entries.end());
   patch.replace(*feed, dict_code(patch, all));
 }
 
 std::string private_variable(const Draft& draft, std::string_view noun, std::string_view value,
                              std::string_view dtype) {
-  const bool has_company = !draft.facts.effects.everywhere(kCollects | kReadsCollections | kNamesVariables).empty();
+  const bool has_company =
+      !draft.facts.effects.everywhere(kCollects | kReadsCollections | kNamesVariables).empty();
   return Patch::extra(cat(draft.patch.v1(), ".Variable(", value, ", trainable=False",
                           has_company ? cat(", collections=[], name=\"", noun, "_so_far\"") : "",
                           dtype.empty() ? "" : cat(", dtype=", dtype), ")"));

@@ -59,14 +59,16 @@ Shape Forms::shape(const Node& expression) const {
 bool Forms::may_be_empty(const Node& iterable) const {
   if (const auto comprehension = as<Comprehension>(iterable))
     return !comprehension->is_plain() || may_be_empty(For(*comprehension->clauses[0]).iterable);
-  if (const auto call = as<Call>(iterable); facts_.calls(iterable, {"zip", "enumerate", "reversed"})) {
+  if (const auto call = as<Call>(iterable);
+      facts_.calls(iterable, {"zip", "enumerate", "reversed"})) {
     const size_t sequences = facts_.calls(iterable, {"zip"}) ? call->arguments.size() : 1;
     return std::ranges::any_of(call->arguments.first(sequences),
                                [&](const Node* one) { return may_be_empty(*one); });
   }
   if (const auto call = as<Call>(iterable);
       facts_.calls(iterable, {"range", "xrange"}) && call->arguments.size() < 3) {
-    const double start = call->arguments.size() == 2 ? facts_.types.range(*call->arguments[0]).high : 0;
+    const double start =
+        call->arguments.size() == 2 ? facts_.types.range(*call->arguments[0]).high : 0;
     if (facts_.types.range(*call->arguments.back()).low > start) return false;
   }
   const Sample seen = profile_.observed(iterable).first;
@@ -80,7 +82,10 @@ Sample Forms::sample(const Source& source) const {
   Sample seen = profile_.value(node);
   for (int depth = 0; depth < source.depth && seen.shape.rank() > 0; ++depth) seen.shape.erase(0);
   const auto arithmetic = as<Arithmetic>(node);
-  const bool is_elementwise = arithmetic ? arithmetic->op != BinaryOp::kMatMul : node.is(NodeKind::kUnary) || (Call::matches(node) && facts_.has(node, kElementwise));
+  const bool is_elementwise =
+      arithmetic
+          ? arithmetic->op != BinaryOp::kMatMul
+          : node.is(NodeKind::kUnary) || (Call::matches(node) && facts_.has(node, kElementwise));
   if (seen.kind != Kind::kUnseen || !is_elementwise || contains(sampled_, &node)) return seen;
   sampled_.push_back(&node);
   bool is_known = true;
@@ -90,11 +95,13 @@ Sample Forms::sample(const Source& source) const {
     for (const Source& one : facts_.values.of(*operand)) {
       if (part.kind == Kind::kUnseen) part = sample(one);
     }
-    is_known &= part.is_tensor() && (seen.kind == Kind::kUnseen || part.shape.is_scalar() || seen.shape.is_scalar() || part.shape == seen.shape);
+    is_known &= part.is_tensor() && (seen.kind == Kind::kUnseen || part.shape.is_scalar() ||
+                                     seen.shape.is_scalar() || part.shape == seen.shape);
     if (seen.kind == Kind::kUnseen || part.shape.rank() > seen.shape.rank()) seen = part;
   }
   sampled_.pop_back();
-  const bool may_turn_float = arithmetic && arithmetic->op == BinaryOp::kTrueDiv && !is_floating(seen.dtype);
+  const bool may_turn_float =
+      arithmetic && arithmetic->op == BinaryOp::kTrueDiv && !is_floating(seen.dtype);
   return is_known && !may_turn_float ? seen : Sample{};
 }
 
@@ -112,7 +119,8 @@ bool Forms::agree(const Source& a, const Source& b, Aspect aspect) const {
   if (first.shape.rank() != second.shape.rank()) return false;
   // A list of sizes decides the rank of what is made with it.
   if (aspect == Aspect::kRank)
-    return !is_sequence_display(*a.node) || first.kind != Kind::kInt || first.length == second.length;
+    return !is_sequence_display(*a.node) || first.kind != Kind::kInt ||
+           first.length == second.length;
   for (int axis = aspect == Aspect::kRow ? 1 : 0; axis < first.shape.rank(); ++axis) {
     if (first.shape[axis] != second.shape[axis]) return false;
   }
@@ -163,7 +171,8 @@ bool Forms::settles(const Source& source, Aspect aspect) const {
   if (node.is(NodeKind::kSubscript)) return settles_lookup(node, aspect);
   if (node.is(NodeKind::kAttribute)) return is_settled(Access(node).object, aspect);
   if (Call::matches(node)) return settles_call(node, aspect);
-  return node.kind >= NodeKind::kUnary && !node.is(NodeKind::kLambda) && settles_arithmetic(node, aspect);
+  return node.kind >= NodeKind::kUnary && !node.is(NodeKind::kLambda) &&
+         settles_arithmetic(node, aspect);
 }
 
 bool Forms::settles_list(const Node& node, Aspect aspect) const {
@@ -197,7 +206,8 @@ bool Forms::settles_arithmetic(const Node& node, Aspect aspect) const {
 
 bool Forms::settles_lookup(const Node& node, Aspect aspect) const {
   const Access access(node);
-  const Nodes parts = access.index->is(NodeKind::kTuple) ? access.index->children : Nodes{access.index};
+  const Nodes parts =
+      access.index->is(NodeKind::kTuple) ? access.index->children : Nodes{access.index};
   bool keeps_first = false;
   for (const Node* part : aspect >= Aspect::kRank ? parts : Nodes{}) {
     const bool is_free = part == parts[0] && aspect == Aspect::kRow;
@@ -212,7 +222,8 @@ bool Forms::settles_lookup(const Node& node, Aspect aspect) const {
       if (is_mask && is_about_sizes(aspect) && !is_free) return false;
     }
   }
-  const bool drops_first = aspect == Aspect::kShape && !keeps_first && !parts[0]->is(NodeKind::kEllipsis);
+  const bool drops_first =
+      aspect == Aspect::kShape && !keeps_first && !parts[0]->is(NodeKind::kEllipsis);
   return is_settled(access.object, drops_first ? Aspect::kRow : aspect);
 }
 
@@ -220,16 +231,19 @@ bool Forms::settles_lookup(const Node& node, Aspect aspect) const {
 bool Forms::settles_size(const Node& size, Aspect aspect) const {
   if (!is_about_sizes(aspect) || is_constant(size)) return true;
   const auto differs = [&](const Node& node) {
-    const auto is_item = [](const Node* definition) { return For::matches(statement_of(*definition)); };
+    const auto is_item = [](const Node* definition) {
+      return For::matches(statement_of(*definition));
+    };
     return node.is(NodeKind::kAugAssign) || facts_.has(node, kActs & ~kPure) ||
-           (node.is(NodeKind::kName) && std::ranges::any_of(facts_.values.of(node), [&](auto& one) {
-              return one.depth > 0 && !one.is_instance();
-            })) ||
-           (node.is(NodeKind::kName) && std::ranges::any_of(facts_.flow.reaching(node).definitions, is_item));
+           (node.is(NodeKind::kName) &&
+            std::ranges::any_of(facts_.values.of(node),
+                                [&](auto& one) { return one.depth > 0 && !one.is_instance(); })) ||
+           (node.is(NodeKind::kName) &&
+            std::ranges::any_of(facts_.flow.reaching(node).definitions, is_item));
   };
   return aspect == Aspect::kAlike && facts_.effects.derived_from(size, [&](const Node& node) {
-           return facts_.kinds(node) != is::kText && differs(node);
-         }) == nullptr;
+    return facts_.kinds(node) != is::kText && differs(node);
+  }) == nullptr;
 }
 
 bool Forms::settles_call(const Node& node, Aspect aspect) const {
@@ -249,23 +263,28 @@ bool Forms::settles_call(const Node& node, Aspect aspect) const {
                : is_constant(*dtype);
   }
   if ((roles & kLoads) != 0 || roles == 0 || call.unpacks()) return false;
-  if (aspect <= Aspect::kDType && facts_.calls(node, {"tf.ones", "tf.zeros", "np.ones", "np.zeros"}))
+  if (aspect <= Aspect::kDType &&
+      facts_.calls(node, {"tf.ones", "tf.zeros", "np.ones", "np.zeros"}))
     return true;
-  const bool depends_on_values =
-      facts_.calls(node, {"np.where", "np.unique", "np.nonzero", ".nonzero", ".run", ".eval", ".numpy"});
+  const bool depends_on_values = facts_.calls(
+      node, {"np.where", "np.unique", "np.nonzero", ".nonzero", ".run", ".eval", ".numpy"});
   if (depends_on_values && is_about_sizes(aspect)) return false;
   if ((roles & kReadsCollections) != 0) return false;
   if (call.receiver != nullptr && !facts_.api.is_library(call.callee) &&
       !facts_.calls(node, {".run"})) {
     const bool is_replaced = aspect >= Aspect::kRank && facts_.calls(node, {".reshape"});
-    const Aspect needed = aspect == Aspect::kRank || aspect == Aspect::kRow ? Aspect::kRank : aspect;
-    if (!(is_replaced && needed == Aspect::kRank) && !is_settled(*call.receiver, is_replaced ? needed : aspect))
+    const Aspect needed =
+        aspect == Aspect::kRank || aspect == Aspect::kRow ? Aspect::kRank : aspect;
+    if (!(is_replaced && needed == Aspect::kRank) &&
+        !is_settled(*call.receiver, is_replaced ? needed : aspect))
       return false;
   }
-  const bool takes_values = (roles & (kElementwise | kConverts | kCasts | kUpdates | kMakesVariable)) != 0;
+  const bool takes_values =
+      (roles & (kElementwise | kConverts | kCasts | kUpdates | kMakesVariable)) != 0;
   for (const Node* argument : call.arguments) {
     const Node& given = value_of(*argument);
-    if (&given == dtype || (argument->is(NodeKind::kKeyword) && is_one_of(argument->text, {"name", "feed_dict"})))
+    if (&given == dtype ||
+        (argument->is(NodeKind::kKeyword) && is_one_of(argument->text, {"name", "feed_dict"})))
       continue;
     const Kinds kinds = facts_.kinds(given);
     const bool is_first = argument == call.arguments[0];
@@ -274,13 +293,16 @@ bool Forms::settles_call(const Node& node, Aspect aspect) const {
     if (kinds == is::kBool && aspect >= Aspect::kRank && !is_constant(given)) return false;
     if (kinds == is::kDict && (roles & kRuns) != 0) continue;
     if (!may_be_sizes || !is_about_sizes(aspect)) {
-      const bool keeps_rows = (roles & (kElementwise | kConverts | kCasts)) != 0 || facts_.calls(node, {"np.array", "np.asarray"});
-      if (!is_settled(given, aspect == Aspect::kRow && !keeps_rows ? Aspect::kShape : aspect)) return false;
+      const bool keeps_rows = (roles & (kElementwise | kConverts | kCasts)) != 0 ||
+                              facts_.calls(node, {"np.array", "np.asarray"});
+      if (!is_settled(given, aspect == Aspect::kRow && !keeps_rows ? Aspect::kShape : aspect))
+        return false;
     } else if (aspect == Aspect::kRow && is_sequence_display(given) && given.size() > 0) {
       for (const Node* size : NodeSpan(given.children).subspan(1)) {
         if (!is_constant(*size)) return false;
       }
-    } else if (!(aspect == Aspect::kRow && is_first && call.receiver != nullptr && only(kinds, is::kNumber)) &&
+    } else if (!(aspect == Aspect::kRow && is_first && call.receiver != nullptr &&
+                 only(kinds, is::kNumber)) &&
                !settles_size(given, aspect)) {
       return false;
     }
@@ -293,8 +315,10 @@ bool Forms::is_constant(const Node& expression) const {
   if (sources.empty() || asked_.size() == kDeepestDerivation) return false;
   const Node& node = *sources[0].node;
   for (const Source& source : sources) {
-    const bool is_literal = source.node->kind <= NodeKind::kBytes || facts_.api.is_library(*source.node);
-    if (source.depth > 0 || (source.node != &node && !(is_literal && same_code(*source.node, node))))
+    const bool is_literal =
+        source.node->kind <= NodeKind::kBytes || facts_.api.is_library(*source.node);
+    if (source.depth > 0 ||
+        (source.node != &node && !(is_literal && same_code(*source.node, node))))
       return false;
   }
   const Roles roles = facts_.values.roles(node);

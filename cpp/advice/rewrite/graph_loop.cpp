@@ -6,14 +6,17 @@
 namespace graphloop::advice {
 namespace {
 
-constexpr std::string_view kRunsOnce = " in each turn, and the body of a graph loop runs in Python only once";
+constexpr std::string_view kRunsOnce =
+    " in each turn, and the body of a graph loop runs in Python only once";
 
 /// The `scope.reuse_variables()` of a statement that is no more than that, perhaps under an `if`:
 /// how later turns share the first one's variables.
 const Node* reuse_in(const Facts& facts, const Node& statement) {
   if (statement.is(NodeKind::kIf)) {
     const Branch branch(statement);
-    return branch.otherwise == nullptr && branch.then.size() == 1 ? reuse_in(facts, branch.then.last()) : nullptr;
+    return branch.otherwise == nullptr && branch.then.size() == 1
+               ? reuse_in(facts, branch.then.last())
+               : nullptr;
   }
   const Node* call = call_in(statement);
   return call != nullptr && facts.calls(*call, {".reuse_variables"}) ? &statement : nullptr;
@@ -44,7 +47,8 @@ GraphLoop::GraphLoop(Draft& draft)
 
   NameSet done;
   Nodes lists;
-  for (const Node* statement : find_all(body_, [](const Node& node) { return node.is_statement(); })) {
+  for (const Node* statement :
+       find_all(body_, [](const Node& node) { return node.is_statement(); })) {
     const std::optional<Write> write = write_by(*statement);
     // A list that each turn starts afresh is the turn's own business.
     if (!write || !facts_.flow.reaching_in(*write->list, loop_).from_before) continue;
@@ -80,7 +84,8 @@ GraphLoop::GraphLoop(Draft& draft)
   std::vector<State> numbers;
   std::vector<State> tensors;
   for (const Node* target : find_all(body_, [&](const Node& node) {
-         const bool is_own = node.is(NodeKind::kName) && is_target(node) && &facts_.api.owner(node) == &scope_of(loop_);
+         const bool is_own = node.is(NodeKind::kName) && is_target(node) &&
+                             &facts_.api.owner(node) == &scope_of(loop_);
          return is_own || is_state(node);
        })) {
     if (!done.insert(path_of(*target)).second) continue;
@@ -90,8 +95,10 @@ GraphLoop::GraphLoop(Draft& draft)
       return only(facts_.types.kinds(facts_.values.given(*one)), is::kNumber | is::kArray);
     });
     for (const Node* one : is_number ? state.targets : Nodes{})
-      promotion_.add(*one, promotion_.wide_enough(one->parent->is(NodeKind::kAugAssign) ? *one->parent : *one));
-    if (!is_number && only(facts_.types.kinds(state.start), is::kTensor | is::kUnknown)) started_.push_back(state.path);
+      promotion_.add(*one, promotion_.wide_enough(
+                               one->parent->is(NodeKind::kAugAssign) ? *one->parent : *one));
+    if (!is_number && only(facts_.types.kinds(state.start), is::kTensor | is::kUnknown))
+      started_.push_back(state.path);
     if (!is_number) draft.carried.push_back(state.path);
     (is_number ? numbers : tensors).push_back(std::move(state));
   }
@@ -109,7 +116,9 @@ GraphLoop::GraphLoop(Draft& draft)
   for (const Node* list : lists) collect(*list);
   for (const Carried& one : carried_) {
     const Node* compiled = one.may_change_shape ? compiled_by(draft, loop_) : nullptr;
-    if (compiled != nullptr) draft.refuse(*compiled, "asks for XLA, in whose loops the shape of `", one.name, "` could not change");
+    if (compiled != nullptr)
+      draft.refuse(*compiled, "asks for XLA, in whose loops the shape of `", one.name,
+                   "` could not change");
   }
   draft.note_random_draws();
 }
@@ -117,9 +126,12 @@ GraphLoop::GraphLoop(Draft& draft)
 /// Whether the text shows that the test of a `while` holds at first, as `i < 30` does from 0.
 bool GraphLoop::surely_begins() const {
   const Node& test = Branch(loop_).test;
-  if (!test.is(NodeKind::kCompare) || test.size() != 2 || !test.children[0]->is(NodeKind::kName)) return false;
+  if (!test.is(NodeKind::kCompare) || test.size() != 2 || !test.children[0]->is(NodeKind::kName))
+    return false;
   const Node* start = facts_.flow.reaching_before(*test.children[0], loop_).sole();
-  const std::optional<double> first = start != nullptr && assigned_value(*start) != nullptr ? number_of(*assigned_value(*start)) : std::nullopt;
+  const std::optional<double> first = start != nullptr && assigned_value(*start) != nullptr
+                                          ? number_of(*assigned_value(*start))
+                                          : std::nullopt;
   if (!first || !only(facts_.kinds(test.last()), is::kNumber)) return false;
   const Range limit = facts_.types.range(test.last());
   const python::CompareOp op = test.compare_op(0);
@@ -146,15 +158,24 @@ void GraphLoop::check_effects(const Nodes& lists) {
   const Node* made_early = nullptr;
   for (const Effect* effect : facts_.effects.of(loop_)) {
     const Node& at = *effect->at;
-    const bool is_header = loop_.is(NodeKind::kFor) && facts_.effects.reaches(For(loop_).iterable, at) &&
+    const bool is_header = loop_.is(NodeKind::kFor) &&
+                           facts_.effects.reaches(For(loop_).iterable, at) &&
                            !facts_.effects.reaches(body_, at);
-    const std::optional<Write> write = within(at, body_) ? write_by(statement_of(at)) : std::nullopt;
+    const std::optional<Write> write =
+        within(at, body_) ? write_by(statement_of(at)) : std::nullopt;
     const bool fills = write && !within(at, *write->value) &&
-                       std::ranges::any_of(lists, [&](const Node* list) { return same_code(*list, *write->list); });
-    const bool is_carried = within(at, body_) && (is_state(at) || (at.is(NodeKind::kAugAssign) && facts_.kinds(at) != is::kArray && (facts_.kinds(at) & is::kList) == 0));
-    if (is_header || fills || is_carried || (made_early != nullptr && facts_.effects.reaches(*made_early, at))) continue;
+                       std::ranges::any_of(
+                           lists, [&](const Node* list) { return same_code(*list, *write->list); });
+    const bool is_carried =
+        within(at, body_) &&
+        (is_state(at) || (at.is(NodeKind::kAugAssign) && facts_.kinds(at) != is::kArray &&
+                          (facts_.kinds(at) & is::kList) == 0));
+    if (is_header || fills || is_carried ||
+        (made_early != nullptr && facts_.effects.reaches(*made_early, at)))
+      continue;
     const Nodes calls = find_all(body_, [&](const Node& node) {
-      return Call::matches(node) && !node.parent->is(NodeKind::kExpression) && facts_.effects.reaches(node, at) && forms_.is_data(node);
+      return Call::matches(node) && !node.parent->is(NodeKind::kExpression) &&
+             facts_.effects.reaches(node, at) && forms_.is_data(node);
     });
     if (made_early != nullptr || calls.empty() || !promotion_.tabulate(*calls[0]))
       draft_.refuse(at, describe(draft_, *effect), kRunsOnce);
@@ -168,7 +189,8 @@ void GraphLoop::check_effects(const Nodes& lists) {
     if (!within(at, loop_) || change.effect->kind == Effect::Kind::kRebinds)
       return within(at, loop_) && !within(*change.read, loop_);
     const Node& changed = is_state(at) ? at : *change.effect->subject;
-    return !is_state(at) && !(within(*change.read, body_) && same_code(*root_of(*change.read), *root_of(changed)));
+    return !is_state(at) &&
+           !(within(*change.read, body_) && same_code(*root_of(*change.read), *root_of(changed)));
   });
   if (stale) refuse_change(draft_, *stale);
   require_fit_for_graph_loop(draft_, loop_);
@@ -188,9 +210,11 @@ bool GraphLoop::is_at_hand(const Node& path) const {
   const Node& root = *root_of(path);
   if (contains(started_, path_of(path))) return true;
   const auto is_assigned = [&](const Node& place) {
-    return std::ranges::any_of(uses_of(loop_, path_of(place)), [](const Node* use) { return is_target(*use); });
+    return std::ranges::any_of(uses_of(loop_, path_of(place)),
+                               [](const Node* use) { return is_target(*use); });
   };
-  const bool may_be_missing = facts_.flow.reaching(root).from_before || (facts_.kinds(path) & is::kNone) != 0;
+  const bool may_be_missing =
+      facts_.flow.reaching(root).from_before || (facts_.kinds(path) & is::kNone) != 0;
   return !is_assigned(path) && !is_assigned(root) && !within(facts_.api.owner(root), loop_) &&
          (!may_be_missing || Flow::guards(path, loop_).empty());
 }
@@ -202,29 +226,37 @@ const Node* GraphLoop::own_start(const Node& name) const {
 
 /// Moves `count += 1` out of the loop, so that `count` stays a Python number.
 bool GraphLoop::count_afterwards(const Node& statement) {
-  if (!counter_ || !statement.is(NodeKind::kAugAssign) || statement.binary_op() != BinaryOp::kAdd) return false;
+  if (!counter_ || !statement.is(NodeKind::kAugAssign) || statement.binary_op() != BinaryOp::kAdd)
+    return false;
   const Assignment step(statement);
-  if (!step.target.is(NodeKind::kName) || !step.value.is(NodeKind::kInt) || facts_.kinds(statement) != is::kInt ||
-      uses_of(loop_, step.target.text).size() > 1 || has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue})) {
+  if (!step.target.is(NodeKind::kName) || !step.value.is(NodeKind::kInt) ||
+      facts_.kinds(statement) != is::kInt || uses_of(loop_, step.target.text).size() > 1 ||
+      has_kind(body_, {NodeKind::kBreak, NodeKind::kContinue})) {
     return false;
   }
   const std::string turns = counter_->count();
-  epilogue_ += cat(step.target.text, " += ", step.value.text == "1" ? turns : cat(step.value.text, " * ", bracketed(turns)), "\n");
+  epilogue_ += cat(
+      step.target.text,
+      " += ", step.value.text == "1" ? turns : cat(step.value.text, " * ", bracketed(turns)), "\n");
   patch_.replace_statement(statement, "");
   draft_.needs_a_turn |= counter_->may_overshoot;
   return true;
 }
 
-bool GraphLoop::takes_turns_in_order() const { return draw_in(draft_, loop_) != nullptr && graph_seed(draft_) != nullptr; }
+bool GraphLoop::takes_turns_in_order() const {
+  return draw_in(draft_, loop_) != nullptr && graph_seed(draft_) != nullptr;
+}
 
 void GraphLoop::replace_loop(const std::string& code) const {
-  if (!draft_.needs_a_turn || guard_.empty()) return patch_.replace_statement(loop_, kept_bounds_ + code);
+  if (!draft_.needs_a_turn || guard_.empty())
+    return patch_.replace_statement(loop_, kept_bounds_ + code);
   const Node& test = loop_.is(NodeKind::kWhile) ? Branch(loop_).test : For(loop_).iterable;
   if (loop_.is(NodeKind::kWhile) && (facts_.kinds(test) & is::kTensor) != 0)
     draft_.refuse(loop_, "may take no turn, and only the graph could tell");
   draft_.needs_a_turn = false;
   const size_t first = code.find_first_not_of('\n');
-  patch_.replace_statement(loop_, cat(kept_bounds_, "if ", guard_, ":\n", patch_.indented(code.substr(first))));
+  patch_.replace_statement(
+      loop_, cat(kept_bounds_, "if ", guard_, ":\n", patch_.indented(code.substr(first))));
 }
 
 }  // namespace graphloop::advice

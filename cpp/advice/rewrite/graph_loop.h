@@ -16,7 +16,7 @@ namespace graphloop::advice {
 class GraphLoop {
  public:
   struct Carried {
-    std::string name;  ///< Or a path, such as `self.state`.
+    std::string name;   ///< Or a path, such as `self.state`.
     std::string shape;  ///< Code for a TensorShape that it has in every turn.
     bool may_change_shape = false;
   };
@@ -96,7 +96,8 @@ class GraphLoop {
   Promotion promotion_;
   DTypes before_;  ///< For code that goes before the loop.
   std::optional<Counter> counter_;
-  std::string guard_;  ///< A test of whether there is a turn; empty if the text shows that there is.
+  std::string
+      guard_;  ///< A test of whether there is a turn; empty if the text shows that there is.
   std::vector<Carried> carried_;
   std::vector<std::string> started_;  ///< What the body assigns, and is a tensor before the loop.
   std::string kept_bounds_;

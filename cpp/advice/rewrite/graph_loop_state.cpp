@@ -22,7 +22,8 @@ GraphLoop::State GraphLoop::state_of(const Node& target) const {
       continue;
     }
     if (is_target(*use)) state.targets.push_back(use);
-    if (is_read(*use) && state.early_read == nullptr && facts_.flow.reaching_in(*use, loop_).from_before)
+    if (is_read(*use) && state.early_read == nullptr &&
+        facts_.flow.reaching_in(*use, loop_).from_before)
       state.early_read = use;
   }
   state.late_read = is_name ? facts_.read_after(target, loop_) : &target;
@@ -43,17 +44,22 @@ GraphLoop::State GraphLoop::state_of(const Node& target) const {
 void GraphLoop::carry_number(const State& state) {
   const Node& target = *state.targets[0];
   if (state.late_read != nullptr) {
-    draft_.refuse(*state.late_read, "reads `", state.path, "`, which is a Python number and would be a tensor after a graph loop");
+    draft_.refuse(*state.late_read, "reads `", state.path,
+                  "`, which is a Python number and would be a tensor after a graph loop");
   }
   const DType dtype = promotion_.held(target);
   carried_.push_back({state.path, state.path + ".shape"});
-  if (const Node* start = starting_assignment(facts_, loop_, target); start != nullptr && guard_.empty()) {
-    return patch_.pass_to(Assignment(*start).value, patch_.tf() + ".constant", dtype == DType::kInt32 ? "" : patch_.dtype(dtype));
+  if (const Node* start = starting_assignment(facts_, loop_, target);
+      start != nullptr && guard_.empty()) {
+    return patch_.pass_to(Assignment(*start).value, patch_.tf() + ".constant",
+                          dtype == DType::kInt32 ? "" : patch_.dtype(dtype));
   }
   if (!target.is(NodeKind::kName) || &facts_.api.owner(target) != &scope_of(loop_) ||
-      std::ranges::any_of(facts_.flow.reaching_before(target, loop_).definitions, [&](const Node* one) { return within(*one, loop_); }))
+      std::ranges::any_of(facts_.flow.reaching_before(target, loop_).definitions,
+                          [&](const Node* one) { return within(*one, loop_); }))
     draft_.refuse(target, "counts in `", state.path, "` from one run of the loop to the next");
-  prologue_ += cat(state.path, " = ", patch_.tf(), ".constant(", state.path, dtype == DType::kInt32 ? "" : ", " + patch_.dtype(dtype), ")\n");
+  prologue_ += cat(state.path, " = ", patch_.tf(), ".constant(", state.path,
+                   dtype == DType::kInt32 ? "" : ", " + patch_.dtype(dtype), ")\n");
 }
 
 void GraphLoop::carry_tensor(const State& state) {
@@ -69,37 +75,50 @@ void GraphLoop::carry_tensor(const State& state) {
     const bool is_number = value != nullptr && only(facts_.kinds(*value), is::kNumber);
     if (!is_number) values.push_back(value != nullptr ? value : one);
   }
-  for (const Node* value : state.early_read == nullptr ? values : Nodes{}) require_unused_turns_harmless(draft_, loop_, *value);
+  for (const Node* value : state.early_read == nullptr ? values : Nodes{})
+    require_unused_turns_harmless(draft_, loop_, *value);
   const Sample end = draft_.profile.assigned(target).last;
-  const Sample start = state.early_read != nullptr ? draft_.profile.observed(*state.early_read).first : Sample{};
+  const Sample start =
+      state.early_read != nullptr ? draft_.profile.observed(*state.early_read).first : Sample{};
   const bool is_nest = (end.is_list && end.is_symbolic()) || end.kind == Kind::kMapping;
   if (is_tensor_array || (is_nest && start.length == end.length && !start.is_data()))
     return carried_.push_back({state.path, unknown});
-  if (is_nest || !only(given, is::kTensor | is::kNumber | is::kUnknown) || (end.kind != Kind::kUnseen && end.kind < Kind::kBool))
+  if (is_nest || !only(given, is::kTensor | is::kNumber | is::kUnknown) ||
+      (end.kind != Kind::kUnseen && end.kind < Kind::kBool))
     draft_.refuse(target, "carries `", state.path, "` from turn to turn, and it is not a tensor");
 
   carried_.push_back({state.path, state.path + ".shape"});
   const Kinds starts = facts_.types.kinds(state.start);
   if (contains(started_, state.path)) {
-    if (start.is_data()) draft_.refuse(target, "carries `", state.path, "`, whose start cannot be seen");
+    if (start.is_data())
+      draft_.refuse(target, "carries `", state.path, "`, whose start cannot be seen");
     return keep_form(state, values);
   }
   if (starts == is::kArray) {
     const std::optional<DTypeCode> dtype = before_.of(*values[0]);
-    if (!dtype) draft_.refuse(target, "gives `", state.path, "` a dtype that no tensor before the loop shows");
-    prologue_ += cat(state.path, " = ", patch_.tf(), ".constant(", state.path, ", ", dtype->code, ")\n");
+    if (!dtype)
+      draft_.refuse(target, "gives `", state.path,
+                    "` a dtype that no tensor before the loop shows");
+    prologue_ +=
+        cat(state.path, " = ", patch_.tf(), ".constant(", state.path, ", ", dtype->code, ")\n");
     draft_.needs_a_turn = true;
     started_.push_back(state.path);
     return keep_form(state, values);
   }
   const bool is_unset = starts == 0 || starts == is::kNone;
-  if ((is_unset && state.early_read != nullptr) || (!is_unset && !only(starts, is::kNumber | is::kTensor)))
-    draft_.refuse(target, "carries `", state.path, "`, which does not start as a number or a tensor");
-  if (state.early_read == nullptr && std::ranges::none_of(state.targets, [&](const Node* one) { return Flow::guards(*one, loop_).empty(); }))
-    draft_.refuse(target, "sets `", state.path, "` in some turns only, and it is read after the loop");
+  if ((is_unset && state.early_read != nullptr) ||
+      (!is_unset && !only(starts, is::kNumber | is::kTensor)))
+    draft_.refuse(target, "carries `", state.path,
+                  "`, which does not start as a number or a tensor");
+  if (state.early_read == nullptr && std::ranges::none_of(state.targets, [&](const Node* one) {
+        return Flow::guards(*one, loop_).empty();
+      }))
+    draft_.refuse(target, "sets `", state.path,
+                  "` in some turns only, and it is read after the loop");
   // The widest of its values has the shape that the others broadcast to.
   const Node* widest = *std::ranges::max_element(values, {}, [&](const Node* value) {
-    return std::pair(before_.zeros_like(*value, state.path).has_value(), draft_.profile.value(*value).shape.rank());
+    return std::pair(before_.zeros_like(*value, state.path).has_value(),
+                     draft_.profile.value(*value).shape.rank());
   });
   start_as_tensor(state, *widest);
 }
@@ -109,14 +128,17 @@ void GraphLoop::start_as_tensor(const State& state, const Node& value) {
   std::optional<std::string> zeros = before_.zeros_like(value, state.path);
   if (!zeros) {
     const std::optional<DTypeCode> dtype = before_.of(value);
-    if (!dtype) draft_.refuse(value, "gives `", state.path, "` a dtype that depends on the input, and no tensor before the loop has it");
+    if (!dtype)
+      draft_.refuse(value, "gives `", state.path,
+                    "` a dtype that depends on the input, and no tensor before the loop has it");
     zeros = cat(tf, ".zeros([], ", dtype->code, ")");
     carried_.back() = {state.path, shape_code(patch_, Shape::unknown_rank()), true};
   }
   draft_.needs_a_turn = true;
   started_.push_back(state.path);
   const Node* start = state.early_read != nullptr ? own_start(*state.targets[0]) : nullptr;
-  const std::optional<double> number = state.start.size() == 1 ? number_of(*state.start[0].node) : std::nullopt;
+  const std::optional<double> number =
+      state.start.size() == 1 ? number_of(*state.start[0].node) : std::nullopt;
   const bool starts_once = starting_assignment(facts_, loop_, *state.targets[0]) != nullptr;
   const bool is_zero = state.early_read == nullptr || (number == 0 && starts_once);
   if (start == nullptr || !number || !number_of(Assignment(*start).value)) {
@@ -124,8 +146,10 @@ void GraphLoop::start_as_tensor(const State& state, const Node& value) {
     return;
   }
   // The tensors that it is like may be made between its start and the loop.
-  const std::string code = cat(*zeros, is_zero ? "" : " + " + patch_.text(Assignment(*start).value));
-  if (sibling(*start, 1) == &loop_ && prologue_.empty()) return patch_.replace(Assignment(*start).value, code);
+  const std::string code =
+      cat(*zeros, is_zero ? "" : " + " + patch_.text(Assignment(*start).value));
+  if (sibling(*start, 1) == &loop_ && prologue_.empty())
+    return patch_.replace(Assignment(*start).value, code);
   prologue_ += cat(state.path, " = ", code, "\n");
   patch_.replace_statement(*start, "");
 }
@@ -148,34 +172,45 @@ void GraphLoop::keep_form(const State& state, const Nodes& values) {
       const std::optional<DTypeCode> dtype = before_.of(*value);
       const bool is_overwritten = state.early_read == nullptr && dtype && values.size() == 1;
       if (!is_overwritten)
-        draft_.refuse(*value, "may give `", state.path, "` another dtype than it starts with, which a graph loop cannot");
-      prologue_ += cat(state.path, " = ", patch_.tf(), ".cast(", state.path, ", ", dtype->code, ")\n");
+        draft_.refuse(*value, "may give `", state.path,
+                      "` another dtype than it starts with, which a graph loop cannot");
+      prologue_ +=
+          cat(state.path, " = ", patch_.tf(), ".cast(", state.path, ", ", dtype->code, ")\n");
       draft_.needs_a_turn = true;
     }
     const std::optional<DTypes::Likeness> like = before_.likeness(*value, state.path);
-    is_elementwise &= like && !uses_of(statement_of(*value), state.path).empty() && state.early_read != nullptr;
-    for (const std::string& other : like ? like->tensors : std::vector<std::string>{}) add_once(others, other);
+    is_elementwise &=
+        like && !uses_of(statement_of(*value), state.path).empty() && state.early_read != nullptr;
+    for (const std::string& other : like ? like->tensors : std::vector<std::string>{})
+      add_once(others, other);
   }
-  const Shape start = state.early_read != nullptr ? draft_.profile.observed(*state.early_read).first.shape : Shape::unknown_rank();
+  const Shape start = state.early_read != nullptr
+                          ? draft_.profile.observed(*state.early_read).first.shape
+                          : Shape::unknown_rank();
   Shape all = start;
   for (const Node* value : values) {
-    if (draft_.profile.observed(*value).seen()) all = all.relax(draft_.profile.observed(*value).shape);
+    if (draft_.profile.observed(*value).seen())
+      all = all.relax(draft_.profile.observed(*value).shape);
   }
   // Sizes that the input decides stay equal from turn to turn, unless a 1 broadcasts.
   const bool held = start.has_rank() && all == start;
   const bool may_broadcast = std::ranges::count(start, 1) > 0;
-  const bool is_resized = std::ranges::any_of(values, [&](const Node* value) { return size_from_input(draft_, *value, loop_) != nullptr; });
-  if (held && ((is_elementwise && others.empty()) || is_settled(Aspect::kShape) || (is_settled(Aspect::kRank) && !may_broadcast && !is_resized)))
+  const bool is_resized = std::ranges::any_of(
+      values, [&](const Node* value) { return size_from_input(draft_, *value, loop_) != nullptr; });
+  if (held && ((is_elementwise && others.empty()) || is_settled(Aspect::kShape) ||
+               (is_settled(Aspect::kRank) && !may_broadcast && !is_resized)))
     return;
   if (is_elementwise && !others.empty()) {
-    prologue_ += cat(state.path, " = ", state.path, " + ", patch_.tf(), ".zeros_like(", join(others, " + "), ", ", state.path, ".dtype)\n");
+    prologue_ += cat(state.path, " = ", state.path, " + ", patch_.tf(), ".zeros_like(",
+                     join(others, " + "), ", ", state.path, ".dtype)\n");
     draft_.needs_a_turn = true;
     return;
   }
   if (!is_settled(Aspect::kRank)) all = Shape::unknown_rank();
   const bool keeps_rows = forms_.is_settled(state.start, Aspect::kShape) && !held && !is_resized;
   for (int axis = 0; axis < all.rank() && !keeps_rows; ++axis) {
-    if (!held || is_resized || all[axis] == 1 || !forms_.is_settled(state.start, Aspect::kShape)) all[axis] = Shape::kUnknown;
+    if (!held || is_resized || all[axis] == 1 || !forms_.is_settled(state.start, Aspect::kShape))
+      all[axis] = Shape::kUnknown;
   }
   carried_.back() = {state.path, shape_code(patch_, all), true};
 }
@@ -184,8 +219,9 @@ void GraphLoop::keep_form(const State& state, const Nodes& values) {
 /// starts from zeros or from an empty tensor, so that the first turn is like the rest.
 bool GraphLoop::start_from_nothing(const Node& node) {
   const auto branch = node.is(NodeKind::kIf) ? as<Branch>(node) : std::nullopt;
-  if (!branch || branch->otherwise == nullptr || branch->then.size() != 1 || branch->otherwise->size() != 1 ||
-      !branch->test.is(NodeKind::kCompare) || assigned_name(branch->then.last()).empty()) {
+  if (!branch || branch->otherwise == nullptr || branch->then.size() != 1 ||
+      branch->otherwise->size() != 1 || !branch->test.is(NodeKind::kCompare) ||
+      assigned_name(branch->then.last()).empty()) {
     return false;
   }
   const Assignment first(branch->then.last());
@@ -194,11 +230,14 @@ bool GraphLoop::start_from_nothing(const Node& node) {
   const Node& tested = *branch->test.children[0];
   const python::CompareOp op = branch->test.compare_op(0);
   const bool is_unset = op == python::CompareOp::kIs && same_code(tested, first.target) &&
-                        branch->test.last().is(NodeKind::kNone) && facts_.types.kinds(state.start) == is::kNone &&
+                        branch->test.last().is(NodeKind::kNone) &&
+                        facts_.types.kinds(state.start) == is::kNone &&
                         starting_assignment(facts_, loop_, first.target) != nullptr;
-  const bool is_first_turn = counter_ && op == python::CompareOp::kEq && is_name(tested, counter_->name) &&
+  const bool is_first_turn = counter_ && op == python::CompareOp::kEq &&
+                             is_name(tested, counter_->name) &&
                              patch_.text(branch->test.last()) == counter_->start;
-  if ((!is_unset && !is_first_turn) || !later || !same_code(later->target, first.target) || state.targets.size() != 2 ||
+  if ((!is_unset && !is_first_turn) || !later || !same_code(later->target, first.target) ||
+      state.targets.size() != 2 ||
       (state.early_read != nullptr && state.early_read->begin < node.begin)) {
     return false;
   }
@@ -208,7 +247,8 @@ bool GraphLoop::start_from_nothing(const Node& node) {
   const Node* pair = grows ? Call(joined).argument(0, "values") : &joined;
   const bool adds = Arithmetic::matches(joined) && joined.binary_op() == BinaryOp::kAdd;
   if (pair == nullptr || (grows ? !is_sequence_display(*pair) : !adds) || pair->size() != 2 ||
-      !same_code(*pair->children[0], first.target) || !same_code(pair->last(), first.value) || !forms_.is_tensor(first.value)) {
+      !same_code(*pair->children[0], first.target) || !same_code(pair->last(), first.value) ||
+      !forms_.is_tensor(first.value)) {
     return false;
   }
   std::optional<std::string> zeros = before_.zeros_like(first.value, "");

@@ -20,11 +20,13 @@ bool stacks(const Facts& facts, const Node& node) {
   if (!facts.calls(node, {"tf.stack", "tf.pack", "tf.convert_to_tensor"})) return false;
   const Call call(node);
   const Node* axis = call.argument(1, "axis");
-  return call.only_argument() != nullptr || (call.arguments.size() == 2 && axis != nullptr && number_of(*axis) == 0);
+  return call.only_argument() != nullptr ||
+         (call.arguments.size() == 2 && axis != nullptr && number_of(*axis) == 0);
 }
 
 bool sums(const Facts& facts, const Node& node) {
-  return facts.calls(node, {"sum", "tf.add_n", "tf.accumulate_n"}) && Call(node).only_argument() != nullptr;
+  return facts.calls(node, {"sum", "tf.add_n", "tf.accumulate_n"}) &&
+         Call(node).only_argument() != nullptr;
 }
 
 std::string plus(const std::string& code, int offset) {
@@ -43,7 +45,8 @@ std::string Counter::arguments() const {
 std::string Counter::tensor(const Patch& patch) const {
   Counter safe = *this;
   if (may_overshoot) safe.stop = cat(descends ? "min(" : "max(", stop, ", ", start, ")");
-  return cat(patch.tf(), ".range(", safe.arguments(), dtype() == DType::kInt64 ? ", dtype=" + patch.dtype(dtype()) : "", ")");
+  return cat(patch.tf(), ".range(", safe.arguments(),
+             dtype() == DType::kInt64 ? ", dtype=" + patch.dtype(dtype()) : "", ")");
 }
 
 std::string Counter::count() const {
@@ -55,7 +58,8 @@ std::string Counter::count() const {
 
 const Node* reversed_sequence(const Facts& facts, const Node& node) {
   if (facts.calls(node, {"reversed"})) return Call(node).only_argument();
-  const auto bounds = node.is(NodeKind::kSubscript) ? as<Bounds>(*Access(node).index) : std::nullopt;
+  const auto bounds =
+      node.is(NodeKind::kSubscript) ? as<Bounds>(*Access(node).index) : std::nullopt;
   const bool reverses = bounds && bounds->start == nullptr && bounds->stop == nullptr &&
                         bounds->step != nullptr && number_of(*bounds->step) == -1;
   return reverses ? &Access(node).object : nullptr;
@@ -75,7 +79,8 @@ std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
   const NodeSpan bounds = Call(iterable).arguments;
   const Kinds allowed = facts.has(iterable, kNumPy) ? is::kInt : ~is::kTensor;
   if (bounds.empty() || Call(iterable).argument(bounds.size() - 1) == nullptr ||
-      !std::ranges::all_of(bounds, [&](const Node* bound) { return only(facts.kinds(*bound), allowed); })) {
+      !std::ranges::all_of(bounds,
+                           [&](const Node* bound) { return only(facts.kinds(*bound), allowed); })) {
     return std::nullopt;
   }
   const auto code = [&](const Node& bound) {
@@ -88,11 +93,14 @@ std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
   Range start{0, 0};
   Range step{1, 1};
   const Range stop = facts.types.range(*bounds[bounds.size() == 1 ? 0 : 1]);
-  if (bounds.size() > 1) std::tie(counter.start, start) = std::pair(code(*bounds[0]), facts.types.range(*bounds[0]));
-  if (bounds.size() > 2) std::tie(counter.step, step) = std::pair(code(*bounds[2]), facts.types.range(*bounds[2]));
+  if (bounds.size() > 1)
+    std::tie(counter.start, start) = std::pair(code(*bounds[0]), facts.types.range(*bounds[0]));
+  if (bounds.size() > 2)
+    std::tie(counter.step, step) = std::pair(code(*bounds[2]), facts.types.range(*bounds[2]));
   if (step.low <= 0 && step.high >= 0) draft.refuse(iterable, "may count up or down, by its input");
   counter.descends = step.high < 0;
-  counter.may_overshoot = (counter.descends ? stop.high > start.low : stop.low < start.high) && draft.forms.may_be_empty(iterable);
+  counter.may_overshoot = (counter.descends ? stop.high > start.low : stop.low < start.high) &&
+                          draft.forms.may_be_empty(iterable);
   // The counter ends a step past its last value.
   const Range taken = facts.types.range(Source{&iterable, 1});
   counter.values = {taken.low + std::min(step.low, -1.0), taken.high + std::max(step.high, 1.0)};
@@ -103,7 +111,8 @@ std::optional<Counter> read_range(const Draft& draft, const Node& iterable) {
 std::optional<int> offset_from(const Node& index, std::string_view name) {
   if (is_name(index, name)) return 0;
   const auto sum = as<Arithmetic>(index);
-  if (!sum || sum->op > BinaryOp::kSub || !is_name(sum->left, name) || !sum->right.is(NodeKind::kInt))
+  if (!sum || sum->op > BinaryOp::kSub || !is_name(sum->left, name) ||
+      !sum->right.is(NodeKind::kInt))
     return std::nullopt;
   const double size = std::min(number_of(sum->right).value_or(0), Types::kMostTurns);
   return static_cast<int>(sum->op == BinaryOp::kSub ? -size : size);
@@ -113,15 +122,18 @@ std::string new_value(const Patch& patch, const Node& assignment) {
   const Assignment parts(assignment);
   if (!parts.is_augmented) return patch.moved_text(parts.value);
   const Node& value = parts.value;
-  const bool binds_tighter = value.is(NodeKind::kBinary) && assignment.binary_op() <= BinaryOp::kSub &&
-                             value.binary_op() >= BinaryOp::kMul && value.binary_op() <= BinaryOp::kPow;
+  const bool binds_tighter =
+      value.is(NodeKind::kBinary) && assignment.binary_op() <= BinaryOp::kSub &&
+      value.binary_op() >= BinaryOp::kMul && value.binary_op() <= BinaryOp::kPow;
   return cat(patch.text(parts.target), " ", python::symbol(assignment.binary_op()), " ",
              binds_tighter ? patch.moved_text(value) : patch.operand(value));
 }
 
 const Node* starting_assignment(const Facts& facts, const Node& loop, const Node& name) {
-  const Node* target = name.is(NodeKind::kName) ? facts.flow.reaching_before(name, loop).sole() : nullptr;
-  if (target == nullptr || assigned_name(*target->parent).empty() || target->parent->parent != loop.parent)
+  const Node* target =
+      name.is(NodeKind::kName) ? facts.flow.reaching_before(name, loop).sole() : nullptr;
+  if (target == nullptr || assigned_name(*target->parent).empty() ||
+      target->parent->parent != loop.parent)
     return nullptr;
   for (const Node* read : facts.reads_of(*target, *target)) {
     const bool comes_first = &routine_of(*read) != &routine_of(loop) || read->begin < loop.begin;
@@ -130,7 +142,8 @@ const Node* starting_assignment(const Facts& facts, const Node& loop, const Node
   return target->parent;
 }
 
-std::optional<std::pair<const Node*, const Node*>> appended_by(const Facts& facts, const Node& statement) {
+std::optional<std::pair<const Node*, const Node*>> appended_by(const Facts& facts,
+                                                               const Node& statement) {
   const Node* node = call_in(statement);
   if (node == nullptr || !facts.calls(*node, {".append"})) return std::nullopt;
   const Call call(*node);
@@ -145,12 +158,14 @@ void replace_comprehension(Draft& draft, const Node& comprehension, const std::s
   const bool is_stacked = stacks(draft.facts, user);
   const bool is_summed = sums(draft.facts, user);
   if (!is_stacked && !is_summed && !comprehension.is(NodeKind::kListComp)) throw Unfixable{};
-  std::string code = is_stacked  ? stacked
-                     : is_summed ? cat(patch.tf(), ".reduce_sum(", stacked, ", axis=0)")
-                                 : cat(patch.tf(), ".unstack(", stacked, ", ", counter.count(), ")");
+  std::string code = is_stacked ? stacked
+                     : is_summed
+                         ? cat(patch.tf(), ".reduce_sum(", stacked, ", axis=0)")
+                         : cat(patch.tf(), ".unstack(", stacked, ", ", counter.count(), ")");
   const Node& whole = is_stacked || is_summed ? user : comprehension;
   if (draft.forms.may_be_empty(For(*Comprehension(comprehension).clauses[0]).iterable)) {
-    const std::string empty = &whole == &comprehension ? "[]" : patch.text(Call(user).callee) + "([])";
+    const std::string empty =
+        &whole == &comprehension ? "[]" : patch.text(Call(user).callee) + "([])";
     return patch.replace(whole, cat("(", code, " if ", counter.has_a_turn(), " else ", empty, ")"));
   }
   draft.needs_a_turn = true;

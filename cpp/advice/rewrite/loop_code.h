@@ -48,7 +48,8 @@ std::string new_value(const Patch& patch, const Node& assignment);
 /// can read what it assigns first.
 const Node* starting_assignment(const Facts& facts, const Node& loop, const Node& name);
 /// The list and the item of a statement `list.append(item)`.
-std::optional<std::pair<const Node*, const Node*>> appended_by(const Facts& facts, const Node& statement);
+std::optional<std::pair<const Node*, const Node*>> appended_by(const Facts& facts,
+                                                               const Node& statement);
 
 /// Puts `stacked`, one tensor of the counter's items, in the place of a comprehension. What
 /// stacked or summed the list then works on the tensor; anything else still gets a list.

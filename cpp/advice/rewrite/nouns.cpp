@@ -33,7 +33,8 @@ std::string noun_for(const Node& expression) {
     if (is_one_of(verb, {"astype", "reshape", "copy", "flatten"}) && call->receiver != nullptr)
       return noun_for(*call->receiver);
     for (const std::string_view prefix : {"next_", "get_", "load_", "read_", "make_", "sample_"}) {
-      if (verb.starts_with(prefix) && verb != prefix) return std::string(verb.substr(prefix.size()));
+      if (verb.starts_with(prefix) && verb != prefix)
+        return std::string(verb.substr(prefix.size()));
     }
     const bool converts = is_one_of(verb, {"array", "asarray", "float", "int", "float32"});
     return converts && !call->arguments.empty() ? noun_for(*call->arguments[0]) : "value";
@@ -64,7 +65,8 @@ std::string noun_for_use(const Facts& facts, const Node& expression) {
 
 std::string noun_for_op(const Facts& facts, const Node& expression) {
   const std::string_view verb = verb_of(expression);
-  if (facts.has(expression, kInitializes)) return mentions(verb, "local") ? "local_init_op" : "init_op";
+  if (facts.has(expression, kInitializes))
+    return mentions(verb, "local") ? "local_init_op" : "init_op";
   if (facts.calls(expression, {"tf.train.Saver"})) return "saver";
   if (facts.calls(expression, {".get_next"})) return "next_element";
   if (facts.has(expression, kTrains)) return "train_op";
@@ -79,11 +81,14 @@ std::string noun_for_op(const Facts& facts, const Node& expression) {
   const Node& statement = statement_of(expression);
   const Node* result = statement.children.empty() ? nullptr : statement.children.back();
   const bool is_all_that_is_run =
-      result != nullptr && (expression.parent == result || (Call::matches(*result) && Call(*result).receiver == &expression));
+      result != nullptr && (expression.parent == result ||
+                            (Call::matches(*result) && Call(*result).receiver == &expression));
   const std::string_view name = assigned_name(statement);
   if (is_all_that_is_run && !name.empty() && name != "_") return cat(name, "_op");
-  if (verb.empty() && is_all_that_is_run && statement.is(NodeKind::kReturn)) return scope_of(statement).text + "_op";
-  if (verb.empty()) return noun_for(expression) + (expression.is(NodeKind::kSubscript) ? "_slice" : "_op");
+  if (verb.empty() && is_all_that_is_run && statement.is(NodeKind::kReturn))
+    return scope_of(statement).text + "_op";
+  if (verb.empty())
+    return noun_for(expression) + (expression.is(NodeKind::kSubscript) ? "_slice" : "_op");
   for (const std::string_view prefix : {"reduce_", "get_", "build_", "make_", "compute_", "_"}) {
     if (verb.starts_with(prefix) && verb != prefix) return cat(verb.substr(prefix.size()), "_op");
   }

@@ -167,8 +167,8 @@ void Patch::replace(const Node& node, std::string text) {
 }
 
 void Patch::pass_to(const Node& node, std::string_view callee, std::string_view more_arguments) {
-  replace_by_atom(node, cat(callee, "(", text(node), more_arguments.empty() ? "" : ", ",
-                            more_arguments, ")"));
+  replace_by_atom(
+      node, cat(callee, "(", text(node), more_arguments.empty() ? "" : ", ", more_arguments, ")"));
 }
 
 void Patch::replace_by_atom(const Node& node, std::string text) {
@@ -301,8 +301,9 @@ void Patch::insert_before(const Node& statement, std::string_view code) {
 
 void Patch::insert_first(const Node& statement, std::string_view code) {
   const uint32_t position = first_comment(statement);
-  edits_.insert(std::ranges::find_if(edits_, [&](const Edit& edit) { return edit.begin >= position; }),
-                {position, position, reindent(code, "", indent_at(statement.begin))});
+  edits_.insert(
+      std::ranges::find_if(edits_, [&](const Edit& edit) { return edit.begin >= position; }),
+      {position, position, reindent(code, "", indent_at(statement.begin))});
 }
 
 void Patch::insert_after(const Node& statement, std::string_view code) {

@@ -11,7 +11,9 @@ void Patch::read_conventions() {
     const bool is_named = node.is(NodeKind::kParameter) || node.is(NodeKind::kAlias) ||
                           Definition::matches(node) || (node.is_expression() && is_variable(node));
     if (is_named) names_.emplace(python::bound_name(node));
-    is_python2_ |= node.is(NodeKind::kPrint) || (node.is(NodeKind::kAlias) && is_one_of(node.text, {"print_function", "six"})) || (is_name(node, "xrange") && api_->bindings(node).empty());
+    is_python2_ |= node.is(NodeKind::kPrint) ||
+                   (node.is(NodeKind::kAlias) && is_one_of(node.text, {"print_function", "six"})) ||
+                   (is_name(node, "xrange") && api_->bindings(node).empty());
     if (!indent_known && node.is(NodeKind::kBlock) && !indent_at(node.begin).empty()) {
       indent_ = indent_at(node.begin);
       indent_known = true;
@@ -76,8 +78,8 @@ std::string Patch::imported(std::string_view module) {
 }
 
 void Patch::import_tensorflow_if_needed() {
-  const bool is_used = std::ranges::any_of(
-      edits_, [&](const Edit& edit) { return mentions(edit.text, tf_ + "."); });
+  const bool is_used =
+      std::ranges::any_of(edits_, [&](const Edit& edit) { return mentions(edit.text, tf_ + "."); });
   if (is_used && !unbound_module_.empty()) add_import(unbound_module_, tf_);
 }
 

@@ -1,7 +1,7 @@
 // Rewrites code in which some Python numbers are about to become tensors, as a loop's counter does.
-// Python's arithmetic on them goes on in tensors that are as wide as Python's numbers need: float64,
-// and int64 where the range of an integer calls for it. Where Python handed such a number to
-// TensorFlow, it is cast to what TensorFlow would have made of it.
+// Python's arithmetic on them goes on in tensors that are as wide as Python's numbers need:
+// float64, and int64 where the range of an integer calls for it. Where Python handed such a number
+// to TensorFlow, it is cast to what TensorFlow would have made of it.
 #pragma once
 
 #include <map>
@@ -36,7 +36,8 @@ class Promotion {
   /// one of its items, whose dtype is given in `dtype` if they were Python's.
   std::string table(const Node& sequence, const Node& item, DType& dtype);
   /// The same for the code of a list of such items.
-  std::string add_table(const std::string& noun, const std::string& items, const Node& item, DType& dtype);
+  std::string add_table(const std::string& noun, const std::string& items, const Node& item,
+                        DType& dtype);
   /// Lets what only Python can compute be computed for all turns of the loop beforehand. `index`
   /// is the code for a turn's place among them.
   void allow_tables_by_turn(std::string counter, std::string index);

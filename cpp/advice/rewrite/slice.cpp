@@ -12,7 +12,8 @@ namespace {
 
 bool has_only_variables(const Node& target) {
   if (!is_sequence_display(target)) return is_variable(target);
-  return std::ranges::all_of(target.children, [](const Node* item) { return has_only_variables(*item); });
+  return std::ranges::all_of(target.children,
+                             [](const Node* item) { return has_only_variables(*item); });
 }
 
 /// Parts of an expression that have no value of their own.
@@ -64,22 +65,29 @@ Nodes Slice::variables_read(const Node& root) const {
 Nodes Slice::definitions_of(const Node& variable) const {
   const bool is_path = variable.is(NodeKind::kAttribute);
   Nodes found = is_path ? uses_of(code_, path_of(variable)) : Nodes();
-  if (!is_path) found.assign(facts_.api.bindings(variable).begin(), facts_.api.bindings(variable).end());
-  std::erase_if(found, [&](const Node* one) { return !within(*one, region_) || (is_path && !is_target(*one)); });
+  if (!is_path)
+    found.assign(facts_.api.bindings(variable).begin(), facts_.api.bindings(variable).end());
+  std::erase_if(found, [&](const Node* one) {
+    return !within(*one, region_) || (is_path && !is_target(*one));
+  });
   return found;
 }
 
 bool Slice::builds(const Node& node) const {
-  return std::ranges::any_of(builders_, [&](const Node* builder) { return within(*builder, node); });
+  return std::ranges::any_of(builders_,
+                             [&](const Node* builder) { return within(*builder, node); });
 }
 
 bool Slice::runs(const Node& node) const {
-  return profile_.runs_in(node) || (!node.is(NodeKind::kFunction) && facts_.effects.find(node, kRuns) != nullptr);
+  return profile_.runs_in(node) ||
+         (!node.is(NodeKind::kFunction) && facts_.effects.find(node, kRuns) != nullptr);
 }
 
 bool Slice::can_move(const Node& statement) const {
   const auto all_move = [&](const Node* block) {
-    return block == nullptr || std::ranges::all_of(block->children, [&](const Node* inner) { return can_move(*inner); });
+    return block == nullptr || std::ranges::all_of(block->children, [&](const Node* inner) {
+             return can_move(*inner);
+           });
   };
   if (runs(statement)) return false;
   if (const auto assignment = as<Assignment>(statement)) {
@@ -100,7 +108,9 @@ bool Slice::can_move(const Node& statement) const {
       return is_invariant(branch.test) && all_move(&branch.then) && all_move(branch.otherwise);
     }
     case NodeKind::kWith:
-      return std::ranges::all_of(With(statement).items, [&](const Node* item) { return facts_.has(WithItem(*item).manager, kScope); }) &&
+      return std::ranges::all_of(
+                 With(statement).items,
+                 [&](const Node* item) { return facts_.has(WithItem(*item).manager, kScope); }) &&
              all_move(&With(statement).body);
     default: return false;
   }
@@ -115,20 +125,23 @@ bool Slice::reuses_its_name(const Node& statement) const {
     if (!within(*read, region_) || !runs(statement_of(*read))) return false;
     const Reaching sources = reaching(*read);
     if (!contains(sources.definitions, &target)) return false;
-    const bool is_chosen_late = sources.from_before || std::ranges::any_of(sources.definitions, [&](const Node* other) {
-      const Node* whole = &statement_of(*other);
-      while (!within(*read, *whole->parent)) whole = &statement_of(*whole->parent);
-      return whole != &statement_of(*other) && (!builds(*whole) || !can_move(*whole));
-    });
+    const bool is_chosen_late =
+        sources.from_before || std::ranges::any_of(sources.definitions, [&](const Node* other) {
+          const Node* whole = &statement_of(*other);
+          while (!within(*read, *whole->parent)) whole = &statement_of(*whole->parent);
+          return whole != &statement_of(*other) && (!builds(*whole) || !can_move(*whole));
+        });
     return is_chosen_late || std::ranges::any_of(definitions_of(target), [&](const Node* other) {
-             return other->begin > read->begin && builds(statement_of(*other)) && !runs(statement_of(*other));
+             return other->begin > read->begin && builds(statement_of(*other)) &&
+                    !runs(statement_of(*other));
            });
   });
 }
 
 void Slice::visit(const Node& node) {
   if (!builds(node) || unit_of(node) != nullptr) return;
-  if (node.is_statement() && &node != &region_ && (is_update(node) || (can_move(node) && !reuses_its_name(node))))
+  if (node.is_statement() && &node != &region_ &&
+      (is_update(node) || (can_move(node) && !reuses_its_name(node))))
     return take(node);
   const bool is_whole = contains(builders_, &node) || node.is(NodeKind::kSubscript) ||
                         node.is(NodeKind::kListComp) || node.is(NodeKind::kDictComp);
@@ -144,7 +157,8 @@ void Slice::take(const Node& node, bool plain) {
   if (unit_of(node) != nullptr) return;
   units_.push_back({&node, plain});
   for (const Node* item : plain ? Nodes{} : scopes_around(node)) {
-    if (!is_invariant(WithItem(*item).manager)) draft_.refuse(*item, "opens a scope that may differ from turn to turn");
+    if (!is_invariant(WithItem(*item).manager))
+      draft_.refuse(*item, "opens a scope that may differ from turn to turn");
     take_dependencies(WithItem(*item).manager);
   }
   scan(node, node);
@@ -165,23 +179,29 @@ void Slice::scan(const Node& node, const Node& unit) {
   const auto varies_outside_graph = [&](const Node& value) {
     return !builds(value) && !reads_graph(value, unit) && !is_invariant(value);
   };
-  if (node.is_expression() && is_variable(node) && (!is_read(node) || takes_seed(node, unit) || reads_graph(node, unit)))
+  if (node.is_expression() && is_variable(node) &&
+      (!is_read(node) || takes_seed(node, unit) || reads_graph(node, unit)))
     return;
   if (node.is(NodeKind::kKeyword) && node.text == "name" && node.parent->size() > 2 &&
-      facts_.has(*node.parent, kTensorFlow) && !facts_.has(*node.parent, kSharesVariable) && varies_outside_graph(operand_of(node))) {
+      facts_.has(*node.parent, kTensorFlow) && !facts_.has(*node.parent, kSharesVariable) &&
+      varies_outside_graph(operand_of(node))) {
     return varying_names_.push_back(&node);
   }
   if (const auto loop = node.is(NodeKind::kFor) ? as<For>(node) : std::nullopt;
-      loop && loop->target.is(NodeKind::kName) && varies_outside_graph(loop->iterable) && draft_.forms.is_data(loop->iterable)) {
+      loop && loop->target.is(NodeKind::kName) && varies_outside_graph(loop->iterable) &&
+      draft_.forms.is_data(loop->iterable)) {
     const Nodes uses = facts_.reads_of(loop->target, loop->target);
-    if (uses.empty() || (facts_.kinds(loop->iterable) & is::kSizes) != 0) draft_.refuse(node, "takes a number of turns that varies");
+    if (uses.empty() || (facts_.kinds(loop->iterable) & is::kSizes) != 0)
+      draft_.refuse(node, "takes a number of turns that varies");
     feeds_.push_back({&loop->iterable, &loop->iterable, uses[0]});
     folds_.push_back(&node);
     return scan(body_of(node), unit);
   }
   // What never ran is still a part of the graph, if it makes a tensor.
-  const bool is_unseen_op = !is_variable(node) && facts_.kinds(node) == is::kTensor && !profile_.has_run(node);
-  if (!is_scaffolding(node) && !builds(node) && !is_unseen_op && !reads_graph(node, unit)) return scan_leaf(node, unit);
+  const bool is_unseen_op =
+      !is_variable(node) && facts_.kinds(node) == is::kTensor && !profile_.has_run(node);
+  if (!is_scaffolding(node) && !builds(node) && !is_unseen_op && !reads_graph(node, unit))
+    return scan_leaf(node, unit);
   for (const Node* child : node.children) {
     // Once the value of a `tf.constant` is fed, the rest of the call is gone.
     if (!feeds_.empty() && feeds_.back().replaced == &node) return;
@@ -193,11 +213,14 @@ void Slice::scan(const Node& node, const Node& unit) {
 bool Slice::takes_seed(const Node& variable, const Node& unit) {
   const auto append = appended_by(facts_, statement_of(variable));
   const bool grows = (append && append->first == &variable) ||
-                     std::ranges::any_of(definitions_of(variable), [&](const Node* one) { return within(*one, unit); });
+                     std::ranges::any_of(definitions_of(variable),
+                                         [&](const Node* one) { return within(*one, unit); });
   bool took = false;
   for (const Node* definition : grows ? reaching(variable).definitions : Nodes{}) {
     const Node& statement = *definition->parent;
-    if (is_moved(*definition) || assigned_name(statement).empty() || !is_invariant(Assignment(statement).value)) continue;
+    if (is_moved(*definition) || assigned_name(statement).empty() ||
+        !is_invariant(Assignment(statement).value))
+      continue;
     take(statement);
     took = true;
   }
@@ -209,19 +232,23 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
 
   const Node& user = user_of(leaf);
   const Sample value = profile_.value(leaf);
-  if (value.is_list && facts_.types.leaves(leaf) == is::kArray && facts_.calls(user, {"zip"}) && Call(user).arguments.size() == 2) {
+  if (value.is_list && facts_.types.leaves(leaf) == is::kArray && facts_.calls(user, {"zip"}) &&
+      Call(user).arguments.size() == 2) {
     const Node* partner = sibling(leaf, &leaf == &user.last() ? -1 : 1);
-    if (profile_.value(*partner).is_symbolic()) return feeds_.push_back({&leaf, &leaf, &leaf, partner});
+    if (profile_.value(*partner).is_symbolic())
+      return feeds_.push_back({&leaf, &leaf, &leaf, partner});
   }
-  const bool is_path = facts_.kinds(leaf) == is::kText && (converted_value(facts_, user) == &leaf || facts_.calls(user, {"tf.read_file", "tf.io.read_file"}));
+  const bool is_path =
+      facts_.kinds(leaf) == is::kText && (converted_value(facts_, user) == &leaf ||
+                                          facts_.calls(user, {"tf.read_file", "tf.io.read_file"}));
   if (is_path || (draft_.forms.is_data(leaf) && DTypes(draft_).is_converted(leaf)))
     return feeds_.push_back({&leaf, converted_value(facts_, user) == &leaf ? &user : &leaf, &leaf});
 
   // An optimizer with a changing rate, say: it makes no node itself, but can take a placeholder.
   const auto is_assembled = [&](const Node& expression) {
     return is_sequence_display(expression) || facts_.calls(expression, {"zip"}) ||
-           (Call::matches(expression) && facts_.has(expression, kTensorFlow) && !facts_.has(expression, kActs) &&
-            facts_.api.is_library(Call(expression).callee));
+           (Call::matches(expression) && facts_.has(expression, kTensorFlow) &&
+            !facts_.has(expression, kActs) && facts_.api.is_library(Call(expression).callee));
   };
   if (is_assembled(leaf)) {
     for (const Node* child : leaf.children) scan(*child, unit);
@@ -230,10 +257,13 @@ void Slice::scan_leaf(const Node& leaf, const Node& unit) {
   if (is_variable(leaf)) {
     const Reaching sources = reaching(leaf);
     if (sources.from_before && value.is_symbolic() && !definitions_of(leaf).empty())
-      throw Unfixable{cat("each turn builds on the `", path_of(leaf), "` of the last"), /*is_vague=*/true};
+      throw Unfixable{cat("each turn builds on the `", path_of(leaf), "` of the last"),
+                      /*is_vague=*/true};
     const Node* definition = sources.sole();
-    if (definition != nullptr && !definition->is(NodeKind::kParameter) && can_move(statement_of(*definition)) &&
-        (definition->is(NodeKind::kFunction) || (Assignment::matches(*definition->parent) && is_assembled(definition->parent->last())))) {
+    if (definition != nullptr && !definition->is(NodeKind::kParameter) &&
+        can_move(statement_of(*definition)) &&
+        (definition->is(NodeKind::kFunction) ||
+         (Assignment::matches(*definition->parent) && is_assembled(definition->parent->last())))) {
       return take(statement_of(*definition));
     }
   }
@@ -253,13 +283,23 @@ void Slice::take_dependencies(const Node& expression) {
 
 void Slice::add_input(const Node& value, std::string_view attribute) {
   for (const Input& input : inputs_) {
-    if (input.attribute == attribute && same_code(*input.value, value)) return inputs_.push_back({&value, std::string(input.name), attribute});
+    if (input.attribute == attribute && same_code(*input.value, value))
+      return inputs_.push_back({&value, std::string(input.name), attribute});
   }
-  const std::string noun = cat(noun_for_use(facts_, value), !attribute.empty() ? cat("_", attribute) : value.is(NodeKind::kSubscript) ? "_item" : "");
+  const std::string noun =
+      cat(noun_for_use(facts_, value), !attribute.empty()               ? cat("_", attribute)
+                                       : value.is(NodeKind::kSubscript) ? "_item"
+                                                                        : "");
   // It will be a parameter, so only the names of the code that moves are in its way.
-  const bool is_free = uses_of(region_, noun).empty() && std::ranges::none_of(inputs_, [&](const Input& other) { return other.name == noun; });
+  const bool is_free =
+      uses_of(region_, noun).empty() &&
+      std::ranges::none_of(inputs_, [&](const Input& other) { return other.name == noun; });
   const bool keeps_name = value.is(NodeKind::kName) && attribute.empty();
-  inputs_.push_back({&value, keeps_name ? value.text : is_free ? noun : patch_.fresh_name(noun), attribute});
+  inputs_.push_back({&value,
+                     keeps_name ? value.text
+                     : is_free  ? noun
+                                : patch_.fresh_name(noun),
+                     attribute});
 }
 
 bool Slice::reads_graph(const Node& expression, const Node& unit) const {
@@ -277,18 +317,26 @@ bool Slice::reads_graph(const Node& expression, const Node& unit) const {
 /// Whether it can come between the building, which will be done once, and a use of what was built.
 bool Slice::can_happen(const Effect& effect) const {
   return (options_.during != nullptr && facts_.effects.reaches(*options_.during, *effect.at)) ||
-         (options_.since != nullptr && facts_.effects.comes_between(effect, options_.is_cached ? *builders_[0] : *options_.since, *builders_[0]));
+         (options_.since != nullptr &&
+          facts_.effects.comes_between(effect, options_.is_cached ? *builders_[0] : *options_.since,
+                                       *builders_[0]));
 }
 
 // The facts must show that it stays the same. The run can only show that it does not.
 bool Slice::is_invariant(const Node& expression) const {
-  if (!facts_.effects.of(expression).empty() || facts_.effects.find(expression, kMakesGraph) != nullptr ||
-      !std::ranges::all_of(variables_read(expression), [&](const Node* variable) { return is_invariant_variable(*variable); })) {
+  if (!facts_.effects.of(expression).empty() ||
+      facts_.effects.find(expression, kMakesGraph) != nullptr ||
+      !std::ranges::all_of(variables_read(expression), [&](const Node* variable) {
+        return is_invariant_variable(*variable);
+      })) {
     return false;
   }
   const auto change = facts_.effects.change(expression, [&](const Change& found) {
-    const bool is_followed = within(*found.read, expression) && is_variable(*found.read) && found.effect->kind != Effect::Kind::kMutates &&
-                             (contains(definitions_of(*found.read), found.effect->at) || (is_outer_local(*found.read) && found.effect->kind == Effect::Kind::kRebinds));
+    const bool is_followed =
+        within(*found.read, expression) && is_variable(*found.read) &&
+        found.effect->kind != Effect::Kind::kMutates &&
+        (contains(definitions_of(*found.read), found.effect->at) ||
+         (is_outer_local(*found.read) && found.effect->kind == Effect::Kind::kRebinds));
     return !is_followed && can_happen(*found.effect);
   });
   // Equal objects are often made afresh, as a TensorShape is, so their identity says nothing.
@@ -319,7 +367,8 @@ bool Slice::is_invariant_variable(const Node& variable) const {
 }
 
 bool Slice::is_outer_local(const Node& variable) const {
-  return options_.leaves_scope && variable.is(NodeKind::kName) && facts_.api.owner(variable).is(NodeKind::kFunction) &&
+  return options_.leaves_scope && variable.is(NodeKind::kName) &&
+         facts_.api.owner(variable).is(NodeKind::kFunction) &&
          within(region_, facts_.api.owner(variable));
 }
 
@@ -329,12 +378,14 @@ bool Slice::reads_unhashable_local(const Node& expression) const {
     if (definition != nullptr && Assignment::matches(statement_of(*definition)))
       return reads_unhashable_local(Assignment(statement_of(*definition)).value);
     return is_outer_local(*variable) && !is_name(*variable, self_of(region_)) &&
-           (!can_be_key(draft_, *variable) || (profile_.value(*variable).is_list && draft_.forms.is_data(*variable)));
+           (!can_be_key(draft_, *variable) ||
+            (profile_.value(*variable).is_list && draft_.forms.is_data(*variable)));
   });
 }
 
 const Slice::Unit* Slice::unit_of(const Node& node) const {
-  const auto found = std::ranges::find_if(units_, [&](const Unit& unit) { return within(node, *unit.node); });
+  const auto found =
+      std::ranges::find_if(units_, [&](const Unit& unit) { return within(node, *unit.node); });
   return found == units_.end() ? nullptr : &*found;
 }
 
@@ -344,14 +395,18 @@ bool Slice::is_moved(const Node& definition) const {
 
 bool Slice::has_moved_source(const Node& variable) const {
   if (!is_read(variable)) return is_moved(variable);
-  return std::ranges::any_of(reaching(variable).definitions, [&](const Node* one) { return is_moved(*one); });
+  return std::ranges::any_of(reaching(variable).definitions,
+                             [&](const Node* one) { return is_moved(*one); });
 }
 
 bool Slice::stays(const Node& node) const {
   return unit_of(node) == nullptr ||
          std::ranges::any_of(feeds_, [&](const Feed& feed) { return within(node, *feed.value); }) ||
-         std::ranges::any_of(varying_names_, [&](const Node* name) { return within(node, *name); }) ||
-         std::ranges::any_of(inputs_, [&](const Input& input) { return !input.value->is(NodeKind::kName) && within(node, *input.value); });
+         std::ranges::any_of(varying_names_,
+                             [&](const Node* name) { return within(node, *name); }) ||
+         std::ranges::any_of(inputs_, [&](const Input& input) {
+           return !input.value->is(NodeKind::kName) && within(node, *input.value);
+         });
 }
 
 Nodes Slice::free_variables() const {
@@ -366,7 +421,8 @@ Nodes Slice::free_variables() const {
 
 const Node& Slice::anchor() const {
   const Node* statement = &statement_of(*units_.front().node);
-  while (!within(*units_.back().node, *statement->parent)) statement = &statement_of(*statement->parent);
+  while (!within(*units_.back().node, *statement->parent))
+    statement = &statement_of(*statement->parent);
   return *statement;
 }
 

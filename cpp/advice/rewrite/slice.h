@@ -95,7 +95,9 @@ class Slice {
   // slice.cpp
   Nodes variables_read(const Node& root) const;
   Nodes definitions_of(const Node& variable) const;
-  Reaching reaching(const Node& variable) const { return facts_.flow.reaching_in(variable, region_); }
+  Reaching reaching(const Node& variable) const {
+    return facts_.flow.reaching_in(variable, region_);
+  }
   bool builds(const Node& node) const;
   bool runs(const Node& node) const;
   bool can_move(const Node& statement) const;

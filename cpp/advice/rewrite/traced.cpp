@@ -8,9 +8,11 @@ Nodes all_calls(const Draft& draft) {
   const Facts& facts = draft.facts;
   const Nodes& calls = facts.values.callers(draft.target);
   if (facts.values.is_open(draft.target) && !calls.empty())
-    draft.refuse(draft.target, "defines a function that is also called in ways that cannot be seen");
+    draft.refuse(draft.target,
+                 "defines a function that is also called in ways that cannot be seen");
   for (const Node* call : calls) {
-    if (facts.api.unit_of(*call).file != &draft.patch.file() || facts.values.callees(*call).size() > 1)
+    if (facts.api.unit_of(*call).file != &draft.patch.file() ||
+        facts.values.callees(*call).size() > 1)
       draft.refuse(*call, "calls the function where the fix cannot follow");
   }
   for (const Node* node : facts.values.expressions()) {
@@ -30,26 +32,34 @@ void require_one_trace_enough(Draft& draft, const Nodes& passed) {
   const Node& start = function.is(NodeKind::kFunction) ? first_statement(function) : body;
   for (const Effect* effect : facts.effects.of(code)) {
     if (!announces_a_trace(facts, *effect->at))
-      draft.refuse(*effect->at, describe(draft, *effect), " in each trace, and there would be fewer");
+      draft.refuse(*effect->at, describe(draft, *effect),
+                   " in each trace, and there would be fewer");
     add_once(draft.notes, "A print in the function now runs once. Use tf.print for each call.");
   }
   const auto change = facts.effects.change(code, [&](const Change& found) {
-    const bool is_passed = found.effect->kind == Effect::Kind::kRebinds && within(*found.read, function) &&
-                           std::ranges::any_of(passed, [&](const Node* one) { return one->text == found.read->text; });
+    const bool is_passed =
+        found.effect->kind == Effect::Kind::kRebinds && within(*found.read, function) &&
+        std::ranges::any_of(passed, [&](const Node* one) { return one->text == found.read->text; });
     // A list, a dict or an array that is an argument is looked at in every call.
-    const bool is_argument = found.effect->kind == Effect::Kind::kMutates && root_of(*found.read) != nullptr &&
-                             (facts.kinds(*root_of(*found.read)) & is::kObject) == 0 &&
-                             (&facts.api.owner(*root_of(*found.read)) == &function || std::ranges::any_of(passed, [&](const Node* one) {
-                                return one->text == root_of(*found.read)->text && within(*found.read, function);
-                              }));
+    const bool is_argument =
+        found.effect->kind == Effect::Kind::kMutates && root_of(*found.read) != nullptr &&
+        (facts.kinds(*root_of(*found.read)) & is::kObject) == 0 &&
+        (&facts.api.owner(*root_of(*found.read)) == &function ||
+         std::ranges::any_of(passed, [&](const Node* one) {
+           return one->text == root_of(*found.read)->text && within(*found.read, function);
+         }));
     const bool is_itself = found.effect->at == &function;
-    return !is_passed && !is_argument && !is_itself && facts.effects.comes_between(*found.effect, start, start);
+    return !is_passed && !is_argument && !is_itself &&
+           facts.effects.comes_between(*found.effect, start, start);
   });
   if (change) refuse_change(draft, *change);
-  if (const Node* maker = facts.effects.find(code, kMakesVariable)) draft.refuse(*maker, "may make a variable in each trace");
+  if (const Node* maker = facts.effects.find(code, kMakesVariable))
+    draft.refuse(*maker, "may make a variable in each trace");
   const Node* seed = op_seed_in(draft, code);
   if (seed == nullptr && draw_in(draft, code) != nullptr) seed = graph_seed(draft);
-  if (seed != nullptr) draft.refuse(*seed, "sets a seed, so each new trace draws from the start. One trace would draw on");
+  if (seed != nullptr)
+    draft.refuse(*seed,
+                 "sets a seed, so each new trace draws from the start. One trace would draw on");
 }
 
 bool is_changing_number(const Observed& seen) {
@@ -57,7 +67,8 @@ bool is_changing_number(const Observed& seen) {
 }
 
 std::string as_constant(const Patch& patch, std::string_view code, DType dtype) {
-  return cat(patch.tf(), ".constant(", code, dtype == DType::kInt32 ? "" : ", " + patch.dtype(dtype), ")");
+  return cat(patch.tf(), ".constant(", code,
+             dtype == DType::kInt32 ? "" : ", " + patch.dtype(dtype), ")");
 }
 
 void promote_body(Draft& draft, Promotion& promotion) {

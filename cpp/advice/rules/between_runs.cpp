@@ -79,7 +79,8 @@ bool has_levelled_off(const Profile& profile, const Growth& growth) {
 bool is_once_a_variable(const Profile& profile, const Growth& growth) {
   if (growth.loops.size() != 1 || growth.makes_variables) return false;
   const Node& loop = *growth.loops[0].loop.node;
-  if (loop.is(NodeKind::kWhile) || profile.observed(For(loop).iterable).evaluations != 1) return false;
+  if (loop.is(NodeKind::kWhile) || profile.observed(For(loop).iterable).evaluations != 1)
+    return false;
   return has_any(For(loop).target,
                  [&](const Node& target) { return profile.value(target).kind == Kind::kVariable; });
 }

@@ -30,7 +30,8 @@ int64_t runs_of(const Profile& profile, const Growth& growth) {
     if (site.graph == growth.graph && site.needs(growth.last_node)) runs += site.runs;
   }
   for (const Trace& trace : profile.traces) {
-    const bool is_around = trace.definition.node != nullptr && has_frame_in(growth.stack, *trace.definition.node);
+    const bool is_around =
+        trace.definition.node != nullptr && has_frame_in(growth.stack, *trace.definition.node);
     if (trace.graph == growth.graph || is_around) runs = std::max(runs, trace.calls);
   }
   return runs;
@@ -50,10 +51,12 @@ std::string why_a_loop_loses(const Profile& profile, const Fault& fault) {
   const auto turns = static_cast<double>(fault.finding.turns);
   const double body = fault.finding.nodes_per_turn;
   const double unrolled = turns * body * (costs.build_node + runs * costs.run_node);
-  const double rolled = costs.build_loop + body * costs.build_body_node +
-                        runs * (costs.enter_loop + turns * (costs.run_turn + body * costs.run_body_node));
+  const double rolled =
+      costs.build_loop + body * costs.build_body_node +
+      runs * (costs.enter_loop + turns * (costs.run_turn + body * costs.run_body_node));
   if (rolled < kLeastLossRatio * unrolled || rolled - unrolled < kLeastLoss) return "";
-  return cat("But it is run ", count_of(count, "time"), ", and on TensorFlow a loop in the graph would take an estimated ",
+  return cat("But it is run ", count_of(count, "time"),
+             ", and on TensorFlow a loop in the graph would take an estimated ",
              format_count(std::llround(rolled / 1000)), " ms to build and run, against ",
              format_count(std::llround(unrolled / 1000)), " ms.");
 }

@@ -31,12 +31,13 @@ bool is_gradient(const Profile& profile, const Sample& tensor) {
   std::vector<graph::NodeId> nodes = {tensor.node};
   for (size_t i = 0; tensor.graph != nullptr && i < std::min(nodes.size(), kMostSteps); ++i) {
     for (const Growth& growth : profile.growth) {
-      if (growth.graph == tensor.graph && growth.first_node <= nodes[i] && nodes[i] <= growth.last_node &&
-          profile.calls(*growth.place().node, kDifferentiates)) {
+      if (growth.graph == tensor.graph && growth.first_node <= nodes[i] &&
+          nodes[i] <= growth.last_node && profile.calls(*growth.place().node, kDifferentiates)) {
         return true;
       }
     }
-    for (const graph::Output input : tensor.graph->graph->node(nodes[i]).inputs()) add_once(nodes, input.node);
+    for (const graph::Output input : tensor.graph->graph->node(nodes[i]).inputs())
+      add_once(nodes, input.node);
   }
   return false;
 }

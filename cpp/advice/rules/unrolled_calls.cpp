@@ -29,7 +29,8 @@ constexpr int64_t kManyCallsNodes = 200;
 
 /// What a loop of the graph's would use in place of this call of Python's, or "".
 std::string_view graph_form_of(const Profile& profile, const Node& call) {
-  const std::string_view symbol = Call::matches(call) ? profile.api->symbol(call) : std::string_view();
+  const std::string_view symbol =
+      Call::matches(call) ? profile.api->symbol(call) : std::string_view();
   if (is_one_of(symbol, {"functools.reduce", "reduce"})) return "tf.foldl";
   if (symbol == "itertools.accumulate") return "tf.scan";
   return is_one_of(symbol, {"map", "itertools.starmap"}) ? "tf.map_fn" : "";
@@ -43,7 +44,8 @@ Place repeating_call(const Profile& profile, const Stack& stack) {
     outer.push_back(frame.node);
     // `map` is lazy, so the frame is at whatever takes its items.
     const Node* call = frame.node;
-    if (Call::matches(*call) && is_one_of(profile.api->symbol(*call), {"list", "tuple", "sum"})) call = Call(*call).argument(0);
+    if (Call::matches(*call) && is_one_of(profile.api->symbol(*call), {"list", "tuple", "sum"}))
+      call = Call(*call).argument(0);
     if (call != nullptr && !graph_form_of(profile, *call).empty()) return {frame.file, call};
   }
   return {};
@@ -94,10 +96,10 @@ std::vector<Fault> find_unrolled_calls(const Profile& profile) {
     if (finding.nodes < kManyCallsNodes || rough_calls(profile, fault) < kManyCalls) continue;
     const std::string_view form = graph_form_of(profile, *fault.loop.node);
     const std::string& symbol = profile.api->symbol(*fault.loop.node);
-    finding.message =
-        cat(form.empty() ? "This recursion" : cat("This `", symbol.substr(symbol.find('.') + 1), "`"),
-            " is unrolled into the graph: about ", count_of(finding.nodes, "node"), " (",
-            format_bytes(finding.bytes), "), and more with every call.");
+    finding.message = cat(
+        form.empty() ? "This recursion" : cat("This `", symbol.substr(symbol.find('.') + 1), "`"),
+        " is unrolled into the graph: about ", count_of(finding.nodes, "node"), " (",
+        format_bytes(finding.bytes), "), and more with every call.");
     finding.by_hand = cat("Write it with ", form.empty() ? "tf.while_loop" : form,
                           ". Or make it a `for` loop, for which graphloop has fixes.");
     faults.push_back(std::move(fault));

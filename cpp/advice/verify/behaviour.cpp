@@ -33,7 +33,8 @@ std::optional<Comparison> compare_output(const Behaviour& original, const Behavi
   int64_t lines = 0;
   // An array's lines may break elsewhere when its digits differ.
   const bool agree = same_text(before, after);
-  const bool is_shifted = whole && std::ranges::count(before, '\n') != std::ranges::count(after, '\n');
+  const bool is_shifted =
+      whole && std::ranges::count(before, '\n') != std::ranges::count(after, '\n');
   while (!before.empty() || !after.empty()) {
     if ((before.empty() && !original.finished) || (after.empty() && !fixed.finished)) break;
     const std::string_view was = next_line(before);
@@ -41,9 +42,12 @@ std::optional<Comparison> compare_output(const Behaviour& original, const Behavi
     ++lines;
     if (agree || same_text(was, now)) continue;
     std::string words(is_shifted ? "" : was);
-    std::erase_if(words, [](char c) { return mentions("0123456789.e+- ", std::string_view(&c, 1)); });
+    std::erase_if(words,
+                  [](char c) { return mentions("0123456789.e+- ", std::string_view(&c, 1)); });
     constexpr size_t kShown = 80;
-    differ(comparison, words, cat("line ", lines, " is \"", now.substr(0, kShown), "\", not \"", was.substr(0, kShown), "\""));
+    differ(comparison, words,
+           cat("line ", lines, " is \"", now.substr(0, kShown), "\", not \"", was.substr(0, kShown),
+               "\""));
   }
   if (comparison.check.passed) comparison.check.detail = count_of(lines, "line");
   return comparison;
@@ -52,7 +56,8 @@ std::optional<Comparison> compare_output(const Behaviour& original, const Behavi
 std::vector<const Result*> matched(const Version& version, const Results& results) {
   std::vector<const Result*> found;
   for (const Result& result : results.values) {
-    if (result.source.file != version.file || !contains(version.unmatched, result.source.begin)) found.push_back(&result);
+    if (result.source.file != version.file || !contains(version.unmatched, result.source.begin))
+      found.push_back(&result);
   }
   return found;
 }
@@ -62,15 +67,19 @@ std::optional<Comparison> compare_fetched(const Version& original, const Version
   const std::vector<const Result*> after = matched(fixed, fixed.behaviour.fetched);
   const size_t both = std::min(before.size(), after.size());
   const Behaviour& shorter = before.size() < after.size() ? original.behaviour : fixed.behaviour;
-  const bool lacks_some = before.size() != after.size() && shorter.finished && !shorter.fetched.truncated;
+  const bool lacks_some =
+      before.size() != after.size() && shorter.finished && !shorter.fetched.truncated;
   if (both == 0 && !lacks_some) return std::nullopt;
   Comparison comparison{{"fetched values", true, count_of(static_cast<int64_t>(both), "tensor")}};
   for (size_t i = 0; i < both; ++i) {
     if (before[i]->value.agrees_with(after[i]->value)) continue;
     differ(comparison, cat(before[i]->source.file, ":", before[i]->source.line),
-           cat("value ", i + 1, " is ", after[i]->value.summary(), ", not ", before[i]->value.summary()));
+           cat("value ", i + 1, " is ", after[i]->value.summary(), ", not ",
+               before[i]->value.summary()));
   }
-  if (lacks_some) differ(comparison, "count", cat(count_of(std::ssize(after), "tensor"), ", not ", format_count(std::ssize(before))));
+  if (lacks_some)
+    differ(comparison, "count",
+           cat(count_of(std::ssize(after), "tensor"), ", not ", format_count(std::ssize(before))));
   return comparison;
 }
 
@@ -78,7 +87,9 @@ std::optional<Comparison> compare_fetched(const Version& original, const Version
 /// variables made as many in each, and the number of turns is the one that gives that count.
 void keep_latest(std::vector<const Result*>& all, size_t wanted) {
   std::map<uint64_t, size_t> made;
-  const auto call_of = [](const Result* one) { return (uint64_t{one->source.file} << 32U) | one->source.begin; };
+  const auto call_of = [](const Result* one) {
+    return (uint64_t{one->source.file} << 32U) | one->source.begin;
+  };
   for (const Result* one : all) ++made[call_of(one)];
   for (size_t turns = 1; turns <= all.size(); ++turns) {
     std::map<uint64_t, size_t> left = made;
@@ -93,16 +104,19 @@ void keep_latest(std::vector<const Result*>& all, size_t wanted) {
 
 /// The variables of the next session, which are taken off the list.
 std::vector<const Result*> next_session(std::span<const Result* const>& rest) {
-  const auto end = std::ranges::find_if(rest, [&](const Result* one) { return one->session != rest[0]->session; });
+  const auto end = std::ranges::find_if(
+      rest, [&](const Result* one) { return one->session != rest[0]->session; });
   std::vector<const Result*> session(rest.begin(), end);
   rest = rest.subspan(session.size());
   return session;
 }
 
-std::optional<Comparison> compare_variables(const Version& original, const Version& fixed, bool are_shared) {
+std::optional<Comparison> compare_variables(const Version& original, const Version& fixed,
+                                            bool are_shared) {
   const std::vector<const Result*> before = matched(original, original.behaviour.variables);
   const std::vector<const Result*> after = matched(fixed, fixed.behaviour.variables);
-  if ((before.empty() && after.empty()) || original.behaviour.variables.truncated || fixed.behaviour.variables.truncated)
+  if ((before.empty() && after.empty()) || original.behaviour.variables.truncated ||
+      fixed.behaviour.variables.truncated)
     return std::nullopt;
   Comparison comparison{{"final variables", true, count_of(std::ssize(after), "variable")}};
   std::span<const Result* const> rest_before = before;
@@ -112,13 +126,18 @@ std::optional<Comparison> compare_variables(const Version& original, const Versi
     const std::vector<const Result*> now = next_session(rest_after);
     if (are_shared) keep_latest(was, now.size());
     if (was.size() != now.size()) {
-      differ(comparison, "count", cat("a session ends with ", count_of(std::ssize(now), "variable"), ", not ", was.size()));
+      differ(
+          comparison, "count",
+          cat("a session ends with ", count_of(std::ssize(now), "variable"), ", not ", was.size()));
       continue;
     }
     for (size_t i = 0; i < was.size(); ++i) {
-      if (!are_shared && was[i]->name != now[i]->name) differ(comparison, "name", cat(was[i]->name, " is called ", now[i]->name));
+      if (!are_shared && was[i]->name != now[i]->name)
+        differ(comparison, "name", cat(was[i]->name, " is called ", now[i]->name));
       if (!was[i]->value.agrees_with(now[i]->value))
-        differ(comparison, cat(was[i]->source.file, ":", was[i]->source.line), cat(was[i]->name, " is ", now[i]->value.summary(), ", not ", was[i]->value.summary()));
+        differ(
+            comparison, cat(was[i]->source.file, ":", was[i]->source.line),
+            cat(was[i]->name, " is ", now[i]->value.summary(), ", not ", was[i]->value.summary()));
     }
   }
   return comparison;
@@ -154,7 +173,9 @@ std::optional<Comparison> compare_left_behind(const Behaviour& original, const B
   for (const auto& [path, value] : original.left_behind) {
     const auto other = fixed.left_behind.find(path);
     if (other == fixed.left_behind.end()) continue;
-    if (!value.agrees_with(other->second)) differ(comparison, path, cat(path, " is ", other->second.summary(), ", not ", value.summary()));
+    if (!value.agrees_with(other->second))
+      differ(comparison, path,
+             cat(path, " is ", other->second.summary(), ", not ", value.summary()));
     ++found;
   }
   if (found == 0) return std::nullopt;
@@ -171,7 +192,8 @@ void Results::add(const Tensor& tensor, Location source, std::string name, int64
   cost += values.back().value.cost();
 }
 
-std::vector<Comparison> compare(const Version& original, const Version& fixed, bool shares_variables) {
+std::vector<Comparison> compare(const Version& original, const Version& fixed,
+                                bool shares_variables) {
   std::vector<Comparison> all;
   const auto add = [&](std::optional<Comparison> comparison) {
     if (comparison) all.push_back(std::move(*comparison));

@@ -53,6 +53,7 @@ struct Comparison {
 
 /// The checks that had something to compare. A run that did not finish is compared as far as it
 /// got. If the fix `shares_variables`, the original may have several for each one of its.
-std::vector<Comparison> compare(const Version& original, const Version& fixed, bool shares_variables);
+std::vector<Comparison> compare(const Version& original, const Version& fixed,
+                                bool shares_variables);
 
 }  // namespace graphloop::advice

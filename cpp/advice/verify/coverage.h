@@ -9,7 +9,7 @@
 namespace graphloop::advice {
 
 /// Why such statements leave the fix unverified, with their lines; "" if there are none.
-std::string uncovered_lines(const modules::Program& baseline, const Profile& profile, const Fault& fault,
-                            const Facts& facts, const Fix& fix);
+std::string uncovered_lines(const modules::Program& baseline, const Profile& profile,
+                            const Fault& fault, const Facts& facts, const Fix& fix);
 
 }  // namespace graphloop::advice

@@ -21,7 +21,8 @@ constexpr int kFewestRoundedDigits = 3;
 
 bool is_near(double a, double b, double tolerance, double slack) {
   if (a == b || (std::isnan(a) && std::isnan(b))) return true;
-  return std::isfinite(a - b) && std::abs(a - b) <= tolerance * std::max(std::abs(a), std::abs(b)) + slack;
+  return std::isfinite(a - b) &&
+         std::abs(a - b) <= tolerance * std::max(std::abs(a), std::abs(b)) + slack;
 }
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -30,7 +31,8 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 std::string_view next_token(std::string_view& text) {
   while (!text.empty() && std::isspace(static_cast<uint8_t>(text[0])) != 0) text.remove_prefix(1);
   for (const std::string_view opening : {"Tensor(\"", "<tf.Tensor '", "<tf.Operation '"}) {
-    const size_t end = text.starts_with(opening) ? text.find(opening.back(), opening.size()) : std::string_view::npos;
+    const size_t end = text.starts_with(opening) ? text.find(opening.back(), opening.size())
+                                                 : std::string_view::npos;
     if (end == std::string_view::npos) continue;
     text.remove_prefix(end + 1);
     return opening;
@@ -52,21 +54,28 @@ std::string_view next_token(std::string_view& text) {
 double last_digit(std::string_view token) {
   const std::string_view digits = token.substr(0, token.find('e'));
   const size_t first = digits.find_first_of("123456789");
-  if (first == std::string_view::npos || std::ranges::count_if(digits.substr(first), is_digit) < kFewestRoundedDigits) return 0;
+  if (first == std::string_view::npos ||
+      std::ranges::count_if(digits.substr(first), is_digit) < kFewestRoundedDigits)
+    return 0;
   const size_t point = std::min(digits.find('.'), digits.size() - 1);
-  const double exponent = digits.size() < token.size() ? std::strtod(std::string(token.substr(digits.size() + 1)).c_str(), nullptr) : 0;
+  const double exponent =
+      digits.size() < token.size()
+          ? std::strtod(std::string(token.substr(digits.size() + 1)).c_str(), nullptr)
+          : 0;
   return std::pow(10.0, exponent - static_cast<double>(digits.size() - point - 1));
 }
 
 bool same_token(std::string_view a, std::string_view b) {
   if (a == b) return true;
   const auto is_float = [](std::string_view token) {
-    return token.size() > 1 && is_digit(token[token[0] == '-' ? 1 : 0]) && std::ranges::count(token, '.') <= 1 &&
+    return token.size() > 1 && is_digit(token[token[0] == '-' ? 1 : 0]) &&
+           std::ranges::count(token, '.') <= 1 &&
            token.find_first_of(".e") != std::string_view::npos;
   };
   if (!is_float(a) || !is_float(b)) return false;
   // Near values can round to different last digits.
-  return is_near(std::strtod(std::string(a).c_str(), nullptr), std::strtod(std::string(b).c_str(), nullptr), kFloatTolerance,
+  return is_near(std::strtod(std::string(a).c_str(), nullptr),
+                 std::strtod(std::string(b).c_str(), nullptr), kFloatTolerance,
                  1.01 * last_digit(a.size() > b.size() ? a : b));
 }
 

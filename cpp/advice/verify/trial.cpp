@@ -42,23 +42,29 @@ Trial::Trial(modules::ProgramOptions options, Control control) : limits_(options
   options.observers.push_back(this);
   if (control != Control::kNone) {
     options.virtual_clock = true;
-    options.execution.choose_stream = [this, control](const exec::Draw& draw) { return choose_stream(draw, control); };
+    options.execution.choose_stream = [this, control](const exec::Draw& draw) {
+      return choose_stream(draw, control);
+    };
   }
   program_ = std::make_unique<modules::Program>(std::move(options));
 }
 
-Location Trial::location(Origin origin) const { return program_->vm().attribution().location(origin.site); }
+Location Trial::location(Origin origin) const {
+  return program_->vm().attribution().location(origin.site);
+}
 
 /// A fix moves a call and may rename its arguments, but keeps the function that it calls.
 std::pair<uint64_t, uint64_t> Trial::choose_stream(const exec::Draw& draw, Control control) {
   const Node* site = program_->vm().attribution().site(draw.origin.site).place.node;
   const bool is_seeded = draw.seeds[0] != 0 || draw.seeds[1] != 0;
-  const std::string_view function = site != nullptr && Call::matches(*site) ? Call(*site).callee.text : std::string_view();
+  const std::string_view function =
+      site != nullptr && Call::matches(*site) ? Call(*site).callee.text : std::string_view();
   const uint64_t key = 2 * uint64_t{std::hash<std::string_view>()(function)} + (is_seeded ? 1 : 0);
   if (!std::exchange(has_drawn_, true)) ++runs_that_drew_;
   const uint64_t next = control == Control::kDrawsByRun ? runs_that_drew_ : draws_[key]++;
   if (!is_seeded) return {key, next};
-  return {key, seeded_draws_.try_emplace({key, draw.seeds[0], draw.seeds[1], draw.seeds[2]}, next).first->second};
+  return {key, seeded_draws_.try_emplace({key, draw.seeds[0], draw.seeds[1], draw.seeds[2]}, next)
+                   .first->second};
 }
 
 void Trial::on_fetched(const modules::RunEvent& run, std::span<const Tensor> values) {
@@ -66,7 +72,8 @@ void Trial::on_fetched(const modules::RunEvent& run, std::span<const Tensor> val
   for (const Tensor& value : values) behaviour_.fetched.add(value, location(run.origin));
 }
 
-void Trial::on_function_result(const modules::GraphInfo& /*trace*/, Origin call, std::span<const Tensor> values) {
+void Trial::on_function_result(const modules::GraphInfo& /*trace*/, Origin call,
+                               std::span<const Tensor> values) {
   behaviour_.called_a_trace = true;
   if (!notes_values_) return;
   for (const Tensor& value : values) behaviour_.fetched.add(value, location(call));
@@ -76,7 +83,8 @@ void Trial::on_session_closed(uint32_t /*session*/, const modules::GraphInfo& /*
                               std::span<const modules::VariableValue> variables) {
   ++sessions_closed_;
   for (const modules::VariableValue& variable : variables)
-    behaviour_.variables.add(variable.value, location(variable.origin), variable.name, sessions_closed_);
+    behaviour_.variables.add(variable.value, location(variable.origin), variable.name,
+                             sessions_closed_);
 }
 
 void Trial::note_ending() {
@@ -85,7 +93,8 @@ void Trial::note_ending() {
   if (!behaviour_.finished) return;
   behaviour_.files = program_->files().written();
   for (const auto& [path, tensor] : tensors_in_globals(*program_)) {
-    if (tensor.kind == modules::Description::Kind::kVariable) behaviour_.variables.add(tensor.data, {}, path);
+    if (tensor.kind == modules::Description::Kind::kVariable)
+      behaviour_.variables.add(tensor.data, {}, path);
   }
 }
 

@@ -52,7 +52,7 @@ class Trial final : private modules::Observer {
 
   modules::Limits limits_;
   Behaviour behaviour_;
-  std::map<uint64_t, uint64_t> draws_;  ///< How many there have been, by key.
+  std::map<uint64_t, uint64_t> draws_;                        ///< How many there have been, by key.
   std::map<std::array<uint64_t, 4>, uint64_t> seeded_draws_;  ///< Their numbers, by key and seeds.
   uint64_t runs_that_drew_ = 0;
   bool has_drawn_ = false;  ///< In the present run.

@@ -11,7 +11,8 @@ constexpr size_t kMostOptions = 3;
 
 /// Whether it is all of a count of the graph, or says that a function is being traced.
 bool is_measurement(const Facts& facts, const Fault& fault, const Node& node) {
-  return Call::matches(node) && (measures_the_graph(facts, node) || (!fault.traces.empty() && announces_a_trace(facts, node)));
+  return Call::matches(node) && (measures_the_graph(facts, node) ||
+                                 (!fault.traces.empty() && announces_a_trace(facts, node)));
 }
 
 void hide_measurements(const Facts& facts, const Fault& fault, Patch& patch) {
@@ -28,9 +29,11 @@ bool perturb_floats(const Profile& profile, const Facts& facts, const Fault& fau
   int changed = 0;
   const auto next_factor = [&] { return 0.99 - 0.007 * (changed++ % 11); };
   python::walk(*patch.file().root, [&](const Node& node) {
-    if (facts.calls(node, {"int", "range", "xrange", "np.arange", "round"}) || node.is(NodeKind::kFString) || is_measurement(facts, fault, node))
+    if (facts.calls(node, {"int", "range", "xrange", "np.arange", "round"}) ||
+        node.is(NodeKind::kFString) || is_measurement(facts, fault, node))
       return false;
-    if (facts.calls(node, {"tf.ones", "tf.ones_like", "np.ones", "np.ones_like"}) && is_floating(profile.value(node).dtype)) {
+    if (facts.calls(node, {"tf.ones", "tf.ones_like", "np.ones", "np.ones_like"}) &&
+        is_floating(profile.value(node).dtype)) {
       patch.wrap(node, "(", cat(" * ", next_factor(), ")"));
       return false;
     }
@@ -48,19 +51,26 @@ bool perturb_floats(const Profile& profile, const Facts& facts, const Fault& fau
   return changed > 0;
 }
 
-bool shorten_loop(const Profile& profile, const Facts& facts, const Node& loop, const Variant& variant, Patch& patch) {
+bool shorten_loop(const Profile& profile, const Facts& facts, const Node& loop,
+                  const Variant& variant, Patch& patch) {
   if (!For::matches(loop)) return false;
   const int turns = *variant.turns;
   const Node* iterable = &For(loop).iterable;
-  if (facts.calls(*iterable, {"enumerate"}) && Call(*iterable).only_argument() != nullptr) iterable = Call(*iterable).only_argument();
-  if (facts.calls(*iterable, {"zip"}) && !Call(*iterable).arguments.empty() && !Call(*iterable).unpacks()) iterable = Call(*iterable).arguments[0];
+  if (facts.calls(*iterable, {"enumerate"}) && Call(*iterable).only_argument() != nullptr)
+    iterable = Call(*iterable).only_argument();
+  if (facts.calls(*iterable, {"zip"}) && !Call(*iterable).arguments.empty() &&
+      !Call(*iterable).unpacks())
+    iterable = Call(*iterable).arguments[0];
   if (const Node* forwards = reversed_sequence(facts, *iterable)) iterable = forwards;
   const Sample value = profile.value(*iterable);
-  if (!variant.from_the_end && !path_of(*iterable).empty() && (value.is_list || value.kind == Kind::kArray)) {
+  if (!variant.from_the_end && !path_of(*iterable).empty() &&
+      (value.is_list || value.kind == Kind::kArray)) {
     patch.wrap(*iterable, "", cat("[:", turns, "]"));
     return true;
   }
-  if (value.kind != Kind::kRange || !facts.calls(*iterable, {"range", "xrange"}) || Call(*iterable).unpacks()) return false;
+  if (value.kind != Kind::kRange || !facts.calls(*iterable, {"range", "xrange"}) ||
+      Call(*iterable).unpacks())
+    return false;
   const NodeSpan bounds = Call(*iterable).arguments;
   if (variant.from_the_end) {
     if (bounds.size() != 2 || !facts.effects.of(*iterable).empty()) return false;
@@ -82,7 +92,9 @@ std::string exposing_code(const Profile& profile, const Facts& facts, const Node
     const bool is_kept = std::ranges::any_of(facts.reads_of(*target, loop), [&](const Node* read) {
       return !within(*read, loop) || facts.flow.reaching_in(*read, loop).from_before;
     });
-    if (is_kept) add_once(lines, cat("globals()[\"", target->text, " after the loop\"] = ", target->text, "\n"));
+    if (is_kept)
+      add_once(lines,
+               cat("globals()[\"", target->text, " after the loop\"] = ", target->text, "\n"));
   }
   return join(lines, "");
 }
@@ -90,17 +102,25 @@ std::string exposing_code(const Profile& profile, const Facts& facts, const Node
 /// Gives other values to the numeric options that go into the code being fixed.
 void add_other_options(const Facts& facts, const Node& target, std::vector<Variant>& variants) {
   Nodes options;
-  facts.effects.derived_from(Definition::matches(target) ? Definition(target).body : target, [&](const Node& node) {
-    const Node* name = Call::matches(node) && facts.api.symbol(node) == ".add_argument" ? Call(node).argument(0) : nullptr;
-    if (name != nullptr && name->text.starts_with('-') && only(facts.types.kinds({{&node}}), is::kInt | is::kFloat)) options.push_back(&node);
-    return options.size() == kMostOptions;
-  });
+  facts.effects.derived_from(
+      Definition::matches(target) ? Definition(target).body : target, [&](const Node& node) {
+        const Node* name = Call::matches(node) && facts.api.symbol(node) == ".add_argument"
+                               ? Call(node).argument(0)
+                               : nullptr;
+        if (name != nullptr && name->text.starts_with('-') &&
+            only(facts.types.kinds({{&node}}), is::kInt | is::kFloat))
+          options.push_back(&node);
+        return options.size() == kMostOptions;
+      });
   for (const Node* option : options) {
     const Node* usual = Call(*option).argument(Call::kKeywordOnly, "default");
     const double value = usual != nullptr ? number_of(*usual).value_or(0) : 0;
     const std::string& name = Call(*option).argument(0)->text;
     if (value != 0) variants.push_back({.arguments = {name, "0"}});
-    variants.push_back({.arguments = {name, facts.types.kinds({{option}}) == is::kInt ? cat(std::llround(value) + 1) : value == 0 ? "0.5" : cat(value / 2)}});
+    variants.push_back({.arguments = {name, facts.types.kinds({{option}}) == is::kInt
+                                                ? cat(std::llround(value) + 1)
+                                            : value == 0 ? "0.5"
+                                                         : cat(value / 2)}});
   }
 }
 
@@ -124,14 +144,18 @@ std::optional<SourcePair> write_variant(const Profile& profile, const Fault& fau
     hide_measurements(facts, fault, base);
     if (variant.perturbed && !perturb_floats(profile, facts, fault, base)) return std::nullopt;
     if (variant.turns) {
-      const Node* loop = is_loop_statement(target) || For::matches(target) ? &target : fault.loop.file == &base.file() ? fault.loop.node : nullptr;
-      if (loop == nullptr || !shorten_loop(profile, facts, *loop, variant, base)) return std::nullopt;
+      const Node* loop = is_loop_statement(target) || For::matches(target) ? &target
+                         : fault.loop.file == &base.file()                 ? fault.loop.node
+                                                                           : nullptr;
+      if (loop == nullptr || !shorten_loop(profile, facts, *loop, variant, base))
+        return std::nullopt;
     }
     if (variant.flipped != nullptr) base.wrap(*variant.flipped, "(not (", "))");
     if (variant.exposed && is_loop_statement(target) && !scope_of(target).is(NodeKind::kModule))
       base.insert_after(target, exposing_code(profile, facts, target));
     const std::string fixed = proposal.write(base);
-    for (const Node* run : proposal.mapping.dropped_runs) base.replace(*run, Patch::extra(base.text(*run)));
+    for (const Node* run : proposal.mapping.dropped_runs)
+      base.replace(*run, Patch::extra(base.text(*run)));
     return SourcePair{base.marked_text(), fixed};
   } catch (const Unfixable&) {
     return std::nullopt;
@@ -147,19 +171,26 @@ std::vector<Variant> other_inputs(const Profile& profile, const Proposal& propos
     const Node& test = Branch(*node).test;
     const Observed seen = profile.observed(test);
     // A test of the loop's own variables is one that the fix may rewrite.
-    const bool is_rewritten = within(test, target) && has_any(test, [&](const Node& name) {
-      return name.is(NodeKind::kName) && std::ranges::any_of(facts.flow.reaching(name).definitions, [&](const Node* one) {
-        return within(*one, target) && (!one->is(NodeKind::kParameter) || profile.observed(*one).varies);
-      });
-    });
-    const bool is_main_guard = has_any(test, [](const Node& name) { return is_name(name, "__name__"); });
-    if (node->is(NodeKind::kWhile) || !seen.seen() || seen.varies || seen.last.kind >= Kind::kArray || is_rewritten || is_main_guard || forms.is_constant(test))
+    const bool is_rewritten =
+        within(test, target) && has_any(test, [&](const Node& name) {
+          return name.is(NodeKind::kName) &&
+                 std::ranges::any_of(facts.flow.reaching(name).definitions, [&](const Node* one) {
+                   return within(*one, target) &&
+                          (!one->is(NodeKind::kParameter) || profile.observed(*one).varies);
+                 });
+        });
+    const bool is_main_guard =
+        has_any(test, [](const Node& name) { return is_name(name, "__name__"); });
+    if (node->is(NodeKind::kWhile) || !seen.seen() || seen.varies ||
+        seen.last.kind >= Kind::kArray || is_rewritten || is_main_guard || forms.is_constant(test))
       continue;
     if (variants.size() < kMostFlips) variants.push_back({.flipped = &test});
   }
-  const bool reads_arguments = std::ranges::any_of(facts.values.expressions(), [&](const Node* node) {
-    return node->is(NodeKind::kSubscript) && facts.api.symbol(Access(*node).object) == "sys.argv";
-  });
+  const bool reads_arguments =
+      std::ranges::any_of(facts.values.expressions(), [&](const Node* node) {
+        return node->is(NodeKind::kSubscript) &&
+               facts.api.symbol(Access(*node).object) == "sys.argv";
+      });
   for (const char* argument : {"0", "1", "7", "2.5"}) {
     if (reads_arguments) variants.push_back({.arguments = {argument}});
   }

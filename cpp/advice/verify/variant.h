@@ -11,13 +11,13 @@
 namespace graphloop::advice {
 
 struct Variant {
-  std::optional<int> turns;  ///< Of the fault's loop, if not as written.
+  std::optional<int> turns;   ///< Of the fault's loop, if not as written.
   bool from_the_end = false;  ///< They are its last turns, where its numbers are largest.
-  bool perturbed = false;    ///< Floats are a little off, since ones times ones passes any fix.
-  bool exposed = false;      ///< What a function's loop computes is put in a global.
-  const Node* flipped = nullptr;  ///< A test that is made to give the opposite.
+  bool perturbed = false;     ///< Floats are a little off, since ones times ones passes any fix.
+  bool exposed = false;       ///< What a function's loop computes is put in a global.
+  const Node* flipped = nullptr;       ///< A test that is made to give the opposite.
   std::vector<std::string> arguments;  ///< More for the command line.
-  bool is_eager = false;          ///< It runs as 2.x, though it was taken for 1.x.
+  bool is_eager = false;               ///< It runs as 2.x, though it was taken for 1.x.
 
   /// Whether it stands for another input, which the original may well not take.
   bool is_other_input() const { return flipped != nullptr || !arguments.empty() || is_eager; }

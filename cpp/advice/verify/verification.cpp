@@ -72,7 +72,8 @@ std::string describe_error(const modules::ProgramError& error) {
 std::string failing_code(const modules::Program& program) {
   if (program.error()->frames.empty()) return "";
   const Location& at = program.error()->frames.back().location;
-  const std::string_view code = std::string_view(program.vm().sources()[at.file]->text).substr(at.begin, at.end - at.begin);
+  const std::string_view code =
+      std::string_view(program.vm().sources()[at.file]->text).substr(at.begin, at.end - at.begin);
   return std::string(code.substr(0, code.find('(')));
 }
 
@@ -114,7 +115,8 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
                         : Round{Purpose::kAsWritten, {}});
 }
 
-std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_original, const Round& round) {
+std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_original,
+                                                const Round& round) {
   (is_original ? dropped_ : added_) = Patch::take_marks(source);
   modules::ProgramOptions options = with_source(options_, fix_.file, fix_.path, std::move(source));
   // The graph stays open to the ops of another finding, which will have a fix of its own.
@@ -122,17 +124,24 @@ std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_orig
     return growth.after_finalize && !contains(fault_.growth, &growth);
   });
   options.enforce_finalize = !is_original && !has_other_refusals && !round.variant.is_other_input();
-  if (round.variant.is_other_input()) options.limits.seconds = std::min(options.limits.seconds, kSecondsForOtherInputs);
-  options.arguments.insert(options.arguments.end(), round.variant.arguments.begin(), round.variant.arguments.end());
-  if (round.variant.is_eager) options.mode_choice = {.mode = modules::Mode::kTf2, .v1_api = false, .starts_eager = true};
-  const Control control = any_has(fault_.growth, &Growth::remakes_variables) ? Control::kDrawsByRun : Control::kDrawsInOrder;
-  return std::make_unique<Trial>(std::move(options), round.purpose == Purpose::kAsWritten ? Control::kNone : control);
+  if (round.variant.is_other_input())
+    options.limits.seconds = std::min(options.limits.seconds, kSecondsForOtherInputs);
+  options.arguments.insert(options.arguments.end(), round.variant.arguments.begin(),
+                           round.variant.arguments.end());
+  if (round.variant.is_eager)
+    options.mode_choice = {.mode = modules::Mode::kTf2, .v1_api = false, .starts_eager = true};
+  const Control control = any_has(fault_.growth, &Growth::remakes_variables)
+                              ? Control::kDrawsByRun
+                              : Control::kDrawsInOrder;
+  return std::make_unique<Trial>(std::move(options),
+                                 round.purpose == Purpose::kAsWritten ? Control::kNone : control);
 }
 
 bool Verification::start(const Round& round) {
   if (round.purpose == Purpose::kAsWritten) {
     dropped_ = dropped_as_written(proposal_);
-    fixed_ = make_trial(proposal_.write(Patch(proposal_.facts->api, *proposal_.target.node)), false, round);
+    fixed_ = make_trial(proposal_.write(Patch(proposal_.facts->api, *proposal_.target.node)), false,
+                        round);
     return true;
   }
   Variant variant = round.variant;
@@ -149,47 +158,60 @@ Status Verification::step(Deadline deadline) {
     const Round round = rounds_.back();
     if (fixed_ || start(round)) {
       Trial& original = original_ ? *original_ : baseline_;
-      if (const Status status = original.complete(deadline, unfetched_); status != Status::kDone) return status;
+      if (const Status status = original.complete(deadline, unfetched_); status != Status::kDone)
+        return status;
       // An input that the original does not take says nothing of the fix.
-      const bool is_refused = round.variant.is_other_input() && original.program().ending() == modules::Ending::kFailed;
-      if (const Status status = is_refused ? Status::kDone : fixed_->complete(deadline, unfetched_); status != Status::kDone)
+      const bool is_refused =
+          round.variant.is_other_input() && original.program().ending() == modules::Ending::kFailed;
+      if (const Status status = is_refused ? Status::kDone : fixed_->complete(deadline, unfetched_);
+          status != Status::kDone)
         return status;
       rounds_.pop_back();
-      if (!is_refused) round.purpose == Purpose::kVariant ? judge_variant(round.variant) : judge_whole(round, original);
+      if (!is_refused)
+        round.purpose == Purpose::kVariant ? judge_variant(round.variant)
+                                           : judge_whole(round, original);
       original_.reset();
       fixed_.reset();
     } else {
       rounds_.pop_back();
       if (round.purpose == Purpose::kControlled) record(checks_of(first_differences_));
-      if (round.variant.is_eager && round.variant.turns) rounds_.push_back({Purpose::kVariant, {.is_eager = true}});
+      if (round.variant.is_eager && round.variant.turns)
+        rounds_.push_back({Purpose::kVariant, {.is_eager = true}});
       if (round.variant.perturbed && round.variant.turns) {
         // Either there is no float to perturb, or the loop cannot be shortened.
         rounds_.push_back({Purpose::kVariant, {.turns = 3}});
-        if (baseline_.behaviour().finished) rounds_.push_back({Purpose::kVariant, {.perturbed = true}});
+        if (baseline_.behaviour().finished)
+          rounds_.push_back({Purpose::kVariant, {.perturbed = true}});
       }
     }
     if (deadline.passed()) return Status::kPaused;
   }
   if (concluded_) return Status::kDone;
-  const std::string gap = compared_values_ ? uncovered_lines(baseline_.program(), profile_, fault_, *proposal_.facts, fix_)
+  const std::string gap = compared_values_ ? uncovered_lines(baseline_.program(), profile_, fault_,
+                                                             *proposal_.facts, fix_)
                                            : "the program computes no value that could be compared";
   conclude(gap.empty() ? Verdict::kVerified : Verdict::kUnverified, gap);
   return Status::kDone;
 }
 
 std::vector<Comparison> Verification::compare_with(const Trial& original) const {
-  return compare({original.behaviour(), fix_.file, dropped_}, {fixed_->behaviour(), fix_.file, added_}, proposal_.mapping.shares_variables);
+  return compare({original.behaviour(), fix_.file, dropped_},
+                 {fixed_->behaviour(), fix_.file, added_}, proposal_.mapping.shares_variables);
 }
 
 /// A difference that was found as written is excused only in a result that time, chance or the
 /// size of the graph goes into: one that the original itself gives otherwise under control.
 void Verification::keep_first_differences() {
-  const std::vector<Comparison> unsteady = compare({baseline_.behaviour(), fix_.file, dropped_as_written(proposal_)},
-                                                   {original_->behaviour(), fix_.file, dropped_}, false);
+  const std::vector<Comparison> unsteady =
+      compare({baseline_.behaviour(), fix_.file, dropped_as_written(proposal_)},
+              {original_->behaviour(), fix_.file, dropped_}, false);
   for (const Comparison& first : first_differences_) {
-    const auto same = std::ranges::find(unsteady, first.check.name, [](const Comparison& one) { return one.check.name; });
+    const auto same = std::ranges::find(unsteady, first.check.name,
+                                        [](const Comparison& one) { return one.check.name; });
     const bool is_excused = std::ranges::all_of(first.differences, [&](const std::string& place) {
-      return same != unsteady.end() && (contains(same->differences, place) || (contains(same->differences, "") && first.check.name == "output"));
+      return same != unsteady.end() &&
+             (contains(same->differences, place) ||
+              (contains(same->differences, "") && first.check.name == "output"));
     });
     if (!is_excused) record({first.check});
   }
@@ -215,8 +237,10 @@ bool Verification::judge_ending(const Trial& original) {
   const modules::Program& after = fixed_->program();
   if (after.ending() == modules::Ending::kFinished) return true;
   if (after.ending() == modules::Ending::kFailed) {
-    if (before.ending() == modules::Ending::kFailed && before.error()->type == after.error()->type &&
-        before.error()->cause == after.error()->cause && failing_code(before) == failing_code(after))
+    if (before.ending() == modules::Ending::kFailed &&
+        before.error()->type == after.error()->type &&
+        before.error()->cause == after.error()->cause &&
+        failing_code(before) == failing_code(after))
       return true;
     const std::string error = describe_error(*after.error());
     if (before.ending() == modules::Ending::kFinished) {
@@ -264,7 +288,8 @@ void Verification::judge_whole(const Round& round, const Trial& original) {
     first_differences_ = std::move(comparisons);
     return rounds_.push_back({Purpose::kControlled, {}});
   }
-  if (first_failed(checks) == nullptr && round.purpose == Purpose::kControlled) keep_first_differences();
+  if (first_failed(checks) == nullptr && round.purpose == Purpose::kControlled)
+    keep_first_differences();
   if (concluded_) return;
   compared_values_ |=
       compares_values(checks, *fixed_) && (!unfetched_ || !fixed_->behaviour().left_behind.empty());
@@ -292,7 +317,8 @@ void Verification::judge_variant(const Variant& variant) {
     return record({{variant.name(), false, cat(failed->name, ": ", failed->detail)}});
   }
   if (checks.empty()) return;
-  compared_values_ |= compares_values(checks, *fixed_) && variant.turns != 0 && !variant.is_other_input() &&
+  compared_values_ |= compares_values(checks, *fixed_) && variant.turns != 0 &&
+                      !variant.is_other_input() &&
                       (!unfetched_ || !fixed_->behaviour().left_behind.empty());
   std::vector<std::string> names;
   names.reserve(checks.size());

@@ -51,7 +51,7 @@ class Verification {
   bool unfetched_;  ///< No run needed what the fault built.
   bool compared_values_ = false;
   bool concluded_ = false;
-  std::vector<Round> rounds_;  ///< Those to come, the next one last.
+  std::vector<Round> rounds_;                  ///< Those to come, the next one last.
   std::vector<Comparison> first_differences_;  ///< Those found as written.
   std::vector<uint32_t> dropped_;              ///< Where each version's unmatched calls begin.
   std::vector<uint32_t> added_;

@@ -96,7 +96,8 @@ void shuffle_dataset(Context& context) {
   int64_t seed = context.int_input(2);
   int64_t seed2 = context.int_input(3);
   if ((seed == 0 && seed2 == 0) || context.services().options.choose_stream) {
-    Philox bits = stream_of(context, {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2), 0});
+    Philox bits =
+        stream_of(context, {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2), 0});
     seed = bits.next();
     seed2 = bits.next();
   }

@@ -21,8 +21,10 @@ Philox stream_for(Context& c, uint64_t blocks) {
   const auto seed = c.attr<int64_t>("seed");
   const auto seed2 = c.attr<int64_t>("seed2");
   if (seed == 0 && seed2 == 0) return stream_of(c, {});
-  uint64_t& used = c.session().seeded_draws[{seed, seed2, c.node() ? c.node()->id() : graph::kNoNode}];
-  return stream_of(c, {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2), std::exchange(used, used + blocks)});
+  uint64_t& used =
+      c.session().seeded_draws[{seed, seed2, c.node() ? c.node()->id() : graph::kNoNode}];
+  return stream_of(c, {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2),
+                       std::exchange(used, used + blocks)});
 }
 
 /// In [0, 1): random bits as the mantissa of a number in [1, 2).

@@ -3,7 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "advice/support.h"
-#include "advice/verify/behaviour.h"
+#include "advice/verify/digest.h"
 
 namespace graphloop::advice::testing {
 namespace {
@@ -79,7 +79,17 @@ TEST_CASE("the fixer fixes each finding, and then has nothing left to do") {
 }
 
 TEST_CASE("a fix that fails is not applied, even when unsafe") {
-  const std::string source = read_file(TESTS_FOLDER "/fixes/helper-that-prints.tf1.py");
+  const std::string source = R"(import tensorflow as tf
+@tf.function
+def f(x):
+    total = 0
+    for i in range(len(x)):
+        total += x[i]
+    return total
+for n in range(2, 14):
+    print(f(tf.ones([n])))
+)";
+  CHECK(analyse({.source = source})->findings().at(0).fixes.at(0).verdict == Verdict::kFailed);
   CHECK(fixed({.source = source}, true) == source);
 }
 
@@ -152,6 +162,7 @@ TEST_CASE("output is compared up to the rounding of floats") {
   CHECK(same_text("loss 0.12345 [1. 2.]", "loss 0.12346 [1.  2.]"));
   CHECK(same_text("1.00001e-05", "1.00002e-05"));
   CHECK_FALSE(same_text("0.5", "0.6"));
+  CHECK_FALSE(same_text("1.7e-08", "-2.0e-08"));
   CHECK_FALSE(same_text("100000", "100001"));
   CHECK_FALSE(same_text("1", "1.0"));
   CHECK_FALSE(same_text("a", "a b"));
