@@ -1,50 +1,14 @@
 #include "advice/facts/values.h"
 
+#include "advice/facts/values_support.h"
+
 namespace graphloop::advice {
 namespace {
 
-using enum NodeKind;
-
-// Fields of the heap that no attribute can be called.
-const std::string kEveryItem = "[]";
-const std::string kAnyKey = "[?]";
-const std::string kKeys = "[keys]";
-const std::string kResult = "()";
 constexpr uint8_t kDeepestItem = 3;
-constexpr Roles kInherited = kTensorFlow | kNumPy | kGivesArray | kActs | kSharesVariable;
 
-template <class Map>
-const typename Map::mapped_type& or_empty(const Map& map, const typename Map::key_type& key) {
-  static const typename Map::mapped_type empty{};
-  const auto found = map.find(key);
-  return found == map.end() ? empty : found->second;
-}
-
-void merge(Sources& sources, const Sources& more) {
-  for (const Source& source : more) add_once(sources, source);
-}
-
-bool is_generator(const Node& function) {
-  return has_any(function, [&](const Node& node) {
-    return (node.is(kYield) || node.is(kYieldFrom)) && &routine_of(node) == &function;
-  });
-}
-
-bool is_decorated(const Node& function, std::string_view name) {
-  return std::ranges::any_of(Definition(function).decorators,
-                             [&](const Node* decorator) { return is_name(*decorator, name); });
-}
 
 }  // namespace
-
-template <class T>
-void Values::grow(std::vector<T>& list, const std::vector<T>& more) {
-  for (const T& item : std::vector<T>(more)) {
-    if (contains(list, item)) continue;
-    list.push_back(item);
-    changed_ = true;
-  }
-}
 
 void Values::grow(Roles& roles, Roles more) {
   changed_ |= (more & ~roles) != 0;
@@ -55,8 +19,8 @@ void Values::grow(Roles& roles, Roles more) {
 Values::Values(const Api& api, const Flow& flow) : api_(api), flow_(flow) {
   for (const Api::Unit& unit : api.units()) {
     python::walk(*unit.file->root, [&](const Node& node) {
-      if (node.is_expression() || node.is(kAugAssign)) expressions_.push_back(&node);
-      if (node.is(kFunction) || node.is(kLambda)) routines_.push_back(&node);
+      if (node.is_expression() || node.is(NodeKind::kAugAssign)) expressions_.push_back(&node);
+      if (node.is(NodeKind::kFunction) || node.is(NodeKind::kLambda)) routines_.push_back(&node);
       return true;
     });
   }
@@ -66,7 +30,7 @@ Values::Values(const Api& api, const Flow& flow) : api_(api), flow_(flow) {
   }
   settle();
   for (const Node* node : expressions_) {
-    if (!node->is(kSubscript) && is_read(*node) && of(*node).empty()) read_[node] = {{node}};
+    if (!node->is(NodeKind::kSubscript) && is_read(*node) && of(*node).empty()) read_[node] = {{node}};
   }
   settle();
 }
@@ -79,7 +43,7 @@ void Values::settle() {
 }
 
 const Sources& Values::of(const Node& expression) const {
-  const bool is_given = expression.is(kParameter) || !is_read(expression);
+  const bool is_given = expression.is(NodeKind::kParameter) || !is_read(expression);
   return or_empty(is_given ? given_ : read_, &expression);
 }
 
@@ -105,14 +69,14 @@ void Values::store(const Sources& objects, const std::string& name, const Source
 
 void Values::store_item(const Sources& containers, const Node* key, const Sources& values) {
   store(containers, kEveryItem, values);
-  store(containers, key != nullptr && key->is(kStr) ? "[" + key->text : kAnyKey, values);
+  store(containers, key != nullptr && key->is(NodeKind::kStr) ? "[" + key->text : kAnyKey, values);
   if (key != nullptr) store(containers, kKeys, of(*key));
 }
 
 /// Whether the heap has all the items of what the node makes.
 bool Values::holds_items(const Node& node) const {
-  return (node.kind >= kTuple && node.kind <= kDict) || is_comprehension(node) ||
-         (node.is(kCall) && ((roles(node) & kHolds) != 0 || roles(node) == 0) &&
+  return (node.kind >= NodeKind::kTuple && node.kind <= NodeKind::kDict) || is_comprehension(node) ||
+         (node.is(NodeKind::kCall) && ((roles(node) & kHolds) != 0 || roles(node) == 0) &&
           !is_unresolved(node) && (Call(node).receiver == nullptr || roles(node) == 0));
 }
 
@@ -122,7 +86,7 @@ Sources Values::items(const Sources& containers) const {
     merge(found, field(container, kEveryItem));
     if (container.depth > 0 || !holds_items(*container.node)) {
       const uint8_t depth = std::min<uint8_t>(container.depth + 1, kDeepestItem);
-      if (!container.node->is(kClass) || depth > 1)
+      if (!container.node->is(NodeKind::kClass) || depth > 1)
         add_once(found, {container.node, depth, container.traced});
     }
   }
@@ -155,7 +119,7 @@ Sources Values::members(const Node& owner, std::string_view name, bool inherited
     }
     for (const Node* base : Definition(next).parameters) {
       for (const Source& source : of(*base)) {
-        if (source.node->is(kClass)) add_once(classes, source.node);
+        if (source.node->is(NodeKind::kClass)) add_once(classes, source.node);
       }
     }
   }
@@ -170,6 +134,7 @@ void Values::open(const Node& function) {
 }
 
 void Values::visit(const Node& node) {
+  using enum NodeKind;
   for (const Node* child : node.children) {
     if (child != nullptr) visit(*child);
   }
@@ -207,8 +172,8 @@ void Values::define(const Node& definition) {
     return (roles_of(api_.symbol(*decorator)) & kTraces) != 0;
   });
   grow(given_[&definition], {{&definition, 0, is_traced}});
-  if (definition.is(kLambda)) store({{&definition}}, kResult, of(parts.body));
-  if (definition.is(kClass)) return;
+  if (definition.is(NodeKind::kLambda)) store({{&definition}}, kResult, of(parts.body));
+  if (definition.is(NodeKind::kClass)) return;
   if (const Node* owner = class_of_method(definition))
     grow(given_[parts.parameters[0]], {{owner, 1}});
   for (const Node* decorator : parts.decorators) {
@@ -227,10 +192,10 @@ Sources Values::unpack(const Sources& values, size_t position, size_t count) con
   for (const Source& value : values) {
     const Node& node = *value.node;
     const std::string_view maker =
-        node.is(kCall) && value.depth == 1 ? api_.symbol(node) : std::string_view();
+        node.is(NodeKind::kCall) && value.depth == 1 ? api_.symbol(node) : std::string_view();
     const Node* zipped = maker == "zip" ? Call(node).argument(position) : nullptr;
-    if (value.depth == 0 && node.is(kTuple) && node.size() == count &&
-        !has_kind(node, {kStarred})) {
+    if (value.depth == 0 && node.is(NodeKind::kTuple) && node.size() == count &&
+        !has_kind(node, {NodeKind::kStarred})) {
       merge(found, of(node[position]));
     } else if (zipped != nullptr) {
       merge(found, items(of(*zipped)));
@@ -251,12 +216,12 @@ void Values::assign(const Node& target, const Sources& values) {
     for (size_t i = 0; i < target.size(); ++i) assign(target[i], unpack(values, i, target.size()));
     return;
   }
-  if (target.is(kStarred)) return assign(operand_of(target), {{&target}});
+  if (target.is(NodeKind::kStarred)) return assign(operand_of(target), {{&target}});
   grow(given_[&target], values);
   const auto access = as<Access>(target);
   if (!access) return;
   if (access->index != nullptr) {
-    const bool is_slice = access->index->is(kSlice);
+    const bool is_slice = access->index->is(NodeKind::kSlice);
     return store_item(of(access->object), access->index, is_slice ? items(values) : values);
   }
   store(of(access->object), target.text, values);
@@ -264,6 +229,7 @@ void Values::assign(const Node& target, const Sources& values) {
 }
 
 Sources Values::evaluate(const Node& node) {
+  using enum NodeKind;
   const Sources itself = {{&node}};
   Sources found;
   if (node.is(kName) || node.is(kAttribute)) {
@@ -313,13 +279,13 @@ Sources Values::read_attribute(const Node& node) {
   Sources found;
   for (const Source& object : Sources(of(Access(node).object))) {
     const std::string_view maker =
-        object.node->is(kCall) ? api_.symbol(*object.node) : std::string_view();
+        object.node->is(NodeKind::kCall) ? api_.symbol(*object.node) : std::string_view();
     const Node& method = scope_of(*object.node);
     const bool is_super = maker == "super" && class_of_method(method) != nullptr;
     merge(found, field(object, node.text));
     if (maker == ".parse_args" || maker == ".parse_known_args") {
       merge(found, field({}, node.text));
-    } else if (object.node->is(kClass) || is_super) {
+    } else if (object.node->is(NodeKind::kClass) || is_super) {
       const Node& owner = is_super ? *class_of_method(method) : *object.node;
       for (const Source& member : members(owner, node.text, is_super)) {
         const bool is_method = member.is_routine() && class_of_method(*member.node) != nullptr;
@@ -348,190 +314,22 @@ Sources Values::read_item(const Node& node) {
     const Node& maker = *container.node;
     const double position = number_of(index).value_or(-1);
     grow(families_[&node], or_empty(families_, &maker));
-    if (index.is(kSlice)) {
+    if (index.is(NodeKind::kSlice)) {
       store_item({{&node}}, nullptr, field(container, kEveryItem));
-    } else if (position >= 0 && (maker.is(kTuple) || container.depth == 1) && container.depth < 2 &&
-               (maker.is(kCall) || position < static_cast<double>(maker.size()))) {
+    } else if (position >= 0 && (maker.is(NodeKind::kTuple) || container.depth == 1) && container.depth < 2 &&
+               (maker.is(NodeKind::kCall) || position < static_cast<double>(maker.size()))) {
       merge(found, unpack({container}, static_cast<size_t>(position), maker.size()));
       continue;
-    } else if (index.is(kStr)) {
+    } else if (index.is(NodeKind::kStr)) {
       merge(found, field(container, "[" + index.text));
       merge(found, field(container, kAnyKey));
     } else {
       merge(found, field(container, kEveryItem));
     }
-    if (index.is(kSlice) || container.depth > 0 || !holds_items(maker))
+    if (index.is(NodeKind::kSlice) || container.depth > 0 || !holds_items(maker))
       add_once(found, {&node, 0, container.traced});
   }
   return found;
-}
-
-size_t Values::bound_parameters(const Node& call, const Node& function) const {
-  if (function.is(kFunction) && is_decorated(function, "classmethod")) return 1;
-  if (class_of_method(function) == nullptr) return 0;
-  const Node* receiver = call.is(kCall) ? Call(call).receiver : nullptr;
-  const bool is_unbound =
-      receiver != nullptr && std::ranges::any_of(of(*receiver), [](const Source& source) {
-        return source.node->is(kClass) && source.depth == 0;
-      });
-  return is_unbound ? 0 : 1;
-}
-
-const Node* Values::argument_for(const Node& call, const Node& parameter) const {
-  const Node& function = *parameter.parent->parent;
-  const NodeSpan all = Definition(function).parameters;
-  const auto position = static_cast<size_t>(std::ranges::find(all, &parameter) - all.begin());
-  const size_t bound = bound_parameters(call, function);
-  if (position < bound) return Call(call).receiver;
-  const bool by_position = parameter.parameter_kind() <= python::ParameterKind::kPositional;
-  return Call(call).argument(by_position ? position - bound : Call::kKeywordOnly, parameter.text);
-}
-
-/// Notes that `site` calls a function, passes its arguments, and returns the result.
-Sources Values::enter(const Node& site, const Source& callee) {
-  const Node& function = *callee.node;
-  grow(callees_[&site], {&function});
-  grow(callers_[&function], {&site});
-  const NodeSpan parameters = Definition(function).parameters;
-  for (size_t i = bound_parameters(site, function); site.is(kCall) && i < parameters.size(); ++i) {
-    const Node& parameter = *parameters[i];
-    const Node* given = argument_for(site, parameter);
-    const python::ParameterKind kind = parameter.parameter_kind();
-    if (kind == python::ParameterKind::kVarPositional ||
-        kind == python::ParameterKind::kVarKeyword || (given == nullptr && Call(site).unpacks())) {
-      open(function);
-    }
-    if (given == nullptr) given = default_of(parameter);
-    Sources passed = given != nullptr ? of(*given) : Sources{};
-    for (Source& source : passed) source.traced |= callee.traced;
-    grow(given_[&parameter], passed);
-  }
-  if (!is_generator(function)) return field({&function}, kResult);
-  store_item({{&site}}, nullptr, field({&function}, kEveryItem));
-  return {{&site}};
-}
-
-/// What a library or an operator is given, it may call: an object's special methods, a generator's
-/// body, and if it `opens` them, functions.
-void Values::hand_over(const Node& site, const Sources& values, bool opens) {
-  for (const Source& value : Sources(values)) {
-    Nodes entered;
-    if (value.is_routine() && opens) entered = {value.node};
-    if (value.depth == 0 && value.node->is(kCall)) {
-      entered = callees(*value.node);
-      std::erase_if(entered, [](const Node* one) { return !is_generator(*one); });
-    }
-    for (const Node* member : value.is_instance() ? body_of(*value.node).children : Nodes{}) {
-      if (member->is(kFunction) && member->text.ends_with("__") &&
-          !is_one_of(member->text, {"__init__", "__call__"})) {
-        entered.push_back(member);
-      }
-    }
-    for (const Node* function : entered) {
-      grow(callees_[&site], {function});
-      grow(callers_[function], {&site});
-      if (!value.node->is(kCall)) open(*function);
-    }
-  }
-}
-
-Sources Values::call(const Node& node) {
-  Sources found;
-  for (const Source& callee : Sources(of(Call(node).callee))) {
-    if (callee.is_routine()) {
-      merge(found, enter(node, callee));
-    } else if (callee.node->is(kClass) && callee.depth < 2) {
-      if (!callee.is_instance()) add_once(found, {callee.node, 1});
-      for (const Source& method :
-           members(*callee.node, callee.is_instance() ? "__call__" : "__init__")) {
-        if (!method.is_routine() || class_of_method(*method.node) == nullptr) continue;
-        grow(given_[Definition(*method.node).parameters[0]], {{callee.node, 1}});
-        const Sources result = enter(node, method);
-        if (callee.is_instance()) merge(found, result);
-      }
-      if (callee.is_instance() && members(*callee.node, "__call__").empty())
-        grow(unresolved_, {&node});
-    } else {
-      // A layer, or a method that the table lacks, is known by what made its object.
-      const Roles family = or_empty(families_, callee.node);
-      Roles known = roles(*callee.node);
-      if (!api_.is_library(*callee.node)) {
-        if (callee.node->is(kCall)) known &= kWraps | kTraces;
-        known |= known == 0 ? family : family & (kTensorFlow | kNumPy | kGivesArray);
-        if ((family & kTensorFlow) == 0 && roles(*callee.node) == 0 && known != 0)
-          known |= kMutates;
-      }
-      if (known == 0) grow(unresolved_, {&node});
-      merge(found, call_library(node, known));
-    }
-  }
-  return found;
-}
-
-Sources Values::call_library(const Node& node, Roles roles) {
-  const Call call(node);
-  const Sources itself = {{&node}};
-  const std::string& symbol = api_.symbol(node);
-  const bool is_method = call.receiver != nullptr && !api_.is_library(call.callee);
-  const Node* subject = is_method ? call.receiver : call.argument(0, "func");
-  grow(roles_[&node], roles);
-  const bool gives_data = (roles & (kRuns | kGivesSizes | kGivesText)) != 0;
-  grow(families_[&node], gives_data ? ((roles & kRuns) != 0 ? kNumPy | kGivesArray : 0)
-                                    : roles & kInherited & ~(is_method ? Roles{kActs} : 0));
-  if ((roles & kWraps) != 0 && subject != nullptr && !is_method) {
-    Sources functions = of(*subject);
-    for (Source& wrapped : functions) {
-      wrapped.traced |= (roles & kTraces) != 0;
-      // In `tf.function(jit_compile=True)(f)` it is the first call that has the options.
-      if ((roles & kTraces) != 0 && wrapped.is_routine())
-        grow(tracers_[wrapped.node], {Call::matches(call.callee) ? &call.callee : &node});
-    }
-    return functions;
-  }
-  if (symbol == ".add_argument" || mentions(symbol, ".DEFINE_")) declare_option(node);
-
-  Sources picked =
-      (roles & kPicks) != 0 && subject != nullptr && (is_method || call.only_argument())
-          ? items(of(*subject))
-          : Sources{};
-  if ((roles & kHolds) != 0 && is_method) store_item(itself, nullptr, items(of(*subject)));
-  for (const Node* argument : call.arguments) {
-    const Sources given = of(value_of(*argument));
-    const bool is_last = argument == call.arguments.back();
-    hand_over(node, given, true);
-    if ((roles & kHolds) != 0)
-      store_item(itself, nullptr, argument->is(kKeyword) ? given : items(given));
-    if ((roles & kMutates) != 0 && is_method && is_last) {
-      const bool spreads = is_one_of(symbol, {".extend", ".update"}) && !argument->is(kKeyword);
-      store_item(of(*subject), nullptr, spreads ? items(given) : given);
-    }
-    if ((roles & kPicks) != 0 && call.arguments.size() > 1 && (!is_method || is_last))
-      merge(picked, symbol == "next" && !is_last ? items(given) : given);
-  }
-  if (symbol == "sum" && subject != nullptr) {
-    for (const Source& term : items(of(*subject)))
-      grow(families_[&node], or_empty(families_, term.node));
-  }
-  return (roles & kPicks) != 0 ? picked : itself;
-}
-
-/// A command-line option is an attribute of no object in particular. Its value is the default, or
-/// else something that the declaration made.
-void Values::declare_option(const Node& node) {
-  const Call call(node);
-  std::string name;
-  for (const Node* argument : call.arguments) {
-    const Node& given = value_of(*argument);
-    const bool names = argument->is(kKeyword)
-                           ? argument->text == "dest"
-                           : name.empty() || (name.size() == 1 && given.text.starts_with("--"));
-    if (names && given.is(kStr))
-      name = given.text.substr(std::min(given.text.size(), given.text.find_first_not_of('-')));
-  }
-  std::ranges::replace(name, '-', '_');
-  store({{}}, name, {{&node}});
-  if (const Node* fallback = call.argument(Call::kKeywordOnly, "default"))
-    store({{}}, name, of(*fallback));
 }
 
 }  // namespace graphloop::advice

@@ -36,7 +36,7 @@ class EventLog final : public Observer {
     for (const Tensor& value : values) add(cat("fetched ", value.double_at(0)));
   }
   void on_session_closed(uint32_t, const GraphInfo&, std::span<const VariableValue> all) override {
-    for (const auto& [name, value] : all) add(cat("left ", name, "=", value.double_at(0)));
+    for (const VariableValue& left : all) add(cat("left ", left.name, "=", left.value.double_at(0)));
   }
 
   std::vector<std::string> events;
