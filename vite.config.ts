@@ -78,6 +78,7 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             cli: inProject("web/cli/main.ts"),
+            "cli-worker": inProject("web/cli/worker.ts"),
             index: inProject("web/engine/library.ts"),
             "markdown-it": inProject("web/embed/markdown-it.ts"),
           },

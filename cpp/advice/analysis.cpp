@@ -7,6 +7,7 @@
 #include "advice/profile/recorder.h"
 #include "advice/profile/runaway.h"
 #include "advice/rule.h"
+#include "advice/sketch/merging.h"
 #include "advice/sketch/sketch.h"
 #include "advice/verify/coherence.h"
 #include "advice/verify/verification.h"
@@ -33,6 +34,12 @@ struct Study {
   Recorder recorder;
   Trial trial;
 };
+
+/// The runs of one analysis share their trees, so that a node of one is a node of all.
+modules::ProgramOptions with_own_trees(modules::ProgramOptions options) {
+  if (!options.trees) options.trees = std::make_shared<python::Trees>();
+  return options;
+}
 
 /// Whether the run as 2.x got at least as far as the run as 1.x, which had described a tensor.
 bool does_as_well(const modules::Program& eager, const modules::Program& graph) {
@@ -63,12 +70,14 @@ std::string why_inconclusive(const modules::Program& program) {
 
 struct Analysis::State {
   State(modules::ProgramOptions program_options, AnalysisOptions analysis_options)
-      : program(std::move(program_options)), options(analysis_options), first(program) {
+      : program(with_own_trees(std::move(program_options))),
+        options(std::move(analysis_options)),
+        first(program) {
     if (!options.notes_values) first.trial.ignore_values();
   }
 
-  /// The run that the findings are about.
-  Study& judged() { return sketched ? *sketched : second ? *second : shown(); }
+  /// The run that the measured findings are about.
+  Study& judged() { return second ? *second : shown(); }
   /// The run whose graphs and output are reported.
   Study& shown() { return is_eager ? *eager : with_examples ? *with_examples : first; }
 
@@ -80,6 +89,8 @@ struct Analysis::State {
   bool start_eager_run();
   Status run_eagerly(Deadline deadline);
   bool start_sketch();
+  Status diagnose_sketch(Deadline deadline);
+  void conclude();
   Status verify_queued(Deadline deadline);
   void order_fixes();
 
@@ -90,18 +101,22 @@ struct Analysis::State {
   std::optional<modules::Program> search;
   std::optional<Study> with_examples;
   RunawayWatch runaway;
+  SteadyWatch steady;
   /// A program that died on a finalized graph is run again with the graph left open, to see all
   /// that it meant to build.
   std::optional<Study> second;
   /// One that was only guessed to be 1.x is run again as 2.x, which is shown if it does as well.
   std::optional<Study> eager;
   bool is_eager = false;
-  /// One that could not run here, and showed no fault before it stopped, is sketched.
+  /// One that left code unreached is sketched. If it could not run here, the sketch stands for it.
   std::optional<Study> sketched;
+  bool is_sketch = false;
   std::optional<Sketch> sketch;
   Progress progress;
   std::vector<Diagnosis> diagnoses;
   std::vector<Finding> findings;
+  std::vector<const SourceFile*> sources;
+  std::vector<FileCoverage> coverage;
   std::string inconclusive;
   std::vector<std::string> assumptions;
   std::vector<std::pair<size_t, size_t>> queue;  ///< Of fixes to verify, by finding and fix.
@@ -115,6 +130,8 @@ Status Analysis::State::run(Deadline deadline) {
   modules::Program& running = shown().trial.program();
   if (const Status status = running.step(deadline); status != Status::kDone) {
     if (options.sketch) runaway.check(running, shown().recorder.profile(), program.limits.nodes);
+    if (options.ends_early && running.ending() == modules::Ending::kRunning)
+      steady.check(running, shown().recorder.profile());
     return status;
   }
   if (std::exchange(options.examples, false)) {
@@ -164,7 +181,7 @@ bool Analysis::State::start_eager_run() {
   const modules::Program& guessed = first.trial.program();
   const bool was_cut_short =
       guessed.ending() == modules::Ending::kLimit || guessed.ending() == modules::Ending::kStopped;
-  if (eager || sketch || was_cut_short || found_fault() || !doubts_mode()) return false;
+  if (eager || was_cut_short || found_fault() || !doubts_mode()) return false;
   // 2.x would not supply what is missing. It can only show the values that were printed, and a
   // sketch, which looks for growth, comes before that.
   const bool lacks_input = guessed.error() && guessed.error()->cause == Cause::kMissingInput;
@@ -188,22 +205,24 @@ Status Analysis::State::run_eagerly(Deadline deadline) {
 }
 
 bool Analysis::State::start_sketch() {
-  if (!options.sketch || sketch || found_fault()) return false;
   const modules::Program& ended = judged().trial.program();
-  if (!needs_sketch(ended) &&
-      (program.epilogue.empty() || ended.error() || !has_other_uncalled(ended)))
+  if (!options.sketch || ended.ending() == modules::Ending::kStopped) return false;
+  const bool is_needed = needs_sketch(ended);
+  is_sketch = is_needed && !found_fault();
+  if (!is_needed && !has_more_to_sketch(ended, judged().recorder.profile(), found_fault()))
     return false;
-  sketched.emplace(for_sketch(program));
+  modules::ProgramOptions again = for_sketch(program);
+  again.mode_choice = ended.mode();
+  sketched.emplace(std::move(again));
+  sketched->trial.ignore_values();
   sketched->recorder.profile().estimated = true;
-  sketch.emplace(sketched->trial.program());
+  sketch.emplace(sketched->trial.program(), sketched->recorder.profile());
   return true;
 }
 
 Status Analysis::State::diagnose_run(Deadline deadline) {
-  if (const Status status = sketch  ? sketch->step(deadline)
-                            : eager ? run_eagerly(deadline)
-                                    : Status::kDone;
-      status != Status::kDone)
+  if (sketch) return diagnose_sketch(deadline);
+  if (const Status status = eager ? run_eagerly(deadline) : Status::kDone; status != Status::kDone)
     return status;
   Study& study = judged();
   if (const Status status = study.trial.complete(deadline, false); status != Status::kDone)
@@ -211,13 +230,38 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
   if (study.recorder.read_graphs(study.trial.program(), deadline) != Status::kDone)
     return Status::kPaused;
   if (program.mode) study.recorder.profile().mode_guessed = false;
-  diagnoses = diagnose(study.recorder.profile());
+  diagnoses = diagnose(study.recorder.profile(),
+                       {.ignored = options.ignored,
+                        .program = options.verify || options.will_verify ? &program : nullptr});
   if (start_eager_run() || start_sketch()) return diagnose_run(deadline);
+  conclude();
+  return Status::kDone;
+}
+
+Status Analysis::State::diagnose_sketch(Deadline deadline) {
+  if (const Status status = sketch->step(deadline); status != Status::kDone) return status;
+  if (sketched->recorder.read_graphs(sketched->trial.program(), deadline) != Status::kDone)
+    return Status::kPaused;
+  if (program.mode) sketched->recorder.profile().mode_guessed = false;
+  const auto is_news = [&](const Fault& fault) {
+    return is_sketch || run_missed(judged().trial.program(), judged().recorder.profile(), fault);
+  };
+  sources = judged().recorder.profile().files;
+  add_sketched(
+      diagnoses, sources,
+      diagnose(sketched->recorder.profile(), {.ignored = options.ignored, .keeps = is_news}),
+      sketched->recorder.profile());
+  conclude();
+  return Status::kDone;
+}
+
+void Analysis::State::conclude() {
+  const modules::Program& ended = judged().trial.program();
+  if (sources.empty()) sources = ended.vm().sources();
   for (Diagnosis& diagnosis : diagnoses) {
     // An edit to a module that the program writes would be lost when it is next run.
     std::vector<Fix>& fixes = diagnosis.fault.finding.fixes;
-    if (!fixes.empty() && fixes[0].file != 0 &&
-        study.trial.program().files().written().contains(normal_path(fixes[0].path))) {
+    if (!fixes.empty() && fixes[0].file != 0 && ended.files().written().contains(fixes[0].path)) {
       fixes.clear();
       diagnosis.proposals.clear();
     }
@@ -226,11 +270,18 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
     }
     findings.push_back(diagnosis.fault.finding);
   }
-  inconclusive = sketch ? sketch->inconclusive() : why_inconclusive(study.trial.program());
-  if (sketch) assumptions = sketch->assumptions();
+  const Pass run{judged().recorder.profile(), ended.ending() == modules::Ending::kFinished};
+  if (sketch) {
+    const Pass rest{sketched->recorder.profile(), sketch->is_complete()};
+    coverage = coverage_of(run, &rest);
+    inconclusive = sketch->inconclusive(coverage);
+    assumptions = sketch->assumptions();
+  } else {
+    if (options.sketch) coverage = coverage_of(run, nullptr);
+    inconclusive = why_inconclusive(ended);
+  }
   progress.fixes_total = static_cast<int>(queue.size());
   progress.phase = Phase::kVerifying;
-  return Status::kDone;
 }
 
 Status Analysis::State::verify_queued(Deadline deadline) {
@@ -241,8 +292,9 @@ Status Analysis::State::verify_queued(Deadline deadline) {
       const SourceFile& file = *diagnoses[finding].proposals[fix].target.file;
       chosen.reason = incoherence(file, apply_edits(file.text, chosen.edits));
       if (!chosen.reason.empty()) chosen.verdict = Verdict::kFailed;
-      if (sketch && chosen.reason.empty())
-        chosen.reason = "the program cannot run here, and was only sketched";
+      if (findings[finding].estimated && chosen.reason.empty())
+        chosen.reason = is_sketch ? "the program cannot run here, and was only sketched"
+                                  : "this code did not run, and was only sketched";
       if (!chosen.reason.empty()) continue;
       verification.emplace(program, judged().trial, judged().recorder.profile(),
                            diagnoses[finding].fault, diagnoses[finding].proposals[fix],
@@ -283,7 +335,7 @@ std::string_view phase_name(Phase phase) {
 }
 
 Analysis::Analysis(modules::ProgramOptions program, AnalysisOptions options)
-    : state_(std::make_unique<State>(std::move(program), options)) {}
+    : state_(std::make_unique<State>(std::move(program), std::move(options))) {}
 
 Analysis::~Analysis() = default;
 
@@ -330,11 +382,14 @@ const modules::Program& Analysis::program() const { return state_->shown().trial
 bool Analysis::output_may_change() const {
   return state_->progress.phase < Phase::kVerifying && state_->doubts_mode();
 }
-const modules::Program& Analysis::judged() const { return state_->judged().trial.program(); }
+const std::vector<const SourceFile*>& Analysis::sources() const {
+  return state_->sources.empty() ? program().vm().sources() : state_->sources;
+}
+std::span<const FileCoverage> Analysis::coverage() const { return state_->coverage; }
 const std::string& Analysis::example() const { return state_->program.epilogue; }
 std::span<const Finding> Analysis::findings() const { return state_->findings; }
 const std::string& Analysis::inconclusive() const { return state_->inconclusive; }
-bool Analysis::is_sketch() const { return state_->judged().recorder.profile().estimated; }
+bool Analysis::is_sketch() const { return state_->is_sketch; }
 std::span<const std::string> Analysis::assumptions() const { return state_->assumptions; }
 
 }  // namespace graphloop::advice

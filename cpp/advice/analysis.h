@@ -13,6 +13,7 @@
 
 #include "advice/finding.h"
 #include "advice/outcome.h"
+#include "advice/reach.h"
 #include "base/deadline.h"
 #include "modules/program.h"
 
@@ -33,13 +34,16 @@ struct Progress {
 };
 
 struct AnalysisOptions {
-  bool verify = false;    ///< Go on to verify every fix.
-  bool sketch = false;    ///< Sketch a program that cannot run here, and judge it on that.
-  bool examples = false;  ///< Make up a call for each tf.function that nothing calls.
+  bool verify = false;       ///< Go on to verify every fix.
+  bool will_verify = false;  ///< `Analysis::verify` may be called, though `verify` is not set.
+  bool sketch = false;       ///< Sketch what the run does not reach, and judge that too.
+  bool ends_early = false;   ///< End a run that is doing nothing new.
+  bool examples = false;     ///< Make up a call for each tf.function that nothing calls.
   /// Whether to note the values that the run fetches, without which no fix can be verified.
   bool notes_values = true;
   /// Run a program again as 2.x, if 1.x was a guess that showed no growth and printed no values.
   bool prints_values = false;
+  std::vector<std::string> ignored;  ///< Rules, by name or code.
 };
 
 class Analysis {
@@ -66,14 +70,17 @@ class Analysis {
   bool output_may_change() const;
   /// Errors, then warnings, then the rest; the largest first. Empty before kVerifying.
   std::span<const Finding> findings() const;
-  /// The run whose files their locations refer to. A sketch may import more than `program` did.
-  const modules::Program& judged() const;
+  /// The files that their locations refer to. A sketch may import more than `program` did.
+  const std::vector<const SourceFile*>& sources() const;
+  /// Under `options.sketch`, once the findings can be read.
+  std::span<const FileCoverage> coverage() const;
   /// Why having no findings would prove nothing, or "" if it would.
   const std::string& inconclusive() const;
   /// The calls that ran after the program, whether given or made up.
   const std::string& example() const;
-  /// Whether the findings come from a sketch, and what that took for granted.
+  /// Whether the program could not run here, and is judged on a sketch.
   bool is_sketch() const;
+  /// What a sketch, of the whole or of the rest, took for granted.
   std::span<const std::string> assumptions() const;
 
  private:

@@ -49,7 +49,7 @@ std::optional<modules::ProgramOptions> search_for_examples(modules::ProgramOptio
     return std::nullopt;
   }
   const SourceFile& file = *finished.vm().sources()[0];
-  const python::Symbols symbols(file);
+  const python::Symbols& symbols = python::Symbols::in(file);
   std::string wanted;
   for (const Node* definition : body_of(*file.root).children) {
     const bool is_class = definition->is(NodeKind::kClass);
@@ -78,16 +78,6 @@ std::string examples_found(const modules::Program& search) {
   if (end == std::string::npos || end == 0) return "";
   const size_t begin = output.rfind(kAnswerMark, end - 1) + 1;
   return output.substr(begin, end - begin);
-}
-
-bool has_other_uncalled(const modules::Program& program) {
-  const Node& root = *program.vm().sources()[0]->root;
-  const python::Symbols symbols(*program.vm().sources()[0]);
-  const Nodes& statements = body_of(root).children;
-  return std::any_of(statements.begin(), statements.end(), [&](const Node* statement) {
-    return statement->is(NodeKind::kFunction) && !is_tf_function(symbols, *statement) &&
-           !is_mentioned(root, *statement);
-  });
 }
 
 }  // namespace graphloop::advice

@@ -17,7 +17,4 @@ std::optional<modules::ProgramOptions> search_for_examples(modules::ProgramOptio
 /// The calls that such a run found, one to a line.
 std::string examples_found(const modules::Program& search);
 
-/// Whether the program also has plain functions that nothing calls, which only a sketch enters.
-bool has_other_uncalled(const modules::Program& program);
-
 }  // namespace graphloop::advice

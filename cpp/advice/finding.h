@@ -79,6 +79,7 @@ struct Forecast {
 
 struct Finding {
   std::string rule;
+  std::string code;  ///< The rule's: "GL001".
   Severity severity = Severity::kWarning;
   /// First the line that makes most of the surplus, then the calls and the loop that lead there.
   std::vector<Location> locations;
@@ -89,8 +90,9 @@ struct Finding {
   int64_t bytes = 0;
   double nodes_per_turn = 0;
   double bytes_per_turn = 0;
-  bool estimated = false;  ///< The figures come from a sketch, and were not measured.
-  bool quoted = false;     ///< It explains a pasted message, and has no figures.
+  bool estimated = false;    ///< The figures come from a sketch, and were not measured.
+  bool is_at_least = false;  ///< Some of it is of unknown size, and counts as one node.
+  bool quoted = false;       ///< It explains a pasted message, and has no figures.
   std::optional<Forecast> forecast;
 
   std::string by_hand;     ///< What to do if no fix suits, and why none could be written.
@@ -100,6 +102,7 @@ struct Finding {
 /// A rule's page of the manual.
 struct RulePage {
   std::string_view id;
+  std::string_view code;
   std::string_view summary;  ///< One sentence.
   std::string text;          ///< Markdown, with no heading of its own.
 };

@@ -23,7 +23,10 @@ Fixer::Fixer(modules::ProgramOptions program, FixerOptions options)
 
 void Fixer::analyse() {
   current_ = std::make_unique<Analysis>(
-      program_, AnalysisOptions{.sketch = true, .examples = options_.examples && applied_.empty()});
+      program_, AnalysisOptions{.will_verify = true,
+                                .sketch = true,
+                                .examples = options_.examples && applied_.empty(),
+                                .ignored = options_.ignored});
   finding_ = 0;
   fix_ = 0;
   awaited_ = false;
@@ -75,8 +78,7 @@ bool Fixer::advance() {
 }
 
 GivenLine Fixer::given_line(const Location& location) const {
-  const std::string sibling =
-      location.file == 0 ? "" : current_->program().vm().sources().at(location.file)->path;
+  const std::string sibling = location.file == 0 ? "" : current_->sources().at(location.file)->path;
   const auto given = given_.find(sibling);
   if (given == given_.end()) return {sibling, location.line};
   uint32_t offset = location.begin;
@@ -91,13 +93,12 @@ void Fixer::apply(size_t finding, size_t fix) {
   const Fix& chosen = found.fixes[fix];
   applied_.push_back(
       {found, chosen, found.locations.empty() ? GivenLine{} : given_line(found.locations[0])});
-  const std::string before = chosen.file == 0
-                                 ? program_.source
-                                 : program_.files->read(normal_path(chosen.path)).value_or("");
+  const std::string before =
+      chosen.file == 0 ? program_.source : program_.files->read(chosen.path).value_or("");
   given_.try_emplace(sibling_of(chosen), before);
   std::string source = apply_edits(before, chosen.edits);
   if (chosen.file != 0) siblings_[chosen.path] = source;
-  program_ = with_source(std::move(program_), chosen.file, chosen.path, std::move(source));
+  program_ = with_source(std::move(program_), chosen.path, std::move(source));
   program_.epilogue = current_->example();
 
   // A loop that was too long to build is still too long to run, and its graph is complete early.

@@ -14,7 +14,8 @@ namespace graphloop::advice {
 
 struct FixerOptions {
   bool unsafe = false;    ///< Also apply unverified fixes. One that failed is never applied.
-  bool examples = false;  ///< As for an Analysis.
+  bool examples = false;  ///< These two are as for an Analysis.
+  std::vector<std::string> ignored;
 };
 
 /// A line of the program as it was given, before any fix.

@@ -1,9 +1,12 @@
 #include "advice/rule.h"
 
-#include <cctype>
+#include <map>
 #include <optional>
 #include <set>
 
+#include "advice/grounds.h"
+#include "advice/noqa.h"
+#include "advice/rules/rules.h"
 #include "base/text.h"
 #include "modules/program.h"
 
@@ -25,29 +28,36 @@ std::vector<const FixKind*> fixes_of(const Rule& rule) {
   return fixes;
 }
 
-/// Whether a line has a bare `# noqa`, or one that lists the rule.
-bool line_silences(std::string_view line, std::string_view rule) {
-  const size_t hash = line.find('#');
-  const size_t mark = line.find("noqa", hash);
-  if (mark == std::string_view::npos) return false;
-  std::string_view rest = line.substr(mark + 4);
-  if (!rest.starts_with(':'))
-    return rest.empty() || std::isspace(static_cast<uint8_t>(rest[0])) != 0;
-  while (!rest.empty() && rest[0] != '#') {
-    rest.remove_prefix(1);
-    const std::string_view word = rest.substr(0, rest.find_first_of(", \t\r#"));
-    if (word == rule) return true;
-    rest.remove_prefix(word.size());
-  }
-  return false;
+bool has_noqa(const Profile& profile, const Finding& finding) {
+  return std::ranges::any_of(finding.locations, [&](const Location& at) {
+    const SourceFile& file = *profile.files[at.file];
+    // In a chain of calls over several lines, the line is that of the method's name.
+    size_t offset = at.begin;
+    const auto line = std::count(file.text.begin(), file.text.begin() + at.begin, '\n') + 1;
+    for (auto more = at.line - line; more > 0; --more) offset = file.text.find('\n', offset) + 1;
+    return is_silenced(file, offset, finding.code, finding.rule);
+  });
 }
 
-bool is_silenced(const Profile& profile, const Finding& finding) {
-  return std::any_of(finding.locations.begin(), finding.locations.end(), [&](const Location& at) {
-    std::string_view text = profile.files[at.file]->text;
-    for (uint32_t line = 1; line < at.line; ++line) text.remove_prefix(text.find('\n') + 1);
-    return line_silences(text.substr(0, text.find('\n')), finding.rule);
-  });
+/// Settles what depends on where a fault is and on how it was seen, and not on its rule.
+void weigh(const Profile& profile, Fault& fault) {
+  constexpr int64_t kTurnsThatWarnInATest = 50;
+  Finding& finding = fault.finding;
+  finding.estimated = profile.estimated;
+  if (finding.is_at_least) finding.forecast.reset();
+  const Stack& stack = *fault.stacks()[0];
+  if (finding.severity == Severity::kWarning && finding.turns < kTurnsThatWarnInATest &&
+      std::ranges::any_of(
+          stack, [](const Place& frame) { return is_test(*frame.file, scope_of(*frame.node)); }))
+    finding.severity = Severity::kInfo;
+}
+
+Stack frames_of(const Fault& fault) {
+  Stack frames = fault.targets;
+  if (fault.loop.node != nullptr) frames.push_back(fault.loop);
+  for (const Stack* stack : fault.stacks())
+    frames.insert(frames.end(), stack->begin(), stack->end());
+  return frames;
 }
 
 struct Written {
@@ -57,11 +67,13 @@ struct Written {
 };
 
 /// The fix for the first target that takes it. Otherwise `obstacle` gets the first reason given.
-std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<const Facts>& facts,
-                                 const Fault& fault, const FixKind& kind, Unfixable& obstacle) {
-  const auto forms = std::make_shared<Forms>(*facts, profile);
+std::optional<Written> write_fix(const Profile& profile, Grounds& grounds, const Fault& fault,
+                                 const FixKind& kind, Unfixable& obstacle) {
   for (const Place& target : fault.targets) {
     if (target.file->path == modules::kEpilogueFile) continue;
+    const auto facts = profile.estimated ? profile.grounds().along(frames_of(fault))
+                                         : grounds.for_editing(*target.file);
+    const auto forms = std::make_shared<Forms>(*facts, profile);
     const auto attempt = [&profile, &kind, facts, forms, fault, target](const Patch& base) {
       Draft draft{profile, *facts, *forms, fault, *target.node, base};
       kind.write(draft);
@@ -90,13 +102,12 @@ std::optional<Written> write_fix(const Profile& profile, const std::shared_ptr<c
   return std::nullopt;
 }
 
-Diagnosis propose_fixes(const Profile& profile, const std::shared_ptr<const Facts>& facts,
-                        const Rule& rule, Fault fault) {
+Diagnosis propose_fixes(const Profile& profile, Grounds& grounds, const Rule& rule, Fault fault) {
   std::vector<Written> written;
   Unfixable obstacle;
   for (const FixKind* kind : fixes_of(rule)) {
     if (kind->makes_graph_loop && !fault.loop_loses.empty()) continue;
-    if (auto next = write_fix(profile, facts, fault, *kind, obstacle))
+    if (auto next = write_fix(profile, grounds, fault, *kind, obstacle))
       written.push_back(std::move(*next));
   }
   Diagnosis diagnosis{std::move(fault)};
@@ -121,6 +132,14 @@ Diagnosis propose_fixes(const Profile& profile, const std::shared_ptr<const Fact
 }
 
 }  // namespace
+
+std::vector<const Stack*> Fault::stacks() const {
+  std::vector<const Stack*> all;
+  all.reserve(growth.size());
+  for (const Growth* one : growth) all.push_back(&one->stack);
+  for (const Trace* trace : traces) all.insert(all.end(), {&trace->call, &trace->made_at});
+  return all;
+}
 
 bool Fault::is_made_again() const {
   std::set<uint32_t> functions;
@@ -163,35 +182,43 @@ bool measures_the_graph(const Facts& facts, const Node& node) {
   return false;
 }
 
-std::vector<Diagnosis> diagnose(const Profile& profile) {
+std::vector<Diagnosis> diagnose(const Profile& profile, const DiagnosisOptions& options) {
   std::vector<Diagnosis> diagnoses;
-  std::shared_ptr<const Facts> facts;
+  Grounds with_callers(profile, options.program);
   for (const Rule* rule : by_rank(all_rules())) {
+    if (std::ranges::any_of(options.ignored, [&](const std::string& name) {
+          return name == rule->id || name == rule->code;
+        }))
+      continue;
+    // A sketch may reach one line both from its caller and by entering its function.
+    std::map<std::pair<uint32_t, uint32_t>, Severity> lines;
     for (Fault& fault : rule->find(profile)) {
-      fault.finding.rule = rule->id;
-      fault.finding.estimated = profile.estimated;
-      if (is_silenced(profile, fault.finding)) continue;
-      // A sketch may reach one line both from its caller and by entering its function.
-      const bool is_known =
-          std::any_of(diagnoses.begin(), diagnoses.end(), [&](const Diagnosis& other) {
-            const Finding& theirs = other.fault.finding;
-            const Location& at = fault.finding.locations[0];
-            return theirs.rule == rule->id && theirs.severity >= fault.finding.severity &&
-                   theirs.locations[0].file == at.file && theirs.locations[0].line == at.line;
-          });
-      if (profile.estimated && is_known) continue;
-      const auto rank = [](const Finding& finding) {
-        return std::pair(finding.severity, finding.bytes);
-      };
-      if (!facts) facts = std::make_shared<Facts>(*profile.api);
-      Diagnosis next = propose_fixes(profile, facts, *rule, std::move(fault));
-      const auto place = std::ranges::find_if(diagnoses, [&](const Diagnosis& other) {
-        return rank(other.fault.finding) < rank(next.fault.finding);
-      });
-      diagnoses.insert(place, std::move(next));
+      Finding& finding = fault.finding;
+      finding.rule = rule->id;
+      finding.code = rule->code;
+      weigh(profile, fault);
+      if (has_noqa(profile, finding) || (options.keeps && !options.keeps(fault))) continue;
+      const Location& at = finding.locations[0];
+      const auto [known, is_new] = lines.try_emplace({at.file, at.line}, finding.severity);
+      if (profile.estimated && !is_new && known->second >= finding.severity) continue;
+      known->second = finding.severity;
+      diagnoses.push_back(propose_fixes(profile, with_callers, *rule, std::move(fault)));
     }
   }
+  std::ranges::stable_sort(diagnoses, is_more_serious);
   return diagnoses;
+}
+
+bool is_more_serious(const Diagnosis& a, const Diagnosis& b) {
+  const auto rank = [](const Finding& finding) {
+    return std::pair(finding.severity, finding.bytes);
+  };
+  return rank(a.fault.finding) > rank(b.fault.finding);
+}
+
+std::string_view code_of(std::string_view rule) {
+  const auto found = std::ranges::find(all_rules(), rule, &Rule::id);
+  return found == all_rules().end() ? "" : (*found)->code;
 }
 
 std::vector<RulePage> rule_pages() {
@@ -201,7 +228,7 @@ std::vector<RulePage> rule_pages() {
     const std::vector<const FixKind*> fixes = fixes_of(*rule);
     if (fixes.empty()) text += "| none | The finding says what to do by hand. |\n";
     for (const FixKind* fix : fixes) text += cat("| `", fix->id, "` | ", fix->summary, " |\n");
-    pages.push_back({rule->id, rule->summary, std::move(text)});
+    pages.push_back({rule->id, rule->code, rule->summary, std::move(text)});
   }
   return pages;
 }

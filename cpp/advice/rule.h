@@ -13,6 +13,7 @@
 #include "advice/profile/profile.h"
 #include "advice/rewrite/forms.h"
 #include "advice/rewrite/patch.h"
+#include "modules/program.h"
 
 namespace graphloop::advice {
 
@@ -28,9 +29,12 @@ struct Fault {
   /// fix accepts is used.
   std::vector<Place> targets;
   Gain gain = Gain::kNodes;
+  bool count_is_input = false;  ///< It took few turns, but a flag or a file decides how many.
   /// Set if a loop in the graph would cost more than it saves: a sentence with the figures.
   std::string loop_loses;
 
+  /// The stacks that made its nodes or its traces.
+  std::vector<const Stack*> stacks() const;
   /// Whether there was a new tf.function for most of its traces.
   bool is_made_again() const;
 };
@@ -93,7 +97,8 @@ struct FixKind {
 
 struct Rule {
   std::string_view id;
-  int rank;  ///< Its place in the manual.
+  std::string_view code;  ///< What flake8 and Ruff accept after `noqa`. It never changes.
+  int rank;               ///< Its place in the manual.
   std::string_view summary;
   std::string_view text;  ///< Its page of the manual, but for the table of fixes.
   /// Each finding needs a location, from `measure_growth` or `add_locations` in rules/rules.h.
@@ -122,7 +127,17 @@ struct Diagnosis {
   std::vector<Proposal> proposals;
 };
 
+struct DiagnosisOptions {
+  std::span<const std::string> ignored;     ///< Rules, by name or code.
+  std::function<bool(const Fault&)> keeps;  ///< Unset, all are kept.
+  /// The program that was profiled, if its fixes are to suit the project's other programs too.
+  const modules::ProgramOptions* program = nullptr;
+};
+
 /// Applies every rule. The most serious come first.
-std::vector<Diagnosis> diagnose(const Profile& profile);
+std::vector<Diagnosis> diagnose(const Profile& profile, const DiagnosisOptions& options = {});
+bool is_more_serious(const Diagnosis& a, const Diagnosis& b);
+/// The code of a rule, or "".
+std::string_view code_of(std::string_view rule);
 
 }  // namespace graphloop::advice

@@ -5,7 +5,7 @@
 //   while (job.step(0.01) != Status::kDone) show(job.progress());
 //   use(job.report());
 //
-// Jobs share nothing, so any number may be under way at once.
+// Any number of jobs may be under way at once, on one thread.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,28 @@
 #include "base/files.h"
 #include "exec/webgpu/device.h"
 
+namespace graphloop::modules {
+class Project;
+}  // namespace graphloop::modules
+
 namespace graphloop::api {
+
+/// A snapshot of a project, which its jobs may share so that each file is read and parsed once.
+/// Paths are from its top.
+class Project {
+ public:
+  /// `programs` are its scripts, modules and notebooks; `files` gives a notebook as its Python.
+  /// `tensorflow` is the version that it declares.
+  Project(std::shared_ptr<const FileSource> files, std::vector<std::string> programs,
+          std::optional<int> tensorflow);
+
+  /// Whether a file has TensorFlow in it, or is a program that imports one which has.
+  bool needs_checking(const std::string& path) const;
+  const std::shared_ptr<const modules::Project>& snapshot() const { return snapshot_; }
+
+ private:
+  std::shared_ptr<const modules::Project> snapshot_;
+};
 
 enum class Command : uint8_t {
   kRun,     ///< Runs the program as Python would.
@@ -49,19 +70,21 @@ struct Request {
   Command command = Command::kRun;
   std::string source;  ///< UTF-8, as it was saved or pasted.
   std::string file = "program.py";
-  std::shared_ptr<const FileSource> files;  ///< Sibling modules and data.
+  std::optional<Project> project;  ///< The modules and data that it may reach.
+  std::string folder = ".";        ///< Its own, in the project.
   std::vector<std::string> arguments;
   /// Python to run after the program. Unset, kCheck and kFix make up calls for what nothing calls.
   std::optional<std::string> example;
   Limits limits;
 
-  std::optional<int> tensorflow;     ///< 1 or 2. Unset, it is read from the sources.
-  std::vector<std::string> project;  ///< Other sources that count in that reading.
+  std::optional<int> tensorflow;    ///< 1 or 2. Unset, it is read from the sources.
+  std::vector<std::string> others;  ///< Other sources that count in that reading.
 
   std::string backend = "auto";  ///< Or "eigen", "wasm" or "webgpu".
   std::shared_ptr<exec::webgpu::Device> device;
   std::string why_no_device = "this build has no WebGPU";
 
+  std::vector<std::string> ignored;  ///< Rules, by name or code.
   bool verify = false;               ///< kCheck: verify every fix.
   std::optional<int64_t> max_nodes;  ///< kCheck: a larger graph is an error.
   bool picture = false;              ///< kCheck: keep what `Job::picture` needs.
@@ -94,7 +117,7 @@ class Job {
   std::unique_ptr<Work> work_;
 };
 
-/// Each rule's name, summary and page of the manual, as JSON.
+/// Each rule's name, code, summary and page of the manual, as JSON.
 std::string rules();
 
 }  // namespace graphloop::api

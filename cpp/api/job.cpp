@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "advice/fixer.h"
+#include "advice/rule.h"
 #include "advice/symptoms.h"
 #include "api/census.h"
 #include "api/graphloop.h"
@@ -13,7 +14,6 @@
 #include "exec/webgpu/gpu.h"
 #include "graph/function.h"
 #include "graph/graph_def.h"
-#include "modules/imports.h"
 #include "python/vm/vm.h"
 
 namespace graphloop::api {
@@ -46,25 +46,6 @@ std::optional<Conclusion> refusal_of(const Request& request) {
   return Conclusion{modules::Ending::kLimit,
                     {{"LimitError", message, {}, Cause::kLimit, Setting::kSourceBytes}},
                     "source"};
-}
-
-/// A file's own signs decide. The rest of its project counts only where it shows none.
-std::optional<modules::ModeChoice> mode_of_project(const Request& request,
-                                                   const std::string& source) {
-  if (request.project.empty()) return std::nullopt;
-  const auto own = modules::with_imported_siblings(source, request.files.get());
-  // Parsing the whole project is dear, and of no use to a file that cannot reach TensorFlow.
-  const bool may_import = modules::uses_without_import(source, "tf") ||
-                          std::ranges::any_of(own, [](const std::string& text) {
-                            return mentions(text, "tensorflow");
-                          });
-  if (!may_import || modules::choose_mode(own).from_evidence) return std::nullopt;
-  modules::ModeChoice choice = modules::choose_mode(request.project);
-  if (!std::exchange(choice.from_evidence, false)) return std::nullopt;
-  choice.reason = "other files of the project show it";
-  // Another file may be what turns eager execution off, or opens the graph that this one builds in.
-  choice.starts_eager = choice.mode == modules::Mode::kTf2;
-  return choice;
 }
 
 std::string_view phase_for_users(advice::Phase phase) {
@@ -114,16 +95,19 @@ class Job::Work {
         source_(refusal_ ? "" : request_.source) {
     if (request_.command == Command::kFix) {
       fixer_.emplace(program_options(), advice::FixerOptions{.unsafe = request_.unsafe,
-                                                             .examples = !request_.example});
+                                                             .examples = !request_.example,
+                                                             .ignored = request_.ignored});
     } else {
       const bool is_check = request_.command == Command::kCheck;
-      analysis_.emplace(
-          program_options(),
-          advice::AnalysisOptions{.verify = is_check && request_.verify,
-                                  .sketch = is_check,
-                                  .examples = is_check && !request_.example,
-                                  .notes_values = is_check,
-                                  .prints_values = request_.command != Command::kExport});
+      analysis_.emplace(program_options(),
+                        advice::AnalysisOptions{
+                            .verify = is_check && request_.verify,
+                            .sketch = is_check,
+                            .ends_early = is_check && !request_.verify && !request_.limits.seconds,
+                            .examples = is_check && !request_.example,
+                            .notes_values = is_check && request_.verify,
+                            .prints_values = request_.command != Command::kExport,
+                            .ignored = request_.ignored});
     }
   }
 
@@ -167,19 +151,20 @@ class Job::Work {
     const modules::Program& program = analysis.program();
     const PastedSource source = fixer_ ? fixed_source() : source_;
     Json json;
-    ReportWriter writer(json, program, source, request_.file);
+    ReportWriter writer(json, program, program.vm().sources(), source, request_.file);
     json.object([&] {
       json.field("schema", 1);
       json.field("file", request_.file);
       json.field("modeReason", program.mode().reason);
       json.field("basis", analysis.is_sketch() ? "sketch" : "run");
-      if (analysis.is_sketch()) json.key("assumptions").values(analysis.assumptions());
+      if (!analysis.assumptions().empty()) json.key("assumptions").values(analysis.assumptions());
       if (!analysis.example().empty()) json.field("example", analysis.example());
       writer.write_run(notes_);
       writer.write_conclusion(
           refusal_.value_or(Conclusion{program.ending(), program.error(), program.limit()}));
-      ReportWriter(json, analysis.judged(), source, request_.file)
+      ReportWriter(json, program, analysis.sources(), source, request_.file)
           .write_findings(findings_of(analysis, source));
+      if (!analysis.coverage().empty()) writer.write_coverage(analysis.coverage());
       const std::string doubt = refusal_ ? refusal_->error->message : analysis.inconclusive();
       if (!doubt.empty()) json.field("inconclusive", doubt);
       if (gpu_) json.key("device").object([&] { write_device(json); });
@@ -197,10 +182,15 @@ class Job::Work {
  private:
   modules::ProgramOptions program_options() {
     modules::ProgramOptions options;
-    options.path = request_.file.substr(request_.file.find_last_of("/\\") + 1);
+    const std::string name = request_.file.substr(request_.file.find_last_of("/\\") + 1);
+    options.path = normal_path(cat(request_.folder, "/", name.empty() ? "program.py" : name));
     options.source = source_.plain();
     options.epilogue = request_.example.value_or("");
-    options.files = request_.files;
+    if (request_.project) options.files = options.project = request_.project->snapshot();
+    // A file keeps its tree for the project's other jobs, and text that was only pasted does not.
+    const auto kept = options.project ? options.project->trees() : nullptr;
+    const bool is_a_file = kept && options.project->read(options.path) == options.source;
+    options.trees = is_a_file ? kept : std::make_shared<python::Trees>(kept);
     options.arguments = request_.arguments;
     options.limits = limits_for(request_);
     options.execution.backend =
@@ -208,11 +198,8 @@ class Job::Work {
     options.execution.record_timeline = request_.picture;
     if (request_.picture || request_.format == Format::kPicture)
       options.observers.push_back(&usage_);
-    if (request_.tensorflow) {
-      options.mode = static_cast<modules::Mode>(*request_.tensorflow);
-    } else {
-      options.mode_choice = mode_of_project(request_, source_.plain());
-    }
+    if (request_.tensorflow) options.mode = static_cast<modules::Mode>(*request_.tensorflow);
+    if (!request_.others.empty()) options.mode_choice = modules::mode_for(options, request_.others);
     if (request_.device) {
       gpu_ = std::make_shared<exec::webgpu::Gpu>(request_.device);
       options.execution.gpu = gpu_;
@@ -230,6 +217,7 @@ class Job::Work {
     findings.insert(findings.end(), analysis.findings().begin(), analysis.findings().end());
     for (const PastedMessage& message : source.messages())
       advice::explain_message(message.text, message.first_line, findings);
+    for (advice::Finding& finding : findings) finding.code = advice::code_of(finding.rule);
     return findings;
   }
 
@@ -249,7 +237,8 @@ class Job::Work {
   void write_fixes(Json& json, ReportWriter& writer, const PastedSource& source) const {
     json.field("source", refusal_ ? request_.source : source.given());
     json.key("changedFiles").object([&] {
-      for (const auto& [path, text] : fixer_->changed_siblings()) json.field(path, text);
+      for (const auto& [path, text] : fixer_->changed_siblings())
+        json.field(writer.from_program(path), text);
     });
     json.key("applied").objects(fixer_->applied(), [&](const advice::AppliedFix& applied) {
       json.field("rule", applied.finding.rule);
@@ -327,6 +316,7 @@ std::string rules() {
   Json json;
   json.objects(advice::rule_pages(), [&](const advice::RulePage& page) {
     json.field("name", page.id);
+    json.field("code", page.code);
     json.field("summary", page.summary);
     json.field("page", page.text);
   });

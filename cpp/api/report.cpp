@@ -1,6 +1,7 @@
 // Locations are taken back to the text as the user gave it on their way out.
 #include "api/report.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "api/census.h"
@@ -47,21 +48,52 @@ std::string shortened(std::string_view message) {
 
 }  // namespace
 
-ReportWriter::ReportWriter(Json& json, const modules::Program& program, const PastedSource& source,
-                           std::string file)
-    : json_(json), program_(program), source_(source) {
+ReportWriter::ReportWriter(Json& json, const modules::Program& program,
+                           std::span<const python::SourceFile* const> sources,
+                           const PastedSource& source, std::string file)
+    : json_(json), program_(program), sources_(sources), source_(source) {
   files_.emplace(0, File{std::move(file), Positions(source.given())});
 }
 
 const ReportWriter::File& ReportWriter::file_of(uint32_t index) {
   if (const auto found = files_.find(index); found != files_.end()) return found->second;
-  const python::SourceFile& sibling = *program_.vm().sources().at(index);
+  const python::SourceFile& sibling = *sources_[index];
   return files_.emplace(index, File{name_of(sibling.path), Positions(sibling.text)}).first->second;
 }
 
 std::string ReportWriter::name_of(const std::string& sibling) const {
   const std::string& main = files_.at(0).name;
-  return sibling.empty() ? main : main.substr(0, main.find_last_of("/\\") + 1) + sibling;
+  if (sibling.empty()) return main;
+  if (sibling == modules::kEpilogueFile) return sibling;
+  const std::string way = from_program(sibling);
+  const std::string whole = main.substr(0, main.find_last_of("/\\") + 1) + way;
+  return way.starts_with("../") ? normal_path(whole) : whole;
+}
+
+std::string ReportWriter::from_program(const std::string& path) const {
+  std::string way;
+  std::string folder = program_.files().working_folder();
+  for (; folder != "." && !path.starts_with(folder + "/"); folder = folder_of(folder)) way += "../";
+  return way + path.substr(folder == "." ? 0 : folder.size() + 1);
+}
+
+void ReportWriter::write_coverage(std::span<const advice::FileCoverage> files) {
+  const std::vector<advice::Gap>& gaps = files[0].gaps;
+  const auto sketched = std::ranges::count_if(gaps, &advice::Gap::sketched);
+  json_.key("coverage").object([&] {
+    json_.field("run", files[0].run.size());
+    json_.field("sketched", sketched);
+    json_.field("notReached", std::ssize(gaps) - sketched);
+    json_.key("files").objects(files, [&](const advice::FileCoverage& file) {
+      json_.field("file", name_of(&file == files.data() ? "" : file.path));
+      json_.key("run").values(file.run);
+      json_.key("gaps").objects(file.gaps, [&](const advice::Gap& gap) {
+        json_.field("line", gap.line);
+        json_.field("sketched", gap.sketched);
+        json_.field("reason", advice::reason_name(gap.reason));
+      });
+    });
+  });
 }
 
 void ReportWriter::write_range(uint32_t file, uint32_t begin, uint32_t end) {
@@ -210,6 +242,7 @@ void ReportWriter::write_findings(std::span<const advice::Finding> findings) {
 
 void ReportWriter::write_finding(const advice::Finding& finding) {
   json_.field("rule", finding.rule);
+  if (!finding.code.empty()) json_.field("code", finding.code);
   json_.field("severity", advice::severity_name(finding.severity));
   json_.key("lines").array(finding.locations, [&](const Location& at) { json_.value(at.line); });
   json_.key("locations").objects(finding.locations, [&](const auto& at) { write_location(at); });

@@ -22,18 +22,23 @@ struct Conclusion {
 
 class ReportWriter {
  public:
-  /// `source` is the text that `program` ran, and `file` is what the user calls it.
-  ReportWriter(Json& json, const modules::Program& program, const PastedSource& source,
+  /// `source` is the text that `program` ran, and `file` is what the user calls it. Locations
+  /// refer to `sources`.
+  ReportWriter(Json& json, const modules::Program& program,
+               std::span<const python::SourceFile* const> sources, const PastedSource& source,
                std::string file);
 
   /// How the run went: output, notes, graphs and memory.
   void write_run(std::span<const std::string> further_notes);
   void write_conclusion(const Conclusion& conclusion);
   void write_findings(std::span<const advice::Finding> findings);
+  void write_coverage(std::span<const advice::FileCoverage> files);
   /// All of a fix's fields but its edits.
   void write_verdict(const advice::Fix& fix);
   /// What the user calls a sibling module, or given no path, the main file.
   std::string name_of(const std::string& sibling) const;
+  /// The way from the program's folder to a file of the project.
+  std::string from_program(const std::string& path) const;
 
  private:
   struct File {
@@ -54,6 +59,7 @@ class ReportWriter {
 
   Json& json_;
   const modules::Program& program_;
+  std::span<const python::SourceFile* const> sources_;
   const PastedSource& source_;
   std::map<uint32_t, File> files_;
 };

@@ -63,30 +63,54 @@ std::optional<std::vector<std::string>> MemoryFiles::list(const std::string& fol
   return std::vector<std::string>(names.begin(), names.end());
 }
 
-Files::Files(Budget& budget, std::shared_ptr<const FileSource> given)
-    : given_(std::move(given)), folders_{"."}, charge_(budget, Use::kObjects) {}
+std::string folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "." : std::string(path.substr(0, slash));
+}
+
+Files::Files(Budget& budget, std::shared_ptr<const FileSource> given, std::string working_folder)
+    : given_(std::move(given)),
+      working_folder_(std::move(working_folder)),
+      folders_{".", working_folder_},
+      charge_(budget, Use::kObjects) {}
+
+std::string Files::absolute(std::string_view path) {
+  return normal_path(path.starts_with('/') ? std::string(path) : cat(kTop, '/', path));
+}
+
+std::string Files::from_top(std::string_view spelled) const {
+  std::string whole =
+      normal_path(spelled.starts_with('/') ? std::string(spelled)
+                                           : cat(kTop, '/', working_folder_, '/', spelled));
+  if (!is_within(std::string(kTop), whole)) return whole;
+  return whole == kTop ? "." : whole.substr(kTop.size() + 1);
+}
+
+bool Files::may_show(const std::string& path) const {
+  return may_ask_source(path) && (path.ends_with(".py") || is_within(working_folder_, path));
+}
 
 bool Files::may_ask_source(const std::string& path) const {
-  if (!given_ || path.starts_with('/') || is_within("..", path)) return false;
+  if (!given_ || path.starts_with('/')) return false;
   return std::ranges::none_of(removed_, [&](const auto& gone) { return is_within(gone, path); });
 }
 
 std::optional<std::string> Files::read(std::string_view path) const {
-  const std::string normal = normal_path(path);
+  const std::string normal = from_top(path);
   if (const auto found = written_.find(normal); found != written_.end()) return found->second;
-  return may_ask_source(normal) ? given_->read(normal) : std::nullopt;
+  return may_show(normal) ? given_->read(normal) : std::nullopt;
 }
 
 bool Files::is_file(std::string_view path) const {
-  return written_.contains(normal_path(path)) || read(path).has_value();
+  return written_.contains(from_top(path)) || read(path).has_value();
 }
 
 std::optional<std::vector<std::string>> Files::list(std::string_view folder) const {
-  const std::string normal = normal_path(folder);
+  const std::string normal = from_top(folder);
   const auto given = may_ask_source(normal) ? given_->list(normal) : std::nullopt;
   std::set<std::string> names;
   for (const std::string& name : given.value_or(std::vector<std::string>{})) {
-    if (may_ask_source(normal_path(cat(normal, '/', name)))) names.insert(name);
+    if (may_show(normal_path(cat(normal, '/', name)))) names.insert(name);
   }
   for (const auto& [path, contents] : written_) names.insert(name_below(normal, path));
   for (const std::string& path : folders_) names.insert(name_below(normal, path));
@@ -96,7 +120,7 @@ std::optional<std::vector<std::string>> Files::list(std::string_view folder) con
 }
 
 void Files::write(std::string_view path, std::string contents) {
-  const std::string normal = normal_path(path);
+  const std::string normal = from_top(path);
   const auto old = written_.find(normal);
   charge_.grow(stored_size(normal, contents) -
                (old == written_.end() ? 0 : stored_size(normal, old->second)));
@@ -104,29 +128,31 @@ void Files::write(std::string_view path, std::string contents) {
 }
 
 void Files::append(std::string_view path, std::string_view contents) {
-  const std::string normal = normal_path(path);
-  if (!written_.contains(normal)) write(normal, read(normal).value_or(""));
+  const std::string normal = from_top(path);
+  if (!written_.contains(normal)) write(path, read(path).value_or(""));
   charge_.grow(static_cast<int64_t>(contents.size()));
   written_[normal] += contents;
 }
 
 void Files::make_folder(std::string_view path) {
-  const std::string normal = normal_path(path);
+  const std::string normal = from_top(path);
   if (folders_.contains(normal)) return;
   charge_.grow(stored_size(normal, ""));
   folders_.insert(normal);
 }
 
 bool Files::remove(std::string_view path) {
-  const std::string normal = normal_path(path);
-  if (!is_file(normal) && !is_folder(normal)) return false;
+  const std::string normal = from_top(path);
+  if (!is_file(path) && !is_folder(path)) return false;
   std::erase_if(written_, [&](const auto& file) {
     if (!is_within(normal, file.first)) return false;
     charge_.grow(-stored_size(file.first, file.second));
     return true;
   });
-  std::erase_if(folders_, [&](const auto& made) { return made != "." && is_within(normal, made); });
-  if (is_file(normal) || is_folder(normal)) removed_.insert(normal);
+  std::erase_if(folders_, [&](const auto& made) {
+    return made != working_folder_ && is_within(normal, made);
+  });
+  if (is_file(path) || is_folder(path)) removed_.insert(normal);
   return true;
 }
 

@@ -15,7 +15,7 @@
 
 namespace graphloop {
 
-/// The files that the user supplied, by normal path relative to the program's folder.
+/// The files that the user supplied, by normal path from the top of their project.
 class FileSource {
  public:
   virtual ~FileSource() = default;
@@ -38,10 +38,23 @@ class MemoryFiles final : public FileSource {
 /// "./a//b/../c" is "a/c", and "" is ".".
 std::string normal_path(std::string_view path);
 
-/// Every method takes a path as the program spelled it.
+/// "a/b" for "a/b/c", and "." for "c".
+std::string folder_of(std::string_view path);
+
+/// Every method takes a path as the program spelled it. Of the given files that are not under its
+/// working folder, it sees only the modules.
 class Files {
  public:
-  explicit Files(Budget& budget, std::shared_ptr<const FileSource> given = nullptr);
+  /// Where the program finds the top of the project.
+  static constexpr std::string_view kTop = "/project";
+
+  explicit Files(Budget& budget, std::shared_ptr<const FileSource> given = nullptr,
+                 std::string working_folder = ".");
+
+  /// How a program spells a path from the top of the project, and the reverse.
+  static std::string absolute(std::string_view path);
+  std::string from_top(std::string_view spelled) const;
+  const std::string& working_folder() const { return working_folder_; }
 
   std::optional<std::string> read(std::string_view path) const;
   bool is_file(std::string_view path) const;
@@ -56,7 +69,7 @@ class Files {
   /// Removes a file, or a folder with all that is in it. False if there was neither.
   bool remove(std::string_view path);
 
-  /// What the program wrote, by normal path.
+  /// What the program wrote, by path from the top.
   const std::map<std::string, std::string>& written() const { return written_; }
 
   /// Whether a search of the program's, by a pattern or through a folder, found nothing.
@@ -65,8 +78,10 @@ class Files {
 
  private:
   bool may_ask_source(const std::string& path) const;
+  bool may_show(const std::string& path) const;
 
   std::shared_ptr<const FileSource> given_;
+  std::string working_folder_;
   std::map<std::string, std::string> written_;
   std::set<std::string> folders_;
   std::set<std::string> removed_;

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <map>
 #include <memory>
-#include <set>
 #include <string_view>
 
 #include "base/text.h"
@@ -35,13 +34,6 @@ constexpr std::string_view kTf2Members = " function Module optimizers print ";
 
 bool is_listed(std::string_view list, std::string_view name) {
   return mentions(list, cat(" ", name, " "));
-}
-
-bool has_word_of(std::string_view list, std::string_view text) {
-  for (size_t at = 1; at < list.size(); at = list.find(' ', at) + 1) {
-    if (mentions(text, list.substr(at, list.find(' ', at) - at))) return true;
-  }
-  return false;
 }
 
 std::string_view first_part(std::string_view dotted) { return dotted.substr(0, dotted.find('.')); }
@@ -123,11 +115,10 @@ bool is_in_function(const Node& node) {
   return outer != nullptr;
 }
 
-/// The whole source, or else the statements before the one that does not parse.
-std::unique_ptr<python::SourceFile> parse_what_can_be(const std::string& source) {
-  auto file = python::parse("", source, python::kMaxNesting);
-  if (file->root != nullptr) return file;
-  size_t end = std::min<size_t>(file->fault.begin, source.size());
+/// The statements before the one that does not parse.
+std::unique_ptr<python::SourceFile> what_parses_of(const python::SourceFile& file) {
+  const std::string& source = file.text;
+  size_t end = std::min<size_t>(file.fault.begin, source.size());
   const auto opens_statement = [&](size_t at) {
     return source[at - 1] == '\n' && !mentions(" \t\r\n#)]}", std::string_view(&source[at], 1));
   };
@@ -135,11 +126,12 @@ std::unique_ptr<python::SourceFile> parse_what_can_be(const std::string& source)
   return python::parse("", source.substr(0, end), python::kMaxNesting);
 }
 
-std::vector<Mention> mentions_in(const std::string& source) {
+std::vector<Mention> mentions_in(const python::SourceFile& whole) {
   std::vector<Mention> uses;
-  const auto file = parse_what_can_be(source);
+  const auto part = whole.root == nullptr ? what_parses_of(whole) : nullptr;
+  const python::SourceFile* file = part ? part.get() : &whole;
   if (file->root == nullptr) return uses;
-  const python::Symbols symbols(*file);
+  const python::Symbols& symbols = python::Symbols::in(*file);
   Imports imports;
   for (const Node& node : file->nodes) {
     if (node.is(NodeKind::kAlias)) imports.emplace(python::bound_name(node), &node);
@@ -179,76 +171,56 @@ std::string tf2_sign(const Mention& use) {
   return std::string(listed_part(kTf2Names, use.path));
 }
 
-/// What the sources show between them.
-struct Evidence {
-  void add(std::span<const Mention> uses, bool is_main) {
-    const bool has_plain_api = std::ranges::any_of(
-        uses, [](const Mention& use) { return use.route == Mention::Route::kPlain; });
-    for (const Mention& use : uses) {
-      const std::string of_tf1 = tf1_sign(use, has_plain_api);
-      const std::string of_tf2 = tf2_sign(use);
-      const std::string place = is_main ? cat("on line ", use.line) : "in another file";
-      if (tf1.empty() && !of_tf1.empty()) tf1 = cat("uses ", of_tf1, " ", place);
-      if (tf2.empty() && !of_tf2.empty()) tf2 = cat("uses ", of_tf2, " ", place);
-      const bool is_plain = use.route == Mention::Route::kPlain;
-      if (is_plain) plain_symbols.insert(use.path);
-      if (!of_tf1.empty() && is_plain) needs_v1_api = true;
-      if (!of_tf1.empty() && !is_plain) has_compatible_sign = true;
-      if (use.route == Mention::Route::kCompatV1) uses_compat_v1 = true;
-      const bool leaves_eager = is_listed(" disable_eager_execution disable_v2_behavior ", of_tf1);
-      leaves_eager_execution = leaves_eager_execution || leaves_eager;
-      // Keras and `executing_eagerly` are at home in a 1.x graph too.
-      may_start_eager = may_start_eager || (leaves_eager && !use.is_in_function) ||
-                        first_part(use.path) == "Graph" || use.path == kNumpyMethod ||
-                        of_tf2 == "GradientTape";
-    }
-  }
-
-  /// Of a program that builds graphs.
-  bool was_written_for_v2() const {
-    return !needs_v1_api && has_compatible_sign &&
-           (leaves_eager_execution || (uses_compat_v1 && !plain_symbols.empty()));
-  }
-
-  std::string tf1;  ///< The first sign of each, as a reason.
-  std::string tf2;
-  std::set<std::string> plain_symbols;
-  bool needs_v1_api = false;
-  bool has_compatible_sign = false;  ///< Of 1.x, and reached in a way that 2.x has too.
-  bool uses_compat_v1 = false;
-  bool leaves_eager_execution = false;
-  /// It makes its own way into a graph, or has eager code. Any other is given the default graph.
-  bool may_start_eager = false;
-};
-
 }  // namespace
 
-ModeChoice choose_mode(std::span<const std::string> sources, std::optional<Mode> wanted) {
-  Evidence evidence;
-  // Parsing is dear, and a project may be large. Most files have no word that could be a sign of
-  // 1.x, and matter only while the rest leave something open.
-  for (const bool is_likely : {true, false}) {
-    for (const std::string& source : sources) {
-      if (wanted == Mode::kTf2 || evidence.needs_v1_api) break;
-      if (!is_likely && evidence.tf1.empty() && (wanted || !evidence.tf2.empty())) break;
-      const bool is_main = &source == sources.data();
-      if (is_likely ==
-          (is_main || has_word_of(kTf1Names, source) || has_word_of(kTf1Members, source)))
-        evidence.add(mentions_in(source), is_main);
-    }
+Signs::Signs(const python::SourceFile& file) {
+  const std::vector<Mention> uses = mentions_in(file);
+  const bool has_plain_api = std::ranges::any_of(
+      uses, [](const Mention& use) { return use.route == Mention::Route::kPlain; });
+  for (const Mention& use : uses) {
+    const std::string of_tf1 = tf1_sign(use, has_plain_api);
+    const std::string of_tf2 = tf2_sign(use);
+    if (tf1_.name.empty()) tf1_ = {of_tf1, use.line};
+    if (tf2_.name.empty()) tf2_ = {of_tf2, use.line};
+    const bool is_plain = use.route == Mention::Route::kPlain;
+    if (is_plain) plain_symbols_.insert(use.path);
+    if (!of_tf1.empty()) found_ |= is_plain ? kNeedsV1Api : kCompatibleSign;
+    if (use.route == Mention::Route::kCompatV1) found_ |= kUsesCompatV1;
+    if (is_listed(" disable_eager_execution disable_v2_behavior ", of_tf1))
+      found_ |= use.is_in_function ? kLeavesEager : kLeavesEager | kLeavesOnImport | kMayStartEager;
+    // Keras and `executing_eagerly` are at home in a 1.x graph too.
+    if (first_part(use.path) == "Graph" || use.path == kNumpyMethod || of_tf2 == "GradientTape")
+      found_ |= kMayStartEager;
   }
+}
+
+void Signs::add(const Signs& other) {
+  if (tf1_.name.empty()) tf1_ = {other.tf1_.name};
+  if (tf2_.name.empty()) tf2_ = {other.tf2_.name};
+  found_ |= other.found_;
+  plain_symbols_.insert(other.plain_symbols_.begin(), other.plain_symbols_.end());
+}
+
+ModeChoice Signs::choose(std::optional<Mode> wanted) const {
+  const auto reason = [](const Sign& sign) {
+    return cat("uses ", sign.name,
+               sign.line > 0 ? cat(" on line ", sign.line) : " in another file");
+  };
   ModeChoice choice{Mode::kTf1, false, "shows no sign of either version"};
   if (wanted) {
     choice = {*wanted, false, "was chosen by the user"};
-  } else if (!evidence.tf1.empty()) {
-    choice = {Mode::kTf1, true, evidence.tf1};
-  } else if (!evidence.tf2.empty()) {
-    choice = {Mode::kTf2, true, evidence.tf2};
+  } else if (!tf1_.name.empty()) {
+    choice = {Mode::kTf1, true, reason(tf1_)};
+  } else if (!tf2_.name.empty()) {
+    choice = {Mode::kTf2, true, reason(tf2_)};
   }
-  choice.v1_api = choice.mode == Mode::kTf1 && !evidence.was_written_for_v2();
-  choice.starts_eager = choice.mode == Mode::kTf2 || (!choice.v1_api && evidence.may_start_eager);
+  const bool was_written_for_v2 =
+      !has(kNeedsV1Api) && has(kCompatibleSign) &&
+      (has(kLeavesEager) || (has(kUsesCompatV1) && !plain_symbols_.empty()));
+  choice.v1_api = choice.mode == Mode::kTf1 && !was_written_for_v2;
+  choice.starts_eager = choice.mode == Mode::kTf2 || (!choice.v1_api && has(kMayStartEager));
   if (choice.mode == Mode::kTf1 && !choice.v1_api)
-    choice.plain_symbols.assign(evidence.plain_symbols.begin(), evidence.plain_symbols.end());
+    choice.plain_symbols.assign(plain_symbols_.begin(), plain_symbols_.end());
   return choice;
 }
 

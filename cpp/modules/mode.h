@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <set>
 #include <string>
 #include <vector>
+
+#include "python/syntax/tree.h"
 
 namespace graphloop::modules {
 
@@ -26,8 +28,40 @@ struct ModeChoice {
   std::vector<std::string> plain_symbols;
 };
 
-/// TF1 if any source uses what only 1.x has, else TF2 if any shows a sign of 2.x, else TF1.
-/// `wanted` settles the mode, and leaves the API to be read from the sources.
-ModeChoice choose_mode(std::span<const std::string> sources, std::optional<Mode> wanted = {});
+/// What some sources show of their TensorFlow.
+class Signs {
+ public:
+  Signs() = default;
+  explicit Signs(const python::SourceFile& file);
+
+  /// Takes in those of another file.
+  void add(const Signs& other);
+  bool leaves_eager_on_import() const { return has(kLeavesOnImport); }
+  /// TF1 if any source uses what only 1.x has, else TF2 if any shows a sign of 2.x, else TF1.
+  /// `wanted` settles the mode, and leaves the API to be read from the sources.
+  ModeChoice choose(std::optional<Mode> wanted = {}) const;
+
+ private:
+  struct Sign {
+    std::string name;
+    int line = 0;  ///< 0 in another file.
+  };
+  enum Flag : uint8_t {
+    kNeedsV1Api = 1,
+    kCompatibleSign = 2,  ///< Of 1.x, and reached in a way that 2.x has too.
+    kUsesCompatV1 = 4,
+    kLeavesEager = 8,
+    kLeavesOnImport = 16,
+    /// It makes its own way into a graph, or has eager code. Any other is given the default graph.
+    kMayStartEager = 32,
+  };
+
+  bool has(Flag flag) const { return (found_ & flag) != 0; }
+
+  Sign tf1_;  ///< The first of each.
+  Sign tf2_;
+  unsigned found_ = 0;
+  std::set<std::string> plain_symbols_;
+};
 
 }  // namespace graphloop::modules

@@ -67,6 +67,14 @@ struct TraceEvent {
   TraceReason reason;
 };
 
+/// What a node stands for, where a sketch does not know.
+enum class Unknown : uint8_t {
+  kValue,  ///< A tensor, or data that became one.
+  kData,   ///< An array from a file, which became a constant.
+  kOps,    ///< All that some call would have built.
+  kModel,  ///< The same, with variables among it.
+};
+
 /// What an event points to is valid only during the call, but for a GraphInfo.
 class Observer {
  public:
@@ -75,6 +83,8 @@ class Observer {
   virtual void on_finalized(const GraphInfo& /*graph*/, Origin /*origin*/) {}
   /// A finalized graph is about to refuse a node.
   virtual void on_refused(const GraphInfo& /*graph*/, Origin /*origin*/) {}
+
+  virtual void on_unknown(const GraphInfo& /*graph*/, graph::NodeId /*node*/, Unknown /*kind*/) {}
 
   virtual void on_run(const RunEvent& /*run*/) {}
   /// The run succeeded. `values` has one tensor for each of its fetches.

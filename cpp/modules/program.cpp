@@ -9,11 +9,12 @@
 #include "base/time_limit.h"
 #include "graph/graph_def.h"
 #include "modules/autograph/tracing.h"
-#include "modules/imports.h"
 #include "modules/numpy/numpy.h"
 #include "modules/tensorflow/module.h"
 #include "modules/tensorflow/runtime.h"
 #include "python/python.h"
+#include "python/syntax/words.h"
+#include "python/vm/finder.h"
 
 namespace graphloop::modules {
 namespace {
@@ -40,9 +41,8 @@ void install_modules(python::Vm& vm) {
   define_tensorflow_errors(vm);
 }
 
-ModeChoice mode_for(const ProgramOptions& options) {
-  if (options.mode_choice) return *options.mode_choice;
-  return choose_mode(with_imported_siblings(options.source, options.files.get()), options.mode);
+int nesting_of(const Limits& limits) {
+  return static_cast<int>(std::min<int64_t>(limits.nesting, python::kMaxNesting));
 }
 
 ProgramError error_from(const python::Failure& failure) {
@@ -80,22 +80,34 @@ bool may_lack_member(const python::Failure& failure) {
 
 }  // namespace
 
+ModeChoice mode_for(const ProgramOptions& options, std::span<const std::string> others) {
+  if (options.mode_choice) return *options.mode_choice;
+  python::Trees own;
+  const auto file = (options.trees ? *options.trees : own)
+                        .parse(options.path, options.source, nesting_of(options.limits));
+  if (options.project) return options.project->mode_of(*file, options.mode, others);
+  return Project(options.files).mode_of(*file, options.mode, others);
+}
+
 struct Program::State {
   explicit State(ProgramOptions given)
       : options(std::move(given)),
         budget(options.limits.memory_bytes),
-        files(budget, options.files),
+        files(budget, options.files, folder_of(options.path)),
         vm(budget, files,
            {.write =
                 [this](python::Stream to, std::string_view text) {
                   write(to == python::Stream::kStdout ? standard_output : standard_error, text);
                 },
             .arguments = options.arguments,
+            .program = options.path,
+            .imports = python::imported_names(options.source),
+            .is_installed = is_installed,
+            .trees = options.trees,
             .virtual_clock = options.virtual_clock,
             .recursion_limit =
                 static_cast<int>(std::min<int64_t>(options.limits.recursion, INT32_MAX)),
-            .nesting_limit =
-                static_cast<int>(std::min<int64_t>(options.limits.nesting, python::kMaxNesting)),
+            .nesting_limit = nesting_of(options.limits),
             .integer_bits = options.limits.integer_bits}),
         runtime(Runtime::of(vm)) {
     options.execution.write = [this](exec::Stream to, std::string_view text) {
@@ -105,8 +117,9 @@ struct Program::State {
                        options.execution, options.observers});
     install_modules(vm);
     for (python::Host* host : options.hosts) vm.add_host(*host);
+    const python::Words words = python::words_of(options.source);
     for (const UsualImport& usual : kUsualImports) {
-      if (uses_without_import(options.source, usual.alias)) missing_imports.push_back(usual);
+      if (python::uses_without_import(words, usual.alias)) missing_imports.push_back(usual);
     }
   }
 
@@ -263,6 +276,7 @@ const std::string& Program::standard_output() const { return state_->standard_ou
 const std::string& Program::standard_error() const { return state_->standard_error; }
 std::span<const std::string> Program::notes() const { return state_->vm.notes(); }
 const Files& Program::files() const { return state_->files; }
+const std::shared_ptr<const Project>& Program::project() const { return state_->options.project; }
 const ModeChoice& Program::mode() const { return state_->runtime.mode(); }
 python::Vm& Program::vm() const { return state_->vm; }
 exec::Runtime& Program::execution() const { return state_->runtime.execution(); }

@@ -18,6 +18,7 @@
 #include "exec/runtime.h"
 #include "modules/mode.h"
 #include "modules/observer.h"
+#include "modules/project.h"
 
 namespace graphloop::python {
 class Host;
@@ -40,11 +41,14 @@ struct Limits {
 inline constexpr std::string_view kEpilogueFile = "<example>";
 
 struct ProgramOptions {
-  std::string path = "program.py";
+  std::string path = "program.py";  ///< From the top of `files`. It runs in its own folder.
   std::string source;
   std::string epilogue;  ///< Runs in the same globals once `source` has run to its end.
   std::shared_ptr<const FileSource> files;  ///< Sibling modules and data.
   std::vector<std::string> arguments;       ///< `sys.argv[1:]`.
+  /// What is known of `files` as they were given, and their trees. Either may be null.
+  std::shared_ptr<const Project> project;
+  std::shared_ptr<python::Trees> trees;
 
   std::optional<Mode> mode;  ///< Unset, it is read from the source and the siblings it imports.
   /// In place of `mode`, all that another run chose. An edit to the source then changes none of it.
@@ -61,6 +65,9 @@ struct ProgramOptions {
   std::vector<Observer*> observers;
   std::vector<python::Host*> hosts;
 };
+
+/// The mode that a program with these options starts in. See `Project::mode_of` for `others`.
+ModeChoice mode_for(const ProgramOptions& options, std::span<const std::string> others = {});
 
 struct ProgramTotals {
   int64_t nodes = 0;        ///< In all graphs, bodies included.
@@ -118,6 +125,8 @@ class Program {
   /// What graphloop did on the user's behalf, such as supplying an import.
   std::span<const std::string> notes() const;
   const Files& files() const;
+  /// It may be null.
+  const std::shared_ptr<const Project>& project() const;
 
   const ModeChoice& mode() const;
   /// Whether the program imported `tensorflow`, or was given it.

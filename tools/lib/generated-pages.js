@@ -46,7 +46,7 @@ export async function generatedPages() {
   if (error) throw new Error(`The API could not be listed: ${error.type}: ${error.message}`);
   const [v1, v2, numpy] = JSON.parse(stdout);
   const pages = (await rules()).map(
-    ({ name, summary, page }) => `## ${name}\n\n${summary}\n\n${page.trim()}\n`,
+    ({ name, code, summary, page }) => `## ${name}\n\n\`${code}\`. ${summary}\n\n${page.trim()}\n`,
   );
   return {
     [FIGURES]: await measureLessons(engine),

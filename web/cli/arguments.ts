@@ -23,6 +23,14 @@ Options
   check   --format text|github|sarif
           --verify       run each fix, and say whether it computes the same
           --max-nodes N  fail if a graph has more nodes than this
+          --strict       fail if any TensorFlow code was not reached
+          --baseline FILE, --update-baseline
+                         report only what FILE does not list; or list all there
+          -q, --quiet    print only the warnings
+          --verbose      add tracebacks, assumptions and the lines not reached
+  check and fix
+          --select RULES, --ignore RULES
+                         by name or code, such as unrolled-loop,GL005
   fix     --write        change the files
           --unsafe       also apply fixes that could not be verified
   export  --graph N      which of the report's graphs, from 0 (default: the last)
@@ -41,6 +49,8 @@ Limits, for each run of a program
   --recursion-limit N    (default: 1000)
   --nesting-limit N      levels of syntax (default: 1000; at most ${MOST_NESTING})
   --integer-limit BITS   (default: 1048576)
+
+Settings are read from [tool.graphloop] in pyproject.toml.
 
 Exit status
   0  clean
@@ -76,6 +86,13 @@ const FLAGS = {
   format: { type: "string" },
   verify: { type: "boolean" },
   "max-nodes": { type: "string" },
+  strict: { type: "boolean" },
+  baseline: { type: "string" },
+  "update-baseline": { type: "boolean" },
+  quiet: { type: "boolean", short: "q" },
+  verbose: { type: "boolean" },
+  select: { type: "string" },
+  ignore: { type: "string" },
   write: { type: "boolean" },
   unsafe: { type: "boolean" },
   output: { type: "string", short: "o" },
@@ -98,10 +115,12 @@ export const LIMIT_FLAGS: Record<keyof Limits, Flag> = {
   integerBits: "integer-limit",
 };
 const ENGINE_FLAGS: Flag[] = ["json", "tf", "backend", "example", ...Object.values(LIMIT_FLAGS)];
+const RULE_FLAGS: Flag[] = [...ENGINE_FLAGS, "select", "ignore"];
+const LOG_FLAGS: Flag[] = ["format", "baseline", "update-baseline", "quiet", "verbose"];
 const COMMANDS = {
   run: { flags: ENGINE_FLAGS, paths: "one" },
-  check: { flags: [...ENGINE_FLAGS, "format", "verify", "max-nodes"], paths: "some" },
-  fix: { flags: [...ENGINE_FLAGS, "write", "unsafe"], paths: "some" },
+  check: { flags: [...RULE_FLAGS, ...LOG_FLAGS, "verify", "max-nodes", "strict"], paths: "some" },
+  fix: { flags: [...RULE_FLAGS, "write", "unsafe"], paths: "some" },
   export: { flags: [...ENGINE_FLAGS, "output", "graph"], paths: "one" },
   play: { flags: ["port", "no-open"], paths: "none" },
 } satisfies Record<string, { flags: Flag[]; paths: "none" | "one" | "some" }>;
@@ -130,20 +149,27 @@ export function wholeNumber(flags: Flags, flag: Flag): number | undefined {
   throw new CliError("UsageError", `--${flag} takes a whole number, not "${value}"`);
 }
 
-function limit(flags: Flags, flag: Flag, scale = 1): number | undefined {
-  const value = flags[flag];
-  if (value === undefined) return undefined;
-  if (+value > 0) return +value * scale;
-  throw new CliError("UsageError", `--${flag} takes a number above 0, not "${value}"`);
+/** A limit as the engine takes it. People give sizes in megabytes. */
+export function limitIn(name: keyof Limits, value: number): number {
+  return name.endsWith("Bytes") ? value * 2 ** 20 : value;
 }
 
-function nestingLimit(flags: Flags): number | undefined {
-  const levels = limit(flags, "nesting-limit");
-  if (levels === undefined || levels <= MOST_NESTING || levels === Infinity) return levels;
-  throw new CliError(
-    "UsageError",
-    `--nesting-limit takes at most ${MOST_NESTING}, which is all that the stack can hold`,
-  );
+function limitsOf(flags: Flags): Limits {
+  const limits: Limits = {};
+  for (const [name, flag] of Object.entries(LIMIT_FLAGS) as [keyof Limits, Flag][]) {
+    const value = flags[flag];
+    if (value === undefined) continue;
+    if (!(+value > 0))
+      throw new CliError("UsageError", `--${flag} takes a number above 0, not "${value}"`);
+    if (name === "nesting" && +value > MOST_NESTING && +value !== Infinity) {
+      throw new CliError(
+        "UsageError",
+        `--${flag} takes at most ${MOST_NESTING}, which is all that the stack can hold`,
+      );
+    }
+    limits[name] = limitIn(name, +value);
+  }
+  return limits;
 }
 
 function engineOptions(flags: Flags, args: string[]): Options {
@@ -152,16 +178,7 @@ function engineOptions(flags: Flags, args: string[]): Options {
     backend: choice(flags, "backend", ["auto", "eigen", "wasm", "webgpu"]),
     example: flags.example,
     args,
-    limits: {
-      seconds: limit(flags, "time-limit"),
-      memoryBytes: limit(flags, "memory-limit", 2 ** 20),
-      nodes: limit(flags, "node-limit"),
-      outputBytes: limit(flags, "output-limit", 2 ** 20),
-      sourceBytes: limit(flags, "source-limit", 2 ** 20),
-      recursion: limit(flags, "recursion-limit"),
-      nesting: nestingLimit(flags),
-      integerBits: limit(flags, "integer-limit"),
-    },
+    limits: limitsOf(flags),
   };
 }
 

@@ -3,8 +3,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { FileSource } from "../engine/index.ts";
-
-const NOT_THE_USERS = /^(node_modules|__pycache__|site-packages|venv)$/;
+import { decodeFile } from "./codec.ts";
 
 /** "no such file or directory", out of Node's "ENOENT: no such file or directory, open 'x'". */
 export function reasonOf(failure: unknown): string {
@@ -29,13 +28,13 @@ export function realPath(path: string): string {
 }
 
 /** Whether the way from `root` to `path` neither leaves it nor passes anything hidden. */
-function isInSight(root: string, path: string): boolean {
+export function isInSight(root: string, path: string): boolean {
   const way = relative(root, path);
   return !isAbsolute(way) && !way.split(sep).some((name) => name.startsWith("."));
 }
 
 /** Where a path from `root`, a real path, leads, if both its name and its target are in sight. */
-function reach(root: string, path: string): string | undefined {
+export function reach(root: string, path: string): string | undefined {
   const named = join(root, path);
   const real = isInSight(root, named) ? attempt(() => fs.realpathSync.native(named)) : undefined;
   return real !== undefined && isInSight(root, real) ? real : undefined;
@@ -50,26 +49,13 @@ export function linksToHidden(path: string): boolean {
   return real !== named && way.some((name) => name !== ".." && name.startsWith("."));
 }
 
-/**
- * The scripts and notebooks under a folder, in order. A link is followed only to a file. A folder
- * that cannot be listed stands for itself, and so is reported as an input that cannot be read.
- */
-export function programsIn(top: string): string[] {
-  const root = fs.realpathSync.native(top);
-  const under = (folder: string): string[] => {
-    const entries = attempt(() => fs.readdirSync(join(root, folder), { withFileTypes: true }));
-    if (!entries) return [folder];
-    return entries
-      .filter((entry) => !NOT_THE_USERS.test(entry.name))
-      .sort((a, b) => (a.name < b.name ? -1 : 1))
-      .flatMap((entry) => {
-        const path = join(folder, entry.name);
-        if (entry.isDirectory()) return isInSight(root, join(root, path)) ? under(path) : [];
-        const real = /\.(py|ipynb)$/i.test(entry.name) && reach(root, path);
-        return real && fs.statSync(real).isFile() ? [path] : [];
-      });
-  };
-  return under(".").map((path) => join(top, path));
+/** The text of a file of settings, unless it is missing or is a link that leads out of sight. */
+export function textOf(folder: string, name: string): string | undefined {
+  return attempt(() => {
+    const path = join(folder, name);
+    const real = fs.lstatSync(path).isSymbolicLink() ? reach(folder, name) : path;
+    return real && fs.statSync(real).isFile() ? decodeFile(fs.readFileSync(real)) : undefined;
+  });
 }
 
 /** The files in sight under a folder and no others, wherever a link may point. */

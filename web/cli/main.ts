@@ -4,8 +4,8 @@ import { setFlagsFromString } from "node:v8";
 import { version } from "../../package.json";
 import { loadCore } from "../engine/job.ts";
 import { CliError, HELP, type Invocation, parseArguments } from "./arguments.ts";
-import { complain, type ExitStatus, failureReport, printJson } from "./batch.ts";
-import { checkCommand, exportCommand, fixCommand, runCommand } from "./commands.ts";
+import { complain, type ExitStatus, failureOf, failureReport, printJson } from "./batch.ts";
+import { exportCommand, runCommand } from "./commands.ts";
 
 async function print(text: string): Promise<ExitStatus> {
   process.stdout.write(text);
@@ -31,8 +31,8 @@ function withEngine(handler: Handler): Handler {
 
 const HANDLERS: Record<Invocation["command"], Handler> = {
   run: withEngine(runCommand),
-  check: withEngine(checkCommand),
-  fix: withEngine(fixCommand),
+  check: withEngine(async (invocation) => (await import("./check.ts")).checkCommand(invocation)),
+  fix: withEngine(async (invocation) => (await import("./fix.ts")).fixCommand(invocation)),
   export: withEngine(exportCommand),
   play: async (invocation) => (await import("./play.ts")).playCommand(invocation),
   help: () => print(HELP),
@@ -41,7 +41,7 @@ const HANDLERS: Record<Invocation["command"], Handler> = {
 
 // Node's own status for this is 1, which here would say that the program has warnings.
 process.on("uncaughtException", (failure) => {
-  complain(failure);
+  complain(failureOf(failure).message);
   process.exit(2);
 });
 
@@ -61,11 +61,10 @@ const argv = process.argv.slice(2);
 try {
   const invocation = parseArguments(argv);
   process.exitCode = await HANDLERS[invocation.command](invocation);
-} catch (failure) {
-  complain(failure);
-  if (failure instanceof CliError && failure.name === "UsageError") {
-    process.stderr.write("See graphloop --help.\n");
-  }
+} catch (thrown) {
+  const failure = failureOf(thrown);
+  complain(failure.message);
+  if (failure.type === "UsageError") process.stderr.write("See graphloop --help.\n");
   if (argv.includes("--json")) printJson(failureReport(failure));
   process.exitCode = 2;
 }

@@ -25,10 +25,11 @@ function physical(file: string, { line, column, endLine, endColumn }: Region): o
   return { physicalLocation: { artifactLocation: artifact(file), region } };
 }
 
-function descriptor({ name, summary, page }: Rule): object {
+function descriptor({ name, code, summary, page }: Rule): object {
   const [opening = ""] = page.trim().split("\n\n");
   return {
     id: name,
+    name: code,
     shortDescription: { text: summary },
     fullDescription: { text: opening.replaceAll("\n", " ").slice(0, MOST_CHARACTERS) },
     help: { text: summary, markdown: page },
@@ -43,10 +44,12 @@ export class SarifLog {
   add({ file, findings, inconclusive }: Report, notebook: Notebook | undefined): void {
     const locate = (at: Location) =>
       physical(at.file, notebook && at.cell ? notebook.regionOf(at.cell, at.cellLine ?? 1) : at);
+    // Another notebook that reaches the same finding has no region here.
+    const isPlaced = (at: Location) => at.file !== "<example>" && (!at.cell || at.file === file);
     for (const finding of findings) {
       // GitHub shows no result that lacks a place in a file, and an example is in none.
       const [first = physical(file, START_OF_FILE), ...related] = finding.locations
-        .filter((at) => at.file !== "<example>")
+        .filter(isPlaced)
         .map(locate);
       this.#results.push({
         ruleId: finding.rule,
@@ -56,7 +59,11 @@ export class SarifLog {
         relatedLocations: related.map((at, id) => ({ id, ...at })),
       });
     }
-    if (inconclusive) this.#notify("note", file, `Inconclusive: ${inconclusive}`);
+    if (inconclusive) this.addNote(file, `Inconclusive: ${inconclusive}`);
+  }
+
+  addNote(file: string, message: string): void {
+    this.#notify("note", file, message);
   }
 
   /** Records that a file could not be checked, or not to its end. */

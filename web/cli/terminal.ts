@@ -6,12 +6,17 @@ const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 export type Style = keyof typeof CODES;
 export type Paint = (style: Style, text: string) => string;
 
-export function painterFor(stream: NodeJS.WriteStream): Paint {
+function painterFor(stream: NodeJS.WriteStream): Paint {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const wanted = FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY && TERM !== "dumb";
   if (NO_COLOR || !wanted) return (_, text) => text;
   return (style, text) => `\x1b[${CODES[style]}m${text}\x1b[0m`;
 }
+
+export const out = (text: string): void => void process.stdout.write(text);
+export const err = (text: string): void => void process.stderr.write(text);
+export const paintOut: Paint = (style, text) => painterFor(process.stdout)(style, text);
+export const paintErr: Paint = (style, text) => painterFor(process.stderr)(style, text);
 
 /** Control characters, and those that make text run in another direction than it is written. */
 const CONTROLS = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;

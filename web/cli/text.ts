@@ -1,8 +1,9 @@
 // Reports for people: findings with a code frame, and the heaviest lines.
-import type { Finding, Fix, Location, Report } from "../engine/index.ts";
-import { notesOf, placeOf, totalNodes } from "../engine/summary.ts";
+import type { Finding, Fix, Location, ProgramError, Report } from "../engine/index.ts";
+import { notesOf, placeOf, totalNodes, traceback } from "../engine/summary.ts";
 import { formatBytes, formatCount, formatSeconds, plural } from "../engine/units.ts";
-import { harmless, type Paint, type Style } from "./terminal.ts";
+import { LIMIT_FLAGS } from "./arguments.ts";
+import { harmless, harmlessLines, type Paint, type Style } from "./terminal.ts";
 
 const SEVERITY_STYLES = { error: "red", warning: "yellow", info: "cyan" } as const;
 const HEAVIEST_SHOWN = 5;
@@ -27,13 +28,14 @@ export function verdictText({ status, reason, before, after }: Omit<Fix, "edits"
 }
 
 export function findingText(finding: Finding, paint: Paint): string {
-  const { severity, rule, locations, forecast } = finding;
+  const { severity, rule, code, locations, forecast } = finding;
   const style = SEVERITY_STYLES[severity];
   const [guilty, ...callers] = locations;
   const place = guilty ? `${harmless(placeOf(guilty))}: ` : "";
+  const message = harmless(finding.message) + (code ? paint("dim", ` [${code}]`) : "");
   const row = (label: string, text: string) => `  ${paint("bold", `${label}:`)} ${text}`;
   const lines = [
-    `${paint("bold", place)}${paint(style, `${severity}[${rule}]`)} ${harmless(finding.message)}`,
+    `${paint("bold", place)}${paint(style, `${severity}[${rule}]`)} ${message}`,
     ...(guilty ? codeFrame(guilty, style, paint) : []),
     ...callers.map((at) => row("from", harmless(`${placeOf(at)}: ${at.code.trim()}`))),
   ];
@@ -49,6 +51,20 @@ export function findingText(finding: Finding, paint: Paint): string {
   }
   if (finding.advice) lines.push(row("help", harmless(finding.advice)));
   return `${lines.join("\n")}\n`;
+}
+
+/** What to do about an error, where graphloop knows. */
+export function hintFor(error: ProgramError): string {
+  const { repair, setting } = error;
+  if (repair) return `Likely repair: ${repair.title}. The playground makes it in one click.\n`;
+  return setting ? `If the program needs more, raise --${LIMIT_FLAGS[setting]}.\n` : "";
+}
+
+/** How the run ended, unless it simply finished. */
+export function endingText({ error, ending }: Report): string {
+  if (!error) return ending === "stopped" ? "Stopped.\n" : "";
+  const frames = error.frames.map((frame) => ({ ...frame, file: harmless(frame.file) }));
+  return `${harmlessLines(traceback({ ...error, frames }))}\n${hintFor(error)}`;
 }
 
 export function notesText(report: Report, paint: Paint): string {

@@ -1,12 +1,17 @@
 // The WebAssembly module, as cpp/api/shells/embind.cpp exposes it.
 import type { GpuHost } from "./gpu.ts";
-import type { CheckOptions, ExportOptions, FixOptions } from "./options.ts";
+import type { CheckOptions, ExportOptions, FileSource, FixOptions } from "./options.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 export interface CoreRequest extends CheckOptions, FixOptions, ExportOptions {
   command: "run" | "check" | "fix" | "export";
   source: string;
   gpu?: GpuHost;
   whyNoGpu?: string;
+  /** Takes the place of `files`. */
+  shared?: Snapshot;
+  /** What `shared` is in the instance that runs the job. */
+  snapshot?: CoreProject;
 }
 
 export interface CoreJob {
@@ -21,6 +26,19 @@ export interface CoreJob {
   picture(): string;
   /** A copy of the exported graph, if there is one. */
   exported(): Uint8Array | undefined;
+  delete(): void;
+}
+
+export interface CoreProjectSource {
+  /** It gives a notebook as its Python, and never throws. */
+  files: FileSource;
+  programs: string[];
+  declaredTf: 1 | 2 | undefined;
+}
+
+export interface CoreProject {
+  /** Whether a file has TensorFlow in it, or is a program that imports one which has. */
+  needsChecking(path: string): boolean;
   delete(): void;
 }
 
@@ -43,6 +61,7 @@ export interface Core {
   /** What the engine has allocated and not freed. */
   heapBytes(): number;
   Job: new (request: CoreRequest) => CoreJob;
+  Project: new (source: CoreProjectSource) => CoreProject;
   /** The rules' pages for the manual, as JSON. */
   rules(): string;
 }

@@ -85,6 +85,8 @@ export async function engineBytes(): Promise<number> {
 
 export interface Rule {
   name: string;
+  /** Such as "GL001". */
+  code: string;
   summary: string;
   /** Its page of the manual, in Markdown. */
   page: string;

@@ -6,11 +6,20 @@ import type { Progress, Report } from "./report.ts";
 export const SLICE_MS = 10;
 
 let loading: Promise<Core> | undefined;
-let compiled: WebAssembly.Module | undefined;
+let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Spares this thread the download and the compiling, which another has done. */
 export function useCompiled(module: WebAssembly.Module): void {
-  compiled = module;
+  compiled = Promise.resolve(module);
+}
+
+/** Under Node, the engine for `useCompiled`. Browsers fetch the file themselves. */
+export function compiledCore(): Promise<WebAssembly.Module> | undefined {
+  // A bundler must not see this URL.
+  const name = "core.wasm";
+  const fs = globalThis.process?.getBuiltinModule?.("node:fs");
+  compiled ??= fs && WebAssembly.compile(fs.readFileSync(new URL(name, import.meta.url)));
+  return compiled;
 }
 
 /** Left to do this itself, Emscripten adds to a failure a second one that nothing can catch. */
@@ -27,12 +36,7 @@ function instantiate(module: WebAssembly.Module): Promise<Core> {
 /** One instance serves every job, since jobs share no state. */
 export function loadCore(): Promise<Core> {
   if (!loading) {
-    // Browsers fetch the file themselves. Node cannot, and a bundler must not see this URL.
-    const name = "core.wasm";
-    const fs = globalThis.process?.getBuiltinModule?.("node:fs");
-    const binary = compiled ? undefined : fs?.readFileSync(new URL(name, import.meta.url));
-    const module = binary ? WebAssembly.compile(binary) : compiled;
-    loading = module ? Promise.resolve(module).then(instantiate) : createCore();
+    loading = compiledCore()?.then(instantiate) ?? createCore();
     loading.catch(() => {
       loading = undefined;
     });
@@ -83,7 +87,7 @@ export async function runJob<R extends Report>(request: CoreRequest): Promise<Ou
     request.backend === "webgpu" ? openGpu() : undefined,
   ]);
   const [gpu, whyNoGpu] = typeof opened === "string" ? [undefined, opened] : [opened, undefined];
-  const whole = { ...request, gpu, whyNoGpu };
+  const whole = { ...request, gpu, whyNoGpu, snapshot: request.shared?.in(core) };
   let job: CoreJob | undefined;
   try {
     job = new core.Job(whole);

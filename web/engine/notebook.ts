@@ -126,5 +126,6 @@ export function locateCells(report: Report & Partial<FixReport>, source: string)
     ...report.findings.flatMap((finding) => finding.locations),
   ];
   giveCells([...locations.filter(inNotebook), ...report.lineCosts], report.source ?? source);
+  giveCells(report.coverage?.files[0]?.gaps ?? [], report.source ?? source);
   giveCells(report.applied?.filter(inNotebook) ?? [], source);
 }

@@ -2,10 +2,10 @@
 import type { Picture } from "./picture.ts";
 import type { Backend, Progress, Report } from "./report.ts";
 
-/** Sibling modules and data, read on demand. Paths are relative to the program's folder. */
+/** Modules and data, read on demand. Paths lead from the top of the project. */
 export interface FileSource {
   read(path: string): Uint8Array | undefined;
-  /** The names in a folder, "." being the program's own. */
+  /** The names in a folder, "." being the top. */
   list(folder: string): string[] | undefined;
 }
 
@@ -40,6 +40,10 @@ export interface Options {
   backend?: Backend | "auto";
   /** What the program may import and read. */
   files?: Record<string, string | Uint8Array> | FileSource;
+  /** Where among the `files` the program is, such as "src/shop". By default, at their top. */
+  folder?: string;
+  /** The rules to leave out, by name or code. */
+  ignore?: string[];
   /** `sys.argv[1:]`. */
   args?: string[];
   /**

@@ -149,6 +149,8 @@ export interface Fix {
 
 export interface Finding {
   rule: string;
+  /** The rule's, such as "GL001". */
+  code?: string;
   severity: Severity;
   /** The lines of `locations`. */
   lines: number[];
@@ -170,6 +172,22 @@ export interface Finding {
   fixes: Fix[];
 }
 
+/** A line of TensorFlow code that did not run. */
+export interface Gap extends Omit<Place, "file"> {
+  sketched: boolean;
+  /** Why it did not run; or, if it was not sketched either, why not. */
+  reason: "stopped" | "uncalled" | "handler" | "branch";
+}
+
+/** How far `check` got through the lines that call TensorFlow. The counts are of the main file. */
+export interface Coverage {
+  run: number;
+  sketched: number;
+  notReached: number;
+  /** The main file, and then the lines that were reached in each module that it imported. */
+  files: { file: string; run: number[]; gaps: Gap[] }[];
+}
+
 export interface Report {
   schema: 1;
   file: string;
@@ -179,8 +197,9 @@ export interface Report {
   backend: Backend;
   fallbacks: Fallback[];
   device?: DeviceUse;
-  /** A "sketch" stands in for a program that cannot run here, under `assumptions`. */
+  /** A "sketch" stands in for a program that cannot run here. */
   basis: "run" | "sketch";
+  /** What a sketch took for granted, be it of the whole program or of what the run left out. */
   assumptions?: string[];
   /** The calls that ran after the program, given or made up. Their locations' file is "<example>". */
   example?: string;
@@ -201,6 +220,7 @@ export interface Report {
   /** With `onPicture`: the first tensors of the run that set `tensorPeakBytes`. */
   timeline?: Lifetime[];
   findings: Finding[];
+  coverage?: Coverage;
   /** Why having no findings proves nothing. */
   inconclusive?: string;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "advice/syntax.h"
+#include "modules/project.h"
 
 namespace graphloop::advice {
 
@@ -84,11 +85,16 @@ Roles roles_of(std::string_view symbol);
 
 class Api {
  public:
-  explicit Api(const std::vector<const SourceFile*>& files);
+  /// The `project`, if there is one, tells which file an import means where no run has shown it.
+  explicit Api(const std::vector<const SourceFile*>& files,
+               std::shared_ptr<const modules::Project> project = nullptr);
 
   struct Unit {
     const SourceFile* file;
-    python::Symbols symbols;
+    const python::Symbols& symbols;
+
+    /// Whether it comes after the program and its modules: another of the project's, or an example.
+    bool is_outside() const { return file->id != 0 && file->module.empty(); }
   };
   const std::deque<Unit>& units() const { return units_; }
   const Unit& unit_of(const Node& node) const;
@@ -97,6 +103,7 @@ class Api {
   /// "np.array", "len". For a call it is the callee's, and for any other attribute ".name". It is
   /// "" for the rest.
   const std::string& symbol(const Node& expression) const;
+  Roles roles(const Node& expression) const;
   /// Whether the expression is a library's module, function or constant.
   bool is_library(const Node& expression) const;
   /// The bindings of what an import or a module's attribute takes from a file of the program.
@@ -113,9 +120,13 @@ class Api {
   };
 
   const Resolved& resolve(const Node& expression) const;
-  Resolved follow(const std::string& qualified, int depth) const;
+  const Unit* unit_named(const Unit& from, const std::string& module) const;
+  Resolved follow(const Unit& from, const std::string& qualified, int depth) const;
 
+  std::shared_ptr<const modules::Project> project_;
   std::deque<Unit> units_;
+  std::unordered_map<const Node*, const Unit*> by_root_;
+  mutable std::unordered_map<std::string, Roles> roles_;
   mutable std::unordered_map<const Node*, Resolved> resolved_;
 };
 

@@ -295,9 +295,12 @@ bool Effects::may_follow(const Node& earlier, const Node& later) const {
         // A library may call what it was given any number of times.
         const bool repeats = before == after && before != &earlier && values_.roles(*before) != 0;
         if (repeats || flow_.leads_to(*before, *after)) return true;
-      } else if (first.is(NodeKind::kModule) && second.is(NodeKind::kModule) &&
-                 api_.unit_of(second).file->id < api_.unit_of(first).file->id) {
-        return true;  // A module's importer goes on after it.
+      } else if (first.is(NodeKind::kModule) && second.is(NodeKind::kModule)) {
+        // A module's importers go on after it. The program itself starts with its imports.
+        const Api::Unit& earlier_unit = api_.unit_of(first);
+        if (api_.unit_of(second).is_outside() ||
+            (earlier_unit.file->id != 0 && !earlier_unit.is_outside()))
+          return true;
       }
     }
   }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "advice/grounds.h"
+
 namespace graphloop::advice {
 namespace {
 
@@ -122,6 +124,11 @@ std::vector<const Growth*> Profile::growth_in(const Node& node) const {
     if (has_frame_in(made.stack, node)) found.push_back(&made);
   }
   return found;
+}
+
+Grounds& Profile::grounds() const {
+  if (!known_grounds) known_grounds = std::make_shared<Grounds>(*this);
+  return *known_grounds;
 }
 
 bool Profile::runs_at(const Node& node) const {

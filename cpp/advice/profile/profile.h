@@ -58,6 +58,9 @@ struct Growth {
   bool makes_effects = false;           ///< Ops that assign or print.
   bool only_elementwise = true;         ///< Constants aside.
   std::vector<Conversion> conversions;  ///< The first few of a turn.
+  /// In a sketch. One node stands for all that some call builds, or for an array from a file.
+  bool has_unknown_ops = false;
+  bool embeds_a_file = false;
 
   graph::NodeId first_node = graph::kNoNode;
   graph::NodeId last_node = graph::kNoNode;
@@ -105,12 +108,15 @@ struct Trace {
   int64_t calls = 0;  ///< From eager code.
 };
 
+class Grounds;
+
 struct Profile {
   bool tf1 = true;
   bool mode_guessed = false;  ///< Nothing in the program showed which TensorFlow it is for.
   bool estimated = false;     ///< It comes from a sketch.
   std::vector<const SourceFile*> files;  ///< By `Location::file`.
   std::shared_ptr<const Api> api;        ///< The symbol of each call in them.
+  std::shared_ptr<const modules::Project> project;
   std::deque<Growth> growth;
   std::vector<RunSite> run_sites;
   std::vector<Trace> traces;
@@ -118,7 +124,7 @@ struct Profile {
 
   /// Whether the node is a call of a symbol with one of these roles.
   bool calls(const Node& node, Roles roles) const {
-    return Call::matches(node) && (roles_of(api->symbol(node)) & roles) != 0;
+    return Call::matches(node) && (api->roles(node) & roles) != 0;
   }
   /// Unseen for what never ran. A literal is described by its text.
   Observed observed(const Node& node) const;
@@ -140,6 +146,10 @@ struct Profile {
   bool runs_at(const Node& node) const;
   /// The same, of this node or any below it.
   bool runs_in(const Node& node) const;
+
+  /// The facts of its files, worked out when they are first asked for.
+  Grounds& grounds() const;
+  mutable std::shared_ptr<Grounds> known_grounds;
 };
 
 }  // namespace graphloop::advice

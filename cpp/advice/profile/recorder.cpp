@@ -52,6 +52,13 @@ void note_op(Growth& growth, graph::Node node) {
   }
 }
 
+void note_unknown(Growth& growth, modules::Unknown kind) {
+  growth.embeds_a_file |= kind == modules::Unknown::kData;
+  growth.has_unknown_ops |= kind != modules::Unknown::kValue;
+  growth.makes_variables |= kind == modules::Unknown::kModel;
+  growth.remakes_variables |= kind == modules::Unknown::kModel && growth.turns > 1;
+}
+
 Place find_definition(const python::Vm& vm, const Location& location) {
   if (location.line == 0 || location.file >= vm.sources().size()) return {};
   const SourceFile* file = vm.sources()[location.file];
@@ -68,9 +75,11 @@ uint32_t Recorder::probe(python::Vm& vm, const Place& place, const python::Value
   return profile_.values[place.node].add(sample_of(vm, value), vm.budget().used(Use::kGraph));
 }
 
-void Recorder::on_finalized(const modules::GraphInfo& graph, Origin /*origin*/) {
-  graph::NodeId& size = histories_[graph.serial].size_when_finalized;
-  size = std::min(size, graph.graph->size());
+void Recorder::on_finalized(const modules::GraphInfo& graph, Origin origin) {
+  History& history = histories_[graph.serial];
+  if (history.size_when_finalized != graph::kNoNode) return;
+  history.size_when_finalized = graph.graph->size();
+  history.finalized_at = origin.site;
 }
 
 void Recorder::on_run(const modules::RunEvent& run) {
@@ -139,6 +148,8 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
   if (in_root) growth.first_node = std::min(growth.first_node, growth.last_node = node.id());
   growth.bytes += bytes;
   if (growth.turns > kTurnsReadClosely) return;
+  if (const auto found = unknowns_.find({&node.graph(), node.id()}); found != unknowns_.end())
+    return note_unknown(growth, found->second);
   if (node.op().state == graph::State::kRandom && node.attr<int64_t>("seed") != 0) {
     growth.repeats_a_seed |= contains(cursor.seeds, node.attr<int64_t>("seed2"));
     cursor.seeds.push_back(node.attr<int64_t>("seed2"));
@@ -180,12 +191,32 @@ void Recorder::begin_turn(const python::Attribution& attribution, Cursor& cursor
   std::swap(cursor.loops, scratch_);
 }
 
+/// What a call would have built is known only by its roles.
+void Recorder::settle_unknowns(const python::Attribution& attribution) {
+  for (Growth& growth : profile_.growth) {
+    const Node& call = *growth.place().node;
+    if (growth.has_unknown_ops) {
+      if (growth.graph->kind == modules::GraphInfo::Kind::kTopLevel &&
+          profile_.calls(call, kMakesVariable | kSharesVariable))
+        note_unknown(growth, modules::Unknown::kModel);
+      growth.makes_effects |= profile_.calls(call, kUpdates);
+    }
+    // Functions that nothing calls are entered in no order that the program has.
+    if (!growth.after_finalize) continue;
+    const Stack finalizer = attribution.stack(histories_[growth.graph->serial].finalized_at);
+    growth.after_finalize =
+        !finalizer.empty() && &routine_of(*finalizer[0].node) == &routine_of(*growth.stack[0].node);
+  }
+}
+
 void Recorder::finish(const modules::Program& program) {
   const python::Attribution& attribution = program.vm().attribution();
   profile_.tf1 = program.mode().mode == modules::Mode::kTf1;
   profile_.mode_guessed = !program.mode().from_evidence;
   profile_.files = program.vm().sources();
-  profile_.api = std::make_shared<Api>(profile_.files);
+  profile_.project = program.project();
+  profile_.api = std::make_shared<Api>(profile_.files, profile_.project);
+  if (profile_.estimated) settle_unknowns(attribution);
   for (auto& [key, runs] : runs_) {
     runs.site.stack = attribution.stack(key.second);
     profile_.run_sites.push_back(std::move(runs.site));
@@ -201,6 +232,8 @@ void Recorder::finish(const modules::Program& program) {
                 .nodes = graph.size() + graph::inner_nodes(graph),
                 .bytes = graph::graph_def_bytes(graph),
                 .calls = histories_[event.graph->serial].calls};
+    // A sketch calls what a library returns, as the library's user would.
+    if (profile_.estimated && trace.call.empty()) trace.call = trace.made_at;
     for (const python::Turn& turn : attribution.turns(event.call.turn)) {
       if (trace.loops.empty()) trace.turn = turn.index;
       trace.loops.push_back(attribution.site(turn.loop).place);

@@ -34,6 +34,10 @@ class Recorder final : public modules::Observer, public python::Host {
     refused_ = true;
   }
   void on_finalized(const modules::GraphInfo& graph, Origin origin) override;
+  void on_unknown(const modules::GraphInfo& graph, graph::NodeId node,
+                  modules::Unknown kind) override {
+    unknowns_[{graph.graph.get(), node}] = kind;
+  }
 
   bool probes_values() const override { return true; }
   uint32_t probe(python::Vm& vm, const Place& place, const python::Value& value) override;
@@ -42,6 +46,7 @@ class Recorder final : public modules::Observer, public python::Host {
   struct History {
     std::vector<graph::NodeId> sizes_when_run;  ///< Increasing.
     graph::NodeId size_when_finalized = graph::kNoNode;
+    SiteId finalized_at = 0;
     int64_t calls = 0;
   };
   struct Runs {
@@ -62,6 +67,7 @@ class Recorder final : public modules::Observer, public python::Host {
   void read_node(const python::Attribution& attribution, const modules::GraphInfo& root,
                  graph::Node node);
   void begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn);
+  void settle_unknowns(const python::Attribution& attribution);
   void finish(const modules::Program& program);
 
   Profile profile_;
@@ -69,6 +75,7 @@ class Recorder final : public modules::Observer, public python::Host {
   std::map<uint32_t, History> histories_;
   std::map<std::pair<uint32_t, SiteId>, Runs> runs_;
   std::vector<modules::TraceEvent> traces_;
+  std::map<std::pair<const graph::Graph*, graph::NodeId>, modules::Unknown> unknowns_;
 
   // Reading.
   std::vector<const modules::GraphInfo*> graphs_;

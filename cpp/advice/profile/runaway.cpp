@@ -9,6 +9,7 @@ namespace {
 constexpr int64_t kNodesBetweenLooks = 50'000;
 /// A rate is an estimate, so it has to point well past the limit.
 constexpr double kMargin = 2;
+constexpr int kSteadySeconds = 3;
 
 }  // namespace
 
@@ -36,6 +37,17 @@ void RunawayWatch::check(modules::Program& program, const Profile& profile, int6
                                   " nodes, so the run was ended early"),
                               Setting::kNodes);
   }
+}
+
+void SteadyWatch::check(modules::Program& program, const Profile& profile) {
+  const modules::ProgramTotals totals = program.totals();
+  const int64_t work = totals.nodes + std::ssize(profile.values);
+  if (std::exchange(work_, work) != work) since_ = totals.seconds;
+  if (totals.seconds - since_ < kSteadySeconds) return;
+  program.vm().abort("time",
+                     cat("the run made no node and reached no new code for ", kSteadySeconds,
+                         " seconds, so it was ended early"),
+                     Setting::kSeconds);
 }
 
 }  // namespace graphloop::advice

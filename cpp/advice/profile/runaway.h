@@ -21,4 +21,14 @@ class RunawayWatch {
   std::vector<python::Turn> turns_;
 };
 
+/// Ends a run that has gone on for a while without making a node or reaching new code.
+class SteadyWatch {
+ public:
+  void check(modules::Program& program, const Profile& profile);
+
+ private:
+  int64_t work_ = 0;
+  double since_ = 0;
+};
+
 }  // namespace graphloop::advice

@@ -32,6 +32,7 @@ bool Patch::is_visible(const Node& name) const {
 void Patch::read_names_for_tensorflow() {
   bool reaches_for_v1 = false;
   for (const Api::Unit& unit : api_->units()) {
+    if (unit.is_outside()) continue;
     python::walk(*unit.file->root, [&](const Node& node) {
       const bool is_alias = node.is(NodeKind::kAlias);
       if (!is_alias && !node.is(NodeKind::kName) && !node.is(NodeKind::kAttribute)) return true;

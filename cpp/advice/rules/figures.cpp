@@ -46,6 +46,7 @@ void measure_growth(Fault& fault, int64_t turns) {
   for (const Growth* growth : fault.growth) {
     finding.nodes += growth->nodes;
     finding.bytes += growth->bytes;
+    finding.is_at_least |= growth->has_unknown_ops;
     weights[line_of(growth)] += weight_of(growth);
   }
   const Growth* guilty =
@@ -60,6 +61,7 @@ void measure_growth(Fault& fault, int64_t turns) {
 
 std::string describe_turn(const Finding& finding) {
   const int64_t nodes = std::max<int64_t>(1, std::llround(finding.nodes_per_turn));
+  if (finding.is_at_least) return cat("at least ", count_of(nodes, "node"));
   const bool exact = nodes * finding.turns == finding.nodes;
   return cat(exact ? "" : "about ", count_of(nodes, "node"), " (",
              format_bytes(std::llround(finding.bytes_per_turn)), ")");

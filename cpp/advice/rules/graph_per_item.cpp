@@ -29,8 +29,8 @@ std::vector<Fault> find_graphs_per_item(const Profile& profile) {
   for (Fault& fault : faults) {
     Finding& finding = fault.finding;
     finding.message =
-        cat("A subgraph is built for each item: ", describe_turn(finding), " each time, ",
-            count_of(finding.turns, "time"), ". All of them stay in the one graph",
+        cat("A subgraph is built for each item: ", describe_rounds(fault),
+            ". All of them stay in the one graph",
             finding.severity == Severity::kError ? ", which has been finalized." : ".");
     finding.by_hand =
         "Build it once with placeholders, and run its initializer again for each item. If items "
@@ -43,6 +43,7 @@ std::vector<Fault> find_graphs_per_item(const Profile& profile) {
 
 extern const Rule kGraphPerItem = {
     .id = "graph-per-item",
+    .code = "GL004",
     .rank = 30,
     .summary = "A model or subgraph is built again for each sample or fold.",
     .text = kGraphPerItemText,

@@ -24,8 +24,8 @@ table = tf.Variable(pretrained_in)
 sess.run(tf.global_variables_initializer(), feed_dict={pretrained_in: pretrained})
 ```
 
-It is a warning from 100 KB in one constant. The fix also takes smaller arrays that have as many
-rows, such as the labels that go with the features.
+It is a warning from 100 KB in one constant, and for an array from a file that is not here. The fix
+also takes smaller arrays that have as many rows, such as the labels that go with the features.
 )";
 
 constexpr int64_t kLargeConstantBytes = 100 << 10;
@@ -47,9 +47,26 @@ void add_companions(const Profile& profile, Fault& fault) {
   }
 }
 
+std::string advice_on_constants(const modules::GraphInfo& graph) {
+  return graph.kind == modules::GraphInfo::Kind::kTopLevel
+             ? "Use a placeholder, and feed the array when you run the variable's or the "
+               "iterator's initializer."
+             : "Pass the array to the function, or make a tensor of it outside.";
+}
+
+Fault embedded_file(const Growth& growth) {
+  Fault fault{.growth = {&growth}, .gain = Gain::kGraphBytes};
+  measure_growth(fault, growth.turns);
+  fault.finding.message =
+      "An array from a file is copied into the graph as a constant, however large the file is.";
+  fault.finding.by_hand = advice_on_constants(*growth.graph);
+  return fault;
+}
+
 std::vector<Fault> find_large_constants(const Profile& profile) {
   std::vector<Fault> faults;
   for (const Growth& growth : profile.growth) {
+    if (growth.embeds_a_file && growth.rounds <= 2) faults.push_back(embedded_file(growth));
     // One that is made between runs is reported with the rest of what is made there.
     if (growth.largest_constant_bytes < kLargeConstantBytes || growth.rounds > 2) continue;
     // A one-shot iterator holds a second copy of its dataset's constants.
@@ -70,10 +87,12 @@ std::vector<Fault> find_large_constants(const Profile& profile) {
         "An array of ", format_bytes(growth.largest_constant_bytes), " (", dtype_name(type.dtype),
         " ", type.shape.to_string(), ") is copied into the graph as a constant",
         percent > 0 ? cat(": ", percent, "% of the 2 GB that a GraphDef can hold.") : ".");
-    fault.finding.by_hand =
-        profile.tf1 ? "Use a placeholder, and feed the array when you run the variable's or the "
-                      "iterator's initializer."
-                    : "Pass the array to the function, or make a tensor of it outside.";
+    fault.finding.by_hand = advice_on_constants(*growth.graph);
+    if (profile.tf1 && profile.mode_guessed && profile.run_sites.empty() &&
+        !profile.calls(*growth.place().node, kMakesVariable | kConverts)) {
+      fault.finding.severity = Severity::kInfo;
+      fault.finding.message += " That is under TensorFlow 1.x; 2.x would build no graph here.";
+    }
     faults.push_back(std::move(fault));
   }
   return faults;
@@ -83,6 +102,7 @@ std::vector<Fault> find_large_constants(const Profile& profile) {
 
 extern const Rule kLargeConstant = {
     .id = "large-constant",
+    .code = "GL006",
     .rank = 50,
     .summary = "Data is embedded in the graph.",
     .text = kLargeConstantText,

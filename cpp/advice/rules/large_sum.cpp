@@ -61,6 +61,7 @@ std::vector<Fault> find_large_sums(const Profile& profile) {
 
 extern const Rule kLargeSum = {
     .id = "large-sum",
+    .code = "GL007",
     .rank = 60,
     .summary = "A sum of many tensors trades nodes against memory.",
     .text = kLargeSumText,

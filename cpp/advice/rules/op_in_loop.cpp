@@ -26,9 +26,10 @@ for step in range(steps):
 ```
 
 It is a warning from 10 rounds of building and running, or from 3 that add 200 nodes or 1 MB, and
-an error when the graph was finalized. Ops made inside helpers and methods count too. Growth that
-stops in the first half of its loop, as a cache of ops does, gets only a note. So does setting each
-variable once.
+an error when the graph was finalized. If a flag or a file sets the number of rounds, any number is a
+warning. Ops made inside helpers and methods count too. Growth that stops in the first half of its
+loop and within 200 rounds, as a cache of ops does, gets only a note. So does setting each variable
+once.
 )";
 
 std::vector<Fault> find_ops_in_loops(const Profile& profile) {
@@ -39,8 +40,7 @@ std::vector<Fault> find_ops_in_loops(const Profile& profile) {
     finding.message = finding.severity == Severity::kError
                           ? cat("This adds ", describe_turn(finding),
                                 " to a graph that has been finalized, which TensorFlow refuses.")
-                          : cat("Ops are made between runs: ", describe_turn(finding),
-                                " each time, ", count_of(finding.turns, "time"),
+                          : cat("Ops are made between runs: ", describe_rounds(fault),
                                 ". The graph keeps them all, and is prepared again for each run.");
     finding.by_hand =
         "Make these ops once, before the first run, with a placeholder for each value that "
@@ -53,6 +53,7 @@ std::vector<Fault> find_ops_in_loops(const Profile& profile) {
 
 extern const Rule kOpInLoop = {
     .id = "op-in-loop",
+    .code = "GL003",
     .rank = 20,
     .summary = "Ops are made between runs, so the graph grows at every step.",
     .text = kOpInLoopText,

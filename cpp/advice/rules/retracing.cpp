@@ -22,9 +22,10 @@ for step in range(1000):
     train_step(batch, tf.constant(step))
 ```
 
-It is a warning from 6 traces made by the same calls. A function that is made again because it
-closes over a new model has to be traced again, and gets only a note. So do fewer than 10 traces
-that are all made in the first quarter of their loop, as those for a few bucket sizes are.
+It is a warning from 6 traces made by the same calls, or from 2 if each turn makes one and a flag or
+a file sets the number of turns. A function that is made again because it closes over a new model has
+to be traced again, and gets only a note. So do fewer than 10 traces that are all made in the first
+quarter of their loop, as those for a few bucket sizes are.
 )";
 
 constexpr size_t kFewestTraces = 3;
@@ -52,6 +53,16 @@ bool are_a_few_buckets(const Profile& profile, const Fault& fault) {
   const Trace& last = *fault.traces.back();
   return fault.traces.size() <= kMostBuckets && !last.loops.empty() &&
          profile.turns_of(*last.loops[0].node) >= 4 * (last.turn + 1);
+}
+
+/// Whether a few traces were one for each turn, for a reason that more turns would not exhaust.
+bool traces_each_turn(const Profile& profile, const Fault& fault, size_t repeats) {
+  const Trace& last = *fault.traces.back();
+  const bool is_new_number = last.reason.kind == Reason::kPythonValue &&
+                             last.reason.after.find_first_of("-0123456789") == 0;
+  return repeats > 1 && (is_new_number || fault.is_made_again()) &&
+         std::ranges::none_of(fault.traces, [](const Trace* one) { return one->loops.empty(); }) &&
+         std::cmp_equal(profile.turns_of(*last.loops.back().node), repeats);
 }
 
 std::string cause_of_traces(const Fault& fault) {
@@ -105,7 +116,10 @@ std::vector<Fault> find_retracing(const Profile& profile) {
              outer.targets[0].node != fault.targets[0].node &&
              within(*trace.call.back().node, *outer.targets[0].node);
     });
-    if (repeats < kFewestTraces || follows) continue;
+    if (follows) continue;
+    fault.count_is_input = repeats < kTracesThatWarn && traces_each_turn(profile, fault, repeats) &&
+                           count_is_input(profile, trace.call, trace.loops.back());
+    if (repeats < kFewestTraces && !fault.count_is_input) continue;
 
     Finding& finding = fault.finding;
     for (const Trace* one : fault.traces) {
@@ -119,11 +133,15 @@ std::vector<Fault> find_retracing(const Profile& profile) {
     if (fault.loop.node != nullptr) add_locations(finding, {&fault.loop, 1});
     add_locations(finding, fault.targets);
 
-    const bool unavoidable = fault.is_made_again()
-                                 ? has_new_model_each_time(profile, *trace.definition.node)
-                                 : are_a_few_buckets(profile, fault);
-    finding.severity =
-        repeats >= kTracesThatWarn && !unavoidable ? Severity::kWarning : Severity::kInfo;
+    // What a library's function is given, a sketch does not know, and so cannot see change.
+    const bool is_entered = profile.estimated && trace.loops.empty();
+    const bool unavoidable =
+        fault.is_made_again()
+            ? !is_entered && has_new_model_each_time(profile, *trace.definition.node)
+            : are_a_few_buckets(profile, fault);
+    finding.severity = (repeats >= kTracesThatWarn || fault.count_is_input) && !unavoidable
+                           ? Severity::kWarning
+                           : Severity::kInfo;
     finding.message =
         cat("`", trace.graph->name, "` is traced ", count_of(finding.turns, "time"), ", at ",
             describe_turn(finding), " each, because ", cause_of_traces(fault), ".");
@@ -139,6 +157,7 @@ std::vector<Fault> find_retracing(const Profile& profile) {
 
 extern const Rule kRetracing = {
     .id = "retracing",
+    .code = "GL005",
     .rank = 40,
     .summary = "A tf.function builds a new graph for call after call.",
     .text = kRetracingText,

@@ -21,12 +21,19 @@ std::string describe_turn(const Finding& finding);
 /// Whether a loop goes over variables, layers or other parts of a model, and not over data or time.
 bool goes_over_parts(const Profile& profile, const Node& loop);
 
+/// Whether a flag or a file decides how many turns a loop around a stack takes.
+bool count_is_input(const Profile& profile, const Stack& stack, const Place& loop);
+/// Whether a function is a test, or a fixture for tests.
+bool is_test(const SourceFile& file, const Node& function);
+
 /// For the fault of an unrolled loop: why a loop in the graph would cost more than it saves, or "".
 std::string why_a_loop_loses(const Profile& profile, const Fault& fault);
 
 /// The faults of graphs that grow between runs, which two rules divide between them. A fault's
 /// targets are the loops to leave, outermost first, or else the function that is called again.
 std::vector<Fault> growth_between_runs(const Profile& profile);
+/// "3 nodes (150 B) each time, 12 times", for a fault of that kind.
+std::string describe_rounds(const Fault& fault);
 /// Whether a fault of that kind builds a whole model or subgraph for each item.
 bool rebuilds_a_model(const Profile& profile, const Fault& fault);
 

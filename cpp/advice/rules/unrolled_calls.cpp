@@ -111,6 +111,7 @@ std::vector<Fault> find_unrolled_calls(const Profile& profile) {
 
 extern const Rule kUnrolledCalls = {
     .id = "unrolled-calls",
+    .code = "GL002",
     .rank = 15,
     .summary = "Recursion, reduce or map copies a function's ops into the graph for every call.",
     .text = kUnrolledCallsText,

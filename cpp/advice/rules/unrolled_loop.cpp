@@ -41,13 +41,29 @@ constexpr int64_t kSomeTurnsNodes = 1000;
 constexpr int64_t kInnerTurns = 5;
 constexpr int64_t kInnerNodes = 32;
 
+/// Of a sketch's loop whose count is not known. One that slices along an axis goes over data.
+bool may_go_over_layers(const Profile& profile, const Node& loop) {
+  if (!profile.estimated || !For::matches(loop)) return false;
+  const Sample items = profile.value(For(loop).iterable);
+  if (items.kind != Kind::kOther || items.is_list) return false;
+  const Node& whole = loop.is(NodeKind::kCompFor) ? *loop.parent : loop;
+  const Nodes picks = find_all(whole, [&](const Node& node) {
+    return node.is(NodeKind::kSubscript) &&
+           !uses_of(*Access(node).index, For(loop).target.text).empty();
+  });
+  if (std::ranges::any_of(picks,
+                          [](const Node* one) { return Access(*one).index->is(NodeKind::kTuple); }))
+    return false;
+  return !picks.empty() || any_has(profile.growth_in(whole), &Growth::has_unknown_ops);
+}
+
 /// Whether each turn has parameters or inputs of its own, as layers and features do.
 bool has_parts_for_each_turn(const Profile& profile, const Node& loop) {
   for (const Growth* growth :
        profile.growth_in(loop.is(NodeKind::kCompFor) ? *loop.parent : loop)) {
     if (growth->remakes_variables || (growth->makes_placeholders && growth->turns > 1)) return true;
   }
-  return goes_over_parts(profile, loop);
+  return goes_over_parts(profile, loop) || may_go_over_layers(profile, loop);
 }
 
 /// Whether the fault's loop is in the body of a loop of the graph's.
@@ -171,6 +187,7 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
 
 extern const Rule kUnrolledLoop = {
     .id = "unrolled-loop",
+    .code = "GL001",
     .rank = 10,
     .summary = "A Python loop copies its body into the graph for every turn.",
     .text = kUnrolledLoopText,

@@ -23,7 +23,7 @@ bool did_tensorflow_work(const modules::Program& program) {
 
 /// Whether the program hands its arguments on, to where a missing one is a plain IndexError.
 bool reads_arguments(const SourceFile& file) {
-  const python::Symbols symbols(file);
+  const python::Symbols& symbols = python::Symbols::in(file);
   return has_any(*file.root, [&](const Node& node) {
     const std::string symbol = symbols.of(node);
     return symbol == "sys.argv" ||
@@ -33,7 +33,7 @@ bool reads_arguments(const SourceFile& file) {
 
 /// Whether it may run a graph in a session that it is given, and so need not import TensorFlow.
 bool may_run_graphs(const SourceFile& file) {
-  const python::Symbols symbols(file);
+  const python::Symbols& symbols = python::Symbols::in(file);
   return has_any(*file.root, [&](const Node& node) {
     if (!node.is(NodeKind::kCall) || node.size() < 2) return false;
     const Node& callee = node[0];
@@ -52,6 +52,10 @@ bool needs_sketch(const modules::Program& program) {
   if (program.ending() == modules::Ending::kFailed) {
     const modules::ProgramError& error = *program.error();
     if (error.cause == Cause::kUnsupported || error.cause == Cause::kMissingInput) return true;
+    // Code that is being imported is no more at fault than a module that is missing.
+    if (!error.frames.empty() && error.frames.back().location.file != 0 &&
+        sources[error.frames.back().location.file]->root == nullptr)
+      return true;
     if (error.type == "SystemExit") return !did_tensorflow_work(program);
     return error.cause == Cause::kProgram &&
            (lacked_files || (error.type == "IndexError" && reads_arguments(*sources[0])));
@@ -63,6 +67,15 @@ bool needs_sketch(const modules::Program& program) {
           (program.used_tensorflow() || may_run_graphs(*sources[0])));
 }
 
+bool has_more_to_sketch(const modules::Program& program, const Profile& profile, bool found_fault) {
+  if (profile.files.empty() || profile.files[0]->root == nullptr) return false;
+  // Growth may come at every ten thousandth step.
+  if (program.ending() == modules::Ending::kLimit && !found_fault) return program.used_tensorflow();
+  return left_code_unreached(profile) &&
+         (program.used_tensorflow() || mentions(profile.files[0]->text, "tensorflow") ||
+          mentions(profile.files[0]->text, "keras"));
+}
+
 modules::ProgramOptions for_sketch(modules::ProgramOptions options) {
   options.observers.clear();
   options.epilogue.clear();
@@ -72,8 +85,9 @@ modules::ProgramOptions for_sketch(modules::ProgramOptions options) {
   return options;
 }
 
-Sketch::Sketch(modules::Program& program) : program_(program) {
+Sketch::Sketch(modules::Program& program, const Profile& profile) : program_(program) {
   python::Vm& vm = program.vm();
+  vm.state<SketchHost>().watch(profile);
   vm.add_module(kSketchingModule);
   vm.start_call(*vm.builtins().attributes()->find_name("__import__"), {vm.str("_sketch")});
 }
@@ -100,7 +114,9 @@ Status Sketch::step(Deadline deadline) {
     const double left = kSketchSeconds - uncalled_seconds_;
     const Status status = vm.step(Deadline::after(std::min(deadline.seconds_left(), left)));
     uncalled_seconds_ += monotonic_seconds() - began;
-    if (status == Status::kDone || uncalled_seconds_ >= kSketchSeconds) {
+    if (status == Status::kDone && !vm.failure()) {
+      stage_ = Stage::kDone;
+    } else if (status == Status::kDone || uncalled_seconds_ >= kSketchSeconds) {
       stop();
     } else if (status == Status::kWaiting || deadline.passed()) {
       return status;
@@ -112,6 +128,7 @@ Status Sketch::step(Deadline deadline) {
 void Sketch::stop() {
   if (stage_ != Stage::kProgram) program_.vm().abort("time", "the sketch was stopped");
   program_.stop();
+  was_cut_ = true;
   stage_ = Stage::kDone;
 }
 
@@ -119,10 +136,14 @@ std::vector<std::string> Sketch::assumptions() const {
   return program_.vm().state<SketchHost>().assumptions();
 }
 
-std::string Sketch::inconclusive() const {
+std::string Sketch::inconclusive(std::span<const FileCoverage> coverage) const {
   if (const auto& error = program_.error()) return "the sketch " + describe_stop(*error);
   if (program_.ending() == modules::Ending::kStopped) return "the sketch was stopped";
-  const bool reached = did_tensorflow_work(program_) || program_.totals().session_runs > 0;
+  if (was_cut_) return "the sketch met a limit among the functions that nothing calls";
+  const bool reached = did_tensorflow_work(program_) || program_.totals().session_runs > 0 ||
+                       std::ranges::any_of(coverage, [](const FileCoverage& file) {
+                         return !file.run.empty() || std::ranges::any_of(file.gaps, &Gap::sketched);
+                       });
   return reached ? "" : "the sketch reached no code that builds or runs a TensorFlow graph";
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "advice/reach.h"
 #include "base/deadline.h"
 #include "modules/program.h"
 
@@ -15,13 +16,16 @@ namespace graphloop::advice {
 /// Whether a run that has ended stopped for want of something, or did nothing with TensorFlow.
 bool needs_sketch(const modules::Program& program);
 
+/// Whether a run that needs no sketch in its place has left something for one to look at.
+bool has_more_to_sketch(const modules::Program& program, const Profile& profile, bool found_fault);
+
 /// The options for sketching a program.
 modules::ProgramOptions for_sketch(modules::ProgramOptions options);
 
 class Sketch {
  public:
-  /// `program` has those options and has not started.
-  explicit Sketch(modules::Program& program);
+  /// `program` has those options and has not started. `profile` is the one being made of it.
+  Sketch(modules::Program& program, const Profile& profile);
 
   /// Runs the program, and then the functions that it never called.
   Status step(Deadline deadline);
@@ -30,7 +34,9 @@ class Sketch {
   /// What was taken for granted, as sentences.
   std::vector<std::string> assumptions() const;
   /// Why having no findings would prove nothing, or "".
-  std::string inconclusive() const;
+  std::string inconclusive(std::span<const FileCoverage> coverage) const;
+  /// Whether it got to its end.
+  bool is_complete() const { return program_.ending() == modules::Ending::kFinished && !was_cut_; }
 
  private:
   enum class Stage : uint8_t { kPreparing, kProgram, kUncalled, kDone };
@@ -38,6 +44,7 @@ class Sketch {
   modules::Program& program_;
   Stage stage_ = Stage::kPreparing;
   double uncalled_seconds_ = 0;
+  bool was_cut_ = false;  ///< Among the uncalled functions.
 };
 
 }  // namespace graphloop::advice

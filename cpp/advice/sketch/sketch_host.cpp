@@ -3,11 +3,12 @@
 
 #include <algorithm>
 
-#include "advice/syntax.h"
+#include "advice/rules/rules.h"
+#include "advice/sketch/functions.h"
+#include "modules/tensorflow/builder.h"
 #include "modules/tensorflow/objects.h"
 #include "modules/tensorflow/runtime.h"
 #include "python/python.h"
-#include "python/syntax/symbols.h"
 
 namespace graphloop::advice {
 namespace {
@@ -17,8 +18,6 @@ namespace {
 constexpr int64_t kFreeTurns = 1200;
 /// One that runs graphs has shown what it does much sooner.
 constexpr int64_t kFreeRunningTurns = 64;
-/// A test that waits on a counter is doubted once it has come out the same this often.
-constexpr int64_t kStreakToDoubt = 8;
 constexpr size_t kMostListed = 12;
 
 std::string abridged(std::span<const std::string> items) {
@@ -27,79 +26,82 @@ std::string abridged(std::span<const std::string> items) {
                                     : first;
 }
 
-bool is_users_function(const python::Value& value) {
-  const auto* method = value.as<python::BoundMethod>();
-  const auto* function = (method != nullptr ? method->function : value).as<python::Function>();
-  return function != nullptr && function->file().is_user();
-}
-
 int64_t activity_of(python::Vm& vm) {
   const modules::Runtime& runtime = modules::Runtime::of(vm);
   return runtime.session_runs + std::ssize(runtime.finished_traces());
 }
 
-/// `if step % 1000 == 0` or `if len(memory) < warm_up`, but not a test that ends the work.
-bool waits_on_a_counter(const Node& branch) {
-  const Node& body = branch[1];
-  if (has_kind(body, {NodeKind::kBreak, NodeKind::kRaise}) ||
-      (has_kind(body, {NodeKind::kReturn}) && has_kind(body, {NodeKind::kCall}))) {
-    return false;
-  }
-  return has_any(branch[0], [](const Node& node) {
-    if (node.is(NodeKind::kBinary)) return node.binary_op() == python::BinaryOp::kMod;
-    if (!node.is(NodeKind::kCompare)) return false;
-    const python::CompareOp op = node.compare_op(0);
-    return op == python::CompareOp::kLt || op == python::CompareOp::kLe ||
-           op == python::CompareOp::kGt || op == python::CompareOp::kGe;
-  });
+/// The program's function that the value is or wraps as a method, or null.
+const python::Function* users_function(const python::Value& value) {
+  const auto* method = value.as<python::BoundMethod>();
+  const auto* function = (method != nullptr ? method->function : value).as<python::Function>();
+  return function != nullptr && function->file().is_user() ? function : nullptr;
 }
 
-std::string_view first_parameter(const Node& function) {
-  const bool has_one = function.is(NodeKind::kFunction) && function[0].size() > 0;
-  return has_one ? std::string_view(function[0][0].text) : "";
-}
-
-Nodes members_used_by(const Node& function) {
-  return find_all(function, [&](const Node& node) {
-    return node.is(NodeKind::kAttribute) && is_name(node[0], first_parameter(function));
-  });
-}
-
-/// Methods that were pasted without their class show by what they do with their first parameter:
-/// one of them stores something in it, or looks up another of them there.
-bool is_pasted_method(const Node& function, const Node& root) {
-  Nodes group;
-  for (const Node* each : body_of(root).children) {
-    if (first_parameter(*each) == first_parameter(function)) group.push_back(each);
-  }
-  bool shares = false;
-  for (const Node* each : group) {
-    for (const Node* member : members_used_by(*each)) {
-      // `def predict(model): model.predict()` wraps a method, and is none.
-      if (member->text == each->text && each == &function) return false;
-      shares = shares || python::is_target(*member) ||
-               std::ranges::any_of(group, [&](const Node* other) {
-                 return other != each && other->text == member->text;
-               });
-    }
-  }
-  return shares;
-}
-
-python::Value sketch_is_method(python::Vm& /*vm*/, const python::Args& args) {
+/// A native function that asks something about the text of a function of the program's.
+template <bool (*kQuestion)(const SourceFile&, const Node&)>
+python::Value sketch_ask(python::Vm& /*vm*/, const python::Args& args) {
   args.expect(1);
-  const auto* function = args[0].as<python::Function>();
-  if (function == nullptr || !function->file().is_user() ||
-      first_parameter(function->node()).empty()) {
-    return python::Value::boolean(false);
+  const python::Function* function = users_function(args[0]);
+  return python::Value::boolean(function != nullptr && function->node().is(NodeKind::kFunction) &&
+                                kQuestion(function->file(), function->node()));
+}
+
+python::Value sketch_required(python::Vm& vm, const python::Args& args) {
+  args.expect(1);
+  const auto positional = vm.list();
+  const auto keywords = vm.list();
+  const python::Function* function = users_function(args[0]);
+  NodeSpan parameters = function != nullptr ? Definition(function->node()).parameters : NodeSpan();
+  if (args[0].is<python::BoundMethod>() && !parameters.empty()) parameters = parameters.subspan(1);
+  for (const Node* parameter : parameters) {
+    const python::ParameterKind kind = parameter->parameter_kind();
+    if (default_of(*parameter) != nullptr) continue;
+    if (kind <= python::ParameterKind::kPositional) positional->append(vm.str(parameter->text));
+    if (kind == python::ParameterKind::kKeywordOnly) keywords->append(vm.str(parameter->text));
   }
-  const Node& node = function->node();
-  const Node& owner = *node.parent->parent;
-  if (!owner.is(NodeKind::kClass))
-    return python::Value::boolean(is_pasted_method(node, *function->file().root));
+  return vm.tuple({positional, keywords});
+}
+
+python::Value sketch_may_bind(python::Vm& vm, const python::Args& args) {
+  args.expect(2);
   return python::Value::boolean(
-      std::none_of(node.children.begin() + 2, node.children.end(),
-                   [](const Node* decorator) { return is_name(*decorator, "staticmethod"); }));
+      may_bind(args.self<python::Function>().file(), python::to_text(vm, args[1])));
+}
+
+python::Value sketch_is_set_later(python::Vm& vm, const python::Args& args) {
+  args.expect(1);
+  const std::vector<Place> stack = vm.stack();
+  return python::Value::boolean(!stack.empty() &&
+                                is_set_later(*stack.back().file, python::to_text(vm, args[0])));
+}
+
+python::Value sketch_is_decorating(python::Vm& vm, const python::Args& /*args*/) {
+  const std::vector<Place> stack = vm.stack();
+  const Node* node = stack.empty() ? nullptr : stack.back().node;
+  return python::Value::boolean(
+      node != nullptr && (Definition::matches(*node) ||
+                          (node->parent->is_statement() && Definition::matches(*node->parent))));
+}
+
+python::Value sketch_unknown(python::Vm& vm, const python::Args& args) {
+  args.expect(1);
+  const std::string& kind = python::to_text(vm, args[0]);
+  using enum modules::Unknown;
+  return modules::Builder(vm, {}).unknown(DType::kFloat32, kind == "data"    ? kData
+                                                           : kind == "model" ? kModel
+                                                                             : kOps);
+}
+
+python::Value sketch_take_roles(python::Vm& vm, const python::Args& /*args*/) {
+  const Roles roles = vm.state<SketchHost>().take_roles();
+  const auto has = [&](Roles some) { return python::Value::boolean((roles & some) != 0); };
+  return vm.tuple({has(kOpensSession | kMakesGraph | kResetsGraph | kMakesVariable | kExports),
+                   has(kTraces | kDifferentiates | kInitializes | kUpdates)});
+}
+
+python::Value sketch_defined(python::Vm& vm, const python::Args& /*args*/) {
+  return vm.list(vm.state<SketchHost>().defined());
 }
 
 python::Value sketch_install(python::Vm& vm, const python::Args& args) {
@@ -127,7 +129,7 @@ python::Value sketch_next_uncalled(python::Vm& vm, const python::Args& /*args*/)
 
 python::Value sketch_is_users(python::Vm& /*vm*/, const python::Args& args) {
   args.expect(1);
-  return python::Value::boolean(is_users_function(args[0]));
+  return python::Value::boolean(users_function(args[0]) != nullptr);
 }
 
 python::Value sketch_is_missing_module(python::Vm& vm, const python::Args& args) {
@@ -142,10 +144,23 @@ python::Value sketch_assume(python::Vm& vm, const python::Args& args) {
 }
 
 constexpr python::FunctionSpec kSketchingFunctions[] = {
-    {"install", sketch_install},     {"note_run", sketch_note_run},
-    {"activity", sketch_activity},   {"next_uncalled", sketch_next_uncalled},
-    {"is_users", sketch_is_users},   {"assume", sketch_assume},
-    {"is_method", sketch_is_method}, {"is_missing_module", sketch_is_missing_module},
+    {"install", sketch_install},
+    {"note_run", sketch_note_run},
+    {"activity", sketch_activity},
+    {"next_uncalled", sketch_next_uncalled},
+    {"is_users", sketch_is_users},
+    {"assume", sketch_assume},
+    {"is_method", sketch_ask<takes_its_object>},
+    {"is_test", sketch_ask<is_test>},
+    {"is_traced", sketch_ask<is_decorated_to_trace>},
+    {"required", sketch_required},
+    {"may_bind", sketch_may_bind},
+    {"is_set_later", sketch_is_set_later},
+    {"unknown", sketch_unknown},
+    {"take_roles", sketch_take_roles},
+    {"defined", sketch_defined},
+    {"is_decorating", sketch_is_decorating},
+    {"is_missing_module", sketch_is_missing_module},
 };
 
 }  // namespace
@@ -155,6 +170,7 @@ const python::ModuleSpec kSketchingModule{.name = "_sketching", .functions = kSk
 void SketchHost::install(python::Vm& vm, const python::Value& handler, python::Type& opaque_class) {
   handler_ = handler;
   opaque_class_ = &opaque_class;
+  modules::Runtime::of(vm).unknown_class = &opaque_class;
   vm.add_host(*this);
 }
 
@@ -175,8 +191,9 @@ std::vector<std::string> SketchHost::assumptions() const {
 }
 
 python::Value SketchHost::next_uncalled() {
-  for (; !defined_.empty(); defined_.pop_front()) {
-    if (entered_.insert(&defined_.front()->node()).second) return defined_.front();
+  while (next_defined_ < defined_.size()) {
+    const python::Value& next = defined_[next_defined_++];
+    if (entered_.insert(&next.get<python::Function>().node()).second) return next;
   }
   return python::Value::none();
 }
@@ -193,8 +210,9 @@ bool SketchHost::turn_begins(python::Vm& vm, const python::LoopEvent& event) {
 }
 
 void SketchHost::function_defined(python::Vm& /*vm*/, python::Function& function) {
-  const bool is_outermost = !mentions(function.qualified_name, "<");
-  if (is_outermost && function.file().id == 0) defined_.emplace_back(&function);
+  if (function.file().id == 0 && function.node().is(NodeKind::kFunction) &&
+      definitions_.insert(&function.node()).second)
+    defined_.emplace_back(&function);
 }
 
 void SketchHost::function_entered(python::Vm& /*vm*/, python::Function& function) {
@@ -206,20 +224,38 @@ bool SketchHost::claims(const python::Value& value) const {
   return range != nullptr ? range->length > kFreeTurns : &value.object()->type() == opaque_class_;
 }
 
-// A sketch's loops are too short for their counters to get anywhere.
 bool SketchHost::doubts(const python::Place& branch, const python::Value& test) {
-  const Node& statement = statement_of(*branch.node);
-  if (!has_run_ || !test.is_number() || !statement.is(NodeKind::kIf)) return false;
-  Branch& seen = branches_[&statement];
-  const bool outcome = test.as_double() != 0;
-  seen.streak = std::exchange(seen.last, outcome) == outcome ? seen.streak + 1 : 1;
-  if (seen.streak >= kStreakToDoubt && !seen.is_doubted)
-    seen.is_doubted = waits_on_a_counter(statement);
-  return seen.is_doubted.value_or(false);
+  const auto* items = python::sequence_items(test);
+  const auto* text = test.as<python::Str>();
+  if (test.is_object() && items == nullptr && text == nullptr) return false;
+  const bool outcome = items != nullptr  ? !items->empty()
+                       : text != nullptr ? !text->text().empty()
+                                         : test.is_number() && test.as_double() != 0;
+  return branches_.doubts(*profile_, branch, outcome, has_run_);
+}
+
+uint32_t SketchHost::probe(python::Vm& /*vm*/, const Place& place, const python::Value& /*value*/) {
+  const Node& node = *place.node;
+  const bool is_decorator = node.is_expression() && node.parent->is(NodeKind::kFunction);
+  if (is_decorator || Call::matches(node)) {
+    const auto [known, is_new] = roles_.try_emplace(&node);
+    if (is_new)
+      known->second =
+          apis_.try_emplace(place.file, std::vector{place.file}).first->second.roles(node);
+    seen_roles_ |= known->second;
+  }
+  return UINT32_MAX;
+}
+
+bool SketchHost::defers(python::Vm& vm, python::Module& package, const python::Value& body) {
+  package.set("__body__", body);
+  package.set("__getattr__", vm.make<python::BoundMethod>(
+                                 python::get_attr(vm, handler_, "package_member"), &package));
+  return true;
 }
 
 bool SketchHost::supervises(const python::Value& callee) const {
-  if (!callee.is_object() || claims(callee) || is_users_function(callee)) return false;
+  if (!callee.is_object() || claims(callee) || users_function(callee) != nullptr) return false;
   if (const auto* cls = callee.as<python::Type>()) {
     return cls->module != "__main__" && !callee.same(&cls->owner().type<python::Super>());
   }

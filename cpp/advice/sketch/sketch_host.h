@@ -2,14 +2,13 @@
 // Python in modules/lib/_sketch, and cuts loops short.
 #pragma once
 
-#include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
+#include "advice/sketch/branches.h"
 #include "python/object/function.h"
 #include "python/vm/host.h"
 
@@ -22,10 +21,19 @@ extern const python::ModuleSpec kSketchingModule;
 class SketchHost final : public python::Host {
  public:
   void install(python::Vm& vm, const python::Value& handler, python::Type& opaque_class);
+  /// The profile that is being made of the sketch.
+  void watch(const Profile& profile) { profile_ = &profile; }
   void assume(const std::string& text);
   std::vector<std::string> assumptions() const;
   bool is_missing(const std::string& module) const;
+  /// The main file's functions so far, one for each `def`.
+  const std::vector<python::Value>& defined() const { return defined_; }
   python::Value next_uncalled();
+  /// The roles of the calls since this was last asked.
+  Roles take_roles() { return std::exchange(seen_roles_, 0); }
+
+  bool probes_values() const override { return true; }
+  uint32_t probe(python::Vm& vm, const Place& place, const python::Value& value) override;
 
   bool watches_loops() const override { return true; }
   bool turn_begins(python::Vm& vm, const python::LoopEvent& event) override;
@@ -40,6 +48,7 @@ class SketchHost final : public python::Host {
 
   python::Value undefined_name(python::Vm& vm, std::string_view name) override;
   python::Value missing_module(python::Vm& vm, std::string_view name) override;
+  bool defers(python::Vm& vm, python::Module& package, const python::Value& body) override;
   python::Value failed_expression(python::Vm& vm, const python::Place& place,
                                   const python::Value& exception) override;
 
@@ -47,11 +56,6 @@ class SketchHost final : public python::Host {
   struct Turns {
     int64_t taken = 0;     ///< Over all entries of the loop.
     int64_t activity = 0;  ///< Before the first.
-  };
-  struct Branch {
-    int64_t streak = 0;  ///< How often in a row its test has come out as `last`.
-    bool last = false;
-    std::optional<bool> is_doubted;
   };
 
   python::Value opaque(python::Vm& vm, std::string_view label) const;
@@ -61,9 +65,15 @@ class SketchHost final : public python::Host {
   python::Type* opaque_class_ = nullptr;
   std::unordered_map<std::string, python::Value> by_name_;
   std::unordered_map<const python::Node*, Turns> turns_;
-  std::unordered_map<const python::Node*, Branch> branches_;
+  const Profile* profile_ = nullptr;
+  Branches branches_;
+  std::unordered_map<const SourceFile*, Api> apis_;
+  std::unordered_map<const Node*, Roles> roles_;
+  Roles seen_roles_ = 0;
   bool has_run_ = false;  ///< A graph was run or traced before some turn.
-  std::deque<python::Ref<python::Function>> defined_;
+  std::vector<python::Value> defined_;
+  size_t next_defined_ = 0;
+  std::unordered_set<const Node*> definitions_;
   std::unordered_set<const python::Node*> entered_;
 
   std::vector<std::string> modules_;

@@ -27,15 +27,17 @@ class FilesWithOneChanged final : public FileSource {
 
 }  // namespace
 
-modules::ProgramOptions with_source(modules::ProgramOptions options, uint32_t file,
-                                    const std::string& path, std::string source) {
-  if (file == 0) {
-    options.source = std::move(source);
-  } else {
-    options.files =
-        std::make_shared<FilesWithOneChanged>(options.files, normal_path(path), std::move(source));
-  }
+modules::ProgramOptions with_source(modules::ProgramOptions options, const std::string& path,
+                                    std::string source) {
+  if (path == options.path) options.source = source;
+  if (options.files)
+    options.files = std::make_shared<FilesWithOneChanged>(options.files, path, std::move(source));
+  options.trees = std::make_shared<python::Trees>(options.trees);
   return options;
+}
+
+std::string describe_error(const modules::ProgramError& error) {
+  return cat(error.type, ": ", error.message.substr(0, error.message.find('\n')));
 }
 
 Trial::Trial(modules::ProgramOptions options, Control control) : limits_(options.limits) {

@@ -10,9 +10,12 @@
 
 namespace graphloop::advice {
 
-/// The same program with one file's text replaced. File 0 is the main one.
-modules::ProgramOptions with_source(modules::ProgramOptions options, uint32_t file,
-                                    const std::string& path, std::string source);
+/// The same program with the text of one file replaced, which may be the main one.
+modules::ProgramOptions with_source(modules::ProgramOptions options, const std::string& path,
+                                    std::string source);
+
+/// The type of an error, and the first line of its message.
+std::string describe_error(const modules::ProgramError& error);
 
 /// How far time and chance are ruled out, so that two versions of a program can agree. Under any
 /// control the clock is virtual, and a draw's values do not depend on where in the graph its op is.

@@ -64,10 +64,6 @@ bool compares_values(const std::vector<Check>& checks, const Trial& run) {
                      [&](const Check& check) { return check.name != "output" || prints_floats; });
 }
 
-std::string describe_error(const modules::ProgramError& error) {
-  return cat(error.type, ": ", error.message.substr(0, error.message.find('\n')));
-}
-
 /// The code at which a program failed, without any arguments, which a fix may have added to.
 std::string failing_code(const modules::Program& program) {
   if (program.error()->frames.empty()) return "";
@@ -118,7 +114,7 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
 std::unique_ptr<Trial> Verification::make_trial(std::string source, bool is_original,
                                                 const Round& round) {
   (is_original ? dropped_ : added_) = Patch::take_marks(source);
-  modules::ProgramOptions options = with_source(options_, fix_.file, fix_.path, std::move(source));
+  modules::ProgramOptions options = with_source(options_, fix_.path, std::move(source));
   // The graph stays open to the ops of another finding, which will have a fix of its own.
   const bool has_other_refusals = std::ranges::any_of(profile_.growth, [&](const Growth& growth) {
     return growth.after_finalize && !contains(fault_.growth, &growth);
@@ -187,10 +183,24 @@ Status Verification::step(Deadline deadline) {
     if (deadline.passed()) return Status::kPaused;
   }
   if (concluded_) return Status::kDone;
+  if (others_) return try_others(deadline);
   const std::string gap = compared_values_ ? uncovered_lines(baseline_.program(), profile_, fault_,
                                                              *proposal_.facts, fix_)
                                            : "the program computes no value that could be compared";
-  conclude(gap.empty() ? Verdict::kVerified : Verdict::kUnverified, gap);
+  if (!gap.empty()) {
+    conclude(Verdict::kUnverified, gap);
+    return Status::kDone;
+  }
+  others_.emplace(options_, profile_, fault_, proposal_);
+  return try_others(deadline);
+}
+
+Status Verification::try_others(Deadline deadline) {
+  if (const Status status = others_->step(deadline); status != Status::kDone) return status;
+  record(std::move(others_->checks()));
+  if (!concluded_)
+    conclude(others_->doubt().empty() ? Verdict::kVerified : Verdict::kUnverified,
+             others_->doubt());
   return Status::kDone;
 }
 

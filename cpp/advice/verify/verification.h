@@ -1,11 +1,13 @@
 // Verifies one fix by running both versions: first as written, against the run that found the
-// fault, and then in variants with perturbed floats, with few turns, and with other inputs.
+// fault, and then in variants with perturbed floats, with few turns, with other inputs, and
+// under the project's other programs.
 #pragma once
 
 #include <memory>
 #include <vector>
 
 #include "advice/rule.h"
+#include "advice/verify/entry_points.h"
 #include "advice/verify/trial.h"
 #include "advice/verify/variant.h"
 
@@ -39,6 +41,7 @@ class Verification {
   void judge_variant(const Variant& variant);
   bool judge_ending(const Trial& original);
   void check_size();
+  Status try_others(Deadline deadline);
   void record(std::vector<Check> checks);
   void conclude(Verdict verdict, std::string reason);
 
@@ -57,6 +60,7 @@ class Verification {
   std::vector<uint32_t> added_;
   std::unique_ptr<Trial> original_;
   std::unique_ptr<Trial> fixed_;
+  std::optional<EntryPoints> others_;
 };
 
 }  // namespace graphloop::advice

@@ -111,6 +111,13 @@ class HostDevice final : public webgpu::Device {
   webgpu::DeviceInfo info_;
 };
 
+Project project_from(const val& js) {
+  return {
+      files_from(js["files"]),
+      optional_of<std::vector<std::string>>(js["programs"]).value_or(std::vector<std::string>()),
+      optional_of<int>(js["declaredTf"])};
+}
+
 Request request_from(const val& js) {
   Request request;
   const auto command = js["command"].as<std::string>();
@@ -121,7 +128,9 @@ Request request_from(const val& js) {
   read_into(request.file, js["file"]);
   read_into(request.arguments, js["args"]);
   request.example = optional_of<std::string>(js["example"]);
-  read_into(request.project, js["project"]);
+  read_into(request.others, js["project"]);
+  read_into(request.folder, js["folder"]);
+  read_into(request.ignored, js["ignore"]);
   read_into(request.backend, js["backend"]);
   read_into(request.verify, js["verify"]);
   read_into(request.unsafe, js["unsafe"]);
@@ -131,7 +140,11 @@ Request request_from(const val& js) {
   if (js["format"].strictlyEquals(val("pbtxt"))) request.format = Format::kText;
   if (js["format"].strictlyEquals(val("svg"))) request.format = Format::kPicture;
   if (js["tf"].isNumber()) request.tensorflow = js["tf"].as<int>();
-  if (js["files"].as<bool>()) request.files = files_from(js["files"]);
+  if (js["snapshot"].as<bool>()) {
+    request.project = js["snapshot"].as<Project>();
+  } else if (js["files"].as<bool>()) {
+    request.project = project_from(js);
+  }
   if (const val limits = js["limits"]; limits.as<bool>()) {
     request.limits = {
         optional_of<double>(limits["seconds"]),      optional_of<int64_t>(limits["memoryBytes"]),
@@ -172,6 +185,9 @@ std::shared_ptr<webgpu::Device> device_from(const val& host) {
 }
 
 EMSCRIPTEN_BINDINGS(graphloop) {
+  emscripten::class_<Project>("Project")
+      .constructor(&project_from)
+      .function("needsChecking", &Project::needs_checking);
   emscripten::class_<Job>("Job")
       .constructor(&start_job)
       .function("step", &step_job)

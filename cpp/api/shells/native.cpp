@@ -58,8 +58,9 @@ std::optional<Request> parse_request(const std::vector<std::string>& args) {
     }
   }
   const fs::path path = fs::absolute(request.file);
-  request.files = std::make_shared<FolderFiles>(path.parent_path());
-  const std::optional<std::string> source = request.files->read(path.filename().string());
+  const auto files = std::make_shared<FolderFiles>(path.parent_path());
+  request.project.emplace(files, std::vector<std::string>(), std::nullopt);
+  const std::optional<std::string> source = files->read(path.filename().string());
   if (!source) return std::nullopt;
   request.source = *source;
   return request;

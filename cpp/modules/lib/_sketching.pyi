@@ -11,6 +11,32 @@ def note_run(graph: Any) -> None:
 def activity() -> int:
     """The runs and traces so far."""
 
+def unknown(kind: str) -> Any:
+    """A tensor of the current graph that stands for unknown "ops", a "model" or a file's "data"."""
+
+def take_roles() -> tuple[bool, bool]:
+    """Whether, since this was last asked, a call set up a session, a graph or a model, and whether
+    one made a tf.function, a gradient, an initializer or an update."""
+
+def defined() -> list[Any]:
+    """The main file's functions so far, one for each `def`."""
+
+def required(function: Any) -> tuple[list[str], list[str]]:
+    """Its parameters that have no default: the positional ones, and the keyword-only ones."""
+
+def is_test(function: Any) -> bool: ...
+def is_traced(function: Any) -> bool:
+    """Whether it is decorated with `tf.function`."""
+
+def may_bind(body: Any, name: str) -> bool:
+    """Whether running a module's body may give it this global."""
+
+def is_set_later(attribute: str) -> bool:
+    """Whether the running file asks if an object has this attribute."""
+
+def is_decorating() -> bool:
+    """Whether the call that is being made applies a decorator."""
+
 def next_uncalled() -> Any:
     """A function of the main file that was never entered nor given out before, or None."""
 

@@ -236,9 +236,36 @@ Value Builder::convert(const Value& value, Wanted wanted, NameRequest name) {
       return pack(*items, wanted.dtype.value_or(*dtype), with_fallback(name, "packed"));
     }
   }
+  if (runtime_.unknown_class != nullptr && !is_eager() && holds_unknown(value, 2))
+    return convert_unknown(value, wanted);
   const bool is_shape = value.is<ShapeObject>() || value.is<DimensionObject>();
   return constant(to_literal(vm_, value, wanted, is_eager()),
                   with_fallback(name, is_shape ? "shape_as_tensor" : "Const"));
+}
+
+bool Builder::holds_unknown(const Value& value, int depth) const {
+  const auto* items = depth > 0 ? python::sequence_items(value) : nullptr;
+  if (items == nullptr) return runtime_.is_unknown(value);
+  return std::ranges::any_of(*items,
+                             [&](const Value& item) { return holds_unknown(item, depth - 1); });
+}
+
+Value Builder::convert_unknown(const Value& value, Wanted wanted) {
+  // A list of sizes is the usual list with an unknown in it.
+  const DType natural = runtime_.is_unknown(value) ? DType::kFloat32 : DType::kInt32;
+  const DType dtype = wanted.dtype.value_or(wanted.hint.value_or(natural));
+  const Value* made = runtime_.is_unknown(value)
+                          ? value.object()->ensure_attributes().find_name("_tensor")
+                          : nullptr;
+  const bool fits = made != nullptr && graph_of(*made) == record_ && dtype_of(*made) == dtype;
+  return fits ? *made : unknown(dtype, Unknown::kValue);
+}
+
+Value Builder::unknown(DType dtype, Unknown kind) {
+  const graph::NodeId id = record_->graph().size();
+  Value tensor = emit(graph::op_def("Placeholder"), unique_name("unknown"), {}, {{"dtype", dtype}});
+  for (Observer* observer : runtime_.observers()) observer->on_unknown(record_->info, id, kind);
+  return tensor;
 }
 
 Value Builder::constant(Tensor value, NameRequest name, std::optional<int64_t> stored_elements) {

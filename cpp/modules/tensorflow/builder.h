@@ -71,6 +71,9 @@ class Builder {
   python::Value constant(Tensor value, NameRequest name,
                          std::optional<int64_t> stored_elements = std::nullopt);
 
+  /// A tensor of unknown shape, which stands for what a sketch cannot build. Not when eager.
+  python::Value unknown(DType dtype, Unknown kind);
+
   /// Makes an op of inputs that are tensors already, with lists flattened. The result is as for
   /// `apply`.
   python::Value emit(const graph::OpDef& op, graph::Name name,
@@ -86,6 +89,8 @@ class Builder {
  private:
   class NestedScope;
 
+  bool holds_unknown(const python::Value& value, int depth) const;
+  python::Value convert_unknown(const python::Value& value, Wanted wanted);
   python::Value read(const VariableCore& variable);
   python::Value pack(std::span<const python::Value> items, DType dtype, NameRequest name);
   graph::Output capture(const python::Value& eager, NameRequest name);

@@ -1,6 +1,7 @@
 // `tf.Dimension`: a size that may be unknown, which is what a 1.x shape is made of.
 #include "base/text.h"
 #include "modules/tensorflow/objects.h"
+#include "modules/tensorflow/runtime.h"
 #include "python/python.h"
 
 namespace graphloop::modules {
@@ -96,7 +97,7 @@ const python::TypeSpec DimensionObject::kType{
     .compare = dimension_compare};
 
 int64_t to_dimension(Vm& vm, const Value& value) {
-  if (value.is_none()) return Shape::kUnknown;
+  if (value.is_none() || Runtime::of(vm).is_unknown(value)) return Shape::kUnknown;
   if (const auto* dimension = value.as<DimensionObject>()) return dimension->size;
   if (!python::has_index(vm, value)) {
     throw Error("TypeError", cat("Dimension value must be integer or None, got a value of type '",

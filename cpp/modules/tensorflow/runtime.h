@@ -143,6 +143,13 @@ class Runtime {
   /// share one buffer had it needed no cast.
   Tensor shared_cast(const Tensor& source, DType dtype);
 
+  /// Whether a value is a sketch's stand-in for what is not known. In a graph it converts to a
+  /// tensor of unknown shape, which its attribute `_tensor` may hold already.
+  bool is_unknown(const python::Value& value) const {
+    return value.is_object() && &value.object()->type() == unknown_class;
+  }
+
+  const python::Type* unknown_class = nullptr;
   EagerRecorder* recorder = nullptr;
   int64_t session_runs = 0;
   bool described_graph_tensor = false;

@@ -203,7 +203,7 @@ const python::TypeSpec ShapeObject::kType{
 Value wrap_shape(Vm& vm, const Shape& shape) { return vm.make<ShapeObject>(shape); }
 
 Shape to_shape(Vm& vm, const Value& value) {
-  if (!value.given()) return Shape::unknown_rank();
+  if (!value.given() || Runtime::of(vm).is_unknown(value)) return Shape::unknown_rank();
   if (const auto* shape = value.as<ShapeObject>()) return shape->shape;
   if (const auto* tensor = value.as<EagerTensor>(); tensor && is_integer(tensor->dtype())) {
     return Shape(tensor->value.to_ints());

@@ -158,6 +158,7 @@ struct RegionCode {
   enum Part : uint8_t { kBody, kOrElse, kTest, kGetState, kSetState, kFirstCall, kPartCount };
 
   const Node* node = nullptr;
+  bool is_guard = false;  // It tests the flag of a jump, and is no `if` of the source's.
   RegionPart parts[kPartCount];
   int32_t after_host = 0;  // Where to go on, with the handler's result pushed.
   std::vector<std::string> state;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "python/compiler/compiler.h"
+#include "python/compiler/flags.h"
 
 namespace graphloop::python {
 namespace {
@@ -201,6 +202,7 @@ int32_t Compiler::statement_region(const Node& node) {
   const int32_t index = new_region(node);
   if (index < 0) return index;
   RegionCode& region = code_.regions[index];
+  region.is_guard = node.is(NodeKind::kIf) && node.op == kGuard;
   NameUse use = assigned_by_parts(node);
   region.assigned = std::move(use.assigned);
   region.live_in = liveness_->before(node);

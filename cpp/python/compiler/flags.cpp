@@ -95,6 +95,7 @@ class JumpLowering {
   }
   const Node* unless(const std::string& flag, const Node& block, const Node& origin) {
     Node& guard = make(kIf, origin, {&make(kNot, origin, {name(flag, origin)}), &block, nullptr});
+    guard.op = kGuard;
     guard.begin = block.begin;
     guard.end = block.end;
     return &guard;

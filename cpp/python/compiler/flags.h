@@ -11,6 +11,9 @@
 
 namespace graphloop::python {
 
+// The `op` of a kIf that skips what follows a jump.
+inline constexpr uint8_t kGuard = 2;
+
 // Shares the original's expressions. Each new node has the `id` of the statement that it came from.
 // A kFor may have a fifth child, the test of its flags.
 struct FlaggedTree {

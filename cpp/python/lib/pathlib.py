@@ -43,11 +43,15 @@ class Path:
 
     @staticmethod
     def cwd() -> Path:
-        return Path()
+        return Path(os.getcwd())
 
     @property
     def parent(self) -> Path:
         return Path(*self.parts[:-1]) if self.name else self
+
+    @property
+    def parents(self) -> tuple[Path, ...]:
+        return (self.parent, *self.parent.parents) if self.name else ()
 
     def with_name(self, name: str) -> Path:
         return self.parent / name

@@ -47,10 +47,15 @@ Value files_remove(Vm& vm, const Args& args) {
   return Value::boolean(vm.files().remove(path_argument(vm, args)));
 }
 
+Value files_working_folder(Vm& vm, const Args& /*args*/) {
+  return vm.str(Files::absolute(vm.files().working_folder()));
+}
+
 constexpr FunctionSpec kFilesFunctions[] = {
-    {"read", files_read},       {"write", files_write}, {"append", files_append},
-    {"is_file", files_is_file}, {"names", files_names}, {"make_folder", files_make_folder},
-    {"remove", files_remove},
+    {"read", files_read},     {"write", files_write},
+    {"append", files_append}, {"is_file", files_is_file},
+    {"names", files_names},   {"make_folder", files_make_folder},
+    {"remove", files_remove}, {"working_folder", files_working_folder},
 };
 
 }  // namespace

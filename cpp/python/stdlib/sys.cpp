@@ -4,6 +4,7 @@
 #include "python/builtins/support.h"
 #include "python/stdlib/modules.h"
 #include "python/syntax/tree.h"
+#include "python/vm/importer.h"
 
 namespace graphloop::python {
 namespace {
@@ -88,7 +89,8 @@ constexpr FunctionSpec kSysFunctions[] = {
 
 void initialize_sys(Vm& vm, Module& module) {
   vm.state<SysState>().module = &module;
-  const Ref<List> argv = vm.list({vm.str(vm.sources().empty() ? "" : vm.sources().front()->path)});
+  const std::string& program = vm.options().program;
+  const Ref<List> argv = vm.list({vm.str(program.substr(program.rfind('/') + 1))});
   for (const std::string& argument : vm.options().arguments) argv->append(vm.str(argument));
   module.set("argv", argv);
   for (const auto& [name, stream] :
@@ -98,7 +100,7 @@ void initialize_sys(Vm& vm, Module& module) {
     module.set(cat("__", name, "__"), object);
   }
   module.set("modules", &vm.modules());
-  module.set("path", vm.list({vm.str(".")}));
+  module.set("path", vm.list({vm.str(Files::absolute(vm.importer().finder().start()))}));
   module.set("platform", vm.str("linux"));
   module.set("executable", vm.str("graphloop"));
   module.set("byteorder", vm.str("little"));

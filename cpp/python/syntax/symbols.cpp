@@ -35,7 +35,9 @@ const Node& enclosing_scope(const Node& node) {
 }
 
 std::string imported_symbol(const Node& alias) {
-  if (alias.parent->is(NodeKind::kImportFrom)) return cat(alias.parent->text, ".", alias.text);
+  const std::string& module = alias.parent->text;
+  if (alias.parent->is(NodeKind::kImportFrom))
+    return cat(module, module.ends_with('.') ? "" : ".", alias.text);
   return alias.children[0] != nullptr ? alias.text : std::string(imported_name(alias));
 }
 
@@ -90,6 +92,12 @@ Symbols::Symbols(const SourceFile& file) : root_(*file.root) {
   });
   for (const Node* node : nonlocals)
     bindings_[{&owner(*node, bound_name(*node)), bound_name(*node)}].push_back(node);
+}
+
+const Symbols& Symbols::in(const SourceFile& file) {
+  std::shared_ptr<const Symbols>& kept = file.syntax->symbols;
+  if (!kept) kept = std::make_shared<Symbols>(file);
+  return *kept;
 }
 
 void Symbols::bind(const Node& binding) {

@@ -20,6 +20,8 @@ class Symbols {
  public:
   // The file must have parsed, and must outlive this.
   explicit Symbols(const SourceFile& file);
+  // The same, made once for a tree and kept with it.
+  static const Symbols& in(const SourceFile& file);
 
   // The qualified name of an expression, whatever it was imported as: "tensorflow.nn.relu",
   // "builtins.range". It is "" for the program's own values. Where `tf`, `np` or `numpy` is used

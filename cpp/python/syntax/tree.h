@@ -164,15 +164,26 @@ struct SyntaxFault {
   Cause cause = Cause::kProgram;  // kLimit is the limit on nesting.
 };
 
+class Symbols;
+
+// What the copies of a SourceFile share.
+struct Syntax {
+  std::deque<Node> nodes;
+  std::shared_ptr<const Symbols> symbols;  // For `Symbols::in`.
+};
+
 // A source and its tree.
 struct SourceFile {
   std::string path;
+  std::string module;   // The name that it was imported by, if it was.
+  std::string package;  // What its relative imports start from.
   std::string text;
   // Its index in `Vm::sources()`, the main file being 0; negative for embedded Python.
   int id = -1;
   const Node* root = nullptr;  // A kModule. Null when there is a fault.
   SyntaxFault fault;
-  std::deque<Node> nodes;
+  std::shared_ptr<Syntax> syntax = std::make_shared<Syntax>();
+  std::deque<Node>& nodes = syntax->nodes;
   // It has a `print` statement, so it is Python 2, and does not import `division` from the future.
   bool classic_division = false;
 

@@ -17,19 +17,16 @@ bool takes_an_argument(const Place& place) {
   }
   if (node->is(NodeKind::kAssign)) node = &node->last();
   while (node->is(NodeKind::kSubscript)) node = &(*node)[0];
-  return Symbols(*place.file).of(*node) == "sys.argv";
+  return Symbols::in(*place.file).of(*node) == "sys.argv";
 }
 
 }  // namespace
 
-bool is_library_module(Vm& vm, const Value& value) {
+bool is_library_module(const Value& value) {
   const Module* module = value.as<Module>();
   if (module == nullptr) return false;
   const Value* file = module->attributes()->find_name("__file__");
-  return file == nullptr || !file->is<Str>() ||
-         std::ranges::none_of(vm.sources(), [&](const SourceFile* source) {
-           return source->path == file->get<Str>().text();
-         });
+  return file == nullptr || !file->is<Str>() || !file->get<Str>().text().starts_with(Files::kTop);
 }
 
 Cause cause_of(Vm& vm, const Value& exception) {
@@ -49,7 +46,7 @@ Cause cause_of(Vm& vm, const Value& exception) {
     return Cause::kMissingInput;
   const Value* subject = error.ensure_attributes().find_name("obj");
   const bool lacks_member =
-      is("AttributeError") && subject != nullptr && is_library_module(vm, *subject);
+      is("AttributeError") && subject != nullptr && is_library_module(*subject);
   return lacks_member ? Cause::kUnsupported : Cause::kProgram;
 }
 

@@ -12,6 +12,6 @@ namespace graphloop::python {
 Cause cause_of(Vm& vm, const Value& exception);
 
 // Whether the value is a module that graphloop provides.
-bool is_library_module(Vm& vm, const Value& value);
+bool is_library_module(const Value& value);
 
 }  // namespace graphloop::python

@@ -56,6 +56,7 @@
 namespace graphloop::python {
 
 class Function;
+class Module;
 
 // A loop that the VM is running in a user frame: a kFor, a kWhile, or a comprehension's kCompFor.
 // During each call below, `vm.variable()` reads that frame.
@@ -108,11 +109,14 @@ class Host {
 
   // Filling gaps. Each returns the value to use, or an empty one to let the error be raised.
   virtual Value undefined_name(Vm& /*vm*/, std::string_view /*name*/) { return {}; }
-  // `name` is the dotted name of a module that does not exist. For `import a.b`, asked of `a`
-  // first; what is returned stands for its submodules too.
+  // `name` is the dotted name of a module that does not exist, or whose import failed. For
+  // `import a.b`, asked of `a` first; what is returned stands for its submodules too.
   virtual Value missing_module(Vm& /*vm*/, std::string_view /*name*/) { return {}; }
-  // A call, operator, attribute or subscript in a user frame raised `exception`, and no `try` of
-  // that frame is there to catch it. A value returned becomes that expression's result.
+  // Asked before the `__init__.py` of a user's package is run. True leaves it to the host to call
+  // `body`, if ever.
+  virtual bool defers(Vm& /*vm*/, Module& /*package*/, const Value& /*body*/) { return false; }
+  // A call, operator, attribute, subscript or iteration in a user frame raised `exception`, and no
+  // `try` of that frame is there to catch it. A value returned becomes that expression's result.
   virtual Value failed_expression(Vm& /*vm*/, const Place& /*place*/, const Value& /*exception*/) {
     return {};
   }

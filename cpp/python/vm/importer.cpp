@@ -6,6 +6,7 @@
 #include "python/object/dispatch.h"
 #include "python/python.h"
 #include "python/syntax/packed.h"
+#include "python/syntax/trees.h"
 #include "python/vm/causes.h"
 #include "python/vm/interpreter.h"
 
@@ -36,8 +37,7 @@ constexpr int64_t kBytesPerSourceByte = 40;
   error->ensure_attributes().set_name("name", &vm.intern(module));
   error->hint = std::move(hint);
   const Value* package = vm.modules().find_name(module.substr(0, module.find('.')));
-  if (package != nullptr && is_library_module(vm, *package))
-    error->stated_cause = Cause::kUnsupported;
+  if (package != nullptr && is_library_module(*package)) error->stated_cause = Cause::kUnsupported;
   throw Raised{error};
 }
 
@@ -66,7 +66,9 @@ class Importer::Loader final : public Task {
       } else if (const ModuleSpec* spec = importer_.find_native(prefix)) {
         module = make_native(vm, *spec);
       } else if (auto source = importer_.find_source(prefix, for_user_)) {
-        return run(vm, std::move(*source));
+        if (const Value body = prepare(vm, std::move(*source)); !body.empty())
+          return vm.call_and_resume(body, {});
+        continue;
       } else {
         module = substitute(vm);
       }
@@ -80,8 +82,8 @@ class Importer::Loader final : public Task {
   }
 
   Value fail(Vm& vm, const Value& exception) override {
-    vm.modules().remove(&vm.intern(current()));
-    throw Raised{exception};
+    give_up(vm, exception);
+    return resume(vm, {});
   }
 
  private:
@@ -100,17 +102,33 @@ class Importer::Loader final : public Task {
     return module;
   }
 
-  Value run(Vm& vm, Source source) {
+  // Makes the module, and gives what is left to run of it, if anything.
+  Value prepare(Vm& vm, Source source) {
     const std::string_view name = current();
     const Ref<Module> module = importer_.new_module(name);
     const std::string_view package =
         source.is_package ? name : name.substr(0, std::max<size_t>(done_, 1) - 1);
     module->set("__package__", vm.str(std::string(package)));
-    const Value body =
-        importer_.compile(*module, std::move(source.path), std::move(source.text), source.is_user);
-    vm.modules().set_name(name, module);
     loading_ = true;
-    return vm.call_and_resume(body, {});
+    is_users_ = source.is_user;
+    Value body;
+    try {
+      body = importer_.compile(*module, std::move(source.path), std::move(source.text), is_users_);
+    } catch (const Raised& raised) {
+      give_up(vm, raised.exception);
+      return {};
+    }
+    vm.modules().set_name(name, module);
+    const auto defers = [&](Host* host) { return host->defers(vm, *module, body); };
+    const bool may_wait = is_users_ && source.is_package;
+    return may_wait && std::ranges::any_of(vm.interpreter().hosts(), defers) ? Value() : body;
+  }
+
+  void give_up(Vm& vm, const Value& exception) {
+    vm.modules().remove(&vm.intern(current()));
+    const Value stand_in = is_users_ ? importer_.stand_in(current()) : Value();
+    if (stand_in.empty()) throw Raised{exception};
+    vm.modules().set_name(current(), stand_in);
   }
 
   // With no file, a submodule may be its parent's attribute; or a host may stand something in.
@@ -118,12 +136,8 @@ class Importer::Loader final : public Task {
     if (done_ > 0) {
       if (Value member = find_attr(vm, parent_, last_part()); !member.empty()) return member;
     }
-    for (Host* host : vm.interpreter().hosts()) {
-      if (Value stand_in = for_user_ ? host->missing_module(vm, current()) : Value();
-          !stand_in.empty()) {
-        return stand_in;
-      }
-    }
+    if (Value stand_in = for_user_ ? importer_.stand_in(current()) : Value(); !stand_in.empty())
+      return stand_in;
     raise_import_error(vm, "ModuleNotFoundError", cat("No module named '", current(), "'"),
                        current(), "");
   }
@@ -134,6 +148,7 @@ class Importer::Loader final : public Task {
   bool for_user_;
   size_t done_ = 0;  // Where the next part of the name starts.
   bool loading_ = false;
+  bool is_users_ = false;  // Of the module that is being loaded.
   Value outermost_;
   Value parent_;
 };
@@ -158,14 +173,18 @@ Ref<Module> Importer::new_module(std::string_view name) {
 
 Value Importer::compile(Module& module, std::string path, std::string text, bool is_user) {
   charge_.grow(static_cast<int64_t>(text.size()) * kBytesPerSourceByte);
-  Compiled& compiled = compiled_.emplace_back(
-      Compiled{is_user ? parse(std::move(path), std::move(text), vm_.options().nesting_limit)
-                       : unpack(std::move(path), text),
-               nullptr});
+  Compiled& compiled = compiled_.emplace_back(Compiled{
+      is_user ? parse_users(std::move(path), std::move(text)) : unpack(std::move(path), text),
+      nullptr});
   SourceFile& file = *compiled.file;
   if (is_user) {
     file.id = static_cast<int>(user_sources_.size());
     user_sources_.push_back(&file);
+    if (file.id == 0 && !finder().package().empty())
+      module.set("__package__", vm_.str(finder().package()));
+    const Value* package = module.attributes()->find_name("__package__");
+    if (package != nullptr && package->is<Str>()) file.package = package->get<Str>().text();
+    if (&module != &main()) file.module = module.name;
   }
   if (file.root == nullptr) raise_syntax_error(vm_, file, file.fault);
   try {
@@ -175,7 +194,7 @@ Value Importer::compile(Module& module, std::string path, std::string text, bool
   }
   if (module.attributes()->find_name("__file__") == nullptr) {
     module.set("__doc__", docstring_of(vm_, *file.root));
-    module.set("__file__", vm_.str(file.path));
+    module.set("__file__", vm_.str(is_user ? Files::absolute(file.path) : file.path));
   }
   return vm_.make<Function>(compiled.scopes->module(), module.attributes());
 }
@@ -186,47 +205,70 @@ const ModuleSpec* Importer::find_native(std::string_view name) const {
   return found != native_.end() ? *found : nullptr;
 }
 
-std::optional<Importer::Source> Importer::find_source(std::string_view name, bool for_user) const {
+const EmbeddedFile* Importer::find_embedded(std::string_view name) const {
   std::string stem(name);
-  std::replace(stem.begin(), stem.end(), '.', '/');
-  const std::string paths[] = {stem + "/__init__.py", stem + ".py"};
-  for (const std::string& path : paths) {
-    // A script named after a library that it imports means the library.
-    if (!for_user ||
-        (!user_sources_.empty() && ("/" + user_sources_[0]->path).ends_with("/" + path)))
-      continue;
-    if (auto text = vm_.files().read(path))
-      return Source{path, std::move(*text), true, &path == paths};
-  }
-  for (const std::string& path : paths) {
-    for (const std::span<const EmbeddedFile> library : libraries_) {
-      for (const EmbeddedFile& file : library) {
-        if (file.path == path) return Source{path, std::string(file.text), false, &path == paths};
-      }
+  std::ranges::replace(stem, '.', '/');
+  for (const std::span<const EmbeddedFile> library : libraries_) {
+    for (const EmbeddedFile& file : library) {
+      if (file.path.starts_with(stem) &&
+          is_one_of(file.path.substr(stem.size()), {".py", "/__init__.py"}))
+        return &file;
     }
   }
-  // A folder of the user's is a package even with no `__init__.py`.
-  if (for_user && vm_.files().is_folder(stem))
-    return Source{paths[0], pack(*parse("", "")->root), false, true};
-  return std::nullopt;
+  return nullptr;
 }
 
-std::string Importer::absolute(std::string_view name) const {
-  const size_t dots = std::min(name.find_first_not_of('.'), name.size());
-  if (dots == 0) return std::string(name);
-  const Frame* frame = vm_.interpreter().code_frame();
-  const Value* declared = frame != nullptr ? frame->globals->find_name("__package__") : nullptr;
-  std::string package =
-      declared != nullptr && declared->is<Str>() ? declared->get<Str>().text() : "";
-  if (package.empty())
-    throw Error("ImportError", "attempted relative import with no known parent package");
-  for (size_t up = 1; up < dots; ++up) {
-    const size_t last = package.rfind('.');
-    if (last == std::string::npos)
-      throw Error("ImportError", "attempted relative import beyond top-level package");
-    package.resize(last);
+Finder& Importer::finder() {
+  if (!finder_) finder_.emplace(vm_.files(), vm_.options().program, vm_.options().imports);
+  return *finder_;
+}
+
+std::vector<std::string> Importer::search_path() {
+  const Value* sys = modules_->find_name("sys");
+  const Value* path = sys != nullptr && sys->is<Module>()
+                          ? sys->get<Module>().attributes()->find_name("path")
+                          : nullptr;
+  if (path == nullptr || !path->is<List>()) return {finder().start()};
+  std::vector<std::string> folders;
+  for (const Value& entry : path->get<List>().items) {
+    if (entry.is<Str>()) folders.push_back(vm_.files().from_top(entry.get<Str>().text()));
   }
-  return dots == name.size() ? package : cat(package, ".", name.substr(dots));
+  return folders;
+}
+
+std::optional<Importer::Source> Importer::find_source(std::string_view name, bool for_user) {
+  const auto is_installed = [&](std::string_view top) {
+    const auto also = vm_.options().is_installed;
+    return find_embedded(top) != nullptr || find_native(top) != nullptr ||
+           (also != nullptr && also(top));
+  };
+  if (const auto found =
+          for_user ? finder().find(name, search_path(), is_installed) : std::nullopt) {
+    if (found->path.empty()) return Source{"", pack(*parse("", "")->root), false, true};
+    return Source{found->path, vm_.files().read(Files::absolute(found->path)).value_or(""), true,
+                  found->is_package};
+  }
+  const EmbeddedFile* file = find_embedded(name);
+  if (file == nullptr) return std::nullopt;
+  return Source{std::string(file->path), std::string(file->text), false,
+                file->path.ends_with("/__init__.py")};
+}
+
+// A file that is run twice, as the program and as a module, needs nodes of its own each time.
+std::unique_ptr<SourceFile> Importer::parse_users(std::string path, std::string text) const {
+  const VmOptions& options = vm_.options();
+  const bool is_again =
+      std::ranges::find(user_sources_, path, &SourceFile::path) != user_sources_.end();
+  if (!options.trees || is_again)
+    return parse(std::move(path), std::move(text), options.nesting_limit);
+  return options.trees->parse(std::move(path), std::move(text), options.nesting_limit);
+}
+
+Value Importer::stand_in(std::string_view name) const {
+  for (Host* host : vm_.interpreter().hosts()) {
+    if (Value value = host->missing_module(vm_, name); !value.empty()) return value;
+  }
+  return {};
 }
 
 Value Importer::import(std::string_view name, bool innermost, bool for_user) {
@@ -242,7 +284,18 @@ Value Importer::import(std::string_view name, bool innermost, bool for_user) {
 }
 
 Value Importer::import_statement(std::string_view name, bool innermost) {
-  return import(absolute(name), innermost, vm_.interpreter().is_in_user_code());
+  const bool for_user = vm_.interpreter().is_in_user_code();
+  if (!name.starts_with('.')) return import(name, innermost, for_user);
+  const Frame* frame = vm_.interpreter().code_frame();
+  const Value* declared = frame != nullptr ? frame->globals->find_name("__package__") : nullptr;
+  const std::string package =
+      declared != nullptr && declared->is<Str>() ? declared->get<Str>().text() : "";
+  if (const std::string whole = absolute_name(name, package); !whole.empty())
+    return import(whole, innermost, for_user);
+  if (Value unknown = stand_in(name); !unknown.empty()) return unknown;
+  throw Error("ImportError", package.empty()
+                                 ? "attempted relative import with no known parent package"
+                                 : "attempted relative import beyond top-level package");
 }
 
 Value Importer::import_from(const Value& module, std::string_view name) {

@@ -12,6 +12,7 @@
 #include "base/embedded.h"
 #include "python/compiler/scopes.h"
 #include "python/object/function.h"
+#include "python/vm/finder.h"
 
 namespace graphloop::python {
 
@@ -26,6 +27,8 @@ class Importer {
   Module& builtins() const { return *builtins_; }
   Module& main() const { return *main_; }
   const std::vector<const SourceFile*>& sources() const { return user_sources_; }
+
+  Finder& finder();
 
   // A function that runs `text` in the module's globals. Raises SyntaxError. Unless it is the
   // user's, the text is a packed tree.
@@ -53,14 +56,18 @@ class Importer {
 
   Ref<Module> new_module(std::string_view name);
   const ModuleSpec* find_native(std::string_view name) const;
-  std::optional<Source> find_source(std::string_view name, bool for_user) const;
-  std::string absolute(std::string_view name) const;
+  const EmbeddedFile* find_embedded(std::string_view name) const;
+  std::vector<std::string> search_path();
+  std::optional<Source> find_source(std::string_view name, bool for_user);
+  std::unique_ptr<SourceFile> parse_users(std::string path, std::string text) const;
+  Value stand_in(std::string_view name) const;
 
   Vm& vm_;
   std::vector<const ModuleSpec*> native_;
   std::vector<std::span<const EmbeddedFile>> libraries_;
   std::deque<Compiled> compiled_;
   std::vector<const SourceFile*> user_sources_;
+  std::optional<Finder> finder_;
   Charge charge_;
   Ref<Dict> modules_;
   Ref<Module> builtins_;

@@ -36,6 +36,7 @@ int32_t replaceable_results(const Instruction& instruction) {
     case kInplace:
     case kCompare:
     case kNot:
+    case kIterate:
     case kCall:
     case kCallUnpacked: return 1;
     case kUnpack: return instruction.arg;
@@ -189,7 +190,9 @@ bool Interpreter::stage(Frame& frame, const Instruction& instruction) {
   } else {
     host = claimant(frame.peek());
     for (Host* candidate : hosts_) {
-      if (host != nullptr || kind != StageKind::kIf) break;
+      if (host != nullptr || kind != StageKind::kIf ||
+          frame.code->regions[instruction.arg].is_guard)
+        break;
       if (candidate->doubts(frame.place(), frame.peek())) host = candidate;
     }
   }

@@ -38,6 +38,7 @@ class Host;
 class Importer;
 class Interpreter;
 class Task;
+class Trees;
 
 enum class Stream : uint8_t { kStdout, kStderr };
 
@@ -45,6 +46,12 @@ struct VmOptions {
   // Receives what the program prints, and may throw LimitError. Unset, the output is dropped.
   std::function<void(Stream stream, std::string_view text)> write;
   std::vector<std::string> arguments;  // `sys.argv[1:]`
+  // The main file's path from the top of the project, and its `imported_names`.
+  std::string program;
+  std::vector<std::string> imports;
+  // Whether a top-level module that is neither native nor embedded is a library's all the same.
+  bool (*is_installed)(std::string_view name) = nullptr;
+  std::shared_ptr<Trees> trees;  // Parses the user's sources, if it is set.
   // Whether `time` and unseeded random numbers must be the same in every run.
   bool virtual_clock = false;
   int recursion_limit = 1000;
@@ -75,8 +82,8 @@ class Vm {
 
   // ---- Setting up. Specs, libraries and hosts must outlive the run. ----
 
-  // `import` looks for a native module, then a sibling file of the program, then an embedded one.
-  // Embedded code never gets a sibling file.
+  // `import` looks for a native module, then one of the user's (finder.h), then an embedded one.
+  // Embedded code never gets the user's.
   void add_module(const ModuleSpec& spec);
   void add_library(std::span<const EmbeddedFile> library);
   void add_host(Host& host);

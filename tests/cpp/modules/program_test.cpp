@@ -26,7 +26,9 @@ std::string printed_by(std::string source) {
   return program->standard_output();
 }
 
-ModeChoice mode_of(std::string source) { return choose_mode({&source, 1}); }
+ModeChoice mode_of(std::string source) {
+  return Signs(*python::parse("", std::move(source))).choose();
+}
 
 class EventLog final : public Observer {
  public:
@@ -36,7 +38,8 @@ class EventLog final : public Observer {
     for (const Tensor& value : values) add(cat("fetched ", value.double_at(0)));
   }
   void on_session_closed(uint32_t, const GraphInfo&, std::span<const VariableValue> all) override {
-    for (const VariableValue& left : all) add(cat("left ", left.name, "=", left.value.double_at(0)));
+    for (const VariableValue& left : all)
+      add(cat("left ", left.name, "=", left.value.double_at(0)));
   }
 
   std::vector<std::string> events;

@@ -20,6 +20,7 @@ from _sketch.control import not_ as not_
 from _sketch.control import or_ as or_
 from _sketch.control import unpack as unpack
 from _sketch.opaque import Opaque
+from _sketch.packages import package_member as package_member
 from _sketch.uncalled import enter_uncalled as enter_uncalled
 
 patches.apply()

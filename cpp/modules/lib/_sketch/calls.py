@@ -8,15 +8,16 @@ from typing import Any
 
 import _sketching
 import _tensorflow
-from tensorflow._src import nest
+from tensorflow._src import nest, variable_scope
 from tensorflow._src.function import Function
 
-from _sketch import foreign, knowledge
+from _sketch import foreign, lacking
 from _sketch.opaque import Opaque, add_nodes, holds_opaque, leaves
 
 _NATIVE_OPS = _tensorflow.constant, _tensorflow.constant_v1
 _SEES_ANY_VALUE = isinstance, type, id, setattr, hasattr, getattr, callable, slice, str, repr
 _KEEPS_LENGTH = list, tuple, sorted, reversed, iter
+_LOADS_ARRAY = "load", "loadtxt", "genfromtxt", "fromfile"
 _LOOKS_FOR_FILES = (
     "exists",
     "isfile",
@@ -42,17 +43,21 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         return call_traced(callee, args, kwargs)
     if callee is print or callee is sys.exit:
         return None
+    if callee is isinstance and holds_opaque(args):
+        return Opaque()
     name = str(getattr(callee, "__name__", "__call__"))
     owner = _owner(callee, name, args)
     module = str(getattr(callee, "__module__", "")) if owner is None else type(owner).__module__
-    if module.lstrip("_").startswith("tensorflow") or callee in _NATIVE_OPS:
-        foreign.Seen.setup |= name in knowledge.SETUP
-        builds = knowledge.builds_nodes(module.rpartition(".")[2], name, owner is not None)
+    if module.lstrip("_").partition(".")[0] == "tensorflow" or callee in _NATIVE_OPS:
+        foreign.Seen.setup |= name in ("save", "restore")
+        builds = lacking.builds_nodes(module.rpartition(".")[2], name, owner is not None)
         return _call_tensorflow(callee, name, builds, args, kwargs)
     if module == "tqdm" and owner is None and args:
         # A loop is cut short by what it runs over, which a progress bar would hide.
         return call(range, *args) if name == "trange" else args[0]
     unknown = [each for each in (*args, *kwargs.values()) if isinstance(each, Opaque)]
+    if unknown and name in _LOADS_ARRAY and module.startswith("numpy"):
+        return _missing_input(name)
     if unknown and not _stores(callee, owner, module):
         return _result_of_builtin(callee, args, unknown[0])
     if module.startswith("numpy") and holds_opaque(args):
@@ -91,7 +96,9 @@ def _listed(found: Any) -> Any:
 
 def _missing_input(name: str) -> Opaque:
     _sketching.assume("Files and input that are not here exist, with unknown contents.")
-    return Opaque(name + "()")
+    result = Opaque(name + "()")
+    result._loaded = name in _LOADS_ARRAY
+    return result
 
 
 def _owner(callee: Any, name: str, args: tuple[Any, ...]) -> Any:
@@ -127,6 +134,7 @@ def _result_of_builtin(callee: Any, args: tuple[Any, ...], unknown: Opaque) -> A
     result = Opaque(unknown._label + ".size" if callee is len else unknown._label)
     result._counts = callee is range
     result._pairs = callee is enumerate
+    result._length = unknown._length if callee in (enumerate, zip) else None
     result._symbolic = unknown._symbolic and callee in (zip, enumerate, next)
     return result
 
@@ -136,12 +144,16 @@ def _endless(unknown: Opaque) -> Any:
 
 
 def _call_tensorflow(callee: Any, name: str, builds: bool, args: Any, kwargs: Any) -> Any:
-    if not (builds and holds_opaque((args, kwargs))):
-        try:
-            return callee(*args, **kwargs)
-        except Exception:
-            pass
-    return add_nodes(name) if builds else Opaque(f"{name}()")
+    """In a graph, unknown values go through the real ops as tensors of unknown shape."""
+    if builds and _tensorflow.executing_eagerly() and holds_opaque((args, kwargs)):
+        return Opaque(f"{name}()")
+    if builds and any(type(each) is Opaque and each._loaded for each in (*args, *kwargs.values())):
+        return add_nodes(name, "data")
+    try:
+        return callee(*args, **kwargs)
+    except Exception:
+        is_lookup = name == "get_variable" and variable_scope.get_variable_scope().reuse is True
+        return add_nodes(name) if builds and not is_lookup else Opaque(f"{name}()")
 
 
 def call_traced(function: Function, args: Any, kwargs: Any) -> Any:

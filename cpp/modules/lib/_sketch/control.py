@@ -16,8 +16,6 @@ _UNROLLED_TURNS = 64
 
 # The variables into which the compiler turns jumps, but for their numbers.
 _FLAGS = "break", "continue", "do_return"
-_LONG_COUNTS = "step", "iter", "epoch", "episode", "time", "seq"
-_SHORT_COUNTS = "layer", "depth", "block", "gpu", "tower", "head"
 
 _DEEPEST_RECURSION = 2
 _open_branches: list[tuple[int, str]] = []
@@ -25,7 +23,8 @@ _open_branches: list[tuple[int, str]] = []
 
 def if_stmt(test: Any, region: Any) -> None:
     """Takes both branches. One that raises is taken to be an error check, and is forgotten."""
-    cause = "an unknown value" if isinstance(test, Opaque) else "a counter"
+    is_known = not isinstance(test, Opaque)
+    cause = "a flag or a counter" if is_known else "an unknown value"
     _sketching.assume(f"Both sides of a branch on {cause} are taken.")
     place = region.line, region.source
     if _open_branches.count(place) >= _DEEPEST_RECURSION:
@@ -33,7 +32,7 @@ def if_stmt(test: Any, region: Any) -> None:
     _open_branches.append(place)
     before = region.get_state()
     outcomes = []
-    for branch in region.body, region.orelse:
+    for branch in (region.body, region.orelse) if test else (region.orelse, region.body):
         region.set_state(before)
         try:
             branch()
@@ -44,20 +43,27 @@ def if_stmt(test: Any, region: Any) -> None:
     if len(outcomes) < 2:
         region.set_state(outcomes[0] if outcomes else before)
         return
+    merge = _prefer if is_known else _merge
     merged = zip(region.names, before, outcomes[0], outcomes[1])
-    state = [_merge(region.undefined, *values) for values in merged]
-    if not isinstance(test, Opaque):
-        # The test is known, so a number is what the branch that it chose made of it.
-        chosen = outcomes[0 if test else 1]
-        state = [real if type(real) in (int, float) else both for real, both in zip(chosen, state)]
-    region.set_state(state)
+    region.set_state([merge(region.undefined, *values) for values in merged])
+
+
+def _is_jump(name: str, value: Any) -> bool:
+    return name.rstrip("_0123456789") in _FLAGS and isinstance(value, bool)
+
+
+def _prefer(undefined: Any, name: str, _: Any, chosen: Any, other: Any) -> Any:
+    """The test is known, so a variable is what the branch that it chose made of it."""
+    if _is_jump(name, chosen):
+        return chosen and other
+    return other if chosen is undefined or (chosen is None and other is not undefined) else chosen
 
 
 def _merge(undefined: Any, name: str, before: Any, first: Any, second: Any) -> Any:
     if first is second:
         return first
     # A jump that may not happen does not, so that the code after it is seen.
-    if name.rstrip("_0123456789") in _FLAGS and isinstance(first, bool):
+    if _is_jump(name, first):
         return False
     if isinstance(first, (int, float)) and isinstance(second, (int, float)):
         return own_value(name)
@@ -102,21 +108,17 @@ def for_stmt(iterable: Any, region: Any) -> Any:
 
 def _note_turns() -> None:
     _sketching.assume(
-        f"A loop of unknown length takes {FEW} turns; more if it runs a graph or counts steps."
+        f"A loop of unknown length takes {FEW} turns; more if it runs a graph or the input sets it."
     )
 
 
 def _items(iterable: Opaque) -> Iterator[Any]:
-    """A loop that only builds is short, as one over layers is, unless its count says otherwise."""
+    """A loop that only builds is short, as one over layers is, unless the input gives its count."""
     least = FEW
-    turns: Any = range(RUNNING_TURNS)
-    if iterable._counts:
-        name = iterable._label.rpartition(".")[2].lower()
-        if any(word in name for word in _SHORT_COUNTS):
-            turns = range(FEW)
-        else:
-            turns = range(_UNROLLED_TURNS)
-            least = _UNROLLED_TURNS if any(word in name for word in _LONG_COUNTS) else FEW
+    turns = range(iterable._length or RUNNING_TURNS)
+    if iterable._counts and not iterable._label.startswith("?"):
+        least = _UNROLLED_TURNS
+        turns = range(_UNROLLED_TURNS)
     elif iterable._symbolic and _tensorflow.default_graph().building_function:
         turns = range(1)  # AutoGraph would make one loop in the graph.
     activity = _sketching.activity()

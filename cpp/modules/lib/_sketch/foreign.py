@@ -8,7 +8,7 @@ import _sketching
 import _tensorflow
 from tensorflow._src.graph_class import Graph
 
-from _sketch import knowledge
+from _sketch import lacking
 from _sketch.opaque import Opaque, add_nodes, is_symbolic, leaves
 
 _REGISTERS_HANDLER = "route", "get", "post", "subscriber", "callback", "handler", "connect", "task"
@@ -22,6 +22,8 @@ class Seen:
 
     setup = False
     feeding = False
+    renews = False
+    calls = 0  # Of traces, since the sketch began.
 
 
 class _KerasState:
@@ -34,37 +36,44 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     path, _, name = callee._label.rpartition(".")
     result = Opaque(callee._label + "()")
     given = [each for each in (*args, *kwargs.values()) if _sketching.is_users(each)]
-    Seen.setup |= name in knowledge.SETUP
+    result._loaded = callee._loaded
+    if path.startswith("sklearn") and name == "split":
+        result._length = callee._length
+    if path.startswith("sklearn") and name.endswith("Fold"):
+        folds = kwargs.get("n_splits", args[0] if args else None)
+        result.split._length = folds if isinstance(folds, int) else None
+    Seen.setup |= name in ("save", "restore", "compile") or name in lacking.KERAS_FITS
     is_own = callee._label.startswith("?")
     if (path or not is_own) and any(word in name.lower() for word in _REGISTERS_HANDLER):
         handlers.extend(given)
     if name in ("Thread", "Process") and _sketching.is_users(kwargs.get("target")):
         kwargs["target"](*kwargs.get("args", ()))
-    if len(args) == 1 and given and not kwargs and not path.startswith("tensorflow"):
-        return given[0]  # A decorator.
+    is_definition = len(args) == 1 and not kwargs and (given or isinstance(args[0], type))
+    if is_definition and _sketching.is_decorating():
+        return args[0]
     if name in ("run", "eval") and _is_run(callee, path, args, kwargs):
         fetches = args[0] if args and name == "run" else None
         is_fed = "feed_dict" in kwargs or len(args) > (name == "run")
         return run(_tensorflow.default_graph(), fetches, is_fed)
-    if name in knowledge.BUILDING_METHODS:
+    root = path.partition(".")[0]
+    is_other_library = (
+        "(" not in path and _sketching.is_missing_module(root) and "keras" not in path
+    )
+    if name in lacking.BUILDING_METHODS and not is_other_library:
         return add_nodes(name)
     if path.startswith("tensorflow") and _uses_graph_object(path, name):
         return add_nodes(name)
-    if (
-        ("keras" in path.lower() and not is_own)
-        or path in ("K", "")
-        or name in knowledge.KERAS_RUNS
-    ):
+    if ("keras" in path.lower() and not is_own) or path in ("K", "") or name in lacking.KERAS_RUNS:
         return _call_keras(path, name, args, result)
     if path.startswith("tensorflow") and "(" not in callee._label:
-        builds = all(knowledge.builds_nodes(part, name) for part in path.split("."))
+        builds = all(lacking.builds_nodes(part, name) for part in path.split("."))
         return add_nodes(name) if builds else result
     return _apply_layer(callee._label, args, result)
 
 
 def _uses_graph_object(path: str, name: str) -> bool:
     """Whether this samples from a distribution, say, or applies a module of TensorFlow Hub."""
-    return name == "Module()" or (path.endswith("()") and name in knowledge.GRAPH_OBJECT_METHODS)
+    return name == "Module()" or (path.endswith("()") and name in lacking.GRAPH_OBJECT_METHODS)
 
 
 def _is_run(callee: Opaque, path: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
@@ -114,24 +123,25 @@ def _call_keras(path: str, name: str, args: tuple[Any, ...], result: Opaque) -> 
         _KerasState.graph = None
         if not _tensorflow.executing_eagerly():
             _tensorflow.reset_default_graph()
-    elif name in knowledge.KERAS_RUNS or name == "function()":
-        Seen.feeding |= name not in knowledge.SETUP
+    elif name in lacking.KERAS_RUNS or name == "function()":
+        Seen.feeding |= name not in lacking.KERAS_FITS
         _sketching.note_run(_keras_graph())
-    elif name in knowledge.KERAS_MODELS or (".applications" in path and name[0].isupper()):
+    elif name in lacking.KERAS_MODELS or (".applications" in path and name[0].isupper()):
         build_model()
         return Opaque("keras.model")
     elif name == "compile":
-        build_model("keras_compile")
+        build_model("ops")
     elif not is_backend:
         # An unknown name that is given only tensors is a model, a layer or an op.
         is_model = name == "model" if path else all(map(is_symbolic, args))
         return _apply_layer("()" if is_model else name, args, result)
-    elif name in knowledge.BACKEND_RUNS:
+    elif name in lacking.BACKEND_RUNS:
         _sketching.note_run(_keras_graph())
-    elif name in knowledge.BACKEND_SYMBOLIC:
+    elif name in lacking.BACKEND_SYMBOLIC:
+        Seen.renews = True
         with _keras_graph().as_default():
             add_nodes(name)
-    elif name not in knowledge.BACKEND_SETTINGS and knowledge.builds_nodes("", name):
+    elif name not in lacking.BACKEND_SETTINGS and lacking.builds_nodes("", name):
         return add_nodes()
     return result
 
@@ -144,11 +154,11 @@ def _keras_graph() -> Any:
     return _KerasState.graph
 
 
-def build_model(step: str = "keras_model") -> None:
-    count = knowledge.nodes_made_by(step)
-    _sketching.assume(f"Building or compiling a Keras model adds about {count} nodes.")
+def build_model(kind: str = "model") -> None:
+    _sketching.assume("Building or compiling a Keras model adds nodes, until `clear_session`.")
+    Seen.setup = True
     with _keras_graph().as_default():
-        add_nodes(step)
+        add_nodes(kind=kind)
 
 
 def base_class(label: str) -> type:
@@ -160,7 +170,7 @@ def base_class(label: str) -> type:
                 build_model()
 
         def __getattr__(self, name: str) -> Any:
-            if name.startswith("_") or name in ("dtype", "shape"):
+            if name.startswith("__") or name in ("dtype", "shape") or _sketching.is_set_later(name):
                 raise AttributeError(name)
             return Opaque(f"{label}().{name}")
 

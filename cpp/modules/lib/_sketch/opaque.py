@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+import _sketching
 import _tensorflow
-
-from _sketch import knowledge
 
 # How many items an unknown collection is taken to have.
 FEW = 3
@@ -20,7 +19,8 @@ _kept: list[Opaque] = []
 
 class Opaque:
     """Anything done to it succeeds, and gives another. The label says where it came from, such as
-    "gym.make().step", and is all there is to judge a call by."""
+    "gym.make().step", and is all there is to judge a call by. Where an op in a graph wants a tensor,
+    it becomes one of unknown shape."""
 
     __array_priority__ = 100  # An array gives way to it, and does not visit each element.
     _label = "?"
@@ -29,9 +29,12 @@ class Opaque:
     _computed = False  # An operator made it, which was an op if its operands were tensors.
     _counts = False  # As a loop's iterable it gives 0, 1, 2... (or pairs that start so).
     _pairs = False
+    _loaded = False  # It is the whole of an array from a file.
+    _length: int | None = None
+    _tensor: Any = None
 
     def __init__(self, label: str = "?") -> None:
-        self._label = label[-120:]
+        self._label = label if len(label) < 120 else label[:20] + label[-100:]
         if len(_kept) < _MOST_KEPT:
             _kept.append(self)
 
@@ -40,6 +43,7 @@ class Opaque:
             raise AttributeError(name)
         member = Opaque(f"{self._label}.{name}")
         member._owner_symbolic = self._symbolic
+        member._loaded = self._loaded and name == "astype"
         setattr(self, name, member)
         return member
 
@@ -68,7 +72,7 @@ class Opaque:
         pass
 
     def __iter__(self) -> Iterator[Any]:
-        return iter([self._item(index) for index in range(FEW)])
+        return iter([self._item(index) for index in range(self._length or FEW)])
 
     def __next__(self) -> Opaque:
         return self._part()
@@ -81,6 +85,10 @@ class Opaque:
 
     def __exit__(self, *error: object) -> None:
         pass
+
+    def __hash__(self) -> int:
+        # Two from the same source may be equal, so they are never two keys of a cache.
+        return hash(self._label)
 
     def __int__(self) -> int:
         return 1
@@ -115,9 +123,25 @@ class Opaque:
         return Opaque()
 
 
+def _operator(name: str) -> Any:
+    """Beside a tensor of a graph, this is the tensor's own operator."""
+
+    def operate(self: Opaque, other: Any) -> Any:
+        is_tensor = isinstance(other, (_tensorflow.Tensor, _tensorflow.VariableCore))
+        if is_tensor and not _tensorflow.executing_eagerly():
+            try:
+                own = _tensorflow.convert(self, other.dtype.base_dtype)
+                return getattr(own, name)(other)
+            except (TypeError, ValueError):
+                pass
+        return self._arithmetic(other)
+
+    return operate
+
+
 for _name in ARITHMETIC:
-    setattr(Opaque, f"__{_name}__", Opaque._arithmetic)
-    setattr(Opaque, f"__r{_name}__", Opaque._arithmetic)
+    setattr(Opaque, f"__{_name}__", _operator(f"__{_name}__"))
+    setattr(Opaque, f"__r{_name}__", _operator(f"__r{_name}__"))
 for _name in "neg", "pos", "abs", "invert", "lshift", "rshift":
     setattr(Opaque, f"__{_name}__", Opaque._arithmetic)
 for _name in "lt", "le", "eq", "ne", "gt", "ge":
@@ -149,20 +173,10 @@ def holds_opaque(value: Any) -> bool:
     return Opaque in map(type, leaves(value, 4))
 
 
-def add_nodes(name: str = "op") -> Opaque:
+def add_nodes(name: str = "op", kind: str = "ops") -> Opaque:
     """Stands for what the function of this name would build. Eagerly it adds nothing."""
     result = Opaque(f"{name}()")
-    if _tensorflow.executing_eagerly():
-        return result
-    # The rules tell faults apart by whether they make variables, and whether they assign.
-    if knowledge.makes_variables(name) and not _tensorflow.default_graph().building_function:
-        _tensorflow.op("VariableV2", None, dtype="float32", shape=[])
-    elif name.startswith(("assign", "scatter_")):
-        handle = _tensorflow.op("Placeholder", None, dtype="resource", shape=[])
-        _tensorflow.op("AssignVariableOp", None, handle, _tensorflow.constant(0.0))
-    else:
-        _tensorflow.op("NoOp", None)
-    for _ in range(knowledge.nodes_made_by(name) - 1):
-        _tensorflow.op("NoOp", None)
-    result._symbolic = True
+    if not _tensorflow.executing_eagerly():
+        result._tensor = _sketching.unknown(kind)
+        result._symbolic = True
     return result

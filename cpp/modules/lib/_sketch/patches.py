@@ -13,7 +13,7 @@ from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.sessions import BaseSession
 
 from _sketch import foreign
-from _sketch.opaque import ARITHMETIC, Opaque, add_nodes, holds_opaque, own_value
+from _sketch.opaque import Opaque, add_nodes, holds_opaque
 
 
 def _replace(owner: Any, name: str, replacement: Any) -> None:
@@ -42,14 +42,18 @@ def _run(_: Any, session: Any, fetches: Any, *args: Any, **kwargs: Any) -> Any:
     return foreign.run(session.graph, fetches, feeds is not None)
 
 
-def _operate(operator: Any, tensor: Any, other: Any) -> Any:
-    parts = (other.start, other.stop) if isinstance(other, slice) else other
-    if holds_opaque(parts):
-        return add_nodes()
+def _index(getitem: Any, tensor: Any, key: Any) -> Any:
+    parts = key if isinstance(key, tuple) else (key,)
+    bounds = [(each.start, each.stop) if isinstance(each, slice) else each for each in parts]
     try:
-        return operator(tensor, other)
+        return add_nodes() if holds_opaque(bounds) else getitem(tensor, key)
     except (TypeError, ValueError):
         return add_nodes()
+
+
+def _call_trace(*_: Any) -> Any:
+    foreign.Seen.calls += 1
+    return add_nodes()
 
 
 def _set_outputs(set_outputs: Any, graph: Any, outputs: Any, *args: Any, **kwargs: Any) -> Any:
@@ -70,19 +74,17 @@ def _parse_arguments(parse: Any, parser: Any, *args: Any, **kwargs: Any) -> Any:
     for argument in parser._actions:
         if argument.required:
             _sketching.assume("Required command-line arguments have unknown values.")
-            argument.required, argument.default = False, own_value(argument.dest)
+            argument.required, argument.default = False, Opaque("option")
     return parse(parser, *args, **kwargs)
 
 
 def apply() -> None:
     _replace(namespaces, "_find", _find_member)
     _replace(BaseSession, "run", _run)
-    _replace(ConcreteFunction, "call", lambda *_: add_nodes())
+    _replace(ConcreteFunction, "call", _call_trace)
     _replace(ConcreteFunction, "trace", _trace)
     _replace(FuncGraph, "set_outputs", _set_outputs)
     _replace(trace_types, "is_array", lambda test, x: not isinstance(x, Opaque) and test(x))
     _replace(argparse.ArgumentParser, "parse_known_args", _parse_arguments)
     for cls in _tensorflow.Tensor, _tensorflow.VariableCore:
-        for name in *ARITHMETIC, "getitem":
-            if hasattr(cls, f"__{name}__"):
-                _replace(cls, f"__{name}__", _operate)
+        _replace(cls, "__getitem__", _index)

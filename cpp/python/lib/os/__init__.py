@@ -33,7 +33,7 @@ def getenv(key: str, default: Any = None) -> Any:
 
 
 def getcwd() -> str:
-    return curdir
+    return _files.working_folder()
 
 
 def getpid() -> int:

@@ -1,4 +1,4 @@
-"""POSIX paths. The working folder is ".", so an absolute path of a given file starts with "./"."""
+"""POSIX paths."""
 
 from __future__ import annotations
 
@@ -58,11 +58,11 @@ def normpath(path: Any) -> str:
 
 
 def abspath(path: Any) -> str:
-    return normpath(path) if isabs(path) else sep.join([curdir, *_parts(path)])
+    return normpath(join(_files.working_folder(), path))
 
 
 def relpath(path: Any, start: Any = curdir) -> str:
-    target, origin = _parts(path), _parts(start)
+    target, origin = _parts(abspath(path)), _parts(abspath(start))
     while target and origin and target[0] == origin[0]:
         del target[0], origin[0]
     return sep.join([pardir] * len(origin) + target) or curdir

@@ -1,0 +1,77 @@
+// `fix`. The diff goes to standard output, and all that is said about it to standard error.
+import { type FixReport, fix } from "../engine/index.ts";
+import { isSyntaxError, placeOf, warningsOf } from "../engine/summary.ts";
+import { CliError, type Invocation } from "./arguments.ts";
+import { complain, type ExitStatus, failureOf, failureReport, printJson, submit } from "./batch.ts";
+import { diffOf } from "./diff.ts";
+import { Projects } from "./project.ts";
+import { isAboutOneFile, targetsOf } from "./targets.ts";
+import { err, harmless, paintErr, paintOut } from "./terminal.ts";
+import { endingText, findingText, verdictText } from "./text.ts";
+import { type Change, writeAll } from "./writing.ts";
+
+const isIncomplete = ({ ending, error }: FixReport): boolean =>
+  ending === "limit" || ending === "stopped" || isSyntaxError(error?.type);
+
+/** `told` has the findings that were left, which other programs may reach too. */
+function summaryOf(report: FixReport, verb: string, told: Set<string>): string {
+  const applied = report.applied.map((fix) => {
+    const what = harmless(`${placeOf(fix)}: ${fix.title}`);
+    const notes = fix.notes.map((note) => `  ${harmless(note)}\n`).join("");
+    return `${paintErr("green", verb)} ${what} (${verdictText(fix)})\n${notes}`;
+  });
+  const left = warningsOf(report).flatMap((finding) => {
+    const key = `${finding.rule} ${finding.locations[0] ? placeOf(finding.locations[0]) : report.file}`;
+    if (told.has(key)) return [];
+    told.add(key);
+    return `${paintErr("yellow", "left")} ${findingText(finding, paintErr)}`;
+  });
+  const idle = report.inconclusive ? `inconclusive: ${report.inconclusive}` : "nothing to fix";
+  const isIdle = applied.length + warningsOf(report).length === 0;
+  return isIdle ? `${harmless(`${report.file}: ${idle}`)}\n` : [...applied, ...left].join("");
+}
+
+export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
+  const { write, unsafe, json } = invocation.flags;
+  if (write && invocation.paths.includes("-")) {
+    throw new CliError("UsageError", "--write needs a file, not standard input");
+  }
+  const isOneFile = isAboutOneFile(invocation.paths);
+  const projects = new Projects();
+  // Programs may share a module, and a patch must change it only once.
+  const unwritten = new Map<string, Required<Change>>();
+  const told = new Set<string>();
+  const files: object[] = [];
+  let status: ExitStatus = 0;
+  for (const target of await targetsOf(invocation)) {
+    try {
+      const input = await projects.openIfNeeded(target);
+      if (!input) continue;
+      const report = await submit(
+        (text, given) => fix(text, { ...given, unsafe }),
+        input,
+        target.options,
+      );
+      const changes = write || !json ? input.changes(report) : [];
+      if (write) await writeAll(changes);
+      for (const change of write ? [] : changes) {
+        const { before } = unwritten.get(change.real) ?? change;
+        unwritten.set(change.real, { ...change, before });
+      }
+      await projects.accept(changes);
+      files.push(report);
+      if (!json) err(summaryOf(report, write ? "fixed" : "fix", told));
+      if (!json && (isOneFile || isIncomplete(report))) err(endingText(report));
+      if (isIncomplete(report)) status = 2;
+      if (report.ending === "stopped") break;
+    } catch (thrown) {
+      const failure = failureOf(thrown);
+      complain(failure.message);
+      files.push(failureReport(failure, target.path));
+      status = 2;
+    }
+  }
+  if (json) printJson((isOneFile && files[0]) || { files });
+  for (const change of unwritten.values()) process.stdout.write(diffOf(change, paintOut));
+  return status;
+}

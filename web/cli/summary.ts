@@ -1,0 +1,67 @@
+// The line that ends a check: what was found, and how much was looked at.
+import type { Gap, Report } from "../engine/index.ts";
+import { placeOf, warningsOf } from "../engine/summary.ts";
+import { formatCount, plural } from "../engine/units.ts";
+import { isInDoubt, type Reach } from "./together.ts";
+
+const REASONS: Record<Gap["reason"], string> = {
+  stopped: "after the program stopped",
+  uncalled: "in code that nothing calls",
+  handler: "in an except clause",
+  branch: "in a branch that was not taken",
+};
+
+function share(gaps: Gap[], what: string): string[] {
+  const why = Object.entries(REASONS).flatMap(([reason, text]) => {
+    const count = gaps.filter((gap) => gap.reason === reason).length;
+    if (count === 0) return [];
+    return count === gaps.length ? text : `${formatCount(count)} ${text}`;
+  });
+  return gaps.length > 0 ? [`${formatCount(gaps.length)} ${what} (${why.join(", ")})`] : [];
+}
+
+function reachText({ run, gaps }: Reach): string {
+  if (run + gaps.length === 0) return "";
+  const parts = [
+    `${formatCount(run)} run`,
+    ...share(
+      gaps.filter(({ sketched }) => sketched),
+      "sketched",
+    ),
+    ...share(
+      gaps.filter(({ sketched }) => !sketched),
+      "not reached",
+    ),
+  ];
+  return ` Of ${plural(run + gaps.length, "line")} of TensorFlow: ${parts.join(", ")}.`;
+}
+
+function howToFix(reports: Report[]): string {
+  const fixable = reports
+    .flatMap(warningsOf)
+    .filter(({ fixes }) => fixes.some(({ status }) => status !== "failed"));
+  if (fixable.length === 0) return "";
+  return fixable.every(({ estimated }) => estimated)
+    ? " `graphloop fix --unsafe` shows the fixes, which a sketch cannot verify."
+    : " `graphloop fix` verifies and shows the fixes.";
+}
+
+export interface Counts {
+  inBaseline: number;
+  /** Files that could not be checked. */
+  failed: number;
+}
+
+export function summaryText(reports: Report[], reach: Reach, counts: Counts): string {
+  const warnings = reports.flatMap(warningsOf);
+  const doubtful = reports.filter((report) => isInDoubt(report, reach)).length;
+  const parts = [`${plural(warnings.length, "problem")} in ${plural(reports.length, "file")}`];
+  if (counts.inBaseline > 0) parts.push(`${counts.inBaseline} more in the baseline`);
+  if (doubtful > 0) parts.push(`${doubtful} inconclusive`);
+  if (counts.failed > 0) parts.push(`${counts.failed} not checked`);
+  return `${parts.join(", ")}.${reachText(reach)}${howToFix(reports)}\n`;
+}
+
+export function gapText(gap: Gap & { file: string }): string {
+  return `${placeOf(gap)}: not reached: it is ${REASONS[gap.reason]}`;
+}
