@@ -95,3 +95,33 @@ test.each([
   const { page } = await open({ path, wait: false });
   expect(await page.locator("main nav [aria-current]").getAttribute("href")).toBe(first);
 });
+
+/** Has a worker behave as on a phone, which gives no module a memory that could pass 1 GB. */
+function refuseLargeMemories() {
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (module, imports) => {
+    const { exports } = await instantiate(module, imports);
+    const memory = Object.values(exports).find((one) => one instanceof WebAssembly.Memory);
+    try {
+      memory.grow(2 ** 14);
+    } catch {
+      return instantiate(module, imports);
+    }
+    throw new RangeError("Out of memory");
+  };
+}
+
+test("where a memory of 4 GB is refused, the engine runs in less", async () => {
+  const playground = await open({ path: "manual/cli.html", draft: CHAIN, wait: false });
+  const { page } = playground;
+  await page.context().route("**/worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${refuseLargeMemories})();${await response.text()}` });
+  });
+  await page.getByRole("banner").getByRole("link", { name: "Playground" }).click();
+  await playground.idle();
+  expect(await page.locator("[data-figure=nodes]").innerText()).toBe("600");
+  const { error } = await playground.run("import numpy as np\nnp.ones(150_000_000)");
+  expect(error.cause).toBe("limit");
+  expect((await playground.run("print(6 * 7)")).stdout).toBe("42\n");
+});

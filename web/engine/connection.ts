@@ -2,21 +2,27 @@
 // fetched and compiled once for a page, however many workers use it.
 import { type Remote, wrap } from "comlink";
 import engineUrl from "#built/core.wasm?url";
+import { capMemory } from "./memory.ts";
 import type { WorkerEngine } from "./worker.ts";
 import workerUrl from "./worker.ts?worker&url";
 
-let compiling: Promise<WebAssembly.Module> | undefined;
+/** The most memory to ask for, in turn. The first is what the engine was built with. */
+const MEMORIES = [undefined, 2 ** 31, 2 ** 30, 2 ** 29, 2 ** 28];
+
+const compiling = new Map<number | undefined, Promise<WebAssembly.Module>>();
 let standIn: string | undefined;
 
-async function compile(): Promise<WebAssembly.Module> {
+async function compile(mostBytes: number | undefined): Promise<WebAssembly.Module> {
   try {
     const response = await fetch(engineUrl);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return await (response.headers.get("Content-Type") === "application/wasm"
-      ? WebAssembly.compileStreaming(response)
-      : WebAssembly.compile(await response.arrayBuffer()));
+    if (!mostBytes && response.headers.get("Content-Type") === "application/wasm")
+      return await WebAssembly.compileStreaming(response);
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    if (mostBytes) capMemory(bytes, mostBytes);
+    return await WebAssembly.compile(bytes);
   } catch (failure) {
-    compiling = undefined;
+    compiling.delete(mostBytes);
     throw new Error(`The engine could not be loaded: ${(failure as Error).message}`);
   }
 }
@@ -65,10 +71,25 @@ export class Connection {
     for (const fail of this.#calls) fail(new Error(reason));
   }
 
+  /** Browsers differ in what they throw when they refuse memory, so any failure is tried with less. */
+  async #instantiate(): Promise<string | undefined> {
+    let refusal: unknown;
+    for (const mostBytes of MEMORIES) {
+      const pending = compiling.get(mostBytes) ?? compile(mostBytes);
+      compiling.set(mostBytes, pending);
+      const module = await pending;
+      try {
+        return await this.#engine.load(module);
+      } catch (failure) {
+        refusal = failure;
+      }
+    }
+    throw new Error(`The engine could not be started, even with 256 MB of memory: ${refusal}`);
+  }
+
   /** A worker that is ended sends no event, but the lock that it held is freed. */
   async #load(): Promise<void> {
-    compiling ??= compile();
-    const lock = await this.#engine.load(await compiling);
+    const lock = await this.#instantiate();
     if (lock) navigator.locks.request(lock, () => this.kill("The engine ended unexpectedly."));
   }
 }

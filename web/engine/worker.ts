@@ -9,7 +9,7 @@ import {
   type Report,
   run,
 } from "./index.ts";
-import { useCompiled } from "./job.ts";
+import { loadCore, useCompiled } from "./job.ts";
 import { layOut } from "./layout.ts";
 
 export type Settings = Omit<CheckOptions, "onProgress" | "onFindings" | "onPicture" | "signal">;
@@ -28,8 +28,10 @@ function lockForLife(): Promise<string | undefined> {
 }
 
 const engine = {
-  load(module: WebAssembly.Module): Promise<string | undefined> {
+  /** Rejects if the browser will not give the module its memory. It may then be given another. */
+  async load(module: WebAssembly.Module): Promise<string | undefined> {
     useCompiled(module);
+    await loadCore();
     return lockForLife();
   },
 
