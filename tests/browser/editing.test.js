@@ -41,13 +41,21 @@ test("typing starts a new run, which cancels the old", async () => {
   expect(report.stdout).toBe("new\n");
 });
 
-test("completion offers the supported API", async () => {
-  const { page } = await open();
+test("completion offers the supported API, and Enter after a whole name breaks the line", async () => {
+  const playground = await open();
+  const { page } = playground;
   await page.locator(".cm-content").click();
   await page.keyboard.type("tf.nn.rel");
   const offered = page.locator(".cm-completionLabel");
   await offered.first().waitFor();
   expect(await offered.allInnerTexts()).toContain("relu");
+
+  await page.keyboard.type("u");
+  await page.locator(".cm-completionMatchedText", { hasText: "relu" }).first().waitFor();
+  // CodeMirror leaves Enter alone for a moment after its list opens.
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Enter");
+  expect(await playground.source).toBe("tf.nn.relu\n");
 });
 
 test("a script opens with its module and data, and the draft is kept", async () => {
@@ -70,11 +78,17 @@ test("a script is not taken for a module because its name is somewhere in an imp
     expect((await playground.pick({ "模型.py": "size = 3", [name]: source })).stdout).toBe("3\n");
 });
 
-test("a Latin-1 script is downloaded as UTF-8, and says so", async () => {
+test("a script is downloaded in its own encoding, or as UTF-8 and saying so if that lacks a letter", async () => {
   const playground = await open();
   const source = "#!/bin/python\n# coding: latin-1\nprint('é')\n";
-  expect((await playground.pick({ "a.py": Buffer.from(source, "latin1") })).stdout).toBe("é\n");
-  expect(String(await playground.downloaded("Download"))).toBe(source.replace("latin-1", "utf-8"));
+  const saved = (text) => Buffer.from(text.replaceAll("\n", "\r\n"), "latin1");
+  expect((await playground.pick({ "a.py": saved(source) })).stdout).toBe("é\n");
+  await playground.write(`${source}x = 1\n`);
+  expect(await playground.downloaded("Download")).toEqual(saved(`${source}x = 1\n`));
+  await playground.write(`${source}倍 = 1\n`);
+  expect(String(await playground.downloaded("Download"))).toBe(
+    `${source.replace("latin-1", "utf-8")}倍 = 1\n`.replaceAll("\n", "\r\n"),
+  );
 });
 
 test("with storage turned off, the example opens, and edits are kept in the address", async () => {
@@ -88,6 +102,9 @@ test("with storage turned off, the example opens, and edits are kept in the addr
   expect(await playground.source).toContain("a = a * b");
   await playground.paste("mine = 1");
   await playground.page.waitForURL(/#v1=/);
+  await playground.notice.getByText("will not store your work").waitFor();
+  await playground.reload();
+  expect(await playground.source).toBe("mine = 1");
 });
 
 test("a notebook can be dropped on the page", async () => {
@@ -119,4 +136,18 @@ test("a fix can be reached, applied and undone by keyboard alone", async () => {
   await tabTo(playground.button("Undo"));
   await keyboard.press("Enter");
   expect(await playground.source).toBe(CHAIN);
+});
+
+test("the first fix is two keys away, Ctrl+Z undoes it, and Ctrl+Enter runs from anywhere", async () => {
+  const playground = await open({ draft: CHAIN });
+  const { keyboard } = playground.page;
+  await keyboard.press("Tab");
+  await keyboard.press("Enter");
+  await playground.reportAfter(() => keyboard.press("Enter"));
+  expect(await playground.source).toContain("while_loop");
+  await playground.reportAfter(() => keyboard.press("ControlOrMeta+z"));
+  expect(await playground.source).toBe(CHAIN);
+  await playground.page.getByRole("link", { name: "Lessons" }).focus();
+  const report = await playground.reportAfter(() => keyboard.press("ControlOrMeta+Enter"));
+  expect(report.findings).toHaveLength(1);
 });

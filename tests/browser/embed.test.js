@@ -89,6 +89,9 @@ test("from another origin and under the manual's policy, it runs, draws, fixes a
   await tab.button("Reset").click();
   await runs(3);
   expect(await sourceOf(element)).toBe(CHAIN);
+  await tab.button("Undo reset").click();
+  await runs(4);
+  expect(await sourceOf(element)).toContain("while_loop");
   expect(await heard("securitypolicyviolation")).toEqual([]);
   expect(await seriousViolations(page)).toEqual([]);
 });
@@ -272,4 +275,46 @@ test("both snippets keep the example calls that their author wrote", async () =>
 test("the manual's own embed, which the plugin made, runs", async () => {
   const { page } = await open({ path: "manual/embed.html" });
   expect(await page.locator(".totals").innerText()).toContain("1,001 nodes");
+});
+
+test("in a narrow flex column it fills the width, with Fix in view, and Undo keeps the set-up hidden", async () => {
+  const { tab, page, runs, element } = await openPage(
+    `<div style="display: flex; flex-direction: column; align-items: center">
+       <graphloop-playground autorun>
+         <pre hidden data-setup>${CHAIN}</pre><pre>print(repr(open("a.txt").read()))</pre>
+         <pre hidden data-file="a.txt">  1\n\n</pre>
+       </graphloop-playground>
+     </div>`,
+    { viewport: { width: 375, height: 800 } },
+  );
+  expect((await runs(1))[0].stdout).toContain("'  1\\n\\n'");
+  const source = await sourceOf(element);
+  expect((await element.boundingBox()).width).toBe(359);
+  const fix = tab.button(/^Fix now/);
+  const [button, panel] = [await fix.boundingBox(), await page.getByRole("tabpanel").boundingBox()];
+  expect(button.y + button.height).toBeLessThan(panel.y + panel.height);
+  await fix.click();
+  await tab.button("Undo").click();
+  expect(await sourceOf(element)).toBe(source);
+  await tab.button("a.txt").click();
+  expect(await page.locator(".cm-line").first().textContent()).toBe("  1");
+});
+
+test("it is never blank: not while src loads, nor when a script cannot be fetched", async () => {
+  let resolve;
+  const program = new Promise((given) => {
+    resolve = given;
+  });
+  const { page, cdn, runs } = await openPage(
+    '<graphloop-playground autorun src="/slow.py"></graphloop-playground>',
+    { files: { "/slow.py": program } },
+  );
+  await page.getByText("Loading the program").waitFor();
+  resolve(CHAIN);
+  await runs(1);
+  await page.route("**/*.js", (route) => route.abort());
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await page.getByText("The graph view could not be loaded").waitFor();
+  await page.goto(`${cdn.url}embed.html`);
+  expect(await page.locator("main").innerText()).toContain("Loading the playground");
 });

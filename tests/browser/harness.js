@@ -15,12 +15,51 @@ class PlaygroundPage {
     return this.page.locator("graphloop-workbench").evaluate((element) => element.source);
   }
 
+  /** The project's files by path, with data as its length. */
+  get files() {
+    return this.page
+      .locator("graphloop-workbench")
+      .evaluate(({ project }) =>
+        Object.fromEntries([...project.files].map(([path, is]) => [path, is.byteLength ?? is])),
+      );
+  }
+
+  get notice() {
+    return this.page.locator("#notice");
+  }
+
   get status() {
     return this.page.locator("p.status");
   }
 
   button(name) {
     return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  /** Another tab of the same browser. */
+  async newTab(url = this.page.url()) {
+    const tab = new PlaygroundPage(await this.page.context().newPage());
+    await tab.page.goto(url);
+    await tab.idle();
+    return tab;
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.idle();
+  }
+
+  /** Replaces the text of the file on show, with no use of the clipboard, which tabs share. */
+  async write(text) {
+    await this.page.locator(".cm-content").press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Restores the version that holds `text`. */
+  async restore(text) {
+    await this.button("History").click();
+    const version = this.page.locator("#versions li", { hasText: text }).first();
+    await this.reportAfter(() => version.getByRole("button", { name: "Restore" }).click());
   }
 
   async paste(source) {
@@ -95,13 +134,13 @@ export async function seriousViolations(page) {
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }
 
-export function usePlayground() {
+export function usePlayground(launchOptions) {
   let server;
   let browser;
 
   beforeAll(async () => {
     server = await startPlayground();
-    browser = await launchChromium(["--enable-unsafe-webgpu"]);
+    browser = await launchChromium(["--enable-unsafe-webgpu"], launchOptions);
   });
 
   afterAll(async () => {
@@ -129,7 +168,7 @@ export function usePlayground() {
     context.setDefaultTimeout(60_000);
     const page = await context.newPage();
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
+    context.on("weberror", (thrown) => faults.push(thrown.error().message));
     context.on("request", (asked) => {
       if (![origin, ...hosts].includes(new URL(asked.url()).origin)) faults.push(asked.url());
     });

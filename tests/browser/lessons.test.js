@@ -46,3 +46,19 @@ test("a lesson reads whole without JavaScript, figures included", async () => {
     "3,000 nodes, where 3 nodes would do",
   );
 });
+
+test("an attempt outlasts typing after Solve, and Start again can be undone", async () => {
+  const lesson = await open({ path: "lessons/recipe.html" });
+  await lesson.write("attempt = 1");
+  await lesson.button("Start again").click();
+  await lesson.button("Undo start again").click();
+  expect(await lesson.source).toBe("attempt = 1");
+
+  await lesson.button("Solve").click();
+  await lesson.page.locator(".cm-content").press("#");
+  expect(await lesson.button("Undo solve").count()).toBe(1);
+  await lesson.reload();
+  expect(await lesson.source).toContain("#");
+  await lesson.restore("attempt = 1");
+  expect(await lesson.source).toBe("attempt = 1");
+});

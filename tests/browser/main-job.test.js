@@ -53,7 +53,9 @@ test("a million-turn loop is watched, blamed, fixed with one click, and shown to
 
   // The fixes that run the session for each turn are compared on a shorter loop.
   expect(await page.locator(".fix dd:last-child").allInnerTexts()).toEqual(
-    [/→ [\d.]+ m?s$/, /→ not timed$/, /→ not timed$/].map((time) => expect.stringMatching(time)),
+    [/→ [\d.]+ m?s$/, /→ ≤.+, scaled$/, /→ ≤.+, scaled$/].map((time) =>
+      expect.stringMatching(time),
+    ),
   );
 
   const after = await playground.reportAfter(() => playground.button(/^Fix:/).first().click());

@@ -62,6 +62,37 @@ test("a script that cannot run here is sketched, and says what that rests on", a
   expect(await page.locator(".sketch").innerText()).toContain("gym");
   expect(await page.locator(".finding h2").innerText()).toMatch(/op-in-loop estimated/);
   expect(await page.locator(".meters").count()).toBe(0);
+  const cards = await page
+    .locator(".results > .card")
+    .evaluateAll((all) => all.map((one) => one.className.trim()));
+  expect(cards.filter((name) => /answer|finding|error/.test(name))).toEqual([
+    "card answer grows",
+    expect.stringContaining("finding"),
+    "card error ours",
+  ]);
+});
+
+test("every run ends in one verdict at the top, which tells whose the trouble is", async () => {
+  const playground = await open();
+  const tf = "import tensorflow as tf\n";
+  for (const [source, verdict, isTheirs] of [
+    [
+      `${tf}t = tf.ones([])\nfor _ in range(900): t += 1\ntf.Session().run(t)`,
+      /^The graph grows at line 3/,
+    ],
+    [`${tf}tf.Session().run(tf.ones([]))`, /^No growth in what was examined/],
+    ["print(1)", /^Cannot tell\. The program never imported TensorFlow\. Give it/],
+    ["x = (", /^Cannot tell\. This is not Python/, true],
+    [`${tf}1 / 0`, /^Cannot tell\. The program raised ZeroDivisionError/, true],
+    [`${tf}open("a.csv")`, /^Cannot tell\. The program needs a module, file/],
+    ["x = 1 << 2**21", /^Cannot tell\. The run met one of graphloop's limits.*Lift/],
+  ]) {
+    await playground.run(source);
+    expect(await playground.page.locator(".results > :first-child").innerText()).toMatch(verdict);
+    expect(await playground.page.locator("section.error:not(.ours)").count(), source).toBe(
+      isTheirs ? 1 : 0,
+    );
+  }
 });
 
 test("ambiguous input is offered its likely repair", async () => {
@@ -109,7 +140,7 @@ raise ValueError("${markup}")`;
   await playground.pick({ "a.py": source, "<img src=x>.csv": "1" });
   expect(await page.locator("[data-stream=stdout]").innerText()).toContain(markup);
   expect(await page.locator("section.error").innerText()).toContain(`ValueError: ${markup}`);
-  expect(await page.locator("#files").innerText()).toContain("<img src=x>.csv");
+  expect(await page.locator(".file-bar").innerText()).toContain("<img src=x>.csv");
 
   // TensorFlow allows no markup in a node's name, so the picture is given some directly.
   await page.locator(".box").first().waitFor();
@@ -123,5 +154,5 @@ raise ValueError("${markup}")`;
   const svg = String(await playground.downloaded("Download SVG"));
   expect(svg).toContain("&lt;/text&gt;&lt;img/&gt;&amp;");
   expect(svg).not.toContain("<img");
-  expect(await page.locator("main img, #files img").count()).toBe(0);
+  expect(await page.locator("main img").count()).toBe(0);
 });

@@ -1,4 +1,5 @@
 // What a run shows: its fixes, gutter, charts and selectors.
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CHAIN } from "../node/helpers.js";
 import { usePlayground } from "./harness.js";
@@ -152,4 +153,70 @@ test("a worker's stack holds the deepest code that the default limit allows", as
   const playground = await open();
   for (const deep of ["-".repeat(990), "0 + ".repeat(990), "0 if 0 else ".repeat(990)])
     expect(await playground.run(`print(${deep}1)`)).toMatchObject({ error: null, stdout: "1\n" });
+});
+
+const chartsOf = (page) =>
+  page
+    .locator("graphloop-chart")
+    .evaluateAll((all) => all.map(({ data, mark }) => ({ data, mark })));
+
+test("with a gradient and a second graph, the charts end at the figures, and the slider moves both", async () => {
+  const { page } = await open({
+    draft: `import tensorflow as tf
+with tf.Graph().as_default():
+    tf.constant(1)
+x = y = tf.ones([])
+for _ in range(300):
+    y = y * x
+tf.Session().run(tf.gradients(y, x))
+`,
+  });
+  const figure = async () =>
+    Number((await page.locator("[data-figure=nodes]").innerText()).replace(",", ""));
+  await page.locator("input[type=range]").waitFor();
+  const [whole] = await chartsOf(page);
+  expect(whole.data[1].at(-1)).toBe(await figure());
+  await page.locator("input[type=range]").fill("3");
+  const [{ data, mark }] = await chartsOf(page);
+  expect(await figure()).toBe(data[1][data[0].indexOf(mark)]);
+  expect(await figure()).toBe(mark + 2);
+});
+
+test("where live tensors outweigh the graph they lead, in the meter, the fixes and a scale", async () => {
+  const playground = await open({
+    draft: readFileSync("web/site/lessons/5-three-sums/start.py", "utf8"),
+  });
+  const { page } = playground;
+  expect(await page.locator(".meters figcaption").last().innerText()).toMatch(
+    /51 MB\s.*51 MB of tensors/,
+  );
+  expect(await page.locator(".fix dt").first().innerText()).toBe("Tensors");
+  expect(await page.locator(".scale span").allInnerTexts()).toEqual(["51 MB", "26 MB", "0 B"]);
+});
+
+test("outputs that differ are not called the same", async () => {
+  const playground = await open({ draft: `${CHAIN}import numpy as np\nprint(np.random.rand())\n` });
+  await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
+  const said = await playground.page.locator(".applied .verdict").innerText();
+  expect(said).toContain("separate runs");
+  expect(said).not.toContain("the same");
+});
+
+test("on a 2x screen the axis labels keep their size, and another program's results start at the top", async () => {
+  const init = () => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.fillText = function (...given) {
+      globalThis.labelSize = Number.parseFloat(this.font);
+      fillText.apply(this, given);
+    };
+  };
+  const viewport = { width: 1000, height: 400 };
+  const playground = await open({ draft: CHAIN, deviceScaleFactor: 2, viewport, init });
+  const { page } = playground;
+  await expect.poll(() => page.evaluate(() => globalThis.labelSize), { timeout: 30_000 }).toBe(22);
+  const results = page.locator(".results");
+  const scrolled = (top) => results.evaluate((one, to) => Object.assign(one, to).scrollTop, top);
+  expect(await scrolled({ scrollTop: 100 })).toBe(100);
+  await playground.run(CHAIN.replace("594", "700"));
+  expect(await scrolled({})).toBe(0);
 });

@@ -1,6 +1,8 @@
 // Share links and drafts, in the page.
+import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
-import { packLink } from "../../web/ui/link.ts";
+import { storedDraft } from "../../tools/lib/playground.js";
+import { packLink, unpackLink } from "../../web/ui/link.ts";
 import { usePlayground } from "./harness.js";
 
 const open = usePlayground();
@@ -27,9 +29,51 @@ test("a share link opens the program and its settings, and leaves the draft alon
   expect(await reader.source).toBe("mine = 1\n");
 });
 
-test("a damaged link says so", async () => {
-  const { page } = await open({ path: "#v1=eJyrVirOLy1K" });
-  expect(await page.locator("#notice").innerText()).toContain("cut short");
+test("a damaged link says so until its reader types, and one with = escaped opens", async () => {
+  const playground = await open({ path: "#v1=eJyrVirOLy1K" });
+  expect(await playground.notice.innerText()).toContain("cut short");
+  await playground.write("x = 1");
+  expect(await playground.notice.isVisible()).toBe(false);
+  const link = (await packLink({ source: "print(7)" })).replace("=", "%3D");
+  const report = await playground.reportAfter(() =>
+    playground.page.goto(new URL(`#${link}`, playground.page.url()).href),
+  );
+  expect(report.stdout).toBe("7\n");
+});
+
+test("a released draft's module shows, can be left out of a link, and can be removed", async () => {
+  const playground = await open({ draft: null, path: "manual/cli.html", wait: false });
+  const { page } = playground;
+  const draft = storedDraft({ source: "x = 1", tf: "2", modules: { "secret.py": "KEY = 7" } });
+  await page.evaluate(({ name, value }) => localStorage.setItem(name, value), draft);
+  await page.getByRole("banner").getByRole("link", { name: "Playground" }).click();
+  await playground.button("secret.py").waitFor();
+  const shared = async () => unpackLink(new URL(await playground.copied("link")).hash.slice(1));
+  await playground.button("Share").click();
+  expect(await shared()).toMatchObject({ tf: "2", modules: { "secret.py": "KEY = 7" } });
+  await page.getByRole("checkbox", { name: "secret.py" }).uncheck();
+  expect(await shared()).toEqual({ source: "x = 1", tf: "2", backend: "auto" });
+  await page.keyboard.press("Escape");
+
+  await playground.button("2 files").click();
+  await playground.button("Remove secret.py").click();
+  await playground.reload();
+  expect(await playground.files).toEqual({ "program.py": "x = 1" });
+  await playground.restore("KEY = 7");
+  expect(await playground.files).toEqual({ "program.py": "x = 1", "secret.py": "KEY = 7" });
+});
+
+test("Share refuses a link that is too long to open, until the large file is left out", async () => {
+  const playground = await open();
+  await playground.pick({
+    "a.py": "import os",
+    "b.py": `# ${randomBytes(900_000).toString("base64")}`,
+  });
+  await playground.button("Share").click();
+  await playground.page.getByText("too large for a link").waitFor();
+  expect(await playground.page.locator("[data-copies]:enabled").count()).toBe(0);
+  await playground.page.getByRole("checkbox", { name: "b.py" }).uncheck();
+  expect((await playground.copied("link")).length).toBeLessThan(200);
 });
 
 test("a link that unpacks to more than 8 MB is refused, and the draft is left alone", async () => {

@@ -1,6 +1,6 @@
 // Samples of every released format. They are never regenerated: users hold the like.
 import { expect, test } from "vitest";
-import { loadDraft, loadProgress, saveDraft } from "../../web/site/stored.ts";
+import { parseDraft, parseProgress, toText } from "../../web/site/stored.ts";
 import { packLink, unpackLink } from "../../web/ui/link.ts";
 
 const PROGRAM = {
@@ -22,22 +22,16 @@ test.each(LINKS)("the link %s opens", async (link) => {
 });
 
 test.each(DRAFTS)("the draft %s opens", (draft) => {
-  expect(loadDraft({ getItem: (key) => (key === "graphloop.draft" ? draft : null) })).toEqual(
-    PROGRAM,
-  );
+  expect(parseDraft(draft)).toEqual(PROGRAM);
 });
 
 test.each([`{"version":1,"source":"x = 1","done":true}`])("the progress %s opens", (progress) => {
-  const storage = { getItem: (key) => (key === "graphloop.lesson.million" ? progress : null) };
-  expect(loadProgress(storage, "million")).toEqual({ source: "x = 1", done: true });
+  expect(parseProgress(progress)).toEqual({ source: "x = 1", done: true });
 });
 
 test("what is stored today opens again", async () => {
-  const items = new Map();
-  const storage = { setItem: (k, v) => items.set(k, v), getItem: (k) => items.get(k) ?? null };
-  expect(loadDraft(storage)).toBeUndefined();
-  saveDraft(storage, PROGRAM);
-  expect(loadDraft(storage)).toEqual(PROGRAM);
+  const draft = { ...PROGRAM, file: "a/b.py", folder: "c", attached: { d: "1" }, removed: ["d"] };
+  expect(parseDraft(toText(draft))).toEqual(draft);
   expect(await unpackLink(await packLink(PROGRAM))).toEqual(PROGRAM);
 });
 

@@ -38,9 +38,14 @@ export async function findChromium() {
 /**
  * Starts a headless Chromium that asks nothing of the network on its own account.
  * @param {string[]} [flags]
+ * @param {{ backForwardCache?: boolean }} [options] users have that cache on, and Playwright off
  * @returns {Promise<import("playwright-core").Browser>}
  */
-export async function launchChromium(flags = []) {
+export async function launchChromium(flags = [], { backForwardCache = false } = {}) {
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath: await findChromium(), args: [...QUIET, ...flags] });
+  return chromium.launch({
+    executablePath: await findChromium(),
+    args: [...QUIET, ...flags],
+    ignoreDefaultArgs: backForwardCache ? ["--disable-back-forward-cache"] : [],
+  });
 }

@@ -133,7 +133,8 @@ function writeLessons() {
     const onward = next
       ? `<a class="next" href="${next.name}.html" title="${escaped(titleOf(next.text))}">Next lesson →</a>`
       : '<a class="next" href="../">Try your own →</a>';
-    const body = `<main class="lesson">
+    const body = `<div id="notice" role="alert" hidden></div>
+<main class="lesson">
 <article class="prose">
 <div class="text" tabindex="0" role="group" aria-label="The lesson">
 <nav class="steps" aria-label="Lessons">${steps.join("")}</nav>
@@ -145,7 +146,7 @@ ${render(withFigures(lesson, text))}
 <div><button id="solve" type="button">Solve</button><button id="reset" type="button">Start again</button>${onward}</div>
 </section>
 </article>
-<graphloop-workbench></graphloop-workbench>
+<graphloop-workbench><button slot="actions" id="history" class="quiet" type="button" title="Earlier attempts, kept in this browser">History</button></graphloop-workbench>
 </main>
 <script type="application/json" id="lesson">${data.replaceAll("<", "\\u003c")}</script>`;
     writePage(`lessons/${name}.html`, { title: titleOf(text), script: "lesson.js", body });

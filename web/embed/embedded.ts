@@ -2,6 +2,7 @@
 // It keeps nothing in the browser's storage.
 import { html, LitElement, nothing, render, type TemplateResult, unsafeCSS } from "lit";
 import { packLink } from "../ui/link.ts";
+import { haveSameFiles, type Project, programOf, projectOf } from "../ui/project.ts";
 import { Workbench } from "../ui/workbench.ts";
 import { readAttributes } from "./attributes.ts";
 import styles from "./embedded.css?inline";
@@ -18,14 +19,18 @@ export class Embedded extends LitElement {
   #problems: string[] = [];
   #link: string | undefined;
   #linksMade = 0;
+  /** What the reader had before Reset, until they edit again. */
+  #discarded: { project: Project; hidden: number } | undefined;
 
   constructor(host: HTMLElement, markup: Markup, home: URL) {
     super();
     this.#host = host;
     this.#markup = markup;
     this.#home = home;
-    this.workbench.files = markup.modules;
-    this.workbench.addEventListener("edit", () => this.#relink());
+    this.workbench.addEventListener("edit", () => {
+      this.#discarded = undefined;
+      this.#relink();
+    });
     for (const type of ["run", "fix"]) {
       this.workbench.addEventListener(type, (event) => {
         const { detail } = event as CustomEvent;
@@ -35,6 +40,11 @@ export class Embedded extends LitElement {
     // A page cannot see that the focus is in an editor here, and would take "/" for its search key.
     for (const type of ["keydown", "keypress", "keyup"])
       this.addEventListener(type, (event) => event.stopPropagation());
+  }
+
+  /** The program's text, without the set-up code. */
+  get source(): string {
+    return this.workbench.source.slice(this.workbench.hiddenLength);
   }
 
   /** Follows the host's attributes. */
@@ -50,15 +60,37 @@ export class Embedded extends LitElement {
     if (mustRun && this.isConnected) workbench.run();
   }
 
-  reset(): void {
-    const { source, setup, example } = this.#markup;
-    this.workbench.open(source, { setup, example });
+  /** Shows the author's program. */
+  start(): void {
+    const { source, setup, modules, example, file } = this.#markup;
+    const { tf, backend } = this.workbench;
+    const project = projectOf({ source: setup + source, file, modules, example, tf, backend });
+    this.workbench.open(project, { hidden: setup.length });
     this.#relink();
+  }
+
+  reset(): void {
+    const { project, hiddenLength: hidden } = this.workbench;
+    this.start();
+    const fresh = this.workbench.project;
+    if (!haveSameFiles(project, fresh) || project.example !== fresh.example)
+      this.#discarded = { project, hidden };
+    this.requestUpdate();
+  }
+
+  #undoReset(): void {
+    if (!this.#discarded) return;
+    const { project, hidden } = this.#discarded;
+    const { tf, backend } = this.workbench;
+    this.#discarded = undefined;
+    this.workbench.open({ ...project, tf, backend }, { hidden });
+    this.#relink();
+    this.requestUpdate();
   }
 
   override render(): TemplateResult {
     const actions = html`
-      <button slot="actions" class="quiet" ?hidden=${this.workbench.readOnly} @click=${() => this.reset()}>Reset</button>
+      <button slot="actions" class="quiet" ?hidden=${this.workbench.readOnly} @click=${() => (this.#discarded ? this.#undoReset() : this.reset())}>${this.#discarded ? "Undo reset" : "Reset"}</button>
       <a slot="actions" href=${this.#link ?? nothing} target="_blank" rel="noopener">Open in playground</a>
     `;
     render(actions, this.workbench);
@@ -70,7 +102,7 @@ export class Embedded extends LitElement {
 
   async #relink(): Promise<void> {
     const number = ++this.#linksMade;
-    const fragment = await packLink(this.workbench.program);
+    const fragment = await packLink(programOf(this.workbench.project));
     if (number !== this.#linksMade) return;
     this.#link = `${(this.#host.getAttribute("playground") ?? this.#home.href).split("#")[0]}#${fragment}`;
     this.requestUpdate();
@@ -94,6 +126,6 @@ export async function embed(
   if (src) markup.source = await fetchSource(src);
   const embedded = new Embedded(host, markup, new URL("index.html", loaderUrl));
   embedded.configure();
-  embedded.reset();
+  embedded.start();
   return embedded;
 }

@@ -11,14 +11,14 @@ function block(text: string, attributes: Record<string, string> = {}): HTMLEleme
 }
 
 async function playgroundAt({ hash, search }: Location): Promise<HTMLElement> {
-  const { source, tf, backend, modules = {}, example } = await unpackLink(hash.slice(1));
+  const { source, file, tf, backend, modules = {}, example } = await unpackLink(hash.slice(1));
   const playground = document.createElement("graphloop-playground");
   const given = [...new URLSearchParams(search)].filter(([name]) => ATTRIBUTES.includes(name));
   const mode = tf === "auto" ? tf : `tf${tf}`;
   for (const [name, value] of [...Object.entries({ mode, backend, theme: "system" }), ...given])
     playground.setAttribute(name, value);
   playground.append(
-    block(source),
+    block(source, file ? { "data-name": file } : {}),
     ...Object.entries(modules).map(([name, text]) =>
       block(text, { hidden: "", "data-file": name }),
     ),

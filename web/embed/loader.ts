@@ -9,8 +9,10 @@ const CHROME = 104;
 const LINE = 22;
 const TABS = 36;
 
+/** The workbench has no width of its own, so the host takes all there is, also as a flex item. */
 const STYLES = `
 :host { display: block; box-sizing: border-box; margin: 1em 0; contain: layout paint; }
+:host { width: 100%; width: -moz-available; width: -webkit-fill-available; width: stretch; }
 :host([hidden]) { display: none; }
 div { box-sizing: border-box; height: 100%; overflow: auto; }
 div:has(slot) { padding: 16px; border: 1px solid #8884; border-radius: 10px; }`;
@@ -38,6 +40,7 @@ class Playground extends HTMLElement {
     (entries) => entries.some((entry) => entry.isIntersecting) && this.#load().catch(() => {}),
     { rootMargin: "200px" },
   );
+  readonly #note = document.createElement("p");
   #loading: Promise<Embedded> | undefined;
   #embedded: Embedded | undefined;
 
@@ -48,7 +51,7 @@ class Playground extends HTMLElement {
 
   /** The text in the editor, without the set-up code. */
   get source(): string {
-    return this.#embedded?.workbench.visibleSource ?? readMarkup(this).source;
+    return this.#embedded?.source ?? readMarkup(this).source;
   }
 
   /** Resolves with the report, or with nothing if a newer run took over or the engine failed. */
@@ -91,8 +94,13 @@ class Playground extends HTMLElement {
     return `:host { height: ${height}px; } div { --panel-height: ${panel}px; }`;
   }
 
+  #say(role: "status" | "alert", textContent: string): void {
+    this.#box.prepend(Object.assign(this.#note, { role, textContent }));
+  }
+
   #load(): Promise<Embedded> {
     this.#sight.disconnect();
+    if (!this.#loading && this.hasAttribute("src")) this.#say("status", "Loading the program…");
     this.#loading ??= import("./embedded.ts")
       .then(({ embed }) => embed(this, readMarkup(this), import.meta.url))
       .then(
@@ -102,10 +110,7 @@ class Playground extends HTMLElement {
           return embedded;
         },
         (failure: Error) => {
-          const note = document.createElement("p");
-          note.role = "alert";
-          note.textContent = `The playground could not be loaded: ${failure.message}`;
-          this.#box.prepend(note);
+          this.#say("alert", `The playground could not be loaded: ${failure.message}`);
           throw failure;
         },
       );

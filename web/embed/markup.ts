@@ -2,6 +2,8 @@
 
 export interface Markup {
   source: string;
+  /** The program's path among the modules, if it has one. */
+  file: string | undefined;
   /** Whole lines, or nothing. */
   setup: string;
   modules: Record<string, string>;
@@ -23,14 +25,20 @@ function codeIn(block: Element): string {
   return indents.length > 0 ? lines.map((line) => `${line.slice(margin)}\n`).join("") : "";
 }
 
+/** In a file that is not Python, every space and blank line may be data. */
+function fileIn(block: HTMLElement): string {
+  return /\.(py|ipynb)$/i.test(block.dataset.file ?? "") ? codeIn(block) : block.textContent;
+}
+
 export function readMarkup(host: Element): Markup {
   const all = (selector: string) => [...host.querySelectorAll<HTMLElement>(selector)];
   // Where line numbers have a block of their own, it comes first.
   const shown = all("pre:not([data-setup], [data-file], [data-example])").at(-1) ?? host;
   return {
     source: codeIn(shown),
+    file: shown.getAttribute("data-name") || undefined,
     setup: all("[data-setup]").map(codeIn).join(""),
-    modules: Object.fromEntries(all("[data-file]").map((pre) => [pre.dataset.file, codeIn(pre)])),
+    modules: Object.fromEntries(all("[data-file]").map((pre) => [pre.dataset.file, fileIn(pre)])),
     example: all("[data-example]").map(codeIn).at(0),
   };
 }

@@ -1,4 +1,5 @@
 // A Jupyter notebook as one program: its code cells in order, each under a `# %%` line.
+import { decodeSource } from "./encoding.ts";
 import type { FixReport, Place, Report } from "./report.ts";
 
 interface Cell<Source> {
@@ -34,15 +35,29 @@ function asStrictJson(text: string): string {
   return text.replace(NOT_FINITE, (found, word) => (word ? "0".padEnd(word.length) : found));
 }
 
-function codeCells<Source>(json: string): Cell<Source>[] {
+function allCells<Source>(json: string): Cell<Source>[] {
   let cells: unknown;
   try {
     cells = JSON.parse(json)?.cells;
   } catch (failure) {
     throw new Error(`it is not a notebook: ${(failure as Error).message}`);
   }
-  if (Array.isArray(cells)) return cells.filter((cell) => cell?.cell_type === "code");
+  if (Array.isArray(cells)) return cells;
   throw new Error("it has no list of cells. Open and save it in Jupyter to bring it to format 4.");
+}
+
+function codeCells<Source>(json: string): Cell<Source>[] {
+  return allCells<Source>(json).filter((cell) => cell?.cell_type === "code");
+}
+
+/** The number of the cell that a line starts, if it is a `# %%` line. */
+export function cellNumber(line: string): number | undefined {
+  return CELL_MARK.test(`${line}\n`) ? Number(line.slice(line.lastIndexOf(" "))) : undefined;
+}
+
+/** The cell of a notebook's `source` that holds a line. */
+export function cellAt(source: string, line: number): number | undefined {
+  return source.split("\n", line).map(cellNumber).findLast(Boolean);
 }
 
 /** Where each code cell's source is written. Parsing tells those from other keys of that name. */
@@ -72,6 +87,53 @@ export class Notebook {
     this.#text = text;
     this.#codes = codeCells(asStrictJson(text)).map(({ source }) => [source].flat().join(""));
     this.source = this.#codes.map((code, i) => `# %% cell ${i + 1}\n${toPython(code)}\n`).join("");
+  }
+
+  static from(bytes: Uint8Array): Notebook {
+    return new Notebook(decodeSource(bytes).text);
+  }
+
+  /** An empty notebook with as many cells as `source` has. */
+  static shapedLike(source: string): Notebook {
+    const cell = {
+      cell_type: "code",
+      execution_count: null,
+      metadata: {},
+      outputs: [],
+      source: "",
+    };
+    const length = Math.max(1, source.split(CELL_MARK).length - 1);
+    const cells = Array.from({ length }, () => cell);
+    return new Notebook(
+      JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 4 }, null, 1),
+    );
+  }
+
+  /** The Markdown above each code cell, and then what follows the last. */
+  get prose(): string[] {
+    const runs: string[][] = [[]];
+    for (const cell of allCells(asStrictJson(this.#text))) {
+      if (cell?.cell_type === "code") runs.push([]);
+      else if (cell?.cell_type === "markdown") runs.at(-1)?.push([cell.source].flat().join(""));
+    }
+    return runs.map((run) => run.join("\n\n"));
+  }
+
+  /**
+   * As `withSource`, for a source whose `# %%` lines a person may have edited. A cell whose line is
+   * gone is left empty, and a line that is out of order stays in its cell as a comment.
+   */
+  withEdited(source: string): string {
+    if (this.#codes.length === 0) return Notebook.shapedLike(source).withEdited(source);
+    const cells = this.#codes.map(() => "");
+    let at = 0;
+    for (const line of source.split(/(?<=\n)/)) {
+      const number = cellNumber(line.replace(/\n$/, ""));
+      if (number && number > at && number <= cells.length) at = number;
+      else cells[Math.max(0, at - 1)] += number === undefined ? line : SKIPPED + line;
+    }
+    const marked = cells.map((code, i) => `# %% cell ${i + 1}\n${code.replace(/\n?$/, "\n")}`);
+    return this.withSource(marked.join(""));
   }
 
   /**

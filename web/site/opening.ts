@@ -1,50 +1,85 @@
-// Turns the files that a user picks or drops into a program, its modules and its data.
-import { decodeSource } from "../engine/encoding.ts";
-import { Notebook } from "../engine/notebook.ts";
+// What becomes of the files that a user opens: a project of their own, or part of the open one.
+import { folderOf, type Project, textOf } from "../ui/project.ts";
+import { originalOf } from "./originals.ts";
+import type { Picked } from "./picking.ts";
 
 export interface Opened {
-  /** Unset if only data was given, which then joins the program that is open. */
-  source?: string;
-  /** Modules as text, and data as bytes. */
-  files: Record<string, string | Uint8Array>;
+  project: Project;
+  /** Whether it is kept apart from what was open, which then stays as it was. */
+  isNew: boolean;
+  notes: string[];
 }
 
-const MOST_BYTES = 256 * 2 ** 20;
-
-async function read(file: File): Promise<string | Uint8Array> {
-  try {
-    if (file.size > MOST_BYTES) throw new Error("it is larger than the limit of 256 MB.");
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    if (!/\.(py|ipynb)$/i.test(file.name)) return bytes;
-    const { text } = decodeSource(bytes);
-    return /\.ipynb$/i.test(file.name) ? new Notebook(text).source : text;
-  } catch (failure) {
-    throw new Error(`${file.name} cannot be opened: ${(failure as Error).message}`);
-  }
-}
-
-/** Only a dotted name's first part can be a sibling: `import tensorflow.mnist` needs no mnist.py. */
-function imports(source: string, file: string): boolean {
+/** The paths that a file's imports may stand for, from its own folder or from the project's. */
+function importsOf(path: string, source: string): string[] {
   const statements = source.matchAll(
-    /^[ \t]*(?:from[ \t]+(\S+)[ \t]+import|import[ \t]+([^#;\n]*))/gm,
+    /^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*|[^#;\n]*)/gm,
   );
-  return Array.from(statements, ([, from, list]) => from ?? list ?? "")
-    .flatMap((list) => list.split(","))
-    .some((module) => `${module.match(/\p{IDC}+/u)}.py` === file);
+  return [...statements].flatMap(([, from, list = ""]) =>
+    list.split(",").flatMap((item) => {
+      const parts = `${from ?? ""}.${item.match(/[\p{IDC}.]+/u) ?? ""}`.split(".").filter(Boolean);
+      const modules = parts.map((_, i) => parts.slice(0, i + 1).join("/"));
+      const files = modules.flatMap((module) => [`${module}.py`, `${module}/__init__.py`]);
+      return [...files, ...files.map((file) => folderOf(path) + file)];
+    }),
+  );
 }
 
-/** The program is the script that nothing imports: neither the others, nor the one that is open. */
-export async function openFiles(chosen: File[], current: string): Promise<Opened> {
-  const entries = await Promise.all(
-    chosen.map(async (file) => [file.name, await read(file)] as const),
+function importedBy({ files }: Project): Set<string> {
+  return new Set(
+    [...files].flatMap(([path, text]) =>
+      typeof text === "string" ? importsOf(path, text).filter((other) => other !== path) : [],
+    ),
   );
-  const scripts = entries.filter(
-    (entry): entry is [string, string] => typeof entry[1] === "string",
-  );
-  const sources = [current, ...scripts.map(([, text]) => text)];
-  const main = scripts.find(([name]) => !sources.some((source) => imports(source, name)));
-  return {
-    source: main?.[1],
-    files: Object.fromEntries(entries.filter((entry) => entry !== main)),
+}
+
+/** A first guess, which the user can overrule: what nothing imports, and leads to TensorFlow. */
+function likeliest(scripts: string[], project: Project): string | undefined {
+  const imported = importedBy(project);
+  const rank = (path: string) => {
+    const imports = importsOf(path, textOf(project, path));
+    const usesOwn = imports.some((other) => other !== path && project.files.has(other));
+    const weight = 4 * +!imported.has(path) + 2 * +usesOwn + +imports.includes("tensorflow.py");
+    return weight + 1 / (1 + path.split("/").length);
   };
+  const ranked = scripts.toSorted().map((path) => ({ path, rank: rank(path) }));
+  return ranked.sort((a, b) => b.rank - a.rank)[0]?.path;
+}
+
+/** Files that would replace one of `current` go into a copy of it. */
+function joined(added: Project, current: Project, notes: string[]): Opened {
+  const under = <T>(map: ReadonlyMap<string, T>) =>
+    Array.from(map, ([path, one]) => [folderOf(current.entry) + path, one] as const);
+  const replaced = under(added.files)
+    .filter(([path, content]) => current.files.has(path) && current.files.get(path) !== content)
+    .map(([path]) => path);
+  const files = new Map([...current.files, ...under(added.files)]);
+  const opened = new Map([...current.opened, ...under(added.opened)]);
+  const isNew = replaced.length > 0;
+  const note = `This is a copy, with the new ${replaced.join(", ")}. Back leads to what you had.`;
+  return { project: { ...current, files, opened }, isNew, notes: isNew ? [...notes, note] : notes };
+}
+
+/**
+ * Data, and modules that the open program imports, join it. So does anything if `mustJoin`.
+ * Throws an Error that says why, if there are scripts and none can be read.
+ */
+export function openFiles(picked: Picked, current: Project, mustJoin: boolean): Opened {
+  const { folder, isWhole } = picked;
+  const opened = new Map([...picked.files].map(([path, bytes]) => [path, originalOf(path, bytes)]));
+  const files = new Map([...opened].map(([path, { content }]) => [path, content]));
+  const notes = [...opened.values()].flatMap(({ problem }) => problem ?? []);
+  const scripts = [...files.keys()].filter((path) => typeof files.get(path) === "string");
+  if (scripts.length === 0 && notes.length > 0) throw new Error(notes[0]);
+
+  const project: Project = { entry: "", files, opened, folder, tf: "auto", backend: "auto" };
+  const wanted = importedBy(current);
+  const isWanted = (path: string) => wanted.has(folderOf(current.entry) + path);
+  const entry = likeliest(scripts, project);
+  if (entry !== undefined && !mustJoin && (isWhole || !scripts.every(isWanted)))
+    return { project: { ...project, entry }, isNew: true, notes };
+  // A folder that joins keeps its name, which is how the program knows it.
+  const named = <T>(map: Map<string, T>) =>
+    new Map([...map].map(([path, one]) => [folder ? `${folder}/${path}` : path, one]));
+  return joined({ ...project, files: named(files), opened: named(opened) }, current, notes);
 }

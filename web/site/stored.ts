@@ -1,29 +1,14 @@
-// What the browser keeps for a user: the draft, and lesson progress. Each names its format's version.
-// Every version that was ever released must go on opening; tests/node/stored.test.js has samples.
+// The formats of what the browser keeps: a draft or a project, and lesson progress. Every version
+// that was ever released must go on opening; tests/node/stored.test.js has samples.
 import { type Program, requireKnown, toProgram, VERSION } from "../ui/link.ts";
 
-const DRAFT_KEY = "graphloop.draft";
-
-function loadVersioned(
-  storage: Storage,
-  key: string,
-): Partial<Program & LessonProgress> | undefined {
-  const text = storage.getItem(key);
-  if (text === null) return undefined;
-  const stored = JSON.parse(text);
-  requireKnown(stored?.version);
-  return stored;
-}
-
-/** Throws if the browser refuses, as it does when its storage is full or turned off. */
-export function saveDraft(storage: Storage, program: Program): void {
-  storage.setItem(DRAFT_KEY, JSON.stringify({ version: VERSION, ...program }));
-}
-
-/** Throws if there is a draft that cannot be read. */
-export function loadDraft(storage: Storage): Program | undefined {
-  const stored = loadVersioned(storage, DRAFT_KEY);
-  return stored && toProgram(stored);
+/** Files from the user's disk are attached, and are among the `modules` only once they are edited. */
+export interface Draft extends Program {
+  folder?: string;
+  /** The attachment of each file that was opened, by path. */
+  attached?: Record<string, string>;
+  /** Those of them that have been removed since. */
+  removed?: string[];
 }
 
 export interface LessonProgress {
@@ -32,14 +17,43 @@ export interface LessonProgress {
   done: boolean;
 }
 
-const lessonKey = (name: string): string => `graphloop.lesson.${name}`;
+export const toText = (stored: Draft | LessonProgress): string =>
+  JSON.stringify({ version: VERSION, ...stored });
 
-export function saveProgress(storage: Storage, name: string, progress: LessonProgress): void {
-  storage.setItem(lessonKey(name), JSON.stringify({ version: VERSION, ...progress }));
+function parseVersioned(text: string): Partial<Draft & LessonProgress> {
+  let stored: (Partial<Draft> & { version?: unknown }) | null;
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    throw new Error("it is damaged");
+  }
+  requireKnown(stored?.version);
+  return stored ?? {};
 }
 
-/** Throws if there is progress that cannot be read. */
-export function loadProgress(storage: Storage, name: string): LessonProgress | undefined {
-  const stored = loadVersioned(storage, lessonKey(name));
-  return stored && { source: toProgram(stored).source, done: stored.done === true };
+/** Throws an Error that says why, if the text cannot be read. */
+export function parseDraft(text: string): Draft {
+  const { folder, attached, removed, ...stored } = parseVersioned(text);
+  const ids = Object.entries(attached ?? {}).filter(([, id]) => typeof id === "string");
+  return {
+    ...toProgram(stored),
+    ...(typeof folder === "string" && { folder }),
+    ...(ids.length > 0 && { attached: Object.fromEntries(ids) }),
+    ...(Array.isArray(removed) && { removed }),
+  };
+}
+
+/** Throws an Error that says why, if the text cannot be read. */
+export function parseProgress(text: string): LessonProgress {
+  const stored = parseVersioned(text);
+  return { source: toProgram(stored).source, done: stored.done === true };
+}
+
+/** What `parse` makes of a text, if there is one and it can be read. */
+export function readable<T>(parse: (text: string) => T, text: string | null): T | undefined {
+  try {
+    return text === null ? undefined : parse(text);
+  } catch {
+    return undefined;
+  }
 }

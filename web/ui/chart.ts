@@ -14,6 +14,10 @@ type Series = (number | null)[];
 /** The turns; what was measured; a dashed line, to forecast or to compare; and a limit. */
 export type ChartData = [turns: number[], measured: Series, dashed: Series, limit: Series];
 
+function highest([, ...series]: uPlot.AlignedData): number {
+  return Math.max(...series.flatMap((values) => Array.from(values, (value) => value ?? 0)));
+}
+
 export class Chart extends LitElement {
   static override properties = { data: { attribute: false }, mark: { attribute: false }, unit: {} };
   static override styles = [
@@ -76,7 +80,8 @@ export class Chart extends LitElement {
     const isBytes = this.unit === "bytes";
     const axis: uPlot.Axis = {
       stroke: () => getComputedStyle(holder).color,
-      font: `10.5px ${style.fontFamily}`,
+      // uPlot scales this to the screen, and reads only a whole number of pixels.
+      font: `11px ${style.fontFamily}`,
       ticks: { show: false },
       grid: { stroke: () => style.outlineColor, width: 1 },
     };
@@ -91,7 +96,8 @@ export class Chart extends LitElement {
       cursor: { show: false },
       scales: {
         x: { time: false, range: (_, __, most) => [0, most > 0 ? most : 1] },
-        y: { range: (_, __, most) => [0, Math.max(most * 1.08, isBytes ? 1024 : 4)] },
+        // uPlot's own highest value leaves out a step that is made at the last turn.
+        y: { range: ({ data }) => [0, Math.max(highest(data) * 1.08, isBytes ? 1024 : 4)] },
       },
       axes: [
         {
@@ -104,7 +110,7 @@ export class Chart extends LitElement {
         },
         {
           ...axis,
-          size: 52,
+          size: 54,
           space: () => Math.max(16, this.clientHeight / 6),
           incrs: isBytes ? POWERS_OF_TWO : WHOLE_STEPS,
           values: (_, amounts) => amounts.map(isBytes ? formatBytes : formatCompact),

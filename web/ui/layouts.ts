@@ -4,20 +4,26 @@ import type { Panel } from "./panels/tabs.ts";
 import "./splitter.ts";
 
 export interface Parts {
-  editor: HTMLElement;
+  editor: unknown;
+  verdict: unknown;
   /** What must be seen whichever panel is: an error, or the example calls. */
   notices: unknown;
+  /** As the notices, but of less weight than the panels. */
+  footnotes: unknown;
   /** Gives `nothing` for a panel that has nothing to show. */
   panel(name: Panel): unknown;
   /** Whether the cards are those of the run before, while the next has no report yet. */
   isStale: boolean;
 }
 
-export function allPanels({ editor, notices, panel, isStale }: Parts): TemplateResult {
+/** `skip` moves the focus past the graph, whose every box is a stop for Tab. */
+export function allPanels(parts: Parts, skip: () => void): TemplateResult {
+  const { editor, verdict, notices, footnotes, panel, isStale } = parts;
   const graph = panel("graph");
   return html`<div class="panes split">
     <div class="source">
       ${editor}
+      <button class="skip" @click=${skip}>Skip to the results</button>
       ${
         graph === nothing
           ? nothing
@@ -27,7 +33,8 @@ export function allPanels({ editor, notices, panel, isStale }: Parts): TemplateR
     </div>
     <graphloop-splitter sets="--editor-width" aria-label="Width of the editor" aria-orientation="vertical" aria-valuenow="46"></graphloop-splitter>
     <div class="results ${isStale ? "stale" : ""}" role="group" aria-label="Results" tabindex="0">
-      ${panel("charts")} ${notices} ${panel("output")} ${panel("findings")} ${panel("timeline")}
+      ${verdict} ${panel("charts")} ${notices} ${panel("output")} ${panel("findings")}
+      ${footnotes} ${panel("timeline")}
     </div>
   </div>`;
 }
@@ -40,11 +47,14 @@ export function onePanel(
   blank: string,
 ): TemplateResult {
   const content = parts.panel(chosen);
+  const verdict = chosen === "graph" || chosen === "charts" ? nothing : parts.verdict;
+  const isBlank = content === nothing && (chosen !== "findings" || verdict === nothing);
   const classes = `results only-${chosen} ${parts.isStale ? "stale" : ""}`;
   return html`<div class="panes tabbed">
     ${parts.editor} ${tabs}
     <div class=${classes} role="tabpanel" aria-labelledby=${chosen} tabindex="0">
-      ${parts.notices} ${content === nothing ? html`<p class="blank">${blank}</p>` : content}
+      ${verdict} ${parts.notices} ${isBlank ? html`<p class="blank">${blank}</p>` : content}
+      ${parts.footnotes}
     </div>
   </div>`;
 }

@@ -1,15 +1,18 @@
 // The state of the playground's latest run. A new run cancels the one before it.
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { EngineClient } from "../engine/client.ts";
+import type { Limits } from "../engine/options.ts";
 import type { Picture } from "../engine/picture.ts";
 import type { Progress, Report } from "../engine/report.ts";
 import { totalNodes } from "../engine/summary.ts";
 import type { News, Settings } from "../engine/worker.ts";
+import { filesBeside, type Project, type Sources, textOf } from "./project.ts";
 
 export type Sample = Pick<Progress, "turns" | "nodes" | "graphBytes" | "tensorflowBytes">;
 
 export interface Run {
-  readonly source: string;
+  readonly sources: Sources;
+  readonly settings: Settings;
   phase: Progress["phase"] | "starting";
   /** The totals as the loops turned, starting from nothing. */
   samples: Sample[];
@@ -42,6 +45,12 @@ function addReport(run: Run, report: Report): void {
   addSample(run, { ...report.memory, turns: lastSample(run).turns, nodes: totalNodes(report) });
 }
 
+function settingsOf(project: Project, limits: Limits): Settings {
+  const { entry: file, backend, example } = project;
+  const tf = project.tf === "auto" ? "auto" : project.tf === "1" ? 1 : 2;
+  return { file, tf, backend, files: filesBeside(project), example, limits };
+}
+
 export class Runner implements ReactiveController {
   run: Run | undefined;
   /** The latest runs to have a report and pictures. They stay on show until the next has its own. */
@@ -62,15 +71,27 @@ export class Runner implements ReactiveController {
   }
 
   /** Resolves with the report, or with nothing if the engine failed or a newer run took over. */
-  async start(source: string, settings: Settings): Promise<Report | undefined> {
+  async start(project: Project, limits: Limits): Promise<Report | undefined> {
     this.stop();
     this.#stopper = new AbortController();
-    const run: Run = { source, phase: "starting", samples: [NOTHING], stdout: "" };
+    const settings = settingsOf(project, limits);
+    const run: Run = {
+      sources: project,
+      settings,
+      phase: "starting",
+      samples: [NOTHING],
+      stdout: "",
+    };
     this.run = run;
     this.#host.requestUpdate();
     try {
       const listen = (news: News) => this.#hear(run, news);
-      addReport(run, await this.client.check(source, settings, this.#stopper.signal, listen));
+      const source = textOf(project, project.entry);
+      const { signal } = this.#stopper;
+      addReport(
+        run,
+        await this.client.check(source, { ...settings, verify: true }, signal, listen),
+      );
     } catch (failure) {
       if ((failure as Error).name !== "AbortError") run.failure = (failure as Error).message;
     }
@@ -80,6 +101,19 @@ export class Runner implements ReactiveController {
     this.pictured = run;
     this.#host.requestUpdate();
     return run.failure ? undefined : run.report;
+  }
+
+  /** Of the run that is pictured, which is run again for it. */
+  async graphDef(graph: number): Promise<Uint8Array> {
+    if (!this.pictured) throw new Error("Nothing has run.");
+    const { sources, settings, report } = this.pictured;
+    const limits = { seconds: 20, ...settings.limits };
+    const options = { ...settings, example: report?.example, graph, limits };
+    const { graphDef, error } = await this.client.ask((engine) =>
+      engine.exportGraph(textOf(sources, sources.entry), options),
+    );
+    if (!graphDef) throw new Error(error?.message ?? "The program did not finish.");
+    return graphDef;
   }
 
   stop(): void {

@@ -1,51 +1,36 @@
-// <graphloop-workbench>: the editor and its panels, around one Runner.
+// <graphloop-workbench>: one Workspace and one Runner, and the commands that join them.
 //
-// It fires `edit` when its program is changed from within, `run` with the report when a run ends,
+// It fires `edit` when its project is changed from within, `run` with the report when a run ends,
 // and `fix` with the fix when one is applied. It stores nothing: that is for the page around it.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import type { Limits } from "../engine/options.ts";
 import type { Box } from "../engine/picture.ts";
-import type { Fix, Location, ProgramError, Report } from "../engine/report.ts";
-import type { Settings } from "../engine/worker.ts";
+import type { Fix, Report } from "../engine/report.ts";
+import { warningsOf } from "../engine/summary.ts";
 import { afterPaint } from "./after-paint.ts";
 import { download } from "./download.ts";
-import { Editor } from "./editor/editor.ts";
+import { filesPane } from "./files.ts";
 import { allPanels, onePanel, type Parts } from "./layouts.ts";
-import type { Program } from "./link.ts";
-import { appliedFix } from "./panels/evidence.ts";
-import { concerns, exampleCard } from "./panels/example.ts";
-import { findings } from "./panels/findings.ts";
-import { lifted, liftedCard } from "./panels/limits.ts";
-import { type Moment, meters } from "./panels/meters.ts";
-import { errorCard, failureCard, output, sketchCard } from "./panels/output.ts";
+import { concerns } from "./panels/example.ts";
+import type { Moment } from "./panels/meters.ts";
+import { output } from "./panels/output.ts";
 import { type Panel, tabs } from "./panels/tabs.ts";
-import "./panels/timeline.ts";
 import { type BackendChoice, type ModeChoice, statusLine, toolbar } from "./panels/toolbar.ts";
-import { lastSample, type Run, Runner } from "./runner.ts";
+import { haveSameFiles, type Project, projectOf, textOf } from "./project.ts";
+import { type Applied, type Bench, results } from "./results.ts";
+import { lastSample, Runner } from "./runner.ts";
 import styles from "./workbench.css?inline";
+import { Workspace } from "./workspace.ts";
 
 /** How long typing must pause before the program runs again. */
 const PAUSE_MS = 700;
-
-interface Applied {
-  fix: Fix;
-  before: string;
-  after: string;
-  /** The run that it was a fix for. */
-  run: Run | undefined;
-}
+/** These have an undo of their own. */
+const TEXT_FIELDS = "textarea, input:not([type]), input[type=search]";
 
 interface Opening {
-  /** Whole lines that run before the program, and are hidden. */
-  setup?: string;
-  example?: string;
+  /** How much of the program's start is set-up, in whole lines, which is not shown. */
+  hidden?: number;
   limits?: Limits;
-}
-
-/** A sketch, a pasted traceback and an error before the first node have no figures worth showing. */
-function hasFigures({ basis, graphs, error, findings }: Report): boolean {
-  const isBlank = graphs.length === 0 && (error !== null || findings.some(({ quoted }) => quoted));
-  return basis === "run" && !isBlank;
 }
 
 export class Workbench extends LitElement {
@@ -55,6 +40,8 @@ export class Workbench extends LitElement {
     backend: {},
     panels: { attribute: false },
     readOnly: { attribute: false },
+    hasTree: { type: Boolean, attribute: "tree" },
+    isTreeOpen: { state: true },
     tab: { state: true },
     moment: { state: true },
   };
@@ -64,27 +51,26 @@ export class Workbench extends LitElement {
   /** If set, only these are shown, as tabs, and the mode and backend are not for the user to choose. */
   declare panels: Panel[] | undefined;
   declare readOnly: boolean;
+  /** Whether the user may add and remove files, and choose the one to run. */
+  declare hasTree: boolean;
   /** Whether it runs a program that is opened or edited, or waits for Run. */
   autorun = true;
-  /** The modules and data files that the program may read. */
-  files: Record<string, string | Uint8Array> = {};
-  /** The calls that the user wrote for a function that nothing calls. */
-  example: string | undefined;
 
+  declare private isTreeOpen: boolean;
   declare private tab: Panel | undefined;
   /** The turn that the graph has been dragged back to. */
   declare private moment: Moment | undefined;
 
   readonly #runner = new Runner(this);
-  readonly #editor = new Editor({
-    onChange: () => {
-      if (this.example && !concerns(this.example, this.source)) this.example = undefined;
+  readonly #workspace: Workspace = new Workspace({
+    onEdit: () => {
+      if (this.#example && !concerns(this.#example, this.source)) this.#example = undefined;
       this.#edited();
     },
-    onRun: () => this.run(),
+    onShow: () => this.requestUpdate(),
     onLine: (line) => {
       const graphs = this.renderRoot.querySelector("graphloop-graphs");
-      if (graphs) graphs.line = line;
+      if (graphs) graphs.line = this.#showsEntry() ? line : undefined;
     },
     namesIn: (namespace) => {
       const tf = this.#runner.reported?.report?.mode === "tf2" ? 2 : 1;
@@ -93,11 +79,10 @@ export class Workbench extends LitElement {
   });
   readonly #arrange = (picture: Box, open: Set<string>) =>
     this.#runner.client.ask((engine) => engine.layOut(picture, open));
-  readonly #reveal = (location: Location) => this.#editor.reveal(location);
-  readonly #light = (lines: number[]) => this.#editor.light(lines);
   readonly #markSoon = afterPaint(() => this.#mark());
   #pause: ReturnType<typeof setTimeout> | undefined;
-  #marked: Report | undefined;
+  /** The calls that the user wrote for a function that nothing calls. */
+  #example: string | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
   #applied: Applied[] = [];
   /** Those that the user has lifted. They are never stored, so no link can lift one. */
@@ -108,47 +93,57 @@ export class Workbench extends LitElement {
     this.tf = "auto";
     this.backend = "auto";
     this.readOnly = false;
+    this.isTreeOpen = false;
+    this.#workspace.open(this.#projectOf(""));
+    this.addEventListener("keydown", (event) => this.shortcut(event), { capture: true });
   }
 
-  /** The whole text, with any hidden set-up. */
+  /** The text of the file that is run, with any hidden set-up. */
   get source(): string {
-    return this.#editor.text;
+    const { sources } = this.#workspace;
+    return textOf(sources, sources.entry);
   }
 
-  get visibleSource(): string {
-    return this.#editor.visibleText;
+  /** How much of `source` is hidden. */
+  get hiddenLength(): number {
+    return this.#workspace.editor.hiddenIn(this.#workspace.sources.entry);
   }
 
-  /** What a draft or a link keeps. */
-  get program(): Program {
-    const { source, tf, backend, example } = this;
-    const modules = Object.entries(this.files).filter(
-      (file): file is [string, string] => typeof file[1] === "string",
-    );
-    return { source, tf, backend, example, modules: Object.fromEntries(modules) };
+  get project(): Project {
+    const { tf, backend } = this;
+    return { ...this.#workspace.sources, tf, backend, example: this.#example };
   }
 
-  /** Shows another program. */
-  open(source: string, { setup = "", example, limits = {} }: Opening = {}): void {
+  /** Shows another project, or one file's text with the settings that are in force. */
+  open(given: Project | string, { hidden = 0, limits = {} }: Opening = {}): void {
+    const project = typeof given === "string" ? this.#projectOf(given) : given;
     clearTimeout(this.#pause);
-    this.#editor.open(source, setup);
-    this.example = example;
+    this.#workspace.open(project, hidden);
+    this.#takeSettings(project);
     this.#limits = limits;
     this.#applied = [];
     this.tab = undefined;
+    this.isTreeOpen = project.files.size > this.#workspace.tabs.length;
     this.#runner.forget();
+    this.#results()?.scrollTo(0, 0);
     if (this.autorun) this.run();
   }
 
-  /** Changes the text, as one step that can be undone. */
-  replace(source: string): void {
-    this.#editor.replace(source);
+  /** Takes another version of what is open, as a step that can be undone. It fires no `edit`. */
+  revise(given: Project | string): void {
+    const project = typeof given === "string" ? this.#projectOf(given) : given;
+    this.#workspace.update(project);
+    this.#takeSettings(project);
+    this.#runSoon();
   }
 
   async run(): Promise<Report | undefined> {
     clearTimeout(this.#pause);
     this.moment = undefined;
-    const report = await this.#runner.start(this.source, { ...this.#settings(), verify: true });
+    const last = this.#runner.reported;
+    if (last && !haveSameFiles(last.sources, this.#workspace.sources))
+      this.#results()?.scrollTo(0, 0);
+    const report = await this.#runner.start(this.project, this.#limits);
     if (report) this.#fire("run", report);
     return report;
   }
@@ -158,13 +153,30 @@ export class Workbench extends LitElement {
     this.#runner.stop();
   }
 
+  /** Moves the focus to the first fix that can be applied, or else to the results. */
+  focusResults(): void {
+    const results = this.#results();
+    (results?.querySelector<HTMLElement>(".fix button:enabled") ?? results)?.focus();
+  }
+
+  /** Ctrl+Enter runs, and Ctrl+Z undoes a fix that was just applied, in all its files. */
+  shortcut(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+    const isInField = (event.composedPath()[0] as Element).matches(TEXT_FIELDS);
+    if (event.key === "Enter") this.run();
+    else if (event.key.toLowerCase() === "z" && !isInField && this.#appliedNow()) this.#undo();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     clearTimeout(this.#pause);
   }
 
   override updated(): void {
-    this.#editor.readOnly = this.readOnly;
+    this.#workspace.editor.readOnly = this.readOnly;
     // A run's first findings are the most that the page ever draws at once, so their marks wait.
     if (this.#runner.busy) this.#markSoon();
     else this.#mark();
@@ -173,12 +185,7 @@ export class Workbench extends LitElement {
   override render(): TemplateResult {
     const { run, reported, busy } = this.#runner;
     const { tf, backend, panels } = this;
-    const parts: Parts = {
-      editor: this.#editor.dom,
-      notices: this.#notices(),
-      panel: (name) => this.#panel(name),
-      isStale: reported !== run,
-    };
+    const parts: Parts = { editor: this.#files(), ...results(this.#bench()) };
     const choose = (choice: object) => {
       Object.assign(this, choice);
       this.#fire("edit");
@@ -191,15 +198,22 @@ export class Workbench extends LitElement {
         stop: () => this.stop(),
         choices: panels ? undefined : { tf, backend, ran: reported?.report, choose },
       })}
-      ${panels ? this.#tabbed(parts, panels) : allPanels(parts)} ${statusLine(run)}
+      ${panels ? this.#tabbed(parts, panels) : allPanels(parts, () => this.focusResults())}
+      ${statusLine(run)}
     </div>`;
   }
 
-  #mark(): void {
-    const { run } = this.#runner;
-    if (!run?.report || run.report === this.#marked || run.source !== this.source) return;
-    this.#marked = run.report;
-    this.#editor.mark(run.report);
+  #files(): TemplateResult {
+    const report = this.#runner.reported?.report;
+    const blamed = report ? warningsOf(report).flatMap(({ locations }) => locations[0] ?? []) : [];
+    const toggle = () => {
+      this.isTreeOpen = !this.isTreeOpen;
+    };
+    return filesPane({
+      workspace: this.#workspace,
+      guilty: new Set(blamed.map(({ file }) => file)),
+      tree: this.hasTree ? { isOpen: this.isTreeOpen, toggle } : undefined,
+    });
   }
 
   /** Until the user picks a tab, the first that has something to say is shown. */
@@ -219,158 +233,106 @@ export class Workbench extends LitElement {
     return onePanel(parts, bar, chosen, blank);
   }
 
-  #notices(): unknown[] {
-    const { run, reported } = this.#runner;
-    const report = reported?.report;
-    const calls = this.example ?? report?.example;
-    const write = (example: string | undefined) => {
-      this.example = example;
-      this.#edited();
-    };
-    const isWritten = this.example !== undefined;
-    return [
-      liftedCard(this.#limits, () => this.#runWith({})),
-      run?.failure ? failureCard(run.failure, () => this.run()) : nothing,
-      calls === undefined
-        ? nothing
-        : exampleCard({ calls, isWritten, isReadOnly: this.readOnly, write }),
-      report?.error ? this.#error(report.error, report.file) : nothing,
-      report?.basis === "sketch" ? sketchCard(report.assumptions ?? []) : nothing,
-    ];
-  }
-
-  #error(error: ProgramError, file: string): unknown {
-    const { source } = this;
-    const { run, reported } = this.#runner;
-    const canEdit = !this.readOnly && reported?.source === source;
-    const limit = error.setting;
-    const isLifted = limit && this.#limits[limit];
-    // The run under way may go on for ever, and this error is not true of it.
-    if (isLifted && run !== reported) return nothing;
-    return errorCard(
-      error,
-      { file, source },
-      {
-        reveal: this.#reveal,
-        mend: canEdit ? (edits) => this.#runAfter(() => this.#editor.apply(edits)) : undefined,
-        lift: limit && !isLifted ? () => this.#runWith(lifted(this.#limits, limit)) : undefined,
+  #bench(): Bench {
+    const workspace = this.#workspace;
+    return {
+      runner: this.#runner,
+      sources: workspace.sources,
+      applied: this.#appliedNow(),
+      example: this.#example,
+      limits: this.#limits,
+      moment: this.moment,
+      isReadOnly: this.readOnly,
+      isTabbed: this.panels !== undefined,
+      arrange: this.#arrange,
+      run: () => this.run(),
+      runWith: (limits) => {
+        this.#limits = limits;
+        this.#runAgain();
       },
-    );
+      writeExample: (calls) => {
+        this.#example = calls;
+        this.#edited();
+      },
+      apply: (fix) => this.#apply(fix),
+      undo: () => {
+        this.#undo();
+        this.#results()?.focus({ preventScroll: true });
+      },
+      mend: (edits) => {
+        workspace.apply(edits);
+        this.#runAgain();
+      },
+      reveal: (location) => workspace.reveal(location),
+      revealLine: (line) => workspace.revealLine(workspace.sources.entry, line),
+      light: (lines) => workspace.editor.light(this.#showsEntry() ? lines : []),
+      showMoment: (moment) => {
+        this.moment = moment;
+      },
+      downloadGraphDef: async (graph) => download("graph.pb", await this.#runner.graphDef(graph)),
+    };
   }
 
-  #panel(name: Panel): unknown {
-    const { run, reported } = this.#runner;
-    const report = reported?.report;
-    // Until a run has made a node, its figures would only flash to zero between two quick runs.
-    const live = lastSample(run).nodes === 0 && !run?.report ? (reported ?? run) : run;
-    switch (name) {
-      case "charts":
-        if (live?.report && !hasFigures(live.report)) return nothing;
-        return meters(live, this.#appliedNow()?.run, this.moment);
-      case "output":
-        return output(run?.stdout ? run : reported);
-      case "findings":
-        return reported && report ? this.#findings(reported, report) : nothing;
-      case "graph":
-        return this.#graphs();
-      case "timeline":
-        return report?.timeline?.some(({ bytes }) => bytes > 0)
-          ? html`<graphloop-timeline .report=${report} .isAlone=${!!this.panels} .light=${this.#light}></graphloop-timeline>`
-          : nothing;
-    }
+  #projectOf(source: string): Project {
+    return projectOf({ source, tf: this.tf, backend: this.backend });
+  }
+
+  #takeSettings({ tf, backend, example }: Project): void {
+    Object.assign(this, { tf, backend });
+    this.#example = example;
+  }
+
+  #showsEntry(): boolean {
+    return this.#workspace.shown === this.#workspace.sources.entry;
+  }
+
+  #results(): HTMLElement | null | undefined {
+    return this.shadowRoot?.querySelector<HTMLElement>(".results");
+  }
+
+  #mark(): void {
+    const { run } = this.#runner;
+    if (run?.report && haveSameFiles(run.sources, this.#workspace.sources))
+      this.#workspace.mark(run.report);
   }
 
   #appliedNow(): Applied | undefined {
-    const { source } = this;
-    return this.#applied.findLast(({ after }) => after === source);
-  }
-
-  #findings(run: Run, report: Report): unknown[] {
-    const applied = this.#appliedNow();
-    const isStale = run.source !== this.source;
-    const undo = () => applied && this.#runAfter(() => this.#editor.replace(applied.before));
-    return [
-      applied ? appliedFix(applied.fix, undo) : nothing,
-      applied && isStale
-        ? nothing
-        : findings({
-            report,
-            file: report.file,
-            source: run.source,
-            isVerifying: run.phase !== "done",
-            isStale,
-            apply: this.readOnly ? undefined : (fix) => this.#apply(fix),
-            reveal: this.#reveal,
-          }),
-    ];
-  }
-
-  /** The last picture stays until the next is ready, so that the editor above it keeps its size. */
-  #graphs(): unknown {
-    const { pictures, source = "" } = this.#runner.pictured ?? {};
-    if (!pictures?.length) return nothing;
-    if (!customElements.get("graphloop-graphs")) import("./graph/graphs.ts");
-    const showMoment = ({ detail }: CustomEvent<Moment | null>) => {
-      this.moment = detail ?? undefined;
-    };
-    return html`<graphloop-graphs
-      .pictures=${pictures}
-      .arrange=${this.#arrange}
-      .downloadGraphDef=${(graph: number) => this.#downloadGraphDef(source, graph)}
-      @point=${({ detail }: CustomEvent<number[]>) => this.#light(detail)}
-      @moment=${showMoment}
-    ></graphloop-graphs>`;
-  }
-
-  #settings(): Settings {
-    const tf = this.tf === "auto" ? "auto" : this.tf === "1" ? 1 : 2;
-    const { backend, files, example } = this;
-    return { tf, backend, files, example, limits: this.#limits };
-  }
-
-  async #downloadGraphDef(source: string, graph: number): Promise<void> {
-    const { example } = this.#runner.pictured?.report ?? {};
-    const options = {
-      ...this.#settings(),
-      example,
-      graph,
-      limits: { seconds: 20, ...this.#limits },
-    };
-    const { graphDef, error } = await this.#runner.client.ask((engine) =>
-      engine.exportGraph(source, options),
-    );
-    if (!graphDef) throw new Error(error?.message ?? "The program did not finish.");
-    download("graph.pb", graphDef);
-  }
-
-  #edited(): void {
-    clearTimeout(this.#pause);
-    if (this.autorun) this.#pause = setTimeout(() => this.run(), PAUSE_MS);
-    this.requestUpdate();
-    this.#fire("edit");
+    return this.#applied.findLast(({ after }) => haveSameFiles(after, this.#workspace.sources));
   }
 
   #apply(fix: Fix): void {
-    const { source: before } = this;
+    const { sources: before } = this.#workspace;
     const { reported: run } = this.#runner;
-    this.#runAfter(() => this.#editor.apply(fix.edits));
-    this.#applied.push({ fix, before, after: this.source, run });
+    const turns = run?.report?.findings.find(({ fixes }) => fixes.includes(fix))?.turns ?? 0;
+    this.#workspace.apply(fix.edits);
+    this.#applied.push({ fix, turns, before, after: this.#workspace.sources, run });
+    this.#runAgain();
     this.#fire("fix", fix);
   }
 
-  #runWith(limits: Limits): void {
-    this.#runAfter(() => {
-      this.#limits = limits;
-    });
+  #undo(): void {
+    const applied = this.#appliedNow();
+    if (!applied) return;
+    this.#workspace.undoTo(applied.before);
+    this.run();
+  }
+
+  #runSoon(): void {
+    clearTimeout(this.#pause);
+    if (this.autorun) this.#pause = setTimeout(() => this.run(), PAUSE_MS);
+    this.requestUpdate();
+  }
+
+  #edited(): void {
+    this.#runSoon();
+    this.#fire("edit");
   }
 
   /** The button that asked for this is about to go, so the focus moves to what replaces it. */
-  #runAfter(change: () => void): void {
-    change();
+  #runAgain(): void {
     this.run();
-    const results = this.renderRoot.querySelector<HTMLElement>(".results");
-    results?.focus({ preventScroll: true });
-    results?.scrollTo(0, 0);
+    this.#results()?.focus({ preventScroll: true });
+    this.#results()?.scrollTo(0, 0);
   }
 
   #fire(type: "edit" | "run" | "fix", detail?: Report | Fix): void {

@@ -3,11 +3,22 @@ import {
   autocompletion,
   type CompletionContext,
   type CompletionResult,
+  closeCompletion,
+  selectedCompletion,
 } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import { type Extension, Prec } from "@codemirror/state";
+import { type EditorView, keymap } from "@codemirror/view";
 
 export type NameSource = (namespace: string) => Promise<string[]>;
+
+/** A name that is already whole has nothing to complete, so Enter goes on to break the line. */
+function closeIfWhole(view: EditorView): boolean {
+  const { head } = view.state.selection.main;
+  const typed = view.state.sliceDoc(view.state.doc.lineAt(head).from, head).match(/\.(\w+)$/)?.[1];
+  if (typed && selectedCompletion(view.state)?.label === typed) closeCompletion(view);
+  return false;
+}
 
 export function apiCompletion(namesIn: NameSource): Extension {
   async function complete(context: CompletionContext): Promise<CompletionResult | null> {
@@ -22,5 +33,8 @@ export function apiCompletion(namesIn: NameSource): Extension {
       validFor: /^\w*$/,
     };
   }
-  return autocompletion({ override: [complete], icons: false });
+  return [
+    Prec.highest(keymap.of([{ key: "Enter", run: closeIfWhole }])),
+    autocompletion({ override: [complete], icons: false }),
+  ];
 }

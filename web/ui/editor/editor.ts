@@ -1,14 +1,15 @@
-// The Python editor: CodeMirror, with the few things that the playground asks of it.
+// The Python editor: CodeMirror, with a text and an undo history for each file.
 import {
   defaultKeymap,
   history,
   historyKeymap,
   indentWithTab,
   isolateHistory,
+  undo,
 } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { Compartment, EditorState } from "@codemirror/state";
+import { Compartment, EditorState, type Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightSpecialChars,
@@ -16,7 +17,9 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import type { Edit, Location, Report } from "../../engine/report.ts";
+import type { Edit, Report } from "../../engine/report.ts";
+import { difference } from "../difference.ts";
+import { cells } from "./cells.ts";
 import { apiCompletion, type NameSource } from "./completion.ts";
 import { hiddenEnd, hideStart } from "./hidden.ts";
 import { lightLines, marksFor, reportMarks } from "./marks.ts";
@@ -24,11 +27,17 @@ import { editorTheme } from "./theme.ts";
 import { wrapping } from "./wrapping.ts";
 
 export interface EditorListener {
-  onChange(): void;
-  onRun(): void;
+  onChange(path: string, text: string): void;
   /** The pointer or the cursor has come to this line, or has left the text. */
   onLine(line: number | undefined): void;
   namesIn: NameSource;
+}
+
+interface Form {
+  /** How much of the text's start is out of sight. */
+  hidden?: number;
+  /** For a notebook, the Markdown around its cells. */
+  prose?: string[];
 }
 
 export class Editor {
@@ -37,19 +46,21 @@ export class Editor {
   readonly #view = new EditorView({ parent: this.dom.attachShadow({ mode: "open" }) });
   readonly #lock = new Compartment();
   readonly #listener: EditorListener;
+  /** The files that are not on show. The view has the state of the one that is. */
+  readonly #aside = new Map<string, EditorState>();
+  #shown: string | undefined;
 
   constructor(listener: EditorListener) {
     this.#listener = listener;
     this.dom.className = "editor";
-    this.open("", "");
   }
 
-  get text(): string {
-    return this.#view.state.doc.toString();
+  has(path: string): boolean {
+    return path === this.#shown || this.#aside.has(path);
   }
 
-  get visibleText(): string {
-    return this.#view.state.sliceDoc(this.#view.state.field(hiddenEnd));
+  hiddenIn(path: string): number {
+    return this.#stateOf(path).field(hiddenEnd);
   }
 
   set readOnly(value: boolean) {
@@ -57,15 +68,29 @@ export class Editor {
     this.#view.dispatch({ effects: this.#lock.reconfigure(EditorState.readOnly.of(value)) });
   }
 
-  /** Shows another program, with an undo history of its own. */
-  open(text: string, hidden: string): void {
-    const run = () => {
-      this.#listener.onRun();
-      return true;
-    };
+  keepOnly(isKept: (path: string) => boolean): void {
+    for (const path of this.#aside.keys()) if (!isKept(path)) this.#aside.delete(path);
+    if (this.#shown !== undefined && !isKept(this.#shown)) this.#shown = undefined;
+  }
+
+  show(path: string): void {
+    if (path === this.#shown) return;
+    const { state } = this.#view;
+    if (this.#shown !== undefined) this.#aside.set(this.#shown, state);
+    this.#view.setState(this.#stateOf(path));
+    this.#aside.delete(path);
+    this.#shown = path;
+    this.readOnly = state.readOnly;
+    this.#view.scrollDOM.scrollTop = 0;
+    this.#scrollTo(this.#view.state.selection.main.head);
+  }
+
+  /** Takes a file that it does not have yet. */
+  load(path: string, text: string, { hidden = 0, prose }: Form): void {
     const extensions = [
-      this.#lock.of(EditorState.readOnly.of(this.#view.state.readOnly)),
-      hideStart(hidden.length),
+      this.#lock.of([]),
+      hideStart(hidden),
+      prose ? cells(prose) : [],
       lineNumbers(),
       reportMarks,
       history(),
@@ -78,13 +103,13 @@ export class Editor {
       editorTheme,
       wrapping,
       placeholder("Paste a TensorFlow program here."),
-      keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
+      keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       EditorView.contentAttributes.of({
         "aria-label": "Python program. Tab indents; press Escape and then Tab to leave.",
         tabindex: "0",
       }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-        if (docChanged) this.#listener.onChange();
+        if (docChanged) this.#listener.onChange(path, state.doc.toString());
         else if (selectionSet)
           this.#listener.onLine(state.doc.lineAt(state.selection.main.head).number);
       }),
@@ -100,41 +125,65 @@ export class Editor {
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
       }),
     ];
-    const selection = { anchor: hidden.length };
-    this.#view.setState(EditorState.create({ doc: hidden + text, selection, extensions }));
+    const selection = { anchor: hidden };
+    this.#aside.set(path, EditorState.create({ doc: text, selection, extensions }));
   }
 
   /** Makes the edits as one step of the undo history. They may reach into the hidden text. */
-  apply(edits: Pick<Edit, "from" | "to" | "text">[]): void {
-    const changes = this.#view.state.changes(
-      edits.map(({ from, to, text }) => ({ from, to, insert: text })),
-    );
-    this.#view.dispatch({ changes, filter: false, annotations: isolateHistory.of("full") });
-    this.#scrollTo(changes.mapPos(edits[0]?.from ?? 0));
+  apply(path: string, edits: Pick<Edit, "from" | "to" | "text">[]): void {
+    const state = this.#stateOf(path);
+    const changes = state.changes(edits.map(({ from, to, text }) => ({ from, to, insert: text })));
+    const annotations = isolateHistory.of("full");
+    this.#dispatch(path, [state.update({ changes, filter: false, annotations })]);
+    if (path === this.#shown) this.#scrollTo(changes.mapPos(edits[0]?.from ?? 0));
   }
 
-  /** Leaves alone what the two texts start with, so that what is hidden stays so. */
-  replace(text: string): void {
-    const old = this.text;
-    let from = 0;
-    while (from < old.length && old[from] === text[from]) from++;
-    from = this.#view.state.doc.lineAt(from).from;
-    this.apply([{ from, to: old.length, text: text.slice(from) }]);
+  /** Leaves alone what the two texts start and end with, so that the cursor keeps its place. */
+  replace(path: string, text: string): void {
+    const old = this.#stateOf(path).doc.toString();
+    if (old !== text) this.apply(path, [difference(old, text)]);
+  }
+
+  /** Goes back through the file's own history where it can, so that Redo goes forward again. */
+  undoTo(path: string, text: string): void {
+    const steps: Transaction[] = [];
+    const dispatch = (step: Transaction) => void steps.push(step);
+    const now = () => steps.at(-1)?.state ?? this.#stateOf(path);
+    while (now().doc.toString() !== text) {
+      if (undo({ state: now(), dispatch })) continue;
+      this.replace(path, text);
+      return;
+    }
+    this.#dispatch(path, steps);
   }
 
   mark(report: Report): void {
-    this.#view.dispatch(...marksFor(this.#view, report));
+    this.#view.dispatch(...marksFor(this.#view, report, this.#shown));
   }
 
   light(lines: number[]): void {
     this.#view.dispatch({ effects: lightLines.of(lines) });
   }
 
-  reveal({ from, to }: Location): void {
+  reveal(from: number, to: number): void {
     const { length } = this.#view.state.doc;
     const selection = { anchor: Math.min(from, length), head: Math.min(to, length) };
     this.#view.dispatch({ selection, scrollIntoView: true });
     this.#view.focus();
+  }
+
+  #stateOf(path: string): EditorState {
+    return this.#aside.get(path) ?? this.#view.state;
+  }
+
+  #dispatch(path: string, steps: Transaction[]): void {
+    const state = steps.at(-1)?.state;
+    if (path === this.#shown) {
+      this.#view.dispatch(steps);
+    } else if (state) {
+      this.#aside.set(path, state);
+      this.#listener.onChange(path, state.doc.toString());
+    }
   }
 
   /** CodeMirror's own way would scroll the page too, away from the button that was pressed. */

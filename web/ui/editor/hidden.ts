@@ -1,18 +1,33 @@
 // Keeps the first lines of the text out of sight and out of reach: an embed's set-up code. They
 // stay in the document, so the lines and offsets of a report need no translation.
-import { EditorSelection, EditorState, type Extension, StateField } from "@codemirror/state";
+import { invertedEffects } from "@codemirror/commands";
+import {
+  EditorSelection,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
+
+/** A fix may reach across the boundary, and undoing it must put that back too. */
+const restoreEnd = StateEffect.define<number>({ map: (end, changes) => changes.mapPos(end, -1) });
 
 /** Where the visible text starts. */
 export const hiddenEnd = StateField.define<number>({
   create: () => 0,
-  update: (end, { changes }) => changes.mapPos(end, -1),
+  update: (end, { changes, effects }) =>
+    effects.findLast((effect) => effect.is(restoreEnd))?.value ?? changes.mapPos(end, -1),
 });
 
 /** `length` takes in the line break that ends the hidden text. */
 export function hideStart(length: number): Extension {
   return [
     hiddenEnd.init(() => length),
+    invertedEffects.of(({ startState, changes }) => {
+      const end = startState.field(hiddenEnd);
+      return end > 0 && changes.touchesRange(0, end - 1) ? [restoreEnd.of(end)] : [];
+    }),
     EditorView.decorations.from(hiddenEnd, (end) =>
       Decoration.set(end > 1 ? Decoration.replace({ block: true }).range(0, end - 1) : []),
     ),

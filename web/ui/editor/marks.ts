@@ -92,14 +92,18 @@ function diagnosticsOf(report: Report, isOwn: (at: Location) => boolean): Diagno
   return diagnostics;
 }
 
-/** The transactions that show `report`, which must be of the view's present text. */
-export function marksFor(view: EditorView, report: Report): TransactionSpec[] {
+/** The transactions that show `report`, which must be of the present text, in the file `path`. */
+export function marksFor(
+  view: EditorView,
+  report: Report,
+  path: string | undefined,
+): TransactionSpec[] {
   const doc: Text = view.state.doc;
-  const isOwn = ({ file, to }: Location) => file === report.file && to <= doc.length;
+  const isOwn = ({ file, to }: Location) => file === path && to <= doc.length;
   const lineMark = (at: Location | undefined, name: string) =>
     at && isOwn(at) ? Decoration.line({ class: name }).range(doc.lineAt(at.from).from) : [];
   const costs = report.lineCosts
-    .filter(({ line }) => line <= doc.lines)
+    .filter(({ line }) => path === report.file && line <= doc.lines)
     .map((cost) => new CostMarker(cost).range(doc.line(cost.line).from));
   const lines = [
     warningsOf(report).flatMap(({ locations }) => lineMark(locations[0], "guilty")),

@@ -38,6 +38,17 @@ const chrome = EditorView.theme({
   ".guilty": { background: "var(--hot-wash)", boxShadow: "inset 3px 0 var(--hot)" },
   ".lit": { background: "var(--accent-wash)", boxShadow: "inset 3px 0 var(--accent)" },
   ".failed": { background: "var(--bad-wash)", boxShadow: "inset 3px 0 var(--bad)" },
+  ".cell": {
+    background: "var(--ground)",
+    boxShadow: "inset 0 1px var(--line)",
+    "& span": { fontStyle: "normal" },
+  },
+  ".markdown": {
+    padding: "8px 12px 8px 10px",
+    font: "13px / 1.5 var(--sans)",
+    whiteSpace: "pre-wrap",
+    boxShadow: "inset 0 1px var(--line)",
+  },
   ".cm-tooltip, .cm-panels": {
     background: "var(--surface)",
     color: "var(--ink)",

@@ -1,5 +1,6 @@
 // The picture of one graph: boxes that open, with pan, zoom, search and a node's details.
-// It fires `point` with the source lines of the box under the pointer.
+// It fires `point` with the source lines of the box under the pointer, and `reveal` with a line
+// that the user asks to see.
 import {
   html,
   LitElement,
@@ -20,13 +21,24 @@ import { Viewport } from "./viewport.ts";
 /** Below this scale the labels cannot be read. */
 const LEAST_SCALE = 0.7;
 
-function details(box: Box): TemplateResult {
+function lineLink(line: number, index: number): TemplateResult {
+  const reveal = ({ target }: Event) =>
+    target?.dispatchEvent(
+      new CustomEvent("reveal", { bubbles: true, composed: true, detail: line }),
+    );
+  return html`${index ? ", " : ""}<button class="link" aria-label="Go to line ${line}" @click=${reveal}>${line}</button>`;
+}
+
+function details(box: Box, file: string): TemplateResult {
   const { node, lines, pruned } = box;
-  const rows: [string, string | undefined][] = [
+  const rows: [string, unknown][] = [
     [node ? node.op : plural(box.end - box.first, "node"), node?.name ?? box.label],
     ["Gives", node?.outputs.join(", ")],
     ["Takes", node?.inputs.join(", ")],
-    [lines.length === 1 ? "Line" : "Lines", lines.slice(0, 12).join(", ")],
+    [
+      lines.length === 1 ? "Line" : "Lines",
+      lines.length > 0 && html`${lines.slice(0, 12).map(lineLink)} of ${file}`,
+    ],
     ["GraphDef", formatBytes(box.bytes)],
     ["Pruned", pruned ? "no run needed it" : undefined],
   ];
@@ -39,12 +51,15 @@ export class GraphView extends LitElement {
   static override styles = unsafeCSS(styles);
   static override properties = {
     picture: { attribute: false },
+    file: { attribute: false },
     line: { attribute: false },
     made: { attribute: false },
     arrange: { attribute: false },
   };
 
   declare picture: Box;
+  /** The file that the boxes' lines are in. */
+  declare file: string;
   /** The source line whose boxes are lit. */
   declare line: number | undefined;
   /** How many nodes to show as made. */
@@ -124,7 +139,7 @@ export class GraphView extends LitElement {
         <button aria-label="Zoom out" @click=${zoom(0.8)}>−</button>
         <button @click=${() => this.#fit()}>Fit</button>
       </div>
-      ${selected && (selected.node || !this.#isOpen(this.#selected, selected)) ? details(selected) : nothing}
+      ${selected && (selected.node || !this.#isOpen(this.#selected, selected)) ? details(selected, this.file) : nothing}
     `;
   }
 

@@ -1,5 +1,5 @@
 // The pane around the graph view: which graph, at which turn, and its downloads.
-// It fires `moment` with the graph's size at the turn on show, or with null for the end.
+// It fires `moment` with the graph and its size at the turn on show, or with null for the end.
 import {
   html,
   LitElement,
@@ -23,6 +23,7 @@ export class Graphs extends LitElement {
   static override styles = unsafeCSS(styles);
   static override properties = {
     pictures: { attribute: false },
+    file: { attribute: false },
     line: { attribute: false },
     chosen: { state: true },
     moment: { state: true },
@@ -30,6 +31,7 @@ export class Graphs extends LitElement {
   };
 
   declare pictures: Picture[];
+  declare file: string;
   declare line: number | undefined;
   declare arrange: GraphView["arrange"];
   declare downloadGraphDef: (graph: number) => Promise<void>;
@@ -48,6 +50,7 @@ export class Graphs extends LitElement {
     if (!picture) return nothing;
     return html`<graphloop-graph
         .picture=${picture}
+        .file=${this.file}
         .line=${this.line}
         .made=${picture.growth?.[this.moment]?.nodes ?? picture.end}
         .arrange=${this.arrange}
@@ -73,8 +76,10 @@ export class Graphs extends LitElement {
   }
 
   #chooser(): TemplateResult {
-    const choose = ({ target }: Event) =>
+    const choose = ({ target }: Event) => {
       this.#choose(this.pictures[(target as HTMLSelectElement).selectedIndex]);
+      this.dispatchEvent(new CustomEvent("moment"));
+    };
     return html`<select slot="before" aria-label="Which graph" @change=${choose}>
       ${this.pictures.map(
         (p) =>
@@ -93,7 +98,10 @@ export class Graphs extends LitElement {
     const text = `${when}: ${plural(at?.nodes ?? nodes, "node")}`;
     const move = ({ target }: Event) => {
       this.moment = (target as HTMLInputElement).valueAsNumber;
-      this.dispatchEvent(new CustomEvent("moment", { detail: growth[this.moment] }));
+      const at = growth[this.moment];
+      this.dispatchEvent(
+        new CustomEvent("moment", { detail: at && { ...at, picture: this.chosen } }),
+      );
     };
     return html`<label>
       Turn

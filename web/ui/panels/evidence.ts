@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Fix, Measures } from "../../engine/report.ts";
 import { formatBytes, formatCount, formatSeconds, plural } from "../../engine/units.ts";
 import { prose } from "./prose.ts";
+import { NOTABLE_PEAK } from "./timeline.ts";
 
 const VERDICTS = {
   verified: "Verified",
@@ -21,13 +22,25 @@ const FIGURES = [
 
 type Figure = (typeof FIGURES)[number];
 
-/** A time for a few turns says nothing of the whole loop's, so it is not shown beside that. */
-function afterOf([key, , , format]: Figure, before: Measures, after: Measures): TemplateResult {
-  if (key === "seconds" && after.turns !== undefined)
-    return html`<i title="It was compared at ${plural(after.turns, "turn")}">not timed</i>`;
+/** `turns` are the whole loop's, to which a time for a few of them is scaled. */
+function afterOf(
+  [key, , , format]: Figure,
+  before: Measures,
+  after: Measures,
+  turns: number,
+): TemplateResult {
+  if (key === "seconds" && after.turns !== undefined) {
+    const scaled = format((after.seconds * turns) / after.turns);
+    return html`<i title="From ${format(after.seconds)} for ${plural(after.turns, "turn")}, start-up included">≤${scaled}, scaled</i>`;
+  }
   const isBetter = after.finished && after[key] < before[key] / 2;
-  return html`<b class=${isBetter ? "better" : ""}>${atLeast(after)}${format(after[key])}</b>`;
+  const isWorse = key === "tensorPeakBytes" && after[key] > Math.max(NOTABLE_PEAK, 2 * before[key]);
+  return html`<b class=${isBetter ? "better" : isWorse ? "worse" : ""}>${atLeast(after)}${format(after[key])}</b>`;
 }
+
+/** Where live tensors are notable they come first, since they can outweigh any graph. */
+const peakFirst = (figures: readonly Figure[]): Figure[] =>
+  figures.toSorted((a, b) => +(b[0] === "tensorPeakBytes") - +(a[0] === "tensorPeakBytes"));
 
 const atLeast = ({ finished }: Measures): string => (finished ? "" : "≥");
 
@@ -52,23 +65,24 @@ export function checks({ checks }: Fix): TemplateResult | typeof nothing {
 /** The figures in brief. While the fix is being verified, its rows stand empty. */
 export function changes(
   { before, after }: Fix,
-  { hasPeak, isPending }: { hasPeak: boolean; isPending: boolean },
+  { hasPeak, isPending, turns }: { hasPeak: boolean; isPending: boolean; turns: number },
 ): TemplateResult | typeof nothing {
   if (!(before && after) && !isPending) return nothing;
-  const rows = FIGURES.filter(([key]) => hasPeak || key !== "tensorPeakBytes");
+  const rows = peakFirst(FIGURES).filter(([key]) => hasPeak || key !== "tensorPeakBytes");
   return html`<dl>
     ${rows.map((figure) => {
       const [key, label, meaning, format] = figure;
       const change =
         before && after
-          ? html`${atLeast(before)}${format(before[key])} → ${afterOf(figure, before, after)}`
+          ? html`${atLeast(before)}${format(before[key])} → ${afterOf(figure, before, after, turns)}`
           : "…";
       return html`<dt title=${meaning}>${label}</dt><dd>${change}</dd>`;
     })}
   </dl>`;
 }
 
-function beforeAndAfter(before: Measures, after: Measures): TemplateResult {
+function beforeAndAfter(before: Measures, after: Measures, loopTurns: number): TemplateResult {
+  const hasPeak = Math.max(before.tensorPeakBytes, after.tensorPeakBytes) >= NOTABLE_PEAK;
   const extent = ({ finished, turns }: Measures) =>
     turns === undefined ? (finished ? "" : " (cut short)") : ` (at ${plural(turns, "turn")})`;
   const printed = ({ stdout }: Measures) =>
@@ -82,12 +96,12 @@ function beforeAndAfter(before: Measures, after: Measures): TemplateResult {
       </tr>
     </thead>
     <tbody>
-      ${FIGURES.map((figure) => {
+      ${(hasPeak ? peakFirst(FIGURES) : FIGURES).map((figure) => {
         const [key, , label, format] = figure;
         return html`<tr>
           <th scope="row">${label}</th>
           <td>${atLeast(before)}${format(before[key])}</td>
-          <td>${afterOf(figure, before, after)}</td>
+          <td>${afterOf(figure, before, after, loopTurns)}</td>
         </tr>`;
       })}
       ${
@@ -99,18 +113,22 @@ function beforeAndAfter(before: Measures, after: Measures): TemplateResult {
   </table>`;
 }
 
-/** The fix that was just applied, with the way back. */
-export function appliedFix(fix: Fix, undo: () => void): TemplateResult {
+/** The fix that was just applied, with the way back. `turns` are those of its finding. */
+export function appliedFix(fix: Fix, turns: number, undo: () => void): TemplateResult {
   const { title, status, reason, before, after } = fix;
   const isSame = status === "verified";
+  const isUneven = isSame && after?.turns === undefined && before?.stdout !== after?.stdout;
+  const claim = isUneven
+    ? "Both versions were run, and passed the checks below. The outputs shown are of separate runs, and differ, as unseeded random numbers, clocks and rounding do."
+    : "Both versions were run, and the result is the same.";
   return html`<section class="card applied ${status}" aria-label="Before and after">
     <header>
       <h2>Fixed: ${prose(title)}</h2>
       <button @click=${undo}>Undo</button>
     </header>
     <p class="verdict">
-      ${verdict(fix, false)} ${isSame ? "Both versions were run, and the result is the same." : prose(reason)}
+      ${verdict(fix, false)} ${isSame ? claim : prose(reason)}
     </p>
-    ${before && after ? beforeAndAfter(before, after) : nothing} ${checks(fix)}
+    ${before && after ? beforeAndAfter(before, after, turns) : nothing} ${checks(fix)}
   </section>`;
 }

@@ -2,16 +2,14 @@
 // Below them is the edit of the one that is chosen.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import type { Fix } from "../../engine/report.ts";
+import type { Finding, Fix } from "../../engine/report.ts";
 import { diff } from "./diff.ts";
 import { changes, checks, verdict } from "./evidence.ts";
+import type { Places } from "./places.ts";
 import { prose } from "./prose.ts";
 import { NOTABLE_PEAK } from "./timeline.ts";
 
-export interface Offer {
-  /** The name and the text of the program that the edits are against. */
-  file: string;
-  source: string;
+export interface Offer extends Places {
   isVerifying: boolean;
   /** Whether the editor has moved on, so that the edits no longer fit. */
   isStale: boolean;
@@ -19,7 +17,7 @@ export interface Offer {
   apply?(fix: Fix): void;
 }
 
-export function fixes(all: Fix[], group: string, offer: Offer): TemplateResult {
+export function fixes({ fixes: all, turns }: Finding, group: string, offer: Offer): TemplateResult {
   const hasPeak = all.some(({ before, after }) =>
     [before, after].some((run) => (run?.tensorPeakBytes ?? 0) >= NOTABLE_PEAK),
   );
@@ -27,12 +25,11 @@ export function fixes(all: Fix[], group: string, offer: Offer): TemplateResult {
     const { status, title, edits } = fix;
     const name = title.replaceAll("`", "");
     const isPending = status === "unchecked" && offer.isVerifying;
-    const elsewhere = edits.find(({ file }) => file !== offer.file)?.file;
     const label = status === "verified" || isPending ? "Fix" : "Fix anyway";
     const button = html`<button
       class=${index === 0 && status !== "unverified" ? "primary" : ""}
       aria-label="${label}: ${name}"
-      ?disabled=${isPending || offer.isStale || elsewhere !== undefined}
+      ?disabled=${isPending || offer.isStale}
       @click=${() => offer.apply?.(fix)}
     >${label}</button>`;
     return html`<div class="fix" role="group" aria-label=${name}>
@@ -40,17 +37,13 @@ export function fixes(all: Fix[], group: string, offer: Offer): TemplateResult {
           <input type="radio" name=${group} ?checked=${index === 0} ?hidden=${all.length === 1} />
           <span>${prose(title)}</span>
         </label>
-        ${changes(fix, { hasPeak, isPending })}
+        ${changes(fix, { hasPeak, isPending, turns })}
         <footer>
           ${verdict(fix, isPending)} ${offer.apply && status !== "failed" ? button : nothing}
         </footer>
       </div>
       <div class="edit">
-        ${
-          elsewhere
-            ? html`<p class="detail">This edits ${elsewhere}: apply it with <code>graphloop fix</code>.</p>`
-            : guard([edits], () => diff(offer.source, edits))
-        }
+        ${guard([edits], () => diff(edits, offer))}
         ${[fix.reason, ...fix.notes].filter(Boolean).map((note) => html`<p class="detail">${prose(note)}</p>`)}
         ${checks(fix)}
       </div>`;

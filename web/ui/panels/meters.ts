@@ -5,44 +5,73 @@ import type { Picture } from "../../engine/picture.ts";
 import { warningsOf } from "../../engine/summary.ts";
 import { formatBytes, formatCompact, formatCount } from "../../engine/units.ts";
 import type { ChartData } from "../chart.ts";
+import { lazily } from "../lazy.ts";
 import { lastSample, type Run, type Sample } from "../runner.ts";
+import { NOTABLE_PEAK } from "./timeline.ts";
 
 const GRAPH_DEF_LIMIT = 2 ** 31;
 
-export type Moment = NonNullable<Picture["growth"]>[number];
+type Growth = NonNullable<Picture["growth"]>[number];
+export type Moment = Growth & { picture: Picture };
 
 type Total = Exclude<keyof Sample, "turns">;
 
-/** The exact growth, which there is once a program of one graph has been pictured. */
-function growthOf(run: Run | undefined): Moment[] | undefined {
-  return run?.pictures?.length === 1 ? run.pictures[0]?.growth : undefined;
+const loadChart = lazily("The charts", () => import("../chart.ts"));
+
+/** Live tensors count as memory once they are notable, or a fix that hoards them would look best. */
+function peakOf(run: Run | undefined): number {
+  const peak = run?.report?.memory.tensorPeakBytes ?? 0;
+  return peak >= NOTABLE_PEAK ? peak : 0;
 }
 
-/** TensorFlow's memory is the constants, which the bytes stand for, and so much for each node. */
-function sampleAt({ turn, nodes, bytes }: Moment, last: Sample): Sample {
-  const perNode = (last.tensorflowBytes - last.graphBytes) / last.nodes;
-  return { turns: turn, nodes, graphBytes: bytes, tensorflowBytes: bytes + nodes * perNode };
-}
-
-/** Live samples are as coarse as the clock, so the exact growth replaces them. */
-function historyOf(run: Run | undefined): Sample[] {
+/** The figures at the run's end. */
+function totalsOf(run: Run | undefined): Sample {
   const last = lastSample(run);
-  const samples = growthOf(run)?.map((moment) => sampleAt(moment, last));
-  if (samples) return samples;
+  return { ...last, tensorflowBytes: last.tensorflowBytes + peakOf(run) };
+}
+
+/** The graph that has most of the nodes, if one does. */
+function mainPicture(run: Run | undefined): Picture | undefined {
+  const { pictures = [] } = run ?? {};
+  return pictures.find(({ end }) => pictures.length === 1 || end > lastSample(run).nodes / 2);
+}
+
+/** One graph at a turn, with all the others whole. */
+function sampleAt({ turn, picture, ...size }: Moment, run: Run | undefined): Sample {
+  const last = lastSample(run);
+  const whole = run?.report?.graphs[picture.graph];
+  const nodes = size.nodes + (whole ? last.nodes - whole.nodes - (whole.inner ?? 0) : 0);
+  const graphBytes = size.bytes + (whole ? last.graphBytes - whole.bytes : 0);
+  // TensorFlow's memory is the constants, which the bytes stand for, and so much for each node.
+  const perNode = (last.tensorflowBytes - last.graphBytes) / last.nodes;
+  return { turns: turn, nodes, graphBytes, tensorflowBytes: graphBytes + nodes * perNode };
+}
+
+/** Live samples are as coarse as the clock, so a graph's exact growth replaces them. */
+function historyOf(run: Run | undefined, picture = mainPicture(run)): Sample[] {
+  const last = totalsOf(run);
+  const exact = picture?.growth?.map((growth) => sampleAt({ ...growth, picture }, run));
   const isSteady = run?.report && warningsOf(run.report).length === 0;
-  return !run || isSteady || run.samples.length < 2
-    ? [0, last.turns || 1].map((turns) => ({ ...last, turns }))
-    : run.samples;
+  if (!exact && (!run || isSteady || run.samples.length < 2))
+    return [0, last.turns || 1].map((turns) => ({ ...last, turns }));
+  // What comes after the loop, such as its gradient, is a step up at the last turn.
+  const samples = exact ?? run?.samples ?? [];
+  return [...samples, { ...last, turns: samples.at(-1)?.turns ?? 0 }];
 }
 
 /** After a fix, the old growth stays on the chart as a dashed line. */
-function chartOf(total: Total, run: Run | undefined, before: Run | undefined): ChartData {
+function chartOf(
+  total: Total,
+  run: Run | undefined,
+  before: Run | undefined,
+  picture: Picture | undefined,
+): ChartData {
   const isFixed = before && run?.report && warningsOf(run.report).length === 0;
-  const history = historyOf(isFixed ? before : run);
+  const history = isFixed ? historyOf(before) : historyOf(run, picture);
   const turns = history.map((sample) => sample.turns);
   const values = history.map((sample) => sample[total]);
   const none = turns.map(() => null);
-  if (isFixed) return [turns, turns.map(() => lastSample(run)[total]), values, none];
+  if (isFixed) return [turns, turns.map(() => totalsOf(run)[total]), values, none];
 
   const forecast = forecastOf(run);
   if (total !== "graphBytes") return [turns, values, none, none];
@@ -68,9 +97,12 @@ export function meters(
   before: Run | undefined,
   moment: Moment | undefined,
 ): TemplateResult {
-  if (!customElements.get("graphloop-chart")) import("../chart.ts");
-  const past = moment && growthOf(run) ? sampleAt(moment, lastSample(run)) : undefined;
-  const { nodes, graphBytes, tensorflowBytes } = past ?? lastSample(run);
+  const past = moment && sampleAt(moment, run);
+  const { nodes, graphBytes, tensorflowBytes } = past ?? totalsOf(run);
+  const peak = past ? 0 : peakOf(run);
+  const memoryNote = peak
+    ? `Estimated, with ${formatBytes(peak)} of tensors`
+    : "Estimated, in TensorFlow";
   const isAlarming = run?.report && warningsOf(run.report).length > 0;
   const forecast = forecastOf(run);
   const { turns } = lastSample(run);
@@ -94,12 +126,12 @@ export function meters(
         aria-label="${label} over the loop's turns"
         unit=${total === "nodes" ? "count" : "bytes"}
         .mark=${past?.turns}
-        .data=${guard([run?.samples, run?.pictures, before], () => chartOf(total, run, before))}
+        .data=${guard([run?.samples, run?.pictures, before, moment?.picture], () => chartOf(total, run, before, moment?.picture))}
       ></graphloop-chart>
     </figure>`;
-  return html`<section class="meters ${isAlarming ? "alarming" : ""}" aria-label="Size of the graph">
+  return html`${loadChart()}<section class="meters ${isAlarming ? "alarming" : ""}" aria-label="Size of the graph">
     ${meter("nodes", "Nodes", formatCount(nodes), nodesNote)}
     ${meter("graphBytes", "GraphDef", formatBytes(graphBytes), bytesNote)}
-    ${meter("tensorflowBytes", "Memory", formatBytes(tensorflowBytes), "Estimated, in TensorFlow")}
+    ${meter("tensorflowBytes", "Memory", formatBytes(tensorflowBytes), memoryNote)}
   </section>`;
 }

@@ -1,10 +1,11 @@
 // What the program printed, how it failed, and what graphloop did on its behalf.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Edit, Location, ProgramError } from "../../engine/report.ts";
+import type { Edit, ProgramError } from "../../engine/report.ts";
 import { notesOf, traceback } from "../../engine/summary.ts";
 import { formatCount, plural } from "../../engine/units.ts";
 import type { Run } from "../runner.ts";
 import { diff } from "./diff.ts";
+import { type Places, placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
 
 /** Laying out megabytes of text would freeze the page. */
@@ -16,31 +17,35 @@ function ending(text: string): string {
   return `[${omitted} earlier characters are not shown]\n${text.slice(-MOST_SHOWN)}`;
 }
 
-interface ErrorActions {
-  reveal: (location: Location) => void;
+/** Only the program's own error is headed by its class, and drawn as an error. */
+const CAUSES = {
+  unsupported: "graphloop lacks what this needs",
+  "missing-input": "This needs something that was not given",
+  limit: "The run met a limit of graphloop's",
+};
+
+interface ErrorActions extends Places {
   /** Unset where the text may not be changed, or has been since. */
   mend: ((edits: Edit[]) => void) | undefined;
   /** Set if the error is a limit that the user can lift. */
   lift: (() => void) | undefined;
 }
 
-export function errorCard(
-  error: ProgramError,
-  { file, source }: { file: string; source: string },
-  { reveal, mend, lift }: ErrorActions,
-): TemplateResult {
-  const { repair } = error;
-  const at = error.frames.findLast((frame) => frame.file === file);
-  return html`<section class="card error" role="alert">
+export function errorCard(error: ProgramError, actions: ErrorActions): TemplateResult {
+  const { sources, mend, lift } = actions;
+  const { repair, cause } = error;
+  const isHere = ({ file }: { file: string }) => sources.files.has(file);
+  const at = error.frames.findLast(isHere);
+  return html`<section class="card error ${cause === "program" ? "" : "ours"}" role="alert">
     <header>
-      <h2>${error.type}</h2>
-      ${at && html`<button class="link" @click=${() => reveal(at)}>line ${at.line}</button>`}
+      <h2>${cause === "program" ? error.type : CAUSES[cause]}</h2>
+      ${at && placeLink(at, actions)}
     </header>
     <pre tabindex="0">${ending(traceback(error))}</pre>
     ${
-      repair && mend && repair.edits.every((edit) => edit.file === file)
+      repair && mend && repair.edits.every(isHere)
         ? html`<div class="repair">
-            ${diff(source, repair.edits)}
+            ${diff(repair.edits, actions)}
             <button class="primary" @click=${() => mend(repair.edits)}>${repair.title}</button>
           </div>`
         : nothing
@@ -53,7 +58,7 @@ export function errorCard(
 export function failureCard(failure: string, retry: () => void): TemplateResult {
   return html`<section class="card error" role="alert">
     <header>
-      <h2>The run did not finish</h2>
+      <h2>Cannot tell: the run did not finish</h2>
       <button @click=${retry}>Run again</button>
     </header>
     <p>${failure}</p>

@@ -32,9 +32,12 @@ function bars(lifetimes: Lifetime[], light: (lines: number[]) => void): Template
       <title>${node}: ${formatBytes(bytes)}</title>
     </rect>`;
   return html`
-    <svg role="img" aria-label="The lives of ${plural(tensors.length, "tensor")}" @pointerleave=${() => light([])}>
-      ${tensors.map(bar)}
-    </svg>
+    <div class="plot">
+      <div class="scale">${[top, top / 2, 0].map((bytes) => html`<span>${formatBytes(bytes)}</span>`)}</div>
+      <svg role="img" aria-label="The lives of ${plural(tensors.length, "tensor")}" @pointerleave=${() => light([])}>
+        ${tensors.map(bar)}
+      </svg>
+    </div>
     <p class="detail">
       The run that held the most, from its start. Each tensor is as tall as it is large, and reaches
       from the step that makes it to the last that reads it.

@@ -1,0 +1,77 @@
+// The one plain answer of a run: the graph grows, and where; it does not; or that cannot be told.
+import { html, nothing, type TemplateResult } from "lit";
+import type { Finding, ProgramError, Report } from "../../engine/report.ts";
+import { isSyntaxError, totalNodes, warningsOf } from "../../engine/summary.ts";
+import { plural } from "../../engine/units.ts";
+import type { Offer } from "./fixes.ts";
+import { placeLink } from "./places.ts";
+import { prose } from "./prose.ts";
+
+const sentence = (text: string): string =>
+  text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+
+/** Whose the trouble is, and what to do next. */
+function doubtOf({ cause, type, setting, repair }: ProgramError): string {
+  switch (cause) {
+    case "limit":
+      return `The run met one of graphloop's limits, which is no fault of the program. ${setting ? "Lift the limit below, or try" : "Try"} a smaller run.`;
+    case "unsupported":
+      return "The program uses something that graphloop lacks, which is no fault of the program. Replace that part with a stand-in, or paste only the loop.";
+    case "missing-input":
+      return "The program needs a module, file, name or argument that it was not given. Add that, or paste only the loop.";
+    case "program":
+      return isSyntaxError(type)
+        ? `This is not Python as it stands. ${repair ? "Try the repair below" : "Mend the line below, or paste only the code"}.`
+        : `The program raised ${type} before its end. Mend that, and run it again.`;
+  }
+}
+
+function quickFix({ fixes: [fix] }: Finding, { apply, isStale }: Offer): unknown {
+  if (!apply || isStale || fix?.status !== "verified") return nothing;
+  const title = fix.title.replaceAll("`", "");
+  return html`<button class="primary" aria-label="Fix now: ${title}" title=${title} @click=${() => apply(fix)}>Fix</button>`;
+}
+
+function card(kind: string, answer: unknown, detail: unknown, action?: unknown): TemplateResult {
+  return html`<section class="card answer ${kind}" aria-label="Verdict">
+    ${action} <h2>${answer}</h2> <span>${detail}</span>
+  </section>`;
+}
+
+export function verdictCard(report: Report, offer: Offer): TemplateResult {
+  const { basis, error, ending, inconclusive } = report;
+  const [first, ...others] = warningsOf(report);
+  if (first?.quoted)
+    return card(
+      "grows",
+      "This message comes from a graph that grows.",
+      "Paste the program to find its line.",
+    );
+  if (first) {
+    const [at] = first.locations;
+    const more = others.length > 0 ? `${plural(others.length, "more finding")} below. ` : "";
+    return card(
+      "grows",
+      html`The graph grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
+      more +
+        (basis === "sketch" ? "This is from a sketch, since the program cannot run here." : ""),
+      quickFix(first, offer),
+    );
+  }
+  if (basis === "sketch" && !inconclusive) {
+    const detail =
+      "The program cannot run here, so it was sketched. What the sketch did not reach may still grow.";
+    return card("steady", "No growth in what was examined.", detail);
+  }
+  const doubt = error
+    ? doubtOf(error)
+    : ending === "stopped"
+      ? "It was stopped before any growth showed. Run it for longer."
+      : inconclusive &&
+        `${sentence(inconclusive)} Give it code that builds a TensorFlow graph, with the loop that you suspect.`;
+  if (doubt) return card("unknown", "Cannot tell.", prose(doubt));
+  const notes =
+    report.findings.length > 0 ? " A note below may still save you memory or time." : "";
+  const detail = `This run made ${plural(totalNodes(report), "node")}. Code that it did not reach was not examined.${notes}`;
+  return card("steady", "No growth in what was examined.", detail);
+}
