@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/origin.h"
@@ -25,8 +26,10 @@ std::string apply_edits(std::string_view source, std::span<const Edit> edits);
 /// Where a byte of the edited text came from. One that an edit wrote came from that edit's start.
 uint32_t offset_before(std::span<const Edit> edits, uint32_t offset);
 
-/// What TensorFlow's process holds for a node, apart from a constant's data. An estimate.
+/// What TensorFlow's process holds for a node, apart from a constant's data, once it is built and
+/// once its graph has run. docs/performance.md measures both.
 inline constexpr int64_t kProcessBytesPerNode = 3800;
+inline constexpr int64_t kProcessBytesPerRunNode = 10'900;
 
 /// What a run cost and what it printed. In TF1 the sizes are those of the largest graph. In TF2
 /// they are those of all traces together, bodies included, since a process keeps them all.
@@ -66,6 +69,8 @@ struct Fix {
   std::vector<Check> checks;
   std::optional<Outcome> before;  ///< Both are set once the fixed program has run.
   std::optional<Outcome> after;
+  /// What the two versions printed when they were compared, if that was not in those runs.
+  std::optional<std::pair<std::string, std::string>> compared;
 };
 
 enum class Severity : uint8_t { kInfo, kWarning, kError };
@@ -75,6 +80,7 @@ std::string_view severity_name(Severity severity);
 struct Forecast {
   int64_t turn = 0;           ///< The turn at which the GraphDef reaches 2 GB.
   int64_t process_bytes = 0;  ///< An estimate of TensorFlow's memory by then.
+  int64_t measured_turns = 0;  ///< Those that it rests on, with any that made no node.
 };
 
 struct Finding {

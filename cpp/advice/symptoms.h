@@ -8,6 +8,9 @@
 
 namespace graphloop::advice {
 
+/// Where `text` first has one of the phrases, which have `|` between them, or npos.
+size_t find_phrase(std::string_view text, std::string_view phrases);
+
 /// Whether a line has one of those messages in it.
 bool shows_a_symptom(std::string_view line);
 

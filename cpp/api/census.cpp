@@ -2,7 +2,7 @@
 #include "api/census.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <vector>
 
 #include "graph/function.h"
 
@@ -16,46 +16,56 @@ uint32_t main_line(const python::Attribution& attribution, SiteId site) {
   return 0;
 }
 
-Census take_census(const graph::Graph& graph, const python::Attribution& attribution,
-                   graph::NodeId first, graph::NodeId end) {
-  Census census;
-  std::unordered_map<SiteId, Cost*> cost_of_site;
+SiteCensus count_by_site(const graph::Graph& graph, graph::NodeId first, graph::NodeId end) {
+  SiteCensus census;
   SiteId site = 0;
   Cost* cost = nullptr;
   for (graph::NodeId id = first; id < std::min(end, graph.size()); ++id) {
     const graph::Node node = graph.node(id);
     if (cost == nullptr || node.origin().site != site) {
       site = node.origin().site;
-      Cost*& known = cost_of_site[site];
-      if (known == nullptr) known = &census[main_line(attribution, site)];
-      cost = known;
+      cost = &census[site];
     }
-    ++cost->nodes;
-    cost->bytes += node.bytes();
+    *cost += {1, node.bytes()};
   }
   return census;
 }
 
-Census census_of_bodies(const graph::Graph& graph, const python::Attribution& attribution) {
-  Census census;
+SiteCensus count_bodies_by_site(const graph::Graph& graph) {
+  SiteCensus census;
   for (const graph::FunctionPtr& function : graph::library_of(graph)) {
-    add_census(census, take_census(*function->graph, attribution));
+    add_census(census, count_by_site(*function->graph));
     for (const graph::Output input : function->inputs) {
       const graph::Node parameter = function->graph->node(input);
-      Cost& cost = census[main_line(attribution, parameter.origin().site)];
-      --cost.nodes;
-      cost.bytes -= parameter.bytes();
+      census[parameter.origin().site] += {-1, -parameter.bytes()};
     }
   }
   std::erase_if(census, [](const auto& entry) { return entry.second.nodes <= 0; });
   return census;
 }
 
-void add_census(Census& total, const Census& part) {
-  for (const auto& [line, cost] : part) {
-    total[line].nodes += cost.nodes;
-    total[line].bytes += cost.bytes;
+Census by_main_line(const SiteCensus& sites, const python::Attribution& attribution) {
+  Census census;
+  for (const auto& [site, cost] : sites) census[main_line(attribution, site)] += cost;
+  return census;
+}
+
+ModuleCensus by_module_line(const SiteCensus& sites, const python::Attribution& attribution) {
+  ModuleCensus census;
+  for (const auto& [innermost, cost] : sites) {
+    std::vector<uint32_t> counted = {0};
+    for (SiteId site = innermost; site != 0; site = attribution.site(site).caller) {
+      const Location at = attribution.location(site);
+      if (std::ranges::find(counted, at.file) != counted.end()) continue;
+      counted.push_back(at.file);
+      census[{at.file, at.line}] += cost;
+    }
   }
+  return census;
+}
+
+void add_census(SiteCensus& total, const SiteCensus& part) {
+  for (const auto& [site, cost] : part) total[site] += cost;
 }
 
 }  // namespace graphloop::api

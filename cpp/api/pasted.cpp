@@ -9,11 +9,15 @@
 
 #include "base/text.h"
 #include "python/syntax/line_scanner.h"
+#include "python/syntax/tree.h"
 
 namespace graphloop::api {
 namespace {
 
 using Lines = std::vector<std::string_view>;
+
+/// Far more than anyone posts. A question takes several parses, which cannot pause.
+constexpr size_t kLongestQuestion = 64 << 10;
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 /// No-break, en, em, thin, narrow no-break and ideographic spaces: what web pages indent with.
@@ -129,7 +133,7 @@ std::string drop_prompts(Lines& lines) {
 }
 
 /// Removes the first statement's indent from every line, if all statements have it.
-std::string drop_margin(Lines& lines) {
+std::string drop_margin(std::span<std::string_view> lines) {
   const auto first = std::ranges::find_if(lines, has_code);
   if (first == lines.end()) return "";
   const std::string_view margin = first->substr(0, first->size() - unindented(*first).size());
@@ -158,22 +162,100 @@ bool is_magic(std::string_view statement) {
   return name <= 2 && std::isalpha(static_cast<unsigned char>(statement[name])) != 0;
 }
 
+/// "Line 3 is" or "Lines 1 to 4 and 9 are", and then what.
+std::string say_of_lines(std::span<const uint32_t> numbers, std::string_view what) {
+  std::vector<std::string> runs;
+  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    runs.push_back(first == last ? cat(numbers[first]) : cat(numbers[first], " to ", numbers[last]));
+  }
+  const std::string all_but_last = join(std::span(runs).first(runs.size() - 1), ", ");
+  return cat(numbers.size() > 1 ? "Lines " : "Line ", all_but_last, runs.size() > 1 ? " and " : "",
+             runs.back(), numbers.size() > 1 ? " were " : " was ", what);
+}
+
 }  // namespace
 
-PastedSource::PastedSource(std::string given) : given_(std::move(given)), anchors_{{0, 0}} {
+PastedSource::PastedSource(std::string given, Reading reading) : given_(std::move(given)) {
   if (const size_t end = given_.find_first_of("\r\n"); end != std::string::npos) {
     line_end_ = given_.compare(end, 2, "\r\n") == 0 ? "\r\n" : given_.substr(end, 1);
   }
   Lines lines = split_lines(given_);
   if (lines[0].starts_with(kByteOrderMark)) lines[0].remove_prefix(kByteOrderMark.size());
-  messages_ = take_messages(lines);
+  if (given_.size() > kLongestQuestion) reading = Reading::kProgram;
+  messages_ = take_messages(lines, reading != Reading::kProgram);
+  const Lines unfenced = lines;
   drop_fences(lines);
-  margin_ = drop_prompts(lines);
-  margin_ += drop_margin(lines);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const bool is_fence = unindented(unfenced[i]).find_first_of("`~") == 0;
+    if (lines[i].empty() && has_code(unfenced[i]) && !is_fence) prose_ += cat(unfenced[i], '\n');
+  }
+  margins_[0] = drop_prompts(lines);
+  margins_[0] += drop_margin(lines);
+  copy(lines, {});
+  if (reading == Reading::kProgram) return;
+  if (messages_.empty() && python::parse("", plain_)->root != nullptr) return;
+  read_as_question(std::move(lines));
+  if (reading != Reading::kFragment) return;
+  const std::vector<uint32_t> jumps = disarm_stray_jumps(plain_);
+  has_stray_jumps_ = !jumps.empty();
+  if (has_stray_jumps_) {
+    liberties_.push_back(say_of_lines(
+        jumps, "taken for part of a function or a loop that is not shown, and did not leave it."));
+  }
+}
 
+void PastedSource::read_as_question(Lines lines) {
+  const std::vector<LineRole> roles = roles_of_lines(lines, !messages_.empty());
+  const auto offset_of = [&](std::string_view part) {
+    return static_cast<uint32_t>(part.data() - given_.data());
+  };
+  // Each piece of code between two of prose may have been copied with a margin of its own.
+  const Lines whole = lines;
+  const std::string common = margins_[0];
+  for (size_t first = 0, end = 0; first < lines.size(); first = ++end) {
+    for (; end < lines.size(); ++end) {
+      if (roles[end] == LineRole::kProse && unindented(lines[end]) == lines[end]) break;
+      if (roles[end] != LineRole::kCode) blank_out(lines[end]);
+    }
+    if (first == end) continue;
+    const uint32_t begin = first == 0 ? 0 : offset_of(whole[first - 1]) + whole[first - 1].size();
+    margins_[begin] = common + drop_margin(std::span(lines).subspan(first, end - first));
+  }
+  std::vector<uint32_t> prose;
+  std::vector<uint32_t> omitted;
+  for (uint32_t i = 0; i < lines.size(); ++i) {
+    if (roles[i] == LineRole::kCode) continue;
+    lines[i] = whole[i];
+    (roles[i] == LineRole::kProse ? prose : omitted).push_back(i + 1);
+    if (roles[i] == LineRole::kProse) prose_ += cat(whole[i], '\n');
+  }
+  const std::vector<Filler> fillers = fill_empty_blocks(lines, roles);
+  for (const Filler& filler : fillers) {
+    if (roles[filler.line] == LineRole::kCode) omitted.push_back(filler.line + 1);
+  }
+  std::ranges::sort(omitted);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (roles[i] != LineRole::kCode) blank_out(lines[i]);
+  }
+  copy(lines, fillers);
+  if (!prose.empty()) liberties_.push_back(say_of_lines(prose, "taken for prose, and not run."));
+  if (!omitted.empty())
+    liberties_.push_back(say_of_lines(omitted, "taken to stand for code that was left out."));
+}
+
+void PastedSource::copy(std::span<const std::string_view> lines, std::span<const Filler> fillers) {
+  plain_.clear();
+  anchors_ = {{0, 0}};
+  skipped_lines_.clear();
   python::LineScanner scanner;
   for (uint32_t number = 1; number <= lines.size(); ++number) {
-    const std::string_view line = lines[number - 1];
+    std::string_view line = lines[number - 1];
+    if (!fillers.empty() && fillers[0].line == number - 1) {
+      put(fillers[0].text + (line.empty() ? "" : "  "), line);
+      line = unindented(line);
+      fillers = fillers.subspan(1);
+    }
     const std::string_view statement = unindented(line);
     const bool skip = scanner.at_statement() && is_magic(statement);
     const std::string_view code = skip ? line.substr(0, line.size() - statement.size()) : line;
@@ -221,20 +303,21 @@ advice::Edit PastedSource::given_edit(const advice::Edit& edit) const {
     return given == 0 || given_[given - 1] == '\n' || given_[given - 1] == '\r';
   };
   advice::Edit mapped{given_offset(edit.begin), given_offset(edit.end), ""};
+  const std::string& margin = std::prev(margins_.upper_bound(mapped.begin))->second;
   // A blank line gets no margin, so new text that starts with one goes in ahead of the margin.
   const std::string_view before = std::string_view(given_).substr(0, mapped.begin);
-  if (edit.text.starts_with('\n') && before.ends_with(margin_) &&
-      lacks_margin(mapped.begin - margin_.size())) {
-    mapped.begin -= static_cast<uint32_t>(margin_.size());
+  if (edit.text.starts_with('\n') && before.ends_with(margin) &&
+      lacks_margin(mapped.begin - margin.size())) {
+    mapped.begin -= static_cast<uint32_t>(margin.size());
   }
   bool owes_margin = lacks_margin(mapped.begin);
   for (const char c : edit.text) {
-    if (c != '\n' && owes_margin) mapped.text += margin_;
+    if (c != '\n' && owes_margin) mapped.text += margin;
     mapped.text += c == '\n' ? line_end_ : std::string(1, c);
     owes_margin = c == '\n';
   }
   const bool code_follows = edit.end < plain_.size() && plain_[edit.end] != '\n';
-  if (owes_margin && code_follows && !lacks_margin(mapped.end)) mapped.text += margin_;
+  if (owes_margin && code_follows && !lacks_margin(mapped.end)) mapped.text += margin;
   return mapped;
 }
 

@@ -4,23 +4,37 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "advice/finding.h"
+#include "api/excerpt.h"
 #include "api/transcript.h"
 
 namespace graphloop::api {
 
+/// How much is done for text that does not parse. Each does what the one before it does.
+enum class Reading : uint8_t {
+  kProgram,   ///< Nothing.
+  kQuestion,  ///< Prose and omissions are passed over, and a block that is left empty does nothing.
+  kFragment,  ///< A `return` or the like with nothing to leave goes on. No fix could be trusted.
+};
+
 class PastedSource {
  public:
-  explicit PastedSource(std::string given);
+  explicit PastedSource(std::string given, Reading reading = Reading::kProgram);
 
   const std::string& given() const { return given_; }
   const std::string& plain() const { return plain_; }
   /// The lines that were magics or shell commands, and so are not run.
   std::span<const uint32_t> skipped_lines() const { return skipped_lines_; }
+  /// What was made of an excerpt, in sentences. There are none for a whole program.
+  std::span<const std::string> liberties() const { return liberties_; }
+  /// The text around the code.
+  const std::string& prose() const { return prose_; }
+  bool has_stray_jumps() const { return has_stray_jumps_; }
   /// The tracebacks and warnings that were pasted with the code, and are not run either.
   std::span<const PastedMessage> messages() const { return messages_; }
 
@@ -36,6 +50,8 @@ class PastedSource {
     uint32_t given;
   };
 
+  void read_as_question(std::vector<std::string_view> lines);
+  void copy(std::span<const std::string_view> lines, std::span<const Filler> fillers);
   void keep(std::string_view part);
   void put(std::string_view text, std::string_view in_place_of);
 
@@ -45,7 +61,11 @@ class PastedSource {
   std::vector<uint32_t> skipped_lines_;
   std::vector<PastedMessage> messages_;
   std::string line_end_ = "\n";
-  std::string margin_;  ///< What a new line must start with.
+  /// What a new line must start with, from each offset in `given` on.
+  std::map<uint32_t, std::string> margins_;
+  std::vector<std::string> liberties_;
+  std::string prose_;
+  bool has_stray_jumps_ = false;
 };
 
 }  // namespace graphloop::api

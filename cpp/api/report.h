@@ -6,6 +6,7 @@
 #include <string>
 
 #include "advice/analysis.h"
+#include "advice/topics.h"
 #include "api/json.h"
 #include "api/pasted.h"
 #include "api/positions.h"
@@ -30,6 +31,7 @@ class ReportWriter {
   void write_run(std::span<const std::string> further_notes);
   void write_conclusion(const Conclusion& conclusion);
   void write_findings(std::span<const advice::Finding> findings);
+  void write_topic(const advice::Topic& topic);
   /// All of a fix's fields but its edits.
   void write_verdict(const advice::Fix& fix);
   /// What the user calls a sibling module, or given no path, the main file.

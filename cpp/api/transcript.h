@@ -16,8 +16,8 @@ struct PastedMessage {
   std::string text;
 };
 
-/// Empties the lines of each message, and any sentences that came with them. Text that has no
-/// message, outside its strings and comments, is left as it is.
-std::vector<PastedMessage> take_messages(std::span<std::string_view> lines);
+/// Empties the lines of each message, and unless it `keeps_prose`, any sentences that came with
+/// them. Text that has no message, outside its strings and comments, is left as it is.
+std::vector<PastedMessage> take_messages(std::span<std::string_view> lines, bool keeps_prose);
 
 }  // namespace graphloop::api

@@ -30,6 +30,7 @@ struct GraphInfo {
   Origin origin;               ///< Where it was made.
   std::optional<uint32_t> outer;
   std::shared_ptr<graph::Graph> graph;
+  graph::NodeId nodes_when_run = 0;  ///< Its size when it was last run or called.
 };
 
 /// One `Session.run`, also when `eval`, `Operation.run` or a Saver makes it.

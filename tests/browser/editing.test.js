@@ -91,6 +91,20 @@ test("a script is downloaded in its own encoding, or as UTF-8 and saying so if t
   );
 });
 
+test.each([
+  ["cp932", "\x95\x5c", "表"],
+  ["cp936", "\xcb\xae", "水"],
+  ["cp949", "\xb9\xb0", "물"],
+  ["mac_roman", "\x8e", "é"],
+])("a script in %s, which browsers call otherwise, opens and comes back", async (name, code, letter) => {
+  const playground = await open();
+  const source = (text) => `# coding: ${name}\nprint('${text}')\n`;
+  const { stdout } = await playground.pick({ "a.py": Buffer.from(source(code), "latin1") });
+  expect(stdout).toBe(`${letter}\n`);
+  await playground.write(source(letter + letter));
+  expect(await playground.downloaded("Download")).toEqual(Buffer.from(source(code + code), "latin1"));
+});
+
 test("with storage turned off, the example opens, and edits are kept in the address", async () => {
   const refuse = () =>
     Object.defineProperty(globalThis, "localStorage", {

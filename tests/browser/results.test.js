@@ -194,12 +194,31 @@ test("where live tensors outweigh the graph they lead, in the meter, the fixes a
   expect(await page.locator(".scale span").allInnerTexts()).toEqual(["51 MB", "26 MB", "0 B"]);
 });
 
-test("outputs that differ are not called the same", async () => {
+test("with unseeded random numbers, the outputs on show are those that were compared", async () => {
   const playground = await open({ draft: `${CHAIN}import numpy as np\nprint(np.random.rand())\n` });
   await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
-  const said = await playground.page.locator(".applied .verdict").innerText();
-  expect(said).toContain("separate runs");
-  expect(said).not.toContain("the same");
+  const row = playground.page.locator(".before-after tr", { hasText: "Output" });
+  expect(await row.locator("th").innerText()).toBe("Output, with chance held alike");
+  const [before, after] = await row.locator("pre").allInnerTexts();
+  expect(before).toMatch(/\n0\.\d+/);
+  expect(after).toBe(before);
+});
+
+test("the GraphDef of a run that failed or was stopped is the one that was built", async () => {
+  const named = "import os, time\nimport tensorflow as tf\nname = 'n%d' % (time.time() * 1e3)\nprint(name)\ntf.Session().run(tf.constant(1, name=name))\n";
+  const playground = await open();
+  const { page } = playground;
+  const failed = await playground.run(`${named}1 / 0\n`);
+  expect(failed.ending).toBe("failed");
+  await playground.idle();
+  const file = await playground.downloaded("Download GraphDef");
+  expect([file.length, file.includes(failed.stdout.trim())]).toEqual([failed.graphs[0].bytes, true]);
+
+  await playground.paste(`${named}print("spinning")\nwhile True: pass\n`);
+  await page.locator("[data-stream=stdout]", { hasText: "spinning" }).waitFor();
+  const stopped = await playground.reportAfter(() => playground.button("Stop").click());
+  expect(stopped.ending).toBe("stopped");
+  expect(String(await playground.downloaded("Download GraphDef"))).toContain(stopped.stdout.split("\n")[0]);
 });
 
 test("on a 2x screen the axis labels keep their size, and another program's results start at the top", async () => {

@@ -65,9 +65,14 @@ test("a folder opens, a fix in its module is applied and undone, and comes back 
   await page.locator(".answer").getByRole("button", { name: "lib/sums.py, line 6" }).click();
   expect(await page.locator(".cm-line.guilty").innerText()).toBe("        t += k");
   expect(await page.locator(".diff-file:visible").innerText()).toMatch(/^lib\/sums\.py, line/);
+  expect(await page.locator(".cost .nodes").allInnerTexts()).toEqual(["1", "1k"]);
   await page.getByRole("button", { name: /^zeros/ }).click();
-  await playground.button("Go to line 3").click();
-  expect(await page.locator(".file-bar [aria-current=true]").innerText()).toBe("train.py");
+  expect(await page.locator(".cm-line.lit").innerText()).toBe("    t = tf.zeros([])");
+  const shown = page.locator(".file-bar [aria-current=true]");
+  await playground.button("Go to line 3 of train.py").click();
+  expect(await shown.innerText()).toBe("train.py");
+  await playground.button("Go to line 4 of lib/sums.py").click();
+  expect(await shown.innerText()).toBe("sums.py");
 
   const fix = () => playground.reportAfter(() => playground.button(/^Fix:/).first().click());
   expect((await fix()).findings).toEqual([]);

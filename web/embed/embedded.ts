@@ -27,6 +27,7 @@ export class Embedded extends LitElement {
     this.#host = host;
     this.#markup = markup;
     this.#home = home;
+    this.workbench.home = home.href;
     this.workbench.addEventListener("edit", () => {
       this.#discarded = undefined;
       this.#relink();

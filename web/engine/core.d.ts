@@ -7,6 +7,12 @@ export interface CoreRequest extends CheckOptions, FixOptions, ExportOptions {
   source: string;
   gpu?: GpuHost;
   whyNoGpu?: string;
+  /** Is given the job as it starts, and must release it once it has ended. */
+  keep?: (job: KeptJob) => void;
+}
+
+export interface KeptJob extends Pick<CoreJob, "graphDef"> {
+  release(): void;
 }
 
 export interface CoreJob {
@@ -19,6 +25,8 @@ export interface CoreJob {
   report(): string;
   /** The Pictures, as JSON. */
   picture(): string;
+  /** Once the program has ended: a copy of one of its graphs, unless that is too large. */
+  graphDef(index: number): Uint8Array | undefined;
   /** A copy of the exported graph, if there is one. */
   exported(): Uint8Array | undefined;
   delete(): void;
@@ -48,7 +56,6 @@ export interface Core {
 }
 
 export default function createCore(options?: {
-  wasmBinary?: Uint8Array;
   instantiateWasm?(
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,

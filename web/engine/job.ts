@@ -13,6 +13,7 @@ export function useCompiled(module: WebAssembly.Module): void {
   compiled = module;
 }
 
+/** Left to do this itself, Emscripten adds to a failure a second one that nothing can catch. */
 function instantiate(module: WebAssembly.Module): Promise<Core> {
   return new Promise((resolve, reject) => {
     createCore({
@@ -29,9 +30,9 @@ export function loadCore(): Promise<Core> {
     // Browsers fetch the file themselves. Node cannot, and a bundler must not see this URL.
     const name = "core.wasm";
     const fs = globalThis.process?.getBuiltinModule?.("node:fs");
-    loading = compiled
-      ? instantiate(compiled)
-      : createCore(fs && { wasmBinary: fs.readFileSync(new URL(name, import.meta.url)) });
+    const binary = compiled ? undefined : fs?.readFileSync(new URL(name, import.meta.url));
+    const module = binary ? WebAssembly.compile(binary) : compiled;
+    loading = module ? Promise.resolve(module).then(instantiate) : createCore();
     loading.catch(() => {
       loading = undefined;
     });
@@ -84,8 +85,14 @@ export async function runJob<R extends Report>(request: CoreRequest): Promise<Ou
   const [gpu, whyNoGpu] = typeof opened === "string" ? [undefined, opened] : [opened, undefined];
   const whole = { ...request, gpu, whyNoGpu };
   let job: CoreJob | undefined;
+  const release = () => {
+    job?.delete();
+    job = undefined;
+    gpu?.close();
+  };
   try {
     job = new core.Job(whole);
+    request.keep?.({ graphDef: (index) => job?.graphDef(index), release });
     await drive(job, whole);
     return { report: JSON.parse(job.report()), exported: job.exported() };
   } catch (failure) {
@@ -96,7 +103,6 @@ export async function runJob<R extends Report>(request: CoreRequest): Promise<Ou
     }
     throw failure;
   } finally {
-    job?.delete();
-    gpu?.close();
+    if (!job || !request.keep) release();
   }
 }

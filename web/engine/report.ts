@@ -68,6 +68,12 @@ export interface LineCost extends Pick<Location, "line" | "cell" | "cellLine"> {
   bytes: number;
 }
 
+/** The same, for a line of another file. A node counts in every file that had a part in it. */
+export interface ModuleCost extends Pick<Location, "file" | "line"> {
+  nodes: number;
+  bytes: number;
+}
+
 export interface Memory {
   /** Exact: the GraphDefs of all graphs together. */
   graphBytes: number;
@@ -145,6 +151,11 @@ export interface Fix {
   notes: string[];
   before?: Measures;
   after?: Measures;
+  /**
+   * What the two versions printed when they were compared, if that was not in those runs: with
+   * clocks and random numbers held alike, or on a loop that was cut to `after.turns`.
+   */
+  compared?: { before: string; after: string };
 }
 
 export interface Finding {
@@ -165,9 +176,22 @@ export interface Finding {
   turns: number;
   nodesPerTurn: number;
   bytesPerTurn: number;
-  /** The turn at which the GraphDef would reach 2 GB, and TensorFlow's memory by then. */
-  forecast?: { turn: number; tensorflowBytes: number };
+  /**
+   * The turn of the loop at which the GraphDef would reach 2 GB, and TensorFlow's memory by then.
+   * It rests on `measuredTurns`, which unlike `turns` count those that made no node.
+   */
+  forecast?: { turn: number; tensorflowBytes: number; measuredTurns: number };
   fixes: Fix[];
+}
+
+/** What a question is probably about. It is a guess from its calls and words, and no finding. */
+export interface Topic {
+  id: string;
+  rule: string;
+  title: string;
+  answer: string;
+  /** The call that points to it, if the code has one. */
+  location?: Location;
 }
 
 export interface Report {
@@ -197,10 +221,13 @@ export interface Report {
   /** TF1 graphs that have nodes, by creation; then `tf.function` traces, by completion. */
   graphs: GraphSummary[];
   lineCosts: LineCost[];
+  moduleCosts: ModuleCost[];
   memory: Memory;
   /** With `onPicture`: the first tensors of the run that set `tensorPeakBytes`. */
   timeline?: Lifetime[];
   findings: Finding[];
+  /** For `check`, where too little of a snippet ran to show any growth. */
+  topic?: Topic;
   /** Why having no findings proves nothing. */
   inconclusive?: string;
 }

@@ -1,9 +1,9 @@
 // The engine in a worker, so that the page stays responsive whatever the program does.
-import { expose } from "comlink";
+import { expose, transfer } from "comlink";
+import type { CoreRequest, KeptJob } from "#core";
 import {
   type CheckOptions,
   check,
-  exportGraph,
   type Picture,
   type Progress,
   type Report,
@@ -18,6 +18,8 @@ export type News = { progress: Progress } | { findings: Report } | { pictures: P
 export type Ending = { report: Report };
 
 let current: AbortController | undefined;
+/** The latest job stays, so that its graphs can be downloaded without running it again. */
+let kept: KeptJob | undefined;
 
 /** Takes a lock for as long as this worker lives, and gives its name. Not every page may have locks. */
 function lockForLife(): Promise<string | undefined> {
@@ -38,21 +40,33 @@ const engine = {
   async check(source: string, settings: Settings, port: MessagePort): Promise<void> {
     const tell = (message: News | Ending) => port.postMessage(message);
     current = new AbortController();
-    const report = await check(source, {
+    kept?.release();
+    kept = undefined;
+    const options: CheckOptions & Pick<CoreRequest, "keep"> = {
       ...settings,
       signal: current.signal,
       onProgress: (progress) => tell({ progress }),
       onFindings: (findings) => tell({ findings }),
       onPicture: (pictures) => tell({ pictures }),
-    });
-    tell({ report });
+      keep: (job) => {
+        kept = job;
+      },
+    };
+    tell({ report: await check(source, options) });
   },
 
   stop(): void {
     current?.abort();
   },
 
-  exportGraph,
+  /** Of the latest job. */
+  graphDef(index: number): Uint8Array {
+    if (!kept) throw new Error("the engine was restarted. Run the program again.");
+    const file = kept.graphDef(index);
+    if (!file) throw new Error("the graph is over 2 GB, or there is no room for its file.");
+    return transfer(file, [file.buffer]);
+  },
+
   layOut,
 
   /** The supported names in a namespace such as "tf.nn", as the engine itself lists them. */

@@ -65,7 +65,8 @@ async function fetchAll(attached: [path: string, id: string][]): Promise<void> {
   );
   for (const [i, [path, id]] of wanted.entries()) {
     const bytes = found[i];
-    if (bytes && !known.has(id)) known.set(id, originalOf(path, bytes));
+    const original = bytes && (await originalOf(path, bytes));
+    if (original && !known.has(id)) known.set(id, original);
   }
 }
 

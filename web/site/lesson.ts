@@ -110,5 +110,6 @@ function follow(): void {
 onOthersWrite(follow);
 giveKeysTo(workbench);
 showState();
+workbench.home = new URL("../", location.href).href;
 workbench.backend = goal.backend ?? "auto";
 workbench.open(readable(parseProgress, slot.read())?.source ?? start);

@@ -1,6 +1,5 @@
 // What becomes of the files that a user opens: a project of their own, or part of the open one.
 import { folderOf, type Project, textOf } from "../ui/project.ts";
-import { originalOf } from "./originals.ts";
 import type { Picked } from "./picking.ts";
 
 export interface Opened {
@@ -65,8 +64,7 @@ function joined(added: Project, current: Project, notes: string[]): Opened {
  * Throws an Error that says why, if there are scripts and none can be read.
  */
 export function openFiles(picked: Picked, current: Project, mustJoin: boolean): Opened {
-  const { folder, isWhole } = picked;
-  const opened = new Map([...picked.files].map(([path, bytes]) => [path, originalOf(path, bytes)]));
+  const { files: opened, folder, isWhole } = picked;
   const files = new Map([...opened].map(([path, { content }]) => [path, content]));
   const notes = [...opened.values()].flatMap(({ problem }) => problem ?? []);
   const scripts = [...files.keys()].filter((path) => typeof files.get(path) === "string");

@@ -1,8 +1,9 @@
-// Reads what a user picks or drops, be it files, a folder or a zip, as bytes by path.
-import { isWithin } from "../ui/project.ts";
+// Reads what a user picks or drops, be it files, a folder or a zip.
+import { isWithin, type Original } from "../ui/project.ts";
+import { originalOf } from "./originals.ts";
 
 export interface Picked {
-  files: Map<string, Uint8Array>;
+  files: Map<string, Original>;
   /** The folder that held them all, whose name their paths leave out. */
   folder?: string;
   /** Whether it was a folder or a zip, which is a project of its own. */
@@ -66,10 +67,13 @@ async function read(chosen: Chosen[]): Promise<Picked> {
   if (zip) files = await unzipped(zip[1]);
   if (files.length === 0) throw new Error("it holds no files.");
   const top = files[0]?.[0].match(/^[^/]*\//)?.[0];
-  if (!top || !files.every(([path]) => path.startsWith(top)))
-    return { files: new Map(files), isWhole: Boolean(zip) };
-  const inner = files.map(([path, bytes]) => [path.slice(top.length), bytes] as const);
-  return { files: new Map(inner), folder: top.slice(0, -1), isWhole: true };
+  const folder = top && files.every(([path]) => path.startsWith(top)) ? top.slice(0, -1) : undefined;
+  const originals = new Map<string, Original>();
+  for (const [whole, bytes] of files) {
+    const path = folder ? whole.slice(folder.length + 1) : whole;
+    originals.set(path, await originalOf(path, bytes));
+  }
+  return { files: originals, folder, isWhole: Boolean(folder || zip) };
 }
 
 /** Rejects with the reason, if they cannot be read. */

@@ -6,6 +6,8 @@ import "./splitter.ts";
 export interface Parts {
   editor: unknown;
   verdict: unknown;
+  /** The answer to a question that has too little code for a verdict. */
+  topic: unknown;
   /** What must be seen whichever panel is: an error, or the example calls. */
   notices: unknown;
   /** As the notices, but of less weight than the panels. */
@@ -33,7 +35,7 @@ export function allPanels(parts: Parts, skip: () => void): TemplateResult {
     </div>
     <graphloop-splitter sets="--editor-width" aria-label="Width of the editor" aria-orientation="vertical" aria-valuenow="46"></graphloop-splitter>
     <div class="results ${isStale ? "stale" : ""}" role="group" aria-label="Results" tabindex="0">
-      ${verdict} ${panel("charts")} ${notices} ${panel("output")} ${panel("findings")}
+      ${verdict} ${parts.topic} ${panel("charts")} ${notices} ${panel("output")} ${panel("findings")}
       ${footnotes} ${panel("timeline")}
     </div>
   </div>`;
@@ -53,7 +55,7 @@ export function onePanel(
   return html`<div class="panes tabbed">
     ${parts.editor} ${tabs}
     <div class=${classes} role="tabpanel" aria-labelledby=${chosen} tabindex="0">
-      ${verdict} ${parts.notices} ${isBlank ? html`<p class="blank">${blank}</p>` : content}
+      ${verdict} ${verdict === nothing ? nothing : parts.topic} ${parts.notices} ${isBlank ? html`<p class="blank">${blank}</p>` : content}
       ${parts.footnotes}
     </div>
   </div>`;

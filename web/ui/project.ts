@@ -9,6 +9,12 @@ export type Content = string | Uint8Array;
 export interface Original {
   bytes: Uint8Array;
   content: Content;
+  /** Of a script that could be read: the bytes of other content, in the same form. */
+  save?(content: string): Uint8Array;
+  /** Of a script that could not: why. */
+  problem?: string;
+  /** Of a notebook: the Markdown above each code cell, and then what follows the last. */
+  prose?: string[];
 }
 
 export interface Sources {

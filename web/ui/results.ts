@@ -1,8 +1,8 @@
 // What a workbench shows of its runs: the verdict, the notices and each panel.
 import { html, nothing } from "lit";
 import type { Limits } from "../engine/options.ts";
-import type { Box } from "../engine/picture.ts";
-import type { Edit, Fix, Location, Report } from "../engine/report.ts";
+import type { Edit, Fix, Location, Place, Report } from "../engine/report.ts";
+import { isTheirError } from "./blame.ts";
 import type { GraphView } from "./graph/graph-view.ts";
 import type { Parts } from "./layouts.ts";
 import { lazily } from "./lazy.ts";
@@ -15,6 +15,7 @@ import { type Moment, meters } from "./panels/meters.ts";
 import { errorCard, failureCard, output, sketchCard } from "./panels/output.ts";
 import type { Panel } from "./panels/tabs.ts";
 import "./panels/timeline.ts";
+import { topicCard } from "./panels/topic.ts";
 import { verdictCard } from "./panels/verdict.ts";
 import { haveSameFiles, type Sources } from "./project.ts";
 import { lastSample, type Run, type Runner } from "./runner.ts";
@@ -40,6 +41,7 @@ export interface Bench {
   moment: Moment | undefined;
   isReadOnly: boolean;
   isTabbed: boolean;
+  home: string;
   arrange: GraphView["arrange"];
   run(): void;
   runWith(limits: Limits): void;
@@ -48,9 +50,8 @@ export interface Bench {
   undo(): void;
   mend(edits: Edit[]): void;
   reveal(location: Location): void;
-  /** These two are of the file that is run. */
-  revealLine(line: number): void;
-  light(lines: number[]): void;
+  revealLine(place: Place): void;
+  light(places: Place[]): void;
   showMoment(moment: Moment | undefined): void;
   downloadGraphDef(graph: number): Promise<void>;
 }
@@ -58,20 +59,28 @@ export interface Bench {
 const loadGraphs = lazily("The graph view", () => import("./graph/graphs.ts"));
 
 /** A sketch, a pasted traceback and an error before the first node have no figures worth showing. */
-function hasFigures({ basis, graphs, error, findings }: Report): boolean {
+function hasFigures({ basis, graphs, error, findings, topic }: Report): boolean {
   const isBlank = graphs.length === 0 && (error !== null || findings.some(({ quoted }) => quoted));
-  return basis === "run" && !isBlank;
+  return basis === "run" && !isBlank && !topic;
+}
+
+/** Why a program had to be sketched, or an excerpt stopped, matters less than what was found. */
+function isErrorBeside({ basis, topic, error, findings }: Report): boolean {
+  if (error?.repair) return false;
+  return basis === "sketch" || topic !== undefined || findings.some(({ estimated }) => estimated);
 }
 
 function error({ runner, sources, limits, isReadOnly, reveal, mend, runWith }: Bench): unknown {
   const { run, reported } = runner;
-  const error = reported?.report?.error;
-  if (!error) return nothing;
+  const report = reported?.report;
+  const error = report?.error;
+  if (!report || !error) return nothing;
   const limit = error.setting;
   const isLifted = limit && limits[limit];
   // The run under way may go on for ever, and this error is not true of it.
   if (isLifted && run !== reported) return nothing;
   return errorCard(error, {
+    isTheirs: isTheirError(report),
     sources: reported.sources,
     reveal,
     mend: !isReadOnly && haveSameFiles(reported.sources, sources) ? mend : undefined,
@@ -88,7 +97,8 @@ function notices(bench: Bench): unknown[] {
     liftedCard(bench.limits, () => bench.runWith({})),
     runner.run?.failure ? failureCard(runner.run.failure, bench.run) : nothing,
     calls === undefined ? nothing : exampleCard({ calls, isWritten, isReadOnly, write }),
-    report?.basis === "sketch" ? sketchCard(report.assumptions ?? []) : error(bench),
+    report?.assumptions?.length && !report.topic ? sketchCard(report.assumptions) : nothing,
+    report && isErrorBeside(report) ? nothing : error(bench),
   ];
 }
 
@@ -99,6 +109,7 @@ function offerOf({ sources, phase }: Run, bench: Bench): Offer {
     isStale: !haveSameFiles(sources, bench.sources),
     apply: bench.isReadOnly ? undefined : bench.apply,
     reveal: bench.reveal,
+    home: bench.home,
   };
 }
 
@@ -122,8 +133,8 @@ function graphPanel(bench: Bench): unknown {
     .file=${pictured.sources.entry}
     .arrange=${bench.arrange}
     .downloadGraphDef=${bench.downloadGraphDef}
-    @point=${({ detail }: CustomEvent<Box["lines"]>) => bench.light(detail)}
-    @reveal=${({ detail }: CustomEvent<number>) => bench.revealLine(detail)}
+    @point=${({ detail }: CustomEvent<Place[]>) => bench.light(detail)}
+    @reveal=${({ detail }: CustomEvent<Place>) => bench.revealLine(detail)}
     @moment=${({ detail }: CustomEvent<Moment | null>) => bench.showMoment(detail ?? undefined)}
   ></graphloop-graphs>`;
 }
@@ -145,7 +156,7 @@ function panel(name: Panel, bench: Bench): unknown {
       return graphPanel(bench);
     case "timeline":
       return report?.timeline?.some(({ bytes }) => bytes > 0)
-        ? html`<graphloop-timeline .report=${report} .isAlone=${bench.isTabbed} .light=${bench.light}></graphloop-timeline>`
+        ? html`<graphloop-timeline .report=${report} .isAlone=${bench.isTabbed} .light=${(lines: number[]) => bench.light(lines.map((line) => ({ file: report.file, line })))}></graphloop-timeline>`
         : nothing;
   }
 }
@@ -155,9 +166,9 @@ export function results(bench: Bench): Omit<Parts, "editor"> {
   const report = reported?.failure ? undefined : reported?.report;
   return {
     verdict: reported && report ? verdictCard(report, offerOf(reported, bench)) : nothing,
+    topic: reported && report?.topic ? topicCard(report.topic, offerOf(reported, bench)) : nothing,
     notices: notices(bench),
-    // Why a program had to be sketched matters less than what the sketch found.
-    footnotes: report?.basis === "sketch" ? error(bench) : nothing,
+    footnotes: report && isErrorBeside(report) ? error(bench) : nothing,
     panel: (name) => panel(name, bench),
     isStale: reported !== run,
   };

@@ -12,7 +12,6 @@ export type Sample = Pick<Progress, "turns" | "nodes" | "graphBytes" | "tensorfl
 
 export interface Run {
   readonly sources: Sources;
-  readonly settings: Settings;
   phase: Progress["phase"] | "starting";
   /** The totals as the loops turned, starting from nothing. */
   samples: Sample[];
@@ -77,7 +76,6 @@ export class Runner implements ReactiveController {
     const settings = settingsOf(project, limits);
     const run: Run = {
       sources: project,
-      settings,
       phase: "starting",
       samples: [NOTHING],
       stdout: "",
@@ -103,17 +101,10 @@ export class Runner implements ReactiveController {
     return run.failure ? undefined : run.report;
   }
 
-  /** Of the run that is pictured, which is run again for it. */
+  /** Of the run that is pictured, however that ended. */
   async graphDef(graph: number): Promise<Uint8Array> {
-    if (!this.pictured) throw new Error("Nothing has run.");
-    const { sources, settings, report } = this.pictured;
-    const limits = { seconds: 20, ...settings.limits };
-    const options = { ...settings, example: report?.example, graph, limits };
-    const { graphDef, error } = await this.client.ask((engine) =>
-      engine.exportGraph(textOf(sources, sources.entry), options),
-    );
-    if (!graphDef) throw new Error(error?.message ?? "The program did not finish.");
-    return graphDef;
+    if (this.pictured !== this.run) throw new Error("a newer run has taken this one's place.");
+    return this.client.ask((engine) => engine.graphDef(graph));
   }
 
   stop(): void {

@@ -55,6 +55,8 @@ export class Workbench extends LitElement {
   declare hasTree: boolean;
   /** Whether it runs a program that is opened or edited, or waits for Run. */
   autorun = true;
+  /** The playground whose examples and lessons the results lead to. */
+  home = new URL("./", location.href).href;
 
   declare private isTreeOpen: boolean;
   declare private tab: Panel | undefined;
@@ -70,7 +72,7 @@ export class Workbench extends LitElement {
     onShow: () => this.requestUpdate(),
     onLine: (line) => {
       const graphs = this.renderRoot.querySelector("graphloop-graphs");
-      if (graphs) graphs.line = this.#showsEntry() ? line : undefined;
+      if (graphs) graphs.line = line === undefined ? undefined : { file: this.#workspace.shown, line };
     },
     namesIn: (namespace) => {
       const tf = this.#runner.reported?.report?.mode === "tf2" ? 2 : 1;
@@ -221,7 +223,7 @@ export class Workbench extends LitElement {
     const { run, reported, busy } = this.#runner;
     const hasNews = (name: Panel) =>
       name === "findings"
-        ? !reported || reported.report?.findings.length || this.#appliedNow()
+        ? !reported || reported.report?.findings.length || reported.report?.topic || this.#appliedNow()
         : name !== "output" || output(reported) !== nothing;
     const chosen = panels.find((name) => name === this.tab) ?? panels.find(hasNews) ?? panels[0];
     if (!chosen) return html`<div class="panes">${parts.editor}</div>`;
@@ -244,6 +246,7 @@ export class Workbench extends LitElement {
       moment: this.moment,
       isReadOnly: this.readOnly,
       isTabbed: this.panels !== undefined,
+      home: this.home,
       arrange: this.#arrange,
       run: () => this.run(),
       runWith: (limits) => {
@@ -264,8 +267,8 @@ export class Workbench extends LitElement {
         this.#runAgain();
       },
       reveal: (location) => workspace.reveal(location),
-      revealLine: (line) => workspace.revealLine(workspace.sources.entry, line),
-      light: (lines) => workspace.editor.light(this.#showsEntry() ? lines : []),
+      revealLine: ({ file, line }) => workspace.revealLine(file, line),
+      light: (places) => workspace.light(places),
       showMoment: (moment) => {
         this.moment = moment;
       },
@@ -280,10 +283,6 @@ export class Workbench extends LitElement {
   #takeSettings({ tf, backend, example }: Project): void {
     Object.assign(this, { tf, backend });
     this.#example = example;
-  }
-
-  #showsEntry(): boolean {
-    return this.#workspace.shown === this.#workspace.sources.entry;
   }
 
   #results(): HTMLElement | null | undefined {

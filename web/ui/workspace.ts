@@ -1,6 +1,5 @@
 // A project as it is being edited: its files, the one on show, and the fixes made across them.
-import { Notebook } from "../engine/notebook.ts";
-import type { Edit, Location, Report } from "../engine/report.ts";
+import type { Edit, Location, Place, Report } from "../engine/report.ts";
 import { Editor, type EditorListener } from "./editor/editor.ts";
 import { isNotebook, isWithin, type Sources, textOf } from "./project.ts";
 
@@ -146,6 +145,10 @@ export class Workspace {
     this.reveal({ file, from, to: from });
   }
 
+  light(places: Place[]): void {
+    this.editor.light(places.filter(({ file }) => file === this.shown).map(({ line }) => line));
+  }
+
   /** `report` must be of the present text. */
   mark(report: Report): void {
     if (report === this.#marked) return;
@@ -163,9 +166,7 @@ export class Workspace {
 
   /** A notebook that came in a link has its cells, and none of its Markdown. */
   #prose(path: string): string[] | undefined {
-    if (!isNotebook(path)) return undefined;
-    const original = this.sources.opened.get(path);
-    return typeof original?.content === "string" ? Notebook.from(original.bytes).prose : [];
+    return isNotebook(path) ? (this.sources.opened.get(path)?.prose ?? []) : undefined;
   }
 
   #change(files: Sources["files"]): void {

@@ -39,7 +39,9 @@ struct Range {
 
   bool is_one_value() const { return low == high; }
   /// Whether a signed integer of this many bits holds it.
-  bool fits(int bits) const { return low >= -std::ldexp(1, bits - 1) && high < std::ldexp(1, bits - 1); }
+  bool fits(int bits) const {
+    return low >= -std::ldexp(1, bits - 1) && high < std::ldexp(1, bits - 1);
+  }
   Range or_else(const Range& other) const {
     return {std::min(low, other.low), std::max(high, other.high)};
   }
@@ -64,6 +66,8 @@ class Types {
 
  private:
   Kinds kinds_of(const Source& source) const;
+  bool is_setting(const Node& source) const;
+  Kinds operand_kinds(const Node& operand, bool needs_numbers) const;
   Kinds made_by(const Node& node) const;
   Kinds made_by_call(const Node& node) const;
   Kinds made_by_option(const Node& declaration) const;

@@ -29,6 +29,7 @@ struct Repeat {
   int64_t across_runs = 0;  ///< Repeats with a `Session.run` in between.
   int64_t within_run = 0;   ///< Repeats without.
   int64_t longest = 0;      ///< The most turns that the loop was seen to take in one go.
+  int64_t advance = 0;      ///< The turns that it took from each of those repeats to the next.
 };
 
 /// Data that became a Const.
@@ -48,6 +49,8 @@ struct Growth {
   int64_t turns = 0;          ///< How many separate times it added nodes.
   int64_t rounds = 0;         ///< In how many of the intervals between runs.
   std::vector<Repeat> loops;  ///< Outermost first.
+  int64_t names = 0;          ///< Of its nodes, and of their inputs that were made in a loop.
+  std::vector<int64_t> bytes_by_doubling;  ///< `bytes` after 1, 2, 4... turns.
 
   bool after_finalize = false;
   bool makes_variables = false;

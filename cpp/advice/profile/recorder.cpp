@@ -1,5 +1,6 @@
 #include "advice/profile/recorder.h"
 
+#include <bit>
 #include <cmath>
 
 #include "graph/function.h"
@@ -138,6 +139,11 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
   ++growth.nodes;
   if (in_root) growth.first_node = std::min(growth.first_node, growth.last_node = node.id());
   growth.bytes += bytes;
+  ++growth.names;
+  for (const graph::Output input : node.inputs()) {
+    const Origin from = node.graph().node(input).origin();
+    if (from.turn != 0 || from.site == origin.site) ++growth.names;
+  }
   if (growth.turns > kTurnsReadClosely) return;
   if (node.op().state == graph::State::kRandom && node.attr<int64_t>("seed") != 0) {
     growth.repeats_a_seed |= contains(cursor.seeds, node.attr<int64_t>("seed2"));
@@ -154,6 +160,8 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
 void Recorder::begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn) {
   Growth& growth = *cursor.growth;
   const bool new_round = growth.turns == 0 || cursor.round != round_;
+  if (std::has_single_bit(static_cast<uint64_t>(growth.turns)))
+    growth.bytes_by_doubling.push_back(growth.bytes);
   // The assign that initialises a shared variable is no part of what the later turns do.
   if (++growth.turns == 2 && growth.makes_variables) growth.makes_effects = false;
   growth.rounds += new_round ? 1 : 0;
@@ -174,8 +182,9 @@ void Recorder::begin_turn(const python::Attribution& attribution, Cursor& cursor
     if (counted || depth >= cursor.loops.size()) continue;
     const python::Turn& before = cursor.loops[depth];
     counted = now.entry != before.entry || now.index != before.index;
-    if (counted && now.entry == before.entry)
-      ++(new_round ? repeat.across_runs : repeat.within_run);
+    if (!counted || now.entry != before.entry) continue;
+    ++(new_round ? repeat.across_runs : repeat.within_run);
+    repeat.advance += now.index - before.index;
   }
   std::swap(cursor.loops, scratch_);
 }

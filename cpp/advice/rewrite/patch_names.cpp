@@ -6,11 +6,14 @@ namespace graphloop::advice {
 
 void Patch::read_conventions() {
   bool indent_known = false;
+  is_python2_ = source_.starts_with("#!") && mentions(source_.substr(0, line_end(0)), "python2");
   python::walk(*file_->root, [&](const Node& node) {
     const bool is_named = node.is(NodeKind::kParameter) || node.is(NodeKind::kAlias) ||
                           Definition::matches(node) || (node.is_expression() && is_variable(node));
     if (is_named) names_.emplace(python::bound_name(node));
-    is_python2_ |= node.is(NodeKind::kPrint) || (is_name(node, "xrange") && api_->bindings(node).empty());
+    is_python2_ |= node.is(NodeKind::kPrint) ||
+                   (node.is(NodeKind::kAlias) && is_one_of(node.text, {"print_function", "six"})) ||
+                   (is_name(node, "xrange") && api_->bindings(node).empty());
     if (!indent_known && node.is(NodeKind::kBlock) && !indent_at(node.begin).empty()) {
       indent_ = indent_at(node.begin);
       indent_known = true;
@@ -47,7 +50,7 @@ void Patch::read_names_for_tensorflow() {
     tf_ = fresh_name("tf");
     unbound_module_ = "tensorflow";
   }
-  if (v1_.empty()) v1_ = reaches_for_v1 ? tf_ + ".compat.v1" : tf_;
+  if (v1_.empty()) v1_ = reaches_for_v1 || !unbound_module_.empty() ? tf_ + ".compat.v1" : tf_;
 }
 
 void Patch::add_import(std::string_view module, std::string_view name) {
@@ -75,8 +78,8 @@ std::string Patch::imported(std::string_view module) {
 }
 
 void Patch::import_tensorflow_if_needed() {
-  const bool is_used = std::ranges::any_of(
-      edits_, [&](const Edit& edit) { return mentions(edit.text, tf_ + "."); });
+  const bool is_used =
+      std::ranges::any_of(edits_, [&](const Edit& edit) { return mentions(edit.text, tf_ + "."); });
   if (is_used && !unbound_module_.empty()) add_import(unbound_module_, tf_);
 }
 

@@ -4,7 +4,6 @@
 
 #include "advice/rules/rules.h"
 #include "base/text.h"
-#include "graph/graph_def.h"
 
 namespace graphloop::advice {
 
@@ -27,11 +26,6 @@ void set_rates(Finding& finding, int64_t turns) {
   finding.turns = turns;
   finding.nodes_per_turn = static_cast<double>(finding.nodes) / static_cast<double>(turns);
   finding.bytes_per_turn = static_cast<double>(finding.bytes) / static_cast<double>(turns);
-  if (turns < 2 || finding.bytes == 0) return;
-  const double last_turn = std::ceil(graph::kGraphDefLimit / finding.bytes_per_turn);
-  const double nodes = last_turn * finding.nodes_per_turn;
-  finding.forecast = {static_cast<int64_t>(last_turn),
-                      static_cast<int64_t>(nodes) * kProcessBytesPerNode + graph::kGraphDefLimit};
 }
 
 void measure_growth(Fault& fault, int64_t turns) {

@@ -63,6 +63,7 @@ std::vector<Fault> find_large_constants(const Profile& profile) {
                 .targets = {growth.stack.rbegin(), growth.stack.rend()},
                 .gain = Gain::kGraphBytes};
     measure_growth(fault, growth.turns);
+    fault.finding.forecast = forecast_of(profile, fault, nullptr);
     add_companions(profile, fault);
     const graph::TensorType& type = growth.constant_type();
     const int64_t percent = 100 * growth.largest_constant_bytes / graph::kGraphDefLimit;

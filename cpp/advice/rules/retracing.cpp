@@ -113,7 +113,6 @@ std::vector<Fault> find_retracing(const Profile& profile) {
       finding.bytes += one->bytes;
     }
     set_rates(finding, std::ssize(fault.traces));
-    finding.forecast.reset();  // Each trace is a graph of its own, so none nears the limit.
     if (!trace.loops.empty()) fault.loop = trace.loops.back();
     add_locations(finding, trace.call);
     if (fault.loop.node != nullptr) add_locations(finding, {&fault.loop, 1});

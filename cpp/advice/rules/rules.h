@@ -11,8 +11,10 @@ namespace graphloop::advice {
 /// Fills in the finding's totals from the fault's growth, and its locations from the line that
 /// makes the most.
 void measure_growth(Fault& fault, int64_t turns);
-/// Sets the rates and the forecast from the totals.
+/// Sets the rates from the totals.
 void set_rates(Finding& finding, int64_t turns);
+/// For a fault that has been measured, in turns of `loop`, or with no loop in the finding's own.
+std::optional<Forecast> forecast_of(const Profile& profile, const Fault& fault, const Node* loop);
 /// Adds frames to the locations, innermost first, unless their lines are there.
 void add_locations(Finding& finding, std::span<const Place> frames);
 /// "3 nodes (150 B)"

@@ -138,9 +138,8 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
   std::vector<Fault> faults;
   for (Fault& fault : group_by_loop(profile)) {
     const int64_t turns = turns_unrolled(fault);
-    int64_t all_turns = 0;
-    for (const Growth* growth : fault.growth) all_turns = std::max(all_turns, growth->turns);
-    measure_growth(fault, all_turns);
+    const Growth& busiest = **std::ranges::max_element(fault.growth, {}, &Growth::turns);
+    measure_growth(fault, busiest.turns);
     const int64_t nodes = fault.finding.nodes;
     const bool is_inner = turns >= kInnerTurns && is_in_graph_loop(profile, fault);
     if (turns < kSomeTurns && !is_inner) continue;
@@ -151,6 +150,7 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
                        (turns >= kSomeTurns && nodes >= kSomeTurnsNodes);
     if (!warns && !is_long && (!is_inner || nodes < kInnerNodes)) continue;
     fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
+    fault.finding.forecast = forecast_of(profile, fault, unrolling_loops(busiest).back().node);
     word_unrolled_loop(profile, fault.finding);
     if (!is_inner) fault.loop_loses = why_a_loop_loses(profile, fault);
 

@@ -159,6 +159,11 @@ val copy_exported(const Job& job) {
   return copy_of_bytes(std::as_bytes(std::span(*job.exported())));
 }
 
+val copy_graph_def(const Job& job, uint32_t index) {
+  const std::optional<std::string> file = job.graph_def(index);
+  return file ? copy_of_bytes(std::as_bytes(std::span(*file))) : val::undefined();
+}
+
 double heap_bytes() { return static_cast<double>(mallinfo().uordblks); }
 
 }  // namespace
@@ -179,6 +184,7 @@ EMSCRIPTEN_BINDINGS(graphloop) {
       .function("progress", &Job::progress)
       .function("report", &Job::report)
       .function("picture", &Job::picture)
+      .function("graphDef", &copy_graph_def)
       .function("exported", &copy_exported);
   emscripten::function("rules", &rules);
   emscripten::function("heapBytes", &heap_bytes);

@@ -1,9 +1,10 @@
 // The analysis and the fixer as jobs: limits, stopping, verdicts and several files. What
 // each fix writes is tested in tests/node, where a run costs far less than under the sanitizers.
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 
 #include "advice/support.h"
-#include "advice/verify/behaviour.h"
+#include "advice/verify/digest.h"
 
 namespace graphloop::advice::testing {
 namespace {
@@ -26,8 +27,11 @@ TEST_CASE("a finding has its rates and its forecast") {
   CHECK(finding.turns == 200);
   CHECK(finding.nodes_per_turn == 1);
   REQUIRE(finding.forecast);
-  CHECK(finding.forecast->turn * finding.bytes_per_turn >= 0x1p31);
-  CHECK((finding.forecast->turn - 1) * finding.bytes_per_turn < 0x1p31);
+  CHECK(finding.forecast->measured_turns == 200);
+  // A node and its input are named by counters, which by then are longer.
+  const auto turn = static_cast<double>(finding.forecast->turn);
+  const double bytes_per_turn = finding.bytes_per_turn + 2 * std::log10(turn / 200);
+  CHECK(std::abs(turn * bytes_per_turn / 0x1p31 - 1) < 0.001);
   CHECK(finding.fixes[0].checks.empty());
 
   analysis->verify(0, 0);
@@ -79,7 +83,17 @@ TEST_CASE("the fixer fixes each finding, and then has nothing left to do") {
 }
 
 TEST_CASE("a fix that fails is not applied, even when unsafe") {
-  const std::string source = read_file(TESTS_FOLDER "/fixes/helper-that-prints.tf1.py");
+  const std::string source = R"(import tensorflow as tf
+@tf.function
+def f(x):
+    total = 0
+    for i in range(len(x)):
+        total += x[i]
+    return total
+for n in range(2, 14):
+    print(f(tf.ones([n])))
+)";
+  CHECK(analyse({.source = source})->findings().at(0).fixes.at(0).verdict == Verdict::kFailed);
   CHECK(fixed({.source = source}, true) == source);
 }
 
@@ -152,6 +166,7 @@ TEST_CASE("output is compared up to the rounding of floats") {
   CHECK(same_text("loss 0.12345 [1. 2.]", "loss 0.12346 [1.  2.]"));
   CHECK(same_text("1.00001e-05", "1.00002e-05"));
   CHECK_FALSE(same_text("0.5", "0.6"));
+  CHECK_FALSE(same_text("1.7e-08", "-2.0e-08"));
   CHECK_FALSE(same_text("100000", "100001"));
   CHECK_FALSE(same_text("1", "1.0"));
   CHECK_FALSE(same_text("a", "a b"));

@@ -43,7 +43,7 @@ inline std::string try_program(std::string source, double seconds) {
 
 /// Clean-up and repair keep every line's number, and their edits land within the text as given.
 inline std::string try_pasted(const std::string& given) {
-  const PastedSource source(given);
+  const PastedSource source(given, Reading::kFragment);
   const std::string& plain = source.plain();
   if (line_count(plain) != line_count(given)) return "clean-up changed the number of lines";
 

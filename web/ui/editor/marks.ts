@@ -13,6 +13,7 @@ import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from
 import type { LineCost, Location, Report } from "../../engine/report.ts";
 import { warningsOf } from "../../engine/summary.ts";
 import { formatBytes, formatCompact, plural } from "../../engine/units.ts";
+import { isTheirError } from "../blame.ts";
 
 /** From 0 at `cold` to 1 at `hot`, rising late, so that an everyday line stays grey. */
 function heat(amount: number, cold: number, hot: number): number {
@@ -87,7 +88,7 @@ function diagnosticsOf(report: Report, isOwn: (at: Location) => boolean): Diagno
   const at = report.error?.frames.findLast(isOwn);
   if (report.error && at) {
     const message = `${report.error.type}: ${report.error.message}`;
-    diagnostics.push({ from: at.from, to: at.to, severity: "error", message });
+    diagnostics.push({ from: at.from, to: at.to, severity: isTheirError(report) ? "error" : "info", message });
   }
   return diagnostics;
 }
@@ -102,12 +103,14 @@ export function marksFor(
   const isOwn = ({ file, to }: Location) => file === path && to <= doc.length;
   const lineMark = (at: Location | undefined, name: string) =>
     at && isOwn(at) ? Decoration.line({ class: name }).range(doc.lineAt(at.from).from) : [];
-  const costs = report.lineCosts
-    .filter(({ line }) => path === report.file && line <= doc.lines)
+  const own = path === report.file ? report.lineCosts : report.moduleCosts.filter(({ file }) => file === path);
+  const costs = own
+    .filter(({ line }) => line <= doc.lines)
     .map((cost) => new CostMarker(cost).range(doc.line(cost.line).from));
   const lines = [
     warningsOf(report).flatMap(({ locations }) => lineMark(locations[0], "guilty")),
-    lineMark(report.error?.frames.findLast(isOwn), "failed"),
+    lineMark(report.topic?.location, "guilty"),
+    lineMark(isTheirError(report) ? report.error?.frames.findLast(isOwn) : undefined, "failed"),
   ].flat();
   return [
     {

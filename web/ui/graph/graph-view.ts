@@ -1,5 +1,5 @@
 // The picture of one graph: boxes that open, with pan, zoom, search and a node's details.
-// It fires `point` with the source lines of the box under the pointer, and `reveal` with a line
+// It fires `point` with the places that made the box under the pointer, and `reveal` with one
 // that the user asks to see.
 import {
   html,
@@ -13,32 +13,37 @@ import { guard } from "lit/directives/guard.js";
 import { ancestorsOf, boxAt, openedWith, ROOT, search } from "../../engine/boxes.ts";
 import type { Placed } from "../../engine/layout.ts";
 import type { Box } from "../../engine/picture.ts";
+import type { Place } from "../../engine/report.ts";
 import { formatBytes, formatCount, plural } from "../../engine/units.ts";
 import { drawContents, standalone } from "./drawing.ts";
 import styles from "./graph-view.css?inline";
+import { placesOf } from "./lines.ts";
 import { Viewport } from "./viewport.ts";
 
 /** Below this scale the labels cannot be read. */
 const LEAST_SCALE = 0.7;
 
-function lineLink(line: number, index: number): TemplateResult {
+function lineLink(place: Place, index: number): TemplateResult {
+  const { file, line } = place;
   const reveal = ({ target }: Event) =>
     target?.dispatchEvent(
-      new CustomEvent("reveal", { bubbles: true, composed: true, detail: line }),
+      new CustomEvent("reveal", { bubbles: true, composed: true, detail: place }),
     );
-  return html`${index ? ", " : ""}<button class="link" aria-label="Go to line ${line}" @click=${reveal}>${line}</button>`;
+  return html`${index ? ", " : ""}<button class="link" aria-label="Go to line ${line} of ${file}" @click=${reveal}>${line}</button>`;
 }
 
-function details(box: Box, file: string): TemplateResult {
-  const { node, lines, pruned } = box;
+function details(box: Box, entry: string): TemplateResult {
+  const { node, pruned } = box;
+  const places = placesOf(box, entry);
+  const linesIn = (file: string): [string, unknown] => {
+    const own = places.filter((place) => place.file === file);
+    return [own.length === 1 ? "Line" : "Lines", html`${own.slice(0, 12).map(lineLink)} of ${file}`];
+  };
   const rows: [string, unknown][] = [
     [node ? node.op : plural(box.end - box.first, "node"), node?.name ?? box.label],
     ["Gives", node?.outputs.join(", ")],
     ["Takes", node?.inputs.join(", ")],
-    [
-      lines.length === 1 ? "Line" : "Lines",
-      lines.length > 0 && html`${lines.slice(0, 12).map(lineLink)} of ${file}`,
-    ],
+    ...Array.from(new Set(places.map(({ file }) => file)), linesIn),
     ["GraphDef", formatBytes(box.bytes)],
     ["Pruned", pruned ? "no run needed it" : undefined],
   ];
@@ -58,10 +63,10 @@ export class GraphView extends LitElement {
   };
 
   declare picture: Box;
-  /** The file that the boxes' lines are in. */
+  /** The file that was run. */
   declare file: string;
   /** The source line whose boxes are lit. */
-  declare line: number | undefined;
+  declare line: Place | undefined;
   /** How many nodes to show as made. */
   declare made: number;
   declare arrange: (picture: Box, open: Set<string>) => Promise<Placed>;
@@ -108,7 +113,7 @@ export class GraphView extends LitElement {
     const look = {
       made,
       selected: this.#selected,
-      isLit: (box: Box) => line !== undefined && box.lines.includes(line),
+      isLit: (box: Box) => line !== undefined && placesOf(box, this.file).some((at) => at.file === line.file && at.line === line.line),
     };
     const selected = shown && this.#selected ? boxAt(shown.picture, this.#selected) : undefined;
     const zoom = (factor: number) => () =>
@@ -211,7 +216,7 @@ export class GraphView extends LitElement {
 
   #point(event: Event): void {
     const [path, box] = this.#boxUnder(event);
-    const lines = box && !this.#isOpen(path, box) ? box.lines : [];
+    const lines = box && !this.#isOpen(path, box) ? placesOf(box, this.file) : [];
     this.dispatchEvent(new CustomEvent("point", { bubbles: true, composed: true, detail: lines }));
   }
 

@@ -9,6 +9,7 @@ import {
   unsafeCSS,
 } from "lit";
 import type { Picture } from "../../engine/picture.ts";
+import type { Place } from "../../engine/report.ts";
 import { formatCount, plural } from "../../engine/units.ts";
 import { download } from "../download.ts";
 import "./graph-view.ts";
@@ -32,7 +33,7 @@ export class Graphs extends LitElement {
 
   declare pictures: Picture[];
   declare file: string;
-  declare line: number | undefined;
+  declare line: Place | undefined;
   declare arrange: GraphView["arrange"];
   declare downloadGraphDef: (graph: number) => Promise<void>;
 

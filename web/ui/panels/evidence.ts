@@ -81,11 +81,13 @@ export function changes(
   </dl>`;
 }
 
-function beforeAndAfter(before: Measures, after: Measures, loopTurns: number): TemplateResult {
+function beforeAndAfter(before: Measures, after: Measures, loopTurns: number, compared: Fix["compared"]): TemplateResult {
   const hasPeak = Math.max(before.tensorPeakBytes, after.tensorPeakBytes) >= NOTABLE_PEAK;
   const extent = ({ finished, turns }: Measures) =>
     turns === undefined ? (finished ? "" : " (cut short)") : ` (at ${plural(turns, "turn")})`;
-  const printed = ({ stdout }: Measures) =>
+  const outputs = compared ? [compared.before, compared.after] : [before.stdout, after.stdout];
+  const when = after.turns === undefined ? "with chance held alike" : `at ${plural(after.turns, "turn")}`;
+  const printed = (stdout: string) =>
     html`<td><pre tabindex="0">${stdout.slice(-2000)}</pre></td>`;
   return html`<table class="before-after">
     <thead>
@@ -105,8 +107,8 @@ function beforeAndAfter(before: Measures, after: Measures, loopTurns: number): T
         </tr>`;
       })}
       ${
-        before.stdout || after.stdout
-          ? html`<tr><th scope="row">Output</th>${printed(before)}${printed(after)}</tr>`
+        outputs.some(Boolean)
+          ? html`<tr><th scope="row">Output${compared ? `, ${when}` : ""}</th>${outputs.map(printed)}</tr>`
           : nothing
       }
     </tbody>
@@ -115,11 +117,11 @@ function beforeAndAfter(before: Measures, after: Measures, loopTurns: number): T
 
 /** The fix that was just applied, with the way back. `turns` are those of its finding. */
 export function appliedFix(fix: Fix, turns: number, undo: () => void): TemplateResult {
-  const { title, status, reason, before, after } = fix;
+  const { title, status, reason, before, after, compared } = fix;
   const isSame = status === "verified";
-  const isUneven = isSame && after?.turns === undefined && before?.stdout !== after?.stdout;
+  const isUneven = compared ? compared.before !== compared.after : before?.stdout !== after?.stdout;
   const claim = isUneven
-    ? "Both versions were run, and passed the checks below. The outputs shown are of separate runs, and differ, as unseeded random numbers, clocks and rounding do."
+    ? "Both versions were run, and passed the checks below. Their outputs differ only in what those allow, such as rounding and the size of the graph."
     : "Both versions were run, and the result is the same.";
   return html`<section class="card applied ${status}" aria-label="Before and after">
     <header>
@@ -129,6 +131,6 @@ export function appliedFix(fix: Fix, turns: number, undo: () => void): TemplateR
     <p class="verdict">
       ${verdict(fix, false)} ${isSame ? claim : prose(reason)}
     </p>
-    ${before && after ? beforeAndAfter(before, after, turns) : nothing} ${checks(fix)}
+    ${before && after ? beforeAndAfter(before, after, turns, compared) : nothing} ${checks(fix)}
   </section>`;
 }

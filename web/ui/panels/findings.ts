@@ -6,16 +6,15 @@ import { formatBytes, formatCount } from "../../engine/units.ts";
 import { fixes, type Offer } from "./fixes.ts";
 import { placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
+import { further } from "./topic.ts";
 
-function forecastText(
-  { turn, tensorflowBytes }: NonNullable<Finding["forecast"]>,
-  turns: number,
-): string {
+function forecastText(forecast: NonNullable<Finding["forecast"]>): string {
+  const { turn, tensorflowBytes, measuredTurns } = forecast;
   const when = `2 GB at turn ${formatCount(turn)}, with about ${formatBytes(tensorflowBytes)} of memory.`;
-  return turn <= turns ? `The GraphDef reached ${when}` : `Forecast: the GraphDef reaches ${when}`;
+  return turn <= measuredTurns ? `The GraphDef reached ${when}` : `Forecast: the GraphDef reaches ${when}`;
 }
 
-function findingCard(finding: Finding, index: number, panel: Offer): TemplateResult {
+function findingCard(finding: Finding, index: number, panel: Offer, isLinked: boolean): TemplateResult {
   const { severity, rule, locations, forecast, advice } = finding;
   const link = (at: Location) => placeLink(at, panel);
   const [guilty, ...callers] = locations;
@@ -29,7 +28,7 @@ function findingCard(finding: Finding, index: number, panel: Offer): TemplateRes
       </span>
     </header>
     <p>${prose(finding.message)}</p>
-    ${forecast && html`<p class="detail">${forecastText(forecast, finding.turns)}</p>`}
+    ${forecast && html`<p class="detail">${forecastText(forecast)}</p>`}
     ${
       // Another set of fixes starts again with its first one chosen.
       finding.fixes.length > 0
@@ -37,9 +36,11 @@ function findingCard(finding: Finding, index: number, panel: Offer): TemplateRes
         : nothing
     }
     ${advice && !isMended && !isPending ? html`<p class="advice">${prose(advice)}</p>` : nothing}
+    ${isLinked && !isMended && !isPending ? further(finding, panel.home) : nothing}
   </article>`;
 }
 
-export function findings({ findings }: Report, panel: Offer): TemplateResult[] {
-  return findings.map((one, i) => findingCard(one, i, panel));
+export function findings({ findings, topic }: Report, panel: Offer): TemplateResult[] {
+  const leadsItsRule = (one: Finding) => one === findings.find(({ rule }) => rule === one.rule);
+  return findings.map((one, i) => findingCard(one, i, panel, leadsItsRule(one) && one.rule !== topic?.rule));
 }

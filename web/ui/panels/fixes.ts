@@ -13,6 +13,8 @@ export interface Offer extends Places {
   isVerifying: boolean;
   /** Whether the editor has moved on, so that the edits no longer fit. */
   isStale: boolean;
+  /** The playground that has the examples and the lessons. */
+  home: string;
   /** Unset where the text may not be changed. */
   apply?(fix: Fix): void;
 }

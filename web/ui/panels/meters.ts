@@ -2,6 +2,7 @@
 import { html, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Picture } from "../../engine/picture.ts";
+import type { Finding } from "../../engine/report.ts";
 import { warningsOf } from "../../engine/summary.ts";
 import { formatBytes, formatCompact, formatCount } from "../../engine/units.ts";
 import type { ChartData } from "../chart.ts";
@@ -75,20 +76,23 @@ function chartOf(
 
   const forecast = forecastOf(run);
   if (total !== "graphBytes") return [turns, values, none, none];
-  if (!forecast || forecast <= (turns.at(-1) ?? 0)) {
+  if (!forecast || forecast.turn <= forecast.measuredTurns) {
     const isNear = lastSample(run).graphBytes > GRAPH_DEF_LIMIT / 100;
     return [turns, values, none, isNear ? turns.map(() => GRAPH_DEF_LIMIT) : none];
   }
+  // The axis may count the turns of a loop around the one that the forecast counts.
+  const isOuter = (turns.at(-1) ?? 0) < forecast.measuredTurns;
+  const end = forecast.turn * (isOuter ? (turns.at(-1) || 1) / forecast.measuredTurns : 1);
   return [
-    [...turns, forecast],
+    [...turns, end],
     [...values, null],
     [...none.slice(1), values.at(-1) ?? 0, GRAPH_DEF_LIMIT],
-    [...turns, forecast].map(() => GRAPH_DEF_LIMIT),
+    [...turns, end].map(() => GRAPH_DEF_LIMIT),
   ];
 }
 
-function forecastOf(run: Run | undefined): number | undefined {
-  return run?.report && warningsOf(run.report)[0]?.forecast?.turn;
+function forecastOf(run: Run | undefined): Finding["forecast"] {
+  return run?.report && warningsOf(run.report)[0]?.forecast;
 }
 
 /** With a `moment`, the figures are those of that turn. */
@@ -112,7 +116,7 @@ export function meters(
       ? "Over the loop's turns"
       : "In all graphs";
   const bytesNote = forecast
-    ? `${forecast > turns ? "Forecast:" : "Reached"} 2 GB at turn ${formatCompact(forecast)}`
+    ? `${forecast.turn > forecast.measuredTurns ? "Forecast:" : "Reached"} 2 GB at turn ${formatCompact(forecast.turn)}`
     : "Exact. The limit is 2 GB";
   const meter = (total: Total, label: string, figure: string, detail: string) =>
     html`<figure class="card">

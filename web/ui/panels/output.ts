@@ -19,12 +19,14 @@ function ending(text: string): string {
 
 /** Only the program's own error is headed by its class, and drawn as an error. */
 const CAUSES = {
+  program: "This is as far as the excerpt runs",
   unsupported: "graphloop lacks what this needs",
   "missing-input": "This needs something that was not given",
   limit: "The run met a limit of graphloop's",
 };
 
 interface ErrorActions extends Places {
+  isTheirs: boolean;
   /** Unset where the text may not be changed, or has been since. */
   mend: ((edits: Edit[]) => void) | undefined;
   /** Set if the error is a limit that the user can lift. */
@@ -32,13 +34,13 @@ interface ErrorActions extends Places {
 }
 
 export function errorCard(error: ProgramError, actions: ErrorActions): TemplateResult {
-  const { sources, mend, lift } = actions;
+  const { isTheirs, sources, mend, lift } = actions;
   const { repair, cause } = error;
   const isHere = ({ file }: { file: string }) => sources.files.has(file);
   const at = error.frames.findLast(isHere);
-  return html`<section class="card error ${cause === "program" ? "" : "ours"}" role="alert">
+  return html`<section class="card error ${isTheirs ? "" : "ours"}" role="alert">
     <header>
-      <h2>${cause === "program" ? error.type : CAUSES[cause]}</h2>
+      <h2>${isTheirs ? error.type : CAUSES[cause]}</h2>
       ${at && placeLink(at, actions)}
     </header>
     <pre tabindex="0">${ending(traceback(error))}</pre>

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Finding, ProgramError, Report } from "../../engine/report.ts";
 import { isSyntaxError, totalNodes, warningsOf } from "../../engine/summary.ts";
 import { plural } from "../../engine/units.ts";
+import { isTheirError } from "../blame.ts";
 import type { Offer } from "./fixes.ts";
 import { placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
@@ -39,13 +40,15 @@ function card(kind: string, answer: unknown, detail: unknown, action?: unknown):
 }
 
 export function verdictCard(report: Report, offer: Offer): TemplateResult {
-  const { basis, error, ending, inconclusive } = report;
+  const { basis, error, ending, inconclusive, topic } = report;
   const [first, ...others] = warningsOf(report);
   if (first?.quoted)
     return card(
       "grows",
       "This message comes from a graph that grows.",
-      "Paste the program to find its line.",
+      topic?.location
+        ? html`The likeliest cause is at ${placeLink(topic.location, offer)}.`
+        : "Paste the program to find its line.",
     );
   if (first) {
     const [at] = first.locations;
@@ -54,11 +57,16 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
       "grows",
       html`The graph grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
       more +
-        (basis === "sketch" ? "This is from a sketch, since the program cannot run here." : ""),
+        (first.estimated ? "This is from a sketch, since the program cannot run here." : ""),
       quickFix(first, offer),
     );
   }
-  if (basis === "sketch" && !inconclusive) {
+  if (topic && !isSyntaxError(error?.type)) {
+    const detail =
+      "Too little of this runs to show growth. Below is what it seems to be about. Paste it with its loop to have it measured.";
+    return card("unknown", "Cannot tell from this alone.", detail);
+  }
+  if (basis === "sketch" && !inconclusive && !isTheirError(report)) {
     const detail =
       "The program cannot run here, so it was sketched. What the sketch did not reach may still grow.";
     return card("steady", "No growth in what was examined.", detail);
