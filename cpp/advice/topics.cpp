@@ -25,7 +25,15 @@ struct Subject {
   std::string_view phrases;  ///< In lower case, with `|` between.
 };
 
-Roles roles_at(const Api& api, const Node& call) { return roles_of(api.symbol(call)); }
+/// An excerpt calls the methods of objects that it never defines.
+std::string symbol_at(const Api& api, const Node& node) {
+  const std::string& symbol = api.symbol(node);
+  const size_t dot = symbol.rfind('.');
+  const bool is_library = symbol.starts_with("tf.") || symbol.starts_with("np.");
+  return is_library || dot == std::string::npos ? symbol : symbol.substr(dot);
+}
+
+Roles roles_at(const Api& api, const Node& node) { return roles_of(symbol_at(api, node)); }
 
 bool builds_ops(const Api& api, const Node& node) {
   if (!node.is(NodeKind::kCall)) return false;
@@ -35,17 +43,19 @@ bool builds_ops(const Api& api, const Node& node) {
   return api.symbol(node).starts_with("tf.") || (roles & (kHasEffect | kDifferentiates)) != 0;
 }
 
-bool is_looped(const Node& node) {
-  for (const Node* outer = node.parent; outer != nullptr; outer = outer->parent) {
-    if (is_loop_statement(*outer) || is_comprehension(*outer)) return true;
-  }
-  return false;
+const Node* loop_around(const Node& node) {
+  const Node* outer = node.parent;
+  while (outer != nullptr && !is_loop_statement(*outer) && !is_comprehension(*outer))
+    outer = outer->parent;
+  return outer;
 }
+
+bool is_looped(const Node& node) { return loop_around(node) != nullptr; }
 
 int weigh_removal(const Api& api, const Node& call) {
   const bool is_surgery =
       (roles_at(api, call) & kResetsGraph) != 0 ||
-      is_one_of(api.symbol(call), {".get_operations", ".clear_collection",
+      is_one_of(symbol_at(api, call), {".get_operations", ".clear_collection",
                                    "tf.graph_util.extract_sub_graph",
                                    "tf.graph_util.remove_training_nodes"});
   return is_surgery ? kTelling : 0;
@@ -69,6 +79,10 @@ int weigh_step(const Api& api, const Node& call) {
                                   ? (roles_at(api, user) & kRuns) != 0
                                   : user.is(NodeKind::kCall) && (roles_at(api, user) & kRuns) != 0;
   if (is_run_at_once && (roles_at(api, call) & kInitializes) == 0) return kTelling;
+  const auto runs = [&](const Node& node) {
+    return node.is(NodeKind::kCall) && (roles_at(api, node) & kRuns) != 0;
+  };
+  if (is_looped(call) && has_any(*loop_around(call), runs)) return kTelling;
   return (roles_at(api, call) & (kHasEffect | kDifferentiates)) != 0 ? kSuggestive : 0;
 }
 
@@ -77,7 +91,9 @@ int weigh_loop(const Api& api, const Node& call) {
                 {"tf.while_loop", "tf.scan", "tf.map_fn", "tf.foldl", "tf.nn.static_rnn"})) {
     return kTelling;
   }
-  return builds_ops(api, call) && is_looped(call) ? 2 * kSuggestive : 0;
+  if (builds_ops(api, call) && is_looped(call)) return 2 * kSuggestive;
+  const bool collects = is_one_of(api.symbol(call), {"tf.stack", "tf.pack", "tf.concat"});
+  return collects && has_kind(scope_of(call), {NodeKind::kFor, NodeKind::kWhile}) ? kSuggestive : 0;
 }
 
 int weigh_model(const Api& api, const Node& call) {

@@ -38,7 +38,8 @@ std::vector<LineRole> judge_lines(std::span<const std::string_view> lines, const
   python::LineScanner scanner;
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string_view text = past_indent(lines[i]);
-    if (!scanner.in_string() && marks_omission(text)) {
+    const bool is_in_block = scanner.at_statement() && text.size() < lines[i].size();
+    if ((!scanner.in_string() && marks_omission(text)) || (is_in_block && is_pseudocode(text))) {
       roles[i] = LineRole::kOmission;
     } else if (scanner.at_statement() && !text.empty() && judge(text)) {
       roles[i] = LineRole::kProse;
@@ -89,6 +90,40 @@ std::vector<Filler> fill_empty_blocks(std::span<const std::string_view> lines,
   }
   settle(0);
   return fillers;
+}
+
+std::vector<uint32_t> drop_omitted_items(std::string& text) {
+  std::vector<uint32_t> changed;
+  python::LineScanner scanner;
+  std::string brackets;
+  char before = ' ';
+  uint32_t number = 1;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1, ++number) {
+    end = std::min(text.find('\n', begin), text.size());
+    scanner.scan(std::string_view(text).substr(begin, end - begin), [&](size_t column) {
+      const size_t at = begin + column;
+      const char c = text[at];
+      if (c == '(' || c == '[' || c == '{') brackets += c;
+      if ((c == ')' || c == ']' || c == '}') && !brackets.empty()) brackets.pop_back();
+      if (c == ' ' || c == '\t') return;
+      const size_t past = std::min(text.find_first_not_of('.', at), end);
+      const size_t next = std::min(text.find_first_not_of(" \t\n", past), text.size());
+      // In square brackets, three dots are an index.
+      const bool is_item = past >= at + 2 && !brackets.empty() && brackets.back() != '[' &&
+                           (before == ',' || before == '{') &&
+                           (text[next] == ',' || text[next] == ')' || text[next] == '}');
+      if (is_item) {
+        text.replace(at, past - at, past - at, ' ');
+        if (text[next] == ',') text[next] = ' ';
+      } else if (past > at + 3) {
+        text.replace(at + 3, past - at - 3, past - at - 3, ' ');
+      }
+      if (!is_item) before = c;
+      if ((is_item || past > at + 3) && (changed.empty() || changed.back() != number))
+        changed.push_back(number);
+    });
+  }
+  return changed;
 }
 
 std::vector<uint32_t> disarm_stray_jumps(std::string& text) {

@@ -23,6 +23,9 @@ struct Filler {
 std::vector<Filler> fill_empty_blocks(std::span<const std::string_view> lines,
                                       std::span<const LineRole> roles);
 
+/// Blanks the dots of `f(a=1, ...)` and `{k: v, ...}`, cuts `....` to three, and gives their lines.
+std::vector<uint32_t> drop_omitted_items(std::string& text);
+
 /// A function's or a loop's body may come without its header. This has each `return`, `yield`,
 /// `break` and `continue` that then has nothing to leave go on instead, in as many bytes, and gives
 /// their lines. It changes nothing unless that makes the text parse.

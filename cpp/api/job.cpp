@@ -254,7 +254,7 @@ class Job::Work {
   void write_advice(ReportWriter writer, const advice::Analysis& analysis,
                     const PastedSource& source) const {
     std::vector<advice::Finding> findings = findings_of(analysis, source);
-    if (source.has_stray_jumps()) {
+    if (source.is_reworded()) {
       for (advice::Finding& finding : findings) finding.fixes.clear();
     }
     writer.write_findings(findings);

@@ -197,9 +197,12 @@ PastedSource::PastedSource(std::string given, Reading reading) : given_(std::mov
   if (messages_.empty() && python::parse("", plain_)->root != nullptr) return;
   read_as_question(std::move(lines));
   if (reading != Reading::kFragment) return;
+  std::vector<uint32_t> shortened;
+  if (python::parse("", plain_)->root == nullptr) shortened = drop_omitted_items(plain_);
   const std::vector<uint32_t> jumps = disarm_stray_jumps(plain_);
-  has_stray_jumps_ = !jumps.empty();
-  if (has_stray_jumps_) {
+  is_reworded_ = !shortened.empty() || !jumps.empty();
+  if (!shortened.empty()) liberties_.push_back(say_of_lines(shortened, "read without the dots."));
+  if (!jumps.empty()) {
     liberties_.push_back(say_of_lines(
         jumps, "taken for part of a function or a loop that is not shown, and did not leave it."));
   }

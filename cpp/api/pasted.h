@@ -19,7 +19,7 @@ namespace graphloop::api {
 enum class Reading : uint8_t {
   kProgram,   ///< Nothing.
   kQuestion,  ///< Prose and omissions are passed over, and a block that is left empty does nothing.
-  kFragment,  ///< A `return` or the like with nothing to leave goes on. No fix could be trusted.
+  kFragment,  ///< Dots among arguments are dropped, and a `return` with nothing to leave goes on.
 };
 
 class PastedSource {
@@ -34,7 +34,8 @@ class PastedSource {
   std::span<const std::string> liberties() const { return liberties_; }
   /// The text around the code.
   const std::string& prose() const { return prose_; }
-  bool has_stray_jumps() const { return has_stray_jumps_; }
+  /// Whether a statement was changed, so that no fix could be trusted.
+  bool is_reworded() const { return is_reworded_; }
   /// The tracebacks and warnings that were pasted with the code, and are not run either.
   std::span<const PastedMessage> messages() const { return messages_; }
 
@@ -65,7 +66,7 @@ class PastedSource {
   std::map<uint32_t, std::string> margins_;
   std::vector<std::string> liberties_;
   std::string prose_;
-  bool has_stray_jumps_ = false;
+  bool is_reworded_ = false;
 };
 
 }  // namespace graphloop::api

@@ -49,7 +49,7 @@ Outline outline_of(std::string_view line) {
   for (size_t at = 0; at < line.size() && line[at] != '#' && line.substr(at, 2) != "//";) {
     const std::string_view word = word_at(line, at);
     const char c = line[at];
-    const bool is_attached = at > 0 && line[at - 1] != ' ';
+    const bool is_attached = at > 0 && line[at - 1] != ' ' && line[at - 1] != ':';
     at += std::max<size_t>(word.size(), 1);
     if (c == ' ' || c == '\t' || c == '`') continue;
     outline.last = line[at - 1];
@@ -103,7 +103,7 @@ bool is_surely_prose(std::string_view line) {
   std::string lower(first);
   lower[0] = static_cast<char>(std::tolower(lower[0]));
   if (outline.last == ':') return !leads_statement(lower);
-  return outline.last == '.' || outline.last == '?' || (outline.words >= 3 && outline.pairs > 0);
+  return outline.last == '.' || outline.last == '?' || outline.words >= 3;
 }
 
 bool has_form_of_code(std::string_view line) {
@@ -117,13 +117,19 @@ bool has_form_of_code(std::string_view line) {
     return false;
   // `Edit: x = 1` and `step: 1, loss = 2` have a label, and `x: int = 1` has a type.
   const bool is_labelled = line.substr(first.size()).starts_with(':');
-  if (starts_by_assigning(line)) {
+  const Outline outline = outline_of(line);
+  if (starts_by_assigning(line) && outline.pairs < 2) {
     const std::string_view type = word_at(line, first.size() + 2);
     return !is_labelled || (line[0] >= '_' && !type.empty() && is_letter(type[0]));
   }
-  const Outline outline = outline_of(line);
   return outline.calls && outline.pairs == 0 && !is_labelled && outline.last != '?' &&
          outline.last != ':';
+}
+
+bool is_pseudocode(std::string_view line) {
+  const Outline outline = outline_of(line);
+  return outline.words >= 3 && outline.pairs > 0 && !leads_statement(word_at(line, 0)) &&
+         std::ranges::all_of(line, [](char c) { return is_word_part(c) || c == ' '; });
 }
 
 bool marks_omission(std::string_view line) {

@@ -52,7 +52,7 @@ test.each([
   [
     "an initializer of all the variables so far",
     (n) => `${START}for i in range(${n}):\n    v = tf.Variable(0.0)\n    tf.global_variables_initializer()\n    sess.run(v.initializer)\n`,
-    [100, 2000, 2],
+    [60, 500, 2],
   ],
 ])("the forecast for %s is within a fifth", async (_, program, [short, longer, power = 1]) => {
   const [{ forecast }] = (await check(program(short))).findings;

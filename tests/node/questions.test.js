@@ -32,6 +32,8 @@ describe("a loop is found and fixed in place, with", () => {
     ["Russian", `Почему цикл работает всё медленнее?\n${LOOP}Спасибо\n`],
     ["Chinese", `为什么循环越来越慢？\n${LOOP}`],
     ["lines of dots", `....\n${LOOP.replace("    for", ". . .\n    for")}        ... more steps ...\n…\n[...]\n`],
+    ["a sentence that starts by assigning", `Here is my code.\nx = tf.ones([]) is my only input here\n${LOOP}`],
+    ["pseudocode", `${LOOP}        do something with it\n`],
     ["a body that is a comment", `${LOOP}if x is None:\n    # never mind\n`],
   ])("%s", async (_, source) => {
     const report = await check(source, { verify: true });
@@ -54,6 +56,16 @@ test.each(["return sess.run(x)", "if step > 50: return", "yield step", "if step 
     expect(report.findings[0].fixes).toEqual([]);
     expect(report.notes.join()).toContain("a function or a loop that is not shown");
     expect((await fix(source)).source).toBe(source);
+  },
+);
+
+test.each(["{x: 1, ...}", "feed_dict={}, ...", "{..., x: 1}", "{x: 1, ....,\n}"])(
+  "the dots in the arguments %j are passed over",
+  async (rest) => {
+    const source = LOOP.replace("x * 2", `x * 2, ${rest}`);
+    const report = await check(source);
+    expect([report.error, blamed(source, report)]).toEqual([null, ["op-in-loop x * 2"]]);
+    expect(report.notes).toEqual(["Line 5 was read without the dots."]);
   },
 );
 

@@ -49,5 +49,11 @@ export const POSTED = [
     "step",
     "q = self.sess.run(tf.argmax(self.q, 1), {self.s: state})",
   ],
+  [
+    "a Saver with nothing to save",
+    "hi all,\nmy memory goes up and up\nfor epoch in range(100):\n    saver = tf.train.Saver()\n    saver.save(sess, 'm')\nthanks\n",
+    "step",
+    "saver = tf.train.Saver()",
+  ],
   ["words alone", "Is it possible to remove nodes from a graph?\n", "removal", undefined],
 ];
