@@ -379,6 +379,9 @@ void Analysis::verify(size_t finding, size_t fix) {
 
 Progress Analysis::progress() const { return state_->progress; }
 const modules::Program& Analysis::program() const { return state_->shown().trial.program(); }
+const modules::Program& Analysis::judged() const {
+  return (is_sketch() ? *state_->sketched : state_->judged()).trial.program();
+}
 bool Analysis::output_may_change() const {
   return state_->progress.phase < Phase::kVerifying && state_->doubts_mode();
 }

@@ -66,6 +66,8 @@ class Analysis {
 
   /// The program as written. Verification leaves it as it ended.
   const modules::Program& program() const;
+  /// The sketch, if that stands for the program; else as `program`.
+  const modules::Program& judged() const;
   /// Whether another run may yet take that one's place, so that its output should not be shown.
   bool output_may_change() const;
   /// Errors, then warnings, then the rest; the largest first. Empty before kVerifying.

@@ -9,16 +9,25 @@
 namespace graphloop::advice {
 namespace {
 
-int64_t process_bytes_of(const graph::Graph& graph) {
-  return graph.totals().nodes * kProcessBytesPerNode + graph.totals().constant_bytes;
+/// A run hands all of a graph's nodes to the runtime, whether it needs them or not.
+int64_t process_bytes_of(const graph::Graph& graph, int64_t nodes_run) {
+  return (graph.totals().nodes - nodes_run) * kProcessBytesPerNode +
+         nodes_run * kProcessBytesPerRunNode + graph.totals().constant_bytes;
 }
 
 }  // namespace
 
 int64_t process_bytes(const modules::Program& program) {
   int64_t bytes = 0;
-  for (const modules::GraphInfo* info : program.all_graphs())
-    bytes += process_bytes_of(*info->graph);
+  const std::vector<const modules::GraphInfo*> graphs = program.all_graphs();
+  for (const modules::GraphInfo* info : graphs) {
+    const modules::GraphInfo* root = info;
+    while (root->kind == modules::GraphInfo::Kind::kBody && root->outer)
+      root = graphs[*root->outer];
+    const bool is_run_with_root = root != info && root->nodes_when_run > 0;
+    bytes += process_bytes_of(*info->graph,
+                              is_run_with_root ? info->graph->size() : info->nodes_when_run);
+  }
   return bytes;
 }
 
@@ -43,7 +52,8 @@ Outcome outcome_of(const modules::Program& program) {
   for (const modules::GraphInfo* info : program.graphs()) {
     outcome.nodes = std::max<int64_t>(outcome.nodes, info->graph->size());
     outcome.graph_bytes = std::max(outcome.graph_bytes, graph::graph_def_bytes(*info->graph));
-    outcome.process_bytes = std::max(outcome.process_bytes, process_bytes_of(*info->graph));
+    outcome.process_bytes =
+        std::max(outcome.process_bytes, process_bytes_of(*info->graph, info->nodes_when_run));
   }
   return outcome;
 }

@@ -53,17 +53,6 @@ constexpr Symptom kSymptoms[] = {
      "Print len(tf.get_default_graph().get_operations()) in each step. It must not rise.", false},
 };
 
-/// Where `text` first has one of the phrases, or npos.
-size_t find_phrase(std::string_view text, std::string_view phrases) {
-  size_t first = std::string_view::npos;
-  while (!phrases.empty()) {
-    const std::string_view phrase = phrases.substr(0, phrases.find('|'));
-    first = std::min(first, text.find(phrase));
-    phrases.remove_prefix(std::min(phrases.size(), phrase.size() + 1));
-  }
-  return first;
-}
-
 /// The calls in a traceback can tell two causes of one message apart.
 std::string_view likeliest_rule(const Symptom& symptom, std::string_view text) {
   const auto shows = [&](std::string_view rule, std::string_view calls) {
@@ -75,6 +64,16 @@ std::string_view likeliest_rule(const Symptom& symptom, std::string_view text) {
 }
 
 }  // namespace
+
+size_t find_phrase(std::string_view text, std::string_view phrases) {
+  size_t first = std::string_view::npos;
+  while (!phrases.empty()) {
+    const std::string_view phrase = phrases.substr(0, phrases.find('|'));
+    first = std::min(first, text.find(phrase));
+    phrases.remove_prefix(std::min(phrases.size(), phrase.size() + 1));
+  }
+  return first;
+}
 
 bool shows_a_symptom(std::string_view line) {
   return std::any_of(std::begin(kSymptoms), std::end(kSymptoms), [&](const Symptom& symptom) {

@@ -111,6 +111,9 @@ class Job {
   std::string picture() const;
   /// After kDone, for kExport: the file's contents, unless the report has an error.
   const std::optional<std::string>& exported() const;
+  /// Once the program has ended, however it did: one of the report's graphs as a .pb file, unless
+  /// it is too large for one or for the memory.
+  std::optional<std::string> graph_def(size_t index) const;
 
  private:
   class Work;

@@ -48,6 +48,11 @@ std::optional<Conclusion> refusal_of(const Request& request) {
                     "source"};
 }
 
+Reading reading_for(Command command) {
+  if (command == Command::kCheck) return Reading::kFragment;
+  return command == Command::kFix ? Reading::kQuestion : Reading::kProgram;
+}
+
 std::string_view phase_for_users(advice::Phase phase) {
   return phase == advice::Phase::kDiagnosing ? "analysing" : advice::phase_name(phase);
 }
@@ -58,7 +63,7 @@ std::vector<advice::Finding> over_budget(const modules::Program& program, int64_
   for (const modules::GraphInfo* info : program.graphs()) {
     const int64_t nodes = info->graph->size() + graph::inner_nodes(*info->graph);
     if (nodes <= most) continue;
-    const Census census = take_census(*info->graph, program.vm().attribution());
+    const Census census = by_main_line(count_by_site(*info->graph), program.vm().attribution());
     const auto heaviest =
         std::ranges::max_element(census, {}, [](const auto& entry) { return entry.second.nodes; });
     findings.push_back({
@@ -92,7 +97,7 @@ class Job::Work {
   explicit Work(Request request)
       : request_(std::move(request)),
         refusal_(refusal_of(request_)),
-        source_(refusal_ ? "" : request_.source) {
+        source_(refusal_ ? "" : request_.source, reading_for(request_.command)) {
     if (request_.command == Command::kFix) {
       fixer_.emplace(program_options(), advice::FixerOptions{.unsafe = request_.unsafe,
                                                              .examples = !request_.example,
@@ -162,8 +167,8 @@ class Job::Work {
       writer.write_run(notes_);
       writer.write_conclusion(
           refusal_.value_or(Conclusion{program.ending(), program.error(), program.limit()}));
-      ReportWriter(json, program, analysis.sources(), source, request_.file)
-          .write_findings(findings_of(analysis, source));
+      write_advice(ReportWriter(json, program, analysis.sources(), source, request_.file), analysis,
+                   source);
       if (!analysis.coverage().empty()) writer.write_coverage(analysis.coverage());
       const std::string doubt = refusal_ ? refusal_->error->message : analysis.inconclusive();
       if (!doubt.empty()) json.field("inconclusive", doubt);
@@ -178,6 +183,20 @@ class Job::Work {
   }
 
   const std::optional<std::string>& exported() const { return exported_; }
+
+  std::optional<std::string> graph_def(size_t index) const {
+    const auto graphs = (fixer_ ? fixer_->current() : *analysis_).program().graphs();
+    if (index >= graphs.size()) return std::nullopt;
+    try {
+      return graph::graph_def_binary(*graphs[index]->graph);
+    } catch (const Error&) {
+      return std::nullopt;
+    } catch (const LimitError&) {
+      return std::nullopt;
+    } catch (const std::bad_alloc&) {
+      return std::nullopt;
+    }
+  }
 
  private:
   modules::ProgramOptions program_options() {
@@ -221,6 +240,21 @@ class Job::Work {
     return findings;
   }
 
+  void write_advice(ReportWriter writer, const advice::Analysis& analysis,
+                    const PastedSource& source) const {
+    std::vector<advice::Finding> findings = findings_of(analysis, source);
+    if (source.is_reworded()) {
+      for (advice::Finding& finding : findings) finding.fixes.clear();
+    }
+    writer.write_findings(findings);
+    if (request_.command != Command::kCheck) return;
+    std::string prose = source.prose();
+    for (const PastedMessage& message : source.messages()) prose += message.text;
+    const advice::Question question{prose, !prose.empty() || !source.liberties().empty()};
+    if (const auto topic = topic_of(analysis.judged(), analysis.is_sketch(), findings, question))
+      writer.write_topic(*topic);
+  }
+
   /// The fixer works on the plain text. Its edits are made again here on the text as given.
   PastedSource fixed_source() const {
     PastedSource source = source_;
@@ -228,7 +262,7 @@ class Job::Work {
       if (applied.fix.file != 0) continue;
       std::vector<advice::Edit> edits = applied.fix.edits;
       for (advice::Edit& edit : edits) edit = source.given_edit(edit);
-      source = PastedSource(advice::apply_edits(source.given(), edits));
+      source = PastedSource(advice::apply_edits(source.given(), edits), Reading::kQuestion);
     }
     // Only the text that was verified may be handed back, even if that loses its wrapping.
     return source.plain() == fixer_->source() ? source : PastedSource(fixer_->source());
@@ -311,6 +345,7 @@ std::string Job::progress() { return work_->progress(); }
 std::string Job::report() const { return work_->report(); }
 std::string Job::picture() const { return work_->picture(); }
 const std::optional<std::string>& Job::exported() const { return work_->exported(); }
+std::optional<std::string> Job::graph_def(size_t index) const { return work_->graph_def(index); }
 
 std::string rules() {
   Json json;

@@ -166,13 +166,14 @@ void ReportWriter::write_notes(std::span<const std::string> further_notes) {
                         : cat("Lines ", message.first_line, " to ", message.last_line,
                               " are a pasted message, and were not run."));
   }
+  notes.insert(notes.end(), source_.liberties().begin(), source_.liberties().end());
   notes.insert(notes.end(), further_notes.begin(), further_notes.end());
   json_.key("notes").values(notes);
 }
 
 void ReportWriter::write_graphs() {
   const python::Attribution& attribution = program_.vm().attribution();
-  Census whole;
+  SiteCensus sites;
   json_.key("graphs").objects(program_.graphs(), [&](const modules::GraphInfo* info) {
     const graph::Graph& graph = *info->graph;
     json_.field("name", info->name);
@@ -186,14 +187,22 @@ void ReportWriter::write_graphs() {
       }
     });
     json_.field("bytes", graph::graph_def_bytes(graph));
-    const Census census = take_census(graph, attribution);
-    add_census(whole, census);
+    const SiteCensus own = count_by_site(graph);
+    const Census census = by_main_line(own, attribution);
+    add_census(sites, own);
     if (info->kind == modules::GraphInfo::Kind::kTrace)
-      add_census(whole, census_of_bodies(graph, attribution));
+      add_census(sites, count_bodies_by_site(graph));
     json_.key("lines").object([&] {
       for (const auto& [line, cost] : census) json_.field(cat(line), cost.nodes);
     });
   });
+  json_.key("moduleCosts").objects(by_module_line(sites, attribution), [&](const auto& entry) {
+    json_.field("file", file_of(entry.first.first).name);
+    json_.field("line", entry.first.second);
+    json_.field("nodes", entry.second.nodes);
+    json_.field("bytes", entry.second.bytes);
+  });
+  Census whole = by_main_line(sites, attribution);
   whole.erase(0);
   json_.key("lineCosts").objects(whole, [&](const auto& entry) {
     json_.field("line", entry.first);
@@ -240,6 +249,16 @@ void ReportWriter::write_findings(std::span<const advice::Finding> findings) {
   json_.key("findings").objects(findings, [&](const auto& finding) { write_finding(finding); });
 }
 
+void ReportWriter::write_topic(const advice::Topic& topic) {
+  json_.key("topic").object([&] {
+    json_.field("id", topic.id);
+    json_.field("rule", topic.rule);
+    json_.field("title", topic.title);
+    json_.field("answer", topic.answer);
+    if (topic.location) json_.key("location").object([&] { write_location(*topic.location); });
+  });
+}
+
 void ReportWriter::write_finding(const advice::Finding& finding) {
   json_.field("rule", finding.rule);
   if (!finding.code.empty()) json_.field("code", finding.code);
@@ -257,6 +276,7 @@ void ReportWriter::write_finding(const advice::Finding& finding) {
     json_.key("forecast").object([&] {
       json_.field("turn", finding.forecast->turn);
       json_.field("tensorflowBytes", finding.forecast->process_bytes);
+      json_.field("measuredTurns", finding.forecast->measured_turns);
     });
   }
   json_.key("fixes").objects(finding.fixes, [&](const advice::Fix& fix) {
@@ -279,6 +299,11 @@ void ReportWriter::write_verdict(const advice::Fix& fix) {
   json_.key("notes").values(fix.notes);
   write_outcome("before", fix.before);
   write_outcome("after", fix.after);
+  if (!fix.compared) return;
+  json_.key("compared").object([&] {
+    json_.field("before", fix.compared->first);
+    json_.field("after", fix.compared->second);
+  });
 }
 
 void ReportWriter::write_edits(uint32_t file, std::span<const advice::Edit> edits) {

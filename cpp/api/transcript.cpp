@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "advice/symptoms.h"
+#include "api/prose.h"
 #include "base/text.h"
 #include "python/syntax/line_scanner.h"
 #include "python/syntax/operators.h"
@@ -78,6 +79,7 @@ bool is_sentence(std::string_view line) {
 bool opens_statement(std::string_view line) {
   const std::string_view name = first_name(line);
   const std::string_view rest = line.substr(name.size());
+  if (is_surely_prose(line)) return false;
   if (name.empty()) return line.find_first_of("#@%!") == 0 || line.starts_with(">>>");
   if (is_one_of(name, {"import", "def", "class", "print"})) return true;
   if (name == "from") return mentions(rest, " import ");
@@ -114,14 +116,15 @@ size_t end_of_message(std::span<const std::string_view> lines, size_t first, siz
 
 }  // namespace
 
-std::vector<PastedMessage> take_messages(std::span<std::string_view> lines) {
+std::vector<PastedMessage> take_messages(std::span<std::string_view> lines, bool keeps_prose) {
   std::vector<PastedMessage> messages;
   std::vector<size_t> sentences;
   python::LineScanner scanner;
   size_t searched = 0;
   for (size_t i = 0; i < lines.size();) {
-    const std::string_view line = without_lead(lines[i]);
-    const bool is_prose = scanner.at_statement() && is_sentence(line);
+    std::string_view line = without_lead(lines[i]);
+    if (line.starts_with("> ")) line = without_lead(line.substr(1));
+    const bool is_prose = scanner.at_statement() && (is_sentence(line) || is_surely_prose(line));
     const bool opens = scanner.at_statement() &&
                        (opens_traceback(line) || names_exception(line) || is_log_line(line) ||
                         (is_prose && advice::shows_a_symptom(line)));
@@ -138,7 +141,7 @@ std::vector<PastedMessage> take_messages(std::span<std::string_view> lines) {
       lines[i].remove_prefix(lines[i].size());
     }
   }
-  if (messages.empty()) return messages;
+  if (messages.empty() || keeps_prose) return messages;
   for (const size_t i : sentences) lines[i].remove_prefix(lines[i].size());
   return messages;
 }

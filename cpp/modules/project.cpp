@@ -20,7 +20,10 @@ bool is_tensorflows(std::string_view name) {
 bool has_tensorflow(const python::Words& words) {
   for (size_t at = 0; at < words.size(); ++at) {
     const bool has_member = at + 1 < words.size() && words[at + 1] == ".";
-    if (is_tensorflows(words[at]) || words[at] == "feed_dict" || (words[at] == "tf" && has_member))
+    const bool runs_session = has_member && words[at].starts_with("sess") &&
+                              at + 2 < words.size() && words[at + 2] == "run";
+    if (runs_session || is_tensorflows(words[at]) || words[at] == "feed_dict" ||
+        (words[at] == "tf" && has_member))
       return true;
   }
   return false;

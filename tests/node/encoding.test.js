@@ -1,7 +1,7 @@
 // A file is read as Python reads it, and written back in the encoding that it came in.
 import { expect, test } from "vitest";
 import { decodeFile, encodeLike } from "../../web/cli/codec.ts";
-import { declaringUtf8, decodeSource } from "../../web/engine/encoding.ts";
+import { declaringUtf8 } from "../../web/engine/encoding.ts";
 
 const utf16 = (text) => Buffer.from(text, "utf16le");
 const raw = (text) => Buffer.from(text, "latin1");
@@ -60,8 +60,8 @@ test.each([
   expect(() => encodeLike(raw(old), decodeFile(raw(old)) + added)).toThrow("written back exactly");
 });
 
-test("the page reads a coding line with the browser's decoder, and saves UTF-8", () => {
-  const { text } = decodeSource(raw("# coding: latin-1\n'\xe9'"));
+test("a file that is saved as UTF-8 says so in its coding line", () => {
+  const text = decodeFile(raw("# coding: latin-1\n'\xe9'"));
   expect(declaringUtf8(text)).toBe("# coding: utf-8\n'é'");
   expect(declaringUtf8("x = 1\n# coding: latin-1")).toBe("x = 1\n# coding: latin-1");
 });

@@ -2,7 +2,7 @@
 // back from an edit of that. Most `%` and `!` lines stay, since the engine skips them with a note.
 
 /** Makes a comment of a line. */
-const HIDDEN = "#%skipped ";
+export const HIDDEN = "#%skipped ";
 /** Makes a magic of a statement, so that the engine skips it and says so. */
 const SKIPPED = "%skipped ";
 const MARKER = /^(\s*)#?%skipped /;

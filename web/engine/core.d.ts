@@ -12,6 +12,12 @@ export interface CoreRequest extends CheckOptions, FixOptions, ExportOptions {
   shared?: Snapshot;
   /** What `shared` is in the instance that runs the job. */
   snapshot?: CoreProject;
+  /** Is given the job as it starts, and must release it once it has ended. */
+  keep?: (job: KeptJob) => void;
+}
+
+export interface KeptJob extends Pick<CoreJob, "graphDef"> {
+  release(): void;
 }
 
 export interface CoreJob {
@@ -24,6 +30,8 @@ export interface CoreJob {
   report(): string;
   /** The Pictures, as JSON. */
   picture(): string;
+  /** Once the program has ended: a copy of one of its graphs, unless that is too large. */
+  graphDef(index: number): Uint8Array | undefined;
   /** A copy of the exported graph, if there is one. */
   exported(): Uint8Array | undefined;
   delete(): void;

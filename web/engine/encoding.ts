@@ -30,15 +30,6 @@ export function declaringUtf8(text: string): string {
   return declaredEncoding(text) === "utf-8" ? text : text.replace(CODING, "$1utf-8");
 }
 
-/** It spares the page a download of code pages that is as large as the editor. */
-const byBrowser: Decoder = (bytes, encoding) => {
-  try {
-    return new TextDecoder(encoding).decode(bytes);
-  } catch {
-    return undefined;
-  }
-};
-
 function invalid(text: string, encoding: string): Error {
   const line = text.slice(0, text.indexOf("\uFFFD")).split(/\r\n?|\n/).length;
   return new Error(
@@ -57,7 +48,7 @@ function decodeUnicode(bytes: Uint8Array, encoding: string): string {
 }
 
 /** Throws an Error that says why, if the bytes are not text in the encoding that they claim. */
-export function decodeSource(bytes: Uint8Array, decode: Decoder = byBrowser): Decoded {
+export function decodeSource(bytes: Uint8Array, decode: Decoder): Decoded {
   const [marked] =
     Object.entries(MARKS).find(([, mark]) => mark.every((byte, i) => bytes[i] === byte)) ?? [];
   if (marked?.startsWith("utf-16")) {

@@ -89,8 +89,14 @@ export async function runJob<R extends Report>(request: CoreRequest): Promise<Ou
   const [gpu, whyNoGpu] = typeof opened === "string" ? [undefined, opened] : [opened, undefined];
   const whole = { ...request, gpu, whyNoGpu, snapshot: request.shared?.in(core) };
   let job: CoreJob | undefined;
+  const release = () => {
+    job?.delete();
+    job = undefined;
+    gpu?.close();
+  };
   try {
     job = new core.Job(whole);
+    request.keep?.({ graphDef: (index) => job?.graphDef(index), release });
     await drive(job, whole);
     return { report: JSON.parse(job.report()), exported: job.exported() };
   } catch (failure) {
@@ -101,7 +107,6 @@ export async function runJob<R extends Report>(request: CoreRequest): Promise<Ou
     }
     throw failure;
   } finally {
-    job?.delete();
-    gpu?.close();
+    if (!job || !request.keep) release();
   }
 }

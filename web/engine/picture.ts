@@ -13,6 +13,8 @@ export interface Box {
   bytes: number;
   /** The lines of the main file that made its nodes. */
   lines: number[];
+  /** Those of other files, by their paths from the program's folder. */
+  moduleLines?: { path: string; line: number }[];
   /** The turns that it stands for. */
   repeats?: number;
   /** No session run needed any of its nodes. */

@@ -195,6 +195,8 @@ std::vector<Fault> growth_between_runs(const Profile& profile) {
     fault.targets = regions_to_leave(meeting);
     measure_growth(fault, rounds);
     fault.finding.severity = severity_of_rounds(profile, fault);
+    if (!has_levelled_off(profile, *busiest))
+      fault.finding.forecast = forecast_of(profile, fault, fault.loop.node);
     if (rounds >= kFewestRounds || fault.finding.severity != Severity::kInfo) {
       faults.push_back(std::move(fault));
     }

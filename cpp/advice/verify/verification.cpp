@@ -87,6 +87,7 @@ Verification::Verification(const modules::ProgramOptions& options, Trial& baseli
       unfetched_(is_unfetched(profile, fault)) {
   fix_.checks.clear();
   fix_.after.reset();
+  fix_.compared.reset();
   options_.mode_choice = baseline.program().mode();
   options_.observers.clear();
   options_.hosts.clear();
@@ -298,6 +299,8 @@ void Verification::judge_whole(const Round& round, const Trial& original) {
     first_differences_ = std::move(comparisons);
     return rounds_.push_back({Purpose::kControlled, {}});
   }
+  if (round.purpose == Purpose::kControlled)
+    fix_.compared = {original.program().standard_output(), fixed_->program().standard_output()};
   if (first_failed(checks) == nullptr && round.purpose == Purpose::kControlled)
     keep_first_differences();
   if (concluded_) return;
@@ -321,6 +324,7 @@ void Verification::judge_variant(const Variant& variant) {
   if (!fix_.after) {
     check_size();
     fix_.after->turns = variant.turns;
+    fix_.compared = {original_->program().standard_output(), fixed_->program().standard_output()};
   }
   const std::vector<Check> checks = checks_of(compare_with(*original_));
   if (const Check* failed = first_failed(checks)) {

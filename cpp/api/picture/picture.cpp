@@ -67,16 +67,15 @@ const Box* heaviest_loop(const Box& box) {
 
 class PictureWriter {
  public:
-  PictureWriter(Json& json, const python::Attribution& attribution, std::vector<bool> needed)
-      : json_(json), attribution_(attribution), needed_(std::move(needed)) {}
+  PictureWriter(Json& json, const python::Vm& vm, std::vector<bool> needed)
+      : json_(json), vm_(vm), attribution_(vm.attribution()), needed_(std::move(needed)) {}
 
-  /// Returns the box's nodes and bytes by line, so that each node is visited only once.
-  Census write_box(const Box& box) {
-    Census census =
-        is_leaf(box) ? take_census(*box.graph, attribution_, box.first, box.end) : Census{};
+  /// Returns the box's nodes and bytes by site, so that each node is visited only once.
+  SiteCensus write_box(const Box& box) {
+    SiteCensus census = is_leaf(box) ? count_by_site(*box.graph, box.first, box.end) : SiteCensus{};
     json_.key("children").objects(box.children, [&](const Box& child) {
       if (is_leaf(box)) {
-        PictureWriter(json_, attribution_, {}).write_box(child);
+        PictureWriter(json_, vm_, {}).write_box(child);
       } else {
         add_census(census, write_box(child));
       }
@@ -87,10 +86,16 @@ class PictureWriter {
     json_.field("end", box.end);
     if (box.repeats > 0) json_.field("repeats", box.repeats);
     int64_t bytes = 0;
-    json_.key("lines").array(census, [&](const auto& entry) {
+    json_.key("lines").array(by_main_line(census, attribution_), [&](const auto& entry) {
       if (entry.first != 0) json_.value(entry.first);
       bytes += entry.second.bytes;
     });
+    if (const ModuleCensus others = by_module_line(census, attribution_); !others.empty()) {
+      json_.key("moduleLines").objects(others, [&](const auto& entry) {
+        json_.field("path", vm_.sources()[entry.first.first]->path);
+        json_.field("line", entry.first.second);
+      });
+    }
     json_.field("bytes", bytes);
     if (!needed_.empty() && !is_needed(box)) json_.field("pruned", true);
     if (box.kind == Box::Kind::kNode) write_node(box.graph->node(box.first));
@@ -162,6 +167,7 @@ class PictureWriter {
   }
 
   Json& json_;
+  const python::Vm& vm_;
   const python::Attribution& attribution_;
   std::vector<bool> needed_;
 };
@@ -193,7 +199,7 @@ std::string picture_json(const modules::Program& program, const Usage& usage,
     int64_t allowance = kBoxesInAGraph;
     Box whole = fold_graph(graph, attribution, allowance);
     whole.label = graphs[index]->name;
-    PictureWriter writer(json, attribution, usage.needed_nodes(graph));
+    PictureWriter writer(json, program.vm(), usage.needed_nodes(graph));
     json.field("graph", index);
     writer.write_box(whole);
     if (const Box* loop = heaviest_loop(whole)) writer.write_growth(*loop);

@@ -135,17 +135,17 @@ class CallTask final : public python::Task {
 class FunctionObject final : public python::Object {
  public:
   static const python::TypeSpec kType;
-  FunctionObject(const GraphRecord& trace, graph::FunctionPtr function)
+  FunctionObject(GraphRecord& trace, graph::FunctionPtr function)
       : trace(trace), function(std::move(function)) {}
 
-  const GraphRecord& trace;
+  GraphRecord& trace;
   const graph::FunctionPtr function;
   std::vector<graph::GradientForm> gradient_forms;  ///< Empty until it is called under a tape.
 };
 
 Value new_function(Vm& vm, const Args& args) {
   args.expect(4);
-  const GraphRecord& trace = to_graph(args[1]);
+  GraphRecord& trace = to_graph(args[1]);
   const GraphInfo& info = trace.info;
   std::string name = cat("__inference_", info.name, "_", info.serial);
   std::erase_if(name, [](char letter) { return letter == '<' || letter == '>'; });
@@ -179,6 +179,7 @@ Value call_function(Vm& vm, const Args& args) {
   tensors.reserve(arguments.size());
   for (const Value& argument : arguments) tensors.push_back(argument.get<EagerTensor>().value);
   exec::Run run = Runtime::of(vm).execution().eager_session().call(self.function, tensors);
+  self.trace.info.nodes_when_run = self.trace.graph().size();
   return vm.start(std::make_unique<CallTask>(std::move(run), self.trace.info, vm.origin()));
 }
 

@@ -45,6 +45,7 @@ class SessionRun final : public python::Task {
 
   void start(exec::Session& session) {
     ++runtime_.session_runs;
+    record_.info.nodes_when_run = record_.graph().size();
     if (!runtime_.observers().empty()) announce();
     run_.emplace(session.start({.fetches = fetches_, .targets = targets_, .feeds = feeds_}));
   }

@@ -1,6 +1,7 @@
 // The analysis and the fixer as jobs: limits, stopping, verdicts and several files. What
 // each fix writes is tested in tests/node, where a run costs far less than under the sanitizers.
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 
 #include "advice/support.h"
 #include "advice/verify/digest.h"
@@ -26,8 +27,11 @@ TEST_CASE("a finding has its rates and its forecast") {
   CHECK(finding.turns == 200);
   CHECK(finding.nodes_per_turn == 1);
   REQUIRE(finding.forecast);
-  CHECK(finding.forecast->turn * finding.bytes_per_turn >= 0x1p31);
-  CHECK((finding.forecast->turn - 1) * finding.bytes_per_turn < 0x1p31);
+  CHECK(finding.forecast->measured_turns == 200);
+  // A node and its input are named by counters, which by then are longer.
+  const auto turn = static_cast<double>(finding.forecast->turn);
+  const double bytes_per_turn = finding.bytes_per_turn + 2 * std::log10(turn / 200);
+  CHECK(std::abs(turn * bytes_per_turn / 0x1p31 - 1) < 0.001);
   CHECK(finding.fixes[0].checks.empty());
 
   analysis->verify(0, 0);

@@ -1,5 +1,6 @@
 // The picture of one graph: boxes that open, with pan, zoom, search and a node's details.
-// It fires `point` with the source lines of the box under the pointer.
+// It fires `point` with the places that made the box under the pointer, and `reveal` with one
+// that the user asks to see.
 import {
   html,
   LitElement,
@@ -12,21 +13,40 @@ import { guard } from "lit/directives/guard.js";
 import { ancestorsOf, boxAt, openedWith, ROOT, search } from "../../engine/boxes.ts";
 import type { Placed } from "../../engine/layout.ts";
 import type { Box } from "../../engine/picture.ts";
+import type { Place } from "../../engine/report.ts";
 import { formatBytes, formatCount, plural } from "../../engine/units.ts";
 import { drawContents, standalone } from "./drawing.ts";
 import styles from "./graph-view.css?inline";
+import { placesOf } from "./lines.ts";
 import { Viewport } from "./viewport.ts";
 
 /** Below this scale the labels cannot be read. */
 const LEAST_SCALE = 0.7;
 
-function details(box: Box): TemplateResult {
-  const { node, lines, pruned } = box;
-  const rows: [string, string | undefined][] = [
+function lineLink(place: Place, index: number): TemplateResult {
+  const { file, line } = place;
+  const reveal = ({ target }: Event) =>
+    target?.dispatchEvent(
+      new CustomEvent("reveal", { bubbles: true, composed: true, detail: place }),
+    );
+  return html`${index ? ", " : ""}<button class="link" aria-label="Go to line ${line} of ${file}" @click=${reveal}>${line}</button>`;
+}
+
+function details(box: Box, entry: string): TemplateResult {
+  const { node, pruned } = box;
+  const places = placesOf(box, entry);
+  const linesIn = (file: string): [string, unknown] => {
+    const own = places.filter((place) => place.file === file);
+    return [
+      own.length === 1 ? "Line" : "Lines",
+      html`${own.slice(0, 12).map(lineLink)} of ${file}`,
+    ];
+  };
+  const rows: [string, unknown][] = [
     [node ? node.op : plural(box.end - box.first, "node"), node?.name ?? box.label],
     ["Gives", node?.outputs.join(", ")],
     ["Takes", node?.inputs.join(", ")],
-    [lines.length === 1 ? "Line" : "Lines", lines.slice(0, 12).join(", ")],
+    ...Array.from(new Set(places.map(({ file }) => file)), linesIn),
     ["GraphDef", formatBytes(box.bytes)],
     ["Pruned", pruned ? "no run needed it" : undefined],
   ];
@@ -39,14 +59,17 @@ export class GraphView extends LitElement {
   static override styles = unsafeCSS(styles);
   static override properties = {
     picture: { attribute: false },
+    file: { attribute: false },
     line: { attribute: false },
     made: { attribute: false },
     arrange: { attribute: false },
   };
 
   declare picture: Box;
+  /** The file that was run. */
+  declare file: string;
   /** The source line whose boxes are lit. */
-  declare line: number | undefined;
+  declare line: Place | undefined;
   /** How many nodes to show as made. */
   declare made: number;
   declare arrange: (picture: Box, open: Set<string>) => Promise<Placed>;
@@ -93,7 +116,9 @@ export class GraphView extends LitElement {
     const look = {
       made,
       selected: this.#selected,
-      isLit: (box: Box) => line !== undefined && box.lines.includes(line),
+      isLit: (box: Box) =>
+        line !== undefined &&
+        placesOf(box, this.file).some((at) => at.file === line.file && at.line === line.line),
     };
     const selected = shown && this.#selected ? boxAt(shown.picture, this.#selected) : undefined;
     const zoom = (factor: number) => () =>
@@ -124,7 +149,7 @@ export class GraphView extends LitElement {
         <button aria-label="Zoom out" @click=${zoom(0.8)}>−</button>
         <button @click=${() => this.#fit()}>Fit</button>
       </div>
-      ${selected && (selected.node || !this.#isOpen(this.#selected, selected)) ? details(selected) : nothing}
+      ${selected && (selected.node || !this.#isOpen(this.#selected, selected)) ? details(selected, this.file) : nothing}
     `;
   }
 
@@ -196,7 +221,7 @@ export class GraphView extends LitElement {
 
   #point(event: Event): void {
     const [path, box] = this.#boxUnder(event);
-    const lines = box && !this.#isOpen(path, box) ? box.lines : [];
+    const lines = box && !this.#isOpen(path, box) ? placesOf(box, this.file) : [];
     this.dispatchEvent(new CustomEvent("point", { bubbles: true, composed: true, detail: lines }));
   }
 

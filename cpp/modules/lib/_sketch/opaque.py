@@ -19,8 +19,8 @@ _kept: list[Opaque] = []
 
 class Opaque:
     """Anything done to it succeeds, and gives another. The label says where it came from, such as
-    "gym.make().step", and is all there is to judge a call by. Where an op in a graph wants a tensor,
-    it becomes one of unknown shape."""
+    "gym.make().step", and is all there is to judge a call by. Where an op in a graph wants a
+    tensor, it becomes one of unknown shape."""
 
     __array_priority__ = 100  # An array gives way to it, and does not visit each element.
     _label = "?"
