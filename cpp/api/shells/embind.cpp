@@ -162,7 +162,13 @@ std::unique_ptr<Job> start_job(const val& request) {
 }
 
 std::string step_job(Job& job, double milliseconds) {
-  const Status status = job.step(milliseconds / 1000);
+  Status status = Status::kDone;
+  try {
+    status = job.step(milliseconds / 1000);
+  } catch (const std::exception& fault) {
+    // JavaScript cannot read a C++ exception.
+    val::global("Error").new_(std::string(fault.what())).throw_();
+  }
   if (status == Status::kDone) return "done";
   return status == Status::kPaused ? "paused" : "waiting";
 }

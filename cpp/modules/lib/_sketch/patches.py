@@ -86,5 +86,4 @@ def apply() -> None:
     _replace(FuncGraph, "set_outputs", _set_outputs)
     _replace(trace_types, "is_array", lambda test, x: not isinstance(x, Opaque) and test(x))
     _replace(argparse.ArgumentParser, "parse_known_args", _parse_arguments)
-    for cls in _tensorflow.Tensor, _tensorflow.VariableCore:
-        _replace(cls, "__getitem__", _index)
+    _replace(_tensorflow.Tensor, "__getitem__", _index)
