@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 import { lazyBuiltins, notices, sharedEngine } from "./tools/lib/package-plugins.js";
+import { PACK_LIST, writePacks } from "./tools/lib/packs.js";
 import { writeSitePages } from "./tools/lib/site-pages.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -17,6 +18,8 @@ const SITE_ENTRIES = [
   "embed/loader.ts",
 ];
 const FIXED_NAMES: Record<string, string> = { loader: "embed.js", lesson: "assets/lesson.js" };
+
+const pythonPacks: Plugin = { name: "python-packs", config: writePacks };
 
 const markdownPages: Plugin = {
   name: "markdown-pages",
@@ -41,14 +44,16 @@ export default defineConfig({
   base: "./",
   // The notices are gathered over both bundles.
   builder: { sharedConfigBuild: true },
-  resolve: { alias: { "#core": core, "#built": dirname(core) } },
+  resolve: { alias: { "#core": core, "#built": dirname(core), "#packs": PACK_LIST } },
   worker: { format: "es", plugins: () => [notices()] },
   build: {
+    // A pack in a script would be downloaded whether or not it is needed.
+    assetsInlineLimit: (file) => (file.endsWith(".bin") ? false : undefined),
     // Browsers that have `light-dark()`. Its stand-in for older ones has no value in others' pages.
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     rolldownOptions: { checks: { pluginTimings: false } },
   },
-  plugins: [sharedEngine, lazyBuiltins, markdownPages, loaderInOneFile, notices()],
+  plugins: [pythonPacks, sharedEngine, lazyBuiltins, markdownPages, loaderInOneFile, notices()],
   environments: {
     client: {
       build: {

@@ -1,4 +1,5 @@
-# A layer's lib folder is parsed while building, and embedded as syntax trees.
+# A layer's lib folder is parsed while building, and embedded as syntax trees. For WebAssembly the
+# trees are left in NAME.trees, which tools/lib/packs.js cuts into packs.
 add_executable(pack_library "${PROJECT_SOURCE_DIR}/cpp/python/packer/main.cpp")
 target_link_libraries(pack_library PRIVATE gl_syntax)
 if(EMSCRIPTEN)

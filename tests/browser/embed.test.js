@@ -318,3 +318,19 @@ test("it is never blank: not while src loads, nor when a script cannot be fetche
   await page.goto(`${cdn.url}embed.html`);
   expect(await page.locator("main").innerText()).toContain("Loading the playground");
 });
+
+test("a pack that cannot be fetched is named, and the next run fetches it", async () => {
+  const source = "try:\n    import numpy\nexcept Exception:\n    pass\nprint(numpy.ones(2).sum())";
+  const { page, runs } = await openPage(embed("", source));
+  await page.context().route("**/python_numpy-*", (route) => route.fulfill({ status: 503 }));
+  const run = page.getByRole("button", { name: "Run", exact: true });
+  await run.click();
+  await page
+    .getByText(/python_numpy.* could not be loaded/)
+    .first()
+    .waitFor();
+  await page.context().unrouteAll();
+  await run.click();
+  await runs(1);
+  expect(await page.evaluate(() => heard["graphloop-run"][0].stdout)).toBe("2.0\n");
+});

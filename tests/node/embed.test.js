@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import markdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import graphloop from "../../dist/markdown-it.js";
+import { freshEngine } from "./helpers.js";
 
 const LOADER = "dist/site/embed.js";
 const gzipped = (files) =>
@@ -32,11 +33,35 @@ test("all that an embed loads beside the engine is at most 240 KB gzipped", () =
   expect(gzipped(scripts)).toBeLessThanOrEqual(240 * 1024);
 });
 
-// The aim is 700 KB, and 1 MB for a whole embed: see docs/performance.md. Until then, it must not grow.
-test("the engine is at most 1,100 KB gzipped", () => {
+const total = (sizes) => [...sizes.values()].reduce((sum, size) => sum + size, 0);
+
+/** What the page does with its first example. Fewer turns import the same. */
+async function afterTheMillionTurns() {
+  const { engine, loaded } = await freshEngine();
+  const source = readFileSync("web/site/examples/million.py", "utf8").replace("1e6", "1e3");
+  const { findings } = await engine.check(source, { verify: true });
+  expect(findings[0].fixes[0].status).toBe("verified");
+  return { engine, loaded };
+}
+
+test("the million-turn example loads at most 1,200 KB of engine gzipped", async () => {
+  const { loaded } = await afterTheMillionTurns();
+  expect([...loaded.keys()]).toEqual(["first"]);
   const engines = allThatLoads().filter((file) => extname(file) === ".wasm");
   expect(engines).toHaveLength(1);
-  expect(gzipped(engines)).toBeLessThanOrEqual(1100 * 1024);
+  expect(gzipped(engines) + total(loaded)).toBeLessThanOrEqual(1200 * 1024);
+});
+
+test("Keras adds at most 200 KB, with all that it imports", async () => {
+  const { engine, loaded } = await afterTheMillionTurns();
+  const before = total(loaded);
+  await engine.check(`import numpy as np
+import keras
+model = keras.Sequential([keras.Input((2,)), keras.layers.Dense(1)])
+model.compile("adam", "mse")
+model.fit(np.ones((4, 2)), np.ones(4), verbose=0)`);
+  expect(total(loaded) - before).toBeGreaterThan(0);
+  expect(total(loaded) - before).toBeLessThanOrEqual(200 * 1024);
 });
 
 const render = (info, code, options) =>

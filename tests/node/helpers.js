@@ -1,9 +1,9 @@
 // What the tests share: a program that grows, scratch folders, and the command line.
 import { execFile, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import fs, { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 export const CLI = resolve("dist/cli.js");
 
@@ -26,9 +26,24 @@ export function scratchFolder(files = {}) {
   return folder;
 }
 
-export function graphloop(args, options = {}) {
+export function graphloop(args, options = {}, cli = CLI) {
   const env = { ...process.env, NO_COLOR: "1" };
-  return spawnSync(process.execPath, [CLI, ...args], { encoding: "utf8", env, ...options });
+  return spawnSync(process.execPath, [cli, ...args], { encoding: "utf8", env, ...options });
+}
+
+/** The API with no pack loaded yet. Each goes through `serve`, and `loaded` gets its size by name. */
+export async function freshEngine(serve = (_, bytes) => bytes) {
+  const loaded = new Map();
+  const read = fs.readFileSync;
+  const spy = vi.spyOn(fs, "readFileSync").mockImplementation((path, ...rest) => {
+    const bytes = read(path, ...rest);
+    const name = String(path).match(/python_(\w+)-[\w-]+\.bin$/)?.[1];
+    if (name) loaded.set(name, bytes.length);
+    return name ? serve(name, bytes) : bytes;
+  });
+  onTestFinished(() => spy.mockRestore());
+  vi.resetModules();
+  return { engine: await import("../../dist/index.js"), loaded };
 }
 
 /** 600 nodes where 26 would do. The guilty line is 5. */

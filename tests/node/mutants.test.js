@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import createModule from "../../build/wasm/mutants.js";
+import { treesOf } from "../../tools/lib/packs.js";
 
 const FOLDER = "tests/fixes";
 const filesEnding = (ending) => readdirSync(FOLDER).filter((name) => name.endsWith(ending));
@@ -44,8 +45,10 @@ const EQUIVALENT = {
 };
 
 test("verification fails every mutant that changes what a snapshot's fix computes", async () => {
+  const trees = ["python", "modules"].flatMap(treesOf);
   const { judgeMutants } = await createModule({
     wasmBinary: readFileSync("build/wasm/mutants.wasm"),
+    readTree: (path) => trees.find((one) => one.path === path).tree,
   });
   const mutants = filesEnding(".py").flatMap((name) =>
     judgeMutants(read(name))

@@ -12,7 +12,7 @@ const SITE = join(ROOT, "dist", "site");
 const FROM_VITES_CACHE = '.replace("/.vite/deps/site/", "/graphloop/dist/site/")';
 
 /**
- * Points the library at the site's copy of the engine, so that the package holds only one. The
+ * Points the library at the site's copy of the engine and its packs, so that the package holds only one. The
  * site is built first.
  * @type {Plugin}
  */
@@ -20,10 +20,16 @@ export const sharedEngine = {
   name: "shared-engine",
   applyToEnvironment: ({ name }) => name === "ssr",
   renderChunk(code) {
-    const engine = readdirSync(join(SITE, "assets")).find((name) => /^core.*\.wasm$/.test(name));
+    const assets = readdirSync(join(SITE, "assets"));
     return code
-      .replace(/new URL\("core\.wasm", import\.meta\.url\)\.href/, `$&${FROM_VITES_CACHE}`)
-      .replaceAll('"core.wasm"', `"./site/assets/${engine}"`);
+      .replace(
+        /new URL\("[\w./]+\.(wasm|bin)", import\.meta\.url\)\.href/g,
+        `$&${FROM_VITES_CACHE}`,
+      )
+      .replace(/"(?:\.\/)?(core(?=\.wasm)|python_\w+)(\.wasm|\.bin)"/g, (_, stem, type) => {
+        const file = assets.find((name) => name.startsWith(`${stem}-`) && name.endsWith(type));
+        return `"./site/assets/${file}"`;
+      });
   },
 };
 

@@ -1,6 +1,7 @@
 // Calling the engine for a command, and saying what went wrong with that.
 import type { CheckOptions, Progress, Report } from "../engine/index.ts";
 import { locateCells } from "../engine/notebook.ts";
+import { PackError } from "../engine/python.ts";
 import { CliError } from "./arguments.ts";
 import type { Input } from "./project.ts";
 import { harmless, harmlessJson, ProgressLine, paintErr } from "./terminal.ts";
@@ -9,18 +10,23 @@ export type ExitStatus = 0 | 1 | 2;
 
 /** Why there is no report. */
 export interface Failure {
-  type: CliError["name"] | "InternalError";
+  type: CliError["name"] | "InternalError" | "PackError";
   message: string;
 }
 
 export function failureOf(thrown: unknown): Failure {
-  if (thrown instanceof CliError) return { type: thrown.name, message: thrown.message };
+  if (thrown instanceof CliError || thrown instanceof PackError)
+    return { type: thrown.name, message: thrown.message };
   return { type: "InternalError", message: `a fault in graphloop: ${thrown}` };
 }
 
 /** What stands in for a report in JSON. */
 export function failureReport({ type, message }: Failure, file?: string): object {
-  const causes: Record<string, string> = { InternalError: "unsupported", LimitError: "limit" };
+  const causes: Record<string, string> = {
+    InternalError: "unsupported",
+    PackError: "unsupported",
+    LimitError: "limit",
+  };
   const error = { type, cause: causes[type] ?? "missing-input", message, lines: [], frames: [] };
   return { schema: 1, file, stdout: "", error, graphs: [], findings: [] };
 }

@@ -74,7 +74,9 @@ export interface Core {
   rules(): string;
 }
 
-export default function createCore(options?: {
+export default function createCore(options: {
+  /** A file of the embedded Python. The job that gets none waits, and asks again at its next step. */
+  readTree(path: string): Uint8Array | undefined;
   instantiateWasm?(
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,

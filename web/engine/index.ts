@@ -1,5 +1,5 @@
 // The JavaScript API. What the program does wrong is in the report; a promise is rejected only
-// for a bad argument or a fault of the engine's own.
+// for a bad argument, a part of the engine that cannot be loaded, or a fault of the engine's own.
 import type { CoreRequest } from "#core";
 import { loadCore, type Outcome, runJob } from "./job.ts";
 import type { CheckOptions, ExportOptions, FileSource, FixOptions, Options } from "./options.ts";

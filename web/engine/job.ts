@@ -1,6 +1,7 @@
 // Drives one job of the C++ engine in slices, giving the event loop a turn between them.
 import createCore, { type Core, type CoreJob, type CoreRequest } from "#core";
 import { openGpu } from "./gpu.ts";
+import { loadPackFor, preload, readTree, takeLacking } from "./python.ts";
 import type { Progress, Report } from "./report.ts";
 
 export const SLICE_MS = 10;
@@ -26,6 +27,7 @@ export function compiledCore(): Promise<WebAssembly.Module> | undefined {
 function instantiate(module: WebAssembly.Module): Promise<Core> {
   return new Promise((resolve, reject) => {
     createCore({
+      readTree,
       instantiateWasm(imports, receive) {
         WebAssembly.instantiate(module, imports).then((made) => receive(made, module), reject);
       },
@@ -36,7 +38,7 @@ function instantiate(module: WebAssembly.Module): Promise<Core> {
 /** One instance serves every job, since jobs share no state. */
 export function loadCore(): Promise<Core> {
   if (!loading) {
-    loading = compiledCore()?.then(instantiate) ?? createCore();
+    loading = compiledCore()?.then(instantiate) ?? createCore({ readTree });
     loading.catch(() => {
       loading = undefined;
     });
@@ -63,6 +65,7 @@ async function drive(job: CoreJob, request: CoreRequest): Promise<void> {
   for (;;) {
     if (signal?.aborted) job.stop();
     const status = job.step(SLICE_MS);
+    const lacking = takeLacking();
     const progress: Progress = JSON.parse(job.progress());
     onProgress?.(progress);
     const isVerifying = progress.phase === "verifying";
@@ -72,7 +75,8 @@ async function drive(job: CoreJob, request: CoreRequest): Promise<void> {
       announced = progress.fixesDone;
     }
     if (status === "done") return;
-    await (status === "waiting" && gpu ? gpu.settled() : nextTask());
+    if (lacking) await loadPackFor(lacking, signal);
+    else await (status === "waiting" && gpu ? gpu.settled() : nextTask());
   }
 }
 
@@ -82,6 +86,7 @@ export interface Outcome<R extends Report> {
 }
 
 export async function runJob<R extends Report>(request: CoreRequest): Promise<Outcome<R>> {
+  preload();
   const [core, opened] = await Promise.all([
     loadCore(),
     request.backend === "webgpu" ? openGpu() : undefined,

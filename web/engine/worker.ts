@@ -11,6 +11,7 @@ import {
 } from "./index.ts";
 import { loadCore, useCompiled } from "./job.ts";
 import { layOut } from "./layout.ts";
+import { preload } from "./python.ts";
 
 export type Settings = Omit<CheckOptions, "onProgress" | "onFindings" | "onPicture" | "signal">;
 export type News = { progress: Progress } | { findings: Report } | { pictures: Picture[] };
@@ -77,4 +78,5 @@ const engine = {
 };
 
 export type WorkerEngine = typeof engine;
+preload();
 expose(engine);

@@ -9,6 +9,7 @@
 #include "python/syntax/trees.h"
 #include "python/vm/causes.h"
 #include "python/vm/interpreter.h"
+#include "python/vm/packs.h"
 
 namespace graphloop::python {
 namespace {
@@ -66,6 +67,11 @@ class Importer::Loader final : public Task {
       } else if (const ModuleSpec* spec = importer_.find_native(prefix)) {
         module = make_native(vm, *spec);
       } else if (auto source = importer_.find_source(prefix, for_user_)) {
+        if (source->embedded != nullptr) {
+          std::optional<std::string> tree = read_tree(*source->embedded);
+          if (!tree) return vm.wait();
+          source->text = std::move(*tree);
+        }
         if (const Value body = prepare(vm, std::move(*source)); !body.empty())
           return vm.call_and_resume(body, {});
         continue;
@@ -250,8 +256,7 @@ std::optional<Importer::Source> Importer::find_source(std::string_view name, boo
   }
   const EmbeddedFile* file = find_embedded(name);
   if (file == nullptr) return std::nullopt;
-  return Source{std::string(file->path), std::string(file->text), false,
-                file->path.ends_with("/__init__.py")};
+  return Source{std::string(file->path), "", false, file->path.ends_with("/__init__.py"), file};
 }
 
 // A file that is run twice, as the program and as a module, needs nodes of its own each time.

@@ -48,6 +48,7 @@ class Importer {
     std::string text;
     bool is_user = false;
     bool is_package = false;
+    const EmbeddedFile* embedded = nullptr;  // If it is set, `text` has yet to be read from it.
   };
   struct Compiled {
     std::unique_ptr<SourceFile> file;

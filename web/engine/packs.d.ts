@@ -1,0 +1,6 @@
+// The packs of embedded Python, as tools/lib/packs.js lists them.
+
+/** What nearly every program needs. */
+export const FIRST_PACK: string;
+/** A file that is not in that one is in the first of these whose prefix its path has. */
+export const PACKS: [prefix: string, url: string][];
