@@ -44,7 +44,7 @@ Outcome outcome_of(const modules::Program& program) {
     outcome.process_bytes = process_bytes(program);
     if (!outcome.finished) return outcome;
     outcome.nodes = 0;
-    for (const modules::GraphInfo* info : program.graphs()) {
+    for (const modules::GraphInfo* info : program.counted_graphs()) {
       outcome.nodes += info->graph->size() + graph::inner_nodes(*info->graph);
     }
     return outcome;

@@ -60,7 +60,7 @@ std::string_view phase_for_users(advice::Phase phase) {
 /// An error at the heaviest line of each graph that has more than `most` nodes.
 std::vector<advice::Finding> over_budget(const modules::Program& program, int64_t most) {
   std::vector<advice::Finding> findings;
-  for (const modules::GraphInfo* info : program.graphs()) {
+  for (const modules::GraphInfo* info : program.counted_graphs()) {
     const int64_t nodes = info->graph->size() + graph::inner_nodes(*info->graph);
     if (nodes <= most) continue;
     const Census census = by_main_line(count_by_site(*info->graph), program.vm().attribution());
@@ -185,7 +185,7 @@ class Job::Work {
   const std::optional<std::string>& exported() const { return exported_; }
 
   std::optional<std::string> graph_def(size_t index) const {
-    const auto graphs = (fixer_ ? fixer_->current() : *analysis_).program().graphs();
+    const auto graphs = (fixer_ ? fixer_->current() : *analysis_).program().counted_graphs();
     if (index >= graphs.size()) return std::nullopt;
     try {
       return graph::graph_def_binary(*graphs[index]->graph);
@@ -294,10 +294,11 @@ class Job::Work {
   void export_graph() {
     const modules::Program& program = analysis_->program();
     if (program.ending() != modules::Ending::kFinished) return;
-    const std::vector<const modules::GraphInfo*> graphs = program.graphs();
+    const std::vector<const modules::GraphInfo*> graphs = program.counted_graphs();
     try {
       if (graphs.empty()) throw Error("ValueError", "The program built no graph to export.");
-      const size_t index = request_.graph.value_or(graphs.size() - 1);
+      const size_t own = program.graphs().size();
+      const size_t index = request_.graph.value_or((own > 0 ? own : graphs.size()) - 1);
       if (index >= graphs.size()) {
         throw Error("IndexError",
                     cat("There is no graph ", index, ": the last is ", graphs.size() - 1, '.'));

@@ -196,6 +196,16 @@ void ReportWriter::write_graphs() {
       for (const auto& [line, cost] : census) json_.field(cat(line), cost.nodes);
     });
   });
+  json_.key("library").objects(program_.library_traces(), [&](const modules::GraphInfo* info) {
+    const graph::Graph& graph = *info->graph;
+    json_.field("name", info->name);
+    json_.field("line", main_line(attribution, info->origin.site));
+    json_.field("nodes", graph.size());
+    json_.field("inner", graph::inner_nodes(graph));
+    json_.field("bytes", graph::graph_def_bytes(graph));
+    add_census(sites, count_by_site(graph));
+    add_census(sites, count_bodies_by_site(graph));
+  });
   json_.key("moduleCosts").objects(by_module_line(sites, attribution), [&](const auto& entry) {
     json_.field("file", file_of(entry.first.first).name);
     json_.field("line", entry.first.second);

@@ -31,6 +31,7 @@ struct GraphInfo {
   std::optional<uint32_t> outer;
   std::shared_ptr<graph::Graph> graph;
   graph::NodeId nodes_when_run = 0;  ///< Its size when it was last run or called.
+  bool is_library = false;  ///< An outermost trace that Keras or TensorFlow made for itself.
 };
 
 /// One `Session.run`, also when `eval`, `Operation.run` or a Saver makes it.
@@ -68,6 +69,21 @@ struct TraceEvent {
   TraceReason reason;
 };
 
+/// A library has repeated something, where no loop of the program's need show it.
+struct RepeatEvent {
+  enum class Kind : uint8_t {
+    kConcatenation,  ///< A dataset is the last of a chain of `count` concatenations.
+    kUnrolledSteps,  ///< A recurrent layer has copied its cell into a graph `count` times.
+  };
+
+  Kind kind = Kind::kConcatenation;
+  int64_t count = 0;
+  Origin origin;
+  SiteId declared = 0;  ///< Where the layer was made.
+  int64_t nodes = 0;    ///< That the copies added.
+  int64_t bytes = 0;
+};
+
 /// What a node stands for, where a sketch does not know.
 enum class Unknown : uint8_t {
   kValue,  ///< A tensor, or data that became one.
@@ -94,7 +110,9 @@ class Observer {
   virtual void on_session_closed(uint32_t /*session*/, const GraphInfo& /*graph*/,
                                  std::span<const VariableValue> /*variables*/) {}
 
-  /// A trace is complete.
+  virtual void on_repeat(const RepeatEvent& /*repeat*/) {}
+
+  /// A trace is complete: one of the program's functions, or an outermost one of a library's.
   virtual void on_trace(const TraceEvent& /*trace*/) {}
   /// A tf.function that was called eagerly gave these tensors.
   virtual void on_function_result(const GraphInfo& /*trace*/, Origin /*call*/,

@@ -254,12 +254,15 @@ void Program::stop() {
 
 ProgramTotals Program::totals() const {
   const Runtime& runtime = state_->runtime;
-  ProgramTotals totals{.nodes = state_->count_nodes(),
-                       .tensor_bytes = state_->budget.used(Use::kTensors),
-                       .tensor_peak_bytes = execution().statistics().tensor_peak_bytes,
-                       .session_runs = runtime.session_runs,
-                       .traces = std::ssize(runtime.finished_traces()),
-                       .seconds = state_->seconds};
+  ProgramTotals totals{
+      .nodes = state_->count_nodes(),
+      .tensor_bytes = state_->budget.used(Use::kTensors),
+      .tensor_peak_bytes = execution().statistics().tensor_peak_bytes,
+      .session_runs = runtime.session_runs,
+      .traces = std::ssize(runtime.finished_traces()),
+      .traces_since_reset = std::ssize(runtime.finished_traces()) - runtime.traces_at_reset,
+      .longest_concatenation = runtime.longest_concatenation,
+      .seconds = state_->seconds};
   for (const GraphRecord& record : runtime.graphs()) {
     // A body is counted in the library of the graph that holds it.
     if (record.info.kind == GraphInfo::Kind::kBody || record.graph().size() == 0) continue;
@@ -292,8 +295,23 @@ std::vector<const GraphInfo*> Program::graphs() const {
   for (const GraphRecord& record : state_->runtime.graphs()) {
     if (!record.is_function() && record.graph().size() > 0) listed.push_back(&record.info);
   }
-  const auto traces = state_->runtime.finished_traces();
-  listed.insert(listed.end(), traces.begin(), traces.end());
+  for (const GraphInfo* trace : state_->runtime.finished_traces()) {
+    if (!trace->is_library) listed.push_back(trace);
+  }
+  return listed;
+}
+
+std::vector<const GraphInfo*> Program::library_traces() const {
+  std::vector<const GraphInfo*> listed;
+  for (const GraphInfo* trace : state_->runtime.finished_traces()) {
+    if (trace->is_library) listed.push_back(trace);
+  }
+  return listed;
+}
+
+std::vector<const GraphInfo*> Program::counted_graphs() const {
+  std::vector<const GraphInfo*> listed = graphs();
+  for (const GraphInfo* trace : library_traces()) listed.push_back(trace);
   return listed;
 }
 

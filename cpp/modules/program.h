@@ -75,7 +75,9 @@ struct ProgramTotals {
   int64_t tensor_bytes = 0;
   int64_t tensor_peak_bytes = 0;
   int64_t session_runs = 0;
-  int64_t traces = 0;
+  int64_t traces = 0;                 ///< The program's and the libraries'.
+  int64_t traces_since_reset = 0;     ///< Since Keras's session or the default graph was cleared.
+  int64_t longest_concatenation = 0;  ///< Of datasets, each made from the one before.
   double seconds = 0;
 };
 
@@ -137,6 +139,10 @@ class Program {
   /// The report's: top-level graphs that have nodes by creation, then traces by completion. A
   /// trace's `inner` is `graph::inner_nodes`.
   std::vector<const GraphInfo*> graphs() const;
+  /// The outermost traces that Keras and TensorFlow made of their own functions, by completion.
+  std::vector<const GraphInfo*> library_traces() const;
+  /// `graphs`, and then `library_traces`: all that counts towards the program's size.
+  std::vector<const GraphInfo*> counted_graphs() const;
   /// Every graph by serial, with bodies and unfinished traces.
   std::vector<const GraphInfo*> all_graphs() const;
 

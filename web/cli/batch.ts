@@ -28,7 +28,7 @@ export function failureReport({ type, message }: Failure, file?: string): object
     LimitError: "limit",
   };
   const error = { type, cause: causes[type] ?? "missing-input", message, lines: [], frames: [] };
-  return { schema: 1, file, stdout: "", error, graphs: [], findings: [] };
+  return { schema: 1, file, stdout: "", error, graphs: [], library: [], findings: [] };
 }
 
 export function complain(message: string): void {

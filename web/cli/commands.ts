@@ -1,7 +1,7 @@
 // `run` and `export`. A program's output goes to standard output, and all that is said about it to
 // standard error.
 import { type ExportOptions, exportGraph, type Report, run } from "../engine/index.ts";
-import { totalNodes } from "../engine/summary.ts";
+import { allGraphs } from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
 import { CliError, type Invocation, wholeNumber } from "./arguments.ts";
 import { type ExitStatus, printJson, submit } from "./batch.ts";
@@ -54,8 +54,8 @@ export async function exportCommand(invocation: Invocation): Promise<ExitStatus>
     printJson(report);
   } else {
     err(endingText(report));
-    const graphs = report.graphs.slice(chosen.graph ?? -1).slice(0, 1);
-    const nodes = plural(totalNodes({ ...report, graphs }), "node");
+    const graph = allGraphs(report).at(chosen.graph ?? report.graphs.length - 1);
+    const nodes = plural((graph?.nodes ?? 0) + (graph?.inner ?? 0), "node");
     if (bytes) err(`Wrote ${harmless(output)}: ${nodes}, ${formatBytes(bytes.length)}.\n`);
   }
   return bytes || report.ending === "failed" ? runStatus(report) : 2;

@@ -1,6 +1,6 @@
 // Reports for people: findings with a code frame, and the heaviest lines.
 import type { Finding, Fix, Location, ProgramError, Report } from "../engine/index.ts";
-import { notesOf, placeOf, totalNodes, traceback } from "../engine/summary.ts";
+import { allGraphs, notesOf, placeOf, totalNodes, traceback } from "../engine/summary.ts";
 import { formatBytes, formatCount, formatSeconds, plural } from "../engine/units.ts";
 import { LIMIT_FLAGS } from "./arguments.ts";
 import { harmless, harmlessLines, type Paint, type Style } from "./terminal.ts";
@@ -77,12 +77,13 @@ export function notesText(report: Report, paint: Paint): string {
 
 /** The size of the graphs, and the lines that made most of them. */
 export function graphsText(report: Report, source: string, paint: Paint): string {
-  if (report.graphs.length === 0) return "";
+  const { length } = allGraphs(report);
+  if (length === 0) return "";
   const sourceLines = source.split(/\r\n?|\n/);
   const heaviest = report.lineCosts.toSorted((a, b) => b.nodes - a.nodes).slice(0, HEAVIEST_SHOWN);
   const row = (line: string, nodes: string, bytes: string) =>
     `${line.padStart(9)}${nodes.padStart(12)}${bytes.padStart(9)}`;
-  const size = `${plural(totalNodes(report), "node")} in ${plural(report.graphs.length, "graph")}`;
+  const size = `${plural(totalNodes(report), "node")} in ${plural(length, "graph")}`;
   const setting = `${report.mode.toUpperCase()}, ${report.backend}, ${formatSeconds(report.seconds)}`;
   const lines = [
     `${paint("bold", size)}, ${formatBytes(report.memory.graphBytes)} of GraphDef (${setting})`,

@@ -185,7 +185,10 @@ export function locateCells(report: Report & Partial<FixReport>, source: string)
     ...report.findings.flatMap((finding) => finding.locations),
     ...(report.topic?.location ? [report.topic.location] : []),
   ];
-  giveCells([...locations.filter(inNotebook), ...report.lineCosts], report.source ?? source);
+  giveCells(
+    [...locations.filter(inNotebook), ...report.lineCosts, ...report.library],
+    report.source ?? source,
+  );
   giveCells(report.coverage?.files[0]?.gaps ?? [], report.source ?? source);
   giveCells(report.applied?.filter(inNotebook) ?? [], source);
 }

@@ -26,7 +26,7 @@ export interface Box {
 }
 
 export interface Picture extends Box {
-  /** Its index in the report's `graphs`. Of a great many, only the largest are pictured. */
+  /** Its index in the report's `graphs` and then `library`. Of a great many, only the largest are pictured. */
   graph: number;
   /** The graph's size after some of the turns of its heaviest Python loop. */
   growth?: { turn: number; nodes: number; bytes: number }[];

@@ -62,6 +62,16 @@ export interface GraphSummary {
   lines: Record<string, number>;
 }
 
+/** An outermost trace that Keras or TensorFlow made of a function of its own. */
+export interface LibraryTrace extends Pick<Location, "cell" | "cellLine"> {
+  name: string;
+  /** The innermost line of the main file that led to it. */
+  line: number;
+  nodes: number;
+  inner: number;
+  bytes: number;
+}
+
 /** What one line of the main file added to all graphs together, bodies included. */
 export interface LineCost extends Pick<Location, "line" | "cell" | "cellLine"> {
   nodes: number;
@@ -239,6 +249,8 @@ export interface Report {
   error: ProgramError | null;
   /** TF1 graphs that have nodes, by creation; then `tf.function` traces, by completion. */
   graphs: GraphSummary[];
+  /** What `fit`, `predict`, `Dataset.map` and the like traced, by completion. */
+  library: LibraryTrace[];
   lineCosts: LineCost[];
   moduleCosts: ModuleCost[];
   memory: Memory;

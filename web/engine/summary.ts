@@ -1,9 +1,14 @@
 // Readings of a report that the command line and the page share.
-import type { Finding, Location, Place, ProgramError, Report } from "./report.ts";
+import type { Finding, GraphSummary, Location, Place, ProgramError, Report } from "./report.ts";
+
+/** The program's graphs and then the libraries' traces, as pictures and exports number them. */
+export function allGraphs({ graphs, library = [] }: Report): Omit<GraphSummary, "ops" | "lines">[] {
+  return [...graphs, ...library];
+}
 
 /** The nodes of all graphs, with the bodies of their loops and branches. */
 export function totalNodes(report: Report): number {
-  return report.graphs.reduce((sum, graph) => sum + graph.nodes + (graph.inner ?? 0), 0);
+  return allGraphs(report).reduce((sum, graph) => sum + graph.nodes + (graph.inner ?? 0), 0);
 }
 
 /** The findings that call for action. */

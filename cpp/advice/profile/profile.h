@@ -111,6 +111,17 @@ struct Trace {
   int64_t calls = 0;  ///< From eager code.
 };
 
+/// What a library repeated for one stack. The figures are those of its longest go.
+struct LibraryRepeat {
+  modules::RepeatEvent::Kind kind = modules::RepeatEvent::Kind::kConcatenation;
+  Stack stack;
+  Stack declared;            ///< Where the layer was made.
+  std::vector<Place> loops;  ///< Around the stack, outermost first.
+  int64_t count = 0;
+  int64_t nodes = 0;
+  int64_t bytes = 0;
+};
+
 class Grounds;
 
 struct Profile {
@@ -123,6 +134,8 @@ struct Profile {
   std::deque<Growth> growth;
   std::vector<RunSite> run_sites;
   std::vector<Trace> traces;
+  std::vector<Trace> library;  ///< The outermost that Keras and TensorFlow made for themselves.
+  std::vector<LibraryRepeat> repeats;
   std::unordered_map<const Node*, Observed> values;
 
   /// Whether the node is a call of a symbol with one of these roles.

@@ -83,6 +83,11 @@ void Recorder::on_finalized(const modules::GraphInfo& graph, Origin origin) {
   history.finalized_at = origin.site;
 }
 
+void Recorder::on_repeat(const modules::RepeatEvent& repeat) {
+  modules::RepeatEvent& longest = repeats_[{repeat.origin.site, repeat.declared}];
+  if (repeat.count >= longest.count) longest = repeat;
+}
+
 void Recorder::on_run(const modules::RunEvent& run) {
   std::vector<graph::NodeId>& sizes = histories_[run.graph->serial].sizes_when_run;
   if (sizes.empty() || sizes.back() != run.graph->graph->size()) {
@@ -247,8 +252,21 @@ void Recorder::finish(const modules::Program& program) {
       if (trace.loops.empty()) trace.turn = turn.index;
       trace.loops.push_back(attribution.site(turn.loop).place);
     }
-    profile_.traces.push_back(std::move(trace));
+    (event.graph->is_library ? profile_.library : profile_.traces).push_back(std::move(trace));
   }
+  for (const auto& [sites, event] : repeats_) {
+    LibraryRepeat& repeat =
+        profile_.repeats.emplace_back(LibraryRepeat{event.kind,
+                                                    attribution.stack(sites.first),
+                                                    attribution.stack(sites.second),
+                                                    {},
+                                                    event.count,
+                                                    event.nodes,
+                                                    event.bytes});
+    for (const python::Turn& turn : attribution.turns(event.origin.turn))
+      repeat.loops.push_back(attribution.site(turn.loop).place);
+  }
+  repeats_.clear();
   runs_.clear();
   traces_.clear();
   cursors_.clear();

@@ -30,6 +30,7 @@ class Recorder final : public modules::Observer, public python::Host {
                           std::span<const Tensor> /*values*/) override {
     ++histories_[trace.serial].calls;
   }
+  void on_repeat(const modules::RepeatEvent& repeat) override;
   void on_refused(const modules::GraphInfo& /*graph*/, Origin /*origin*/) override {
     refused_ = true;
   }
@@ -75,6 +76,7 @@ class Recorder final : public modules::Observer, public python::Host {
   std::map<uint32_t, History> histories_;
   std::map<std::pair<uint32_t, SiteId>, Runs> runs_;
   std::vector<modules::TraceEvent> traces_;
+  std::map<std::pair<SiteId, SiteId>, modules::RepeatEvent> repeats_;  ///< By both sites.
   std::map<std::pair<const graph::Graph*, graph::NodeId>, modules::Unknown> unknowns_;
 
   // Reading.

@@ -34,6 +34,9 @@ int64_t runs_of(const Profile& profile, const Growth& growth) {
         trace.definition.node != nullptr && has_frame_in(growth.stack, *trace.definition.node);
     if (trace.graph == growth.graph || is_around) runs = std::max(runs, trace.calls);
   }
+  for (const Trace& trace : profile.library) {
+    if (trace.graph == growth.graph) runs = std::max(runs, trace.calls);
+  }
   return runs;
 }
 

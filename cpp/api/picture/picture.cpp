@@ -191,7 +191,7 @@ std::vector<size_t> pictured(const std::vector<const modules::GraphInfo*>& graph
 
 std::string picture_json(const modules::Program& program, const Usage& usage,
                          std::optional<size_t> only) {
-  const std::vector<const modules::GraphInfo*> graphs = program.graphs();
+  const std::vector<const modules::GraphInfo*> graphs = program.counted_graphs();
   const python::Attribution& attribution = program.vm().attribution();
   Json json;
   json.objects(only ? std::vector{*only} : pictured(graphs), [&](size_t index) {

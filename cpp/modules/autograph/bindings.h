@@ -16,6 +16,7 @@ void define_control_flow(python::Vm& vm, python::Module& module);
 void define_functions(python::Vm& vm, python::Module& module);
 void define_gradients(python::Vm& vm, python::Module& module);
 void define_host(python::Vm& vm, python::Module& module);
+void define_repeats(python::Vm& vm, python::Module& module);
 
 /// A Builder for what can be done only in a graph: the current one.
 class GraphBuilder : public Builder {

@@ -210,7 +210,7 @@ class TraceLog final : public python::Object {
   static const python::TypeSpec kType;
 
   TraceEvent event;
-  bool is_library = false;  ///< TensorFlow's own functions are not the program's to answer for.
+  bool is_library = false;  ///< The function is Keras's or TensorFlow's own.
 };
 
 struct FunctionCount {
@@ -241,10 +241,16 @@ TraceReason::Kind reason_kind(std::string_view name) {
 Value log_trace(Vm& vm, const Args& args) {
   args.expect(6);
   const auto& log = args.self<TraceLog>();
-  if (log.is_library) return Value::none();
   TraceEvent event = log.event;
-  event.graph = &to_graph(args[1]).info;
   event.call = vm.origin();
+  // Within another trace it is counted as part of that one, and within a 1.x graph likewise.
+  const Runtime& runtime = Runtime::of(vm);
+  if (log.is_library &&
+      (runtime.is_tracing() || !runtime.executing_eagerly() || event.call.site == 0))
+    return Value::none();
+  GraphInfo& trace = to_graph(args[1]).info;
+  trace.is_library = log.is_library;
+  event.graph = &trace;
   event.reason = {reason_kind(python::to_text(vm, args[2])), python::to_text(vm, args[3]),
                   python::to_text(vm, args[4]), python::to_text(vm, args[5])};
   Runtime::of(vm).finish_trace(event);

@@ -52,6 +52,7 @@ const python::ModuleSpec kTracingModule{
           tracing::define_functions(vm, module);
           tracing::define_gradients(vm, module);
           tracing::define_host(vm, module);
+          tracing::define_repeats(vm, module);
         },
 };
 

@@ -59,11 +59,24 @@ class Function:
         """Like `_tensorflow.op`, with this function as one more attribute."""
 
 class TraceLog:
-    """Reports the traces of one tf.function."""
+    """Reports the traces of one tf.function.
+
+    If the function is the engine's own, the outermost of them go in the report's `library`.
+    """
 
     definition: tuple[int, int]
     def __init__(self, python_function: Any) -> None: ...
     def add(self, graph: GraphCore, kind: str, argument: str, before: str, after: str) -> None: ...
+
+# What a library repeats, for the rules.
+
+def note_concatenation(length: int) -> None: ...
+
+class Unroller:
+    """Made along with a recurrent layer, to tell of each time that it copies its cell."""
+
+    def begin(self) -> None: ...
+    def end(self, steps: int) -> None: ...
 
 # AutoGraph: see python/vm/host.h.
 

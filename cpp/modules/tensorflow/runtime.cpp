@@ -45,6 +45,11 @@ GraphRecord& Runtime::default_graph() {
   return current != nullptr ? *current : global_graph();
 }
 
+bool Runtime::is_tracing() const {
+  return std::ranges::any_of(
+      stack_, [](const GraphRecord* graph) { return graph != nullptr && graph->is_function(); });
+}
+
 GraphRecord* Runtime::outermost_graph() {
   const auto found = std::find_if(stack_.rbegin(), stack_.rend(), [](const GraphRecord* graph) {
     return graph == nullptr || !graph->is_function();
@@ -65,6 +70,7 @@ void Runtime::reset_default_graph() {
                 "graph, exit the nesting and create a new graph.");
   }
   global_graph_ = nullptr;
+  traces_at_reset = std::ssize(traces_);
 }
 
 GraphRecord& Runtime::add_graph(python::Value object, GraphInfo::Kind kind, std::string name,

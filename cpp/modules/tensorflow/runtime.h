@@ -104,6 +104,8 @@ class Runtime {
   }
   /// `tf.get_default_graph()`, which gives a graph even while ops run eagerly.
   GraphRecord& default_graph();
+  /// Whether a function is being traced, even if ops run eagerly for the moment.
+  bool is_tracing() const;
   /// What `current_graph` was before any function began to be traced.
   GraphRecord* outermost_graph();
   /// Null stands for eager execution.
@@ -152,6 +154,9 @@ class Runtime {
   const python::Type* unknown_class = nullptr;
   EagerRecorder* recorder = nullptr;
   int64_t session_runs = 0;
+  int64_t longest_concatenation = 0;
+  /// How many traces had been finished when the default graph was last reset.
+  int64_t traces_at_reset = 0;
   bool described_graph_tensor = false;
   /// The `tf.DType` objects, made on first use.
   std::array<python::Value, 64> dtype_objects;

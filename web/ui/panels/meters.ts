@@ -3,7 +3,7 @@ import { html, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Picture } from "../../engine/picture.ts";
 import type { Finding } from "../../engine/report.ts";
-import { warningsOf } from "../../engine/summary.ts";
+import { allGraphs, warningsOf } from "../../engine/summary.ts";
 import { formatBytes, formatCompact, formatCount } from "../../engine/units.ts";
 import type { ChartData } from "../chart.ts";
 import { lazily } from "../lazy.ts";
@@ -40,7 +40,7 @@ function mainPicture(run: Run | undefined): Picture | undefined {
 /** One graph at a turn, with all the others whole. */
 function sampleAt({ turn, picture, ...size }: Moment, run: Run | undefined): Sample {
   const last = lastSample(run);
-  const whole = run?.report?.graphs[picture.graph];
+  const whole = run?.report && allGraphs(run.report)[picture.graph];
   const nodes = size.nodes + (whole ? last.nodes - whole.nodes - (whole.inner ?? 0) : 0);
   const graphBytes = size.bytes + (whole ? last.graphBytes - whole.bytes : 0);
   // TensorFlow's memory is the constants, which the bytes stand for, and so much for each node.

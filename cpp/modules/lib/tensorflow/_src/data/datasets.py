@@ -7,6 +7,7 @@ from typing import Any
 
 import _run
 import _tensorflow
+import _tracing
 from _tensorflow import Tensor, TensorShape, constant_value, convert, op
 
 from tensorflow._src import composite, errors, nest, random_ops
@@ -33,6 +34,8 @@ def _source(kind: str, element: Any, specs: Any) -> Dataset:
 
 class Dataset(composite.Composite, iterators.LegacyStructure):
     """Steps run one at a time, so the arguments that ask for parallelism change nothing."""
+
+    _concatenations = 0  # The longest chain of them that ends here.
 
     def __init__(self, kind: str, variant: Tensor, element_spec: Any) -> None:
         self._kind = kind
@@ -135,7 +138,11 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
             return TensorSpec(common_shape(dims_of(mine.shape), dims_of(theirs.shape)), mine.dtype)
 
         specs = nest.map_structure(common, self.element_spec, dataset.element_spec)
-        return _step("ConcatenateDataset", specs, self._variant, dataset._variant)
+        joined = _step("ConcatenateDataset", specs, self._variant, dataset._variant)
+        if _tensorflow.executing_eagerly():
+            joined._concatenations = 1 + max(self._concatenations, dataset._concatenations)
+            _tracing.note_concatenation(joined._concatenations)
+        return joined
 
     def enumerate(self, start: Any = 0, name: Any = None) -> Dataset:
         return Dataset.zip((Dataset.range(start, 2**63 - 1), self))

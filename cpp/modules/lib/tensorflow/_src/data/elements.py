@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _tensorflow
+import _tracing
 from _tensorflow import convert, scope
 
 from tensorflow._src import autograph, composite, nest, variable_creation
@@ -60,6 +61,7 @@ def trace(name: str, function: Callable[..., Any], *specs: Any) -> ConcreteFunct
     traced = ConcreteFunction(f"Dataset_{name}", Parameters(None), signature, signature.shapes)
     with variable_creation.Creator(signature, False), autograph.Conversion(_tensorflow.is_tf2()):
         traced.trace(function)
+    _tracing.TraceLog(trace).add(traced.graph, "first", "", "", "")
     return traced
 
 
@@ -72,4 +74,5 @@ def trace_on_element(name: str, function: Callable[..., Any], specs: Any) -> Con
             return result
         return normalize(tuple(result) if isinstance(result, list) else result)
 
-    return trace(name, on_element, specs)
+    own_name = getattr(function, "__name__", type(function).__name__).strip("<>")
+    return trace(f"{name}_{own_name}", on_element, specs)
