@@ -138,6 +138,7 @@ std::vector<const Stack*> Fault::stacks() const {
   all.reserve(growth.size());
   for (const Growth* one : growth) all.push_back(&one->stack);
   for (const Trace* trace : traces) all.insert(all.end(), {&trace->call, &trace->made_at});
+  if (repeat != nullptr) all.push_back(&repeat->stack);
   return all;
 }
 

@@ -18,12 +18,13 @@
 namespace graphloop::advice {
 
 /// What a fix has to reduce.
-enum class Gain : uint8_t { kNodes, kGraphBytes, kPeakBytes };
+enum class Gain : uint8_t { kNodes, kGraphBytes, kPeakBytes, kChainLength };
 
 struct Fault {
   Finding finding;
   std::vector<const Growth*> growth;  ///< The surplus.
   std::vector<const Trace*> traces;
+  const LibraryRepeat* repeat = nullptr;
   Place loop;  ///< The loop that repeats it; empty if there is none.
   /// What a fix should rewrite: a loop, a function or a call, as the rule says. The first that a
   /// fix accepts is used.
@@ -45,6 +46,8 @@ struct Mapping {
   Nodes dropped_runs;  ///< Calls whose results nothing used, and that are gone.
   /// Of the variables that were made again for each item, only the latest are left.
   bool shares_variables = false;
+  /// It makes as many traces, and gains by letting go of the earlier ones.
+  bool releases_traces = false;
 };
 
 /// One attempt at a fix. Writing it must depend on nothing but these, and take all of the

@@ -37,7 +37,7 @@ constexpr Symptom kSymptoms[] = {
     {"Large unrolled loop detected|iteration limit exceeded", "unrolled-loop",
      "A Python loop in a tf.function is copying its body into the graph for every turn.",
      "Loop over tf.range, and collect results in a tf.TensorArray."},
-    {"triggered tf.function retracing", "retracing",
+    {"triggered tf.function retracing", "retracing model-per-item eager-jacobian",
      "A tf.function is building a new graph for call after call.",
      "Make the function once, pass what changes as tensors, and give it an input_signature. If "
      "the function named is Keras's own, a model is being built or loaded inside a loop."},

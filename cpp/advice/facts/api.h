@@ -77,11 +77,26 @@ enum Role : Roles {
   kTraces           = Roles{1} << 50,
   kRecords          = Roles{1} << 51,  ///< A gradient tape.
   kInforms          = Roles{1} << 52,  ///< It only tells TensorFlow something about a tensor.
+
+  // Keras and tf.data.
+  kMakesModel       = Roles{1} << 53,
+  kLoadsModel       = Roles{1} << 54,
+  kUsesModel        = Roles{1} << 55,  ///< A method that leaves its model as it was.
+  kSetsWeights      = Roles{1} << 56,  ///< One that changes only the values of its variables.
+  kShapesModel      = Roles{1} << 57,  ///< One that changes what it computes, or how it is trained.
+  kShowsNames       = Roles{1} << 58,  ///< It depends on the names that Keras gave its layers.
+  kMakesDataset     = Roles{1} << 59,  ///< It starts a pipeline, and reads no file while it does.
+  kVectorizes       = Roles{1} << 60,  ///< Run eagerly, it traces a function of its own.
+  kTouchesNoFile    = Roles{1} << 61,  ///< It acts, but cannot change what a path holds.
+  kMakesOptimizer   = Roles{1} << 62,
+  kExtendsDataset   = Roles{1} << 63,  ///< A method that gives a longer pipeline.
 };
 // clang-format on
 
 /// For a symbol as `Api::symbol` gives it. None, if nothing is known of it.
 Roles roles_of(std::string_view symbol);
+/// What a method, such as ".fit", has besides if its object is known to be TensorFlow's.
+Roles roles_on_tensorflow_object(std::string_view method);
 
 class Api {
  public:

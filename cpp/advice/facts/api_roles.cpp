@@ -14,6 +14,9 @@ struct RoleRow {
 
 constexpr Roles kTensorMethod = kTensorFlow | kPure;
 
+/// Before the name of a method that has these roles only on an object of TensorFlow's.
+constexpr std::string_view kOwnMethod = "(tf).";
+
 constexpr RoleRow kRoleRows[] = {
     // Python.
     {kPure, "",
@@ -149,6 +152,33 @@ constexpr RoleRow kRoleRows[] = {
     {kTraces | kWraps, "tf.", "function"},
     {kRecords, "tf.", "GradientTape"},
     {kTensorMethod | kInforms, ".", "watch set_shape reuse_variables"},
+
+    // Keras and tf.data. A star import leaves open which of Keras's modules a name is from.
+    {kMakesModel, "tf.keras.", "*Sequential *Model *clone_model *model_from_json"},
+    {kLoadsModel | kActs | kTouchesNoFile, "tf.", "keras.*load_model saved_model.load"},
+    {kMakesOptimizer, "tf.keras.",
+     "*.SGD *.Adam *.AdamW *.RMSprop *.Adagrad *.Adadelta *.Adamax *.Nadam *.Ftrl *.Lion *.Lamb"},
+    {kShowsNames | kActs, "tf.keras.", "*plot_model *.save_model"},
+    {kUsesModel | kGivesArray | kActs | kTouchesNoFile, kOwnMethod,
+     "predict predict_on_batch get_weights"},
+    {kUsesModel | kLoads | kActs | kTouchesNoFile, kOwnMethod, "evaluate test_on_batch"},
+    {kUsesModel | kGivesInt, kOwnMethod, "count_params"},
+    {kSetsWeights | kActs, kOwnMethod, "fit train_on_batch set_weights load_weights"},
+    {kShapesModel | kMutates, kOwnMethod, "add build compile"},
+    {kShowsNames, kOwnMethod, "summary get_layer save export to_json get_config"},
+    {kActs, kOwnMethod, "summary export save_weights adapt reset_state* reset_metrics"},
+    {kMakesDataset, "tf.data.",
+     "Dataset.from_tensor* Dataset.from_generator Dataset.range Dataset.zip TextLineDataset "
+     "TFRecordDataset"},
+    {kExtendsDataset, kOwnMethod,
+     "batch padded_batch ragged_batch unbatch map flat_map interleave filter shuffle repeat take "
+     "take_while skip shard prefetch window concatenate enumerate scan cache"},
+    {kActs | kTouchesNoFile, "tf.", "data.Dataset.list_files keras.*_from_directory"},
+    {kVectorizes, "", ".jacobian .batch_jacobian tf.vectorized_map"},
+    {kTouchesNoFile, "",
+     "print input random.* time.* datetime.* logging.* warnings.* sys.* tqdm.* np.random.* "
+     "np.load* np.genfromtxt json.load* os.path.* os.listdir os.getenv os.environ.* .numpy "
+     "tf.keras.backend.clear_session"},
 };
 
 bool matches_pattern(std::string_view name, std::string_view pattern) {
@@ -173,7 +203,12 @@ Roles roles_of(std::string_view symbol) {
   }
   // These share a prefix with the functions that add to collections.
   const bool only_reads = (roles & kReadsCollections) != 0 || symbol == "tf.summary.FileWriter";
-  return only_reads ? roles & ~Roles{kCollects} : roles;
+  if (only_reads) return roles & ~Roles{kCollects};
+  return (roles & kLoadsModel) != 0 ? roles & ~Roles{kExports} : roles;
+}
+
+Roles roles_on_tensorflow_object(std::string_view method) {
+  return method.starts_with('.') ? roles_of(cat(kOwnMethod, method.substr(1))) : 0;
 }
 
 }  // namespace graphloop::advice

@@ -1,12 +1,13 @@
 #include "advice/facts/values.h"
 
+#include <ranges>
+
 #include "advice/facts/values_support.h"
 
 namespace graphloop::advice {
 namespace {
 
 constexpr uint8_t kDeepestItem = 3;
-
 
 }  // namespace
 
@@ -30,7 +31,8 @@ Values::Values(const Api& api, const Flow& flow) : api_(api), flow_(flow) {
   }
   settle();
   for (const Node* node : expressions_) {
-    if (!node->is(NodeKind::kSubscript) && is_read(*node) && of(*node).empty()) read_[node] = {{node}};
+    if (!node->is(NodeKind::kSubscript) && is_read(*node) && of(*node).empty())
+      read_[node] = {{node}};
   }
   settle();
 }
@@ -75,7 +77,8 @@ void Values::store_item(const Sources& containers, const Node* key, const Source
 
 /// Whether the heap has all the items of what the node makes.
 bool Values::holds_items(const Node& node) const {
-  return (node.kind >= NodeKind::kTuple && node.kind <= NodeKind::kDict) || is_comprehension(node) ||
+  return (node.kind >= NodeKind::kTuple && node.kind <= NodeKind::kDict) ||
+         is_comprehension(node) ||
          (node.is(NodeKind::kCall) && ((roles(node) & kHolds) != 0 || roles(node) == 0) &&
           !is_unresolved(node) && (Call(node).receiver == nullptr || roles(node) == 0));
 }
@@ -176,15 +179,55 @@ void Values::define(const Node& definition) {
   if (definition.is(NodeKind::kClass)) return;
   if (const Node* owner = class_of_method(definition))
     grow(given_[parts.parameters[0]], {{owner, 1}});
-  for (const Node* decorator : parts.decorators) {
+  if (is_layer_call(definition)) {
+    open(definition);
+    grow(run_by_models_, {&definition});
+  }
+  Sources decorated = {{&definition, 0, is_traced}};
+  for (const Node* decorator : std::views::reverse(parts.decorators)) {
     const Roles applied = roles_of(api_.symbol(*decorator));
     if ((applied & kTraces) != 0) grow(tracers_[&definition], {decorator});
     if ((applied & kWraps) != 0) continue;
     open(definition);
-    for (const Source& source : of(*decorator)) {
-      if (source.is_routine()) grow(given_[&definition], field(source, kResult));
-    }
+    merge(decorated, decorate(definition, *decorator, decorated));
+    grow(given_[&definition], decorated);
   }
+}
+
+/// Passes what has been decorated so far to a decorator of the program's own.
+Sources Values::decorate(const Node& definition, const Node& decorator, const Sources& decorated) {
+  Sources results;
+  for (const Source& source : Sources(of(decorator))) {
+    if (!source.is_routine()) continue;
+    merge(results, field(source, kResult));
+    const NodeSpan parameters = Definition(*source.node).parameters;
+    if (parameters.size() != 1 || class_of_method(*source.node) != nullptr ||
+        parameters[0]->parameter_kind() > python::ParameterKind::kPositional) {
+      open(*source.node);
+      continue;
+    }
+    grow(callers_[source.node], {&definition});
+    grow(given_[parameters[0]], decorated);
+  }
+  return results;
+}
+
+bool Values::extends_keras(const Node& owner, int depth) const {
+  constexpr int kDeepestBase = 8;
+  return std::ranges::any_of(Definition(owner).parameters, [&](const Node* base) {
+    return api_.symbol(*base).starts_with("tf.keras.") ||
+           (depth < kDeepestBase && std::ranges::any_of(
+                                        of(*base),
+                                        [&](const Source& source) {
+                                          return source.node->is(NodeKind::kClass) &&
+                                                 extends_keras(*source.node, depth + 1);
+                                        }));
+  });
+}
+
+bool Values::is_layer_call(const Node& function) const {
+  const Node* owner = function.text == "call" ? class_of_method(function) : nullptr;
+  return owner != nullptr && extends_keras(*owner);
 }
 
 Sources Values::unpack(const Sources& values, size_t position, size_t count) const {
@@ -316,7 +359,8 @@ Sources Values::read_item(const Node& node) {
     grow(families_[&node], or_empty(families_, &maker));
     if (index.is(NodeKind::kSlice)) {
       store_item({{&node}}, nullptr, field(container, kEveryItem));
-    } else if (position >= 0 && (maker.is(NodeKind::kTuple) || container.depth == 1) && container.depth < 2 &&
+    } else if (position >= 0 && (maker.is(NodeKind::kTuple) || container.depth == 1) &&
+               container.depth < 2 &&
                (maker.is(NodeKind::kCall) || position < static_cast<double>(maker.size()))) {
       merge(found, unpack({container}, static_cast<size_t>(position), maker.size()));
       continue;

@@ -53,6 +53,9 @@ class Values {
   /// The `tf.function` and `tf.function(...)` expressions that are applied to a function.
   const Nodes& tracers(const Node& function) const;
 
+  /// Whether it is the `call` of a Keras layer or model, which Keras also runs without AutoGraph.
+  bool is_layer_call(const Node& function) const;
+
   /// Every expression and `+=` of the program.
   const Nodes& expressions() const { return expressions_; }
 
@@ -81,6 +84,10 @@ class Values {
   Sources call_library(const Node& node, Roles roles);
   Sources enter(const Node& site, const Source& callee);
   void hand_over(const Node& site, const Sources& values, bool opens);
+  bool extends_keras(const Node& owner, int depth = 0) const;
+  bool runs_layers(const Node& maker, Roles called) const;
+  void enter_layers(const Node& site);
+  Sources decorate(const Node& definition, const Node& decorator, const Sources& decorated);
   void declare_option(const Node& node);
   void open(const Node& function);
 
@@ -89,6 +96,7 @@ class Values {
   Nodes expressions_;
   Nodes routines_;
   Nodes open_;
+  Nodes run_by_models_;  ///< Layers' `call`, and the functions given to a layer or to `compile`.
   Nodes unresolved_;
   bool changed_ = false;
   std::unordered_map<const Node*, Sources> read_;

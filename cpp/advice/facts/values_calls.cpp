@@ -6,7 +6,8 @@ namespace {
 
 bool is_generator(const Node& function) {
   return has_any(function, [&](const Node& node) {
-    return (node.is(NodeKind::kYield) || node.is(NodeKind::kYieldFrom)) && &routine_of(node) == &function;
+    return (node.is(NodeKind::kYield) || node.is(NodeKind::kYieldFrom)) &&
+           &routine_of(node) == &function;
   });
 }
 
@@ -39,7 +40,8 @@ Sources Values::enter(const Node& site, const Source& callee) {
   grow(callees_[&site], {&function});
   grow(callers_[&function], {&site});
   const NodeSpan parameters = Definition(function).parameters;
-  for (size_t i = bound_parameters(site, function); site.is(NodeKind::kCall) && i < parameters.size(); ++i) {
+  for (size_t i = bound_parameters(site, function);
+       site.is(NodeKind::kCall) && i < parameters.size(); ++i) {
     const Node& parameter = *parameters[i];
     const Node* given = argument_for(site, parameter);
     const python::ParameterKind kind = parameter.parameter_kind();
@@ -81,6 +83,27 @@ void Values::hand_over(const Node& site, const Sources& values, bool opens) {
   }
 }
 
+/// Whether calling what this node made may run the program's own layers, losses or metrics.
+bool Values::runs_layers(const Node& maker, Roles called) const {
+  if (!Call::matches(maker))
+    return (called & (kUsesModel | kSetsWeights)) != 0 && !maker.text.ends_with("_weights");
+  const auto is_own = [](const Source& source) { return Definition::matches(*source.node); };
+  return (roles(maker) & (kMakesModel | kLoadsModel)) != 0 ||
+         ((roles(maker) & kSharesVariable) != 0 && api_.symbol(maker).starts_with("tf.keras.") &&
+          std::ranges::any_of(Call(maker).arguments, [&](const Node* argument) {
+            return std::ranges::any_of(deep(of(value_of(*argument)), false), is_own);
+          }));
+}
+
+/// Which layers a model has is not followed, so it may have any but the one that calls it.
+void Values::enter_layers(const Node& site) {
+  for (const Node* function : Nodes(run_by_models_)) {
+    if (within(site, *function)) continue;
+    grow(callees_[&site], {function});
+    grow(callers_[function], {&site});
+  }
+}
+
 Sources Values::call(const Node& node) {
   Sources found;
   for (const Source& callee : Sources(of(Call(node).callee))) {
@@ -88,15 +111,16 @@ Sources Values::call(const Node& node) {
       merge(found, enter(node, callee));
     } else if (callee.node->is(NodeKind::kClass) && callee.depth < 2) {
       if (!callee.is_instance()) add_once(found, {callee.node, 1});
-      for (const Source& method :
-           members(*callee.node, callee.is_instance() ? "__call__" : "__init__")) {
+      Sources methods = members(*callee.node, callee.is_instance() ? "__call__" : "__init__");
+      if (callee.is_instance() && methods.empty() && extends_keras(*callee.node))
+        methods = members(*callee.node, "call");
+      for (const Source& method : methods) {
         if (!method.is_routine() || class_of_method(*method.node) == nullptr) continue;
         grow(given_[Definition(*method.node).parameters[0]], {{callee.node, 1}});
         const Sources result = enter(node, method);
         if (callee.is_instance()) merge(found, result);
       }
-      if (callee.is_instance() && members(*callee.node, "__call__").empty())
-        grow(unresolved_, {&node});
+      if (callee.is_instance() && methods.empty()) grow(unresolved_, {&node});
     } else {
       // A layer, or a method that the table lacks, is known by what made its object.
       const Roles family = or_empty(families_, callee.node);
@@ -106,6 +130,9 @@ Sources Values::call(const Node& node) {
         known |= known == 0 ? family : family & (kTensorFlow | kNumPy | kGivesArray);
         if ((family & kTensorFlow) == 0 && roles(*callee.node) == 0 && known != 0)
           known |= kMutates;
+        if ((family & kTensorFlow) != 0 && callee.node->is(NodeKind::kAttribute))
+          known |= roles_on_tensorflow_object(api_.symbol(*callee.node));
+        if (runs_layers(*callee.node, known)) enter_layers(node);
       }
       if (known == 0) grow(unresolved_, {&node});
       merge(found, call_library(node, known));
@@ -121,9 +148,11 @@ Sources Values::call_library(const Node& node, Roles roles) {
   const bool is_method = call.receiver != nullptr && !api_.is_library(call.callee);
   const Node* subject = is_method ? call.receiver : call.argument(0, "func");
   grow(roles_[&node], roles);
-  const bool gives_data = (roles & (kRuns | kGivesSizes | kGivesText)) != 0;
-  grow(families_[&node], gives_data ? ((roles & kRuns) != 0 ? kNumPy | kGivesArray : 0)
-                                    : roles & kInherited & ~(is_method ? Roles{kActs} : 0));
+  const bool loads = (roles & kTouchesNoFile) != 0 && (roles & kTensorFlow) != 0;
+  const bool gives_data = (roles & (kRuns | kUsesModel | kGivesSizes | kGivesText)) != 0;
+  grow(families_[&node], gives_data
+                             ? ((roles & (kRuns | kUsesModel)) != 0 ? kNumPy | kGivesArray : 0)
+                             : roles & kInherited & ~(is_method || loads ? Roles{kActs} : 0));
   if ((roles & kWraps) != 0 && subject != nullptr && !is_method) {
     Sources functions = of(*subject);
     for (Source& wrapped : functions) {
@@ -145,10 +174,16 @@ Sources Values::call_library(const Node& node, Roles roles) {
     const Sources given = of(value_of(*argument));
     const bool is_last = argument == call.arguments.back();
     hand_over(node, given, true);
+    if (symbol.starts_with("tf.keras.layers.") || (roles & kShapesModel) != 0) {
+      for (const Source& source : deep(given, false)) {
+        if (source.is_routine()) grow(run_by_models_, {source.node});
+      }
+    }
     if ((roles & kHolds) != 0)
       store_item(itself, nullptr, argument->is(NodeKind::kKeyword) ? given : items(given));
     if ((roles & kMutates) != 0 && is_method && is_last) {
-      const bool spreads = is_one_of(symbol, {".extend", ".update"}) && !argument->is(NodeKind::kKeyword);
+      const bool spreads =
+          is_one_of(symbol, {".extend", ".update"}) && !argument->is(NodeKind::kKeyword);
       store_item(of(*subject), nullptr, spreads ? items(given) : given);
     }
     if ((roles & kPicks) != 0 && call.arguments.size() > 1 && (!is_method || is_last))

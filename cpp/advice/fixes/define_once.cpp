@@ -247,13 +247,24 @@ void cache_wrapper(Draft& draft, const Node& wrapper, const Nodes& locals) {
   patch.replace(wrapper, call);
 }
 
+/// A decorator or a factory may be given other functions than the one that was seen to retrace.
+void require_one_trace_enough_for_each(Draft& draft, const Node& functions) {
+  if (draft.facts.values.of(functions).empty()) throw Unfixable{};
+  for (const Source& function : draft.facts.values.of(functions)) {
+    if (!function.is_routine())
+      draft.refuse(functions, "traces ", draft.quote(functions), ", which may be any function");
+    Draft other{draft.profile, draft.facts, draft.forms, draft.fault, *function.node, draft.patch};
+    require_one_trace_enough(other);
+    for (const std::string& note : other.notes) add_once(draft.notes, note);
+  }
+}
+
 void move_wrapper(Draft& draft, const Node& wrapper) {
   const Facts& facts = draft.facts;
   Patch& patch = draft.patch;
   const Node* repeater = repeater_of(wrapper);
   const Node* wrapped = Call(wrapper).argument(0, "func");
-  if (repeater == nullptr || wrapped == nullptr || facts.values.of(*wrapped).size() != 1)
-    throw Unfixable{};
+  if (repeater == nullptr || wrapped == nullptr) throw Unfixable{};
   std::vector<Passed> passed;
   if (wrapped->is(NodeKind::kLambda)) {
     passed = open_closure(draft, wrapper, wrapper, *repeater);
@@ -268,7 +279,7 @@ void move_wrapper(Draft& draft, const Node& wrapper) {
       add_arguments(patch, *call, passed, has_defaults);
     }
   } else {
-    require_one_trace_enough(draft);
+    require_one_trace_enough_for_each(draft, *wrapped);
     if (const Nodes locals = closed_over(facts, wrapper, *repeater); !locals.empty())
       return cache_wrapper(draft, wrapper, locals);
     const auto change = facts.effects.change(*wrapped, [&](const Change& found) {

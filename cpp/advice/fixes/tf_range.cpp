@@ -18,7 +18,8 @@ std::string loop_options(const Patch& patch, const GraphLoop& loop) {
 }
 
 void write_tf_range(Draft& draft) {
-  if (draft.profile.tf1) throw Unfixable{};
+  if (draft.profile.tf1 || layer_call_around(draft.facts, draft.target) != nullptr)
+    throw Unfixable{};
   Patch& patch = draft.patch;
   const Node& statement = draft.target;
   const GraphLoop loop(draft);

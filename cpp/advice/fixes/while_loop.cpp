@@ -1,6 +1,8 @@
-// In 1.x, makes the body of an unrolled loop a function for tf.while_loop. The body's lines stay
-// as they are, under a `def` in place of the `for`.
+// In 1.x and in a Keras layer, makes the body of an unrolled loop a function for tf.while_loop. The
+// body's lines stay as they are, under a `def` in place of the `for`.
 #include "advice/rewrite/graph_loop.h"
+#include "advice/rewrite/hazards.h"
+#include "advice/rewrite/models.h"
 #include "advice/rewrite/nouns.h"
 
 namespace graphloop::advice {
@@ -22,8 +24,34 @@ std::string unused_name(Draft& draft, const std::string& counter) {
   return is_taken ? draft.patch.fresh_name("last_" + counter) : "_";
 }
 
+/// Keras keeps things beside a layer's tensors, which cannot enter or leave a loop of the graph's.
+void require_fit_for_layer(const Draft& draft) {
+  const Facts& facts = draft.facts;
+  if (!draft.target.is(NodeKind::kFor))
+    draft.refuse(draft.target, "does not count its turns, which XLA needs for a layer's gradient");
+  if (const Node* mask = mask_anywhere(facts))
+    draft.refuse(*mask, "makes a mask, which Keras does not carry through a tf.while_loop");
+  if (const Node* penalty = option_anywhere(facts, "activity_regularizer"))
+    draft.refuse(*penalty, "adds a loss in each call, which could not leave a tf.while_loop");
+  for (const Node* node : facts.effects.reach(draft.target)) {
+    const bool trains = node->is(NodeKind::kKeyword) && node->text == "training" &&
+                        operand_of(*node).is(NodeKind::kTrue);
+    if (trains || (Call::matches(*node) && facts.has(*node, kUpdates)))
+      draft.refuse(
+          *node,
+          "changes a variable, which fails in a tf.while_loop when Keras only infers shapes");
+    if (Call::matches(*node) && facts.has(*node, kSharesVariable) &&
+        facts.api.is_library(Call(*node).callee))
+      draft.refuse(*node, "makes a new layer in each turn");
+  }
+}
+
 void write_while_loop(Draft& draft) {
-  if (!draft.profile.tf1) throw Unfixable{};
+  const bool is_in_layer = !draft.profile.tf1;
+  if (is_in_layer &&
+      (!is_loop_statement(draft.target) || layer_call_around(draft.facts, draft.target) == nullptr))
+    throw Unfixable{};
+  if (is_in_layer) require_fit_for_layer(draft);
   Patch& patch = draft.patch;
   const Node& statement = draft.target;
   const GraphLoop loop(draft);
@@ -73,6 +101,8 @@ void write_while_loop(Draft& draft) {
   if (std::string invariants = invariants_argument(patch, loop); !invariants.empty())
     arguments.push_back(std::move(invariants));
   if (loop.takes_turns_in_order()) arguments.emplace_back("parallel_iterations=1");
+  // Keras compiles with XLA on a GPU, which needs this for the gradient.
+  if (is_in_layer) arguments.push_back("maximum_iterations=" + loop.counter()->count());
   // Of one variable, 1.x gives the tensor and 2.x a list.
   const std::string& module = names.size() == 1 && !loop.counter() ? patch.v1() : patch.tf();
   loop.replace_loop(cat(
@@ -92,7 +122,8 @@ extern const FixKind kWhileLoop = {
     .rules = "unrolled-loop",
     .rank = 20,
     .summary =
-        "In 1.x, makes the body a function for `tf.while_loop`. Appended lists become a "
+        "In 1.x or in a Keras layer, makes the body a function for `tf.while_loop`. Appended lists "
+        "become a "
         "`TensorArray`.",
     .write = write_while_loop,
     .makes_graph_loop = true,

@@ -123,6 +123,10 @@ GraphLoop::GraphLoop(Draft& draft)
   draft.note_random_draws();
 }
 
+bool GraphLoop::is_while_loop() const {
+  return draft_.profile.tf1 || layer_call_around(facts_, loop_) != nullptr;
+}
+
 /// Whether the text shows that the test of a `while` holds at first, as `i < 30` does from 0.
 bool GraphLoop::surely_begins() const {
   const Node& test = Branch(loop_).test;
@@ -144,7 +148,7 @@ void GraphLoop::check_body() const {
   python::walk(body_, [&](const Node& node) {
     if (Definition::matches(node)) return false;
     const bool jumps = node.is(NodeKind::kBreak) || node.is(NodeKind::kContinue);
-    if (node.is(NodeKind::kReturn) || node.is(NodeKind::kYield) || (jumps && draft_.profile.tf1))
+    if (node.is(NodeKind::kReturn) || node.is(NodeKind::kYield) || (jumps && is_while_loop()))
       draft_.refuse(node, "leaves a turn early");
     if (node.is(NodeKind::kTry) || node.is(NodeKind::kDelete))
       draft_.refuse(node, "does what only Python can", kRunsOnce);

@@ -57,6 +57,8 @@ class GraphLoop {
   };
 
   // graph_loop.cpp
+  /// Whether the body becomes a function for tf.while_loop, and is not left to AutoGraph.
+  bool is_while_loop() const;
   bool surely_begins() const;
   void check_body() const;
   void check_effects(const Nodes& lists);

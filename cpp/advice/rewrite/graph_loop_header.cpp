@@ -18,7 +18,7 @@ void GraphLoop::read_header() {
   counts ? keep_bounds() : void(counter_.emplace());
   const bool is_unnamed = index == nullptr || first_number != nullptr ||
                           (index->text == "_" && facts_.reads_of(*index, loop_).empty());
-  const bool needs_a_name = draft_.profile.tf1 || !counts || has_any(body_, [&](const Node& node) {
+  const bool needs_a_name = is_while_loop() || !counts || has_any(body_, [&](const Node& node) {
                               return node.is_statement() && write_by(node);
                             });
   counter_->name = is_unnamed && needs_a_name ? patch_.fresh_counter() : index->text;

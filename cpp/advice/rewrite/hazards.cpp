@@ -359,7 +359,17 @@ const Node* compiled_by(const Draft& draft, const Node& node) {
                            : tracing_option(draft, node, "experimental_compile", NodeKind::kFalse);
 }
 
+const Node* layer_call_around(const Facts& facts, const Node& node) {
+  for (const Node* site : facts.effects.sites(node)) {
+    if (facts.values.is_layer_call(routine_of(*site))) return &routine_of(*site);
+  }
+  return nullptr;
+}
+
 void require_autograph(const Draft& draft, const Node& node) {
+  if (const Node* call = draft.profile.tf1 ? nullptr : layer_call_around(draft.facts, node))
+    draft.refuse(*call, "is also run by Keras without AutoGraph, and ", draft.where(node),
+                 " would then have Python loop or branch on a tensor");
   if (const Node* option = tracing_option(draft, node, "autograph", NodeKind::kTrue))
     draft.refuse(*option,
                  "may turn AutoGraph off, without which Python cannot loop or branch on a tensor");

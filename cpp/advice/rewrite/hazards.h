@@ -29,6 +29,8 @@ void require_fit_for_graph_loop(const Draft& draft, const Node& code);
 /// For one that has the value of `tensor` computed at another time than the program asked for it.
 void require_same_at_any_time(const Draft& draft, const Node& tensor);
 
+/// The `call` of a Keras layer that leads to the node, or null.
+const Node* layer_call_around(const Facts& facts, const Node& node);
 /// For one that has Python loop or branch on a tensor in a tf.function.
 void require_autograph(const Draft& draft, const Node& node);
 

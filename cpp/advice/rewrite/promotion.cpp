@@ -124,6 +124,7 @@ void Promotion::rewrite(const Node& node) {
     // AutoGraph makes a loop of its own of a `range` of tensors.
     const Node& range = For(node).iterable;
     if (draft_.profile.tf1 || !facts_.calls(range, {"range"})) refuse(node, "the turns of a loop");
+    require_autograph(draft_, range);
     for (const Node* bound : Call(range).arguments) lower_to(*bound, held(For(node).target));
     return rewrite(body_of(node));
   }

@@ -11,7 +11,7 @@ Nodes all_calls(const Draft& draft) {
     draft.refuse(draft.target,
                  "defines a function that is also called in ways that cannot be seen");
   for (const Node* call : calls) {
-    if (facts.api.unit_of(*call).file != &draft.patch.file() ||
+    if (!Call::matches(*call) || facts.api.unit_of(*call).file != &draft.patch.file() ||
         facts.values.callees(*call).size() > 1)
       draft.refuse(*call, "calls the function where the fix cannot follow");
   }

@@ -35,7 +35,8 @@ int64_t runs_of(const Profile& profile, const Growth& growth) {
     if (trace.graph == growth.graph || is_around) runs = std::max(runs, trace.calls);
   }
   for (const Trace& trace : profile.library) {
-    if (trace.graph == growth.graph) runs = std::max(runs, trace.calls);
+    if (!trace.call.empty() && growth.passes(*trace.call.back().node))
+      runs = std::max(runs, trace.calls);
   }
   return runs;
 }

@@ -31,6 +31,18 @@ bool is_test(const SourceFile& file, const Node& function);
 /// For the fault of an unrolled loop: why a loop in the graph would cost more than it saves, or "".
 std::string why_a_loop_loses(const Profile& profile, const Fault& fault);
 
+using TraceKey = std::function<const Node*(const Trace&)>;
+/// A fault for the library's traces of each key, but for null.
+std::vector<Fault> library_traces_by(const Profile& profile, const TraceKey& key_of);
+/// Fills in the totals and locations of such a fault, puts a trace of its busiest call first, and
+/// makes targets of that one's calls and functions. Returns how many traces the call made, or 0 if
+/// they are too few to mention.
+size_t measure_library_traces(const Profile& profile, Fault& fault);
+/// Whether the trace is of a function that was given to tf.data.
+bool is_pipeline_trace(const Trace& trace);
+/// Whether it is of a loop that TensorFlow vectorised, as for a Jacobian.
+bool is_vectorising_trace(const Profile& profile, const Trace& trace);
+
 /// The faults of graphs that grow between runs, which two rules divide between them. A fault's
 /// targets are the loops to leave, outermost first, or else the function that is called again.
 std::vector<Fault> growth_between_runs(const Profile& profile);

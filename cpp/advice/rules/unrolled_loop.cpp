@@ -1,4 +1,5 @@
 // The rule for a Python loop that copies its body into the graph.
+#include "advice/grounds.h"
 #include "advice/rules/rules.h"
 #include "base/text.h"
 
@@ -6,7 +7,7 @@ namespace graphloop::advice {
 namespace {
 
 constexpr std::string_view kUnrolledLoopText = R"(
-While a graph is being built, in TensorFlow 1.x or inside a `tf.function`, a Python loop does not
+While a graph is being built, in TensorFlow 1.x, a `tf.function` or a Keras layer, a Python loop does not
 loop. It runs once, and leaves a copy of its body in the graph for every turn. Building, optimising
 and saving the graph then take time and memory in proportion to the number of turns.
 
@@ -136,7 +137,16 @@ bool makes_terms_of_a_sum(const Profile& profile, int64_t turns) {
   });
 }
 
-void word_unrolled_loop(const Profile& profile, Finding& finding) {
+bool is_in_a_layer(const Profile& profile, const Fault& fault) {
+  const Stack& stack = fault.growth[0]->stack;
+  const auto facts = profile.grounds().along(stack);
+  return std::ranges::any_of(stack, [&](const Place& frame) {
+    return facts->values.is_layer_call(routine_of(*frame.node));
+  });
+}
+
+void word_unrolled_loop(const Profile& profile, Fault& fault) {
+  Finding& finding = fault.finding;
   finding.message =
       cat("This Python loop is unrolled into the graph: ", describe_turn(finding), " a turn, ",
           count_of(finding.nodes, "node"), " in ", count_of(finding.turns, "turn"), ".");
@@ -144,8 +154,9 @@ void word_unrolled_loop(const Profile& profile, Finding& finding) {
     finding.message += " That is under TensorFlow 1.x; on 2.x this code would simply run eagerly.";
   }
   finding.by_hand =
-      cat(profile.tf1 ? "Make the body a function for tf.while_loop or tf.scan"
-                      : "Loop over tf.range, so that AutoGraph makes one loop in the graph",
+      cat(profile.tf1 || is_in_a_layer(profile, fault)
+              ? "Make the body a function for tf.while_loop or tf.scan"
+              : "Loop over tf.range, so that AutoGraph makes one loop in the graph",
           ". What it carries from turn to turn must be tensors that keep their dtype and shape, "
           "and what it collects belongs in a tf.TensorArray.");
 }
@@ -167,7 +178,7 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
     if (!warns && !is_long && (!is_inner || nodes < kInnerNodes)) continue;
     fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
     fault.finding.forecast = forecast_of(profile, fault, unrolling_loops(busiest).back().node);
-    word_unrolled_loop(profile, fault.finding);
+    word_unrolled_loop(profile, fault);
     if (!is_inner) fault.loop_loses = why_a_loop_loses(profile, fault);
 
     // A loop that was traced several times is reported once, at its largest.

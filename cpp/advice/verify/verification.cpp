@@ -282,6 +282,12 @@ void Verification::check_size() {
                     cat("a peak of ", format_bytes(after.tensor_peak_bytes), ", from ",
                         format_bytes(before.tensor_peak_bytes))}});
   }
+  if (fault_.gain == Gain::kChainLength) {
+    const int64_t was = baseline_.program().totals().longest_concatenation;
+    const int64_t now = fixed_->program().totals().longest_concatenation;
+    return record({{"shallower pipeline", now < was,
+                    cat(count_of(now, "concatenation"), " deep, from ", format_count(was))}});
+  }
   const bool smaller = fault_.gain == Gain::kGraphBytes ? after.graph_bytes < before.graph_bytes
                                                         : after.nodes < before.nodes;
   record({{"smaller graph", smaller,

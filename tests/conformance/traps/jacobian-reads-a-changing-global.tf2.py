@@ -1,0 +1,20 @@
+# args: on
+import sys
+
+import tensorflow as tf
+
+flag = len(sys.argv) > 1
+stiffness = 1.5
+
+
+def slope(point):
+    with tf.GradientTape() as tape:
+        tape.watch(point)
+        force = stiffness * point * point
+    return tape.jacobian(force, point)
+
+
+for step in range(7):
+    print("%.3f" % slope(tf.constant([1.0, 0.5 * step])).numpy().sum())
+    if flag:
+        stiffness += 1.0
