@@ -89,6 +89,7 @@ struct Finding {
   Severity severity = Severity::kWarning;
   /// First the line that makes most of the surplus, then the calls and the loop that lead there.
   std::vector<Location> locations;
+  std::vector<Location> other_lines;  ///< Some that make the rest of it.
   std::string message;
 
   int64_t turns = 0;  ///< How often the nodes were made; for `retracing`, the number of traces.

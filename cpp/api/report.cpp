@@ -265,6 +265,7 @@ void ReportWriter::write_finding(const advice::Finding& finding) {
   json_.field("severity", advice::severity_name(finding.severity));
   json_.key("lines").array(finding.locations, [&](const Location& at) { json_.value(at.line); });
   json_.key("locations").objects(finding.locations, [&](const auto& at) { write_location(at); });
+  json_.key("otherLines").objects(finding.other_lines, [&](const auto& at) { write_location(at); });
   json_.field("message", finding.message);
   json_.field("advice", finding.by_hand);
   json_.field("estimated", finding.estimated);

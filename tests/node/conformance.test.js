@@ -15,6 +15,7 @@ const CHECKS = [
   ...["loops", "control", "function"].map((folder) => ["run", folder, "--backend", "eigen"]),
   ...["loops", "reports", "healthy", "sketch"].map((folder) => ["find", folder]),
   ...["loops", "reports"].map((folder) => ["fix", folder]),
+  ["project", "projects"],
 ];
 
 for (const [check, folder, ...flags] of CHECKS) {

@@ -8,33 +8,52 @@ const RANKS = { error: 4, warning: 2, info: 0 };
 const keyOf = ({ file, line }: Location): string => `${resolve(file)}:${line}`;
 const rankOf = ({ severity, estimated }: Finding): number => RANKS[severity] + (estimated ? 0 : 1);
 
+interface Sighting {
+  report: Report;
+  finding: Finding;
+}
+
+/** The findings of one rule that blame the same line, though each may blame another most. */
+function sightingsByFault(reports: Report[]): Sighting[][] {
+  const byLine = new Map<string, Sighting[]>();
+  const faults: Sighting[][] = [];
+  for (const report of reports) {
+    for (const finding of report.findings) {
+      const [first] = finding.locations;
+      const keys = [...(first ? [first] : []), ...finding.otherLines].map(
+        (at) => `${finding.rule} ${at.file === "<example>" ? report.file : keyOf(at)}`,
+      );
+      // A helper's line may have a small part in faults that have nothing else in common.
+      const isSame = ({
+        finding: {
+          locations: [blamed],
+        },
+      }: Sighting) => blamed !== undefined && keys.includes(`${finding.rule} ${keyOf(blamed)}`);
+      const known = byLine.get(keys[0] ?? "");
+      const fault = known?.some(isSame) ? known : [];
+      if (fault.length === 0) faults.push(fault);
+      fault.push({ report, finding });
+      for (const key of keys) if (key === keys[0] || !byLine.has(key)) byLine.set(key, fault);
+    }
+  }
+  return faults;
+}
+
 /**
  * Leaves each finding only in the report that has the best case for it, with the loops of the
  * others added to its locations.
  */
 export function reportOnce(reports: Report[]): void {
-  const best = new Map<string, Report>();
-  const alike = new Map<string, Finding[]>();
-  const nameOf = (report: Report, { rule, locations: [at] }: Finding): string =>
-    `${rule} ${at && at.file !== "<example>" ? keyOf(at) : report.file}`;
-  for (const report of reports) {
-    for (const finding of report.findings) {
-      const name = nameOf(report, finding);
-      const earlier = alike.get(name) ?? [];
-      if (earlier.every((other) => rankOf(finding) > rankOf(other))) best.set(name, report);
-      alike.set(name, [...earlier, finding]);
-    }
-  }
-  for (const report of reports) {
-    report.findings = report.findings.filter((one) => best.get(nameOf(report, one)) === report);
-    for (const finding of report.findings) {
-      for (const other of alike.get(nameOf(report, finding)) ?? []) {
-        const loop = other.locations.at(-1);
-        if (!loop || other.severity === "info" || report.findings.includes(other)) continue;
-        if (finding.locations.some((at) => keyOf(at) === keyOf(loop))) continue;
-        finding.locations.push(loop);
-        finding.lines.push(loop.line);
-      }
+  for (const sightings of sightingsByFault(reports)) {
+    const [best, ...others] = sightings.sort((a, b) => rankOf(b.finding) - rankOf(a.finding));
+    for (const { report, finding } of others) {
+      if (!best || report === best.report) continue;
+      report.findings.splice(report.findings.indexOf(finding), 1);
+      const loop = finding.locations.at(-1);
+      if (!loop || finding.severity === "info") continue;
+      if (best.finding.locations.some((at) => keyOf(at) === keyOf(loop))) continue;
+      best.finding.locations.push(loop);
+      best.finding.lines.push(loop.line);
     }
   }
 }

@@ -182,7 +182,7 @@ export function locateCells(report: Report & Partial<FixReport>, source: string)
   const inNotebook = ({ file }: Place) => file === report.file;
   const locations = [
     ...(report.error?.frames ?? []),
-    ...report.findings.flatMap((finding) => finding.locations),
+    ...report.findings.flatMap((finding) => [...finding.locations, ...finding.otherLines]),
     ...(report.topic?.location ? [report.topic.location] : []),
   ];
   giveCells([...locations.filter(inNotebook), ...report.lineCosts], report.source ?? source);

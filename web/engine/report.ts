@@ -167,6 +167,8 @@ export interface Finding {
   lines: number[];
   /** First the line that makes most of the surplus, then the calls and the loop that lead there. */
   locations: Location[];
+  /** Some of the lines that make the rest of the surplus. */
+  otherLines: Location[];
   message: string;
   /** What to do where no fix is offered. */
   advice: string;

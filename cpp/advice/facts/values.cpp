@@ -7,7 +7,6 @@ namespace {
 
 constexpr uint8_t kDeepestItem = 3;
 
-
 }  // namespace
 
 void Values::grow(Roles& roles, Roles more) {
@@ -30,7 +29,8 @@ Values::Values(const Api& api, const Flow& flow) : api_(api), flow_(flow) {
   }
   settle();
   for (const Node* node : expressions_) {
-    if (!node->is(NodeKind::kSubscript) && is_read(*node) && of(*node).empty()) read_[node] = {{node}};
+    if (!node->is(NodeKind::kSubscript) && is_read(*node) && of(*node).empty())
+      read_[node] = {{node}};
   }
   settle();
 }
@@ -75,7 +75,8 @@ void Values::store_item(const Sources& containers, const Node* key, const Source
 
 /// Whether the heap has all the items of what the node makes.
 bool Values::holds_items(const Node& node) const {
-  return (node.kind >= NodeKind::kTuple && node.kind <= NodeKind::kDict) || is_comprehension(node) ||
+  return (node.kind >= NodeKind::kTuple && node.kind <= NodeKind::kDict) ||
+         is_comprehension(node) ||
          (node.is(NodeKind::kCall) && ((roles(node) & kHolds) != 0 || roles(node) == 0) &&
           !is_unresolved(node) && (Call(node).receiver == nullptr || roles(node) == 0));
 }
@@ -169,7 +170,7 @@ void Values::visit(const Node& node) {
 void Values::define(const Node& definition) {
   const Definition parts(definition);
   const bool is_traced = std::ranges::any_of(parts.decorators, [&](const Node* decorator) {
-    return (roles_of(api_.symbol(*decorator)) & kTraces) != 0;
+    return (api_.roles(*decorator) & kTraces) != 0;
   });
   grow(given_[&definition], {{&definition, 0, is_traced}});
   if (definition.is(NodeKind::kLambda)) store({{&definition}}, kResult, of(parts.body));
@@ -177,7 +178,7 @@ void Values::define(const Node& definition) {
   if (const Node* owner = class_of_method(definition))
     grow(given_[parts.parameters[0]], {{owner, 1}});
   for (const Node* decorator : parts.decorators) {
-    const Roles applied = roles_of(api_.symbol(*decorator));
+    const Roles applied = api_.roles(*decorator);
     if ((applied & kTraces) != 0) grow(tracers_[&definition], {decorator});
     if ((applied & kWraps) != 0) continue;
     open(definition);
@@ -235,7 +236,7 @@ Sources Values::evaluate(const Node& node) {
   if (node.is(kName) || node.is(kAttribute)) {
     const bool is_flag = api_.is_library(node) && mentions(api_.symbol(node), "FLAGS.");
     if (is_flag) return field({}, node.text);
-    if (api_.is_library(node)) return roles_[&node] = roles_of(api_.symbol(node)), itself;
+    if (api_.is_library(node)) return roles_[&node] = api_.roles(node), itself;
     NodeSpan definitions = api_.imported(node);
     if (definitions.empty() && node.is(kAttribute)) return read_attribute(node);
     if (definitions.empty()) definitions = flow_.reaching(node).definitions;
@@ -299,7 +300,7 @@ Sources Values::read_attribute(const Node& node) {
     } else {
       add_once(found, {&node});
       grow(families_[&node], or_empty(families_, object.node));
-      grow(roles_[&node], roles_of(api_.symbol(node)));
+      grow(roles_[&node], api_.roles(node));
     }
   }
   return found;
@@ -316,7 +317,8 @@ Sources Values::read_item(const Node& node) {
     grow(families_[&node], or_empty(families_, &maker));
     if (index.is(NodeKind::kSlice)) {
       store_item({{&node}}, nullptr, field(container, kEveryItem));
-    } else if (position >= 0 && (maker.is(NodeKind::kTuple) || container.depth == 1) && container.depth < 2 &&
+    } else if (position >= 0 && (maker.is(NodeKind::kTuple) || container.depth == 1) &&
+               container.depth < 2 &&
                (maker.is(NodeKind::kCall) || position < static_cast<double>(maker.size()))) {
       merge(found, unpack({container}, static_cast<size_t>(position), maker.size()));
       continue;

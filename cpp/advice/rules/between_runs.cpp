@@ -99,13 +99,16 @@ bool is_once_a_variable(const Profile& profile, const Growth& growth) {
   if (growth.loops.empty() || growth.makes_variables) return false;
   const Node& call = *growth.place().node;
   const Node* inner = nullptr;
+  int64_t turns = 1;
   for (const Repeat& repeat : growth.loops) {
     const Node& loop = *repeat.loop.node;
-    if (loop.is(NodeKind::kWhile) || (inner != nullptr && !picks_items(*inner, loop, call)) ||
-        (inner == nullptr && profile.observed(For(loop).iterable).evaluations != 1))
+    if (loop.is(NodeKind::kWhile) || (inner != nullptr && !picks_items(*inner, loop, call)))
       return false;
     inner = &loop;
+    turns += repeat.across_runs + repeat.within_run;
   }
+  // The turns that its loops do not account for come of entering the outermost again.
+  if (turns < growth.turns) return false;
   if (has_any(For(*inner).target,
               [&](const Node& target) { return profile.value(target).kind == Kind::kVariable; }))
     return true;

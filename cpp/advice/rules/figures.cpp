@@ -29,6 +29,7 @@ void set_rates(Finding& finding, int64_t turns) {
 }
 
 void measure_growth(Fault& fault, int64_t turns) {
+  constexpr size_t kMostOtherLines = 32;
   Finding& finding = fault.finding;
   const auto line_of = [](const Growth* growth) {
     return std::pair(growth->place().file, growth->place().line());
@@ -50,6 +51,16 @@ void measure_growth(Fault& fault, int64_t turns) {
       });
   add_locations(finding, guilty->stack);
   if (fault.loop.node != nullptr) add_locations(finding, {&fault.loop, 1});
+  for (const Growth* growth : fault.growth) {
+    const Location at = growth->place().location();
+    const auto is_there = [&](const Location& other) {
+      return other.file == at.file && other.line == at.line;
+    };
+    if (finding.other_lines.size() < kMostOtherLines &&
+        std::ranges::none_of(finding.locations, is_there) &&
+        std::ranges::none_of(finding.other_lines, is_there))
+      finding.other_lines.push_back(at);
+  }
   set_rates(finding, turns);
 }
 

@@ -58,7 +58,7 @@ Fault embedded_file(const Growth& growth) {
   Fault fault{.growth = {&growth}, .gain = Gain::kGraphBytes};
   measure_growth(fault, growth.turns);
   fault.finding.message =
-      "An array from a file is copied into the graph as a constant, however large the file is.";
+      "A whole data set or file is copied into the graph as a constant, however large it is.";
   fault.finding.by_hand = advice_on_constants(*growth.graph);
   return fault;
 }

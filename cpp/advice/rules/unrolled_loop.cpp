@@ -25,7 +25,8 @@ def update_a(step, a):
 _, a = tf.while_loop(lambda step, a: step < 1000000, update_a, [0, a])
 ```
 
-It is a warning from 16 turns that add 64 nodes, from 12 that add 200, or from 8 that add 1,000.
+It is a warning from 16 turns that add 64 nodes, from 12 that add 200, or from 8 that add 1,000. If each
+turn builds on the last, it is also one when a flag or a file sets the count, whatever its default.
 A loop that makes variables in every turn is building layers, and one that goes over variables,
 layers, named inputs or tensors of different shapes has no other form, so neither is reported. A
 shorter loop inside a loop of the graph's gets a note. So does one that is run so often that a loop
@@ -64,6 +65,30 @@ bool has_parts_for_each_turn(const Profile& profile, const Node& loop) {
     if (growth->remakes_variables || (growth->makes_placeholders && growth->turns > 1)) return true;
   }
   return goes_over_parts(profile, loop) || may_go_over_layers(profile, loop);
+}
+
+/// Whether a turn builds on the one before, as a step in time does and a class or a head does not.
+bool carries_a_tensor(const Profile& profile, const Node& loop) {
+  if (!is_loop_statement(loop)) return false;
+  return has_any(body_of(loop), [&](const Node& target) {
+    if (!target.is_expression() || !is_variable(target) || !is_target(target)) return false;
+    if (For::matches(loop) && !uses_of(For(loop).target, path_of(target)).empty()) return false;
+    const Sample value = profile.value(target);
+    if (!value.is_tensor() && value.kind != Kind::kOther) return false;
+    const Nodes uses = uses_of(body_of(loop), path_of(target));
+    const Node& statement = statement_of(target);
+    return within(*uses[0], statement)
+               ? std::ranges::any_of(
+                     uses,
+                     [&](const Node* use) { return is_read(*use) && within(*use, statement); })
+               : is_read(*uses[0]);
+  });
+}
+
+bool has_assumed_count(const Profile& profile, const Place& loop) {
+  return profile.estimated && For::matches(*loop.node) &&
+         profile.value(For(*loop.node).iterable).kind == Kind::kOther &&
+         !profile.value(For(*loop.node).iterable).is_list;
 }
 
 /// Whether the fault's loop is in the body of a loop of the graph's.
@@ -136,10 +161,15 @@ bool makes_terms_of_a_sum(const Profile& profile, int64_t turns) {
   });
 }
 
-void word_unrolled_loop(const Profile& profile, Finding& finding) {
+void word_unrolled_loop(const Profile& profile, Fault& fault, bool is_assumed) {
+  Finding& finding = fault.finding;
+  const std::string total =
+      cat(finding.is_at_least ? "at least " : "", count_of(finding.nodes, "node"), " in ",
+          count_of(finding.turns, "turn"),
+          fault.count_is_input ? " here, and as many as the input asks" : "");
   finding.message =
       cat("This Python loop is unrolled into the graph: ", describe_turn(finding), " a turn, ",
-          count_of(finding.nodes, "node"), " in ", count_of(finding.turns, "turn"), ".");
+          is_assumed ? "for a number of turns that is not known" : total, ".");
   if (profile.tf1 && profile.mode_guessed) {
     finding.message += " That is under TensorFlow 1.x; on 2.x this code would simply run eagerly.";
   }
@@ -158,17 +188,26 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
     measure_growth(fault, busiest.turns);
     const int64_t nodes = fault.finding.nodes;
     const bool is_inner = turns >= kInnerTurns && is_in_graph_loop(profile, fault);
-    if (turns < kSomeTurns && !is_inner) continue;
+    const bool carries = std::ranges::any_of(
+        fault.targets, [&](const Place& loop) { return carries_a_tensor(profile, *loop.node); });
+    const bool is_assumed = std::ranges::any_of(unrolling_loops(busiest), [&](const Place& loop) {
+      return has_assumed_count(profile, loop);
+    });
+    const bool is_small = turns < kManyTurns || nodes < kManyTurnsNodes;
+    fault.count_is_input = is_small && carries && !is_assumed && !is_inner &&
+                           count_is_input(profile, busiest.stack, fault.loop);
+    if (turns < kSomeTurns && !is_inner && !fault.count_is_input) continue;
     const bool is_a_sum = makes_terms_of_a_sum(profile, turns);
     const bool is_long = turns >= kManyTurns && !is_a_sum;
-    const bool warns = (is_long && nodes >= kManyTurnsNodes) ||
+    const bool warns = fault.count_is_input || (is_long && nodes >= kManyTurnsNodes) ||
                        (turns >= kDozenTurns && !is_a_sum && nodes >= kDozenTurnsNodes) ||
                        (turns >= kSomeTurns && nodes >= kSomeTurnsNodes);
     if (!warns && !is_long && (!is_inner || nodes < kInnerNodes)) continue;
-    fault.finding.severity = warns ? Severity::kWarning : Severity::kInfo;
+    fault.finding.severity =
+        warns && (carries || !is_assumed) ? Severity::kWarning : Severity::kInfo;
     fault.finding.forecast = forecast_of(profile, fault, unrolling_loops(busiest).back().node);
-    word_unrolled_loop(profile, fault.finding);
-    if (!is_inner) fault.loop_loses = why_a_loop_loses(profile, fault);
+    word_unrolled_loop(profile, fault, is_assumed);
+    if (!is_inner && !fault.count_is_input) fault.loop_loses = why_a_loop_loses(profile, fault);
 
     // A loop that was traced several times is reported once, at its largest.
     const auto twin = std::find_if(faults.begin(), faults.end(), [&](const Fault& other) {

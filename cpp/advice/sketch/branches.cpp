@@ -73,6 +73,12 @@ bool reads_settings(const SourceFile& file, const Node& statement) {
   });
 }
 
+bool is_in_a_loop(const Node& statement) {
+  const Node* outer = statement.parent;
+  while (outer != &scope_of(statement) && !is_loop_statement(*outer)) outer = outer->parent;
+  return is_loop_statement(*outer);
+}
+
 }  // namespace
 
 bool Branches::doubts(const Profile& profile, const Place& statement, bool outcome,
@@ -94,7 +100,9 @@ bool Branches::doubts(const Profile& profile, const Place& statement, bool outco
     seen.is_setting = false;
     return false;
   }
-  // Once is enough to see the code. Under another setting it would run every time.
+  // Once is enough to see the code. Under another setting it would run every time, but calls that
+  // are only assumed are not also assumed to have other options.
+  if (are_calls_assumed_ && !is_in_a_loop(node)) return false;
   const bool varies = has_any(
       test, [&](const Node& part) { return !is_callee(part) && profile.observed(part).varies; });
   if (varies || !seen.is_setting)

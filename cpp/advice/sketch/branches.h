@@ -13,6 +13,8 @@ class Branches {
  public:
   /// Whether to take both sides this time. `is_running`: the program has run or traced a graph.
   bool doubts(const Profile& profile, const Place& statement, bool outcome, bool is_running);
+  /// The program has ended, and from now on the sketch makes the calls.
+  void assume_calls() { are_calls_assumed_ = true; }
 
  private:
   struct Seen {
@@ -25,6 +27,7 @@ class Branches {
   };
 
   std::unordered_map<const Node*, Seen> seen_;
+  bool are_calls_assumed_ = false;
 };
 
 }  // namespace graphloop::advice

@@ -55,6 +55,13 @@ bool is_decorated_to_trace(const SourceFile& file, const Node& function) {
   });
 }
 
+bool has_one_return(const SourceFile& /*file*/, const Node& function) {
+  const auto is_own = [&](const Node& node) {
+    return node.is(NodeKind::kReturn) && &scope_of(node) == &function;
+  };
+  return find_all(function, is_own).size() == 1;
+}
+
 bool is_set_later(const SourceFile& file, std::string_view attribute) {
   return has_any(*file.root, [&](const Node& node) {
     if (!node.is(NodeKind::kStr) || node.text != attribute || !Call::matches(*node.parent))

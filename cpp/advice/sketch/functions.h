@@ -12,6 +12,7 @@ bool takes_its_object(const SourceFile& file, const Node& function);
 
 /// Whether it has `@tf.function`.
 bool is_decorated_to_trace(const SourceFile& file, const Node& function);
+bool has_one_return(const SourceFile& file, const Node& function);
 
 /// Whether the file asks if an object has this attribute, and so sets it only when it is needed.
 bool is_set_later(const SourceFile& file, std::string_view attribute);

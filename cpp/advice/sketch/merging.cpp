@@ -41,6 +41,7 @@ void add_sketched(std::vector<Diagnosis>& diagnoses, std::vector<const SourceFil
   for (Diagnosis& next : more) {
     Finding& finding = next.fault.finding;
     for (Location& at : finding.locations) at.file = index_in(files, *sketch.files[at.file]);
+    for (Location& at : finding.other_lines) at.file = index_in(files, *sketch.files[at.file]);
     for (Fix& fix : finding.fixes) fix.file = index_in(files, *sketch.files[fix.file]);
     const auto known = std::ranges::find_if(diagnoses, [&](const Diagnosis& other) {
       return !other.fault.finding.estimated && is_same_fault(other.fault, next.fault);

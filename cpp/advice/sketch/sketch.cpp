@@ -106,6 +106,7 @@ Status Sketch::step(Deadline deadline) {
     if (program_.mode().mode == modules::Mode::kTf1 &&
         program_.execution().statistics().eager_ops == 0)
       modules::Runtime::of(vm).set_eager(false);
+    vm.state<SketchHost>().assume_calls();
     vm.start_call(python::get_attr(vm, vm.state<SketchHost>().handler(), "enter_uncalled"), {});
     stage_ = Stage::kUncalled;
   }

@@ -13,11 +13,21 @@
 namespace graphloop::advice {
 namespace {
 
-/// A loop runs freely for this many turns in all. After that each entry gets fewer and fewer, so
-/// that nested loops do not multiply.
-constexpr int64_t kFreeTurns = 1200;
+/// A loop runs freely for so many turns, or until it has given the handler so much to do, over all
+/// its entries. After that each entry gets fewer and fewer, so that nested loops do not multiply.
+struct Allowance {
+  int64_t turns;
+  int64_t handled;
+};
+constexpr Allowance kForBuilding = {1200, 20'000};
 /// One that runs graphs has shown what it does much sooner.
-constexpr int64_t kFreeRunningTurns = 64;
+constexpr Allowance kForRunning = {64, 4000};
+/// One that has nothing to do with TensorFlow only prepares values.
+constexpr Allowance kForOthers = {20'000, 300};
+/// Enough for a counter to be doubted, and then for a rule to warn.
+constexpr int64_t kFewestRunningTurns = 20;
+/// After so much work for the handler, it is asked whether to enter the functions of other files.
+constexpr int64_t kHandledBeforeThrift = 1500;
 constexpr size_t kMostListed = 12;
 
 std::string abridged(std::span<const std::string> items) {
@@ -31,11 +41,29 @@ int64_t activity_of(python::Vm& vm) {
   return runtime.session_runs + std::ssize(runtime.finished_traces());
 }
 
+int64_t nodes_of(python::Vm& vm) {
+  const modules::GraphRecord* current = modules::Runtime::of(vm).current_graph();
+  return current != nullptr ? current->graph().size() : 0;
+}
+
 /// The program's function that the value is or wraps as a method, or null.
 const python::Function* users_function(const python::Value& value) {
   const auto* method = value.as<python::BoundMethod>();
   const auto* function = (method != nullptr ? method->function : value).as<python::Function>();
   return function != nullptr && function->file().is_user() ? function : nullptr;
+}
+
+bool is_library_call(const python::Value& callee) {
+  if (const auto* cls = callee.as<python::Type>()) {
+    return cls->module != "__main__" && !callee.same(&cls->owner().type<python::Super>());
+  }
+  // These look at the frame that calls them.
+  const auto* native = callee.as<python::NativeFunction>();
+  if (native != nullptr && native->owner != nullptr && native->owner->module == "builtins")
+    return false;
+  if (native != nullptr)
+    return !is_one_of(native->spec.name, {"globals", "locals", "vars", "dir", "__build_class__"});
+  return callee.object()->type().module != "__main__";
 }
 
 /// A native function that asks something about the text of a function of the program's.
@@ -123,6 +151,12 @@ python::Value sketch_activity(python::Vm& vm, const python::Args& /*args*/) {
   return python::Value::integer(activity_of(vm));
 }
 
+python::Value sketch_effort(python::Vm& vm, const python::Args& /*args*/) {
+  const auto integer = python::Value::integer;
+  return vm.tuple(
+      {integer(vm.state<SketchHost>().handled()), integer(activity_of(vm)), integer(nodes_of(vm))});
+}
+
 python::Value sketch_next_uncalled(python::Vm& vm, const python::Args& /*args*/) {
   return vm.state<SketchHost>().next_uncalled();
 }
@@ -147,12 +181,14 @@ constexpr python::FunctionSpec kSketchingFunctions[] = {
     {"install", sketch_install},
     {"note_run", sketch_note_run},
     {"activity", sketch_activity},
+    {"effort", sketch_effort},
     {"next_uncalled", sketch_next_uncalled},
     {"is_users", sketch_is_users},
     {"assume", sketch_assume},
     {"is_method", sketch_ask<takes_its_object>},
     {"is_test", sketch_ask<is_test>},
     {"is_traced", sketch_ask<is_decorated_to_trace>},
+    {"has_one_return", sketch_ask<has_one_return>},
     {"required", sketch_required},
     {"may_bind", sketch_may_bind},
     {"is_set_later", sketch_is_set_later},
@@ -201,10 +237,20 @@ python::Value SketchHost::next_uncalled() {
 bool SketchHost::turn_begins(python::Vm& vm, const python::LoopEvent& event) {
   const int64_t activity = activity_of(vm);
   has_run_ = activity > 0;
+  const int64_t nodes = nodes_of(vm);
   Turns& turns = turns_[event.loop.node];
-  if (turns.taken++ == 0) turns.activity = activity;
-  const int64_t free = activity > turns.activity ? kFreeRunningTurns : kFreeTurns;
-  if (turns.taken <= free || event.turns < (turns.taken < 2 * free ? 4 : 1)) return true;
+  if (event.turns > 0) {
+    turns.runs_graphs |= activity != turns.activity;
+    turns.builds |= nodes != turns.nodes;
+    turns.handled += handled_ - turns.handled_before;
+  }
+  std::tie(turns.activity, turns.nodes, turns.handled_before) = std::tie(activity, nodes, handled_);
+  const Allowance& free = turns.runs_graphs ? kForRunning
+                          : turns.builds    ? kForBuilding
+                                            : kForOthers;
+  const int64_t overdrawn = std::max(turns.taken++ / free.turns, turns.handled / free.handled);
+  if (overdrawn == 0 || event.turns < (overdrawn == 1 ? 4 : 1)) return true;
+  if (turns.runs_graphs && turns.taken <= kFewestRunningTurns) return true;
   assume("A long loop takes only some of its turns.");
   return false;
 }
@@ -221,7 +267,10 @@ void SketchHost::function_entered(python::Vm& /*vm*/, python::Function& function
 
 bool SketchHost::claims(const python::Value& value) const {
   const auto* range = value.as<python::Range>();
-  return range != nullptr ? range->length > kFreeTurns : &value.object()->type() == opaque_class_;
+  const bool is_ours = range != nullptr ? range->length > kForBuilding.turns
+                                        : &value.object()->type() == opaque_class_;
+  handled_ += is_ours ? 1 : 0;
+  return is_ours;
 }
 
 bool SketchHost::doubts(const python::Place& branch, const python::Value& test) {
@@ -255,17 +304,11 @@ bool SketchHost::defers(python::Vm& vm, python::Module& package, const python::V
 }
 
 bool SketchHost::supervises(const python::Value& callee) const {
-  if (!callee.is_object() || claims(callee) || users_function(callee) != nullptr) return false;
-  if (const auto* cls = callee.as<python::Type>()) {
-    return cls->module != "__main__" && !callee.same(&cls->owner().type<python::Super>());
-  }
-  // These look at the frame that calls them.
-  const auto* native = callee.as<python::NativeFunction>();
-  if (native != nullptr && native->owner != nullptr && native->owner->module == "builtins")
-    return false;
-  if (native != nullptr)
-    return !is_one_of(native->spec.name, {"globals", "locals", "vars", "dir", "__build_class__"});
-  return callee.object()->type().module != "__main__";
+  if (const python::Function* function = users_function(callee))
+    return handled_ > kHandledBeforeThrift && function->file().id != 0;
+  const bool is_librarys = callee.is_object() && !claims(callee) && is_library_call(callee);
+  handled_ += is_librarys ? 1 : 0;
+  return is_librarys;
 }
 
 python::Value SketchHost::opaque(python::Vm& vm, std::string_view label) const {

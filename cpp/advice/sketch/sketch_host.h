@@ -23,12 +23,15 @@ class SketchHost final : public python::Host {
   void install(python::Vm& vm, const python::Value& handler, python::Type& opaque_class);
   /// The profile that is being made of the sketch.
   void watch(const Profile& profile) { profile_ = &profile; }
+  void assume_calls() { branches_.assume_calls(); }
   void assume(const std::string& text);
   std::vector<std::string> assumptions() const;
   bool is_missing(const std::string& module) const;
   /// The main file's functions so far, one for each `def`.
   const std::vector<python::Value>& defined() const { return defined_; }
   python::Value next_uncalled();
+  /// The calls and tests that went to Python, which is what takes time.
+  int64_t handled() const { return handled_; }
   /// The roles of the calls since this was last asked.
   Roles take_roles() { return std::exchange(seen_roles_, 0); }
 
@@ -54,8 +57,13 @@ class SketchHost final : public python::Host {
 
  private:
   struct Turns {
-    int64_t taken = 0;     ///< Over all entries of the loop.
-    int64_t activity = 0;  ///< Before the first.
+    int64_t taken = 0;  ///< These four are over all entries of the loop.
+    int64_t handled = 0;
+    bool runs_graphs = false;
+    bool builds = false;
+    int64_t activity = 0;  ///< These three are from when the latest turn began.
+    int64_t nodes = 0;
+    int64_t handled_before = 0;
   };
 
   python::Value opaque(python::Vm& vm, std::string_view label) const;
@@ -70,6 +78,7 @@ class SketchHost final : public python::Host {
   std::unordered_map<const SourceFile*, Api> apis_;
   std::unordered_map<const Node*, Roles> roles_;
   Roles seen_roles_ = 0;
+  mutable int64_t handled_ = 0;
   bool has_run_ = false;  ///< A graph was run or traced before some turn.
   std::vector<python::Value> defined_;
   size_t next_defined_ = 0;

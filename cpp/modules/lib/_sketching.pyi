@@ -11,6 +11,9 @@ def note_run(graph: Any) -> None:
 def activity() -> int:
     """The runs and traces so far."""
 
+def effort() -> tuple[int, int, int]:
+    """What the handler has been given so far, the `activity`, and the current graph's nodes."""
+
 def unknown(kind: str) -> Any:
     """A tensor of the current graph that stands for unknown "ops", a "model" or a file's "data"."""
 
@@ -25,6 +28,7 @@ def required(function: Any) -> tuple[list[str], list[str]]:
     """Its parameters that have no default: the positional ones, and the keyword-only ones."""
 
 def is_test(function: Any) -> bool: ...
+def has_one_return(function: Any) -> bool: ...
 def is_traced(function: Any) -> bool:
     """Whether it is decorated with `tf.function`."""
 

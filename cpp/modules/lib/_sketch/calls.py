@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import sys
 from typing import Any
 
@@ -11,7 +12,7 @@ import _tensorflow
 from tensorflow._src import nest, variable_scope
 from tensorflow._src.function import Function
 
-from _sketch import foreign, lacking
+from _sketch import foreign, lacking, thrift
 from _sketch.opaque import Opaque, add_nodes, holds_opaque, leaves
 
 _NATIVE_OPS = _tensorflow.constant, _tensorflow.constant_v1
@@ -30,6 +31,9 @@ _LOOKS_FOR_FILES = (
     "walk",
 )
 
+_FILLS_ARRAY = "zeros", "ones", "empty", "full"
+
+_MANY_PIXELS = 2**22
 _LARGE_NOISE = 1000
 _noise: dict[str, Any] = {}
 
@@ -39,6 +43,8 @@ _ARGUMENT._symbolic = True
 
 
 def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+    if _sketching.is_users(callee):
+        return thrift.call_imported(callee, args, kwargs)
     if isinstance(callee, Function):
         return call_traced(callee, args, kwargs)
     if callee is print or callee is sys.exit:
@@ -48,6 +54,8 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     name = str(getattr(callee, "__name__", "__call__"))
     owner = _owner(callee, name, args)
     module = str(getattr(callee, "__module__", "")) if owner is None else type(owner).__module__
+    if "numpy" in sys.modules and vars(sys.modules["numpy"]).get(name) is callee:
+        module = "numpy"  # A native function does not say so itself.
     if module.lstrip("_").partition(".")[0] == "tensorflow" or callee in _NATIVE_OPS:
         foreign.Seen.setup |= name in ("save", "restore")
         builds = lacking.builds_nodes(module.rpartition(".")[2], name, owner is not None)
@@ -62,6 +70,9 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         return _result_of_builtin(callee, args, unknown[0])
     if module.startswith("numpy") and holds_opaque(args):
         return Opaque()
+    is_maker = module.startswith("numpy") and ("random" in module or name in _FILLS_ARRAY)
+    if is_maker and (data := _data_set(args, kwargs)) is not None:
+        return data
     try:
         if module.startswith("numpy.random"):
             return _draw(callee, name, args, kwargs)
@@ -75,6 +86,18 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     if name in _LOOKS_FOR_FILES and not (result := _listed(result)):
         return _missing_input(name)
     return result
+
+
+def _data_set(args: Any, kwargs: Any) -> Any:
+    """A stack of images is not made, since preparing it would take longer than all the rest."""
+    for shape in args, *args, *kwargs.values():
+        is_shape = isinstance(shape, (list, tuple)) and all(type(size) is int for size in shape)
+        if is_shape and len(shape) > 2 and math.prod(shape) >= _MANY_PIXELS:
+            _sketching.assume("A large data set has unknown contents.")
+            data: Any = Opaque("array()")
+            data._loaded, data.shape, data.ndim = True, tuple(shape), len(shape)
+            return data
+    return None
 
 
 def _draw(callee: Any, name: str, args: Any, kwargs: Any) -> Any:
@@ -150,7 +173,11 @@ def _call_tensorflow(callee: Any, name: str, builds: bool, args: Any, kwargs: An
     if builds and any(type(each) is Opaque and each._loaded for each in (*args, *kwargs.values())):
         return add_nodes(name, "data")
     try:
-        return callee(*args, **kwargs)
+        result = callee(*args, **kwargs)
+        if name == "gradients":
+            # An unknown op may well connect what seems unconnected.
+            return [Opaque("gradient") if each is None else each for each in result]
+        return result
     except Exception:
         is_lookup = name == "get_variable" and variable_scope.get_variable_scope().reuse is True
         return add_nodes(name) if builds and not is_lookup else Opaque(f"{name}()")

@@ -44,14 +44,14 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         result.split._length = folds if isinstance(folds, int) else None
     Seen.setup |= name in ("save", "restore", "compile") or name in lacking.KERAS_FITS
     is_own = callee._label.startswith("?")
-    if (path or not is_own) and any(word in name.lower() for word in _REGISTERS_HANDLER):
+    if given and (path or not is_own) and any(word in name.lower() for word in _REGISTERS_HANDLER):
         handlers.extend(given)
     if name in ("Thread", "Process") and _sketching.is_users(kwargs.get("target")):
-        kwargs["target"](*kwargs.get("args", ()))
+        _start(kwargs["target"], kwargs.get("args", ()), name == "Process")
     is_definition = len(args) == 1 and not kwargs and (given or isinstance(args[0], type))
     if is_definition and _sketching.is_decorating():
         return args[0]
-    if name in ("run", "eval") and _is_run(callee, path, args, kwargs):
+    if "feed_dict" in kwargs or (name in ("run", "eval") and _is_run(callee, path, args, kwargs)):
         fetches = args[0] if args and name == "run" else None
         is_fed = "feed_dict" in kwargs or len(args) > (name == "run")
         return run(_tensorflow.default_graph(), fetches, is_fed)
@@ -71,13 +71,22 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     return _apply_layer(callee._label, args, result)
 
 
+def _start(target: Any, args: Any, is_process: bool) -> None:
+    """What another process builds is not in this one's graph."""
+    if is_process and not _tensorflow.executing_eagerly():
+        with Graph().as_default():
+            target(*args)
+    else:
+        target(*args)
+
+
 def _uses_graph_object(path: str, name: str) -> bool:
     """Whether this samples from a distribution, say, or applies a module of TensorFlow Hub."""
     return name == "Module()" or (path.endswith("()") and name in lacking.GRAPH_OBJECT_METHODS)
 
 
 def _is_run(callee: Opaque, path: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-    if "feed_dict" in kwargs or "session" in kwargs or "fetches" in kwargs:
+    if "session" in kwargs or "fetches" in kwargs:
         return True
     if callee._label.endswith("eval") and not _tensorflow.executing_eagerly():
         return path.startswith("?") or ("keras" not in path and path != "K")

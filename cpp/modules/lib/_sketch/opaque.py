@@ -86,6 +86,9 @@ class Opaque:
     def __exit__(self, *error: object) -> None:
         pass
 
+    def __eq__(self, other: object) -> Any:
+        return False if other is None else Opaque()  # As `is None` has it.
+
     def __hash__(self) -> int:
         # Two from the same source may be equal, so they are never two keys of a cache.
         return hash(self._label)
@@ -144,7 +147,7 @@ for _name in ARITHMETIC:
     setattr(Opaque, f"__r{_name}__", _operator(f"__r{_name}__"))
 for _name in "neg", "pos", "abs", "invert", "lshift", "rshift":
     setattr(Opaque, f"__{_name}__", Opaque._arithmetic)
-for _name in "lt", "le", "eq", "ne", "gt", "ge":
+for _name in "lt", "le", "ne", "gt", "ge":
     setattr(Opaque, f"__{_name}__", Opaque._comparison)
 
 

@@ -8,9 +8,9 @@ import _sketching
 from tensorflow._src.function import Function
 from tensorflow._src.function import function as tf_function
 
-from _sketch import calls, foreign
+from _sketch import calls, foreign, thrift
 from _sketch.control import RUNNING_TURNS
-from _sketch.opaque import FEW, Opaque, own_value
+from _sketch.opaque import FEW, Opaque, is_symbolic, leaves, own_value
 
 # Where what a function does cannot tell, its name is the only word on how it is meant to be used.
 _DONE_ONCE = frozenset(
@@ -40,6 +40,7 @@ def _is_public(function: Any) -> bool:
 
 def _use(function: Any, is_public: bool) -> None:
     _sketching.assume("A function that nothing calls is entered with unknown arguments.")
+    thrift.Entered.is_test = _sketching.is_test(function)
     args, kwargs = _unknown_arguments(function)
     is_method = bool(args) and _sketching.is_method(function)
     if is_method:
@@ -55,9 +56,13 @@ def _use(function: Any, is_public: bool) -> None:
     takes_input = len(args) > is_method
     if _is_handler(function):
         _sketching.assume(f"`{function.__name__}` is called many times, as a handler is.")
-    elif is_public and _is_for_each_item(function, work, takes_input, result):
+    elif is_public and (
+        is_method and takes_input and _renews(function, result)
+        if isinstance(result, Function)
+        else _is_for_each_item(function, work, takes_input, result)
+    ):
         _sketching.assume(f"`{function.__name__}` is called many times by the library's users.")
-    elif not (is_public and is_method and takes_input and _renews(function, result)):
+    else:
         return
     for _ in range(RUNNING_TURNS):
         result = _enter(callee, args, kwargs)
@@ -83,7 +88,7 @@ def _is_named_for_once(function: Any) -> bool:
 
 def _is_for_each_item(function: Any, work: int, takes_input: bool, result: Any) -> bool:
     """Whether it does work, and is no builder. `work` counts its runs and its calls of traces."""
-    if work == 0 or _sketching.is_test(function):
+    if work == 0 or _sketching.is_test(function) or any(map(is_symbolic, leaves(result))):
         return False
     sets_up, renews = _sketching.take_roles()
     sets_up |= foreign.Seen.setup
@@ -95,9 +100,10 @@ def _is_for_each_item(function: Any, work: int, takes_input: bool, result: Any) 
 
 
 def _renews(method: Any, result: Any) -> bool:
-    """Whether it hands out a tf.function that it has just made, and is not named as a factory."""
-    is_new = isinstance(result, Function) and result.experimental_get_tracing_count() == 0
-    return is_new and not _is_named_for_once(method) and not method.__name__.startswith("get")
+    """Whether it always hands out a tf.function that it has just made, and is no factory."""
+    is_new = result.experimental_get_tracing_count() == 0
+    is_factory = _is_named_for_once(method) or method.__name__.startswith("get")
+    return is_new and not is_factory and _sketching.has_one_return(method)
 
 
 def _object_of(method: Any) -> Any:
