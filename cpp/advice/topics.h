@@ -25,6 +25,10 @@ struct Question {
   bool is_excerpt = false;  ///< Prose, a message or an omission shows that it is not all there is.
 };
 
+/// What to tell someone who asks about memory, of a run in which nothing grew; or "".
+std::string_view leak_note(const modules::Program& judged, std::span<const Finding> findings,
+                           const Question& question);
+
 /// `judged` is the run or the sketch that gave the `findings`.
 std::optional<Topic> topic_of(const modules::Program& judged, bool is_sketch,
                               std::span<const Finding> findings, const Question& question);

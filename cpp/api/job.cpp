@@ -79,6 +79,12 @@ std::vector<advice::Finding> over_budget(const modules::Program& program, int64_
   return findings;
 }
 
+std::string prose_of(const PastedSource& source) {
+  std::string prose = source.prose();
+  for (const PastedMessage& message : source.messages()) prose += message.text;
+  return prose;
+}
+
 /// How much of `text` is whole characters, so that output is never cut within one.
 size_t whole_characters(std::string_view text) {
   for (size_t back = 1; back <= std::min<size_t>(3, text.size()); ++back) {
@@ -164,7 +170,7 @@ class Job::Work {
       json.field("basis", analysis.is_sketch() ? "sketch" : "run");
       if (!analysis.assumptions().empty()) json.key("assumptions").values(analysis.assumptions());
       if (!analysis.example().empty()) json.field("example", analysis.example());
-      writer.write_run(notes_);
+      writer.write_run(notes_on(analysis, source));
       writer.write_conclusion(
           refusal_.value_or(Conclusion{program.ending(), program.error(), program.limit()}));
       write_advice(ReportWriter(json, program, analysis.sources(), source, request_.file), analysis,
@@ -240,6 +246,19 @@ class Job::Work {
     return findings;
   }
 
+  std::vector<std::string> notes_on(const advice::Analysis& analysis,
+                                    const PastedSource& source) const {
+    std::vector<std::string> notes = notes_;
+    const bool is_judged = analysis.progress().phase >= advice::Phase::kVerifying &&
+                           !analysis.is_sketch() && analysis.inconclusive().empty() &&
+                           request_.ignored.empty();
+    if (request_.command != Command::kCheck || !is_judged) return notes;
+    const std::string_view note =
+        advice::leak_note(analysis.judged(), analysis.findings(), {prose_of(source)});
+    if (!note.empty()) notes.emplace_back(note);
+    return notes;
+  }
+
   void write_advice(ReportWriter writer, const advice::Analysis& analysis,
                     const PastedSource& source) const {
     std::vector<advice::Finding> findings = findings_of(analysis, source);
@@ -248,8 +267,7 @@ class Job::Work {
     }
     writer.write_findings(findings);
     if (request_.command != Command::kCheck) return;
-    std::string prose = source.prose();
-    for (const PastedMessage& message : source.messages()) prose += message.text;
+    const std::string prose = prose_of(source);
     const advice::Question question{prose, !prose.empty() || !source.liberties().empty()};
     if (const auto topic = topic_of(analysis.judged(), analysis.is_sketch(), findings, question))
       writer.write_topic(*topic);

@@ -172,7 +172,7 @@ void Values::visit(const Node& node) {
 void Values::define(const Node& definition) {
   const Definition parts(definition);
   const bool is_traced = std::ranges::any_of(parts.decorators, [&](const Node* decorator) {
-    return (roles_of(api_.symbol(*decorator)) & kTraces) != 0;
+    return (api_.roles(*decorator) & kTraces) != 0;
   });
   grow(given_[&definition], {{&definition, 0, is_traced}});
   if (definition.is(NodeKind::kLambda)) store({{&definition}}, kResult, of(parts.body));
@@ -185,7 +185,7 @@ void Values::define(const Node& definition) {
   }
   Sources decorated = {{&definition, 0, is_traced}};
   for (const Node* decorator : std::views::reverse(parts.decorators)) {
-    const Roles applied = roles_of(api_.symbol(*decorator));
+    const Roles applied = api_.roles(*decorator);
     if ((applied & kTraces) != 0) grow(tracers_[&definition], {decorator});
     if ((applied & kWraps) != 0) continue;
     open(definition);
@@ -278,7 +278,7 @@ Sources Values::evaluate(const Node& node) {
   if (node.is(kName) || node.is(kAttribute)) {
     const bool is_flag = api_.is_library(node) && mentions(api_.symbol(node), "FLAGS.");
     if (is_flag) return field({}, node.text);
-    if (api_.is_library(node)) return roles_[&node] = roles_of(api_.symbol(node)), itself;
+    if (api_.is_library(node)) return roles_[&node] = api_.roles(node), itself;
     NodeSpan definitions = api_.imported(node);
     if (definitions.empty() && node.is(kAttribute)) return read_attribute(node);
     if (definitions.empty()) definitions = flow_.reaching(node).definitions;
@@ -342,7 +342,7 @@ Sources Values::read_attribute(const Node& node) {
     } else {
       add_once(found, {&node});
       grow(families_[&node], or_empty(families_, object.node));
-      grow(roles_[&node], roles_of(api_.symbol(node)));
+      grow(roles_[&node], api_.roles(node));
     }
   }
   return found;

@@ -33,6 +33,12 @@ void require_only_read(const Draft& draft, const Node& load) {
   for (const Node* use : uses_of_made(draft, load)) {
     if (use->is_statement()) continue;
     const Node* call = Call::matches(*use) ? use : method_call(facts, *use, kUsesModel);
+    // What a SavedModel has besides its variables is the functions that were saved.
+    const bool is_saved_function =
+        facts.calls(load, {"tf.saved_model.load"}) && use->is(NodeKind::kAttribute) &&
+        (use->text == "signatures" ||
+         (is_callee(*use) && facts.values.roles(*use->parent) == kTensorFlow));
+    if (is_saved_function) continue;
     if (call != nullptr) {
       require_plain_callbacks(draft, *call);
       require_no_state_in_layers(draft, *call);

@@ -44,8 +44,8 @@ std::shared_ptr<const Facts> facts_around(const Profile& profile, const Trace& t
 /// The calls that may have made the model whose method made the trace, or have compiled it.
 Nodes calls_on_model(const Facts& facts, const Trace& trace, bool compiling) {
   const auto use = as<Call>(*trace.call.back().node);
-  if (!use || use->receiver == nullptr) return {};
-  const Sources& models = facts.values.of(*use->receiver);
+  if (!use) return {};
+  const Sources& models = facts.values.of(use->receiver != nullptr ? *use->receiver : use->callee);
   const auto is_the_model = [&](const Source& source) { return contains(models, source); };
   Nodes found;
   for (const Node* node : facts.values.expressions()) {
@@ -140,10 +140,12 @@ std::vector<Fault> find_models_per_item(const Profile& profile) {
         repeats >= kModelsThatWarn || (fault.count_is_input && renewal != Renewal::kBatches);
     const bool is_cleared = renewal == Renewal::kBuilt && clears_the_session(profile, fault);
     finding.severity = warns && !is_cleared ? Severity::kWarning : Severity::kInfo;
+    const bool is_keras = renewal != Renewal::kWrapped &&
+                          (call == nullptr || profile.api->symbol(*call) != "tf.saved_model.load");
     const auto [cause, advice] = kRenewals[static_cast<size_t>(renewal)];
-    finding.message = cat(renewal == Renewal::kWrapped ? "TensorFlow" : "Keras",
-                          " is retracing: ", count_of(finding.turns, "trace"), " of ",
-                          describe_turn(finding), " each, because ", cause, ".");
+    finding.message =
+        cat(is_keras ? "Keras" : "TensorFlow", " is retracing: ", count_of(finding.turns, "trace"),
+            " of ", describe_turn(finding), " each, because ", cause, ".");
     finding.by_hand = advice;
     faults.push_back(std::move(fault));
   }

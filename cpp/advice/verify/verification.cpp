@@ -1,6 +1,7 @@
 #include "advice/verify/verification.h"
 
 #include "advice/outcome.h"
+#include "advice/rules/rules.h"
 #include "advice/verify/coverage.h"
 #include "base/text.h"
 #include "python/vm/vm.h"
@@ -54,8 +55,13 @@ std::vector<uint32_t> dropped_as_written(const Proposal& proposal) {
 }
 
 /// A tf.function may only assign, and then a printed float is all that shows of its result.
-bool compares_values(const std::vector<Check>& checks, const Trial& run) {
+/// A pipeline's elements are not fetched, so they show only in the numbers that are printed.
+bool compares_values(const std::vector<Check>& checks, const Trial& run, const Fault& fault) {
   const std::string& output = run.behaviour().output;
+  const bool is_pipeline = fault.gain == Gain::kChainLength ||
+                           (!fault.traces.empty() && is_pipeline_trace(*fault.traces[0]));
+  if (is_pipeline && !checks.empty() && output.find_first_of("0123456789") != std::string::npos)
+    return true;
   const bool prints_floats = run.behaviour().called_a_trace &&
                              std::adjacent_find(output.begin(), output.end(), [](char a, char b) {
                                return a == '.' && b >= '0' && b <= '9';
@@ -282,6 +288,13 @@ void Verification::check_size() {
                     cat("a peak of ", format_bytes(after.tensor_peak_bytes), ", from ",
                         format_bytes(before.tensor_peak_bytes))}});
   }
+  if (proposal_.mapping.releases_traces) {
+    const int64_t was = baseline_.program().totals().traces_since_reset;
+    const int64_t now = fixed_->program().totals().traces_since_reset;
+    return record({{"fewer traces kept", now < was,
+                    cat(count_of(now, "trace"), " since the session was cleared, from ",
+                        format_count(was))}});
+  }
   if (fault_.gain == Gain::kChainLength) {
     const int64_t was = baseline_.program().totals().longest_concatenation;
     const int64_t now = fixed_->program().totals().longest_concatenation;
@@ -310,8 +323,8 @@ void Verification::judge_whole(const Round& round, const Trial& original) {
   if (first_failed(checks) == nullptr && round.purpose == Purpose::kControlled)
     keep_first_differences();
   if (concluded_) return;
-  compared_values_ |=
-      compares_values(checks, *fixed_) && (!unfetched_ || !fixed_->behaviour().left_behind.empty());
+  compared_values_ |= compares_values(checks, *fixed_, fault_) &&
+                      (!unfetched_ || !fixed_->behaviour().left_behind.empty());
   record(std::move(checks));
 }
 
@@ -337,7 +350,7 @@ void Verification::judge_variant(const Variant& variant) {
     return record({{variant.name(), false, cat(failed->name, ": ", failed->detail)}});
   }
   if (checks.empty()) return;
-  compared_values_ |= compares_values(checks, *fixed_) && variant.turns != 0 &&
+  compared_values_ |= compares_values(checks, *fixed_, fault_) && variant.turns != 0 &&
                       !variant.is_other_input() &&
                       (!unfetched_ || !fixed_->behaviour().left_behind.empty());
   std::vector<std::string> names;

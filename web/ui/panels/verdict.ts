@@ -79,6 +79,6 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
   if (doubt) return card("unknown", "Cannot tell.", prose(doubt));
   const notes =
     report.findings.length > 0 ? " A note below may still save you memory or time." : "";
-  const detail = `This run made ${plural(totalNodes(report), "node")}. Code that it did not reach was not examined.${notes}`;
+  const detail = `This run made ${plural(totalNodes(report), "node")}. If it leaks memory, the leak lies elsewhere. Code that it did not reach was not examined.${notes}`;
   return card("steady", "No growth in what was examined.", detail);
 }
