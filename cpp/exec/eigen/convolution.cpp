@@ -1,6 +1,7 @@
 // Convolutions as matrix products: each place of the window is a row of a matrix of patches, which
 // is built a band of rows at a time.
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "exec/eigen/copy.h"
@@ -130,23 +131,33 @@ void convolution_filter_gradient(Context& c) {
   c.set_output(0, std::move(sum));
 }
 
-void convolve_depthwise(Context& c) {
-  const Tensor& images = c.input(0);
-  const Shape filter = checked_filter(c.input(1).shape());
-  const Window window(c, images.shape(), filter[0], filter[1]);
-  const int64_t channels = images.shape()[3];
+/// A depthwise convolution is a sum of products of a pixel, a weight and an output. Given two of
+/// the three, this adds up the one that is `wanted`, in that order.
+void depthwise(Context& c, size_t wanted) {
+  const bool is_forward = wanted == 2;
+  const Shape images = wanted == 0 ? c.shape_input(0) : c.input(0).shape();
+  const Shape filter = checked_filter(wanted == 1 ? c.shape_input(1) : c.input(1).shape());
+  const Window window(c, images, filter[0], filter[1]);
+  const int64_t channels = images[3];
   if (channels != filter[2]) {
     invalid("input and filter must have the same depth: ", channels, " vs ", filter[2]);
   }
   const int64_t width = channels * filter[3];
-  Tensor sums = zeros(c.pool(), images.dtype(), window.output(width));
+  const std::array shapes{images, filter, window.output(width)};
+  if (!is_forward) check_same_shape(shapes[2], c.input(2).shape(), "The output and out_backprop");
+  Tensor sums = zeros(c.pool(), c.output_dtype(0), shapes.at(wanted));
+  const size_t first = wanted == 0 ? 1 : 0;
+  const size_t second = is_forward ? 1 : 2;
   visit_float(sums.dtype(), [&]<typename T>(T) {
+    T* sum = sums.mutable_data<T>();
+    const T* left = c.input(first).data<T>();
+    const T* right = c.input(second).data<T>();
     for (int64_t place = 0; place < window.places(); ++place) {
-      T* sum = sums.mutable_data<T>() + place * width;
       window.for_each_tap(place, [&](int64_t tap, int64_t pixel) {
-        const T* weights = c.input(1).data<T>() + tap * width;
-        const T* values = images.data<T>() + pixel * channels;
-        for (int64_t k = 0; k < width; ++k) sum[k] += values[k / filter[3]] * weights[k];
+        for (int64_t k = 0; k < width; ++k) {
+          const std::array at{pixel * channels + k / filter[3], tap * width + k, place * width + k};
+          sum[at[wanted]] += left[at[first]] * right[at[second]];
+        }
       });
     }
   });
@@ -155,7 +166,9 @@ void convolve_depthwise(Context& c) {
 
 constexpr KernelDef kConvolutionKernels[] = {
     {"Conv2D", convolve},
-    {"DepthwiseConv2dNative", convolve_depthwise},
+    {"DepthwiseConv2dNative", [](Context& c) { depthwise(c, 2); }},
+    {"DepthwiseConv2dNativeBackpropInput", [](Context& c) { depthwise(c, 0); }},
+    {"DepthwiseConv2dNativeBackpropFilter", [](Context& c) { depthwise(c, 1); }},
     {"Conv2DBackpropInput", convolution_input_gradient},
     {"Conv2DBackpropFilter", convolution_filter_gradient},
 };

@@ -2,6 +2,8 @@
 // decompositions would add more to the download than these rare ops are worth.
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <vector>
 
 #include "base/time_limit.h"
 #include "exec/eigen/copy.h"
@@ -141,12 +143,77 @@ void cholesky(Context& c) {
   c.set_output(0, cast(c.budget(), matrices.values, c.output_dtype(0)));
 }
 
+/// Subtracts `scale * v * (v . row)` from each row, in its columns from `first` on.
+void reflect_rows(std::span<double> rows, std::span<const double> v, size_t first, double scale) {
+  spend(std::ssize(rows));
+  for (size_t start = 0; start < rows.size(); start += v.size()) {
+    double along = 0;
+    for (size_t i = first; i < v.size(); ++i) along += v[i] * rows[start + i];
+    for (size_t i = first; i < v.size(); ++i) rows[start + i] -= scale * along * v[i];
+  }
+}
+
+/// By Householder reflections, with Eigen's signs. A row of `a` or `q` is a column of that matrix,
+/// of `height` elements. `a` becomes R, and `q` starts as zeros.
+void factor_qr(std::span<double> a, std::span<double> q, size_t height) {
+  const size_t steps = std::min(a.size() / height, height);
+  std::vector<std::pair<std::vector<double>, double>> reflections(steps);
+  for (size_t k = 0; k < steps; ++k) {
+    const std::span<double> column = a.subspan(k * height, height);
+    auto& [v, scale] = reflections[k];
+    v.assign(column.begin(), column.end());
+    double below = 0;
+    for (size_t i = k + 1; i < height; ++i) below += v[i] * v[i];
+    if (below == 0) continue;
+    const double length = std::sqrt(v[k] * v[k] + below);
+    v[k] += v[k] >= 0 ? length : -length;
+    scale = 2 / (v[k] * v[k] + below);
+    reflect_rows(a.subspan(k * height), v, k, scale);
+    std::ranges::fill(column.subspan(k + 1), 0);
+  }
+  for (size_t k = 0; k < q.size() / height; ++k) q[k * (height + 1)] = 1;
+  for (size_t k = steps; k-- > 0;)
+    reflect_rows(q.subspan(k * height), reflections[k].first, k, reflections[k].second);
+}
+
+/// The first `rows` rows of the transpose of each matrix.
+Tensor transposed_part(Context& c, const Tensor& x, int64_t rows) {
+  const int last = x.rank() - 1;
+  View view(x.shape());
+  std::swap(view.strides[last], view.strides[last - 1]);
+  Shape shape = x.shape();
+  shape[last] = shape[last - 1];
+  shape[last - 1] = rows;
+  view.shape = shape;
+  return gather_view(c.pool(), x, view, shape);
+}
+
+void qr(Context& c) {
+  const Tensor& x = c.input(0);
+  const int last = x.rank() - 1;
+  if (last < 1 || x.size() == 0) invalid("Qr needs matrices, but got shape ", x.shape().to_string());
+  const int64_t height = x.shape()[last - 1];
+  const int64_t width = x.shape()[last];
+  const int64_t inner = c.attr<bool>("full_matrices") ? height : std::min(height, width);
+  Tensor r = cast(c.budget(), transposed_part(c, x, width), DType::kFloat64);
+  Shape shape = r.shape();
+  shape[last - 1] = inner;
+  Tensor q = zeros(c.pool(), DType::kFloat64, shape);
+  for (int64_t i = 0; i * height * width < x.size(); ++i) {
+    factor_qr(r.mutable_values<double>().subspan(i * height * width, height * width),
+              q.mutable_values<double>().subspan(i * height * inner, height * inner), height);
+  }
+  c.set_output(0, cast(c.budget(), transposed_part(c, q, height), c.output_dtype(0)));
+  c.set_output(1, cast(c.budget(), transposed_part(c, r, inner), c.output_dtype(0)));
+}
+
 constexpr KernelDef kLinalgKernels[] = {
     {"MatrixInverse", matrix_inverse},
     {"MatrixSolve", [](Context& c) { solve_with(c, c.input(0), c.input(1)); }},
     {"MatrixTriangularSolve", triangular_solve},
     {"MatrixDeterminant", matrix_determinant},
     {"Cholesky", cholesky},
+    {"Qr", qr},
 };
 
 }  // namespace

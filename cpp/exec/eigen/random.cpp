@@ -1,5 +1,6 @@
 // Random ops. One with seeds draws TensorFlow's own values, so the way that each uses its stream
-// is fixed. One without draws from a stream named by where the program made it.
+// is fixed. One without draws from a stream named by where the program made it. A stateless op is
+// given its stream as inputs.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -25,6 +26,48 @@ Philox stream_for(Context& c, uint64_t blocks) {
       c.session().seeded_draws[{seed, seed2, c.node() ? c.node()->id() : graph::kNoNode}];
   return stream_of(c, {static_cast<uint64_t>(seed), static_cast<uint64_t>(seed2),
                        std::exchange(used, used + blocks)});
+}
+
+/// Where an op gets its stream, given how many blocks it may use.
+using Source = Philox (*)(Context&, uint64_t);
+
+/// Inputs 1 to 3 are the key, the counter and the algorithm.
+Philox given_stream(Context& c, uint64_t /*blocks*/) {
+  if (c.input(1).size() != 1 || c.input(2).size() != 2)
+    invalid("key must have shape [1], and counter shape [2]");
+  constexpr int64_t kPhilox = 1;
+  constexpr int64_t kAutoSelect = 3;
+  if (c.int_input(3) != kPhilox && c.int_input(3) != kAutoSelect)
+    invalid("Unsupported algorithm id: ", c.int_input(3));
+  const uint64_t* counter = c.input(2).data<uint64_t>();
+  return {*c.input(1).data<uint64_t>(), counter[1], counter[0]};
+}
+
+uint64_t next_wide(Philox& stream) {
+  const uint64_t low = stream.next();
+  return low | uint64_t{stream.next()} << 32U;
+}
+
+/// The key and the stream's number for a pair of seeds: one block of a fixed key's output.
+std::array<uint64_t, 2> scrambled(const Tensor& seed) {
+  if (seed.rank() != 1 || seed.size() != 2)
+    invalid("seed must have shape [2], not ", seed.shape().to_string());
+  Philox mixer(0x02461E293EC8F720, static_cast<uint64_t>(seed.int_at(1)),
+               static_cast<uint64_t>(seed.int_at(0)));
+  const uint64_t key = next_wide(mixer);
+  return {key, next_wide(mixer)};
+}
+
+void key_and_counter(Context& c) {
+  const auto [key, stream] = scrambled(c.input(0));
+  *c.allocate_output(0, {1}).mutable_data<uint64_t>() = key;
+  std::ranges::copy(std::array<uint64_t, 2>{0, stream},
+                    c.allocate_output(1, {2}).mutable_data<uint64_t>());
+}
+
+Philox stream_of_seed_input(Context& c, uint64_t /*blocks*/) {
+  const auto [key, stream] = scrambled(c.input(2));
+  return {key, stream, 0};
 }
 
 /// In [0, 1): random bits as the mantissa of a number in [1, 2).
@@ -73,9 +116,9 @@ void fill_truncated(const Philox& stream, std::span<T> out) {
 
 enum class Distribution : uint8_t { kUniform, kNormal, kTruncated };
 
-void draw_floats(Context& c, Distribution distribution) {
+void draw_floats(Context& c, Distribution distribution, Source source = stream_for) {
   Tensor& out = c.allocate_output(0, c.shape_input(0));
-  Philox stream = stream_for(c, out.size() * kBlocksPerElement);
+  Philox stream = source(c, out.size() * kBlocksPerElement);
   visit_float(out.dtype(), [&]<typename T>(T) {
     switch (distribution) {
       case Distribution::kUniform: return fill_uniform(stream, out.mutable_values<T>());
@@ -85,22 +128,32 @@ void draw_floats(Context& c, Distribution distribution) {
   });
 }
 
-void draw_integers(Context& c) {
-  const int64_t least = c.int_input(1);
-  const int64_t limit = c.int_input(2);
-  Tensor& out = c.allocate_output(0, c.shape_input(0));
-  if (out.size() > 0 && least >= limit) invalid("Need minval < maxval: ", least, " >= ", limit);
-  Philox stream = stream_for(c, out.size() * kBlocksPerElement);
-  const uint64_t range = static_cast<uint64_t>(limit) - static_cast<uint64_t>(least);
+/// From `least` on. A `range` of 0 means every value of the type.
+void fill_integers(Philox stream, Tensor& out, uint64_t least, uint64_t range) {
   for (int64_t i = 0; i < out.size(); ++i) {
-    uint64_t bits = stream.next();
-    if (out.dtype() == DType::kInt32) {
-      out.mutable_data<uint32_t>()[i] = static_cast<uint32_t>(least + bits % range);
+    const bool is_narrow = dtype_size(out.dtype()) == 4;
+    const uint64_t bits = is_narrow ? stream.next() : next_wide(stream);
+    const uint64_t value = range == 0 ? bits : least + bits % range;
+    if (is_narrow) {
+      out.mutable_data<uint32_t>()[i] = static_cast<uint32_t>(value);
     } else {
-      bits |= uint64_t{stream.next()} << 32U;
-      out.mutable_data<uint64_t>()[i] = least + bits % range;
+      out.mutable_data<uint64_t>()[i] = value;
     }
   }
+}
+
+/// `bounds` is the index of the first of the two inputs that hold them.
+void draw_integers(Context& c, size_t bounds, Source source) {
+  const int64_t least = c.int_input(bounds);
+  const int64_t limit = c.int_input(bounds + 1);
+  Tensor& out = c.allocate_output(0, c.shape_input(0));
+  if (out.size() > 0 && least >= limit) invalid("Need minval < maxval: ", least, " >= ", limit);
+  fill_integers(source(c, out.size() * kBlocksPerElement), out, static_cast<uint64_t>(least),
+                static_cast<uint64_t>(limit) - static_cast<uint64_t>(least));
+}
+
+void draw_any_integers(Context& c) {
+  fill_integers(given_stream(c, 0), c.allocate_output(0, c.shape_input(0)), 0, 0);
 }
 
 void shuffle(Context& c) {
@@ -116,7 +169,7 @@ void shuffle(Context& c) {
   c.set_output(0, gather(c.pool(), x, order, 0));
 }
 
-void multinomial(Context& c) {
+void multinomial(Context& c, Source source) {
   const Tensor& logits = c.input(0);
   check_rank(logits, 2, "logits");
   const int64_t classes = logits.shape()[1];
@@ -125,7 +178,7 @@ void multinomial(Context& c) {
   if (classes == 0) invalid("num_classes should be positive, got 0");
   Tensor drawn = c.allocate(DType::kInt64, {logits.shape()[0], samples});
   const int64_t words = (samples + 3) / 4 * 4 * 2;
-  Philox stream = stream_for(c, logits.shape()[0] * words * kBlocksPerElement);
+  Philox stream = source(c, logits.shape()[0] * words * kBlocksPerElement);
   std::vector<double> totals(logits.size() == 0 ? 0 : classes);
   for (int64_t row = 0; row < logits.shape()[0]; ++row) {
     for (int64_t k = 0; k < classes; ++k) {
@@ -146,9 +199,16 @@ constexpr KernelDef kRandomKernels[] = {
     {"RandomUniform", [](Context& c) { draw_floats(c, Distribution::kUniform); }},
     {"RandomStandardNormal", [](Context& c) { draw_floats(c, Distribution::kNormal); }},
     {"TruncatedNormal", [](Context& c) { draw_floats(c, Distribution::kTruncated); }},
-    {"RandomUniformInt", draw_integers},
+    {"RandomUniformInt", [](Context& c) { draw_integers(c, 1, stream_for); }},
     {"RandomShuffle", shuffle},
-    {"Multinomial", multinomial},
+    {"Multinomial", [](Context& c) { multinomial(c, stream_for); }},
+    {"StatelessRandomGetKeyCounter", key_and_counter},
+    {"StatelessRandomUniformV2", [](Context& c) { draw_floats(c, Distribution::kUniform, given_stream); }},
+    {"StatelessRandomNormalV2", [](Context& c) { draw_floats(c, Distribution::kNormal, given_stream); }},
+    {"StatelessTruncatedNormalV2", [](Context& c) { draw_floats(c, Distribution::kTruncated, given_stream); }},
+    {"StatelessRandomUniformIntV2", [](Context& c) { draw_integers(c, 4, given_stream); }},
+    {"StatelessRandomUniformFullIntV2", draw_any_integers},
+    {"StatelessMultinomial", [](Context& c) { multinomial(c, stream_of_seed_input); }},
 };
 
 }  // namespace

@@ -62,6 +62,12 @@ void conv_backprop_filter_gradient(G g) {
   g.set(2, convolve(g, g.input(0), g.grad()));
 }
 
+void depthwise_gradient(G g) {
+  const Attrs attrs = g.attrs_for("DepthwiseConv2dNative");
+  g.set(0, op("DepthwiseConv2dNativeBackpropInput", {shape_of(g.input(0)), g.input(1), g.grad()}, attrs));
+  g.set(1, op("DepthwiseConv2dNativeBackpropFilter", {g.input(0), shape_of(g.input(1)), g.grad()}, attrs));
+}
+
 void pool_shape(ShapeContext& c) {
   const auto& window = c.attr<Ints>("ksize");
   if (window.size() != 4 || window[0] != 1 || window[3] != 1 || window[1] < 1 || window[2] < 1) {
@@ -140,7 +146,17 @@ constexpr auto kImageOps = std::to_array<Entry>({
     {"DepthwiseConv2dNative",
      "(input: T, filter: T) -> (output: T) [T: {real}, strides: ints, padding: string, "
      "explicit_paddings: ints=[], data_format: string='NHWC', dilations: ints=[1 1 1 1]]",
-     depthwise_shape},
+     depthwise_shape, depthwise_gradient},
+    {"DepthwiseConv2dNativeBackpropInput",
+     "(input_sizes: int32, filter: T, out_backprop: T) -> (output: T) [T: {real}, strides: ints, "
+     "padding: string, explicit_paddings: ints=[], data_format: string='NHWC', dilations: ints=[1 "
+     "1 1 1]]",
+     image_from_sizes_shape},
+    {"DepthwiseConv2dNativeBackpropFilter",
+     "(input: T, filter_sizes: int32, out_backprop: T) -> (output: T) [T: {real}, strides: ints, "
+     "padding: string, explicit_paddings: ints=[], data_format: string='NHWC', dilations: ints=[1 "
+     "1 1 1]]",
+     filter_from_sizes_shape},
     {"MaxPool",
      "(input: T) -> (output: T) [T: {number}=float32, ksize: ints, strides: ints, padding: string, "
      "explicit_paddings: ints=[], data_format: string='NHWC']",

@@ -190,6 +190,18 @@ void cholesky_gradient(G g) {
   g.set(0.5 * (one_way + matmul(inverse, true, matmul(middle, true, inverse, false), false)));
 }
 
+void qr_shape(ShapeContext& c) {
+  if (!c.input(0).has_rank()) return;
+  check_rank_at_least(c.input(0), 2);
+  Shape q = c.input(0);
+  Shape r = q;
+  const int last = q.rank() - 1;
+  // An unknown size is negative, and so is then the lesser.
+  q[last] = r[last - 1] = c.attr<bool>("full_matrices") ? q[last - 1] : std::min(q[last - 1], q[last]);
+  c.set_output(q);
+  c.set_output(r, 1);
+}
+
 constexpr auto kMathOps = std::to_array<Entry>({
     {"AddN", "(inputs: N*T) -> (sum: T) [N: int, T: {number|variant}]", add_n_shape,
      add_n_gradient},
@@ -223,6 +235,7 @@ constexpr auto kMathOps = std::to_array<Entry>({
      "(matrix: T, rhs: T) -> (output: T) [lower: bool=true, adjoint: bool=false, T: {real}]",
      solve_shape, solve_gradient},
     {"Cholesky", "(input: T) -> (output: T) [T: {real}]", square_matrix_shape, cholesky_gradient},
+    {"Qr", "(input: T) -> (q: T, r: T) [full_matrices: bool=false, T: {real}]", qr_shape},
 });
 
 }  // namespace

@@ -315,7 +315,7 @@ Value Importer::import_from(const Value& module, std::string_view name) {
 }
 
 Value Importer::import_all(const Value& module) {
-  if (!module.is<Module>()) return Value::none();
+  if (!module.is<Module>() && find_attr(vm_, module, "__all__").empty()) return Value::none();
   return vm_.tail_call("_core", "import_all", {module, vm_.interpreter().code_frame()->globals});
 }
 
