@@ -191,7 +191,8 @@ Tensor transposed_part(Context& c, const Tensor& x, int64_t rows) {
 void qr(Context& c) {
   const Tensor& x = c.input(0);
   const int last = x.rank() - 1;
-  if (last < 1 || x.size() == 0) invalid("Qr needs matrices, but got shape ", x.shape().to_string());
+  if (last < 1 || x.size() == 0)
+    invalid("Qr needs matrices, but got shape ", x.shape().to_string());
   const int64_t height = x.shape()[last - 1];
   const int64_t width = x.shape()[last];
   const int64_t inner = c.attr<bool>("full_matrices") ? height : std::min(height, width);

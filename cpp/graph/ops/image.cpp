@@ -64,8 +64,10 @@ void conv_backprop_filter_gradient(G g) {
 
 void depthwise_gradient(G g) {
   const Attrs attrs = g.attrs_for("DepthwiseConv2dNative");
-  g.set(0, op("DepthwiseConv2dNativeBackpropInput", {shape_of(g.input(0)), g.input(1), g.grad()}, attrs));
-  g.set(1, op("DepthwiseConv2dNativeBackpropFilter", {g.input(0), shape_of(g.input(1)), g.grad()}, attrs));
+  g.set(0, op("DepthwiseConv2dNativeBackpropInput", {shape_of(g.input(0)), g.input(1), g.grad()},
+              attrs));
+  g.set(1, op("DepthwiseConv2dNativeBackpropFilter", {g.input(0), shape_of(g.input(1)), g.grad()},
+              attrs));
 }
 
 void pool_shape(ShapeContext& c) {

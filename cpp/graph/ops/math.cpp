@@ -197,7 +197,8 @@ void qr_shape(ShapeContext& c) {
   Shape r = q;
   const int last = q.rank() - 1;
   // An unknown size is negative, and so is then the lesser.
-  q[last] = r[last - 1] = c.attr<bool>("full_matrices") ? q[last - 1] : std::min(q[last - 1], q[last]);
+  q[last] = r[last - 1] =
+      c.attr<bool>("full_matrices") ? q[last - 1] : std::min(q[last - 1], q[last]);
   c.set_output(q);
   c.set_output(r, 1);
 }

@@ -19,7 +19,11 @@ def linear(x: Any) -> Any:
 
 @op
 def relu(
-    x: Any, negative_slope: Any = 0.0, max_value: Any = None, threshold: Any = 0.0, alpha: Any = None
+    x: Any,
+    negative_slope: Any = 0.0,
+    max_value: Any = None,
+    threshold: Any = 0.0,
+    alpha: Any = None,
 ) -> Any:
     x, slope = convert(x), negative_slope if alpha is None else alpha
     if slope and max_value is None and not threshold:

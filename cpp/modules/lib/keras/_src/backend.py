@@ -98,7 +98,9 @@ def placeholder(shape: Any = None, ndim: Any = None, dtype: Any = None, name: An
 
 def gradients(loss: Any, variables: Any) -> Any:
     if tf.executing_eagerly():
-        error = "tf.gradients is not supported when eager execution is enabled. Use tf.GradientTape."
+        error = (
+            "tf.gradients is not supported when eager execution is enabled. Use tf.GradientTape."
+        )
         raise _run.unsupported(RuntimeError(error))
     return v1.gradients(loss, variables)
 
@@ -155,7 +157,9 @@ def _seeds(seed: Any) -> Any:
     return np.random.randint(10**7) if seed is None else seed
 
 
-def random_normal(shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None) -> Any:
+def random_normal(
+    shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None
+) -> Any:
     return tf.random.normal(shape, mean, stddev, dtype_name(dtype), _seeds(seed))
 
 
@@ -188,7 +192,9 @@ cumsum = op(lambda x, axis=0: tf.cumsum(x, axis), "cumsum")
 bias_add = op(lambda x, bias: x + bias, "bias_add")
 l2_normalize = op(lambda x, axis=None: tf.math.l2_normalize(x, axis), "l2_normalize")
 identity = op(lambda x, name=None: tf.identity(x, name), "identity")
-stop_gradient = op(lambda variables: nest.map_structure(tf.stop_gradient, variables), "stop_gradient")
+stop_gradient = op(
+    lambda variables: nest.map_structure(tf.stop_gradient, variables), "stop_gradient"
+)
 
 
 def _clip(x: Any, low: Any, high: Any) -> Any:

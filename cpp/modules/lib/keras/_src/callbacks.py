@@ -154,7 +154,9 @@ class Progbar(Configured):
         bar = f"[{'=' * 30}] -" if state.is_keras2() else "━" * self.width
         head = f"- {times[0]} - {times[1]}" if self.verbose == 2 else f"{bar} {' '.join(times)}"
         means = {name: total / count for name, (total, count) in self._sums.items()}
-        tail = [f" - {k}: {v:.4f}" if abs(v) > 1e-3 else f" - {k}: {v:.4e}" for k, v in means.items()]
+        tail = [
+            f" - {k}: {v:.4f}" if abs(v) > 1e-3 else f" - {k}: {v:.4e}" for k, v in means.items()
+        ]
         return f"{current}/{self.target or current} {head}{''.join(tail)}"
 
 
@@ -285,7 +287,9 @@ class ModelCheckpoint(_Monitor):
         if self.save_best_only and current is not None:
             if not self._beats(current, self.best):
                 return self._say(f"{head}{self.monitor} did not improve from {self.best:.5f}")
-            before = "None" if math.isinf(self.best) and not state.is_keras2() else f"{self.best:.5f}"
+            before = (
+                "None" if math.isinf(self.best) and not state.is_keras2() else f"{self.best:.5f}"
+            )
             news, self.best = f"{self.monitor} improved from {before} to {current:.5f}, ", current
         self._say(f"{head}{news}saving model to {path}")
         os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
@@ -339,7 +343,9 @@ class ReduceLROnPlateau(_Monitor):
             if self.wait >= self.patience and _rate(self.model) > float(np.float32(self.min_lr)):
                 rate = max(_rate(self.model) * self.factor, self.min_lr)
                 self.model.optimizer.learning_rate = rate
-                self._say(f"\nEpoch {epoch + 1}: ReduceLROnPlateau reducing learning rate to {rate}.")
+                self._say(
+                    f"\nEpoch {epoch + 1}: ReduceLROnPlateau reducing learning rate to {rate}."
+                )
                 self.cooldown_counter, self.wait = self.cooldown, 0
 
 

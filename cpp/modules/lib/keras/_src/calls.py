@@ -59,7 +59,9 @@ def call(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         raise RuntimeError(
             f"In layer '{type(layer).__name__}', you forgot to call `super().__init__()`."
         )
-    is_plain = len(args) == 1 and isinstance(args[0], Tensor) and len(kwargs) == ("training" in kwargs)
+    is_plain = (
+        len(args) == 1 and isinstance(args[0], Tensor) and len(kwargs) == ("training" in kwargs)
+    )
     if not is_plain and symbolic.holds_symbolic((args, kwargs)):
         named = _named(layer, args, kwargs)
         _prepare(layer, named)

@@ -23,7 +23,9 @@ class Outputs:
     def spread(self, given: Any, what: str) -> list[Any]:
         if isinstance(given, dict) and self.names:
             if unknown := [name for name in given if name not in self.names]:
-                raise ValueError(f"The {what} has the keys {unknown}, but the outputs {self.names}.")
+                raise ValueError(
+                    f"The {what} has the keys {unknown}, but the outputs {self.names}."
+                )
             return [given.get(name) for name in self.names]
         if not nest.is_nested(given):
             return [given] * self.count

@@ -214,7 +214,8 @@ def _locate(config: dict[str, Any], name: str) -> Any:
     registered = config.get("registered_name")
     found = custom_objects.get(registered) if registered else None
     if found is None:
-        families = "" if registered else module if module in _SEARCHED.split() else _SEARCHED
+        likeliest = module if module in _SEARCHED.split() else ""
+        families = "" if registered else f"{likeliest} {_SEARCHED}"
         found = named(name, families)
     if found is None:
         raise (ValueError if is_keras2() else TypeError)(

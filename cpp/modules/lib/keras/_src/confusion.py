@@ -134,7 +134,9 @@ class _BestAt(_Counter):
     _wanted: str
 
     def _levels(self) -> list[float]:
-        return [0.5] if self.num_thresholds == 1 else [0.0, *_evenly(self.num_thresholds)[1:-1], 1.0]
+        return (
+            [0.5] if self.num_thresholds == 1 else [0.0, *_evenly(self.num_thresholds)[1:-1], 1.0]
+        )
 
     def _rate(self, name: str) -> Any:
         if name == "specificity":
@@ -149,7 +151,13 @@ class _BestAt(_Counter):
 
 
 def _best_at(wanted: str, fixed: str) -> Any:
-    options = {fixed: REQUIRED, "num_thresholds": 200, "class_id": None, "name": None, "dtype": None}
+    options = {
+        fixed: REQUIRED,
+        "num_thresholds": 200,
+        "class_id": None,
+        "name": None,
+        "dtype": None,
+    }
     members = {"_options": options, "_wanted": wanted, "__module__": __name__}
     return type(f"{wanted.title()}At{fixed.title()}", (_BestAt,), members)
 
@@ -171,7 +179,8 @@ class IoU(Metric):
     def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> None:
         pairs = (y_true, self.sparse_y_true), (y_pred, self.sparse_y_pred)
         truth, guess = [
-            as_tensor(y if is_sparse else tf.argmax(y, self.axis), self.dtype) for y, is_sparse in pairs
+            as_tensor(y if is_sparse else tf.argmax(y, self.axis), self.dtype)
+            for y, is_sparse in pairs
         ]
         weights = _spread(sample_weight, truth)
         if self.ignore_class is not None:

@@ -84,7 +84,11 @@ def imdb(path: Any = None, num_words: Any = None, maxlen: Any = None, **unused: 
 
 
 def reuters(
-    path: Any = None, num_words: Any = None, maxlen: Any = None, test_split: float = 0.2, **unused: Any
+    path: Any = None,
+    num_words: Any = None,
+    maxlen: Any = None,
+    test_split: float = 0.2,
+    **unused: Any,
 ) -> Any:
     cut = int(11_228 * (1 - test_split))
     return _texts("Reuters", 46, (cut, 11_228 - cut), num_words, maxlen)

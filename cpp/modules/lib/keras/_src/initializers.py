@@ -112,7 +112,9 @@ class VarianceScaling(_Random):
 
     def _fans(self, shape: Any) -> list[int]:
         if self.input_axes is not None and self.output_axes is not None:
-            return [math.prod(shape[i] for i in axes) for axes in (self.input_axes, self.output_axes)]
+            return [
+                math.prod(shape[i] for i in axes) for axes in (self.input_axes, self.output_axes)
+            ]
         sides = shape[-2:] if len(shape) > 1 else (math.prod(shape),) * 2
         return [side * math.prod(shape[:-2]) for side in sides]
 
@@ -149,7 +151,9 @@ class Orthogonal(_Random):
         if len(shape) < 2:
             raise ValueError(f"The tensor to initialize must be at least two-dimensional: {shape}")
         rows, columns = math.prod(shape[:-1]), shape[-1]
-        noise = random.normal((max(rows, columns), min(rows, columns)), 0.0, 1.0, dtype, self._seed())
+        noise = random.normal(
+            (max(rows, columns), min(rows, columns)), 0.0, 1.0, dtype, self._seed()
+        )
         q, r = _tensorflow.op("Qr", None, noise)
         q *= tf.sign(tf.linalg.diag_part(r))
         return self.gain * tf.reshape(tf.transpose(q) if rows < columns else q, shape)

@@ -66,4 +66,6 @@ def check(specs: Any, inputs: Any, layer: str) -> None:
             raise ValueError(f"Inputs to a layer should be tensors. Got '{tensor}' for '{layer}'.")
         is_ranked = getattr(tensor.shape, "rank", 0) is not None
         if spec is not None and is_ranked and (fault := spec._fault(tensor)):
-            raise ValueError(f'Input {index} of layer "{layer}" is incompatible with the layer: {fault}')
+            raise ValueError(
+                f'Input {index} of layer "{layer}" is incompatible with the layer: {fault}'
+            )

@@ -105,7 +105,9 @@ class Layer(Tracker):
         return mask
 
     def compute_output_shape(self, input_shape: Any) -> Any:
-        inputs = symbolic.map_shapes(lambda s: symbolic.KerasTensor(s, self._dtype, "x"), input_shape)
+        inputs = symbolic.map_shapes(
+            lambda s: symbolic.KerasTensor(s, self._dtype, "x"), input_shape
+        )
         return symbolic.shapes_of(symbolic.infer(self, (inputs,), {}))
 
     def compute_output_spec(self, *args: Any, **kwargs: Any) -> Any:
@@ -246,7 +248,9 @@ class Layer(Tracker):
 
     def count_params(self) -> int:
         if not self.built:
-            raise ValueError(f"You tried to call `count_params` on '{self.name}', which is unbuilt.")
+            raise ValueError(
+                f"You tried to call `count_params` on '{self.name}', which is unbuilt."
+            )
         return sum(weight.shape.num_elements() for weight in self.weights)
 
     def _saved_children(self) -> dict[str, Any]:

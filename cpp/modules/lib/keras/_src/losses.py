@@ -343,8 +343,12 @@ def _class_of(kind: str, function: Any, name: str = "") -> Any:
 
 MeanSquaredError = _class_of("MeanSquaredError", mean_squared_error)
 MeanAbsoluteError = _class_of("MeanAbsoluteError", mean_absolute_error)
-MeanAbsolutePercentageError = _class_of("MeanAbsolutePercentageError", mean_absolute_percentage_error)
-MeanSquaredLogarithmicError = _class_of("MeanSquaredLogarithmicError", mean_squared_logarithmic_error)
+MeanAbsolutePercentageError = _class_of(
+    "MeanAbsolutePercentageError", mean_absolute_percentage_error
+)
+MeanSquaredLogarithmicError = _class_of(
+    "MeanSquaredLogarithmicError", mean_squared_logarithmic_error
+)
 CosineSimilarity = _class_of("CosineSimilarity", cosine_similarity)
 Huber = _class_of("Huber", huber, "huber_loss")
 LogCosh = _class_of("LogCosh", log_cosh)
@@ -357,5 +361,9 @@ Dice = _class_of("Dice", dice)
 BinaryCrossentropy = _class_of("BinaryCrossentropy", binary_crossentropy)
 BinaryFocalCrossentropy = _class_of("BinaryFocalCrossentropy", binary_focal_crossentropy)
 CategoricalCrossentropy = _class_of("CategoricalCrossentropy", categorical_crossentropy)
-CategoricalFocalCrossentropy = _class_of("CategoricalFocalCrossentropy", categorical_focal_crossentropy)
-SparseCategoricalCrossentropy = _class_of("SparseCategoricalCrossentropy", sparse_categorical_crossentropy)
+CategoricalFocalCrossentropy = _class_of(
+    "CategoricalFocalCrossentropy", categorical_focal_crossentropy
+)
+SparseCategoricalCrossentropy = _class_of(
+    "SparseCategoricalCrossentropy", sparse_categorical_crossentropy
+)

@@ -161,7 +161,9 @@ class MeanMetricWrapper(Mean):
     def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:  # type: ignore[override]
         mask = mask_of(y_pred) if tf.is_tensor(y_pred) else None
         if state.is_keras2():
-            y_true, y_pred = to_same_rank(as_tensor(y_true, self.dtype), as_tensor(y_pred, self.dtype))
+            y_true, y_pred = to_same_rank(
+                as_tensor(y_true, self.dtype), as_tensor(y_pred, self.dtype)
+            )
         weights = masked_weights(sample_weight, mask, self.dtype, False)
         Mean.update_state(self, self._values(y_true, y_pred), weights)
 

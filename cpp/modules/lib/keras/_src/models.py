@@ -94,7 +94,9 @@ class Model(Trainer, Layer):
         super().__init__(**kwargs)
         for end in nest.flatten((inputs, outputs)):
             if not isinstance(end, (KerasTensor, tf.Tensor) if state.in_graph() else KerasTensor):
-                raise ValueError(f"All `inputs` and `outputs` must be KerasTensors. Received: {end}")
+                raise ValueError(
+                    f"All `inputs` and `outputs` must be KerasTensors. Received: {end}"
+                )
         self._connect(inputs, outputs)
         self._layers.extend(self._network.layers)
         names = [operation.name for operation in self._network.layers]
@@ -163,7 +165,9 @@ class Model(Trainer, Layer):
     def build(self, input_shape: Any = None) -> None:
         if state.is_keras2() and self._ends is None and input_shape is not None:
             if type(self).build is Model.build:
-                inputs = symbolic.map_shapes(lambda s: KerasTensor(s, self._dtype, "x"), input_shape)
+                inputs = symbolic.map_shapes(
+                    lambda s: KerasTensor(s, self._dtype, "x"), input_shape
+                )
                 with setting(state.call, path=(), depth=1):
                     symbolic.infer(self.call, (inputs,), {}, keep=False)
 
@@ -307,7 +311,9 @@ class Sequential(Model):
                 f"Only instances of `keras.Layer` can be added to a Sequential model. Got: {layer}"
             )
         if any(other.name == layer.name and other is not layer for other in self._stack):
-            raise ValueError(f"The name '{layer.name}' is already the name of a layer in this model.")
+            raise ValueError(
+                f"The name '{layer.name}' is already the name of a layer in this model."
+            )
         if isinstance(layer, InputLayer):
             if self._source is not None or self._stack:
                 raise ValueError(f"Sequential model '{self.name}' already has its input.")
@@ -391,7 +397,11 @@ class Sequential(Model):
         if not configs.is_builtin(type(self).__init__):
             return Layer.get_config(self)
         layers = [self._source, *self._stack] if self._source else self._stack
-        return {"name": self.name, "trainable": self._trainable, "layers": configs.serialize(layers)}
+        return {
+            "name": self.name,
+            "trainable": self._trainable,
+            "layers": configs.serialize(layers),
+        }
 
     @classmethod
     def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> Any:

@@ -119,7 +119,9 @@ class Network:
             return {"class_name": "__keras_tensor__", "config": {"keras_history": history}}
 
         def entry(operation: Any) -> dict[str, Any]:
-            arguments = [nest.map_structure(place, n.arguments) for n in calls[operation] if n.inputs]
+            arguments = [
+                nest.map_structure(place, n.arguments) for n in calls[operation] if n.inputs
+            ]
             nodes = [{"args": args, "kwargs": kwargs} for args, kwargs in arguments]
             return {**_config_of(operation), "name": operation.name, "inbound_nodes": nodes}
 

@@ -32,7 +32,7 @@ class Optimizer(Configured, Trackable):
     built = False
 
     def __init__(self, /, *args: Any, **kwargs: Any) -> None:
-        self._is_legacy = self._is_legacy or state.in_graph()
+        self._is_legacy = kwargs.pop("is_legacy_optimizer", self._is_legacy) or state.in_graph()
         for name in {"lr", "decay"} & set(kwargs):
             state.only_in_keras2(ValueError(f"Argument(s) not recognized: {name}."))
         if "lr" in kwargs:
@@ -53,7 +53,9 @@ class Optimizer(Configured, Trackable):
 
     def _setup(self) -> None:
         if [self.clipnorm, self.clipvalue, self.global_clipnorm].count(None) < 2:
-            raise ValueError("Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set.")
+            raise ValueError(
+                "Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set."
+            )
         kind = type(self).__name__
         self.name = self.name or (kind if state.is_keras2() else self._default_name or kind.lower())
         if not (isinstance(self._learning_rate, float) or callable(self._learning_rate)):
@@ -92,7 +94,9 @@ class Optimizer(Configured, Trackable):
         if callable(value):
             self._learning_rate = value
         elif callable(self._learning_rate):
-            raise TypeError("This optimizer was created with a schedule, so its rate cannot be set.")
+            raise TypeError(
+                "This optimizer was created with a schedule, so its rate cannot be set."
+            )
         else:
             variables.set_value(self.learning_rate, value)
 
@@ -114,7 +118,9 @@ class Optimizer(Configured, Trackable):
     ) -> Any:
         fill, dtype = configs.resolve("initializers", initializer), state.dtype_name(dtype)
         with setting(state.call, path=()):
-            made = variables.create(lambda: fill(dims(shape), dtype), name or "var", False, self.name)
+            made = variables.create(
+                lambda: fill(dims(shape), dtype), name or "var", False, self.name
+            )
         self.variables.append(made)
         return made
 
@@ -129,7 +135,9 @@ class Optimizer(Configured, Trackable):
         self, reference_variable: Any, name: Any = None, initializer: Any = "zeros"
     ) -> Any:
         like = reference_variable
-        return self.add_variable(like.shape, initializer, like.dtype, _slot_name(like, name or "var"))
+        return self.add_variable(
+            like.shape, initializer, like.dtype, _slot_name(like, name or "var")
+        )
 
     def _slot_values(self) -> dict[str, float]:
         """The name and first value of each variable that `_step` gets for its state."""
@@ -168,7 +176,7 @@ class Optimizer(Configured, Trackable):
         rate = self._learning_rate
         rate = float(variables.get_value(rate)) if tf.is_tensor(rate) else configs.serialize(rate)
         others = {name: getattr(self, name) for name in self._options if name != "learning_rate"}
-        older = {"decay": self.decay} if self.decay else {}
+        older = {"decay": self.decay, "is_legacy_optimizer": True} if self._is_legacy else {}
         return {"name": self.name, "learning_rate": rate, **others, **older}
 
     # ---- Updates ----
@@ -308,8 +316,8 @@ class _TensorFlowOptimizer:
 
 def get(identifier: Any) -> Any:
     if isinstance(identifier, str):
-        known = {name.lower(): name for name in dir(tf.keras.optimizers) if name[0].isupper()}
-        identifier = known.get(identifier.lower(), identifier)
+        known = {"sgd": "SGD", "rmsprop": "RMSprop", "adamw": "AdamW"}
+        identifier = known.get(identifier.lower(), identifier.title())
     found = configs.resolve("optimizers", identifier)
     if found is None or isinstance(found, Optimizer):
         return found

@@ -21,7 +21,9 @@ class SGD(Optimizer):
     _default_name = "SGD"
 
     def _setup(self) -> None:
-        if not 0 <= self.momentum <= 1 or not (isinstance(self.momentum, float) or state.is_keras2()):
+        if not 0 <= self.momentum <= 1 or not (
+            isinstance(self.momentum, float) or state.is_keras2()
+        ):
             raise ValueError("`momentum` must be a float between [0, 1].")
         super()._setup()
 
@@ -53,7 +55,9 @@ class Adam(Optimizer):
             return self._fused_step(variable, grad, rate, *slots)
         mean, variance = slots[:2]
         step = tf.cast(self.iterations + 1, variable.dtype.base_dtype)
-        corrected_rate = rate * tf.sqrt(1 - _power(self.beta_2, step)) / (1 - _power(self.beta_1, step))
+        corrected_rate = (
+            rate * tf.sqrt(1 - _power(self.beta_2, step)) / (1 - _power(self.beta_1, step))
+        )
         mean = mean.assign_add((grad - mean) * (1 - self.beta_1))
         variance = variance.assign_add((squared(grad) - variance) * (1 - self.beta_2))
         if self.amsgrad:
@@ -177,7 +181,9 @@ class Lion(Optimizer):
         grad, mean = convert(grad), convert(slots[0])
         kept = slots[0].assign(mean * self.beta_2 + grad * (1 - self.beta_2))
         with tf.control_dependencies([kept] if state.in_graph() else []):
-            return variable.assign_sub(rate * tf.sign(mean * self.beta_1 + grad * (1 - self.beta_1)))
+            return variable.assign_sub(
+                rate * tf.sign(mean * self.beta_1 + grad * (1 - self.beta_1))
+            )
 
 
 def __getattr__(name: str) -> Any:

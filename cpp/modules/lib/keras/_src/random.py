@@ -72,7 +72,9 @@ def _draw(kind: str, first: Any, seed: Any, **options: Any) -> Any:
     return getattr(tf.random, "stateless_" + kind)(first, seed=_pair(seed), **options)
 
 
-def normal(shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None) -> Any:
+def normal(
+    shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None
+) -> Any:
     return _draw("normal", shape, seed, mean=mean, stddev=stddev, dtype=dtype_name(dtype))
 
 

@@ -177,7 +177,9 @@ def clone_layer(layer: Any, **changes: Any) -> Any:
 def copy_of(layer: Any) -> Any:
     with configs.custom_object_scope(_own_classes(layer)):
         copy = _rebuilt(_description(layer))
-    variables.set_weights(copy.name, _weights_of(copy), variables.batch_get_value(_weights_of(layer)))
+    variables.set_weights(
+        copy.name, _weights_of(copy), variables.batch_get_value(_weights_of(layer))
+    )
     return copy
 
 

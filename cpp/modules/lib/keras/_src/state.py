@@ -109,7 +109,9 @@ def get_uid(prefix: str = "") -> int:
 
 def snake_case(name: str) -> str:
     def starts_word(i: int) -> bool:
-        return i > 0 and name[i].isupper() and (name[i - 1].islower() or name[i + 1 :][:1].islower())
+        return (
+            i > 0 and name[i].isupper() and (name[i - 1].islower() or name[i + 1 :][:1].islower())
+        )
 
     if name not in _snake_cases:
         _snake_cases[name] = "".join("_" * starts_word(i) + c.lower() for i, c in enumerate(name))

@@ -210,7 +210,9 @@ class GraphStep:
         if kind == "train":
             with as_compiled(model), tf.name_scope("training"):
                 weights = model.trainable_weights
-                updates += model.optimizer.get_updates(loss.logs["loss"], weights) if weights else []
+                updates += (
+                    model.optimizer.get_updates(loss.logs["loss"], weights) if weights else []
+                )
                 updates += graph.effects("update")
         inputs = [*graph.inputs, *loss.targets, *loss.weights, state.learning_phase()]
         self._function, self._loss = Function(inputs, dict(loss.logs), updates), loss

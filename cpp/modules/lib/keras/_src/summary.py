@@ -131,12 +131,17 @@ def _boxed(rows: list[list[str]], width: int, ends: list[float]) -> list[str]:
 
     def cells(row: list[str], bar: str) -> list[str]:
         wrapped = [_wrap(text, size) for text, size in zip(row, widths)]
-        aligns = [str.rjust if h == "Param #" else str.center if h == "Trainable" else str.ljust for h in rows[0]]
+        aligns = [
+            str.rjust if h == "Param #" else str.center if h == "Trainable" else str.ljust
+            for h in rows[0]
+        ]
         return [
-            bar + bar.join(
+            bar
+            + bar.join(
                 f" {align((lines[i:] or [''])[0], size)} "
                 for align, lines, size in zip(aligns, wrapped, widths)
-            ) + bar
+            )
+            + bar
             for i in range(max(map(len, wrapped)))
         ]
 

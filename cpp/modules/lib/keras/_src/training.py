@@ -66,7 +66,9 @@ class Trainer(Layer):
         refuse("Model.compile", **others, steps_per_execution=steps_per_execution not in (1, None))
         if args:
             first, second = (*args, None)[:2]
-            metrics, loss_weights = (first, second) if state.is_keras2() else (second or metrics, first)
+            metrics, loss_weights = (
+                (first, second) if state.is_keras2() else (second or metrics, first)
+            )
         compiled, own = _load("compiled"), vars(self)
         self.optimizer = _load("optimizer").get(optimizer)
         own.update(loss=loss, compiled=True, _loss_in_graph=None, _compile_metrics=None)
@@ -89,7 +91,9 @@ class Trainer(Layer):
     def _graph_loss(self, x: Any = None, sample_weight: Any = None) -> Any:
         known = self._loss_in_graph
         if known is None or known.is_weighted != (sample_weight is not None):
-            self._loss_in_graph = _load("steps").GraphLoss(self, self._graph_model(x), sample_weight)
+            self._loss_in_graph = _load("steps").GraphLoss(
+                self, self._graph_model(x), sample_weight
+            )
         return self._loss_in_graph
 
     @property
@@ -232,7 +236,9 @@ class Trainer(Layer):
                 results.clear()
             results.append(result)
             vars(self)["_batches_run"] = index + 1
-            callbacks.on_batch(kind, "end", index, {"outputs": result} if kind == "predict" else result)
+            callbacks.on_batch(
+                kind, "end", index, {"outputs": result} if kind == "predict" else result
+            )
             if kind == "train" and self.stop_training:
                 break
         if kind == "predict":
@@ -248,7 +254,9 @@ class Trainer(Layer):
         names = [
             each.name for one in self.metrics for each in getattr(one, "metrics", None) or [one]
         ]
-        names = [name for name in (self.metrics_names if state.is_keras2() else names) if name in logs]
+        names = [
+            name for name in (self.metrics_names if state.is_keras2() else names) if name in logs
+        ]
         values = [logs[name] for name in names + sorted(set(logs) - set(names))]
         return values[0] if len(values) == 1 else values
 
@@ -392,7 +400,12 @@ class Trainer(Layer):
         state.only_in_keras2(AttributeError(f"'{kind}' object has no attribute '{name}'"))
 
     def fit_generator(
-        self, generator: Any, steps_per_epoch: Any = None, epochs: int = 1, *args: Any, **kwargs: Any
+        self,
+        generator: Any,
+        steps_per_epoch: Any = None,
+        epochs: int = 1,
+        *args: Any,
+        **kwargs: Any,
     ) -> Any:
         self._older("fit_generator")
         kwargs.update(zip(("verbose", "callbacks", "validation_data", "validation_steps"), args))

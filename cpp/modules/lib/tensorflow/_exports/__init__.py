@@ -22,3 +22,4 @@ def tables() -> Iterator[list[tuple[str, str, str]]]:
     if not _OP_TABLE_ROWS:
         _OP_TABLE_ROWS.extend(op_exports())
     yield _OP_TABLE_ROWS
+    yield __import__(f"{__name__}.keras", fromlist=["ROWS"]).ROWS

@@ -57,15 +57,4 @@ ROWS: list[tuple[str, str, str]] = [
         "exponential_decay natural_exp_decay inverse_time_decay polynomial_decay cosine_decay "
         "piecewise_constant piecewise_constant_decay=piecewise_constant",
     ),
-    (
-        "optimizers_v2",
-        "v2.optimizers v2.keras.optimizers",
-        "Optimizer SGD Adam AdamW RMSprop Adagrad",
-    ),
-    (
-        "schedules",
-        "v2.optimizers.schedules v2.keras.optimizers.schedules",
-        "LearningRateSchedule ExponentialDecay InverseTimeDecay PolynomialDecay CosineDecay "
-        "PiecewiseConstantDecay",
-    ),
 ]

@@ -88,7 +88,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("indexed_slices", "v1", "convert_to_tensor_or_indexed_slices"),
     ("initializers", "tf", "zeros_initializer=Zeros ones_initializer=Ones"),
     ("initializers", "tf", "constant_initializer=Constant"),
-    ("initializers", "tf.initializers", _INITIALIZERS),
+    ("initializers", "v1.initializers", _INITIALIZERS),
     (
         "initializers",
         "v1",
@@ -106,13 +106,6 @@ ROWS: list[tuple[str, str, str]] = [
         "initializers",
         "v2",
         "random_uniform_initializer=RandomUniformV2 random_normal_initializer=RandomNormalV2",
-    ),
-    (
-        "initializers",
-        "v2.initializers",
-        "Zeros Ones Constant VarianceScaling GlorotUniform GlorotNormal HeUniform HeNormal "
-        "RandomUniform=RandomUniformV2 RandomNormal=RandomNormalV2 "
-        "TruncatedNormal=TruncatedNormalV2",
     ),
     (
         "initializers",

@@ -107,6 +107,18 @@ ROWS: list[tuple[str, str, str]] = [
     ("clip_ops", "v1 tf.linalg", "global_norm"),
     ("random_ops", "tf.random", "normal truncated_normal uniform shuffle categorical"),
     ("random_ops", "v2.random", "set_seed"),
+    (
+        "stateless_random",
+        "tf.random",
+        "stateless_normal=normal stateless_truncated_normal=truncated_normal "
+        "stateless_uniform=uniform stateless_categorical=categorical split fold_in",
+    ),
+    (
+        "stateless_random",
+        "tf.random.experimental",
+        "stateless_split=split stateless_fold_in=fold_in",
+    ),
+    ("stateless_random", "tf.nn.experimental", "stateless_dropout=dropout"),
     ("random_ops", "v1 v1.random", "set_random_seed=set_seed get_seed multinomial"),
     (
         "random_ops",

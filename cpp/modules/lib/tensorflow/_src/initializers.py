@@ -85,11 +85,6 @@ class RandomNormalV2(RandomNormal):
         super().__init__(mean, stddev, seed)
 
 
-class TruncatedNormalV2(TruncatedNormal):
-    def __init__(self, mean: Any = 0.0, stddev: Any = 0.05, seed: Any = None) -> None:
-        super().__init__(mean, stddev, seed)
-
-
 class VarianceScaling(Initializer):
     """Draws with a variance of `scale` over the number of a layer's inputs, outputs, or both."""
 

@@ -18,6 +18,17 @@ def _snake_case(name: str) -> str:
     return "".join("_" * starts_word(i) + letter.lower() for i, letter in enumerate(name))
 
 
+class Trackable:
+    """An object of Keras's that a checkpoint can hold."""
+
+    def _saved_children(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _module_members(self) -> list[Any]:
+        """The variables that a Module finds in it."""
+        return []
+
+
 class Module:
     def __init__(self, name: str | None = None) -> None:
         if name is None:
@@ -85,4 +96,5 @@ class Module:
 
 
 def _leaves(module: Module) -> list[Any]:
-    return nest.flatten(dict(vars(module)))
+    leaves = nest.flatten(dict(vars(module)))
+    return nest.flatten([x._module_members() if isinstance(x, Trackable) else x for x in leaves])

@@ -13,11 +13,7 @@ import _tensorflow
 from tensorflow._exports import tables
 
 # TensorFlow has these in both versions, and graphloop only in 1.x.
-_LACKING_IN_V2 = (
-    "data.Iterator initializers.random_normal initializers.random_uniform "
-    "initializers.truncated_normal losses losses.Reduction metrics summary summary.histogram "
-    "summary.image summary.scalar"
-)
+_LACKING_IN_V2 = "data.Iterator summary summary.histogram summary.image summary.scalar"
 
 _namespaces: dict[str, Namespace] = {}
 
@@ -36,6 +32,10 @@ class Namespace:
 
     def __dir__(self) -> list[str]:
         return sorted(_names(self._path))
+
+    @property
+    def __all__(self) -> list[str]:
+        return [name for name in dir(self) if not name.startswith("_")]
 
     def __repr__(self) -> str:
         return f"<module '{self.__name__}'>"
@@ -71,7 +71,17 @@ def _locate(path: str, name: str) -> Namespace | tuple[str, str] | None:
                         return module, own
             if name in places and any(_is_within(each, inner) for each in _places(path, places)):
                 return namespace(inner)
-    return None
+    return _old_place(path, name)
+
+
+def _old_place(path: str, name: str) -> Namespace | None:
+    """Keras and its parts, under the other names that they have had."""
+    if name == "keras" and path.endswith((".python", ".contrib")):
+        return namespace(path[:2] + ".keras")
+    from tensorflow._exports.keras import OLD_PLACES
+
+    is_old = name in OLD_PLACES.get(path[2:].removeprefix(".keras."), "").split()
+    return namespace(path) if is_old else None
 
 
 def _find(path: str, name: str) -> Any:
@@ -105,13 +115,16 @@ def _member(module: str, own: str, name: str) -> Any:
 
 def _called(name: str, member: Any) -> Any:
     """Errors in a call name the function, and should use the name that the program did."""
-    if type(member) is type(_called):
+    # Keras names losses and metrics after their functions.
+    if type(member) is type(_called) and not member.__module__.startswith("keras."):
         member.__name__ = member.__qualname__ = name
     return member
 
 
 def _load(module: str) -> Any:
-    return __import__("tensorflow._src." + module, fromlist=["__name__"])
+    is_keras = module.startswith("keras.")
+    whole = module.replace(".", "._src.", 1) if is_keras else "tensorflow._src." + module
+    return __import__(whole, fromlist=["__name__"])
 
 
 def _all_rows() -> list[tuple[str, str, str]]:

@@ -179,29 +179,35 @@ def batch_normalization(
         return scaled + cast(-mean * gain if offset is None else offset - mean * gain, x.dtype)
 
 
+def drop_by(sample: Callable[[Any, Any], Any], x: Any, rate: Any, noise_shape: Any) -> Any:
+    """Dropout, given a function that draws uniform noise of a shape and a dtype."""
+    if not is_tensor(rate) and not 0 <= rate < 1:
+        raise ValueError(f"`rate` must be a scalar tensor or a float in [0, 1). Received: {rate}")
+    x = convert(x, name="x")
+    if not x.dtype.is_floating:
+        raise ValueError(f"`x.dtype` must be a floating point type. Received: {x.dtype.name}")
+    if is_tensor(rate):
+        scaled = op("RealDiv", None, x, op("Sub", None, constant(1, x.dtype), rate))
+    elif rate == 0:
+        return x
+    else:
+        scaled = op("Mul", None, x, convert(1 / (1 - rate), x.dtype))
+    kept = sample(array_ops.shape(x) if noise_shape is None else noise_shape, x.dtype) >= rate
+    result = array_ops.where(kept, scaled, constant(0, x.dtype))
+    result.set_shape(x.shape)
+    return result
+
+
 def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: Any = None, name: Any = None) -> Any:
     from tensorflow._src import random_ops
 
+    def sample(shape: Any, dtype: Any) -> Any:
+        return random_ops.uniform(shape, dtype=dtype, seed=seed)
+
     with scope(name, "dropout", x):
-        if not is_tensor(rate) and not 0 <= rate < 1:
-            raise ValueError(
-                f"`rate` must be a scalar tensor or a float in [0, 1). Received: {rate}"
-            )
-        x = convert(x, name="x")
-        if not x.dtype.is_floating:
-            raise ValueError(f"`x.dtype` must be a floating point type. Received: {x.dtype.name}")
-        if is_tensor(rate):
-            scaled = op("RealDiv", None, x, op("Sub", None, constant(1, x.dtype), rate))
-        elif rate == 0:
+        if not is_tensor(rate) and rate == 0:
             random_ops.get_seed(seed)
-            return x
-        else:
-            scaled = op("Mul", None, x, convert(1 / (1 - rate), x.dtype))
-        shape = array_ops.shape(x) if noise_shape is None else noise_shape
-        kept = random_ops.uniform(shape, dtype=x.dtype, seed=seed) >= rate
-        result = array_ops.where(kept, scaled, constant(0, x.dtype))
-        result.set_shape(x.shape)
-        return result
+        return drop_by(sample, x, rate, noise_shape)
 
 
 def dropout_v1(

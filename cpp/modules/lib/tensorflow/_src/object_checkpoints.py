@@ -14,9 +14,8 @@ from _tensorflow import VariableCore, executing_eagerly, op
 from tensorflow._src import checkpoints, graphs, nest
 from tensorflow._src.arguments import refuse
 from tensorflow._src.data.iterators import OwnedIterator
-from tensorflow._src.module import Module
+from tensorflow._src.module import Module, Trackable
 from tensorflow._src.optimizer import Optimizer as OptimizerV1
-from tensorflow._src.optimizers_v2 import Optimizer
 from tensorflow._src.variables import Variable
 
 
@@ -187,8 +186,8 @@ def _is_tracked(value: Any) -> bool:
 
 def _children(parent: Any) -> dict[str, Any]:
     named: Any = ()
-    if isinstance(parent, Optimizer):
-        named = enumerate(parent.variables)
+    if isinstance(parent, Trackable):
+        named = parent._saved_children().items()
     elif isinstance(parent, _HOLDERS):
         named = vars(parent).items()
     elif nest.is_nested(parent):
@@ -203,7 +202,7 @@ def _set_and_restore(self: Any, name: str, value: Any) -> None:
         restoration.match(target, number)
 
 
-_HOLDERS = Checkpoint, Module, Optimizer
+_HOLDERS = Checkpoint, Module, Trackable
 # By `id`, the objects that still lack something that was saved, such as a layer that is not built.
 _waiting: dict[int, tuple[Any, _Restoration, str]] = {}
 for _holder in _HOLDERS:

@@ -32,6 +32,10 @@ def set_seed(seed: int | None) -> None:
     _tensorflow.restart_seeded_ops()
 
 
+def eager_seed() -> int | None:
+    return _eager.seed
+
+
 def _global_seed() -> int | None:
     if not executing_eagerly() and default_graph().seed is not None:
         return default_graph().seed
@@ -71,7 +75,7 @@ def _draw(op_type: str, name: Any, seed: int | None, *inputs: Any, **attrs: Any)
     return op(op_type, name, *inputs, seed=first, seed2=second, **attrs)
 
 
-def _shape_tensor(shape: Any) -> Any:
+def shape_tensor(shape: Any) -> Any:
     return convert(
         shape, "int32" if isinstance(shape, (list, tuple)) and not shape else None, "shape"
     )
@@ -80,7 +84,7 @@ def _shape_tensor(shape: Any) -> Any:
 def _bell(
     op_type: str, shape: Any, mean: Any, stddev: Any, dtype: Any, seed: Any, name: Any
 ) -> Any:
-    shape = _shape_tensor(shape)
+    shape = shape_tensor(shape)
     mean, stddev = convert(mean, dtype, "mean"), convert(stddev, dtype, "stddev")
     return add(_draw(op_type, None, seed, shape, dtype=dtype) * stddev, mean, name)
 
@@ -123,7 +127,7 @@ def uniform(
             raise ValueError(f"Must specify maxval for integer dtype {dtype!r}")
         maxval = 1
     with scope(name, "random_uniform", shape, minval, maxval) as name:
-        shape = _shape_tensor(shape)
+        shape = shape_tensor(shape)
         from_zero = isinstance(minval, int) and minval == 0
         if from_zero and isinstance(maxval, int) and maxval == 1 and not dtype.is_integer:
             return _draw("RandomUniform", None, seed, shape, dtype=dtype)

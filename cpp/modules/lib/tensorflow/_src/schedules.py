@@ -18,6 +18,13 @@ class LearningRateSchedule:
             NotImplementedError(f"{type(self).__name__} must override `__call__(self, step)`.")
         )
 
+    def get_config(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Any:
+        return cls(**config)
+
 
 class _Decay(LearningRateSchedule):
     """A schedule that is a function of the first rate and of how far the decay has come."""

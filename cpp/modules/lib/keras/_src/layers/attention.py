@@ -61,10 +61,12 @@ class Attention(Layer):
         query, value, key = inputs[0], inputs[1], inputs[-1]
         of_query, of_value = mask[:2] if mask else (None, None)
         scores = self._scores(query, key)
-        allowed = _all_of([
-            None if of_value is None else tf.expand_dims(of_value, -2),
-            _causal_mask(query, value) if use_causal_mask else None,
-        ])
+        allowed = _all_of(
+            [
+                None if of_value is None else tf.expand_dims(of_value, -2),
+                _causal_mask(query, value) if use_causal_mask else None,
+            ]
+        )
         if allowed is not None:
             scores -= 1e9 * tf.cast(~allowed, scores.dtype)
         shares = weights = tf.nn.softmax(scores)
@@ -113,13 +115,17 @@ class MultiHeadAttention(Layer):
         layer.build(shape)
         return layer
 
-    def build(self, query_shape: Any = None, value_shape: Any = None, key_shape: Any = None) -> None:
+    def build(
+        self, query_shape: Any = None, value_shape: Any = None, key_shape: Any = None
+    ) -> None:
         if len(query_shape) != 3 or len(value_shape) != 3:
             raise NotImplementedError("graphloop's MultiHeadAttention takes only inputs of rank 3")
         heads, width = self.num_heads, self.value_dim or self.key_dim
         key_shape = value_shape if key_shape is None else key_shape
         spread = "abc,cde->abde"
-        self.query_dense = self._projection("query", spread, query_shape, (heads, self.key_dim), "de")
+        self.query_dense = self._projection(
+            "query", spread, query_shape, (heads, self.key_dim), "de"
+        )
         self.key_dense = self._projection("key", spread, key_shape, (heads, self.key_dim), "de")
         self.value_dense = self._projection("value", spread, value_shape, (heads, width), "de")
         self._softmax = Softmax()
@@ -147,7 +153,11 @@ class MultiHeadAttention(Layer):
         use_causal_mask: bool = False,
     ) -> Any:
         key = value if key is None else key
-        sides = (query_mask, 2), (value_mask, 1), (mask_of(key) if key_mask is None else key_mask, 1)
+        sides = (
+            (query_mask, 2),
+            (value_mask, 1),
+            (mask_of(key) if key_mask is None else key_mask, 1),
+        )
         masks = [None if mask is None else tf.expand_dims(mask, axis) for mask, axis in sides]
         causal = _causal_mask(query, value) if use_causal_mask else None
         allowed = _all_of([*masks, causal, attention_mask])

@@ -52,7 +52,9 @@ class _Cell(Layer):
     def _make_bias(self, width: int) -> Any:
         return self._part("bias", (width,))
 
-    def get_initial_state(self, inputs: Any = None, batch_size: Any = None, dtype: Any = None) -> Any:
+    def get_initial_state(
+        self, inputs: Any = None, batch_size: Any = None, dtype: Any = None
+    ) -> Any:
         if batch_size is None:
             batch_size = tf.shape(inputs)[0] if state.is_keras2() else inputs
         return zero_state(self, batch_size, dtype or self._dtype)
@@ -69,10 +71,14 @@ class _Cell(Layer):
             count = 1 if is_shared and not state.is_keras2() else self._gates
 
             def draw() -> Any:
-                return random.dropout(tf.ones_like(like), getattr(self, rate), None, self.seed_generator)
+                return random.dropout(
+                    tf.ones_like(like), getattr(self, rate), None, self.seed_generator
+                )
 
             drawn = [
-                calls.in_phase(training, draw, lambda: tf.ones_like(like)) if state.is_keras2() else draw()
+                calls.in_phase(training, draw, lambda: tf.ones_like(like))
+                if state.is_keras2()
+                else draw()
                 for _ in range(count if getattr(self, rate) else 0)
             ]
             self._masks[rate] = drawn[:1] if is_shared else drawn
@@ -138,7 +144,9 @@ class GRUCell(_Cell):
 
     def call(self, inputs: Any, states: Any, training: Any = None) -> Any:
         previous, gate = nest.flatten(states)[0], self.recurrent_activation
-        biases = [] if self.bias is None else tf.unstack(self.bias) if self.reset_after else [self.bias]
+        biases = (
+            [] if self.bias is None else tf.unstack(self.bias) if self.reset_after else [self.bias]
+        )
 
         def recurrent(x: Any, kernel: Any, first_gate: int = 0) -> Any:
             return self._product(x, kernel, "recurrent_dropout", training, first_gate)

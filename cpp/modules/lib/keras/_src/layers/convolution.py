@@ -49,7 +49,9 @@ class _Conv(_Windowed):
         self.filters = positive(self.filters, "filters")
         if channels % self.groups or self.filters % self.groups:
             raise ValueError("The channels and the filters must be evenly divisible by `groups`.")
-        self.kernel = self._part("kernel", (*self.kernel_size, channels // self.groups, self.filters))
+        self.kernel = self._part(
+            "kernel", (*self.kernel_size, channels // self.groups, self.filters)
+        )
         return self.filters
 
     def _window(self) -> tuple[Any, ...]:
@@ -86,7 +88,9 @@ class _ConvTranspose(_Conv):
 
     def _convolve(self, inputs: Any) -> Any:
         strides, padding, *others = self._window()
-        return nn.conv_transpose(inputs, self.kernel, strides, padding, self.output_padding, *others)
+        return nn.conv_transpose(
+            inputs, self.kernel, strides, padding, self.output_padding, *others
+        )
 
 
 _DEPTHWISE: dict[str, Any] = dict(depth_multiplier=1, activation=None, use_bias=True)
@@ -109,7 +113,9 @@ class _DepthwiseConv(_Conv):
 
 class _SeparableConv(_Conv):
     _options = dict(filters=REQUIRED, **_WINDOW, dilation_rate=1, **_DEPTHWISE)
-    _options.update(weight_options(depthwise="glorot_uniform", pointwise="glorot_uniform", bias="zeros"))
+    _options.update(
+        weight_options(depthwise="glorot_uniform", pointwise="glorot_uniform", bias="zeros")
+    )
 
     def _build_kernels(self, channels: int) -> int:
         shape = (*self.kernel_size, channels, self.depth_multiplier)
@@ -151,7 +157,9 @@ class _GlobalAveragePooling(_GlobalMaxPooling):
         if mask is None or self.rank > 1:
             return tf.reduce_mean(inputs, self._axes(), self.keepdims)
         kept = tf.expand_dims(tf.cast(mask, inputs.dtype), self._channel_axis)
-        total, count = [tf.reduce_sum(x, self._axes(), self.keepdims) for x in (inputs * kept, kept)]
+        total, count = [
+            tf.reduce_sum(x, self._axes(), self.keepdims) for x in (inputs * kept, kept)
+        ]
         return total / count
 
 

@@ -40,7 +40,9 @@ def last_size(layer: Layer, shape: Any, axis: int = -1) -> int:
 
 def positive(value: Any, name: str) -> int:
     if int(value) <= 0 or (int(value) != value and not state.is_keras2()):
-        raise ValueError(f"Received an invalid value for `{name}`, expected a positive integer: {value}")
+        raise ValueError(
+            f"Received an invalid value for `{name}`, expected a positive integer: {value}"
+        )
     return int(value)
 
 

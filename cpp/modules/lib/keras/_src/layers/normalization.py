@@ -11,7 +11,9 @@ from keras._src.state import dims, tf
 
 _SCALE: dict[str, Any] = dict(epsilon=1e-3, center=True, scale=True, beta_initializer="zeros")
 _SCALE.update(gamma_initializer="ones")
-_LIMITS = dict.fromkeys("beta_regularizer gamma_regularizer beta_constraint gamma_constraint".split())
+_LIMITS = dict.fromkeys(
+    "beta_regularizer gamma_regularizer beta_constraint gamma_constraint".split()
+)
 
 
 def axes_of(axis: Any, rank: int) -> list[int]:

@@ -63,7 +63,9 @@ class Normalization(Layer):
     def _statistics(self) -> list[Any]:
         values = self._weights + self._frozen_weights or self._given
         return [
-            tf.reshape(x, self._aligned) if x.shape.num_elements() > 1 or self._frozen_weights else x
+            tf.reshape(x, self._aligned)
+            if x.shape.num_elements() > 1 or self._frozen_weights
+            else x
             for x in [tf.cast(each, self._dtype) for each in values[:2]]
         ]
 

@@ -34,7 +34,9 @@ class RNN(Layer):
             raise ValueError("When using `stateful=True` in a RNN, the batch size must be static.")
         if self.stateful:
             vars(self)["states"] = nest.map_structure(
-                lambda size: variables.create(lambda: tf.zeros([shape[0], size]), "rnn_state", False),
+                lambda size: variables.create(
+                    lambda: tf.zeros([shape[0], size]), "rnn_state", False
+                ),
                 cells.state_sizes(self.cell),
             )
 
@@ -130,7 +132,9 @@ def _unrolled(advance: Any, parts: list[Any], states: Any, keeps_all: bool) -> t
 def _looped(advance: Any, parts: list[Any], states: Any, keeps_all: bool) -> tuple[Any, Any]:
     def body(time: Any, written: Any, previous: Any, states: Any) -> Any:
         x, *keeps = [source.read(time) for source in sources]
-        output, new = advance(x, keeps[0] if keeps else None, previous[0] if keeps else None, states)
+        output, new = advance(
+            x, keeps[0] if keeps else None, previous[0] if keeps else None, states
+        )
         nest.map_structure(lambda old, fresh: fresh.set_shape(old.shape), states, new)
         output.set_shape(first.shape)
         return time + 1, written.write(time if keeps_all else 0, output), [output] * len(keeps), new
@@ -158,7 +162,9 @@ class SimpleRNN(RNN):
     def _configure(self, args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
         own = {name: kwargs.pop(name) for name in self._cell._options if name in kwargs}
         name = state.snake_case(self._cell.__name__)
-        self.cell = self._cell(*args, **own, name=name, dtype=self._dtype, trainable=self._trainable)
+        self.cell = self._cell(
+            *args, **own, name=name, dtype=self._dtype, trainable=self._trainable
+        )
         vars(self).update({name: getattr(self.cell, name) for name in self._cell._options})
         return super()._configure((), kwargs)
 

@@ -71,7 +71,9 @@ class UpSampling2D(Layer):
 
     def call(self, inputs: Any) -> Any:
         sides = zip(tf.keras.ops.shape(inputs)[1:3], nn.per_axis(self.size, 2))
-        return tf.image.resize(inputs, [side * factor for side, factor in sides], self.interpolation)
+        return tf.image.resize(
+            inputs, [side * factor for side, factor in sides], self.interpolation
+        )
 
 
 def _borders(value: Any, rank: int) -> list[tuple[int, ...]]:

@@ -11,7 +11,9 @@ from keras._src.state import settings, tf
 from keras._src.symbolic import op
 from keras._src.variables import as_tensor
 
-_UNARY = "abs absolute=abs negative sign square logical_not isnan=is_nan isinf=is_inf isfinite=is_finite"
+_UNARY = (
+    "abs absolute=abs negative sign square logical_not isnan=is_nan isinf=is_inf isfinite=is_finite"
+)
 _REAL_UNARY = (
     "exp expm1 log log1p sqrt rsqrt sin cos tan sinh cosh arcsin=asin arccos=acos arctan=atan "
     "arcsinh=asinh arccosh=acosh arctanh=atanh floor ceil erf reciprocal"
@@ -86,7 +88,9 @@ def _position(name: str) -> Any:
         found = getattr(tf, name)(flat, axis or 0, "int32")
         if not keepdims:
             return found
-        return tf.reshape(found, [1] * len(x.shape)) if axis is None else tf.expand_dims(found, axis)
+        return (
+            tf.reshape(found, [1] * len(x.shape)) if axis is None else tf.expand_dims(found, axis)
+        )
 
     return op(find, name)
 

@@ -8,7 +8,6 @@ from typing import Any
 import _tensorflow
 from _tensorflow import convert
 
-
 from keras._src.state import dims, dtype_name, tf
 from keras._src.symbolic import op
 
@@ -22,7 +21,9 @@ def per_axis(value: Any, rank: int) -> tuple[int, ...]:
 
 def checked_format(data_format: str | None) -> str:
     if data_format not in (None, "channels_last", "channels_first"):
-        raise ValueError(f"`data_format` must be channels_first or channels_last, not {data_format}")
+        raise ValueError(
+            f"`data_format` must be channels_first or channels_last, not {data_format}"
+        )
     return data_format or "channels_last"
 
 
@@ -71,7 +72,9 @@ def depthwise_conv(
     dilation_rate: Any = 1,
 ) -> Any:
     def apply(x: Any, sizes: Any, kernel: Any) -> Any:
-        window = dict(strides=sizes(strides), padding=padding.upper(), dilations=sizes(dilation_rate))
+        window = dict(
+            strides=sizes(strides), padding=padding.upper(), dilations=sizes(dilation_rate)
+        )
         return _tensorflow.op("DepthwiseConv2dNative", "depthwise", x, kernel, **window)
 
     return _as_images(inputs, data_format, apply, kernel)
@@ -125,7 +128,11 @@ def conv_transpose(
 
 def _pooling(name: str, own: str) -> Any:
     def pool(
-        inputs: Any, pool_size: Any, strides: Any = None, padding: str = "valid", data_format: Any = None
+        inputs: Any,
+        pool_size: Any,
+        strides: Any = None,
+        padding: str = "valid",
+        data_format: Any = None,
     ) -> Any:
         def apply(x: Any, sizes: Any) -> Any:
             steps = sizes(pool_size if strides is None else strides)
@@ -170,7 +177,9 @@ def binary_crossentropy(target: Any, output: Any, from_logits: bool = False) -> 
     return _losses().binary_terms(target, output, from_logits)
 
 
-def categorical_crossentropy(target: Any, output: Any, from_logits: bool = False, axis: int = -1) -> Any:
+def categorical_crossentropy(
+    target: Any, output: Any, from_logits: bool = False, axis: int = -1
+) -> Any:
     return _losses().categorical_crossentropy(target, output, from_logits, axis=axis)
 
 
