@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import _tracing
 from tensorflow._src import nest
 
 from keras._src import calls, saving, state, variables
@@ -21,10 +22,13 @@ _RUN.update(zero_output_for_mask=False)
 class RNN(Layer):
     _options: dict[str, Any] = dict(cell=REQUIRED, **_RUN, time_major=Only(False))
     states: Any = None
+    _unroller: Any = None
 
     def _set_option(self, name: str, value: Any) -> None:
         is_stack = name == "cell" and isinstance(value, (list, tuple))
         setattr(self, name, cells.StackedRNNCells(value) if is_stack else value)
+        if name == "unroll" and value:
+            self._unroller = _tracing.Unroller()
 
     def build(self, sequences_shape: Any = None) -> None:
         shape = dims(sequences_shape if is_shape(sequences_shape) else sequences_shape[0])
@@ -113,7 +117,11 @@ class RNN(Layer):
         if self.unroll and dims(sequences.shape)[1] is None:
             raise ValueError("Cannot unroll a RNN if the time dimension is undefined.")
         run = _unrolled if self.unroll or tf.executing_eagerly() else _looped
+        if self._unroller:
+            self._unroller.begin()
         output, states = run(advance, parts, states, self.return_sequences)
+        if self._unroller and self.unroll:
+            self._unroller.end(dims(sequences.shape)[1])
         return _swap_first_axes(output) if self.return_sequences else output, states
 
 
