@@ -104,6 +104,8 @@ Status Executor::step(Deadline deadline) {
   for (;;) {
     try {
       return advance(deadline);
+    } catch (const Suspended&) {
+      throw;
     } catch (const OpError&) {
       if (!undo_turns_ahead()) throw;
     } catch (const Error& error) {

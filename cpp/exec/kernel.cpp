@@ -10,28 +10,65 @@
 namespace graphloop::exec {
 namespace {
 
-std::vector<KernelDef> make_kernel_table() {
+void run_widened(Context& context);
+
+/// With `widens`, the kernels that compute in C++'s own types do so in float32 for float16.
+std::vector<KernelDef> make_kernel_table(bool widens) {
   std::vector<KernelDef> table;
   for (const graph::OpDef& op : graph::all_ops()) {
     table.push_back({op.name, op.is_elementwise() ? run_elementwise : nullptr});
   }
-  for (const auto part : {
-           array_kernels,    checkpoint_kernels, convolution_kernels, dataset_kernels,
-           einsum_kernels,   identity_kernels,   image_kernels,       indexing_kernels,
-           iterator_kernels, linalg_kernels,     list_kernels,        math_kernels,
-           nn_kernels,       random_kernels,     reduction_kernels,   segment_kernels,
-           shape_kernels,    slicing_kernels,    source_kernels,      tensor_array_kernels,
-           text_kernels,     training_kernels,   variable_kernels,
-       }) {
+  for (const auto part :
+       {array_kernels, checkpoint_kernels, dataset_kernels, host_kernels, identity_kernels,
+        indexing_kernels, iterator_kernels, linalg_kernels, list_kernels, random_kernels,
+        shape_kernels, slicing_kernels, source_kernels, tensor_array_kernels, text_kernels,
+        training_kernels, variable_kernels}) {
     for (const KernelDef& kernel : part()) table[graph::op_def(kernel.op).index] = kernel;
   }
+  for (const auto part : {convolution_kernels, einsum_kernels, image_kernels, math_kernels,
+                          nn_kernels, reduction_kernels, segment_kernels}) {
+    for (const KernelDef& kernel : part()) {
+      table[graph::op_def(kernel.op).index] = widens ? KernelDef{kernel.op, run_widened} : kernel;
+    }
+  }
   return table;
+}
+
+void run_widened(Context& context) {
+  static const std::vector<KernelDef> kTable = make_kernel_table(false);
+  const Kernel kernel = kTable[context.op().index].run;
+  const auto count = static_cast<uint32_t>(context.input_count());
+  bool has_half = false;
+  for (size_t i = 0; i < count; ++i) has_half |= context.input(i).dtype() == DType::kFloat16;
+  if (!has_half) return kernel(context);
+
+  const auto wide = [](DType dtype) { return dtype == DType::kFloat16 ? DType::kFloat32 : dtype; };
+  std::vector<Tensor> slots = context.inputs(0, count);
+  for (Tensor& input : slots) input = cast(context.budget(), input, wide(input.dtype()));
+  slots.resize(count + context.output_count());
+  std::vector<Operand> operands;
+  std::vector<DType> dtypes;
+  for (uint32_t slot = 0; slot < slots.size(); ++slot) {
+    operands.push_back({slot, 0});
+    if (slot >= count) dtypes.push_back(wide(context.output_dtype(slot - count)));
+  }
+  const OpCall call{.op = &context.op(),
+                    .slots = slots.data(),
+                    .inputs = std::span(operands).first(count),
+                    .outputs = std::span(operands).subspan(count),
+                    .attrs = &context.attrs(),
+                    .output_dtypes = dtypes.data()};
+  Context widened(context.session(), call);
+  kernel(widened);
+  for (size_t i = 0; i < dtypes.size(); ++i) {
+    context.set_output(i, cast(context.budget(), slots[count + i], context.output_dtype(i)));
+  }
 }
 
 }  // namespace
 
 const KernelDef& kernel_for(const graph::OpDef& op) {
-  static const std::vector<KernelDef> kTable = make_kernel_table();
+  static const std::vector<KernelDef> kTable = make_kernel_table(true);
   return kTable[op.index];
 }
 
@@ -168,7 +205,9 @@ void Context::will_change(const Tensor& handle) {
 
 std::vector<Tensor> Context::call(const graph::FunctionPtr& function,
                                   std::span<const Tensor> arguments) {
-  return Run(Executor::for_call(session_, function, arguments, /*dry=*/false)).finish();
+  Kept<std::optional<Run>> run(*this);
+  if (!run.value) run.value.emplace(Executor::for_call(session_, function, arguments, false));
+  return run.value->finish();
 }
 
 }  // namespace graphloop::exec

@@ -48,6 +48,7 @@ template <typename F>
 void visit_float(DType dtype, F&& f) {
   if (dtype == DType::kFloat32) return f(float{});
   if (dtype == DType::kFloat64) return f(double{});
+  if (dtype == DType::kFloat16) throw_not_plain(dtype);
   invalid("This op has no kernel for ", dtype_name(dtype));
 }
 
@@ -137,7 +138,7 @@ class Context {
   Tensor& node_state();
   /// To be called before changing a resource, so that a dry run can undo the change.
   void will_change(const Tensor& handle);
-  /// Runs a function to its end, without pausing.
+  /// Runs a function to its end, without pausing. It may be suspended: see host_call.h.
   std::vector<Tensor> call(const graph::FunctionPtr& function, std::span<const Tensor> arguments);
 
   /// The value of a 1.x variable, and any other tensor as it is.
@@ -173,6 +174,7 @@ std::span<const KernelDef> checkpoint_kernels();
 std::span<const KernelDef> convolution_kernels();
 std::span<const KernelDef> dataset_kernels();
 std::span<const KernelDef> einsum_kernels();
+std::span<const KernelDef> host_kernels();      ///< In host_call.cpp.
 std::span<const KernelDef> identity_kernels();  ///< In source.cpp.
 std::span<const KernelDef> image_kernels();
 std::span<const KernelDef> indexing_kernels();

@@ -10,6 +10,7 @@ namespace {
 
 DType widened(DType dtype) {
   if (dtype == DType::kUInt32) return DType::kInt64;
+  if (dtype == DType::kFloat16) return DType::kFloat32;
   return is_integer(dtype) && dtype_size(dtype) < 4 ? DType::kInt32 : dtype;
 }
 

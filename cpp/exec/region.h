@@ -72,8 +72,8 @@ class Region {
 
 /// The dtypes that emitted code computes in, and so those of a fused loop.
 constexpr bool has_lanes(DType dtype) {
-  return is_floating(dtype) || dtype == DType::kInt32 || dtype == DType::kInt64 ||
-         dtype == DType::kBool;
+  return dtype == DType::kFloat32 || dtype == DType::kFloat64 || dtype == DType::kInt32 ||
+         dtype == DType::kInt64 || dtype == DType::kBool;
 }
 
 /// Whether `step` raises an error for some values of its second operand, as integer division does.

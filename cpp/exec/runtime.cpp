@@ -51,7 +51,8 @@ void Services::note(graph::Node node, std::string text) {
 }
 
 Tensor Services::perturbed(Tensor tensor) const {
-  if (!options.perturb || !is_floating(tensor.dtype())) return tensor;
+  if (!options.perturb || !is_floating(tensor.dtype()) || tensor.dtype() == DType::kFloat16)
+    return tensor;
   Tensor result(budget, tensor.dtype(), tensor.shape());
   for (int64_t i = 0; i < tensor.size(); ++i) {
     const double value = options.perturb(tensor.double_at(i), i, tensor.shape());
@@ -154,6 +155,8 @@ void Runtime::run_op(const graph::OpDef& op, std::span<const Tensor> inputs,
   const Kernel kernel = kernel_for(op).run;
   try {
     (kernel != nullptr ? kernel : refuse_op)(context);
+  } catch (const Suspended&) {
+    throw;
   } catch (const Error& error) {
     throw Error(type_when_running(error), error.message());
   }

@@ -12,6 +12,7 @@
 
 #include "exec/buffer_pool.h"
 #include "exec/eigen/elementwise.h"
+#include "exec/host_call.h"
 #include "exec/plan/plan_cache.h"
 #include "exec/runtime.h"
 #include "exec/wasm/compiler.h"
@@ -53,6 +54,7 @@ struct Services {
   std::map<uint64_t, uint64_t> keyed_draws;
   /// Set while a dry run is stepping.
   Journal* journal = nullptr;
+  HostLink host;
 };
 
 struct SessionState : std::enable_shared_from_this<SessionState> {

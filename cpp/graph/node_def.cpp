@@ -89,6 +89,7 @@ Field element_field(DType dtype) {
     case DType::kFloat64: return {6, "double_val"};
     case DType::kInt64: return {10, "int64_val"};
     case DType::kBool: return {11, "bool_val"};
+    case DType::kFloat16: return {13, "half_val"};
     case DType::kUInt32: return {16, "uint32_val"};
     case DType::kUInt64: return {17, "uint64_val"};
     default: return {7, "int_val"};
@@ -98,7 +99,7 @@ Field element_field(DType dtype) {
 void write_elements(ProtoWriter& out, DType dtype, const void* data, int64_t count) {
   const Field field = element_field(dtype);
   out.begin_packed(field);
-  visit(dtype, [&]<typename T>(T element) {
+  visit(dtype == DType::kFloat16 ? DType::kUInt16 : dtype, [&]<typename T>(T element) {
     for (size_t i = 0; i < static_cast<size_t>(count); ++i) {
       std::memcpy(&element, static_cast<const std::byte*>(data) + (i * sizeof(T)), sizeof(T));
       if constexpr (std::is_same_v<T, float>) {
@@ -190,7 +191,7 @@ int64_t scalar_attr_bytes(DType dtype, uint64_t bits) {
   // Around the element are the key "value", the dtype, an empty shape, and four one-byte lengths.
   constexpr int64_t kFrameBytes = 18;
   const int64_t frame = kFrameBytes + varint_bytes(element_field(dtype).number << 3U);
-  if (is_floating(dtype)) return frame + dtype_size(dtype);
+  if (is_floating(dtype) && dtype != DType::kFloat16) return frame + dtype_size(dtype);
   const bool is_negative = is_signed_integer(dtype) && (bits >> ((8 * dtype_size(dtype)) - 1)) != 0;
   return frame + varint_bytes(is_negative ? UINT64_MAX : bits);
 }

@@ -20,7 +20,7 @@ class OpTable {
           ops::joining_ops(), ops::slicing_ops(), ops::gather_ops(), ops::random_ops(),
           ops::nn_ops(), ops::image_ops(), ops::variable_ops(), ops::training_ops(),
           ops::control_flow_ops(), ops::tensor_array_ops(), ops::tensor_list_ops(), ops::io_ops(),
-          ops::dataset_ops()}) {
+          ops::dataset_ops(), ops::python_ops()}) {
       for (const ops::Entry& entry : part) add(entry);
     }
   }

@@ -219,8 +219,7 @@ ModeChoice Signs::choose(std::optional<Mode> wanted) const {
       (has(kLeavesEager) || (has(kUsesCompatV1) && !plain_symbols_.empty()));
   choice.v1_api = choice.mode == Mode::kTf1 && !was_written_for_v2;
   choice.starts_eager = choice.mode == Mode::kTf2 || (!choice.v1_api && has(kMayStartEager));
-  if (choice.mode == Mode::kTf1 && !choice.v1_api)
-    choice.plain_symbols.assign(plain_symbols_.begin(), plain_symbols_.end());
+  choice.plain_symbols.assign(plain_symbols_.begin(), plain_symbols_.end());
   return choice;
 }
 

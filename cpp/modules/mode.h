@@ -23,8 +23,8 @@ struct ModeChoice {
   /// of `kTf1` that was written for 2.x, and reaches sessions through `tf.compat.v1`.
   bool v1_api = true;
   bool starts_eager = false;
-  /// What such a program takes from plain `tensorflow`, as "train.Saver". The first import looks
-  /// these up, and sets `v1_api` if one of them is 1.x's alone.
+  /// What the program takes from plain `tensorflow`, as "train.Saver". For such a program, the
+  /// first import looks these up, and sets `v1_api` if one of them is 1.x's alone.
   std::vector<std::string> plain_symbols;
 };
 

@@ -19,6 +19,7 @@ struct DTypeRow {
 constexpr auto kDTypeRows = std::to_array<DTypeRow>({
     {DType::kFloat32, "float32", "DT_FLOAT", 4},
     {DType::kFloat64, "float64", "DT_DOUBLE", 8},
+    {DType::kFloat16, "float16", "DT_HALF", 2},
     {DType::kInt8, "int8", "DT_INT8", 1},
     {DType::kInt16, "int16", "DT_INT16", 2},
     {DType::kInt32, "int32", "DT_INT32", 4},
@@ -59,6 +60,8 @@ std::optional<DType> dtype_from_name(std::string_view name) {
 }
 
 void throw_not_plain(DType dtype) {
+  if (dtype == DType::kFloat16)
+    throw Error("UnimplementedError", "graphloop does not support this op on float16");
   throw Error("TypeError", cat("expected numbers or bools, but got dtype ", dtype_name(dtype)));
 }
 

@@ -22,6 +22,7 @@ enum class DType : uint8_t {
   kInt64 = 9,
   kBool = 10,
   kUInt16 = 17,
+  kFloat16 = 19,
   kResource = 20,
   kVariant = 21,
   kUInt32 = 22,
@@ -37,7 +38,7 @@ std::optional<DType> dtype_from_name(std::string_view name);
 int dtype_size(DType dtype);
 
 constexpr bool is_floating(DType dtype) {
-  return dtype == DType::kFloat32 || dtype == DType::kFloat64;
+  return dtype == DType::kFloat32 || dtype == DType::kFloat64 || dtype == DType::kFloat16;
 }
 constexpr bool is_signed_integer(DType dtype) {
   return dtype == DType::kInt8 || dtype == DType::kInt16 || dtype == DType::kInt32 ||
@@ -74,6 +75,7 @@ template <> inline constexpr DType kDTypeOf<bool> = DType::kBool;
 [[noreturn]] void throw_not_plain(DType dtype);
 
 /// Calls `f(T{})` with the C++ type of a plain dtype, and raises TypeError for any other.
+/// C++ has no float16, which is cast to float32 first or else is unsupported.
 /// Each use compiles `f` eleven times, so keep it to the inner loop.
 template <typename F>
 decltype(auto) visit(DType dtype, F&& f) {

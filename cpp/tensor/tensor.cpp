@@ -59,6 +59,11 @@ int64_t Tensor::byte_size() const {
 }
 
 double Tensor::double_at(int64_t index) const {
+  if (dtype_ == DType::kFloat16) {
+    double value = 0;
+    cast_elements(dtype_, data<uint16_t>() + index, DType::kFloat64, &value, 1);
+    return value;
+  }
   return visit(dtype_, [&]<typename T>(T) { return static_cast<double>(data<T>()[index]); });
 }
 

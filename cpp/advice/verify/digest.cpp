@@ -102,6 +102,13 @@ Digest::Digest(const Tensor& tensor) : dtype_(tensor.dtype()), shape_(tensor.sha
       if (++bucket == buckets_.size()) bucket = 0;
     }
   };
+  if (dtype_ == DType::kFloat16) {
+    std::vector<double> wide;
+    wide.reserve(static_cast<size_t>(tensor.size()));
+    for (int64_t i = 0; i < tensor.size(); ++i) wide.push_back(tensor.double_at(i));
+    fill(std::span<const double>(wide));
+    return;
+  }
   dtype_ == DType::kFloat32 ? fill(tensor.values<float>()) : fill(tensor.values<double>());
 }
 

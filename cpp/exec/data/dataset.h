@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "exec/eigen/philox.h"
+#include "exec/host_call.h"
 #include "exec/kernel.h"
 
 namespace graphloop::exec::data {
@@ -35,6 +36,7 @@ struct Dataset final : Payload {
   // What these mean is up to the step.
   std::array<int64_t, 3> numbers{};
   Element tensors;
+  std::string token;  ///< Of a Python generator.
   graph::FunctionPtr function;
   Element captures;  ///< The function's last arguments.
 
@@ -55,6 +57,7 @@ struct Cursor {
 };
 
 /// Draws elements for one run of a kernel. That cannot pause, so it is bounded in time instead.
+/// A step may be suspended in `next` or `call`, and holds what it has so far in a `Kept`.
 class Reader {
  public:
   explicit Reader(Context& context) : context_(context) {}

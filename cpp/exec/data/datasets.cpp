@@ -201,6 +201,18 @@ void scan_dataset(Context& context) {
                   results - context.attr<graph::DTypes>("output_types").size());
 }
 
+/// Python gives the length when it is asked for the pass -1.
+void python_dataset(Context& context) {
+  const auto& token = context.attr<std::string>("token");
+  Element inputs = context.inputs(0, context.input_count());
+  inputs.insert(inputs.begin(), Tensor::scalar<int64_t>(context.budget(), -1));
+  const int64_t length = call_host(context, token, inputs).at(0).int_at(0);
+  Dataset& dataset = output_dataset(context, next_from_python, 0);
+  dataset.token = token;
+  dataset.tensors.assign(inputs.begin() + 1, inputs.end());
+  dataset.length = length;
+}
+
 void cardinality(Context& context) {
   context.set_output(
       0, Tensor::scalar<int64_t>(context.budget(), dataset_in(context.handle(0))->length));
@@ -226,6 +238,7 @@ constexpr KernelDef kDatasetKernels[] = {
     {"FilterDataset", filter_dataset},
     {"TakeWhileDataset", take_while_dataset},
     {"ScanDataset", scan_dataset},
+    {"PythonDataset", python_dataset},
     {"DatasetCardinality", cardinality},
 };
 

@@ -87,17 +87,25 @@ void optional_get_value(Context& context) {
 }
 
 void reduce_dataset(Context& context) {
-  Cursor cursor(dataset_in(context.handle(0)));
+  Kept<Cursor> kept(context, Cursor(dataset_in(context.handle(0))));
+  Cursor& cursor = kept.value;
   if (cursor.dataset->length == kInfinite) {
     throw LimitError("time", "a loop over a dataset that repeats for ever has no way to end");
   }
   const size_t first_capture = 1 + context.output_count();
-  Element state = context.inputs(1, context.output_count());
+  Kept<Element> progress(context, context.inputs(1, context.output_count()));
+  Element& state = progress.value;
+  Kept<bool> is_calling(context);
   const Element captures = context.inputs(first_capture, context.input_count() - first_capture);
   Reader reader(context);
-  while (const std::optional<Element> element = reader.next(cursor)) {
-    state.insert(state.end(), element->begin(), element->end());
-    state.insert(state.end(), captures.begin(), captures.end());
+  for (;; is_calling.value = false) {
+    if (!is_calling.value) {
+      const std::optional<Element> element = reader.next(cursor);
+      if (!element) break;
+      state.insert(state.end(), element->begin(), element->end());
+      state.insert(state.end(), captures.begin(), captures.end());
+      is_calling.value = true;
+    }
     state = context.call(context.attr<graph::FunctionPtr>("f"), state);
   }
   set_outputs(context, std::move(state));

@@ -35,6 +35,13 @@ void require_room(Reader& reader, int64_t held, const Element& element) {
   reader.context().budget().require(held * std::ssize(element) * kBytesPerTensor);
 }
 
+/// The input's next element, or the one that was being worked on when the step was suspended.
+struct Drawn : Kept<Next> {
+  Drawn(Reader& reader, Cursor& cursor) : Kept(reader.context()) {
+    if (!value) value = reader.next(cursor.inputs[0]);
+  }
+};
+
 bool holds_for(Reader& reader, const Dataset& dataset, const Element& element) {
   const Tensor answer = reader.call(dataset, element).at(0);
   if (answer.size() != 1) invalid("A dataset's predicate must return a scalar bool");
@@ -77,8 +84,9 @@ Next next_in_range(Reader& reader, Cursor& cursor) {
 Next next_batch(Reader& reader, Cursor& cursor) {
   const int64_t size = cursor.dataset->numbers[0];
   const bool drops_remainder = cursor.dataset->numbers[1] != 0;
-  std::vector<std::vector<Tensor>> columns;
-  int64_t count = 0;
+  Kept<std::vector<Element>> kept(reader.context());
+  std::vector<Element>& columns = kept.value;
+  int64_t count = columns.empty() ? 0 : std::ssize(columns[0]);
   for (; count < size; ++count) {
     Next element = reader.next(cursor.inputs[0]);
     if (!element) break;
@@ -127,9 +135,10 @@ Next next_shuffled(Reader& reader, Cursor& cursor) {
 
 Next next_repeated(Reader& reader, Cursor& cursor) {
   const int64_t count = cursor.dataset->numbers[0];
-  for (bool is_fresh = false; count < 0 || cursor.position < count; is_fresh = true) {
+  Kept<bool> is_fresh(reader.context());
+  for (; count < 0 || cursor.position < count; is_fresh.value = true) {
     if (Next element = reader.next(cursor.inputs[0])) return element;
-    if (is_fresh) break;
+    if (is_fresh.value) break;
     ++cursor.position;
     cursor.inputs[0] = Cursor(cursor.dataset->inputs[0]);
   }
@@ -139,10 +148,13 @@ Next next_repeated(Reader& reader, Cursor& cursor) {
 Next next_strided(Reader& reader, Cursor& cursor) {
   const auto [first, stride, count] = cursor.dataset->numbers;
   if (cursor.position == count) return std::nullopt;
-  for (int64_t skips = cursor.position++ == 0 ? first : stride - 1; skips > 0; --skips) {
+  Kept<int64_t> skips(reader.context(), cursor.position == 0 ? first : stride - 1);
+  for (; skips.value > 0; --skips.value) {
     if (!reader.next(cursor.inputs[0])) return std::nullopt;
   }
-  return reader.next(cursor.inputs[0]);
+  Next element = reader.next(cursor.inputs[0]);
+  ++cursor.position;
+  return element;
 }
 
 /// Only a pass that reaches the end fills the cache.
@@ -173,18 +185,19 @@ Next next_joined(Reader& reader, Cursor& cursor) {
 }
 
 Next next_zipped(Reader& reader, Cursor& cursor) {
-  Element zipped;
-  for (Cursor& input : cursor.inputs) {
-    const Next part = reader.next(input);
+  Kept<Element> kept(reader.context());
+  Element& zipped = kept.value;
+  for (Kept<int64_t> i(reader.context()); i.value < std::ssize(cursor.inputs); ++i.value) {
+    const Next part = reader.next(cursor.inputs[static_cast<size_t>(i.value)]);
     if (!part) return std::nullopt;
     zipped.insert(zipped.end(), part->begin(), part->end());
   }
-  return zipped;
+  return std::move(zipped);
 }
 
 Next next_mapped(Reader& reader, Cursor& cursor) {
-  Next element = reader.next(cursor.inputs[0]);
-  return element ? Next(reader.call(*cursor.dataset, std::move(*element))) : std::nullopt;
+  const Drawn element(reader, cursor);
+  return element.value ? Next(reader.call(*cursor.dataset, *element.value)) : std::nullopt;
 }
 
 /// A second input, if there is one, is the pass over the function's latest result.
@@ -201,22 +214,35 @@ Next next_flat_mapped(Reader& reader, Cursor& cursor) {
 }
 
 Next next_filtered(Reader& reader, Cursor& cursor) {
-  while (Next element = reader.next(cursor.inputs[0])) {
-    if (holds_for(reader, *cursor.dataset, *element)) return element;
+  while (true) {
+    const Drawn element(reader, cursor);
+    if (!element.value || holds_for(reader, *cursor.dataset, *element.value)) return element.value;
   }
-  return std::nullopt;
 }
 
 Next next_while(Reader& reader, Cursor& cursor) {
   if (cursor.position < 0) return std::nullopt;
-  Next element = reader.next(cursor.inputs[0]);
-  if (element && holds_for(reader, *cursor.dataset, *element)) return element;
+  const Drawn element(reader, cursor);
+  if (element.value && holds_for(reader, *cursor.dataset, *element.value)) return element.value;
   cursor.position = -1;
   return std::nullopt;
 }
 
+/// Given 0 and the dataset's inputs, Python starts a pass and gives its number. Given that number,
+/// it gives an element, or nothing at the end.
+Next next_from_python(Reader& reader, Cursor& cursor) {
+  const auto ask = [&](Element inputs) {
+    inputs.insert(inputs.begin(), Tensor::scalar(reader.context().budget(), cursor.position));
+    return call_host(reader.context(), cursor.dataset->token, std::move(inputs));
+  };
+  if (cursor.position == 0) cursor.position = ask(cursor.dataset->tensors).at(0).int_at(0);
+  Element element = ask({});
+  return element.empty() ? std::nullopt : Next(std::move(element));
+}
+
 Next next_scanned(Reader& reader, Cursor& cursor) {
-  const Next element = reader.next(cursor.inputs[0]);
+  const Drawn drawn(reader, cursor);
+  const Next& element = drawn.value;
   if (!element) return std::nullopt;
   if (cursor.held.empty()) cursor.held.push_back(cursor.dataset->tensors);
   Element& state = cursor.held[0];

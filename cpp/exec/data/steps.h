@@ -22,6 +22,7 @@ Next next_mapped(Reader& reader, Cursor& cursor);
 Next next_flat_mapped(Reader& reader, Cursor& cursor);
 Next next_filtered(Reader& reader, Cursor& cursor);
 Next next_while(Reader& reader, Cursor& cursor);
-Next next_scanned(Reader& reader, Cursor& cursor);  ///< `tensors` is the first state.
+Next next_from_python(Reader& reader, Cursor& cursor);  ///< `token`, and its inputs as `tensors`.
+Next next_scanned(Reader& reader, Cursor& cursor);      ///< `tensors` is the first state.
 
 }  // namespace graphloop::exec::data

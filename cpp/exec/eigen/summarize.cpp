@@ -44,7 +44,7 @@ std::string element_text(const Tensor& tensor, int64_t index, std::string_view q
   const DType dtype = tensor.dtype();
   if (dtype == DType::kString) return cat(quote, escaped(tensor.strings()[index]), quote);
   if (!is_plain(dtype)) return cat("<", dtype_name(dtype), ">");
-  if (is_floating(dtype)) return float_text(tensor.double_at(index), dtype == DType::kFloat32);
+  if (is_floating(dtype)) return float_text(tensor.double_at(index), dtype != DType::kFloat64);
   return dtype == DType::kUInt64 ? cat(tensor.data<uint64_t>()[index]) : cat(tensor.int_at(index));
 }
 

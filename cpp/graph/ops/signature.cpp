@@ -11,9 +11,9 @@
 namespace graphloop::graph::ops {
 namespace {
 
-constexpr std::array kNumbers{DType::kFloat32, DType::kFloat64, DType::kInt32, DType::kInt64,
-                              DType::kInt8,    DType::kInt16,   DType::kUInt8, DType::kUInt16,
-                              DType::kUInt32,  DType::kUInt64};
+constexpr std::array kNumbers{DType::kFloat32, DType::kFloat64, DType::kFloat16, DType::kInt32,
+                              DType::kInt64,   DType::kInt8,    DType::kInt16,   DType::kUInt8,
+                              DType::kUInt16,  DType::kUInt32,  DType::kUInt64};
 
 struct NamedSet {
   std::string_view name;
@@ -22,7 +22,7 @@ struct NamedSet {
 };
 
 constexpr auto kNamedSets = std::to_array<NamedSet>(
-    {{"real", 0, 2}, {"index", 2, 4}, {"signed", 0, 6}, {"integer", 2, 10}, {"number", 0, 10}});
+    {{"real", 0, 3}, {"index", 3, 5}, {"signed", 0, 7}, {"integer", 3, 11}, {"number", 0, 11}});
 
 // In the order of AttrKind.
 constexpr auto kKindWords =

@@ -59,5 +59,6 @@ std::span<const Entry> tensor_array_ops();
 std::span<const Entry> tensor_list_ops();
 std::span<const Entry> io_ops();
 std::span<const Entry> dataset_ops();
+std::span<const Entry> python_ops();
 
 }  // namespace graphloop::graph::ops

@@ -6,6 +6,7 @@
 #include "graph/function.h"
 #include "modules/autograph/bindings.h"
 #include "modules/autograph/replay.h"
+#include "modules/tensorflow/hosting.h"
 #include "python/syntax/tree.h"
 
 namespace graphloop::modules::tracing {
@@ -99,10 +100,12 @@ Value lift(Vm& vm, const Args& args) {
 }
 
 Value repeat_operation(Vm& vm, const Args& args) {
-  args.expect(2);
+  args.expect(2, 3);
   const std::vector<Value> inputs = python::to_vector(vm, args[1]);
+  const graph::Node node = args.self<OperationObject>().node();
   Builder builder(vm, inputs);
-  return vm.list(repeat(builder, args.self<OperationObject>().node(), inputs));
+  const Value name = args.size() > 2 ? args[2] : Value();
+  return vm.list(repeat(builder, node, inputs, {name, node.op().name}));
 }
 
 Value is_elementwise(Vm& /*vm*/, const Args& args) {
@@ -110,12 +113,13 @@ Value is_elementwise(Vm& /*vm*/, const Args& args) {
 }
 
 /// Runs a trace for eager code.
-class CallTask final : public python::Task {
+class CallTask final : public HostingTask {
  public:
   CallTask(exec::Run run, const GraphInfo& trace, Origin origin)
       : run_(std::move(run)), trace_(trace), origin_(origin) {}
 
-  Value resume(Vm& vm, const Value& /*result*/) override {
+ protected:
+  Value proceed(Vm& vm, const Value& /*result*/) override {
     const Status status = run_.step(vm.deadline());
     if (status != Status::kDone) return status == Status::kPaused ? vm.pause() : vm.wait();
     for (Observer* observer : Runtime::of(vm).observers()) {
@@ -189,7 +193,7 @@ Value apply_with_function(Vm& vm, const Args& args) {
   graph::Attrs attrs = to_attrs(vm, op, args);
   attrs.set(python::to_text(vm, args[2]), self.function);
   const std::span<const Value> inputs = args.positional().subspan(3);
-  return Builder(vm, inputs).apply(op, op.name, inputs, attrs);
+  return apply_op(vm, op, op.name, inputs, attrs);
 }
 
 constexpr python::FunctionSpec kFunctionMethods[] = {

@@ -130,12 +130,15 @@ class EagerTape final : public python::Object {
   /// Notes that the nodes from `first` on are those of a called function.
   void end_call(int64_t first) { calls_.insert(calls_.end(), {first, size()}); }
 
-  /// Three parts for each source.
-  std::vector<Value> gradient(Vm& vm, std::span<const Value> targets,
-                              std::span<const Value> sources, std::span<const Value> seeds) {
+  /// Starts a task that gives three parts for each source. Within a trace it makes nodes, and the
+  /// seeds may be symbolic.
+  Value gradient(Vm& vm, std::span<const Value> targets, std::span<const Value> sources,
+                 std::span<const Value> seeds) {
     graph::GradientRequest request;
     for (size_t i = 0; i < targets.size(); ++i) {
       request.ys.push_back(entry_for(targets[i]).output);
+      if (const auto* seed = seeds[i].as<SymbolicTensor>())
+        remember(seeds[i], graph_.add_parameter(seed->tensor_type(), "input"));
       request.grad_ys.push_back(seeds[i].is_none() ? graph::Output{} : entry_for(seeds[i]).output);
     }
     for (const Value& source : sources) request.xs.push_back(entry_for(source).output);
@@ -174,19 +177,18 @@ class EagerTape final : public python::Object {
                                 : graph_.add_parameter(eager->tensor_type(), "input"));
   }
 
-  std::vector<Value> evaluate(Vm& vm, std::span<const graph::Output> outputs) const {
-    std::vector<graph::Output> present(outputs.begin(), outputs.end());
-    std::erase(present, graph::Output{});
-    Replay replay(graph_, &values_);
-    replay.schedule(present, {}, Replay::Follow::kData);
-    Builder builder(vm, {});
-    replay.advance(builder);
-    std::vector<Value> results;
-    results.reserve(outputs.size());
-    for (const graph::Output output : outputs) {
-      results.push_back(output ? replay.value_of(output) : Value::none());
-    }
-    return results;
+  Value evaluate(Vm& vm, const std::vector<graph::Output>& outputs) {
+    graph::Block block;
+    block.graph = &graph_;
+    block.results = outputs;
+    std::erase(block.results, graph::Output{});
+    const auto restore_gaps = [outputs](std::vector<Value>& results) {
+      for (size_t i = 0; i < outputs.size(); ++i) {
+        if (!outputs[i]) results.insert(results.begin() + static_cast<ptrdiff_t>(i), Value::none());
+      }
+    };
+    return vm.start(
+        replay_block(std::move(block), {}, Replay::Follow::kData, this, restore_gaps, &values_));
   }
 
   graph::Graph graph_;
@@ -246,9 +248,9 @@ Value watched_handles(Vm& vm, const Args& args) {
 Value tape_gradient(Vm& vm, const Args& args) {
   args.expect(4);
   await_variables(vm);
-  return vm.list(args.self<EagerTape>().gradient(vm, python::to_vector(vm, args[1]),
-                                                 python::to_vector(vm, args[2]),
-                                                 python::to_vector(vm, args[3])));
+  return args.self<EagerTape>().gradient(vm, python::to_vector(vm, args[1]),
+                                         python::to_vector(vm, args[2]),
+                                         python::to_vector(vm, args[3]));
 }
 
 constexpr python::FunctionSpec kTapeMethods[] = {
@@ -267,7 +269,25 @@ Value describe_handle(Vm& vm, const Args& args) {
                    vm.str(exec::variable_of(handle->value)->name()), Value::boolean(trainable)});
 }
 
+Value record_python_call(Vm& vm, const Args& args) {
+  args.expect(3);
+  const std::vector<Value> inputs = python::to_vector(vm, args[1]);
+  const std::vector<Value> outputs = python::to_vector(vm, args[2]);
+  graph::DTypes dtypes;
+  for (const Value& output : outputs) {
+    if (!output.is<EagerTensor>()) throw Error("TypeError", "Expected eager tensors.");
+    dtypes.push_back(dtype_of(output));
+  }
+  vm.state<OpenTapes>().record(graph::op_def("EagerPyFunc"),
+                               {{"token", python::to_text(vm, args[0])}, {"Tout", dtypes}}, inputs,
+                               outputs);
+  return Value::none();
+}
+
 constexpr python::FunctionSpec kGradientFunctions[] = {
+    {"record_python_call", record_python_call},
+    {"is_taping",
+     [](Vm& vm, const Args&) { return Value::boolean(!vm.state<OpenTapes>().tapes.empty()); }},
     {"gradients", add_gradients},
     {"describe_handle", describe_handle},
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "modules/tensorflow/hosting.h"
 #include "python/python.h"
 
 namespace graphloop::modules::tracing {
@@ -62,43 +63,62 @@ std::optional<graph::Node> Replay::advance(Builder& builder) {
       std::rotate(source, source + 1, pending_.end());
       continue;
     }
+    if (builder.is_eager() && (graph::ends_structure(node) || node.op().name == "EagerPyFunc")) {
+      pending_.pop_back();
+      return node;
+    }
+    // It stays pending if it is suspended.
+    std::vector<Value> outputs = repeat(builder, node, values_of(inputs), node.op().name);
     pending_.pop_back();
-    if (builder.is_eager() && graph::ends_structure(node)) return node;
-    std::vector<Value> outputs = repeat(builder, node, values_of(inputs));
     for (uint32_t i = 0; i < outputs.size(); ++i) bind(node.output(i), std::move(outputs[i]));
   }
   return std::nullopt;
 }
 
-std::vector<Value> repeat(Builder& builder, graph::Node node, std::span<const Value> inputs) {
+std::vector<Value> repeat(Builder& builder, graph::Node node, std::span<const Value> inputs,
+                          NameRequest name) {
   const graph::OpDef& op = node.op();
-  if (node.is_constant()) return {builder.constant(node.value(), op.name)};
+  if (node.is_constant()) return {builder.constant(node.value(), name)};
   graph::Attrs attrs;
   for (const graph::AttrDef& attr : op.attrs) attrs.set(attr.name, node.attrs().at(attr.name));
-  const Value result = builder.emit(op, builder.unique_name(op.name), inputs, attrs);
+  const Value result = builder.emit(op, builder.unique_name(name), inputs, attrs);
   if (const std::vector<Value>* list = python::sequence_items(result)) return *list;
   return std::vector<Value>(node.num_outputs(), result);
 }
 
 namespace {
 
-class BlockReplay final : public python::Task {
+class BlockReplay final : public HostingTask {
  public:
   BlockReplay(graph::Block block, std::vector<Value> inputs, Replay::Follow follow, Value owner,
-              AfterReplay after)
+              AfterReplay after, const OutputValues* known)
       : owner_(std::move(owner)), after_(std::move(after)) {
     graph::Structure call{};
     call.kind = graph::Structure::Kind::kCall;
     call.blocks.push_back(std::move(block));
     frames_.push_back({std::move(call), std::move(inputs)});
-    start(0, follow);
+    start(0, follow, known);
   }
 
-  Value resume(python::Vm& vm, const Value& /*result*/) override {
+ protected:
+  Value proceed(python::Vm& vm, const Value& result) override {
+    if (const auto node = std::exchange(in_python_, std::nullopt)) {
+      const std::vector<Value> outputs = python::to_vector(vm, result);
+      if (outputs.size() != node->num_outputs())
+        throw Error("InvalidArgumentError", "A Python function gave the wrong number of values.");
+      for (uint32_t i = 0; i < outputs.size(); ++i)
+        frames_.back().replay->bind(node->output(i), outputs[i]);
+    }
     if (!Runtime::of(vm).execution().bring_back_variables()) return vm.wait();
     Builder builder(vm, {});
     do {
       if (const auto node = frames_.back().replay->advance(builder)) {
+        if (!graph::ends_structure(*node)) {
+          // Python gets the very tensors that the tapes know, and so they see what it does.
+          in_python_ = node;
+          return call_back(vm, "run_taped", node->attr<std::string>("token"),
+                           frames_.back().replay->values_of(node->inputs()));
+        }
         enter(*node);
       } else if (auto results = finish_block()) {
         if (frames_.size() == 1) {
@@ -125,11 +145,12 @@ class BlockReplay final : public python::Task {
     return value.int_at(0) != 0;
   }
 
-  void start(size_t index, Replay::Follow follow = Replay::Follow::kDataAndControl) {
+  void start(size_t index, Replay::Follow follow = Replay::Follow::kDataAndControl,
+             const OutputValues* known = nullptr) {
     Frame& frame = frames_.back();
     const graph::Block& block = frame.structure.blocks[index];
     frame.block = index;
-    frame.replay = std::make_unique<Replay>(*block.graph);
+    frame.replay = std::make_unique<Replay>(*block.graph, known);
     for (const auto& [inner, input] : block.bindings)
       frame.replay->bind(inner, frame.operands[input]);
     frame.replay->schedule(block.results, block.effects, follow);
@@ -165,14 +186,16 @@ class BlockReplay final : public python::Task {
   Value owner_;
   AfterReplay after_;
   std::vector<Frame> frames_;
+  std::optional<graph::Node> in_python_;
 };
 
 }  // namespace
 
 std::unique_ptr<python::Task> replay_block(graph::Block block, std::vector<Value> inputs,
-                                           Replay::Follow follow, Value owner, AfterReplay after) {
+                                           Replay::Follow follow, Value owner, AfterReplay after,
+                                           const OutputValues* known) {
   return std::make_unique<BlockReplay>(std::move(block), std::move(inputs), follow,
-                                       std::move(owner), std::move(after));
+                                       std::move(owner), std::move(after), known);
 }
 
 }  // namespace graphloop::modules::tracing

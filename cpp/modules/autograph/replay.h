@@ -22,7 +22,7 @@ using OutputValues = std::unordered_map<uint64_t, python::Value>;
 
 /// The outputs of another op like `node`, with these inputs.
 std::vector<python::Value> repeat(Builder& builder, graph::Node node,
-                                  std::span<const python::Value> inputs);
+                                  std::span<const python::Value> inputs, NameRequest name);
 
 /// One pass over the nodes that some results need.
 class Replay {
@@ -40,8 +40,8 @@ class Replay {
   void schedule(std::span<const graph::Output> results, std::span<const graph::NodeId> effects,
                 Follow follow);
 
-  /// Goes on until the end, or until an eager pass meets a loop, cond or call. That node is
-  /// returned, and the caller binds its outputs.
+  /// Goes on until the end, or until an eager pass meets a loop, cond, call or Python function.
+  /// That node is returned, and the caller binds its outputs.
   std::optional<graph::Node> advance(Builder& builder);
 
   const python::Value& value_of(graph::Output output) const;
@@ -59,9 +59,10 @@ class Replay {
 using AfterReplay = std::function<void(std::vector<python::Value>& results)>;
 
 /// A task that replays `block`, with the loops, conds and calls in it, and gives a list of its
-/// results. `owner` keeps its graph alive.
+/// results. `owner` keeps its graph alive, and `known`, which holds outputs that have values.
 std::unique_ptr<python::Task> replay_block(graph::Block block, std::vector<python::Value> inputs,
                                            Replay::Follow follow, python::Value owner,
-                                           AfterReplay after = nullptr);
+                                           AfterReplay after = nullptr,
+                                           const OutputValues* known = nullptr);
 
 }  // namespace graphloop::modules::tracing

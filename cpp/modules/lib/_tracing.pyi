@@ -44,7 +44,7 @@ def add_if(predicate: Tensor, if_true: Parts, if_false: Parts, name: Any) -> lis
 def lift(tensor: Tensor, placeholders: list[Tensor], values: list[Tensor]) -> list[Tensor]:
     """Computes a function's tensor outside it. Raises LookupError if a value is missing."""
 
-def repeat(operation: Operation, inputs: list[Tensor]) -> list[Tensor]:
+def repeat(operation: Operation, inputs: list[Tensor], name: Any = ...) -> list[Tensor]:
     """The outputs of another op like this one, with these inputs."""
 
 def is_elementwise(operation: Operation) -> bool: ...
@@ -87,6 +87,10 @@ def gradients(
 
 def describe_handle(handle: Tensor) -> tuple[DType, TensorShape, str, bool] | None:
     """For the handle of an eager variable: its dtype, shape, name, and whether it is trainable."""
+
+def is_taping() -> bool: ...
+def record_python_call(token: str, inputs: list[Tensor], outputs: list[Tensor]) -> None:
+    """Shows the open tapes an EagerPyFunc that gave these new tensors."""
 
 class EagerTape:
     def __init__(self, watches_variables: bool) -> None: ...

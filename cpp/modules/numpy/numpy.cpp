@@ -52,10 +52,6 @@ bool is_numpy(const Value& value) { return value.is<NdArray>() || value.is<Scala
 
 Tensor to_tensor(Vm& vm, const Value& value, std::optional<DType> dtype) {
   const Array array = dtype ? to_array(vm, value, kind_of(*dtype)) : to_array(vm, value);
-  if (array.kind() == Kind::kFloat16) {
-    throw Error("TypeError", "Tensors of float16 are not supported. Use astype(np.float32).",
-                Cause::kUnsupported);
-  }
   return is_numeric(array.kind()) ? array.to_tensor() : string_tensor(vm, array);
 }
 
@@ -63,7 +59,7 @@ std::optional<DType> tensor_dtype(Vm& vm, const Value& value) {
   const auto* const cls = value.as<python::Type>();
   if (!value.is<DtypeObject>() && (cls == nullptr || cls->module != "numpy")) return std::nullopt;
   const std::optional<Descr> descr = find_descr(vm, value);
-  if (!descr || descr->kind == Kind::kFloat16) return std::nullopt;
+  if (!descr) return std::nullopt;
   return info(descr->kind).tensor;
 }
 

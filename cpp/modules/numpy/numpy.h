@@ -37,7 +37,7 @@ bool is_numpy(const python::Value& value);
 /// `np.asarray(value, dtype)` as a tensor, for arrays, scalars, nested sequences and whatever has
 /// `__array__`. So with no `dtype` Python's floats give float64 and its ints int64, and with one
 /// any cast is allowed. Text and bytes give strings. Raises ValueError for a ragged sequence, and
-/// TypeError for float16 or for other objects. May ask.
+/// TypeError for other objects. May ask.
 Tensor to_tensor(python::Vm& vm, const python::Value& value,
                  std::optional<DType> dtype = std::nullopt);
 

@@ -20,6 +20,7 @@ constexpr int kRefEnumOffset = 100;
 
 std::optional<DType> dtype_named(std::string_view name) {
   if (name == "float") return DType::kFloat32;
+  if (name == "half") return DType::kFloat16;
   if (name == "double") return DType::kFloat64;
   if (name == "int") return DType::kInt64;
   if (name == "str") return DType::kString;
@@ -55,7 +56,9 @@ bool is_numeric_dtype(DType dtype) { return is_floating(dtype) || is_integer(dty
 
 Value dtype_extreme(Vm& vm, DType dtype, bool largest) {
   if (is_floating(dtype)) {
-    const double most = dtype == DType::kFloat32 ? FLT_MAX : DBL_MAX;
+    constexpr double kLargestHalf = 65504;
+    double most = dtype == DType::kFloat32 ? FLT_MAX : DBL_MAX;
+    if (dtype == DType::kFloat16) most = kLargestHalf;
     return Value::real(largest ? most : -most);
   }
   if (!is_integer(dtype)) {
@@ -153,7 +156,7 @@ Value as_dtype_object(Vm& vm, const Value& value) {
   if (!found.empty()) return found;
   throw Error("TypeError",
               cat("Cannot convert ", python::repr(vm, value), " to a TensorFlow DType. ",
-                  "graphloop has float32, float64, the integers, bool and string."),
+                  "graphloop has float16, float32, float64, the integers, bool and string."),
               Cause::kUnsupported);
 }
 

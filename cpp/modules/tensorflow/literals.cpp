@@ -122,6 +122,10 @@ class Leaves {
       }
       return;
     }
+    if (python::type_name(vm_, value) == "complex") {
+      throw Error("TypeError", "graphloop does not support a complex number here.",
+                  Cause::kUnsupported);
+    }
     if (value.is_none() && shape_.is_scalar())
       throw Error("ValueError", "None values not supported.");
     throw Error("TypeError", cat("Failed to convert a value of type '",

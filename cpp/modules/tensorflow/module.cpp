@@ -7,6 +7,7 @@
 #include "graph/ops/table.h"
 #include "modules/numpy/numpy.h"
 #include "modules/tensorflow/builder.h"
+#include "modules/tensorflow/hosting.h"
 #include "modules/tensorflow/literals.h"
 #include "modules/tensorflow/scope.h"
 #include "modules/tensorflow/session.h"
@@ -31,7 +32,7 @@ Value make_op(Vm& vm, const Args& args) {
   const graph::OpDef& op = op_named(vm, args[0]);
   const graph::Attrs attrs = to_attrs(vm, op, args);
   const std::span<const Value> inputs = args.positional().subspan(2);
-  return Builder(vm, inputs).apply(op, {args[1], op.name}, inputs, attrs);
+  return apply_op(vm, op, {args[1], op.name}, inputs, attrs);
 }
 
 Value op_input_names(Vm& vm, const Args& args) {
@@ -88,9 +89,17 @@ void check_constant_fits(const Tensor& values, const Shape& shape, Padding paddi
   }
 }
 
+bool starts_with_complex(const Value& value, int depth) {
+  const auto* items = depth > 0 ? python::sequence_items(value) : nullptr;
+  if (items != nullptr) return !items->empty() && starts_with_complex(items->front(), depth - 1);
+  return value.is_object() && value.object()->type().name == "complex";
+}
+
 Value make_constant(Vm& vm, const Args& args) {
   const auto [value, dtype, dims, name, verify] =
       args.bind({"value", "dtype", "shape", "name", "verify_shape"}, 1);
+  if (starts_with_complex(value, 4))
+    return vm.tail_call("tensorflow._src.complex_tensors", "constant", args);
   const Wanted wanted{to_optional_dtype(vm, dtype)};
   const std::optional<Shape> shape =
       dims.given() ? std::optional(to_shape(vm, dims)) : std::nullopt;
@@ -232,6 +241,8 @@ constexpr python::FunctionSpec kTensorFlowFunctions[] = {
     {"has_v1_api",
      [](Vm& vm, const Args&) { return Value::boolean(Runtime::of(vm).mode().v1_api); }},
     {"plain_symbols", plain_symbols},
+    {"is_graph_program",
+     [](Vm& vm, const Args&) { return Value::boolean(Runtime::of(vm).mode().mode == Mode::kTf1); }},
     {"use_v1_api", use_v1_api},
     {"set_v2_behavior", set_v2_behavior},
     {"note_description", note_description},

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "graph/control_flow.h"
 #include "modules/numpy/numpy.h"
+#include "modules/tensorflow/hosting.h"
 #include "modules/tensorflow/objects.h"
 #include "modules/tensorflow/slices.h"
 #include "python/python.h"
@@ -28,7 +29,7 @@ std::optional<std::span<const Value>> parts_of(const Value& value) {
   return std::nullopt;
 }
 
-class SessionRun final : public python::Task {
+class SessionRun final : public HostingTask {
  public:
   /// May ask, and so changes nothing.
   SessionRun(Vm& vm, const SessionObject& session, Value fetches, const Value& feed_dict)
@@ -57,7 +58,8 @@ class SessionRun final : public python::Task {
     return rebuild(structure_);
   }
 
-  Value resume(Vm& vm, const Value& /*result*/) override {
+ protected:
+  Value proceed(Vm& vm, const Value& /*result*/) override {
     const Status status = step();
     if (status == Status::kDone) return results();
     return status == Status::kWaiting ? vm.wait() : vm.pause();
@@ -219,7 +221,12 @@ Value session_run(Vm& vm, const Args& args) {
   }
   auto run = std::make_unique<SessionRun>(vm, session, fetches, feed_dict);
   run->start(open->session);
-  return run->step() == Status::kDone ? run->results() : vm.start(std::move(run));
+  try {
+    if (run->step() == Status::kDone) return run->results();
+  } catch (const exec::Suspended& suspended) {
+    run->take_over(vm, suspended);
+  }
+  return vm.start(std::move(run));
 }
 
 Value session_open(Vm& /*vm*/, const Args& args) {

@@ -130,10 +130,16 @@ constexpr FunctionSpec kBuiltinFunctions[] = {
     {"help", refuse_builtin},     {"breakpoint", refuse_builtin},
 };
 
-// These have no instances, but `isinstance` may still name them.
+constexpr FunctionSpec kComplexConstructor[] = {
+    {"__new__", [](Vm& vm, const Args& args) -> Value {
+       import_module(vm, "_complex");  // It gives the class its methods.
+       return vm.heap().make<Instance>(&args.cls());
+     }}};
+
+// But for `complex` these have no instances, though `isinstance` may still name them.
 constexpr FunctionSpec kRefusedConstructor[] = {{"__new__", refuse_instance}};
-constexpr TypeSpec kRefusedTypes[] = {
-    {.name = "complex", .methods = kRefusedConstructor},
+constexpr TypeSpec kLesserTypes[] = {
+    {.name = "complex", .methods = kComplexConstructor, .has_attributes = true},
     {.name = "bytearray", .methods = kRefusedConstructor},
     {.name = "memoryview", .methods = kRefusedConstructor},
 };
@@ -150,7 +156,7 @@ constexpr std::pair<std::string_view, const TypeSpec*> kPython2Types[] = {
 void install_functions(Vm& vm) {
   Module& builtins = vm.builtins();
   builtins.define(kBuiltinFunctions);
-  for (const TypeSpec& spec : kRefusedTypes) builtins.set(spec.name, &vm.type(spec));
+  for (const TypeSpec& spec : kLesserTypes) builtins.set(spec.name, &vm.type(spec));
   for (const auto& [name, spec] : kPython2Types) builtins.set(name, &vm.type(*spec));
 }
 

@@ -41,8 +41,18 @@ void Heap::deallocate(ObjectHeader* header) noexcept {
   ::operator delete(header);
 }
 
+uint32_t Heap::remember(Object& object) {
+  return remembered_.emplace(ObjectHeader::of(&object).serial, &object).first->first;
+}
+
+Object* Heap::find(uint32_t key) const {
+  const auto found = remembered_.find(key);
+  return found == remembered_.end() ? nullptr : found->second;
+}
+
 void Heap::free(Object* object) noexcept {
   ObjectHeader& header = ObjectHeader::of(object);
+  if (!remembered_.empty()) remembered_.erase(header.serial);
   header.previous->next = header.next;
   header.next->previous = header.previous;
   header.next = std::exchange(doomed_, &header);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <unordered_map>
 #include <utility>
 
 #include "base/budget.h"
@@ -35,6 +36,11 @@ class Heap {
   // Runs the destructor of every object. References may still be dropped until the heap is gone.
   void destroy_objects() noexcept;
 
+  // Lets `find` give the object for as long as it lives, without keeping it alive.
+  uint32_t remember(Object& object);
+  // Null once the object that `remember` gave this key for is freed.
+  Object* find(uint32_t key) const;
+
   Budget& budget() const { return budget_; }
   // The serial number that the next object will have.
   uint32_t next_serial() const { return next_serial_; }
@@ -62,6 +68,7 @@ class Heap {
   Budget& budget_;
   ObjectHeader live_{};             // The sentinel of a circular list.
   ObjectHeader* doomed_ = nullptr;  // Unreferenced objects waiting their turn to be freed.
+  std::unordered_map<uint32_t, Object*> remembered_;  // By serial number.
   uint32_t next_serial_ = 1;
   bool freeing_ = false;
   bool destroyed_ = false;

@@ -3,6 +3,7 @@
 
 #include "python/stdlib/modules.h"
 #include "python/syntax/tree.h"
+#include "python/vm/causes.h"
 
 namespace graphloop::python {
 namespace {
@@ -48,7 +49,26 @@ Value run_searched_in_vain(Vm& vm, const Args& /*args*/) {
   return Value::none();
 }
 
+Value run_is_unsupported(Vm& vm, const Args& args) {
+  return Value::boolean(cause_of(vm, &args.self<Exception>()) == Cause::kUnsupported);
+}
+
+Value run_weak_key(Vm& vm, const Args& args) {
+  args.expect(1);
+  if (!args[0].is_object()) throw Error("TypeError", "Only an object can be referred to weakly.");
+  return Value::integer(vm.heap().remember(*args[0].object()));
+}
+
+Value run_weak_target(Vm& vm, const Args& args) {
+  args.expect(1);
+  Object* target = vm.heap().find(static_cast<uint32_t>(args[0].as_int()));
+  return target != nullptr ? Value(target) : Value::none();
+}
+
 constexpr FunctionSpec kRunFunctions[] = {
+    {"is_unsupported", run_is_unsupported},
+    {"weak_key", run_weak_key},
+    {"weak_target", run_weak_target},
     {"caller", run_caller},
     {"frames", run_frames},
     {"note", run_note},

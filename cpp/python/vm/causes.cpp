@@ -22,6 +22,25 @@ bool takes_an_argument(const Place& place) {
 
 }  // namespace
 
+bool is_lacking_standard_module(std::string_view name) {
+  constexpr std::string_view kNames =
+      " ConfigParser Queue StringIO array ast asyncio atexit base64 bdb binascii bz2 cProfile "
+      "cStringIO calendar cgi cmd code codecs codeop colorsys commands compileall concurrent "
+      "configparser contextvars copy_reg copyreg ctypes curses dbm decimal difflib dis "
+      "distutils doctest email encodings errno faulthandler fcntl filecmp fileinput fnmatch "
+      "fractions ftplib getopt getpass gettext graphlib grp gzip hashlib hmac html http httplib "
+      "imaplib imghdr imp importlib ipaddress keyword linecache locale lzma mailbox marshal "
+      "mimetypes mmap modulefinder msvcrt multiprocessing netrc ntpath opcode optparse pdb "
+      "pickletools pipes pkgutil platform plistlib poplib posix posixpath profile pstats pty "
+      "pwd py_compile pydoc queue quopri readline reprlib resource rlcompleter runpy sched "
+      "secrets select selectors shelve shlex signal site smtplib socket socketserver sqlite3 "
+      "ssl stat stringprep subprocess symtable sysconfig syslog tarfile termios textwrap thread "
+      "threading tkinter token tokenize tomllib trace tracemalloc tty turtle unicodedata "
+      "unittest urllib urllib2 urlparse uuid venv wave webbrowser winreg winsound wsgiref xml "
+      "xmlrpc zipapp zipfile zipimport zlib zoneinfo ";
+  return kNames.find(cat(" ", name, " ")) != std::string_view::npos;
+}
+
 bool is_library_module(const Value& value) {
   const Module* module = value.as<Module>();
   if (module == nullptr) return false;

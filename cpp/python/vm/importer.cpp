@@ -32,12 +32,15 @@ constexpr int64_t kBytesPerSourceByte = 40;
 
 [[noreturn]] void raise_import_error(Vm& vm, std::string_view type, std::string message,
                                      std::string_view module, std::string hint) {
+  const bool is_our_gap = type == "ModuleNotFoundError" && is_lacking_standard_module(module);
+  if (is_our_gap) message += ": it comes with Python, but graphloop does not support it";
   const Ref<Exception> error =
       make_exception(*vm.exception_class(type), {vm.str(std::move(message))});
   error->ensure_attributes().set_name("name", &vm.intern(module));
   error->hint = std::move(hint);
   const Value* package = vm.modules().find_name(module.substr(0, module.find('.')));
-  if (package != nullptr && is_library_module(*package)) error->stated_cause = Cause::kUnsupported;
+  if (is_our_gap || (package != nullptr && is_library_module(*package)))
+    error->stated_cause = Cause::kUnsupported;
   throw Raised{error};
 }
 

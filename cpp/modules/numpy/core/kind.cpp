@@ -24,7 +24,7 @@ constexpr KindInfo kKinds[kKindCount] = {
     {"uint16", 'u', 'H', 2, 5, DType::kUInt16},
     {"uint32", 'u', 'I', 4, 10, DType::kUInt32},
     {"uint64", 'u', 'L', 8, 20, DType::kUInt64},
-    {"float16", 'f', 'e', 2, 32, DType::kInvalid},
+    {"float16", 'f', 'e', 2, 32, DType::kFloat16},
     {"float32", 'f', 'f', 4, 32, DType::kFloat32},
     {"float64", 'f', 'd', 8, 32, DType::kFloat64},
     {"bytes", 'S', 'S', kValueSize, 0, DType::kString},
@@ -62,24 +62,6 @@ Kind promote_numbers(Kind a, Kind b) {
   const auto [widened, other] = is_real(b) ? std::pair(a, b) : std::pair(b, a);
   const int size = std::max(2 * info(widened).size, info(other).size);
   return sized_kind(info(other).letter, size).value_or(Kind::kFloat64);
-}
-
-double decode_half(uint16_t bits) {
-  const int exponent = bits >> 10 & 31;
-  const int fraction = bits & 1023;
-  double magnitude = std::ldexp(fraction + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
-  if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
-
-uint16_t encode_half(double value) {
-  const int sign = std::signbit(value) ? 0x8000 : 0;
-  if (std::isnan(value)) return sign | 0x7E00;
-  const double magnitude = std::min(std::abs(value), 65536.0);
-  const int exponent = magnitude < 0x1p-14 ? -14 : std::ilogb(magnitude);
-  // A fraction that rounds up to 2048 carries into the exponent, as far as infinity.
-  const auto fraction = static_cast<int>(std::nearbyint(std::ldexp(magnitude, 10 - exponent)));
-  return sign | (((exponent + 14) << 10) + fraction);
 }
 
 }  // namespace
@@ -152,16 +134,6 @@ Kind lane_of(Kind kind) {
 void convert(Kind from, const void* source, Kind to, void* target, int64_t count) {
   if (from == to) {
     std::memcpy(target, source, count * info(from).size);
-  } else if (from == Kind::kFloat16) {
-    for (int64_t i = 0; i < count; ++i) {
-      const double value = decode_half(static_cast<const uint16_t*>(source)[i]);
-      convert(Kind::kFloat64, &value, to, static_cast<std::byte*>(target) + i * info(to).size, 1);
-    }
-  } else if (to == Kind::kFloat16) {
-    for (int64_t i = 0; i < count; ++i) {
-      const Number number(from, from, static_cast<const std::byte*>(source) + i * info(from).size);
-      static_cast<uint16_t*>(target)[i] = encode_half(number.to_double());
-    }
   } else {
     cast_elements(info(from).tensor, source, info(to).tensor, target, count);
   }

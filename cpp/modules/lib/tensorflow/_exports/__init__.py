@@ -17,7 +17,7 @@ _OP_TABLE_ROWS: list[tuple[str, str, str]] = []
 
 def tables() -> Iterator[list[tuple[str, str, str]]]:
     """Each list of rows in turn. One is loaded only if a search gets as far as it."""
-    for table in "core", "control", "ops":
+    for table in "core", "control", "ops", "extras":
         yield __import__(f"{__name__}.{table}", fromlist=["ROWS"]).ROWS
     if not _OP_TABLE_ROWS:
         _OP_TABLE_ROWS.extend(op_exports())

@@ -7,6 +7,7 @@ from typing import Any
 
 from _tensorflow import convert, error_class, executing_eagerly, op, scope
 
+from tensorflow._src.core import is_tensor
 from tensorflow._src.dependencies import no_op, with_dependencies
 from tensorflow._src.graphs import colocate_with
 from tensorflow._src.reductions import reduce_all
@@ -79,6 +80,49 @@ assert_positive_v1, assert_positive = _sign_assertion("positive", ">")
 assert_negative_v1, assert_negative = _sign_assertion("negative", "<")
 assert_non_negative_v1, assert_non_negative = _sign_assertion("non_negative", ">=")
 assert_non_positive_v1, assert_non_positive = _sign_assertion("non_positive", "<=")
+
+
+def assert_type(tensor: Any, tf_type: Any, message: Any = None, name: Any = None) -> None:
+    dtype = tensor.dtype if is_tensor(tensor) else convert(tensor).dtype
+    if dtype != tf_type:
+        raise TypeError(f"{message or ''} tensor must be of type {tf_type!r}; got {dtype!r}")
+
+
+def assert_rank(x: Any, rank: int, message: Any = None, name: Any = None) -> Any:
+    x = convert(x, name="x")
+    if x.shape.rank is None:
+        return assert_equal(op("Rank", None, x), rank, message)
+    if x.shape.rank != rank:
+        raise ValueError(f"{message or ''} Tensor must have rank {rank}, but has shape {x.shape}")
+    return None if executing_eagerly() else no_op()
+
+
+def assert_shapes(
+    shapes: Any, data: Any = None, summarize: Any = None, message: Any = None
+) -> None:
+    """Each size is a number, a name that stands for the same number throughout, or None."""
+    named: dict[Any, int] = {}
+    for value, sizes in shapes.items() if isinstance(shapes, dict) else shapes:
+        shape = convert(value).shape
+        if not shape.is_fully_defined() or any(size in (..., "*") for size in sizes):
+            raise NotImplementedError("graphloop's assert_shapes takes only shapes that are known")
+        fits = len(sizes) == shape.rank or (len(sizes) <= 1 and shape.num_elements() == 1)
+        for size, actual in zip(sizes, shape.as_list()):
+            wanted = size if isinstance(size, int) else named.setdefault(size, actual)
+            fits = fits and (size in (None, ".") or wanted == actual)
+        if not fits:
+            raise ValueError(f"{message or ''} Specified {sizes}, but received shape {shape}.")
+
+
+def assert_near(
+    x: Any, y: Any, rtol: Any = None, atol: Any = None, message: Any = None, name: Any = None
+) -> Any:
+    with scope(name, "assert_near", x, y):
+        x = convert(x, name="x")
+        y = convert(y, x.dtype, "y")
+        slack = 10 * 2.0 ** {2: -10, 4: -23, 8: -52}[x.dtype.size]
+        tolerance = (slack if atol is None else atol) + (slack if rtol is None else rtol) * abs(y)
+        return assert_less_equal(abs(x - y), tolerance, message)
 
 
 def assert_all_finite(x: Any, message: str, name: Any = None) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from _tensorflow import SlicesCore, Tensor, VariableCore, convert
+from _tensorflow import Tensor, VariableCore, convert
 
 from tensorflow._src import nest
 
@@ -31,8 +31,8 @@ def identity_of(variable: Any) -> Tensor:
 
 
 def components(value: Any) -> list[Any]:
-    """What a leaf is made of, which for anything but slices is one thing."""
-    if isinstance(value, SlicesCore):
+    """What a leaf is made of, which for anything but slices and compounds is one thing."""
+    if isinstance(value, nest.SEVERAL):
         return value._components()
     return [value._component() if isinstance(value, Composite) else value]
 
@@ -44,7 +44,7 @@ def to_tensors(value: Any) -> list[Tensor]:
 
 def from_tensors(original: Any, tensors: Iterator[Tensor]) -> Any:
     """A leaf like `original`, which takes as many of `tensors` as it has components."""
-    if isinstance(original, SlicesCore):
+    if isinstance(original, nest.SEVERAL):
         return original._map(lambda _: next(tensors))
     tensor = next(tensors)
     return original._with_component(tensor) if isinstance(original, Composite) else tensor

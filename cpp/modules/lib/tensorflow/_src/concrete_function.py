@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 import _tracing
-from _tensorflow import SlicesCore, Tensor, VariableCore
+from _tensorflow import SlicesCore, Tensor, VariableCore, error_class
 
 from tensorflow._src import composite, nest, trace_types
 from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.parameters import Parameters
-from tensorflow._src.tensor_spec import Dims, TensorSpec
+from tensorflow._src.tensor_spec import Dims, TensorSpec, has_own_spec, type_spec_from_value
 from tensorflow._src.trace_types import Signature
 
 
@@ -30,6 +30,13 @@ class ConcreteFunction:
 
         def stand_in(name: str, value: Any) -> Any:
             def replace(leaf: Any) -> Any:
+                if has_own_spec(leaf):
+                    spec = type_spec_from_value(leaf)
+                    return spec._rebuild(
+                        self._add_input(name, *next(leaves)) for _ in spec._parts()
+                    )
+                if hasattr(type(leaf), "__tf_tracing_type__"):
+                    return leaf.__tf_tracing_type__(None).placeholder_value(None)
                 if isinstance(leaf, SlicesCore):
                     return leaf._map(lambda _: self._add_input(name, *next(leaves)))
                 return self._add_input(name, *next(leaves)) if trace_types.is_input(leaf) else leaf
@@ -113,6 +120,8 @@ class ConcreteFunction:
     @property
     def structured_input_signature(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
         def spec(leaf: Any) -> Any:
+            if has_own_spec(leaf):
+                return leaf._type_spec
             return TensorSpec.from_tensor(leaf, leaf.op.name) if isinstance(leaf, Tensor) else leaf
 
         specs = nest.map_structure(spec, self._arguments)
@@ -120,23 +129,47 @@ class ConcreteFunction:
         return tuple(specs[:positional]), dict(zip(self._keywords, specs[positional:]))
 
     def pretty_printed_signature(self, verbose: bool = True) -> str:
-        from tensorflow._src import signature_text
+        return repr(self.function_type)
+
+    @property
+    def function_type(self) -> Any:
+        from tensorflow._src.signature_text import FunctionType
 
         kinds = self._parameters, self._names
-        return signature_text.describe(*kinds, self._arguments, self.graph, self.captured_inputs)
+        return FunctionType(*kinds, self._arguments, self.graph, self.captured_inputs)
+
+    @property
+    def inference_fn(self) -> Any:
+        return self.__call__
+
+    @property
+    def variables(self) -> tuple[Any, ...]:
+        from tensorflow._src.resource_variables import ResourceVariable
+
+        described: Any = [(each, _tracing.describe_handle(each)) for each in self.captured_inputs]
+        return tuple(ResourceVariable.from_handle(each, *rest) for each, rest in described if rest)
+
+    @property
+    def trainable_variables(self) -> tuple[Any, ...]:
+        return tuple(variable for variable in self.variables if variable.trainable)
 
     def __str__(self) -> str:
         return "ConcreteFunction " + self.pretty_printed_signature()
 
     def __repr__(self) -> str:
-        return f"<ConcreteFunction {self.graph.name}({', '.join(self._names)})>"
+        return f"<ConcreteFunction {self.function_type} at 0x{id(self):X}>"
 
 
 def _cast_like(traced: Any, value: Any) -> Any:
     def cast(expected: Any, leaf: Any) -> Any:
-        if not isinstance(expected, Tensor):
+        if not isinstance(expected, (Tensor, nest.Compound)):
             return leaf
-        return trace_types.cast_to_spec(TensorSpec.from_tensor(expected), leaf)
+        if isinstance(leaf, Tensor) and leaf.dtype is not expected.dtype:
+            message = (
+                f"Expected a {expected.dtype.name} tensor, but got a {leaf.dtype.name} tensor."
+            )
+            raise error_class("InvalidArgumentError")(None, None, message)
+        return trace_types.cast_to_spec(type_spec_from_value(expected), leaf)
 
     parts = map(cast, nest.flatten(traced), nest.flatten_up_to(traced, value))
     return nest.pack_sequence_as(traced, list(parts))

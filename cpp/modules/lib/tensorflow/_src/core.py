@@ -8,7 +8,7 @@ import _run
 import _tensorflow
 from _tensorflow import Dimension as Dimension
 from _tensorflow import DType as DType
-from _tensorflow import EagerTensor, SlicesCore, SymbolicTensor, VariableCore
+from _tensorflow import EagerTensor, SymbolicTensor, VariableCore
 from _tensorflow import Operation as Operation
 from _tensorflow import Tensor as Tensor
 from _tensorflow import TensorShape as TensorShape
@@ -23,6 +23,7 @@ VERSION = "2.19.1"
 newaxis = None
 
 boolean = as_dtype("bool")
+float16 = as_dtype("float16")
 float32 = as_dtype("float32")
 float64 = as_dtype("float64")
 int8 = as_dtype("int8")
@@ -57,8 +58,12 @@ def convert_to_tensor_v1(
     return _tensorflow.convert(value, dtype, name, dtype_hint or preferred_dtype)
 
 
+# The classes of compound tensors join these when they are loaded.
+tensor_classes: tuple[type, ...] = Tensor, VariableCore, _tensorflow.SlicesCore
+
+
 def is_tensor(x: Any) -> bool:
-    return isinstance(x, (Tensor, VariableCore, SlicesCore))
+    return isinstance(x, tensor_classes)
 
 
 def is_symbolic_tensor(tensor: Any) -> bool:

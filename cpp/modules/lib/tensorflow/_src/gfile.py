@@ -7,24 +7,77 @@ from typing import Any
 
 from _tensorflow import error_class
 
-exists = os.path.exists
-isdir = os.path.isdir
-listdir = os.listdir
-remove = os.remove
+
+def _path(name: Any) -> str:
+    return (name.decode() if isinstance(name, bytes) else os.fspath(name)).removeprefix("file://")
 
 
-def GFile(name: str, mode: str = "r") -> Any:
-    if mode.startswith("r") and not exists(name):
-        raise error_class("NotFoundError")(None, None, f"{name}; No such file or directory")
-    return open(name, mode)
+def _existing(name: Any) -> str:
+    if not exists(name):
+        raise error_class("NotFoundError")(None, None, f"{_path(name)}; No such file or directory")
+    return _path(name)
 
 
-def makedirs(path: str) -> None:
-    os.makedirs(path, exist_ok=True)
+def _free(name: Any, overwrite: bool) -> str:
+    if exists(name) and not overwrite:
+        raise error_class("AlreadyExistsError")(None, None, "file already exists")
+    return _path(name)
 
 
-def rmtree(path: str) -> None:
+def exists(path: Any) -> bool:
+    return os.path.exists(_path(path))
+
+
+def isdir(path: Any) -> bool:
+    return os.path.isdir(_path(path))
+
+
+def listdir(path: Any) -> list[str]:
+    return os.listdir(_existing(path))
+
+
+def remove(path: Any) -> None:
+    os.remove(_existing(path))
+
+
+def GFile(name: Any, mode: str = "r") -> Any:
+    return open(_existing(name) if mode.startswith("r") else _path(name), mode)
+
+
+def read(name: Any) -> bytes:
+    with GFile(name, "rb") as file:
+        return file.read()
+
+
+def makedirs(path: Any) -> None:
+    os.makedirs(_path(path), exist_ok=True)
+
+
+def rmtree(path: Any) -> None:
     for name in listdir(path):
-        inner = os.path.join(path, name)
+        inner = os.path.join(_path(path), name)
         (rmtree if isdir(inner) else remove)(inner)
-    os.rmdir(path)
+    os.rmdir(_path(path))
+
+
+def copy(src: Any, dst: Any, overwrite: bool = False) -> None:
+    data = read(src)
+    with open(_free(dst, overwrite), "wb") as file:
+        file.write(data)
+
+
+def rename(src: Any, dst: Any, overwrite: bool = False) -> None:
+    os.replace(_existing(src), _free(dst, overwrite))
+
+
+def join(path: Any, *paths: Any) -> str:
+    return os.path.join(path, *paths)
+
+
+def glob(pattern: Any) -> list[str]:
+    from glob import glob as matches
+
+    patterns = map(_path, [pattern] if isinstance(pattern, (str, bytes)) else pattern)
+    return [
+        name for each in patterns for name in sorted(matches(each if "/" in each else "./" + each))
+    ]

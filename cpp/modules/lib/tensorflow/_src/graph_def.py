@@ -6,6 +6,11 @@ from typing import Any
 
 from _tensorflow import Operation
 
+from tensorflow._src.graph_class import Graph
+
+# By the length and hash of their bytes.
+_serialised: dict[tuple[int, int], GraphDef] = {}
+
 
 class NodeDef:
     def __init__(self, operation: Operation) -> None:
@@ -28,7 +33,8 @@ class NodeDef:
 class GraphDef:
     """The graph as it was when `as_graph_def` was called. Nothing is serialised until asked for."""
 
-    def __init__(self, graph: Any) -> None:
+    def __init__(self, graph: Any = None) -> None:
+        graph = Graph() if graph is None else graph
         graph._check_size()
         self._graph = graph
         self._count = graph.version
@@ -39,7 +45,17 @@ class GraphDef:
         return self._bytes
 
     def SerializeToString(self) -> bytes:
-        return self._unchanged_graph()._binary()
+        data = self._unchanged_graph()._binary()
+        _serialised[len(data), hash(data)] = self
+        return data
+
+    def ParseFromString(self, data: bytes) -> int:
+        if (len(data), hash(data)) not in _serialised:
+            raise NotImplementedError(
+                "graphloop can parse only a GraphDef that this run serialised"
+            )
+        vars(self).update(vars(_serialised[len(data), hash(data)]))
+        return len(data)
 
     def __str__(self) -> str:
         return self._unchanged_graph()._text()

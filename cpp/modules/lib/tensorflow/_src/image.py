@@ -132,15 +132,20 @@ def rgb_to_grayscale(images: Any, name: Any = None) -> Any:
 
 def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: Any = None) -> Any:
     """Integers span their whole range, and floats the range from 0 to 1."""
-    refuse("tf.image.convert_image_dtype", saturate=saturate)
     image, dtype = convert(image, name="image"), as_dtype(dtype)
     if image.dtype is dtype:
         return array_ops.identity(image, name)
+    narrow = elementwise.cast
+    if saturate:
+        from tensorflow._src.derived_ops import saturate_cast as narrow  # type: ignore[assignment]
     with scope(name, "convert_image", image) as name:
         if image.dtype.is_integer and dtype.is_integer:
-            raise NotImplementedError("graphloop cannot convert images between integer types")
+            before, after = image.dtype.max + 1, dtype.max + 1
+            if before > after:
+                return narrow(elementwise.floordiv(image, before // after), dtype, name)
+            return elementwise.multiply(narrow(image, dtype), after // before, name)
         if image.dtype.is_integer:
             return elementwise.multiply(elementwise.cast(image, dtype), 1 / image.dtype.max, name)
         if dtype.is_integer:
-            image = elementwise.multiply(image, dtype.max + 0.5)
+            return narrow(elementwise.multiply(image, dtype.max + 0.5), dtype, name)
         return elementwise.cast(image, dtype, name)

@@ -8,7 +8,7 @@ from _tensorflow import Tensor
 
 from tensorflow._src import nest, trace_types
 from tensorflow._src.parameters import Parameters, refusal
-from tensorflow._src.tensor_spec import TensorSpec
+from tensorflow._src.tensor_spec import TensorSpec, TypeSpec
 from tensorflow._src.trace_types import Signature
 
 
@@ -18,7 +18,7 @@ class InputSignature:
     def __init__(self, specs: Any, parameters: Parameters) -> None:
         if not isinstance(specs, (list, tuple)):
             raise TypeError(f"input_signature must be either a tuple or a list, got {type(specs)}.")
-        if not all(isinstance(spec, TensorSpec) for spec in nest.flatten(specs)):
+        if not all(isinstance(spec, TypeSpec) for spec in nest.flatten(specs)):
             raise TypeError(
                 f"input_signature must be a nested sequence of TensorSpecs, got {specs}."
             )

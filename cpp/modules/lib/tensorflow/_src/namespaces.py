@@ -5,6 +5,7 @@ Nothing is imported until a program names it, so a small program loads little of
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import _run
@@ -14,12 +15,20 @@ from tensorflow._exports import tables
 
 # TensorFlow has these in both versions, and graphloop only in 1.x.
 _LACKING_IN_V2 = (
-    "data.Iterator initializers.random_normal initializers.random_uniform "
-    "initializers.truncated_normal losses losses.Reduction metrics summary summary.histogram "
-    "summary.image summary.scalar"
+    "initializers.random_normal initializers.random_uniform "
+    "initializers.truncated_normal losses losses.Reduction metrics"
 )
 
+# The modules whose functions take dense tensors alone, unless `_dispatching` is put before them.
+_DENSE = (
+    "array_ops bitwise clip_ops core elementwise fills functional_ops indexing linalg nn_ops raw_ops "
+    "reductions segments strings"
+).split()
+# Parts of the names by which a program comes to have ragged, sparse or complex tensors.
+_SIGNS_OF_COMPOUNDS = "agged", "sparse.", "SparseT", "strings.", "complex", "signal."
+
 _namespaces: dict[str, Namespace] = {}
+_dispatches = False
 
 
 class Namespace:
@@ -78,7 +87,36 @@ def _find(path: str, name: str) -> Any:
     found = _locate(path, name)
     if found is None:
         raise _run.unsupported(AttributeError(_explain_absence(path, name)))
-    return found if isinstance(found, Namespace) else _called(name, _member(*found, name))
+    if isinstance(found, Namespace):
+        return found
+    member = _called(name, _member(*found, name))
+    if type(member) not in (type(_find), type(len)):
+        return member
+    if vars(_load(found[0])).get("NODES_DIFFER"):
+        member = _load("dispatch").approximate(f"tf{path[2:]}.{name}", member)
+    if _dispatches and found[0] in _DENSE:
+        member = _load("dispatch").dispatching(name, found[0], member)
+    return member
+
+
+def foresee(symbols: list[str]) -> None:
+    """In `tf.add(tf.ragged.constant(...), 1)` the outer function is looked up first."""
+    text = " ".join(symbols)
+    if any(sign in text for sign in _SIGNS_OF_COMPOUNDS):
+        start_dispatching()
+
+
+def start_dispatching() -> None:
+    """From now on, functions look for compound tensors among their arguments. That costs a call,
+    which a program that has none is spared."""
+    global _dispatches
+    if _dispatches:
+        return
+    _dispatches = True
+    for holder in *_namespaces.values(), sys.modules["tensorflow"]:
+        for name, member in list(vars(holder).items()):
+            if name[0] != "_" and type(member) in (type(_find), type(len)):
+                delattr(holder, name)
 
 
 def _exists(path: str, symbol: str) -> bool:

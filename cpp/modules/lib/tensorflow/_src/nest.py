@@ -13,6 +13,33 @@ from _tensorflow import SlicesCore
 _NESTS = (list, tuple, dict)
 
 
+class Compound:
+    """A ragged, sparse or complex tensor, which is made of several dense ones."""
+
+    __array_priority__ = 100
+
+    @property
+    def _type_spec(self) -> Any:
+        raise NotImplementedError
+
+    def _components(self) -> list[Any]:
+        raise NotImplementedError
+
+    def _map(self, function: Callable[[Any], Any]) -> Any:
+        return self._type_spec._rebuild(map(function, self._components()))
+
+    def _printed(self, summarize: int) -> Any:
+        """The string tensor that `tf.print` shows."""
+        return self.__array__()
+
+    def __array__(self, dtype: Any = None) -> Any:
+        raise NotImplementedError(f"graphloop does not support a {type(self).__name__} here")
+
+
+# The leaves that have `_components` and `_map`.
+SEVERAL = SlicesCore, Compound
+
+
 def is_nested(seq: Any) -> bool:
     return isinstance(seq, _NESTS)
 
@@ -43,9 +70,9 @@ def like(structure: Any, items: list[Any]) -> Any:
 
 
 def _expanded(structure: Any) -> Any:
-    """Each IndexedSlices as a list of its tensors."""
+    """Each leaf of several tensors as a list of them."""
     return map_structure(
-        lambda leaf: leaf._components() if isinstance(leaf, SlicesCore) else leaf, structure
+        lambda leaf: leaf._components() if isinstance(leaf, SEVERAL) else leaf, structure
     )
 
 
@@ -81,7 +108,7 @@ def pack_sequence_as(structure: Any, flat_sequence: Any, expand_composites: bool
         return _pack(structure, leaves)
     return map_structure(
         lambda leaf: (
-            leaf._map(lambda _: next(leaves)) if isinstance(leaf, SlicesCore) else next(leaves)
+            leaf._map(lambda _: next(leaves)) if isinstance(leaf, SEVERAL) else next(leaves)
         ),
         structure,
     )

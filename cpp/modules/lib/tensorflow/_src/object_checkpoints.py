@@ -11,7 +11,7 @@ from typing import Any
 
 from _tensorflow import VariableCore, executing_eagerly, op
 
-from tensorflow._src import checkpoints, graphs, nest
+from tensorflow._src import checkpoints, errors, graphs, nest
 from tensorflow._src.arguments import refuse
 from tensorflow._src.data.iterators import OwnedIterator
 from tensorflow._src.module import Module
@@ -109,6 +109,28 @@ class CheckpointManager:
         if self.checkpoints:
             self.checkpoint.restore(self.latest_checkpoint)
         return self.latest_checkpoint
+
+
+def list_variables(ckpt_dir_or_file: Any) -> list[tuple[str, list[int]]]:
+    """Each variable's key is the shortest path to it."""
+    path = checkpoints.latest_checkpoint(ckpt_dir_or_file) or ckpt_dir_or_file
+    paths = {"0": ""}
+    found: list[tuple[str, list[int]]] = [("_CHECKPOINTABLE_OBJECT_GRAPH", [])]
+    try:
+        edges = _read(path, {"edges": "string"})["edges"].numpy()[1:]
+    except errors.NotFoundError:
+        if not checkpoints.checkpoint_exists(str(path)):
+            raise
+        raise NotImplementedError(
+            "graphloop cannot list the variables that a Saver wrote"
+        ) from None
+    for parent, child, dtype, name in [edge.decode().split(" ", 3) for edge in edges]:
+        if child not in paths:
+            paths[child] = f"{paths[parent]}{name.replace('_save_counter', 'save_counter')}/"
+            if dtype:
+                shape = _read(path, {child: dtype})[child].shape.as_list()
+                found.append((paths[child] + ".ATTRIBUTES/VARIABLE_VALUE", shape))
+    return sorted(found)
 
 
 class _Restoration:

@@ -32,6 +32,11 @@ def _sorted_keys(value: Any) -> Any:
 
 
 def _format(inputs: tuple[Any, ...], sep: str, summarize: int, name: str | None) -> Any:
+    if any(isinstance(leaf, nest.Compound) for leaf in nest.flatten(inputs)):
+        inputs = nest.map_structure(
+            lambda leaf: leaf._printed(summarize) if isinstance(leaf, nest.Compound) else leaf,
+            inputs,
+        )
     leaves = nest.flatten(inputs)
     tensors = [leaf for leaf in leaves if is_tensor(leaf)]
     if len(inputs) == 1 and tensors and tensors[0] is inputs[0]:

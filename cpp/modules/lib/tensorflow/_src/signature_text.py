@@ -8,10 +8,12 @@ from _tensorflow import Tensor
 
 from tensorflow._src.core import is_tensor
 from tensorflow._src.parameters import Parameters
-from tensorflow._src.tensor_spec import TensorSpec
+from tensorflow._src.tensor_spec import TensorSpec, has_own_spec
 
 
 def _type_text(value: Any) -> str:
+    if has_own_spec(value):
+        return repr(value._type_spec)
     if is_tensor(value):
         return repr(TensorSpec.from_tensor(value))
     if isinstance(value, dict):
@@ -22,17 +24,30 @@ def _type_text(value: Any) -> str:
     return f"Literal[{value!r}]"
 
 
-def describe(
-    parameters: Parameters,
-    names: list[str],
-    arguments: list[Any],
-    graph: Any,
-    captures: list[Tensor],
-) -> str:
-    lines = ["Input Parameters:"]
-    for name, value in zip(names, arguments):
-        kind = "POSITIONAL_OR_KEYWORD" if name in parameters.positional else "KEYWORD_ONLY"
-        lines.append(f"  {name} ({kind}): {_type_text(value)}")
-    lines += ["Output Type:", f"  {_type_text(graph.structured_outputs)}", "Captures:"]
-    lines += [f"  {id(tensor)}: {_type_text(tensor)}" for tensor in captures] or ["  None"]
-    return "\n".join(lines)
+class FunctionType:
+    """Its `str` is one line, and its `repr` a table."""
+
+    def __init__(
+        self,
+        parameters: Parameters,
+        names: list[str],
+        arguments: list[Any],
+        graph: Any,
+        captures: list[Tensor],
+    ) -> None:
+        self._positional = parameters.positional
+        self._inputs = list(zip(names, map(_type_text, arguments)))
+        self._output = _type_text(graph.structured_outputs)
+        self._captures = captures
+
+    def __str__(self) -> str:
+        return f"({', '.join(f'{name}: {text}' for name, text in self._inputs)}) -> {self._output}"
+
+    def __repr__(self) -> str:
+        lines = ["Input Parameters:"]
+        for name, text in self._inputs:
+            kind = "POSITIONAL_OR_KEYWORD" if name in self._positional else "KEYWORD_ONLY"
+            lines.append(f"  {name} ({kind}): {text}")
+        lines += ["Output Type:", f"  {self._output}", "Captures:"]
+        lines += [f"  {id(each)}: {_type_text(each)}" for each in self._captures] or ["  None"]
+        return "\n".join(lines)

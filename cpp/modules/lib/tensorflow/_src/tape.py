@@ -9,7 +9,7 @@ import _tensorflow
 import _tracing
 from _tensorflow import SymbolicTensor, Tensor, convert
 
-from tensorflow._src import array_ops, fills, gradients, nest
+from tensorflow._src import gradients, nest
 from tensorflow._src.core import is_tensor
 from tensorflow._src.graph_class import Block
 from tensorflow._src.resource_variables import ResourceVariable
@@ -135,10 +135,7 @@ class GradientTape:
         targets = [convert(leaf) for leaf in nest.flatten(target)]
         given = None if output_gradients is None else nest.flatten(output_gradients)
         leaves = nest.flatten(sources)
-        inputs = [_source_tensor(leaf) for leaf in leaves]
-        parts = self._use().gradient(targets, inputs, gradients.seeds(targets, given))
-        grads = gradients.assemble(parts)
-        grads = [None if self._ignores(leaf) else grad for leaf, grad in zip(leaves, grads)]
+        grads = self._gradients(self._use(), targets, leaves, given)
         grads = gradients.fill_unconnected(grads, leaves, unconnected_gradients)
         return nest.pack_sequence_as(sources, grads)
 
@@ -150,14 +147,11 @@ class GradientTape:
         parallel_iterations: int | None = None,
         experimental_use_pfor: bool = True,
     ) -> Any:
+        from tensorflow._src import jacobians
+
         leaves = nest.flatten(sources)
-        rows = self._rows(target, leaves, unconnected_gradients, batch_axes=0)
-        dims = [[*target.shape, *leaf.shape] for leaf in leaves]
-        results = [
-            None if grads[0] is None else array_ops.reshape(array_ops.stack(grads), shape)
-            for grads, shape in zip(zip(*rows), dims)
-        ]
-        return nest.pack_sequence_as(sources, results)
+        options = unconnected_gradients, experimental_use_pfor
+        return nest.pack_sequence_as(sources, jacobians.of_all(self, target, leaves, *options))
 
     def batch_jacobian(
         self,
@@ -167,24 +161,17 @@ class GradientTape:
         parallel_iterations: int | None = None,
         experimental_use_pfor: bool = True,
     ) -> Any:
-        rows = self._rows(target, [source], gradients.UnconnectedGradients.ZERO, batch_axes=1)
-        stacked = array_ops.stack([row[0] for row in rows], 1)
-        return array_ops.reshape(stacked, [*target.shape, *source.shape[1:]])
+        from tensorflow._src import jacobians
 
-    def _rows(self, target: Any, sources: list[Any], unconnected: str, batch_axes: int) -> Any:
-        """The gradients of each element of `target`, summed over its batch axes."""
-        if not _tensorflow.executing_eagerly():
-            raise NotImplementedError("graphloop computes a tape's Jacobian only in eager code")
-        tape, inputs = self._use(), [_source_tensor(leaf) for leaf in sources]
-        inner = target.shape[batch_axes:]
-        count = inner.num_elements()
-        rows = []
-        for index in range(count):
-            unit = array_ops.reshape(fills.one_hot(index, count, dtype=target.dtype), inner)
-            parts = tape.gradient([target], inputs, [array_ops.broadcast_to(unit, target.shape)])
-            grads = [grad if grad is None else convert(grad) for grad in gradients.assemble(parts)]
-            rows.append(gradients.fill_unconnected(grads, sources, unconnected))
-        return rows
+        return jacobians.of_batch(self, target, source, experimental_use_pfor)
+
+    def _gradients(self, tape: Any, targets: list[Any], sources: list[Any], given: Any) -> Any:
+        inputs = [_source_tensor(leaf) for leaf in sources]
+        grads = gradients.assemble(tape.gradient(targets, inputs, gradients.seeds(targets, given)))
+        return [
+            None if self._ignores(leaf) or hasattr(grad, "_stands_for_none") else grad
+            for leaf, grad in zip(sources, grads)
+        ]
 
     def _ignores(self, source: Any) -> bool:
         return not getattr(source, "trainable", True) and source.ref() not in self._asked_for

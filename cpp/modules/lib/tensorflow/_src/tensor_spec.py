@@ -1,10 +1,10 @@
-"""`tf.TensorSpec`: the dtype and shape of a tensor, and the order among shapes."""
+"""`tf.TensorSpec` and its base: the dtype and shape of a value, and the order among shapes."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from _tensorflow import DType, TensorShape, as_dtype, convert
+from _tensorflow import DType, Tensor, TensorShape, as_dtype, convert
 
 # A shape as plain values, which hash and compare cheaply. None is an unknown rank or size.
 Dims = Any
@@ -30,7 +30,46 @@ def common_shape(a: Dims, b: Dims) -> Dims:
     return tuple(x if x == y else None for x, y in zip(a, b))
 
 
-class TensorSpec:
+class TypeSpec:
+    """The type of a tensor, or of a value that is made of tensors."""
+
+    value_type: Any
+
+    def _parts(self) -> list[TensorSpec]:
+        """The spec of each of those tensors."""
+        raise NotImplementedError
+
+    def _rebuild(self, tensors: Any) -> Any:
+        """The value, which takes as many from an iterator as it has parts."""
+        raise NotImplementedError
+
+    def _kind(self) -> Any:
+        """All that the shapes of its parts do not say."""
+        raise NotImplementedError
+
+    def _with_shape(self, shape: Any) -> Any:
+        raise NotImplementedError("graphloop cannot batch, split or join elements of " + repr(self))
+
+    @staticmethod
+    def from_value(value: Any) -> Any:
+        return type_spec_from_value(value)
+
+    def is_compatible_with(self, spec_or_value: Any) -> bool:
+        other = type_spec_from_value(spec_or_value)
+        if type(other) is not type(self) or len(self._parts()) != len(other._parts()):
+            return False
+        return all(map(TensorSpec.is_compatible_with, self._parts(), other._parts()))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+
+class TensorSpec(TypeSpec):
+    value_type = Tensor
+
     def __init__(self, shape: Any, dtype: Any = "float32", name: str | None = None) -> None:
         self.shape = TensorShape(shape)
         self.dtype: DType = as_dtype(dtype)
@@ -44,8 +83,10 @@ class TensorSpec:
     def from_spec(cls, spec: TensorSpec, name: str | None = None) -> TensorSpec:
         return cls(spec.shape, spec.dtype, name or spec.name)
 
-    def is_compatible_with(self, spec_or_tensor: Any) -> bool:
+    def is_compatible_with(self, spec_or_tensor: Any) -> bool:  # type: ignore[override]
         other = spec_or_tensor
+        if has_own_spec(other):
+            return False
         dtype = getattr(other.dtype, "base_dtype", None)  # An array's has none.
         return self.dtype is dtype and self.shape.is_compatible_with(other.shape)
 
@@ -55,6 +96,15 @@ class TensorSpec:
             and self.dtype is other.dtype
             and is_subshape(dims_of(self.shape), dims_of(other.shape))
         )
+
+    def _parts(self) -> list[TensorSpec]:
+        return [self]
+
+    def _rebuild(self, tensors: Any) -> Any:
+        return next(tensors)
+
+    def _with_shape(self, shape: Any) -> Any:
+        return TensorSpec(shape, self.dtype)
 
     def _key(self) -> tuple[Any, ...]:
         return dims_of(self.shape), self.dtype.name, self.name
@@ -69,5 +119,16 @@ class TensorSpec:
         return f"TensorSpec(shape={self.shape}, dtype={self.dtype!r}, name={self.name!r})"
 
 
-def type_spec_from_value(value: Any) -> TensorSpec:
-    return TensorSpec.from_tensor(convert(value))
+def type_spec_from_value(value: Any) -> Any:
+    if isinstance(value, TypeSpec):
+        return value
+    if hasattr(value, "_type_spec"):
+        return value._type_spec
+    return TensorSpec.from_tensor(value if isinstance(value, Tensor) else convert(value))
+
+
+def has_own_spec(value: Any) -> bool:
+    """Whether this is a compound tensor, a dataset or an iterator, or the spec of one."""
+    if isinstance(value, TypeSpec):
+        return not isinstance(value, TensorSpec)
+    return hasattr(type(value), "_type_spec")

@@ -8,9 +8,40 @@ from _tensorflow import SlicesCore, Tensor, VariableCore, convert
 
 from tensorflow._src import nest
 from tensorflow._src.composite import Composite, to_tensors
-from tensorflow._src.tensor_spec import Dims, TensorSpec, dims_of
+from tensorflow._src.tensor_spec import (
+    Dims,
+    TensorSpec,
+    dims_of,
+    has_own_spec,
+    type_spec_from_value,
+)
 
 _PLAIN = (int, float, str, bytes, type(None))
+
+
+class TraceType:
+    """The base of what a program's `__tf_tracing_type__` returns."""
+
+
+class OwnType:
+    """Such a type as part of a key. A trace serves the calls of its subtypes that come later."""
+
+    made = 0
+
+    def __init__(self, trace_type: Any) -> None:
+        self.trace_type = trace_type
+        self.serial = OwnType.made = OwnType.made + 1
+
+    def __eq__(self, other: Any) -> bool:
+        if not isinstance(other, OwnType):
+            return False
+        old, new = (self, other) if self.serial < other.serial else (other, self)
+        return bool(
+            new.trace_type == old.trace_type or new.trace_type.is_subtype_of(old.trace_type)
+        )
+
+    def __hash__(self) -> int:
+        return 0
 
 
 class Signature:
@@ -42,6 +73,14 @@ class Signature:
             return "nest", type(value), keys, tuple(map(self._describe, nest.children(value)))
         if isinstance(value, VariableCore):
             return self._describe_variable(value)
+        if has_own_spec(value):
+            spec = type_spec_from_value(value)
+            parts = spec._parts()
+            for leaf, part in zip(parts if spec is value else to_tensors(value), parts):
+                self._add(leaf, dims_of(part.shape))
+            return "composite", spec.value_type, spec._kind()
+        if hasattr(type(value), "__tf_tracing_type__"):
+            return "object", OwnType(value.__tf_tracing_type__(None))
         if isinstance(value, Composite):
             self._add(value, ())
             return "composite", type(value), value._type_key()
@@ -89,11 +128,18 @@ def is_array(value: Any) -> bool:
 
 def is_input(leaf: Any) -> bool:
     """Whether `Signature` counts this among its `leaves`."""
-    return isinstance(leaf, (Composite, SlicesCore)) or is_array(leaf)
+    return isinstance(leaf, (Composite, SlicesCore)) or is_array(leaf) or has_own_spec(leaf)
 
 
 def cast_to_spec(spec: Any, value: Any) -> Any:
     """`value` as a tensor that fits `spec`."""
+    if has_own_spec(spec) or has_own_spec(value):
+        if not spec.is_compatible_with(value):
+            raise TypeError(
+                "Binding inputs to tf.function failed due to "
+                f"`Can not cast {type_spec_from_value(value)} to {spec}`."
+            )
+        return spec if isinstance(value, type(spec)) else spec._rebuild(iter(to_tensors(value)))
     try:
         tensor = value if isinstance(value, TensorSpec) else convert(value, None, None, spec.dtype)
     except (TypeError, ValueError) as error:

@@ -23,6 +23,7 @@ from tensorflow._src import (
     indexing,
     nest,
     reductions,
+    vector_rules,
 )
 from tensorflow._src.tensor_spec import TensorSpec, dims_of
 
@@ -45,19 +46,48 @@ def vectorized_map(
         count = reductions.reduce_max([array_ops.shape(tensor)[0] for tensor in tensors])
     else:
         count = max(lengths)
+
+    def for_row(index: Tensor) -> Any:
+        return fn(nest.map_structure(lambda tensor: _row(tensor, index), elems))
+
+    return for_all(for_row, count, fallback_to_while_loop)
+
+
+def for_all(
+    fn: Callable[[Any], Any], count: Any, may_loop: bool = True, at_once: bool = True
+) -> Any:
+    """The results of `fn(index)` for each index, stacked. A None among them stays."""
     graph = _tensorflow.default_graph()
     first = graph.version
     with scope("loop_body"):
         index = array_ops.placeholder_with_default(0, [])
-        result = fn(nest.map_structure(lambda tensor: _row(tensor, index), elems))
-        result = nest.map_structure(convert, composite.read_variables(result))
-    body = graph.get_operations()[first:]
+        result = composite.read_variables(fn(index))
+        outputs = [convert(leaf) for leaf in nest.flatten(result) if leaf is not None]
+    nodes = _needed(graph.get_operations()[first + 2 :], outputs)
     convert(count)
     with scope("pfor"):
-        rows = _Rows(index, count, fallback_to_while_loop)
-        for node in _needed(body, nest.flatten(result)):
-            rows.rewrite(node)
-        return nest.map_structure(rows.stacked, result)
+        # A TensorList has no leading axis to stack along.
+        if not at_once or any(t.dtype == "variant" for node in nodes for t in node.outputs):
+            stacked = _row_by_row(nodes, index, outputs, count)
+        else:
+            rows = _Rows(index, count, may_loop)
+            for node in nodes:
+                rows.rewrite(node)
+            stacked = [rows.stacked(output) for output in outputs]
+    remaining = iter(stacked)
+    return nest.map_structure(lambda leaf: None if leaf is None else next(remaining), result)
+
+
+def _row_by_row(nodes: list[Operation], index: Tensor, outputs: list[Tensor], count: Any) -> Any:
+    def for_row(row: Tensor) -> list[Tensor]:
+        copies = {index.name: row}
+        for node in nodes:
+            inputs = [copies.get(tensor.name, tensor) for tensor in node.inputs]
+            copies.update(zip([each.name for each in node.outputs], _tracing.repeat(node, inputs)))
+        return [copies.get(output.name, output) for output in outputs]
+
+    specs = [TensorSpec.from_tensor(output) for output in outputs]
+    return specs and functional_ops.map_fn(for_row, fills.arange(count), fn_output_signature=specs)
 
 
 def _length(tensor: Tensor) -> Any:
@@ -86,16 +116,18 @@ class _Rows:
     def __init__(self, index: Tensor, count: Any, may_loop: bool) -> None:
         self._may_loop = may_loop
         is_static = isinstance(count, int)
-        self._count_vector = convert([count]) if is_static else array_ops.reshape(count, [1])
+        self.count_vector = convert([count]) if is_static else array_ops.reshape(count, [1])
         self._indices = fills.arange(count, name="all_indices")
         # By `id`, with the original kept alive beside its stacked form.
         self._stacked = {id(index): (index, self._indices)}
 
     def stacked(self, tensor: Tensor) -> Tensor:
-        if id(tensor) in self._stacked:
-            return self._stacked[id(tensor)][1]
+        return self._stacked[id(tensor)][1] if id(tensor) in self._stacked else self.tiled(tensor)
+
+    def tiled(self, tensor: Tensor) -> Tensor:
+        """The same tensor for each row."""
         multiples = array_ops.concat(
-            [self._count_vector, fills.ones_like(array_ops.shape(tensor))], 0
+            [self.count_vector, fills.ones_like(array_ops.shape(tensor))], 0
         )
         return array_ops.tile(array_ops.expand_dims(tensor, 0), multiples)
 
@@ -108,20 +140,24 @@ class _Rows:
         inputs = [self.stacked(t) if each else t for t, each in zip(node.inputs, varies)]
         with scope(f"{node.name}/"), scope("pfor"):
             output = self._by_rule(node, inputs, varies)
-            outputs = self._by_loop(node, inputs, varies) if output is None else [output]
-        for original, stacked in zip(node.outputs, outputs):
+            if output is None and node.type in vector_rules.RULES:
+                output = vector_rules.RULES[node.type](self, node, inputs, varies)
+            if output is None:
+                output = self._by_loop(node, inputs, varies)
+        for original, stacked in zip(node.outputs, nest.flatten(output)):
+            _reshaped_like(original, stacked)
             self._stacked[id(original)] = original, stacked
 
     def _by_rule(self, node: Operation, inputs: list[Any], varies: list[bool]) -> Tensor | None:
-        only_first = varies[0] and not any(varies[1:])
+        only_first = bool(varies) and varies[0] and not any(varies[1:])
         if node.type in _SAME_FOR_ALL_ROWS or _tracing.is_elementwise(node):
             return _elementwise(node, inputs, varies)
         if node.type in _REDUCTIONS and only_first:
             axes = inputs[1] + elementwise.cast(inputs[1] >= 0, inputs[1].dtype)
-            return _reshaped_like(node, _tracing.repeat(node, [inputs[0], axes])[0])
+            return _tracing.repeat(node, [inputs[0], axes])[0]
         if node.type == "Reshape" and only_first:
-            shape = array_ops.concat([self._count_vector, inputs[1]], 0)
-            return _reshaped_like(node, array_ops.reshape(inputs[0], shape))
+            shape = array_ops.concat([self.count_vector, inputs[1]], 0)
+            return array_ops.reshape(inputs[0], shape)
         if node.type == "MatMul":
             return _matmul(node, inputs, varies)
         if node.type == "GatherV2" and varies == [False, True, False]:
@@ -149,11 +185,10 @@ class _Rows:
         return functional_ops.map_fn(for_row, self._indices, fn_output_signature=specs)
 
 
-def _reshaped_like(node: Operation, stacked: Tensor) -> Tensor:
+def _reshaped_like(original: Tensor, stacked: Tensor) -> None:
     """Gives `stacked` what is known of the shape of one row."""
-    if (dims := dims_of(node.outputs[0].shape)) is not None:
+    if (dims := dims_of(original.shape)) is not None:
         stacked.set_shape([None, *dims])
-    return stacked
 
 
 def _elementwise(node: Operation, inputs: list[Any], varies: list[bool]) -> Tensor | None:

@@ -112,7 +112,7 @@ class _Loop:
             nest.assert_same_structure(list(self.variables), list(state))
         state = nest.map_structure(
             lambda leaf: (
-                leaf if isinstance(leaf, (composite.Composite, SlicesCore)) else convert(leaf)
+                leaf if isinstance(leaf, (composite.Composite, nest.SEVERAL)) else convert(leaf)
             ),
             state,
         )
@@ -165,6 +165,16 @@ class _Loop:
     def _shapes(self, initial: list[Tensor]) -> list[TensorShape]:
         """The shape that each variable keeps from turn to turn."""
         shapes = [tensor.shape for tensor in initial]
+        index = 0
+        for leaf in nest.flatten(self.variables):
+            if isinstance(leaf, nest.Compound):
+                if self.invariants is not None:
+                    raise NotImplementedError(
+                        f"graphloop does not support shape_invariants with a {type(leaf).__name__}"
+                    )
+                parts = leaf._type_spec._parts()
+                shapes[index : index + len(parts)] = [part.shape for part in parts]
+            index += len(composite.components(leaf)) if isinstance(leaf, nest.SEVERAL) else 1
         if self.invariants is None:
             return shapes
         given = nest.flatten_up_to(self.variables, self.invariants)

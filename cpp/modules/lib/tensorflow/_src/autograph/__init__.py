@@ -71,6 +71,24 @@ def set_loop_options(
     """Does nothing when it runs: a converted loop reads these arguments before it starts."""
 
 
+class _NoSource:
+    """Says that there is no code when it is printed, and refuses to be used as if there were."""
+
+    def __str__(self) -> str:
+        return (
+            "# graphloop converts control flow as it runs, so there is no generated code to show."
+        )
+
+    def _refuse(self, *args: Any) -> Any:
+        raise NotImplementedError("graphloop has no generated code for tf.autograph.to_code")
+
+    __repr__ = __getattr__ = __len__ = __iter__ = __getitem__ = __eq__ = __add__ = _refuse
+
+
+def to_code(entity: Any, recursive: bool = True) -> Any:
+    return _NoSource()
+
+
 def set_verbosity(level: int, alsologtostdout: bool = False) -> None:
     """There is no conversion log to make more verbose."""
 

@@ -11,7 +11,7 @@ from _tensorflow import Tensor, TensorShape, constant_value, convert, op
 
 from tensorflow._src import composite, errors, nest, random_ops
 from tensorflow._src.data import elements, folds, iterators
-from tensorflow._src.tensor_spec import TensorSpec, common_shape, dims_of
+from tensorflow._src.tensor_spec import TensorSpec, TypeSpec, common_shape, dims_of
 
 AUTOTUNE = -1
 INFINITE_CARDINALITY = -1
@@ -28,7 +28,19 @@ def _step(kind: str, specs: Any, *inputs: Any, **attrs: Any) -> Dataset:
 
 def _source(kind: str, element: Any, specs: Any) -> Dataset:
     shapes = elements.attrs(specs)["output_shapes"]
-    return Dataset(kind, op(kind, None, nest.flatten(element), output_shapes=shapes), specs)
+    return Dataset(kind, op(kind, None, elements.to_tensors(element), output_shapes=shapes), specs)
+
+
+def _later(module: str, name: str) -> Any:
+    """A method whose module is loaded only when it is called."""
+
+    def method(*args: Any, **kwargs: Any) -> Any:
+        return getattr(__import__(f"tensorflow._src.data.{module}", fromlist=[name]), name)(
+            *args, **kwargs
+        )
+
+    method.__name__ = name
+    return method
 
 
 class Dataset(composite.Composite, iterators.LegacyStructure):
@@ -39,6 +51,22 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         self._variant = variant
         self.element_spec = element_spec
 
+    from_generator = staticmethod(_later("sources", "from_generator"))
+    list_files = staticmethod(_later("sources", "list_files"))
+    counter = staticmethod(_later("sources", "counter"))
+    choose_from_datasets = staticmethod(_later("steps", "choose_from_datasets"))
+    padded_batch = _later("batching", "padded_batch")
+    ragged_batch = _later("batching", "ragged_batch")
+    rebatch = _later("batching", "rebatch")
+    bucket_by_sequence_length = _later("batching", "bucket_by_sequence_length")
+    window = _later("steps", "window")
+    interleave = _later("steps", "interleave")
+    group_by_window = _later("steps", "group_by_window")
+    unique = _later("steps", "unique")
+    ignore_errors = _later("steps", "ignore_errors")
+    with_options = _later("steps", "with_options")
+    options = _later("steps", "options")
+
     @staticmethod
     def from_tensors(tensors: Any, name: Any = None) -> Dataset:
         element = elements.normalize(tensors)
@@ -47,12 +75,14 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
     @staticmethod
     def from_tensor_slices(tensors: Any, name: Any = None) -> Dataset:
         element = elements.normalize(tensors)
+        if not elements.is_dense(elements.specs_of(element)):
+            return _later("batching", "slices")(element)
         rows = TensorShape([None])
         for tensor in nest.flatten(element):
             if tensor.shape.rank == 0:
                 raise ValueError("Unbatching a tensor is only supported for rank >= 1")
             rows = rows.merge_with(tensor.shape[:1])
-        specs = elements.reshaped(element, lambda shape: shape[1:])
+        specs = elements.reshaped(elements.specs_of(element), lambda shape: shape[1:])
         return _source("TensorSliceDataset", element, specs)
 
     @staticmethod
@@ -84,6 +114,8 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         deterministic: Any = None,
         name: Any = None,
     ) -> Dataset:
+        if not elements.is_dense(self.element_spec):
+            return _later("batching", "batch")(self, batch_size, drop_remainder)
         size = _int64(batch_size, "batch_size")
         drops = convert(drop_remainder, "bool", "drop_remainder")
         rows = TensorShape([constant_value(size) if constant_value(drops) else None])
@@ -91,6 +123,8 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         return _step("BatchDatasetV2", specs, self._variant, size, drops)
 
     def unbatch(self, name: Any = None) -> Dataset:
+        if not elements.is_dense(self.element_spec):
+            return _later("batching", "unbatch")(self)
         specs = elements.reshaped(self.element_spec, lambda shape: shape[1:])
         return _step("UnbatchDataset", specs, self._variant)
 
@@ -130,9 +164,11 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
 
     def concatenate(self, dataset: Dataset, name: Any = None) -> Dataset:
         def common(mine: TensorSpec, theirs: TensorSpec) -> TensorSpec:
+            if mine == theirs:
+                return mine
             if mine.dtype is not theirs.dtype:
                 raise TypeError(f"Incompatible dataset elements: {mine} vs. {theirs}")
-            return TensorSpec(common_shape(dims_of(mine.shape), dims_of(theirs.shape)), mine.dtype)
+            return mine._with_shape(common_shape(dims_of(mine.shape), dims_of(theirs.shape)))
 
         specs = nest.map_structure(common, self.element_spec, dataset.element_spec)
         return _step("ConcatenateDataset", specs, self._variant, dataset._variant)
@@ -153,10 +189,10 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         name: Any = None,
     ) -> Dataset:
         function = elements.trace_on_element("map", map_func, self.element_spec)
-        if isinstance(function.structured_outputs, Dataset):
-            raise NotImplementedError("graphloop does not support a dataset of datasets")
         specs = elements.specs_of(function.structured_outputs)
-        return self._calling("MapDataset", "f", function, specs)
+        mapped = self._calling("MapDataset", "f", function, specs)
+        mapped._kind = "MapDataset" if num_parallel_calls is None else "ParallelMapDataset"
+        return mapped
 
     def flat_map(self, map_func: Callable[..., Any], name: Any = None) -> Dataset:
         function = elements.trace_on_element("flat_map", map_func, self.element_spec)
@@ -165,18 +201,18 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
             raise TypeError(f"The `map_func` argument must return a `Dataset`. Got {result}.")
         return self._calling("FlatMapDataset", "f", function, result.element_spec)
 
-    def _selecting(self, kind: str, predicate: Callable[..., Any]) -> Dataset:
-        function = elements.trace_on_element("predicate", predicate, self.element_spec)
+    def _selecting(self, kind: str, step: str, predicate: Callable[..., Any]) -> Dataset:
+        function = elements.trace_on_element(step, predicate, self.element_spec)
         result = function.structured_outputs
         if not isinstance(result, Tensor) or not TensorSpec([], "bool").is_compatible_with(result):
             raise ValueError(f"`predicate` must return a scalar `tf.bool` tensor, got {result}.")
         return self._calling(kind, "predicate", function, self.element_spec)
 
     def filter(self, predicate: Callable[..., Any], name: Any = None) -> Dataset:
-        return self._selecting("FilterDataset", predicate)
+        return self._selecting("FilterDataset", "filter", predicate)
 
     def take_while(self, predicate: Callable[..., Any], name: Any = None) -> Dataset:
-        return self._selecting("TakeWhileDataset", predicate)
+        return self._selecting("TakeWhileDataset", "take_while", predicate)
 
     def scan(self, initial_state: Any, scan_func: Callable[..., Any], name: Any = None) -> Dataset:
         return Dataset("ScanDataset", *folds.scan(self, initial_state, scan_func))
@@ -239,6 +275,8 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
         )
 
     def __repr__(self) -> str:
+        if type(self) is not Dataset:
+            return f"<{type(self).__name__}V2 element_spec={self.element_spec}>"
         kind = self._kind.removesuffix("V2")
         return f"<{'_' * (kind != 'CacheDataset')}{kind} element_spec={self.element_spec}>"
 
@@ -248,8 +286,28 @@ class Dataset(composite.Composite, iterators.LegacyStructure):
     def _with_component(self, tensor: Tensor) -> Dataset:
         return Dataset("VariantDataset", tensor, self.element_spec)
 
-    def _type_key(self) -> Any:
+    @property
+    def _type_spec(self) -> DatasetSpec:
+        return DatasetSpec(self.element_spec)
+
+
+class DatasetSpec(TypeSpec):
+    value_type = Dataset
+
+    def __init__(self, element_spec: Any) -> None:
+        self.element_spec = element_spec
+
+    def _parts(self) -> list[TensorSpec]:
+        return [TensorSpec([], "variant")]
+
+    def _rebuild(self, tensors: Any) -> Dataset:
+        return Dataset("VariantDataset", next(tensors), self.element_spec)
+
+    def _kind(self) -> Any:
         return repr(self.element_spec)
+
+    def __repr__(self) -> str:
+        return f"DatasetSpec({self.element_spec}, TensorShape([]))"
 
 
 def cardinality(dataset: Dataset) -> Tensor:

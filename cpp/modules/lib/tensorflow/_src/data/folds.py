@@ -13,6 +13,8 @@ from tensorflow._src.tensor_spec import TensorSpec, common_shape, dims_of
 
 
 def _widen(spec: TensorSpec, tensor: Any) -> TensorSpec:
+    if not isinstance(spec, TensorSpec):
+        raise NotImplementedError(f"graphloop does not support a state of {spec} in a dataset")
     if spec.dtype is not tensor.dtype:
         raise TypeError(
             "The element types for the new state must match the initial state. Expected "

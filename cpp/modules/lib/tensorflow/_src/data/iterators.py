@@ -10,7 +10,7 @@ from _tensorflow import Tensor, op, scope
 
 from tensorflow._src import composite, errors, nest
 from tensorflow._src.data import elements
-from tensorflow._src.tensor_spec import TensorSpec
+from tensorflow._src.tensor_spec import TensorSpec, TypeSpec
 
 
 class LegacyStructure:
@@ -42,7 +42,7 @@ class _IteratorBase(LegacyStructure):
 
     def get_next(self, name: Any = None) -> Any:
         tensors = op("IteratorGetNext", name, self._handle, **elements.attrs(self.element_spec))
-        return nest.pack_sequence_as(self.element_spec, tensors)
+        return elements.from_tensors(self.element_spec, tensors)
 
     def get_next_as_optional(self) -> Optional:
         attrs = elements.attrs(self.element_spec)
@@ -59,7 +59,7 @@ class Optional:
 
     def get_value(self, name: Any = None) -> Any:
         tensors = op("OptionalGetValue", name, self._variant, **elements.attrs(self.element_spec))
-        return nest.pack_sequence_as(self.element_spec, tensors)
+        return elements.from_tensors(self.element_spec, tensors)
 
 
 class Iterator(_IteratorBase):
@@ -123,8 +123,28 @@ class OwnedIterator(_IteratorBase, composite.Composite):
     def _with_component(self, tensor: Tensor) -> OwnedIterator:
         return OwnedIterator(tensor, self.element_spec)
 
-    def _type_key(self) -> Any:
+    @property
+    def _type_spec(self) -> IteratorSpec:
+        return IteratorSpec(self.element_spec)
+
+
+class IteratorSpec(TypeSpec):
+    value_type = OwnedIterator
+
+    def __init__(self, element_spec: Any) -> None:
+        self.element_spec = element_spec
+
+    def _parts(self) -> list[TensorSpec]:
+        return [TensorSpec([], "resource")]
+
+    def _rebuild(self, tensors: Any) -> OwnedIterator:
+        return OwnedIterator(next(tensors), self.element_spec)
+
+    def _kind(self) -> Any:
         return repr(self.element_spec)
+
+    def __repr__(self) -> str:
+        return f"IteratorSpec({self.element_spec},)"
 
 
 class NumpyIterator:
@@ -135,9 +155,13 @@ class NumpyIterator:
         return self
 
     def __next__(self) -> Any:
-        return nest.map_structure(lambda tensor: tensor.numpy(), self._iterator.next())
+        return nest.map_structure(_as_numpy, self._iterator.next())
 
     next = __next__
+
+
+def _as_numpy(leaf: Any) -> Any:
+    return leaf if isinstance(leaf, nest.Compound) else leaf.numpy()
 
 
 def _new_handle(specs: Any, shared_name: str | None) -> Tensor:

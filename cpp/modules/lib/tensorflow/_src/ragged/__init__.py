@@ -1,0 +1,1 @@
+"""Ragged tensors. Their values go through the usual ops, and so have gradients."""

@@ -1,0 +1,3 @@
+"""Python 2's name for `pickle`."""
+
+from pickle import *  # noqa: F403
