@@ -182,10 +182,13 @@ export function locateCells(report: Report & Partial<FixReport>, source: string)
   const inNotebook = ({ file }: Place) => file === report.file;
   const locations = [
     ...(report.error?.frames ?? []),
-    ...report.findings.flatMap((finding) => finding.locations),
+    ...report.findings.flatMap((finding) => [...finding.locations, ...finding.otherLines]),
     ...(report.topic?.location ? [report.topic.location] : []),
   ];
-  giveCells([...locations.filter(inNotebook), ...report.lineCosts], report.source ?? source);
+  giveCells(
+    [...locations.filter(inNotebook), ...report.lineCosts, ...report.library],
+    report.source ?? source,
+  );
   giveCells(report.coverage?.files[0]?.gaps ?? [], report.source ?? source);
   giveCells(report.applied?.filter(inNotebook) ?? [], source);
 }

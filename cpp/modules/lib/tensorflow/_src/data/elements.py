@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _tensorflow
+import _tracing
 from _tensorflow import convert, scope
 
 from tensorflow._src import autograph, composite, nest, variable_creation
@@ -76,6 +77,7 @@ def trace(name: str, function: Callable[..., Any], *specs: Any) -> ConcreteFunct
     traced = ConcreteFunction(f"Dataset_{name}", Parameters(None), signature, signature.shapes)
     with variable_creation.Creator(signature, False), autograph.Conversion(_tensorflow.is_tf2()):
         traced.trace(function)
+    _tracing.TraceLog(trace).add(traced.graph, "first", "", "", "")
     return traced
 
 
