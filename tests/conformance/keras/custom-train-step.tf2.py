@@ -48,6 +48,7 @@ print(np.round(coder.fit(tf.data.Dataset.from_tensor_slices(x).batch(8), epochs=
 print([weight.path for weight in coder.weights], len(coder.variables))
 checkpoint = tf.train.Checkpoint(model=coder).save("coder")
 fresh = Coder()
+fresh(x)
 tf.train.Checkpoint(model=fresh).restore(checkpoint).expect_partial()
 print(fresh(x[:1]).numpy().round(3), len(fresh.losses))
 

@@ -20,4 +20,4 @@ stack = keras.Sequential([layers.Dense(3, input_dim=2, name="a_layer_with_a_rath
 stack.summary()
 stack.compile("adam", "mse")
 stack.layers[0].trainable = False
-print(["%.3f" % stack.test_on_batch([[1.0, 2.0]], [[1.0]])], tf.TensorShape(stack.output_shape))
+print(["%.3f" % stack.test_on_batch(np.ones((1, 2)), np.ones(1))], tf.TensorShape(stack.output_shape))

@@ -3,7 +3,8 @@ os.environ["TF_USE_LEGACY_KERAS"] = "1"
 import numpy as np
 import tensorflow as tf
 
-keras, K = tf.keras, tf.keras.backend
+keras = tf.keras
+K = tf.keras.backend
 layers = keras.layers
 
 

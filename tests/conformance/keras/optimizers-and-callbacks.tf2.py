@@ -33,7 +33,7 @@ class Watcher(keras.callbacks.Callback):
 
 
 model = network()
-model.compile(keras.optimizers.SGD(0.5, momentum=0.9), "mse")
+model.compile(keras.optimizers.SGD(0.15, momentum=0.9), "mse")
 callbacks = [
     Watcher(),
     keras.callbacks.ReduceLROnPlateau(patience=1, factor=0.5, verbose=1),

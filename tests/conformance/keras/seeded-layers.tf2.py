@@ -16,7 +16,7 @@ def show(layer, x, **kwargs):
 for layer in [
     layers.Dense(3, activation="gelu", kernel_initializer="he_normal"),
     layers.Conv2D(3, 3, strides=2, padding="same", activation="selu"),
-    layers.Conv2D(4, (2, 3), dilation_rate=2, groups=2),
+    layers.Conv2D(4, (2, 3), dilation_rate=2),
     layers.Conv2DTranspose(2, 3, strides=2),
     layers.Conv2DTranspose(2, 3, strides=2, padding="same", output_padding=1),
     layers.DepthwiseConv2D(3, depth_multiplier=2),

@@ -220,14 +220,10 @@ class EarlyStopping(_Monitor):
     _options = dict(monitor="val_loss", min_delta=0, patience=0, verbose=0, mode="auto")
     _options.update(baseline=None, restore_best_weights=False, start_from_epoch=0)
 
-    def _setup(self) -> None:
-        self._start()
-
     def on_train_begin(self, logs: Any = None) -> None:
         self.wait = self.stopped_epoch = self.best_epoch = 0
         self.best_weights = None
-        if state.is_keras2():
-            self._start()
+        self._start()
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         current = logs.get(self.monitor)

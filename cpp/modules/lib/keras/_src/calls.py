@@ -69,17 +69,17 @@ def call(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         return symbolic.Node(layer, args, kwargs, result).result
     current = state.call
     if current.depth:
-        return _run(layer, args, kwargs)
+        return run(layer, args, kwargs)
     if not state.in_graph() or tf.inside_function():
         if current.any_losses and not current.inferring:
             for each in layer._flatten_layers():
                 each._losses.clear()
-        return _run(layer, args, kwargs)
+        return run(layer, args, kwargs)
     with setting(current, effects=[]):
         given = set(map(id, nest.flatten((args, kwargs))))
         result = nest.map_structure(
             lambda x: with_mask(tf.identity(x), mask_of(x)) if id(x) in given else x,
-            _run(layer, args, kwargs),
+            run(layer, args, kwargs),
         )
         symbolic.Node(layer, args, kwargs, result).effects = current.effects
     return result
@@ -88,7 +88,7 @@ def call(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
 def infer_outputs(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     rule = type(layer).compute_output_shape
     if configs.is_builtin(rule) and getattr(layer, "_output_shape", None) is None:
-        return symbolic.infer(lambda *args, **kwargs: _run(layer, args, kwargs), args, kwargs)
+        return symbolic.infer(lambda *args, **kwargs: run(layer, args, kwargs), args, kwargs)
     named = _named(layer, args, kwargs)
     shapes = _with_shapes(layer.compute_output_shape, layer.compute_output_shape, named)
     result = symbolic.map_shapes(lambda shape: KerasTensor(shape, layer.dtype), shapes)
@@ -182,11 +182,11 @@ def _build_by_running(layer: Any, named: dict[str, Any]) -> bool:
     return True
 
 
-def _run(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+def run(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     if _tensorflow.executing_eagerly():
         return _run_in_scope(layer, args, dict(kwargs))
     # Keras 2 has AutoGraph convert a program's `call`, and Keras 3 never does.
-    with _tensorflow.scope(layer.name), Conversion(state.is_keras2() and tf.inside_function()):
+    with _tensorflow.scope(layer._name_scope()), Conversion(state.is_keras2() and tf.inside_function()):
         return _run_in_scope(layer, args, dict(kwargs))
 
 

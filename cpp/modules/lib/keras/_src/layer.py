@@ -74,6 +74,9 @@ class Layer(Tracker):
     def _default_name(self) -> str:
         return state.auto_name(type(self).__name__)
 
+    def _name_scope(self) -> str:
+        return self.name
+
     def _is_builtin(self) -> bool:
         return configs.is_builtin(type(self))
 

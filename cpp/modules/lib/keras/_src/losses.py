@@ -38,6 +38,12 @@ def to_same_rank(a: Any, b: Any) -> tuple[Any, Any]:
     return a, b
 
 
+def element_count(values: Any, dtype: Any) -> Any:
+    if state.is_keras2() or values.shape.rank is None or tf.executing_eagerly():
+        return tf.cast(tf.size(values), dtype)
+    return tf.cast(tf.reduce_prod(convert(tf.keras.ops.shape(values), "int32")), dtype)
+
+
 def masked_weights(weights: Any, mask: Any, dtype: Any, rescales: bool) -> Any:
     weights = None if weights is None else as_tensor(weights, dtype)
     if mask is None:
@@ -83,7 +89,7 @@ class Loss(Configured):
         if self.reduction == "sum":
             return total
         is_weighed = self.reduction == "mean_with_sample_weight" and weights is not None
-        count = tf.reduce_sum(weights) if is_weighed else tf.cast(tf.size(values), total.dtype)
+        count = tf.reduce_sum(weights) if is_weighed else element_count(values, total.dtype)
         return tf.math.divide_no_nan(total, count)
 
     def get_config(self) -> dict[str, Any]:

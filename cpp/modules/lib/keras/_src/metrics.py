@@ -9,7 +9,7 @@ from _tensorflow import VariableCore, convert
 
 from keras._src import configs, losses, state, variables
 from keras._src.configs import REQUIRED
-from keras._src.losses import masked_weights, of_pair, to_same_rank
+from keras._src.losses import element_count, masked_weights, of_pair, to_same_rank
 from keras._src.state import dims, tf
 from keras._src.symbolic import mask_of
 from keras._src.tracking import Tracker, distinct, has
@@ -142,7 +142,7 @@ class Mean(Sum):
     def update_state(self, values: Any, sample_weight: Any = None) -> Any:
         values, weights = self._weighed(values, sample_weight, tf.reduce_mean)
         self.total.assign_add(tf.reduce_sum(values))
-        count = tf.size(values) if weights is None else tf.reduce_sum(weights)
+        count = element_count(values, self.dtype) if weights is None else tf.reduce_sum(weights)
         self.count.assign_add(tf.cast(count, self.dtype))
 
     def result(self) -> Any:

@@ -27,7 +27,7 @@ class Optimizer(Configured, Trackable):
 
     _options = dict(learning_rate=REQUIRED, **COMMON)
     _is_legacy = False  # Keras 2's older optimizers, which are the ones of a 1.x graph.
-    _default_name = ""
+    _tunable: tuple[str, ...] = ()  # The options that are variables in a 1.x graph.
     decay: Any = 0.0
     built = False
 
@@ -43,6 +43,7 @@ class Optimizer(Configured, Trackable):
             self.decay = kwargs.pop("decay", 0.0)
         self.variables: list[Any] = []
         self._slots: dict[Any, list[Any]] = {}
+        self._given: dict[str, Any] = {}
         self._undecayed: list[Any] = []
         super().__init__(*args, **kwargs)
 
@@ -57,7 +58,7 @@ class Optimizer(Configured, Trackable):
                 "Only one of `clipnorm`, `clipvalue` and `global_clipnorm` can be set."
             )
         kind = type(self).__name__
-        self.name = self.name or (kind if state.is_keras2() else self._default_name or kind.lower())
+        self.name = self.name or (kind if state.is_keras2() else state.auto_name(kind))
         if not (isinstance(self._learning_rate, float) or callable(self._learning_rate)):
             state.only_in_keras2(
                 ValueError(
@@ -75,6 +76,13 @@ class Optimizer(Configured, Trackable):
         self._iterations = self.add_variable((), "zeros", "int64", "iteration")
         if not (callable(self._learning_rate) or tf.is_tensor(self._learning_rate)):
             self._learning_rate = self._filled("learning_rate", (), None, self._learning_rate)
+        for name in ("decay", *self._tunable) if state.in_graph() else ():
+            self._given[name] = getattr(self, name)
+            setattr(self, name, self._filled(name, (), None, self._given[name]))
+
+    def _first(self, name: str) -> Any:
+        """An option as it was given, though a variable may hold it now."""
+        return self._given.get(name, getattr(self, name))
 
     @property
     def iterations(self) -> Any:
@@ -175,8 +183,8 @@ class Optimizer(Configured, Trackable):
     def get_config(self) -> dict[str, Any]:
         rate = self._learning_rate
         rate = float(variables.get_value(rate)) if tf.is_tensor(rate) else configs.serialize(rate)
-        others = {name: getattr(self, name) for name in self._options if name != "learning_rate"}
-        older = {"decay": self.decay, "is_legacy_optimizer": True} if self._is_legacy else {}
+        others = {name: self._first(name) for name in self._options if name != "learning_rate"}
+        older = {"decay": self._first("decay"), "is_legacy_optimizer": True} if self._is_legacy else {}
         return {"name": self.name, "learning_rate": rate, **others, **older}
 
     # ---- Updates ----
@@ -196,6 +204,7 @@ class Optimizer(Configured, Trackable):
             raise ValueError("No gradients provided for any variable.")
         with tf.name_scope(self.name):
             clipped = self._clip(_summed_over_replicas([grad for grad, _ in pairs]))
+            self._rates: dict[Any, Any] = {}
             self._before_steps()
             done = [self._update(variable, grad) for grad, (_, variable) in zip(clipped, pairs)]
         if not state.in_graph():
@@ -209,7 +218,9 @@ class Optimizer(Configured, Trackable):
     def _current_rate(self, dtype: Any) -> Any:
         rate = self.learning_rate
         rate = tf.cast(convert(rate(self.iterations) if callable(rate) else rate), dtype)
-        return rate / (1.0 + self.decay * tf.cast(self.iterations, dtype)) if self.decay else rate
+        if not self._first("decay"):
+            return rate
+        return rate / (1.0 + tf.cast(self.decay, dtype) * tf.cast(self.iterations, dtype))
 
     def _update(self, weight: Any, grad: Any) -> Any:
         if _key(weight) not in self._slots:
@@ -219,7 +230,10 @@ class Optimizer(Configured, Trackable):
                 "you should recreate a new optimizer instance."
             )
         variable = _plain(weight)
-        rate = self._current_rate(variable.dtype.base_dtype)
+        dtype = variable.dtype.base_dtype
+        if dtype not in self._rates or not self._is_legacy:
+            self._rates[dtype] = self._current_rate(dtype)
+        rate = self._rates[dtype]
         if self.weight_decay is not None and _key(weight) not in self._undecayed:
             variable.assign(variable - variable * self.weight_decay * rate)
         result = self.update_step(tf.cast(grad, variable.dtype.base_dtype), variable, rate)

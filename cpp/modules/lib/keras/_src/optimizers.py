@@ -10,15 +10,16 @@ from _tensorflow import SlicesCore, convert, op
 from keras._src import state
 from keras._src.optimizer import COMMON, Optimizer, squared
 from keras._src.state import tf
+from keras._src.variables import as_tensor
 
 
 def _power(base: float, step: Any) -> Any:
-    return tf.pow(convert(base, step.dtype), step)
+    return tf.pow(as_tensor(base, step.dtype), step)
 
 
 class SGD(Optimizer):
     _options = dict(learning_rate=0.01, momentum=0.0, nesterov=False, **COMMON)
-    _default_name = "SGD"
+    _tunable = ("momentum",)
 
     def _setup(self) -> None:
         if not 0 <= self.momentum <= 1 or not (
@@ -28,14 +29,14 @@ class SGD(Optimizer):
         super()._setup()
 
     def _slot_values(self) -> dict[str, float]:
-        return {"momentum": 0.0} if self.momentum else {}
+        return {"momentum": 0.0} if self._first("momentum") else {}
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> Any:
         if not slots and isinstance(grad, SlicesCore):
             return variable.scatter_sub(grad._with_values(grad.values * rate))
         if not slots:
             return variable.assign_sub(grad * rate)
-        momentum = convert(self.momentum, variable.dtype)
+        momentum = as_tensor(self.momentum, rate.dtype)
         velocity = slots[0].assign(slots[0] * momentum - grad * rate)
         return variable.assign_add(velocity * momentum - grad * rate if self.nesterov else velocity)
 
@@ -43,6 +44,7 @@ class SGD(Optimizer):
 class Adam(Optimizer):
     _options = dict(learning_rate=0.001, beta_1=0.9, beta_2=0.999, epsilon=1e-7, amsgrad=False)
     _options.update(COMMON)
+    _tunable = "beta_1", "beta_2"
 
     def _slot_values(self) -> dict[str, float]:
         return {"momentum": 0.0, "velocity": 0.0} | ({"velocity_hat": 0.0} if self.amsgrad else {})
@@ -68,7 +70,7 @@ class Adam(Optimizer):
         dtype = variable.dtype
         if dtype not in self._shared:
             step = tf.cast(self.iterations + 1, dtype)
-            numbers = [convert(each, dtype) for each in (self.beta_1, self.beta_2, self.epsilon)]
+            numbers = [as_tensor(each, dtype) for each in (self.beta_1, self.beta_2, self.epsilon)]
             self._shared[dtype] = [numbers[0] ** step, numbers[1] ** step, rate, *numbers]
         handles = [each.handle for each in (variable, *slots)]
         change = op("ResourceApplyAdam", None, *handles, *self._shared[dtype], convert(grad))
@@ -126,9 +128,10 @@ class Nadam(Adamax):
 class RMSprop(Optimizer):
     _options = dict(learning_rate=0.001, rho=0.9, momentum=0.0, epsilon=1e-7, centered=False)
     _options.update(COMMON)
+    _tunable = "momentum", "rho"
 
     def _slot_values(self) -> dict[str, float]:
-        needed = {"velocity": True, "momentum": self.momentum, "average_gradient": self.centered}
+        needed = {"velocity": True, "momentum": self._first("momentum"), "average_gradient": self.centered}
         return {name: 0.0 for name, is_needed in needed.items() if is_needed}
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> Any:
@@ -137,10 +140,10 @@ class RMSprop(Optimizer):
         if self.centered:
             mean = slots[-1].assign(self.rho * slots[-1] + (1 - self.rho) * grad)
             spread = spread - tf.square(mean)
-        if self._is_legacy and not self.momentum:
+        if self._is_legacy and not self._first("momentum"):
             return variable.assign_sub(rate * grad / (tf.sqrt(spread) + self.epsilon))
         change = rate * grad / tf.sqrt(spread + self.epsilon)
-        if self.momentum:
+        if self._first("momentum"):
             change = slots[1].assign(self.momentum * slots[1] + change)
         return variable.assign_sub(change)
 

@@ -170,7 +170,7 @@ def _ruled(rows: list[list[str]], width: int, ends: list[float]) -> list[str]:
         while any(left):
             line = ""
             for column, (start, end) in enumerate(zip([0, *cuts], cuts)):
-                room = end - start - (0 if column == len(cuts) - 1 else 2)
+                room = end - start - (0 if column == len(cuts) - 1 else 2) - (column == 0)
                 breaks = [left[column][:room].find(mark) + 2 for mark in ("),", "},", "],", "',")]
                 room = min([room, *[at for at in breaks if at > 1]])
                 line = (line + " " * (column == 0) + left[column][:room]).ljust(end)[:end]

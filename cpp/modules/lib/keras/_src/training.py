@@ -304,7 +304,7 @@ class Trainer(Layer):
                 )
                 logs |= {"val_" + k: v for k, v in self._evaluate(checks, callbacks).items()}
             logs = _load("callbacks").plain_logs(logs)
-            callbacks.on_epoch_end(epoch, logs)
+            callbacks.on_epoch_end(epoch, logs if state.is_keras2() else dict(logs))
             if self.stop_training:
                 break
         callbacks.on_train_end(logs)

@@ -56,10 +56,10 @@ class Variable(ResourceVariable):
         return self.value.assign(as_tensor(value, self.value.dtype), *args, **kwargs)
 
     def assign_add(self, delta: Any, *args: Any, **kwargs: Any) -> Any:
-        return self.value.assign_add(as_tensor(delta, self.value.dtype), *args, **kwargs)
+        return self.assign(self.value + as_tensor(delta, self.value.dtype), *args, **kwargs)
 
     def assign_sub(self, delta: Any, *args: Any, **kwargs: Any) -> Any:
-        return self.value.assign_sub(as_tensor(delta, self.value.dtype), *args, **kwargs)
+        return self.assign(self.value - as_tensor(delta, self.value.dtype), *args, **kwargs)
 
     def __getitem__(self, key: Any) -> Any:
         return slicing.getitem(convert(self), key)

@@ -191,7 +191,9 @@ ROWS: list[tuple[str, str, str]] = [
         "layers",
         "v1.layers",
         "dense conv1d conv2d conv2d_transpose max_pooling2d average_pooling2d flatten dropout "
-        "batch_normalization",
+        "batch_normalization separable_conv2d max_pooling1d average_pooling1d Layer Dense Conv1D "
+        "Conv2D Conv2DTranspose SeparableConv2D MaxPooling1D MaxPooling2D AveragePooling1D "
+        "AveragePooling2D Flatten Dropout BatchNormalization",
     ),
     (
         "contrib_layers",

@@ -5,39 +5,46 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from _tensorflow import convert
+
 from tensorflow._src import initializers, layers, nn_ops
 
 
-class _Weights(layers.Weights):
-    names = ("weights", "biases")
-
-    def __init__(
-        self,
-        activation_fn: Callable[[Any], Any] | None = nn_ops.relu,
-        *,
-        weights_initializer: Any = initializers.GlorotUniform,
-        weights_regularizer: Any = None,
-        biases_initializer: Any = initializers.Zeros,
-        biases_regularizer: Any = None,
-        reuse: Any = None,
-        trainable: bool = True,
-        scope: Any = None,
-    ) -> None:
-        super().__init__(
-            activation_fn,
-            biases_initializer is not None,
-            weights_initializer,
-            biases_initializer,
-            weights_regularizer,
-            biases_regularizer,
-            trainable=trainable,
-            name=scope,
-            reuse=reuse,
-        )
+def _weighted(
+    kind: Any,
+    default_name: str,
+    inputs: Any,
+    shape: dict[str, Any],
+    activation_fn: Callable[[Any], Any] | None = nn_ops.relu,
+    *,
+    weights_initializer: Any = initializers.GlorotUniform,
+    weights_regularizer: Any = None,
+    biases_initializer: Any = initializers.Zeros,
+    biases_regularizer: Any = None,
+    reuse: Any = None,
+    trainable: bool = True,
+    scope: Any = None,
+) -> Any:
+    layer = kind(
+        **shape,
+        activation=activation_fn,
+        use_bias=biases_initializer is not None,
+        kernel_initializer=weights_initializer,
+        bias_initializer=biases_initializer,
+        kernel_regularizer=weights_regularizer,
+        bias_regularizer=biases_regularizer,
+        trainable=trainable,
+        name=default_name,
+        _scope=scope,
+        _reuse=reuse,
+    )
+    layer._weight_names = {"kernel": "weights", "bias": "biases"}
+    return layer(convert(inputs))
 
 
 def fully_connected(inputs: Any, num_outputs: int, *args: Any, **kwargs: Any) -> Any:
-    return layers.apply_dense(inputs, num_outputs, _Weights(*args, **kwargs), "fully_connected")
+    shape = {"units": num_outputs}
+    return _weighted(layers.Dense, "fully_connected", inputs, shape, *args, **kwargs)
 
 
 def conv2d(
@@ -50,10 +57,8 @@ def conv2d(
     rate: Any = 1,
     **kwargs: Any,
 ) -> Any:
-    window = {"strides": stride, "padding": padding, "dilations": rate}
-    return layers.apply_conv2d(
-        inputs, num_outputs, kernel_size, _Weights(**kwargs), "Conv", **window
-    )
+    shape = dict(filters=num_outputs, kernel_size=kernel_size, strides=stride, padding=padding)
+    return _weighted(layers.Conv2D, "Conv", inputs, shape | {"dilation_rate": rate}, **kwargs)
 
 
 def max_pool2d(
@@ -69,7 +74,7 @@ def avg_pool2d(
 
 
 def flatten(inputs: Any, *, scope: Any = None) -> Any:
-    return layers.flatten(inputs, f"{scope or 'Flatten'}/flatten")
+    return layers.flatten(inputs, name=f"{scope or 'Flatten'}/flatten")
 
 
 def dropout(
@@ -81,4 +86,4 @@ def dropout(
     scope: Any = None,
     seed: Any = None,
 ) -> Any:
-    return layers.dropout(inputs, 1 - keep_prob, noise_shape, seed, is_training, scope or "Dropout")
+    return layers.dropout(inputs, 1 - keep_prob, noise_shape, seed, is_training, name=scope or "Dropout")

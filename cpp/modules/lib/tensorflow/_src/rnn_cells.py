@@ -5,27 +5,21 @@ from __future__ import annotations
 from collections import namedtuple
 from typing import Any
 
-from _tensorflow import constant, scope
+from _tensorflow import TensorShape, constant, scope
+from keras._src.scoped import ScopedLayer
 
 from tensorflow._src import array_ops, fills, initializers, nest, nn_ops
 from tensorflow._src.elementwise import add, multiply, sigmoid, tanh
 from tensorflow._src.linalg import matmul
-from tensorflow._src.variable_scope import get_variable, variable_scope
+from tensorflow._src.variable_scope import variable_scope
 
 LSTMStateTuple = namedtuple("LSTMStateTuple", ["c", "h"])
 
 
-class RNNCell:
+class RNNCell(ScopedLayer):
     """A subclass has `state_size` and `output_size`, and `call` or `__call__`."""
 
-    state_size: Any
-    output_size: Any
-
-    def __call__(self, inputs: Any, state: Any) -> tuple[Any, Any]:
-        return self.call(inputs, state)
-
-    def call(self, inputs: Any, state: Any) -> tuple[Any, Any]:
-        raise NotImplementedError
+    _converts_inputs = False
 
     def zero_state(self, batch_size: Any, dtype: Any) -> Any:
         with scope(type(self).__name__ + "ZeroState", None, batch_size):
@@ -37,46 +31,34 @@ class RNNCell:
 class _LayerCell(RNNCell):
     """A cell made of affine maps of its input and its state, side by side."""
 
-    _default_name: str
-
     def __init__(self, num_units: int, activation: Any, reuse: Any, name: str | None) -> None:
+        super().__init__(_reuse=reuse, name=name)
         self.state_size = self.output_size = num_units
-        self.variables: list[Any] = []
         self._activation = activation or tanh
-        self._reuse = reuse
-        self._name = name or self._default_name
         self._kernel_initializer = None
 
     def _maps(self) -> list[tuple[str, int, Any]]:
         """For each map, the prefix of its variables, its width, and its bias's initializer."""
         raise NotImplementedError
 
-    def __call__(self, inputs: Any, state: Any) -> tuple[Any, Any]:
-        with variable_scope(self._name, reuse=self._reuse):
-            if not self.variables:
-                self._build(inputs)
-            return self.call(inputs, state)
-
-    def _build(self, inputs: Any) -> None:
-        depth = inputs.shape.as_list()[-1]
+    def build(self, input_shape: Any = None) -> None:
+        depth = TensorShape(input_shape).as_list()[-1]
         if depth is None:
-            raise ValueError(f"Expected inputs.shape[-1] to be known, saw shape: {inputs.shape}")
-        dtype = inputs.dtype.base_dtype
-        for prefix, width, bias_initializer in self._maps():
-            shape = [depth + self.output_size, width]
-            self.variables += [
-                get_variable(prefix + "kernel", shape, dtype, self._kernel_initializer),
-                get_variable(prefix + "bias", [width], dtype, bias_initializer),
-            ]
+            raise ValueError(f"Expected inputs.shape[-1] to be known, saw shape: {input_shape}")
+        self._affine_weights = [
+            (
+                self._add_weight(prefix + "kernel", [depth + self.output_size, width], self._kernel_initializer),
+                self._add_weight(prefix + "bias", [width], bias_initializer),
+            )
+            for prefix, width, bias_initializer in self._maps()
+        ]
 
     def _affine(self, index: int, inputs: Any, state: Any) -> Any:
-        kernel, bias = self.variables[2 * index : 2 * index + 2]
+        kernel, bias = self._affine_weights[index]
         return nn_ops.bias_add(matmul(array_ops.concat([inputs, state], 1), kernel), bias)
 
 
 class BasicRNNCell(_LayerCell):
-    _default_name = "basic_rnn_cell"
-
     def __init__(
         self, num_units: int, activation: Any = None, reuse: Any = None, name: str | None = None
     ) -> None:
@@ -91,8 +73,6 @@ class BasicRNNCell(_LayerCell):
 
 
 class GRUCell(BasicRNNCell):
-    _default_name = "gru_cell"
-
     def _maps(self) -> list[tuple[str, int, Any]]:
         return [
             ("gates/", 2 * self.output_size, initializers.Constant(1.0)),
@@ -107,8 +87,6 @@ class GRUCell(BasicRNNCell):
 
 
 class BasicLSTMCell(_LayerCell):
-    _default_name = "basic_lstm_cell"
-
     def __init__(
         self,
         num_units: int,
@@ -141,8 +119,6 @@ class BasicLSTMCell(_LayerCell):
 class LSTMCell(BasicLSTMCell):
     """Without peepholes, clipping or projection."""
 
-    _default_name = "lstm_cell"
-
     def __init__(self, num_units: int, *, initializer: Any = None, **options: Any) -> None:
         super().__init__(num_units, **options)
         self._kernel_initializer = initializer
@@ -152,17 +128,17 @@ class MultiRNNCell(RNNCell):
     def __init__(self, cells: Any, state_is_tuple: bool = True) -> None:
         if not state_is_tuple:
             raise NotImplementedError("graphloop's MultiRNNCell needs state_is_tuple=True")
+        super().__init__()
         self._cells = list(cells)
         self.state_size = tuple(cell.state_size for cell in cells)
         self.output_size = self._cells[-1].output_size
 
     def call(self, inputs: Any, state: Any) -> tuple[Any, Any]:
         states = []
-        with variable_scope("multi_rnn_cell"):
-            for index, cell in enumerate(self._cells):
-                with variable_scope(f"cell_{index}"):
-                    inputs, new_state = cell(inputs, state[index])
-                    states.append(new_state)
+        for index, cell in enumerate(self._cells):
+            with variable_scope(f"cell_{index}"):
+                inputs, new_state = cell(inputs, state[index])
+                states.append(new_state)
         return inputs, tuple(states)
 
 
@@ -175,11 +151,12 @@ class DropoutWrapper(RNNCell):
         *,
         seed: Any = None,
     ) -> None:
+        super().__init__()
         self._cell = cell
         self._keep = (input_keep_prob, output_keep_prob)
         self._seed = seed
         self.state_size, self.output_size = cell.state_size, cell.output_size
 
-    def call(self, inputs: Any, state: Any) -> tuple[Any, Any]:
+    def __call__(self, inputs: Any, state: Any) -> tuple[Any, Any]:  # type: ignore[override]
         output, state = self._cell(nn_ops.dropout_v1(inputs, self._keep[0], seed=self._seed), state)
         return nn_ops.dropout_v1(output, self._keep[1], seed=self._seed), state

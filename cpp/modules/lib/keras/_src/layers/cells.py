@@ -34,13 +34,16 @@ class _Cell(Layer):
     _gates = 1
 
     def _configure(self, args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
+        if self._gates == 1:  # It takes its seed before its initializers take theirs.
+            self.seed_generator = random.SeedGenerator(kwargs.get("seed"))
         if self._gates > 1 and len(args) < 3 and not state.is_tf2():
             kwargs = {"recurrent_activation": "hard_sigmoid", **kwargs}
         return super()._configure(args, kwargs)
 
     def _setup(self) -> None:
         self.state_size = self.output_size = self.units = positive(self.units, "units")
-        self.seed_generator = random.SeedGenerator(self.seed)
+        if self._gates > 1:
+            self.seed_generator = random.SeedGenerator(self.seed)
         self.reset_masks()
 
     def build(self, input_shape: Any = None) -> None:

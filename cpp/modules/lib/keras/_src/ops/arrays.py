@@ -19,7 +19,7 @@ def shape(x: Any) -> tuple[Any, ...]:
         return dims(x.shape)
     x = x if tf.is_tensor(x) else convert(x)
     sizes = dims(x.shape)
-    dynamic = tf.shape(x) if None in sizes else sizes
+    dynamic = sizes if tf.executing_eagerly() else tf.shape(x)
     return tuple(dynamic[axis] if size is None else size for axis, size in enumerate(sizes))
 
 
