@@ -61,6 +61,9 @@ struct Mention {
 /// The path of `x.numpy()`, whose receiver the text does not show.
 constexpr std::string_view kNumpyMethod = ".numpy()";
 
+/// The path of `for batch in dataset`, which a 1.x graph does not allow.
+constexpr std::string_view kDatasetLoop = "a loop over a dataset";
+
 /// Nothing unless the symbol is TensorFlow's or Keras's. Another module may pass either on, as in
 /// `from common import tf`, and a fragment may leave out the import of Keras's backend.
 std::optional<Mention> mention_of(std::string_view symbol) {
@@ -126,6 +129,27 @@ std::unique_ptr<python::SourceFile> what_parses_of(const python::SourceFile& fil
   return python::parse("", source.substr(0, end), python::kMaxNesting);
 }
 
+/// Whether a chain of calls starts in `tf.data`, or with a name or function that was given one.
+bool gives_a_dataset(const python::Symbols& symbols, const Node& node, int depth = 0) {
+  constexpr int kMostSteps = 4;
+  if (symbols.of(node).starts_with("tensorflow.data.")) return true;
+  if (node.is(NodeKind::kCall)) {
+    const bool counts = node.size() > 1 && symbols.of(node[0]) == "builtins.enumerate";
+    return gives_a_dataset(symbols, node[counts ? 1 : 0], depth);
+  }
+  if (node.is(NodeKind::kAttribute)) return gives_a_dataset(symbols, node[0], depth);
+  if (!node.is(NodeKind::kName) || depth == kMostSteps) return false;
+  const auto bindings = symbols.bindings(symbols.owner(node, node.text), node.text);
+  return std::ranges::any_of(
+      bindings.first(std::min<size_t>(bindings.size(), kMostSteps)), [&](const Node* binding) {
+        const Node& statement =
+            binding->is(NodeKind::kFunction) ? binding->body().last() : *binding->parent;
+        const bool gives = statement.is(NodeKind::kAssign) || statement.is(NodeKind::kReturn);
+        return gives && statement.children.back() != nullptr &&
+               gives_a_dataset(symbols, statement.last(), depth + 1);
+      });
+}
+
 std::vector<Mention> mentions_in(const python::SourceFile& whole) {
   std::vector<Mention> uses;
   const auto part = whole.root == nullptr ? what_parses_of(whole) : nullptr;
@@ -137,6 +161,9 @@ std::vector<Mention> mentions_in(const python::SourceFile& whole) {
     if (node.is(NodeKind::kAlias)) imports.emplace(python::bound_name(node), &node);
   }
   python::walk(*file->root, [&](const Node& node) {
+    if ((node.is(NodeKind::kFor) || node.is(NodeKind::kCompFor)) &&
+        gives_a_dataset(symbols, node[1]))
+      uses.push_back({std::string(kDatasetLoop), Mention::Route::kOther, node.line});
     const bool is_attribute = node.is(NodeKind::kAttribute);
     if (!is_attribute && !node.is(NodeKind::kName) && !node.is(NodeKind::kAlias)) return true;
     if (node.parent->is(NodeKind::kAttribute)) return true;
@@ -165,7 +192,7 @@ std::string tf1_sign(const Mention& use, bool has_plain_api) {
 }
 
 std::string tf2_sign(const Mention& use) {
-  if (use.path == kNumpyMethod) return use.path;
+  if (use.path == kNumpyMethod || use.path == kDatasetLoop) return use.path;
   if (use.path == "random.set_seed") return cat("tf.", use.path);
   if (is_listed(kTf2Members, first_part(use.path))) return cat("tf.", first_part(use.path));
   return std::string(listed_part(kTf2Names, use.path));
