@@ -10,6 +10,7 @@ const PARTS = {
   tfjs: async () => (await import("./bench/against-tfjs.js")).againstTfjs(),
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
+  project: async () => (await import("./bench/project.js")).project(),
   start: async () => (await import("./bench/start.js")).startUp(),
   page: async () => (await import("./bench/page.js")).page(),
   gpu: async () => (await import("./bench/gpu.js")).gpu(),

@@ -29,13 +29,13 @@ function shortfallOf({ report, failure }: Examined): string | undefined {
   return `${at ? placeOf(at) : file}: ${error.type}: ${error.message}`;
 }
 
-/** A finding that lies wholly in excluded modules is not the business of what imports them. */
+/** A finding whose line and loop are in excluded modules is not the business of what imports them. */
 function dropExcluded({ target, report }: Examined): void {
   const isOurs = (file: string) =>
     file === report?.file || !isExcluded(target.layout.settings, realPath(resolve(file)));
   if (!report) return;
-  report.findings = report.findings.filter(
-    ({ locations }) => locations.length === 0 || locations.some(({ file }) => isOurs(file)),
+  report.findings = report.findings.filter(({ locations }) =>
+    [locations[0], locations.at(-1)].some((at) => !at || isOurs(at.file)),
   );
 }
 

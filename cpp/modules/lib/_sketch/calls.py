@@ -172,6 +172,8 @@ def _call_tensorflow(callee: Any, name: str, builds: bool, args: Any, kwargs: An
         return Opaque(f"{name}()")
     if builds and any(type(each) is Opaque and each._loaded for each in (*args, *kwargs.values())):
         return add_nodes(name, "data")
+    if name == "variable_scope" and args and isinstance(args[0], Opaque):
+        args = "unknown", *args[1:]  # Its other arguments still say whether variables are reused.
     try:
         result = callee(*args, **kwargs)
         if name == "gradients":
