@@ -80,12 +80,29 @@ void require_nothing_forgotten(const Draft& draft) {
   }
 }
 
+/// Models that are alike gain far more by being kept, and clearing would only hide that.
+bool were_different(const Draft& draft, const Node& loop) {
+  const Facts& facts = draft.facts;
+  const Trace& first = *draft.fault.traces[0];
+  const auto has_other_size = [&](const Trace* trace) {
+    return trace->call.back().node == first.call.back().node &&
+           trace->graph->name == first.graph->name && trace->nodes != first.nodes;
+  };
+  return std::ranges::any_of(draft.fault.traces, has_other_size) ||
+         std::ranges::any_of(facts.effects.reach(loop), [&](const Node* node) {
+           const Observed seen = draft.profile.observed(*node);
+           return seen.varies && (seen.last.is_python_number() || seen.last.kind == Kind::kText) &&
+                  facts.has(user_of(*node), kSharesVariable) && Call::matches(user_of(*node));
+         });
+}
+
 void write_clear_session(Draft& draft) {
   const Facts& facts = draft.facts;
   if (!Call::matches(draft.target) || !facts.has(draft.target, kMakesModel)) throw Unfixable{};
   require_keras_3(draft);
   const Node& loop = loop_that_builds(draft);
-  if (facts.effects.find(loop, kResetsGraph) != nullptr) throw Unfixable{};
+  if (facts.effects.find(loop, kResetsGraph) != nullptr || !were_different(draft, loop))
+    throw Unfixable{};
   require_names_unshown(draft);
   require_nothing_forgotten(draft);
   require_turns_apart(draft, loop);

@@ -93,8 +93,8 @@ void write_compile_once(Draft& draft) {
   const std::string flag = patch.fresh_name("is_compiled");
   insert_helper(patch, loop,
                 cat("def ", name, "(model, fresh):\n",
-                    patch.indented("\"\"\"Gives the model's optimizer the rate and the state of a "
-                                   "new one, so that Keras need not retrace.\"\"\"\n" +
+                    patch.indented("\"\"\"Gives the optimizer the rate and state of a new one, to "
+                                   "spare Keras a retrace.\"\"\"\n" +
                                    restart_code(patch, "model", "fresh"))));
   patch.insert_before(loop, flag + " = False\n");
   patch.replace_statement(

@@ -70,6 +70,8 @@ bool leaves_the_file(const Facts& facts, const Node& at, const Node& path, int d
   if (at.is(NodeKind::kPrint) || facts.has(at, kTouchesNoFile)) return true;
   const auto call = as<Call>(at);
   if (!call) return false;
+  if (facts.has(at, kSetsWeights))
+    return call->argument(Call::kKeywordOnly, "callbacks") == nullptr && !call->unpacks();
   if (facts.calls(at, {"open"}) && !call->unpacks() && call->argument(0, "file") != nullptr) {
     const Node* mode = call->argument(1, "mode");
     return mode == nullptr ||

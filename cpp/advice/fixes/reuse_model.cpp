@@ -119,6 +119,9 @@ class Construction {
           draft_.refuse(*read, "builds with ", draft_.quote(setting),
                         ", which may differ from model to model");
         if (!may_differ(setting)) continue;
+        if (is_new_for_each_model(setting))
+          draft_.refuse(*read, "builds with `", read->text,
+                        "`, so that no two models in a row are alike");
         if (!Flow::guards(*read, *statement).empty() && &setting != read) throw Unfixable{};
         add_once(found, draft_.patch.text(setting));
       }
@@ -267,6 +270,13 @@ class Construction {
     return *setting;
   }
 
+  bool is_new_for_each_model(const Node& setting) const {
+    const Node* item = setting.is(NodeKind::kName) ? facts_.flow.reaching(setting).sole() : nullptr;
+    if (item == nullptr || !statement_of(*item).is(NodeKind::kFor)) return false;
+    const Observed seen = draft_.profile.observed(*item);
+    return seen.varies && seen.evaluations == draft_.profile.observed(draft_.target).evaluations;
+  }
+
   bool may_differ(const Node& setting) const {
     const bool is_local = has_any(setting, [&](const Node& name) {
       return name.is(NodeKind::kName) && !facts_.api.owner(name).is(NodeKind::kModule);
@@ -307,7 +317,7 @@ std::string reuse_function(Patch& patch, const std::string& name, const std::str
                            bool compiles, bool has_settings) {
   const std::string key = has_settings ? "settings" : "\"model\"";
   const std::string body = cat(
-      "\"\"\"Gives the last model the state of a new one that is like it, so that Keras need not "
+      "\"\"\"Gives the last model the state of a new one like it, to spare Keras a "
       "retrace.\"\"\"\n",
       has_settings ? "settings = repr(settings)\n" : "", "if ", key, " not in ", kept,
       " or not fresh.built:\n",

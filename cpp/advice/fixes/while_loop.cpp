@@ -4,6 +4,7 @@
 #include "advice/rewrite/hazards.h"
 #include "advice/rewrite/models.h"
 #include "advice/rewrite/nouns.h"
+#include "advice/rewrite/settling.h"
 
 namespace graphloop::advice {
 namespace {
@@ -44,6 +45,22 @@ void require_fit_for_layer(const Draft& draft) {
         facts.api.is_library(Call(*node).callee))
       draft.refuse(*node, "makes a new layer in each turn");
   }
+}
+
+/// A layer's results must keep their static shapes, which invariants would give up. Where the start
+/// may be broadcast, the first turn is taken before the loop.
+bool takes_first_turn_apart(Draft& draft, const GraphLoop& loop) {
+  std::vector<std::string> names;
+  for (const GraphLoop::Carried& carried : loop.carried()) names.push_back(carried.name);
+  bool is_needed = false;
+  for (const GraphLoop::Carried& carried : loop.carried()) {
+    if (!carried.may_change_shape) continue;
+    if (const Node* change = unsettling_assignment(draft.facts, draft.target, carried.name, names))
+      draft.refuse(*change, "may change the shape of `", carried.name,
+                   "` in every turn, and Keras needs to know it");
+    is_needed = draft.needs_a_turn = true;
+  }
+  return is_needed;
 }
 
 void write_while_loop(Draft& draft) {
@@ -98,7 +115,9 @@ void write_while_loop(Draft& draft) {
 
   const std::string body = patch.fresh_name("update_" + subject);
   std::vector<std::string> arguments = {test, body, cat("[", starts, "]")};
-  if (std::string invariants = invariants_argument(patch, loop); !invariants.empty())
+  if (is_in_layer && takes_first_turn_apart(draft, loop))
+    arguments.back() = cat(body, "(", starts, ")");
+  else if (std::string invariants = invariants_argument(patch, loop); !invariants.empty())
     arguments.push_back(std::move(invariants));
   if (loop.takes_turns_in_order()) arguments.emplace_back("parallel_iterations=1");
   // Keras compiles with XLA on a GPU, which needs this for the gradient.
@@ -123,8 +142,7 @@ extern const FixKind kWhileLoop = {
     .rank = 20,
     .summary =
         "In 1.x or in a Keras layer, makes the body a function for `tf.while_loop`. Appended lists "
-        "become a "
-        "`TensorArray`.",
+        "become a `TensorArray`.",
     .write = write_while_loop,
     .makes_graph_loop = true,
 };

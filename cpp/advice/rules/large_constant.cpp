@@ -127,6 +127,26 @@ Fault embedded_file(const Profile& profile, const Growth& growth) {
   return fault;
 }
 
+/// Keras makes the constant when it builds the layer, which may be far from its initializer.
+void blame_initializer(const Profile& profile, const Growth& growth, Finding& finding) {
+  for (const SourceFile* file : profile.files) {
+    for (const Node* call :
+         file->root != nullptr ? nodes_of_kind(*file->root, NodeKind::kCall) : Nodes{}) {
+      const std::string& symbol = profile.api->symbol(*call);
+      const Node* data = Call(*call).argument(0, "value");
+      if (!symbol.starts_with("tf.keras.") ||
+          !(symbol.ends_with(".Constant") || symbol.ends_with(".constant")) || data == nullptr ||
+          profile.value(*data).shape != growth.constant_type().shape)
+        continue;
+      const Place place{file, call};
+      add_locations(finding, {&place, 1});
+      finding.by_hand =
+          "Leave out the `Constant` initializer, and give the array to the layer's `set_weights`, "
+          "which feeds it.";
+    }
+  }
+}
+
 std::vector<Fault> find_large_constants(const Profile& profile) {
   std::vector<Fault> faults;
   for (const Growth& growth : profile.growth) {
@@ -154,6 +174,7 @@ std::vector<Fault> find_large_constants(const Profile& profile) {
         " ", type.shape.to_string(), ") is copied into the graph as a constant",
         percent > 0 ? cat(": ", percent, "% of the 2 GB that a GraphDef can hold.") : ".");
     fault.finding.by_hand = advice_on_constants(profile, *growth.graph);
+    blame_initializer(profile, growth, fault.finding);
     if (profile.tf1 && profile.mode_guessed && profile.run_sites.empty() &&
         !profile.calls(*growth.place().node, kMakesVariable | kConverts)) {
       fault.finding.severity = Severity::kInfo;

@@ -87,8 +87,8 @@ def clear_session(free_memory: bool = True) -> None:
     if settings.session is not None:
         settings.session.close()
         settings.session = None
+    _tensorflow.reset_default_graph()
     if in_graph():
-        _tensorflow.reset_default_graph()
         learning_phase()
 
 
