@@ -152,6 +152,13 @@ constexpr RoleRow kRoleRows[] = {
     {kTraces | kWraps, "tf.", "function"},
     {kRecords, "tf.", "GradientTape"},
     {kTensorMethod | kInforms, ".", "watch set_shape reuse_variables"},
+    {kHasEffect | kActs, "tf.", "io.*_file read_file write_file"},
+    {kActs, "tf.",
+     "summary.create_* summary.trace_* summary.flush summary.record_if summary.experimental.* "
+     "profiler.* distribute.* saved_model.save saved_model.contains_saved_model"},
+    {kMakesVariable | kCollects | kHasEffect, "tf.", "lookup.* random.Generator*"},
+    {kDraws | kActs, "tf.data.", "Dataset.list_files experimental.make_csv_dataset"},
+    {kMakesPlaceholder, "tf.", "import_graph_def"},
 
     // Keras and tf.data. A star import leaves open which of Keras's modules a name is from.
     {kMakesModel, "tf.keras.", "*Sequential *Model *clone_model *model_from_json"},

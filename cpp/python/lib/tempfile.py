@@ -27,7 +27,9 @@ def mkdtemp(suffix: str | None = None, prefix: str | None = None, dir: Any = Non
 
 
 def NamedTemporaryFile(mode: str = "w+b", delete: bool = True, **naming: Any) -> Any:
-    return open(mktemp(**naming), mode)
+    file: Any = open(mktemp(**naming), mode)  # noqa: SIM115
+    file.file = file
+    return file
 
 
 TemporaryFile = NamedTemporaryFile

@@ -392,6 +392,8 @@ TEST_CASE("every op with a gradient has a case") {
   for (const OpDef& def : all_ops()) {
     // PreventGradient's rule only raises.
     if (!def.is_differentiable() || def.name == "PreventGradient") continue;
+    // These rules are Python's, and conformance programs compare them with TensorFlow.
+    if (def.name == "EagerPyFunc" || def.name == "CustomGradient") continue;
     CAPTURE(def.name);
     CHECK(std::any_of(cases.begin(), cases.end(),
                       [&](const GradientCase& test) { return test.op == def.name; }));

@@ -31,6 +31,7 @@ class _Unbuilt:
 
     def __init__(self, build: Any) -> None:
         self.build = build
+        self.place: int | None = None  # In the memo.
 
 
 def _array_from_buffer(data: Any, dtype: Any, shape: Any, order: str) -> Any:
@@ -149,7 +150,10 @@ class Reader:
         elif code in _COUNTED:
             stack.append(self._counted(*_COUNTED[code]))
         elif letter in "\x94qrp":
-            self._memo[len(self._memo) if code == 0x94 else self._place(letter)] = stack[-1]
+            place = len(self._memo) if code == 0x94 else self._place(letter)
+            self._memo[place] = stack[-1]
+            if isinstance(stack[-1], _Unbuilt):
+                stack[-1].place = place
         elif letter in "hjg":
             stack.append(self._memo[self._place(letter)])
         elif letter == "(":
@@ -203,8 +207,8 @@ class Reader:
         target = self._stack[-1]
         if isinstance(target, _Unbuilt):
             self._stack[-1] = target.build(state)
-            place = next(key for key in reversed(self._memo) if self._memo[key] is target)
-            self._memo[place] = self._stack[-1]
+            if target.place is not None:
+                self._memo[target.place] = self._stack[-1]
         elif hasattr(type(target), "__setstate__"):
             target.__setstate__(state)
         else:

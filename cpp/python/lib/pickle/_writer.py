@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 import sys
 import types
-from copy import _slot_names
+from copy import _slot_names  # type: ignore[attr-defined]
 from pickle import PicklingError
 from typing import Any
 
@@ -120,6 +120,7 @@ class Writer:
         self._save_all(b"", [args], b"R")
 
     def _save_object(self, value: Any) -> None:
+        items: Any
         kind, state, items = type(value), None, None
         if hasattr(kind, "__reduce_ex__") or hasattr(kind, "__reduce__"):
             recipe = (
@@ -180,6 +181,7 @@ def _arguments_of_new(value: Any) -> tuple[Any, ...]:
         return value.__getnewargs__()
     if hasattr(value, "_fields") and isinstance(value, tuple):
         return tuple(value)
+    base: Any
     for base in int, float, str, bytes, tuple, frozenset, set:
         if isinstance(value, base):
             return (base(value),)

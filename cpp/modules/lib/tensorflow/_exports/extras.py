@@ -24,7 +24,8 @@ ROWS: list[tuple[str, str, str]] = [
         "summary_v2",
         "v2.summary",
         "SummaryWriter create_file_writer create_noop_writer record_if should_record_summaries "
-        "flush write scalar=write histogram=write image=write text=write trace_on=ignore trace_off=ignore trace_export=ignore",
+        "flush write scalar=write histogram=write image=write text=write trace_on=ignore "
+        "trace_off=ignore trace_export=ignore",
     ),
     ("summary_v2", "v2.summary.experimental", "set_step get_step"),
     ("summary_v2", "v2.profiler.experimental", "start=ignore stop=ignore"),
@@ -50,8 +51,9 @@ ROWS: list[tuple[str, str, str]] = [
         "text_ops",
         "tf.strings",
         "lower upper strip to_number to_hash_bucket to_hash_bucket_fast regex_full_match "
-        "regex_replace bytes_split unicode_split unicode_decode unicode_encode unicode_split_with_offsets "
-        "unicode_decode_with_offsets unsorted_segment_join ngrams reduce_join",
+        "regex_replace bytes_split unicode_split unicode_decode unicode_encode "
+        "unicode_split_with_offsets unicode_decode_with_offsets unsorted_segment_join ngrams "
+        "reduce_join",
     ),
     ("text_ops", "v2.strings", "length split substr"),
     (
@@ -62,7 +64,8 @@ ROWS: list[tuple[str, str, str]] = [
     (
         "lookup",
         "tf.lookup",
-        "KeyValueTensorInitializer TextFileIndex TextFileInitializer StaticHashTable StaticVocabularyTable",
+        "KeyValueTensorInitializer TextFileIndex TextFileInitializer StaticHashTable "
+        "StaticVocabularyTable",
     ),
     ("lookup", "tf.lookup.experimental", "MutableHashTable"),
     ("ragged.tensors", "tf", "RaggedTensor RaggedTensorSpec"),
@@ -72,6 +75,10 @@ ROWS: list[tuple[str, str, str]] = [
     ("ragged.operations", "tf.ragged", "map_flat_values"),
     ("sparse", "tf tf.sparse", "SparseTensor"),
     ("sparse", "tf", "SparseTensorSpec"),
+    ("sparse", "v1", "sparse_placeholder=placeholder"),
+    ("sparse", "v1.sparse", "placeholder"),
+    ("compound_feeds", "v1", "SparseTensorValue"),
+    ("random_generators", "tf.random", "Generator get_global_generator set_global_generator"),
     (
         "sparse_ops",
         "tf.sparse",
@@ -82,7 +89,8 @@ ROWS: list[tuple[str, str, str]] = [
     (
         "sparse_ops",
         "v1",
-        "sparse_tensor_to_dense=to_dense sparse_tensor_dense_matmul=sparse_dense_matmul sparse_reorder=reorder",
+        "sparse_tensor_to_dense=to_dense sparse_tensor_dense_matmul=sparse_dense_matmul "
+        "sparse_reorder=reorder",
     ),
     ("sparse_ops", "v2.nn", "embedding_lookup_sparse"),
     ("complex_tensors", "tf tf.dtypes", "complex64 complex128 complex=from_parts"),
@@ -92,9 +100,9 @@ ROWS: list[tuple[str, str, str]] = [
         "image_colours",
         "tf.image",
         "adjust_brightness adjust_gamma adjust_contrast adjust_hue adjust_saturation rgb_to_hsv "
-        "hsv_to_rgb grayscale_to_rgb rgb_to_yiq rgb_to_yuv random_brightness random_hue random_contrast "
-        "random_saturation stateless_random_brightness stateless_random_hue stateless_random_contrast "
-        "stateless_random_saturation",
+        "hsv_to_rgb grayscale_to_rgb rgb_to_yiq rgb_to_yuv random_brightness random_hue "
+        "random_contrast random_saturation stateless_random_brightness stateless_random_hue "
+        "stateless_random_contrast stateless_random_saturation",
     ),
     (
         "image_geometry",
@@ -107,8 +115,8 @@ ROWS: list[tuple[str, str, str]] = [
     (
         "derived_ops",
         "tf",
-        "histogram_fixed_width histogram_fixed_width_bins searchsorted broadcast_static_shape bitcast "
-        "edit_distance saturate_cast",
+        "histogram_fixed_width histogram_fixed_width_bins searchsorted broadcast_static_shape "
+        "bitcast edit_distance saturate_cast",
     ),
     ("derived_ops", "v1 tf.math", "bincount is_non_decreasing is_strictly_increasing"),
     ("derived_ops", "tf.linalg", "eigvalsh slogdet logdet cross set_diag"),

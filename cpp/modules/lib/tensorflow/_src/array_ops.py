@@ -116,7 +116,7 @@ def squeeze(input: Any, axis: Any = None, name: Any = None, squeeze_dims: Any = 
 
 
 def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool = False) -> Any:
-    del conjugate  # No supported type is complex.
+    del conjugate  # A complex tensor does not come this way.
     with scope(name, "transpose", a) as name:
         if not is_tensor(a):
             a = convert(a, name="a")
@@ -146,7 +146,9 @@ def repeat(input: Any, repeats: Any, axis: int | None = None, name: Any = None) 
         data = convert(input, name="data")
         repeats = as_int32(repeats, "repeats")
         if repeats.shape.num_elements() != 1:
-            raise NotImplementedError("graphloop's tf.repeat takes one count for all elements")
+            from tensorflow._src import derived_ops
+
+            return derived_ops.repeat_each(data, repeats, axis)
         if data.shape.rank == 0:
             data = expand_dims(data, 0)
         sizes = shape(data)

@@ -117,7 +117,8 @@ class ComplexTensor(nest.Compound):
         if not isinstance(self._real, EagerTensor):
             return f'Tensor("{self._real.name}", shape={self.shape}, dtype={self.dtype.name})'
         text = self._text("", "")
-        return f"tf.Tensor({chr(10) * (chr(10) in text)}{text}, shape={self.shape}, dtype={self.dtype.name})"
+        text = "\n" * ("\n" in text) + text
+        return f"tf.Tensor({text}, shape={self.shape}, dtype={self.dtype.name})"
 
     def __getitem__(self, key: Any) -> ComplexTensor:
         return ComplexTensor(self._real[key], self._imag[key])
@@ -204,7 +205,7 @@ def from_parts(real: Any, imag: Any, name: Any = None) -> ComplexTensor:
     real, imag = convert(real), convert(imag)
     if real.dtype is not imag.dtype or real.dtype.name not in ("float32", "float64"):
         raise TypeError(
-            f"The parts must both be float32 or float64. Got {real.dtype.name} and {imag.dtype.name}."
+            f"Both parts must be float32 or float64. Got {real.dtype} and {imag.dtype}."
         )
     if real.shape != imag.shape or not real.shape.is_fully_defined():
         real, imag = real + fills.zeros_like(imag), imag + fills.zeros_like(real)
@@ -249,7 +250,7 @@ def angle(input: Any, name: Any = None) -> Any:
 
 
 def _of_both(formula: Callable[..., Any]) -> Callable[..., Any]:
-    """`formula` takes the parts of both operands. It gives those of the result, or a real tensor."""
+    """`formula` takes the operands' parts. It gives those of the result, or a real tensor."""
 
     def apply(x: Any, y: Any, name: Any = None) -> Any:
         dtype = (x if isinstance(x, ComplexTensor) else y).dtype

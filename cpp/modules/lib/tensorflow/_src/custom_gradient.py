@@ -103,14 +103,14 @@ def _eagerly(f: Any, args: Any, kwargs: Any) -> Any:
 
 
 def _variable_behind(handle: Any) -> Any:
-    """The trainable variable that a tensor of the current graph, or of one around it, stands for."""
+    """The trainable variable, if any, that a graph's handle stands for."""
     while getattr(getattr(handle, "graph", None), "building_function", False):
         outer = [outer for outer, inner in _tracing.captures(handle.graph) if inner is handle]
         if not outer:
             return None
         handle = outer[0]
     if described := _tracing.describe_handle(handle):
-        return ResourceVariable.from_handle(handle, *described) if described[3] else None
+        return ResourceVariable.owner_of(handle, *described) if described[3] else None
     trainable = handle.graph.get_collection(graphs.GraphKeys.TRAINABLE_VARIABLES)
     return next((variable for variable in trainable if variable._handle is handle), None)
 
@@ -133,7 +133,8 @@ def _in_graph(f: Any, args: Any, kwargs: Any) -> Any:
     sources += [variable._handle for variable in variables]
     results = [op("Identity", None, leaf) for leaf in nest.flatten(result)]
 
-    others, targets, failure = [], [], ""
+    others: list[Any] = []
+    targets, failure = [], ""
     with FuncGraph("custom_gradient") as traced:
         upstream = [traced.add_input(each.dtype, each.shape) for each in results]
         try:
@@ -153,7 +154,13 @@ def _in_graph(f: Any, args: Any, kwargs: Any) -> Any:
         others.append(outer)
         traced.inputs.append(inner)
     outputs = _tracing.Function(*traced.parts()).apply(
-        "CustomGradient", "rule", results, others, targets=targets, failure=failure
+        "CustomGradient",
+        "rule",
+        results,
+        others,
+        T=[each.dtype for each in results],
+        targets=targets,
+        failure=failure,
     )
     return nest.pack_sequence_as(result, outputs)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from _tensorflow import TensorShape, as_dtype, convert, op
 
-from tensorflow._src import array_ops, elementwise, fills, reductions, segments
+from tensorflow._src import array_ops, dispatch, elementwise, fills, reductions, segments
 from tensorflow._src.callbacks import compute, invalid
 
 NODES_DIFFER = True
@@ -74,6 +74,32 @@ def searchsorted(
     edges = convert(sorted_sequence)
     values = convert(values, hint=edges.dtype)
     return compute(name or "LowerBound", kernel, [edges, values], (out_type, values.shape))
+
+
+def repeat_each(data: Any, counts: Any, axis: int) -> Any:
+    """`tf.repeat` with a count for each element."""
+
+    def kernel(counts: Any, size: Any) -> Any:
+        if counts.size not in (1, size) or (counts < 0).any():
+            raise invalid(f"Cannot repeat {size} elements by the counts {counts}")
+        return np.repeat(np.arange(size), counts)
+
+    dispatch.note_approximation("tf.repeat")
+    picks = compute("Repeat", kernel, [counts, array_ops.shape(data)[axis]], ("int64", [None]))
+    return op("GatherV2", None, data, picks, axis)
+
+
+def with_batch_indices(indices: Any, batch_dims: int) -> Any:
+    """Puts its place in the batch before each of `gather_nd`'s indices."""
+    dispatch.note_approximation("tf.gather_nd with batch_dims")
+    indices = convert(indices)
+    sizes, rank = array_ops.shape(indices, indices.dtype), len(indices.shape)
+    places = [
+        array_ops.reshape(fills.arange(sizes[axis]), [-1] + [1] * (rank - axis - 1))
+        + 0 * indices[..., :1]
+        for axis in range(batch_dims)
+    ]
+    return array_ops.concat([*places, indices], -1)
 
 
 def _order_check(op_type: str) -> Callable[..., Any]:
@@ -194,13 +220,13 @@ def cross(a: Any, b: Any, name: Any = None) -> Any:
     return turned(a, 1) * turned(b, 2) - turned(a, 2) * turned(b, 1)
 
 
-def set_diag(input: Any, diagonal: Any, name: Any = None) -> Any:
+def set_diag(input: Any, diagonal: Any, name: Any = None, k: Any = 0, align: Any = None) -> Any:
     from tensorflow._src.linalg import eye
 
     input = convert(input)
     rows, columns = input.shape[-2:]
-    if rows is None or rows != columns:
-        raise NotImplementedError("graphloop sets the diagonal only of square matrices")
+    if rows is None or rows != columns or k != 0:
+        raise NotImplementedError("graphloop sets only the main diagonal of square matrices")
     return array_ops.where(eye(rows) > 0, convert(diagonal, input.dtype)[..., None], input)
 
 

@@ -22,6 +22,7 @@ def enlist(kind: type) -> None:
     """For each class of compound tensor, as it is loaded."""
     core.tensor_classes += (kind,)
     namespaces.start_dispatching()
+    __import__("tensorflow._src.compound_feeds")
 
 
 def note_approximation(what: str) -> None:

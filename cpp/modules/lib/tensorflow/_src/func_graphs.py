@@ -22,6 +22,8 @@ class FuncGraph(Graph):
         self.name = name
         self.outer_graph = outer
         self.is_trace = kind == "trace"
+        if outer is not None and not self.is_trace:
+            self._name_scope = outer._name_scope
         # Whether XLA would compile it: `jit_compile` holds for all that a function calls.
         self.is_compiled: bool = getattr(outer, "is_compiled", False)
         self.inputs: list[Tensor] = []

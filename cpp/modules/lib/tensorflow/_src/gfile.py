@@ -40,8 +40,34 @@ def remove(path: Any) -> None:
     os.remove(_existing(path))
 
 
-def GFile(name: Any, mode: str = "r") -> Any:
-    return open(_existing(name) if mode.startswith("r") else _path(name), mode)
+class GFile:
+    def __init__(self, name: Any, mode: str = "r") -> None:
+        self._file = open(_existing(name) if mode.startswith("r") else _path(name), mode)  # noqa: SIM115
+
+    def write(self, file_content: Any) -> None:
+        if isinstance(file_content, str) == ("b" in self._file.mode):
+            file_content = (
+                file_content.encode() if "b" in self._file.mode else file_content.decode()
+            )
+        self._file.write(file_content)
+
+    def seek(self, offset: int, whence: int = 0) -> None:
+        self._file.seek(offset, whence)
+
+    def size(self) -> int:
+        return os.path.getsize(self._file.name)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def __iter__(self) -> Any:
+        return iter(self._file)
+
+    def __enter__(self) -> GFile:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._file.close()
 
 
 def read(name: Any) -> bytes:

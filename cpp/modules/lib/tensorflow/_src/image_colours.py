@@ -8,7 +8,14 @@ from typing import Any
 import _run
 from _tensorflow import convert, executing_eagerly, op
 
-from tensorflow._src import array_ops, callbacks, elementwise, random_ops, reductions
+from tensorflow._src import (
+    array_ops,
+    callbacks,
+    elementwise,
+    random_ops,
+    reductions,
+    stateless_random,
+)
 from tensorflow._src.contractions import tensordot
 from tensorflow._src.image import convert_image_dtype
 
@@ -30,7 +37,7 @@ def adjust_gamma(image: Any, gamma: Any = 1, gain: Any = 1) -> Any:
     return _in_floats(image, lambda x: gain * x**gamma)
 
 
-def _no_gradient(token: str) -> Any:
+def _no_gradient(tensors: list[Any]) -> Any:
     raise _run.mistake(LookupError("gradient registry has no entry for: AdjustContrastv2"))
 
 
@@ -61,29 +68,32 @@ def rgb_to_hsv(images: Any, name: Any = None) -> Any:
     return array_ops.stack([hue, saturation, value], -1)
 
 
+def _pure_colour(hue: Any) -> Any:
+    """Each channel's place between the least of the three and the greatest."""
+    return op("ClipByValue", None, abs(6 * hue - [3, 2, 4]) * [1, -1, -1] + [-1, 2, 2], 0, 1)
+
+
 def hsv_to_rgb(images: Any, name: Any = None) -> Any:
     hue, saturation, value = array_ops.split(convert(images), 3, -1)
-    distances = abs(6 * hue - [3, 2, 4])
-    pure = op("ClipByValue", None, distances * [1, -1, -1] + [-1, 2, 2], 0, 1)
-    return (1 - saturation + saturation * pure) * value
-
-
-def _in_hsv(image: Any, change: Callable[[Any, Any], tuple[Any, Any]]) -> Any:
-    def through(x: Any) -> Any:
-        hue, saturation, value = array_ops.unstack(rgb_to_hsv(x), 3, -1)
-        return hsv_to_rgb(array_ops.stack([*change(hue, saturation), value], -1))
-
-    return _in_floats(image, through)
+    return (1 - saturation + saturation * _pure_colour(hue)) * value
 
 
 def adjust_hue(image: Any, delta: Any, name: Any = None) -> Any:
-    return _in_hsv(image, lambda hue, saturation: ((hue + delta) % 1, saturation))
+    def turn(x: Any) -> Any:
+        low, high = reductions.reduce_min(x, -1, True), reductions.reduce_max(x, -1, True)
+        pure = _pure_colour((rgb_to_hsv(x)[..., :1] + delta) % 1)
+        return array_ops.where(pure < 1, low + pure * (high - low), high)
+
+    return _in_floats(image, turn)
 
 
 def adjust_saturation(image: Any, saturation_factor: Any, name: Any = None) -> Any:
-    return _in_hsv(
-        image, lambda hue, each: (hue, op("ClipByValue", None, each * saturation_factor, 0, 1))
-    )
+    def scale(x: Any) -> Any:
+        hue, saturation, value = array_ops.unstack(rgb_to_hsv(x), 3, -1)
+        saturation = op("ClipByValue", None, saturation * saturation_factor, 0, 1)
+        return hsv_to_rgb(array_ops.stack([hue, saturation, value], -1))
+
+    return _in_floats(image, scale)
 
 
 def grayscale_to_rgb(images: Any, name: Any = None) -> Any:
@@ -112,9 +122,7 @@ def rgb_to_yuv(images: Any) -> Any:
 
 
 def _stateless(low: Any, high: Any, seed: Any) -> Any:
-    from tensorflow._src.namespaces import namespace
-
-    return namespace("v2.random").stateless_uniform([], seed, low, high)
+    return stateless_random.uniform([], seed, low, high)
 
 
 def _stateful(low: Any, high: Any, seed: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from _tensorflow import constant_value, convert
 
-from tensorflow._src import array_ops, conds, elementwise, image, reductions
+from tensorflow._src import array_ops, conds, elementwise, image, reductions, stateless_random
 from tensorflow._src.core import is_tensor
 
 NODES_DIFFER = True
@@ -108,9 +108,7 @@ def rot90(image: Any, k: Any = 1, name: Any = None) -> Any:
 
 def _stateless_flip(flip: Callable[[Any], Any]) -> Callable[[Any, Any], Any]:
     def maybe_flip(image: Any, seed: Any) -> Any:
-        from tensorflow._src.namespaces import namespace
-
-        image, draw = _with_sizes(image)[0], namespace("v2.random").stateless_uniform
+        image, draw = _with_sizes(image)[0], stateless_random.uniform
         if image.shape.rank == 3:
             return conds.cond(draw([], seed, 0, 1.0) < 0.5, lambda: flip(image), lambda: image)
         flips = draw(array_ops.shape(image)[:1], seed, 0, 1.0) > 0.5
@@ -124,12 +122,8 @@ stateless_random_flip_up_down = _stateless_flip(image.flip_up_down)
 
 
 def stateless_random_crop(value: Any, size: Any, seed: Any, name: Any = None) -> Any:
-    from tensorflow._src.namespaces import namespace
-
     value, size = convert(value), convert(size, "int32")
-    draws = namespace("v2.random").stateless_uniform(
-        array_ops.shape(size), seed, 0, size.dtype.max, "int32"
-    )
+    draws = stateless_random.uniform(array_ops.shape(size), seed, 0, size.dtype.max, "int32")
     return array_ops.take_slice(value, draws % (array_ops.shape(value) - size + 1), size)
 
 

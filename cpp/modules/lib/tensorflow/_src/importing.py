@@ -18,7 +18,8 @@ from tensorflow._src.trace_types import Signature
 def _copy(nodes: list[Operation], tensors: dict[str, Any]) -> dict[str, Operation]:
     """Copies nodes into the current graph. `tensors` holds what stands for some of their outputs,
     by name, and gets the rest."""
-    graph, copies = default_graph(), {}
+    graph = default_graph()
+    copies: dict[str, Operation] = {}
     for node in nodes:
         if node._in_control_flow:
             raise NotImplementedError("graphloop cannot import a 1.x loop or cond")

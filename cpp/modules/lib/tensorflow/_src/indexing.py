@@ -7,7 +7,6 @@ from typing import Any
 from _tensorflow import as_dtype, constant_value, convert, op, scope
 
 from tensorflow._src import array_ops
-from tensorflow._src.arguments import refuse
 
 
 def gather_v1(
@@ -38,7 +37,10 @@ def gather(
 
 
 def gather_nd(params: Any, indices: Any, name: Any = None, batch_dims: int = 0) -> Any:
-    refuse("tf.gather_nd", batch_dims=batch_dims or None)
+    if batch_dims:
+        from tensorflow._src import derived_ops
+
+        indices = derived_ops.with_batch_indices(indices, batch_dims)
     return op("GatherNd", name, params, indices)
 
 

@@ -79,14 +79,16 @@ def _rows(
             "GradientTape must be created with persistent=True to compute the jacobian with eager "
             "execution enabled and with experimental_use_pfor set to False."
         )
-    recording = tape._use()
+    recording, inputs = tape._use(), [gradients.source_tensor(source) for source in sources]
 
     def row(index: Any) -> list[Any]:
         with GradientTape(watch_accessed_variables=False) as picking:
             whole = convert(target)
             picking.watch(whole)
             picked = pick(whole, index)
-        grads = tape._gradients(recording, [target], sources, [picking.gradient(picked, whole)])
+        grads = tape._gradients(
+            recording, [target], sources, inputs, [picking.gradient(picked, whole)]
+        )
         return [None if grad is None else convert(grad) for grad in grads]
 
     def f() -> Any:

@@ -13,16 +13,18 @@ import _tensorflow
 
 from tensorflow._exports import tables
 
-# The modules whose functions take dense tensors alone, unless `_dispatching` is put before them.
+# The modules whose functions take dense tensors alone, unless `dispatch` is put before them.
 _DENSE = (
-    "array_ops bitwise clip_ops core elementwise fills functional_ops indexing linalg nn_ops raw_ops "
-    "reductions segments strings"
+    "array_ops bitwise clip_ops core elementwise fills functional_ops indexing linalg nn_ops "
+    "raw_ops reductions segments strings"
 ).split()
 # Parts of the names by which a program comes to have ragged, sparse or complex tensors.
 _SIGNS_OF_COMPOUNDS = "agged", "sparse.", "SparseT", "strings.", "complex", "signal."
 
 _namespaces: dict[str, Namespace] = {}
 _dispatches = False
+# What was handed out before then.
+_plain: list[tuple[str, Any]] = []
 
 
 class Namespace:
@@ -102,8 +104,10 @@ def _find(path: str, name: str) -> Any:
         return member
     if vars(_load(found[0])).get("NODES_DIFFER"):
         member = _load("dispatch").approximate(f"tf{path[2:]}.{name}", member)
-    if _dispatches and found[0] in _DENSE:
-        member = _load("dispatch").dispatching(name, found[0], member)
+    if found[0] in _DENSE:
+        if _dispatches:
+            return _load("dispatch").dispatching(name, found[0], member)
+        _plain.append((name, member))
     return member
 
 
@@ -122,8 +126,8 @@ def start_dispatching() -> None:
         return
     _dispatches = True
     for holder in *_namespaces.values(), sys.modules["tensorflow"]:
-        for name, member in list(vars(holder).items()):
-            if name[0] != "_" and type(member) in (type(_find), type(len)):
+        for name, member in _plain:
+            if vars(holder).get(name) is member:
                 delattr(holder, name)
 
 

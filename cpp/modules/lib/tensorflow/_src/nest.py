@@ -17,6 +17,7 @@ class Compound:
     """A ragged, sparse or complex tensor, which is made of several dense ones."""
 
     __array_priority__ = 100
+    dtype: Any
 
     @property
     def _type_spec(self) -> Any:
@@ -27,6 +28,9 @@ class Compound:
 
     def _map(self, function: Callable[[Any], Any]) -> Any:
         return self._type_spec._rebuild(map(function, self._components()))
+
+    def _rows(self) -> list[Any]:
+        return self.__array__()
 
     def _printed(self, summarize: int) -> Any:
         """The string tensor that `tf.print` shows."""

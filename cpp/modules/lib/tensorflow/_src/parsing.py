@@ -5,7 +5,18 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from _tensorflow import DType, TensorShape, as_dtype, constant, constant_value, convert, op
+from _tensorflow import (
+    DType,
+    SymbolicTensor,
+    TensorShape,
+    as_dtype,
+    constant,
+    constant_value,
+    convert,
+    op,
+    pop_graph,
+    push_graph,
+)
 
 from tensorflow._src import callbacks, gfile
 from tensorflow._src.callbacks import compute, invalid
@@ -23,6 +34,21 @@ def number_in(text: bytes, dtype: DType) -> Any:
     return number if fits and b"_" not in text else None
 
 
+def known(value: Any, dtype: Any = None) -> Any:
+    """An argument that Python needs now, as an eager tensor."""
+    if isinstance(value, SymbolicTensor):
+        value, dtype = constant_value(value), value.dtype
+        if value is None:
+            raise NotImplementedError(
+                "graphloop takes only a constant here, and no tensor of a graph"
+            )
+    push_graph(None)
+    try:
+        return convert(value, dtype)
+    finally:
+        pop_graph()
+
+
 class Table:
     """The layout of a CSV file. A column's default is a dtype or is empty, if it has none."""
 
@@ -31,14 +57,12 @@ class Table:
     ) -> None:
         self.dtypes, self._defaults = [], []
         for default in defaults:
-            tensor = constant([], default) if isinstance(default, DType) else convert(default)
-            if constant_value(tensor) is None:
-                raise NotImplementedError("graphloop takes only constants as `record_defaults`")
-            self.dtypes.append(tensor.dtype)
-            value = constant_value(tensor)
-            self._defaults.append(
-                [value] if isinstance(value, bytes) else value.reshape(-1).tolist()
+            tensor = known(
+                [] if isinstance(default, DType) else default,
+                default if isinstance(default, DType) else None,
             )
+            self.dtypes.append(tensor.dtype)
+            self._defaults.append(tensor.__array__().ravel().tolist())
         self._delimiter, self._quotes = delimiter.encode(), quotes
         self._missing, self._chosen = (b"", missing.encode()), chosen
 

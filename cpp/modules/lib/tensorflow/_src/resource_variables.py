@@ -30,6 +30,12 @@ class ResourceVariable(variables.VariableV1):
         variable._bind(handle, dtype, shape, None)
         return variable
 
+    @classmethod
+    def owner_of(cls, handle: Any, *described: Any) -> Any:
+        """The variable that was made with an eager handle, or one like it if that is gone."""
+        owner = _run.weak_target(handle._owner) if hasattr(handle, "_owner") else None
+        return cls.from_handle(handle, *described) if owner is None else owner
+
     def _create(
         self, initial: Any, validate_shape: bool, name: Any, dtype: Any, shape: Any
     ) -> None:
@@ -50,6 +56,7 @@ class ResourceVariable(variables.VariableV1):
     def _create_eagerly(self, value: Any, shape: TensorShape) -> None:
         handle = variable_handle(self.name, value.dtype, shape, self.trainable)
 
+        handle._owner = _run.weak_key(self)  # type: ignore[attr-defined]
         op("AssignVariableOp", None, handle, value)
         self._bind(handle, value.dtype, shape, None)
 

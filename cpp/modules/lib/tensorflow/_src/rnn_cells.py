@@ -47,7 +47,9 @@ class _LayerCell(RNNCell):
             raise ValueError(f"Expected inputs.shape[-1] to be known, saw shape: {input_shape}")
         self._affine_weights = [
             (
-                self._add_weight(prefix + "kernel", [depth + self.output_size, width], self._kernel_initializer),
+                self._add_weight(
+                    prefix + "kernel", [depth + self.output_size, width], self._kernel_initializer
+                ),
                 self._add_weight(prefix + "bias", [width], bias_initializer),
             )
             for prefix, width, bias_initializer in self._maps()

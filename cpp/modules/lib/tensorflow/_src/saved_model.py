@@ -16,7 +16,7 @@ from _tensorflow import VariableCore, error_class, executing_eagerly, note, op
 from tensorflow._src import array_ops, nest
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.function import Function, function
-from tensorflow._src.module import Module
+from tensorflow._src.module import Module, Trackable
 from tensorflow._src.object_checkpoints import Checkpoint
 from tensorflow._src.resource_variables import ResourceVariable
 from tensorflow._src.tensor_spec import TensorSpec
@@ -45,16 +45,17 @@ class _Function:
         self.name = original.__name__
         self.parameters, self.declared = original._parameters, original._declared
         self.input_signature = original.input_signature
+        calls = [trace.structured_input_signature for trace in original._traces]
         if original.input_signature is not None:
-            original.get_concrete_function()
+            calls = [(original.input_signature, {})]
+        # TensorFlow traces each function afresh, for the file alone.
+        traces = [original._add_trace(original._signature(*call), []) for call in calls]
         # The narrowest trace that fits is the one to call.
-        self.traces = sorted(original._traces, key=lambda trace: repr(trace.shapes).count("None"))
+        self.traces = sorted(traces, key=lambda trace: repr(trace.shapes).count("None"))
 
 
 def _is_trackable(value: Any) -> bool:
-    return isinstance(value, (Module, Checkpoint, _UserObject)) or hasattr(
-        type(value), "trainable_variables"
-    )
+    return isinstance(value, (Module, Checkpoint, Trackable, _UserObject))
 
 
 class _Snapshot:
@@ -95,6 +96,7 @@ class _Snapshot:
 
     def _take_object(self, value: Any) -> _Object:
         saved = self._objects[id(value)] = _Object()
+        attributes = value._saved_children() if isinstance(value, Trackable) else vars(value)
         members = {
             name: each for cls in type(value).__mro__[::-1] for name, each in vars(cls).items()
         }
@@ -103,7 +105,7 @@ class _Snapshot:
             for name, each in members.items()
             if isinstance(each, Function)
         }
-        for name, member in (methods | vars(value)).items():
+        for name, member in sorted((methods | attributes).items()):
             if (taken := self.take(member)) is not None:
                 saved.attributes[name] = taken
         return saved

@@ -127,6 +127,13 @@ def numpy_function(
         raise TypeError("Missing required argument: 'Tout'")
     if inp is None:
         return _decorator(numpy_function, func, Tout, stateful, name)
+    if executing_eagerly():
+        import numpy as np
+
+        # Here TensorFlow heeds neither `Tout` nor the structure of the result.
+        result = nest.flatten(func(*map(np.array, inp)))
+        outputs = [each if each is None else convert(each) for each in result]
+        return outputs[0] if len(outputs) == 1 else outputs
     inputs = [convert(each) for each in inp]
     dtypes = [as_dtype(each) for each in _listed(Tout)]
 
@@ -134,11 +141,6 @@ def numpy_function(
         result = _call(func, [tensor.numpy() for tensor in tensors])
         return [_to_tensor(each) for each in _listed(result)] if dtypes else []
 
-    if executing_eagerly():
-        # Here TensorFlow heeds neither `Tout` nor the structure of the result.
-        result = nest.flatten(func(*[tensor.numpy() for tensor in inputs]))
-        outputs = [each if each is None else convert(each) for each in result]
-        return outputs[0] if len(outputs) == 1 else outputs
     token = callbacks.Callback(function).lasting_token()
     outputs, operation = _add_op(
         "PyFunc" if stateful else "PyFuncStateless", name, inputs, token, dtypes

@@ -7,7 +7,7 @@ from typing import Any
 
 from _tensorflow import TensorShape, as_dtype, constant_value, convert, op
 
-from tensorflow._src import array_ops, dispatch, elementwise, indexing, nest
+from tensorflow._src import array_ops, core, dispatch, elementwise, indexing, nest
 from tensorflow._src.tensor_spec import TensorSpec, TypeSpec, dims_of
 
 # The dense functions that leave a zero as it is, and so act on the values alone.
@@ -29,6 +29,9 @@ class SparseTensor(nest.Compound):
 
     def get_shape(self) -> TensorShape:
         return self.shape
+
+    def eval(self, feed_dict: Any = None, session: Any = None) -> Any:
+        return core._session_for(self.values, session).run(self, feed_dict)
 
     def with_values(self, new_values: Any) -> SparseTensor:
         result = SparseTensor(self.indices, new_values, self.dense_shape)
@@ -81,6 +84,23 @@ class SparseTensor(nest.Compound):
 
 
 dispatch.enlist(SparseTensor)
+
+
+def placeholder(dtype: Any, shape: Any = None, name: Any = None) -> SparseTensor:
+    known = TensorShape(shape)
+
+    def part(label: str, dtype: Any, dims: list[Any]) -> Any:
+        return array_ops.placeholder(dtype, dims, name and f"{name}/{label}")
+
+    if known.rank is None:
+        sizes = part("shape", "int64", [None])
+    else:
+        default = convert([-1 if size is None else size for size in known.as_list()], "int64")
+        sizes = array_ops.placeholder_with_default(default, [known.rank], name and f"{name}/shape")
+    values = part("values", dtype, [None])
+    result = SparseTensor(part("indices", "int64", [None, known.rank]), values, sizes)
+    result.shape = known
+    return result
 
 
 class SparseTensorSpec(TypeSpec):

@@ -1,4 +1,4 @@
-"""`tf.summary` of 2.x, and the profiler. What they are given is computed, and nothing is written."""
+"""`tf.summary` of 2.x, and the profiler. Their inputs are computed, and nothing is written."""
 
 from __future__ import annotations
 

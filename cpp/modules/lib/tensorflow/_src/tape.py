@@ -94,7 +94,7 @@ class GradientTape:
             self._recording = False
 
     def watch(self, tensor: Any) -> None:
-        for leaf in nest.flatten(tensor):
+        for leaf in map(_values_of, nest.flatten(tensor)):
             if not is_tensor(leaf):
                 raise ValueError(
                     f"Passed in object {leaf} of type {type(leaf)}, expected tf.Tensor"
@@ -105,7 +105,7 @@ class GradientTape:
     def watched_variables(self) -> tuple[Any, ...]:
         handles = self._open_tape().watched_handles()
         described: Any = zip(handles, map(_tracing.describe_handle, handles))
-        return tuple(ResourceVariable.from_handle(handle, *rest) for handle, rest in described)
+        return tuple(ResourceVariable.owner_of(handle, *rest) for handle, rest in described)
 
     def stop_recording(self) -> Block:
         def enter() -> tuple[None, Any]:
@@ -132,12 +132,13 @@ class GradientTape:
             raise TypeError(
                 "Argument `target` should be a Tensor or a structure of them, not None."
             )
-        targets = [convert(leaf) for leaf in nest.flatten(target)]
+        targets = [convert(_values_of(leaf)) for leaf in nest.flatten(target)]
         given = None if output_gradients is None else nest.flatten(output_gradients)
-        leaves = nest.flatten(sources)
-        grads = self._gradients(self._use(), targets, leaves, given)
+        leaves = list(map(_values_of, nest.flatten(sources)))
+        inputs = [_source_tensor(leaf) for leaf in leaves]
+        grads = self._gradients(self._use(), targets, leaves, inputs, given)
         grads = gradients.fill_unconnected(grads, leaves, unconnected_gradients)
-        return nest.pack_sequence_as(sources, grads)
+        return nest.pack_sequence_as(sources, list(map(_like, nest.flatten(sources), grads)))
 
     def jacobian(
         self,
@@ -165,8 +166,9 @@ class GradientTape:
 
         return jacobians.of_batch(self, target, source, experimental_use_pfor)
 
-    def _gradients(self, tape: Any, targets: list[Any], sources: list[Any], given: Any) -> Any:
-        inputs = [_source_tensor(leaf) for leaf in sources]
+    def _gradients(
+        self, tape: Any, targets: list[Any], sources: list[Any], inputs: list[Any], given: Any
+    ) -> Any:
         grads = gradients.assemble(tape.gradient(targets, inputs, gradients.seeds(targets, given)))
         return [
             None if self._ignores(leaf) or hasattr(grad, "_stands_for_none") else grad
@@ -191,6 +193,19 @@ class GradientTape:
             self.__exit__()
             self._tape = None
         return tape
+
+
+def _values_of(leaf: Any) -> Any:
+    """A ragged or sparse tensor is differentiated by its values."""
+    while isinstance(leaf, nest.Compound) and hasattr(leaf, "values"):
+        leaf = leaf.values
+    return leaf
+
+
+def _like(source: Any, grad: Any) -> Any:
+    if grad is None or _values_of(source) is source:
+        return grad
+    return source.with_values(_like(source.values, grad))
 
 
 def _source_tensor(source: Any) -> Tensor:

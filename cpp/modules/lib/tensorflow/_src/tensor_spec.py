@@ -50,6 +50,10 @@ class TypeSpec:
     def _with_shape(self, shape: Any) -> Any:
         raise NotImplementedError("graphloop cannot batch, split or join elements of " + repr(self))
 
+    def _stack(self, rows: list[Any]) -> Any:
+        """A batch of such values."""
+        raise NotImplementedError(f"graphloop cannot batch elements of {self!r}")
+
     @staticmethod
     def from_value(value: Any) -> Any:
         return type_spec_from_value(value)

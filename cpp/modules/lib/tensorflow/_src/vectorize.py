@@ -139,7 +139,7 @@ class _Rows:
             raise NotImplementedError(f"graphloop does not support {node.type} in vectorized_map")
         inputs = [self.stacked(t) if each else t for t, each in zip(node.inputs, varies)]
         with scope(f"{node.name}/"), scope("pfor"):
-            output = self._by_rule(node, inputs, varies)
+            output: Any = self._by_rule(node, inputs, varies)
             if output is None and node.type in vector_rules.RULES:
                 output = vector_rules.RULES[node.type](self, node, inputs, varies)
             if output is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from _tensorflow import TensorShape, constant_value, convert, op
+from _tensorflow import Tensor, TensorShape, constant_value, convert, error_class, op
 
 from tensorflow._src import array_ops, callbacks, elementwise, fills, nest, reductions
 from tensorflow._src.data import elements
@@ -116,18 +116,10 @@ def rebatch(
 
 def _sizes(shape: Any) -> Any:
     """A padded shape as a vector, with -1 for the size of the longest."""
-    if isinstance(shape, (int, list, tuple, TensorShape)) and not any(
-        map(_is_tensor, nest.flatten(shape))
-    ):
-        sizes = [None if size == -1 else size for size in shape] if nest.is_nested(shape) else shape
-        return convert(
-            [-1 if each is None else each for each in TensorShape(sizes).as_list()], "int64"
-        )
-    return elementwise.cast(convert(shape), "int64")
-
-
-def _is_tensor(value: Any) -> bool:
-    return hasattr(value, "dtype")
+    if isinstance(shape, Tensor):
+        return elementwise.cast(shape, "int64")
+    sizes = shape.as_list() if isinstance(shape, TensorShape) else nest.flatten(shape)
+    return convert([-1 if size is None else size for size in sizes], "int64")
 
 
 def padded_batch(
@@ -168,7 +160,7 @@ def padded_batch(
         dims = [leaf.shape.as_list() for leaf in leaves]
         most = [max(column) if size < 0 else size for size, column in zip(wanted, zip(*dims))]
         if any(len(each) != len(wanted) or any(map(int.__gt__, each, most)) for each in dims):
-            raise callbacks.error_class("DataLossError")(
+            raise error_class("DataLossError")(
                 None, None, "Attempted to pad to a smaller size than the input element."
             )
         filler = inputs[len(specs) + index]

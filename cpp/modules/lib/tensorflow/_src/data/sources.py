@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from _tensorflow import Tensor, as_dtype, constant, constant_value, convert
+import _run
+from _tensorflow import Tensor, as_dtype, constant, convert
 
 from tensorflow._src import array_ops, callbacks, gfile, nest
 from tensorflow._src.arguments import refuse
 from tensorflow._src.data.datasets import Dataset
 from tensorflow._src.data.generated import generated
+from tensorflow._src.parsing import Table, known, number_in
 from tensorflow._src.tensor_spec import TensorSpec
 
 _LINE = TensorSpec([], "string")
@@ -71,13 +73,8 @@ def counter(start: Any = 0, step: Any = 1, dtype: Any = "int64", name: Any = Non
 def list_files(
     file_pattern: Any, shuffle: Any = None, seed: Any = None, name: Any = None
 ) -> Dataset:
-    patterns = constant_value(convert(file_pattern, "string"))
-    if patterns is None:
-        raise NotImplementedError("graphloop lists files only by a pattern that is a constant")
-    names = sorted(gfile.glob([patterns] if isinstance(patterns, bytes) else patterns))
+    names = sorted(gfile.glob(known(file_pattern, "string").numpy()))
     if not names:
-        import _run
-
         raise _run.missing_input(callbacks.invalid(f"No files matched pattern: {file_pattern}"))
     files = Dataset.from_tensor_slices(names)
     return files.shuffle(len(names), seed) if shuffle is None or shuffle else files
@@ -151,10 +148,8 @@ class CsvDataset(_OfFiles):
         na_value: str = "",
         select_cols: Any = None,
     ) -> None:
-        from tensorflow._src import parsing
-
         refuse("CsvDataset", compression_type=compression_type or None)
-        table = parsing.Table(record_defaults, field_delim, use_quote_delim, na_value, select_cols)
+        table = Table(record_defaults, field_delim, use_quote_delim, na_value, select_cols)
 
         def records(data: bytes) -> Iterator[Any]:
             for fields in table.records(data)[int(header) :]:
@@ -165,8 +160,6 @@ class CsvDataset(_OfFiles):
 
 def _inferred_default(column: list[bytes]) -> Any:
     """The zero of the narrowest type that holds every field."""
-    from tensorflow._src.parsing import number_in
-
     for dtype in map(as_dtype, ("int32", "int64", "float32")):
         if all(number_in(field, dtype) is not None for field in column) and column:
             return constant([0], dtype)
@@ -193,12 +186,10 @@ def make_csv_dataset(
 ) -> Dataset:
     from collections import OrderedDict
 
-    from tensorflow._src import parsing
-
     refuse("make_csv_dataset", ignore_errors=ignore_errors)
     files = list_files(file_pattern, False)
     first = gfile.read(gfile.glob(file_pattern)[0])
-    rows = parsing.Table([], field_delim, use_quote_delim).records(first)
+    rows = Table([], field_delim, use_quote_delim).records(first)
     names = list(column_names or [name.decode() for name in rows[0]])
     chosen = sorted(names.index(c) if isinstance(c, str) else c for c in select_columns or names)
     sample = rows[int(header) :][:num_rows_for_inference]

@@ -57,9 +57,8 @@ def constant(
 def range_(
     starts: Any, limits: Any = None, deltas: Any = 1, dtype: Any = None, name: Any = None
 ) -> Any:
-    splits, values = partitions.ranges(
-        *((0, starts) if limits is None else (starts, limits)), deltas
-    )
+    starts, limits = (0, starts) if limits is None else (starts, limits)
+    splits, values = partitions.ranges(starts, limits, deltas)
     return RaggedTensor(elementwise.cast(values, dtype or values.dtype), splits)
 
 
@@ -129,6 +128,7 @@ def _coordinates(value: RaggedTensor) -> Any:
 def to_tensor(
     value: RaggedTensor, default_value: Any = None, name: Any = None, shape: Any = None
 ) -> Any:
+    known: Any
     sizes, known = value.bounding_shape(out_type="int64"), value.shape
     places, flat = _coordinates(value), value.flat_values
     if shape is not None:

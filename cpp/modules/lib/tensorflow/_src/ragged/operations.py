@@ -56,7 +56,7 @@ def on_elements(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> A
     like = next(each for each in operands if isinstance(each, RaggedTensor))
     shaped = []
     for index, each in enumerate(operands):
-        if is_tensor(each) or isinstance(each, (list, tuple)) or getattr(each, "ndim", 0):
+        if is_tensor(each) or isinstance(each, (list, tuple)) or getattr(each, "ndim", False):
             operands[index] = as_tensor(each, like.dtype)
             if isinstance(each, RaggedTensor) or len(operands[index].shape) >= len(
                 like.flat_values.shape

@@ -1,4 +1,4 @@
-"""How values are divided into rows: splits, lengths and row ids, and the indices that they imply."""
+"""How values are divided into rows: splits, lengths, row ids, and the indices that follow."""
 
 from __future__ import annotations
 

@@ -358,6 +358,6 @@ class RaggedTensorSpec(TypeSpec):
         return super().is_compatible_with(spec_or_value)
 
     def __repr__(self) -> str:
-        return f"RaggedTensorSpec({self.shape!r}, {self.dtype!r}, {self.ragged_rank}, {self.row_splits_dtype!r})"
+        return f"RaggedTensorSpec{self.shape, self.dtype, self.ragged_rank, self.row_splits_dtype}"
 
     _dispatch = staticmethod(_later("operations", "handler"))
