@@ -118,6 +118,12 @@ bool is_body_within_function(const GraphRecord& graph) {
          graph.outer->is_function();
 }
 
+const GraphRecord* outermost_of(const GraphRecord& graph) {
+  const GraphRecord* outermost = &graph;
+  while (outermost->outer != nullptr) outermost = outermost->outer;
+  return outermost;
+}
+
 bool has_one_output(const graph::OpDef& op) {
   return op.outputs.size() == 1 && !op.outputs[0].is_list();
 }
@@ -320,7 +326,11 @@ graph::Output Builder::output_of(const Value& tensor, NameRequest name) {
     if (outer == &symbolic->graph)
       return record_->graph().capture(outer->graph(), symbolic->output);
   }
-  if (symbolic->graph.is_function()) refuse_out_of_scope(tensor, "InaccessibleTensorError");
+  if (symbolic->graph.is_function()) {
+    // One that leaked from an unrelated function is refused only at the call, by a TypeError.
+    const bool is_related = outermost_of(symbolic->graph) == outermost_of(*record_);
+    refuse_out_of_scope(tensor, is_related ? "InaccessibleTensorError" : "TypeError");
+  }
   throw Error("ValueError", cat("'", symbolic->name(),
                                 "' must be from the same graph as the op's other inputs."));
 }

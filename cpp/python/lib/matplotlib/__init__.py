@@ -46,6 +46,12 @@ class _Ignored:
     def __exit__(self, *details: object) -> None:
         pass
 
+    def __lt__(self, other: object) -> bool:
+        return False
+
+    __gt__ = __le__ = __ge__ = __lt__
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __call__
+
     def __repr__(self) -> str:
         return "<matplotlib, ignored>"
 

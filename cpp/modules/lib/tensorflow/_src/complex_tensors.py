@@ -1,5 +1,5 @@
 """Complex tensors, each a pair of real ones. They have arithmetic, the ops that move elements, and
-Fourier transforms. No variable, and no array of NumPy's, can hold one."""
+Fourier transforms. No array of NumPy's can hold one."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import _run
 from _tensorflow import EagerTensor, TensorShape, as_dtype, convert, op
 
 from tensorflow._src import array_ops, dispatch, elementwise, fills, linalg, nest
 from tensorflow._src.core import is_tensor
 from tensorflow._src.tensor_spec import TensorSpec, TypeSpec
+from tensorflow._src.variables import Variable
 
 NODES_DIFFER = True
 
@@ -120,6 +122,9 @@ class ComplexTensor(nest.Compound):
         text = "\n" * ("\n" in text) + text
         return f"tf.Tensor({text}, shape={self.shape}, dtype={self.dtype.name})"
 
+    def __getattr__(self, name: str) -> Any:
+        raise _run.unsupported(AttributeError(f"graphloop's complex tensors have no '{name}'"))
+
     def __getitem__(self, key: Any) -> ComplexTensor:
         return ComplexTensor(self._real[key], self._imag[key])
 
@@ -167,6 +172,30 @@ class ComplexTensor(nest.Compound):
         if name in ("shape", "size", "rank"):
             return lambda z, *args, **kwargs: function(z._real, *args, **kwargs)
         return _HANDLERS.get(name) or dispatch.refuse(name, "complex tensor")
+
+
+class ComplexVariable(ComplexTensor):
+    def __init__(self, initial_value: Any, dtype: Any, name: Any) -> None:
+        self._parts: Any = [Variable(part, False, name=name) for part in constant(initial_value, dtype)._components()]
+        self.name, self.shape = self._parts[0].name, self._parts[0].shape
+        self.dtype = complex64 if self._parts[0].dtype == "float32" else complex128
+
+    _real = property(lambda self: convert(self._parts[0]))
+    _imag = property(lambda self: convert(self._parts[1]))
+
+    def assign(self, value: Any) -> ComplexVariable:
+        for variable, part in zip(self._parts, constant(value, self.dtype)._components()):
+            variable.assign(part)
+        return self
+
+    def assign_add(self, delta: Any) -> ComplexVariable:
+        return self.assign(_OPERATORS["add"](self, delta))
+
+    def __repr__(self) -> str:
+        value = super().__repr__().partition("numpy=")[2]
+        return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}, numpy={value}"
+
+    __str__ = __repr__
 
 
 class _ComplexSpec(TypeSpec):
@@ -219,13 +248,16 @@ def _cast(x: Any, dtype: Any, name: Any = None) -> Any:
     return ComplexTensor(elementwise.cast(real(x), part), elementwise.cast(imag(x), part))
 
 
+def is_complex(value: Any) -> bool:
+    return any(isinstance(leaf, (complex, ComplexTensor)) for leaf in nest.flatten(value))
+
+
 def _tensor(value: Any) -> Any:
-    is_complex = any(isinstance(leaf, complex) for leaf in nest.flatten(value))
     return (
         value
         if isinstance(value, ComplexTensor)
         else constant(value)
-        if is_complex
+        if is_complex(value)
         else convert(value)
     )
 

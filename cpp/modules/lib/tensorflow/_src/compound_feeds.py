@@ -1,4 +1,4 @@
-"""Sparse tensors in a session's feeds and fetches. Importing this puts it before the native `run`."""
+"""Sparse tensors in a session's feeds and fetches. Importing this wraps the native `run`."""
 
 from __future__ import annotations
 

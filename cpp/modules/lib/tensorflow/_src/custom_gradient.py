@@ -13,7 +13,7 @@ from typing import Any
 import _tracing
 from _tensorflow import Tensor, convert, default_graph, executing_eagerly, op
 
-from tensorflow._src import callbacks, composite, graphs, nest
+from tensorflow._src import callbacks, composite, dispatch, graphs, nest
 from tensorflow._src.core import is_tensor
 from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.parameters import Parameters
@@ -121,6 +121,7 @@ def _in_graph(f: Any, args: Any, kwargs: Any) -> Any:
             "The custom_gradient decorator currently supports keywords arguments only when eager "
             "execution is enabled."
         )
+    dispatch.note_approximation("tf.custom_gradient")
     args = composite.read_variables(args)
     sources = _tensors_of(args)
     graph = default_graph()

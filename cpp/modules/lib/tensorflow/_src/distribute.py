@@ -71,6 +71,8 @@ class Strategy:
             ReduceOp(reduce_op.upper() if isinstance(reduce_op, str) else reduce_op.value)
             is ReduceOp.SUM
         )
+        if axis is not None:
+            _note_differences()
         reduce = reductions.reduce_sum if is_sum else reductions.reduce_mean
         return value if axis is None else nest.map_structure(lambda each: reduce(each, axis), value)
 
@@ -87,16 +89,23 @@ class Strategy:
         return dataset_fn(InputContext())
 
 
+def _note_differences() -> None:
+    note(
+        "A strategy has one replica here, with plain variables and datasets, and traces nothing "
+        "of its own: counts of nodes may differ."
+    )
+
+
 class OneDeviceStrategy(Strategy):
     def __init__(self, device: str) -> None:
-        """Whichever device is named, there is only one."""
+        _note_differences()
 
 
 class MirroredStrategy(Strategy):
     def __init__(self, devices: Any = None, cross_device_ops: Any = None) -> None:
         if devices is not None and len(devices) > 1:
             raise NotImplementedError("graphloop supports tf.distribute only on one device")
-        note("MirroredStrategy has one replica here, with plain variables and a few nodes fewer.")
+        _note_differences()
 
 
 _default = Strategy()

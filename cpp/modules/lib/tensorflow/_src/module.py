@@ -28,6 +28,11 @@ class Trackable:
         """The variables that a Module finds in it."""
         return []
 
+    @property
+    def submodules(self) -> tuple[Any, ...]:
+        """A layer of Keras 2 is a Module."""
+        return tuple(getattr(self, "_flatten_layers", list)()[1:])
+
 
 class Module:
     def __init__(self, name: str | None = None) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import _tracing
 from _tensorflow import VariableCore, error_class, executing_eagerly, note, op
 
-from tensorflow._src import array_ops, nest
+from tensorflow._src import nest
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.function import Function, function
 from tensorflow._src.module import Module, Trackable
@@ -151,29 +151,9 @@ def _signatures(root: Any, given: Any) -> dict[str, ConcreteFunction]:
 
 
 def _write_variables(variables: list[Any], prefix: str) -> None:
-    """TensorFlow traces a function that saves them and one that restores them, for the file."""
     keys = ["graph", *map(str, range(len(variables)))]
-
-    def _traced_save(file_prefix: Any) -> Any:
-        is_remote = op("StaticRegexFullMatch", None, file_prefix, pattern="^s3://.*")
-        suffix = op("Select", None, is_remote, ".part", "_temp/part")
-        shard = op("ShardedFilename", None, op("StringJoin", None, [file_prefix, suffix]), 0, 1)
-        values = ["", *[array_ops.identity(each.read_value()) for each in variables]]
-        op("SaveV2", None, shard, keys, [""] * len(keys), values)
-        op("MergeV2Checkpoints", None, [shard], file_prefix)
-        return array_ops.identity(file_prefix)
-
-    def _traced_restore(file_prefix: Any) -> Any:
-        for variable, value in zip(variables, _read_variables(variables, file_prefix)):
-            variable.assign(array_ops.identity(value), read_value=False)
-        return array_ops.identity(file_prefix)
-
-    path = TensorSpec([], "string")
-    os.makedirs(prefix + "_temp", exist_ok=True)
-    function(_traced_save, [path], autograph=False)(prefix)
-    function(_traced_restore, autograph=False).get_concrete_function(path)
-    if os.path.isdir(prefix + "_temp"):
-        os.rmdir(prefix + "_temp")
+    os.makedirs(os.path.dirname(prefix), exist_ok=True)
+    op("SaveV2", None, prefix, keys, [""] * len(keys), ["", *variables])
 
 
 def _read_variables(variables: list[Any], prefix: Any) -> list[Any]:
@@ -198,7 +178,8 @@ def save(obj: Any, export_dir: Any, signatures: Any = None, options: Any = None)
             "Expected an object of type `Trackable`, such as `tf.Module` or a subclass of the "
             f"`Trackable` class, for export. Got {obj} with type {type(obj)}."
         )
-    note("A SavedModel can be loaded only by the run that saved it. Its sizes are approximate.")
+    note("A SavedModel can be loaded only by the run that saved it. Its size, and the counts of "
+"nodes in its functions, may differ.")
     snapshot = _Snapshot(obj)
     snapshot.signatures = _signatures(snapshot.root, signatures)
     snapshot.take(snapshot.signatures)

@@ -77,6 +77,7 @@ class GradientTape:
         self._tape: Any = None
         self._recording = False
         self._asked_for: set[Any] = set()
+        self._last_watched: Any = list
 
     def __enter__(self) -> GradientTape:
         if self._recording:
@@ -103,7 +104,7 @@ class GradientTape:
             self._asked_for.add(leaf.ref())
 
     def watched_variables(self) -> tuple[Any, ...]:
-        handles = self._open_tape().watched_handles()
+        handles = self._last_watched() if self._tape is None else self._tape.watched_handles()
         described: Any = zip(handles, map(_tracing.describe_handle, handles))
         return tuple(ResourceVariable.owner_of(handle, *rest) for handle, rest in described)
 
@@ -192,6 +193,9 @@ class GradientTape:
         if not self._persistent:
             self.__exit__()
             self._tape = None
+            # An eager tape holds every value, and so is let go at once.
+            is_eager = not isinstance(tape, _GraphTape)
+            self._last_watched = tape.watched_handles().copy if is_eager else tape.watched_handles
         return tape
 
 
@@ -199,6 +203,8 @@ def _values_of(leaf: Any) -> Any:
     """A ragged or sparse tensor is differentiated by its values."""
     while isinstance(leaf, nest.Compound) and hasattr(leaf, "values"):
         leaf = leaf.values
+    if isinstance(leaf, nest.Compound):
+        raise NotImplementedError("graphloop cannot differentiate a complex tensor")
     return leaf
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -133,6 +134,7 @@ def to_hash_bucket(input: Any, num_buckets: int, name: Any = None) -> Any:
     )
 
 
+_ESCAPE_CLASS_OR_END = r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|\$"
 _CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
@@ -144,6 +146,7 @@ _CLASSES = {
 }
 
 
+@functools.cache
 def _compiled(pattern: bytes) -> Any:
     """RE2's syntax is nearly Python's."""
     import re
@@ -153,6 +156,9 @@ def _compiled(pattern: bytes) -> Any:
         text = text.replace(f"[:{name}:]", members)
     if any(sign in text.replace("\\\\", "") for sign in ("[:", "\\p", "\\P", "\\Q", "\\z")):
         raise NotImplementedError(f"graphloop does not support the pattern {text!r}")
+    if "(?m" not in text:
+        # Python's `$` would also match before a last newline.
+        text = re.sub(_ESCAPE_CLASS_OR_END, lambda found: r"\Z" if found[0] == "$" else found[0], text)
     return re.compile(text, re.ASCII)
 
 

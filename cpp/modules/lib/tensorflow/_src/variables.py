@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -67,6 +68,11 @@ class Variable(VariableCore):
     ) -> Any:
         del caching_device, synchronization, aggregation  # There is one device.
         refuse("tf.Variable", variable_def=variable_def)
+        if "_complex" in sys.modules or hasattr(type(initial_value), "_dispatch"):
+            from tensorflow._src import complex_tensors
+
+            if complex_tensors.is_complex(initial_value):
+                return complex_tensors.ComplexVariable(initial_value, dtype, name)
         return create(
             initial_value, trainable, None, validate_shape, name, dtype, constraint, shape
         )

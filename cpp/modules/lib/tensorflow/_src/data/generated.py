@@ -7,7 +7,7 @@ from typing import Any
 
 from _tensorflow import constant, convert, op
 
-from tensorflow._src import callbacks, composite
+from tensorflow._src import callbacks, composite, dispatch
 from tensorflow._src.data import elements
 from tensorflow._src.data.datasets import UNKNOWN_CARDINALITY, Dataset
 from tensorflow._src.tensor_spec import has_own_spec
@@ -23,6 +23,7 @@ def generated(
     length: Callable[..., int] = lambda *_: UNKNOWN_CARDINALITY,
 ) -> Dataset:
     """Both functions get `inputs`, which may be datasets and tensors, as eager values."""
+    dispatch.note_approximation(kind)
     inputs = [each if has_own_spec(each) else convert(each) for each in inputs]
     # Only their kinds are kept, so that a pipeline which is dropped takes its data with it.
     kinds = elements.specs_of(inputs)
