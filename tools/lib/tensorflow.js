@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { condaPrefix } from "./conda.js";
 
-/** @returns {string} the path of a Python that has TensorFlow 2.19 */
+/** @returns {string} the path of a Python that has TensorFlow 2.19, Keras 3 and tf-keras */
 export function tensorflowPython() {
   return (
     process.env.GRAPHLOOP_TENSORFLOW ||
-    join(condaPrefix("tensorflow", ["python=3.12", "tensorflow=2.19.1=cpu*"]), "bin", "python")
+    join(condaPrefix("tensorflow", ["python=3.12", "tensorflow=2.19.1=cpu*", "tf-keras=2.19"]), "bin", "python")
   );
 }

@@ -31,6 +31,7 @@ _LOOKS_FOR_FILES = (
     "walk",
 )
 
+_KERAS_STATE = "state", "variables", "saving", "utils", "datasets", "configs"
 _FILLS_ARRAY = "zeros", "ones", "empty", "full"
 
 _MANY_PIXELS = 2**22
@@ -60,6 +61,10 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         foreign.Seen.setup |= name in ("save", "restore")
         builds = lacking.builds_nodes(module.rpartition(".")[2], name, owner is not None)
         return _call_tensorflow(callee, name, builds, args, kwargs)
+    if "keras._src" in f"{module} {getattr(callee, '__module__', '')}":
+        # Its layers and models take unknown values themselves. Its functions are like TensorFlow's.
+        is_op = owner is None and not module.endswith(_KERAS_STATE)
+        return _call_tensorflow(callee, name, is_op and lacking.builds_nodes("", name), args, kwargs)
     if module == "tqdm" and owner is None and args:
         # A loop is cut short by what it runs over, which a progress bar would hide.
         return call(range, *args) if name == "trange" else args[0]

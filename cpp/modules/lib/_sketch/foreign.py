@@ -1,4 +1,4 @@
-"""Calls to opaque values, judged by their labels: sessions, unsupported TensorFlow, and Keras."""
+"""Calls to opaque values, judged by their labels: sessions, and unsupported TensorFlow."""
 
 from __future__ import annotations
 
@@ -6,12 +6,15 @@ from typing import Any
 
 import _sketching
 import _tensorflow
+from tensorflow._src import namespaces
 from tensorflow._src.graph_class import Graph
 
 from _sketch import lacking
 from _sketch.opaque import Opaque, add_nodes, is_symbolic, leaves
 
 _REGISTERS_HANDLER = "route", "get", "post", "subscriber", "callback", "handler", "connect", "task"
+# The methods that run a Keras model.
+MODEL_USES = "fit evaluate predict train_on_batch test_on_batch predict_on_batch".split()
 
 # The program's functions that a library was given to call again and again.
 handlers: list[Any] = []
@@ -26,12 +29,6 @@ class Seen:
     calls = 0  # Of traces, since the sketch began.
 
 
-class _KerasState:
-    """Under eager execution Keras keeps a graph of its own, until `clear_session`."""
-
-    graph: Any = None
-
-
 def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     path, _, name = callee._label.rpartition(".")
     result = Opaque(callee._label + "()")
@@ -42,7 +39,7 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     if path.startswith("sklearn") and name.endswith("Fold"):
         folds = kwargs.get("n_splits", args[0] if args else None)
         result.split._length = folds if isinstance(folds, int) else None
-    Seen.setup |= name in ("save", "restore", "compile") or name in lacking.KERAS_FITS
+    Seen.setup |= name in ("save", "restore", "compile", "fit")
     is_own = callee._label.startswith("?")
     if given and (path or not is_own) and any(word in name.lower() for word in _REGISTERS_HANDLER):
         handlers.extend(given)
@@ -63,8 +60,14 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return add_nodes(name)
     if path.startswith("tensorflow") and _uses_graph_object(path, name):
         return add_nodes(name)
-    if ("keras" in path.lower() and not is_own) or path in ("K", "") or name in lacking.KERAS_RUNS:
-        return _call_keras(path, name, args, result)
+    if (member := _from_keras(path, name)) is not None:
+        from _sketch import calls
+
+        return calls.call(member, *args, **kwargs)
+    if name in MODEL_USES and not _tensorflow.executing_eagerly():
+        return run(_tensorflow.default_graph(), None, name != "fit")
+    if not path and args and all(map(is_symbolic, args)):
+        return add_nodes()  # An unknown name that is given only tensors is a model, a layer or an op.
     if path.startswith("tensorflow") and "(" not in callee._label:
         builds = all(lacking.builds_nodes(part, name) for part in path.split("."))
         return add_nodes(name) if builds else result
@@ -126,48 +129,18 @@ def _apply_layer(label: str, args: tuple[Any, ...], result: Opaque) -> Opaque:
     return add_nodes() if label.endswith("()") and any(map(is_symbolic, leaves(args))) else result
 
 
-def _call_keras(path: str, name: str, args: tuple[Any, ...], result: Opaque) -> Opaque:
-    is_backend = path == "K" or path.endswith("backend")
-    if name == "clear_session":
-        _KerasState.graph = None
-        if not _tensorflow.executing_eagerly():
-            _tensorflow.reset_default_graph()
-    elif name in lacking.KERAS_RUNS or name == "function()":
-        Seen.feeding |= name not in lacking.KERAS_FITS
-        _sketching.note_run(_keras_graph())
-    elif name in lacking.KERAS_MODELS or (".applications" in path and name[0].isupper()):
-        build_model()
-        return Opaque("keras.model")
-    elif name == "compile":
-        build_model("ops")
-    elif not is_backend:
-        # An unknown name that is given only tensors is a model, a layer or an op.
-        is_model = name == "model" if path else all(map(is_symbolic, args))
-        return _apply_layer("()" if is_model else name, args, result)
-    elif name in lacking.BACKEND_RUNS:
-        _sketching.note_run(_keras_graph())
-    elif name in lacking.BACKEND_SYMBOLIC:
-        Seen.renews = True
-        with _keras_graph().as_default():
-            add_nodes(name)
-    elif name not in lacking.BACKEND_SETTINGS and lacking.builds_nodes("", name):
-        return add_nodes()
-    return result
+def _from_keras(path: str, name: str) -> Any:
+    """What a fragment would have imported from Keras, or the maker of an unknown model."""
+    if path.startswith("tensorflow.keras.applications") and name[0].isupper():
+        from _sketch import unknown_keras
 
-
-def _keras_graph() -> Any:
-    if not _tensorflow.executing_eagerly():
-        return _tensorflow.default_graph()
-    if _KerasState.graph is None:
-        _KerasState.graph = Graph()
-    return _KerasState.graph
-
-
-def build_model(kind: str = "model") -> None:
-    _sketching.assume("Building or compiling a Keras model adds nodes, until `clear_session`.")
-    Seen.setup = True
-    with _keras_graph().as_default():
-        add_nodes(kind=kind)
+        return lambda *args, **kwargs: unknown_keras.model()
+    places = ["backend"] if path == "K" else [] if path else ["models", "layers"]
+    for place in places:
+        is_likely = place != "layers" or name[0].isupper()
+        if is_likely and namespaces.exists("v2.keras." + place, name):
+            return getattr(namespaces.namespace("v2.keras." + place), name)
+    return None
 
 
 def base_class(label: str) -> type:
@@ -175,8 +148,7 @@ def base_class(label: str) -> type:
 
     class Unknown:
         def __init__(self, /, *args: Any, **kwargs: Any) -> None:
-            if label.endswith("Model"):
-                build_model()
+            Seen.setup |= label.endswith("Model")
 
         def __getattr__(self, name: str) -> Any:
             if name.startswith("__") or name in ("dtype", "shape") or _sketching.is_set_later(name):

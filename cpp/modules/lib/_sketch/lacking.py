@@ -1,4 +1,4 @@
-"""What is known of the calls that graphloop cannot make: which add nodes, and which run a graph.
+"""What is known of the calls that graphloop cannot make: which of them add nodes.
 
 How many nodes is never known. One stands for them all, and the finding then says "at least".
 """
@@ -36,20 +36,6 @@ BUILDING_METHODS = frozenset(
 GRAPH_OBJECT_METHODS = frozenset(
     """sample prob log_prob entropy kl_divergence mean mode enqueue enqueue_many dequeue
     dequeue_many dequeue_up_to lookup""".split()
-)
-
-KERAS_MODELS = frozenset("Sequential Model load_model model_from_json clone_model".split())
-KERAS_FITS = frozenset("fit fit_generator".split())
-KERAS_RUNS = KERAS_FITS | frozenset(
-    """predict predict_classes predict_on_batch predict_generator evaluate train_on_batch
-    test_on_batch""".split()
-)
-# Of `keras.backend`: what runs the graph, and what needs a graph even in TensorFlow 2.
-BACKEND_RUNS = frozenset("eval get_value set_value batch_get_value batch_set_value".split())
-BACKEND_SYMBOLIC = frozenset("gradients function placeholder".split())
-BACKEND_SETTINGS = frozenset(
-    """backend epsilon floatx image_data_format image_dim_ordering int_shape ndim learning_phase
-    cast_to_floatx count_params dtype""".split()
 )
 
 

@@ -16,7 +16,7 @@ from _sketch import foreign
 from _sketch.opaque import Opaque, add_nodes, holds_opaque
 
 
-def _replace(owner: Any, name: str, replacement: Any) -> None:
+def replace(owner: Any, name: str, replacement: Any) -> None:
     """`replacement` gets the original as its first argument."""
     original = getattr(owner, name)
 
@@ -24,6 +24,7 @@ def _replace(owner: Any, name: str, replacement: Any) -> None:
         return replacement(original, *args, **kwargs)
 
     replaced.__name__ = name
+    replaced.__module__ = getattr(original, "__module__", None) or __name__
     setattr(owner, name, replaced)
 
 
@@ -35,6 +36,13 @@ def _find_member(find: Any, path: str, name: str) -> Any:
             raise
     _sketching.assume("A TensorFlow call that cannot be made here adds a few nodes, or none.")
     return Opaque(f"tensorflow{path[2:]}.{name}")
+
+
+def _load(load: Any, module: str) -> Any:
+    """Keras is changed only in a sketch that uses it."""
+    if module.startswith("keras.") or module.endswith(("layers", "rnn_cells")):
+        __import__("_sketch.unknown_keras")
+    return load(module)
 
 
 def _run(_: Any, session: Any, fetches: Any, *args: Any, **kwargs: Any) -> Any:
@@ -79,11 +87,12 @@ def _parse_arguments(parse: Any, parser: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def apply() -> None:
-    _replace(namespaces, "_find", _find_member)
-    _replace(BaseSession, "run", _run)
-    _replace(ConcreteFunction, "call", _call_trace)
-    _replace(ConcreteFunction, "trace", _trace)
-    _replace(FuncGraph, "set_outputs", _set_outputs)
-    _replace(trace_types, "is_array", lambda test, x: not isinstance(x, Opaque) and test(x))
-    _replace(argparse.ArgumentParser, "parse_known_args", _parse_arguments)
-    _replace(_tensorflow.Tensor, "__getitem__", _index)
+    replace(namespaces, "_find", _find_member)
+    replace(namespaces, "_load", _load)
+    replace(BaseSession, "run", _run)
+    replace(ConcreteFunction, "call", _call_trace)
+    replace(ConcreteFunction, "trace", _trace)
+    replace(FuncGraph, "set_outputs", _set_outputs)
+    replace(trace_types, "is_array", lambda test, x: not isinstance(x, Opaque) and test(x))
+    replace(argparse.ArgumentParser, "parse_known_args", _parse_arguments)
+    replace(_tensorflow.Tensor, "__getitem__", _index)

@@ -68,7 +68,7 @@ def count_params(x: Any) -> int:
     return tf.TensorShape(x.shape).num_elements()
 
 
-def eval_(x: Any) -> Any:
+def eval(x: Any) -> Any:
     return variables.get_value(x)
 
 

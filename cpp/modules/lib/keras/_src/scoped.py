@@ -41,9 +41,9 @@ class ScopedLayer(Layer):
         return self._scope.original_name_scope
 
     def __call__(self, /, *args: Any, scope: Any = None, **kwargs: Any) -> Any:
-        with self._variable_scope(scope), setting(state.call, effects=[]):
+        with self._variable_scope(scope), setting(state.call, effects=[], depth=state.call.depth + 1):
             updates, losses = len(self._updates), len(self._losses)
-            result = calls.run(self, args, kwargs)
+            result = calls.call(self, args, kwargs)
         for key, added in ("update_ops", self._updates[updates:]), (_PENALTIES, self._losses[losses:]):
             for each in added if state.in_graph() else ():
                 v1.add_to_collection(key, each)

@@ -225,7 +225,7 @@ ROWS: list[tuple[str, str, str]] = [
     (
         "keras.backend",
         _BACKEND,
-        "set_learning_phase reset_uids cast_to_floatx int_shape count_params eval=eval_ variable "
+        "set_learning_phase reset_uids cast_to_floatx int_shape count_params eval variable "
         "constant zeros placeholder gradients function update update_add update_sub in_train_phase "
         "switch random_normal random_uniform dropout shape sqrt pow=pow_ clip gather argmax argmin "
         "expand_dims concatenate reshape permute_dimensions batch_flatten repeat repeat_elements "

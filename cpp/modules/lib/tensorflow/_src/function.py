@@ -12,7 +12,7 @@ from tensorflow._src import autograph, variable_creation
 from tensorflow._src.arguments import refuse
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.parameters import Parameters, definition_of
-from tensorflow._src.tensor_spec import common_shape, is_subshape
+from tensorflow._src.tensor_spec import TensorSpec, common_shape, is_subshape
 from tensorflow._src.trace_types import Signature
 
 
@@ -157,6 +157,8 @@ class Function:
             self._chosen.clear()  # A partial shape may fit calls that chose a wider trace.
         creator = variable_creation.Creator(signature, allowed=self._last_traced is None)
         concrete = self._trace(signature, shapes, creator)
+        if creator.lifted and _tensorflow.executing_eagerly():
+            _trace_initialization(creator.lifted)
         if creator.created:
             concrete = self._trace(signature, shapes, variable_creation.Creator(signature, False))
         return concrete
@@ -176,6 +178,17 @@ class Function:
         self._last_traced = signature
         self._trace_count += 1
         return concrete
+
+
+def _trace_initialization(variables: list[Any]) -> None:
+    """TensorFlow traces one more function to give new variables their values. They have them here."""
+
+    def initialize_variables(values: list[Any]) -> None:
+        for variable, value in zip(variables, values):
+            variable.assign(value, read_value=False)
+
+    specs = [TensorSpec(variable.shape, variable.dtype) for variable in variables]
+    function(initialize_variables, autograph=False).get_concrete_function(specs)
 
 
 def _outermost_graph() -> Any:

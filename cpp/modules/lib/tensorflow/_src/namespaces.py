@@ -127,7 +127,7 @@ def start_dispatching() -> None:
                 delattr(holder, name)
 
 
-def _exists(path: str, symbol: str) -> bool:
+def exists(path: str, symbol: str) -> bool:
     for name in symbol.split("."):
         found = _locate(path, name)
         if not isinstance(found, Namespace):
@@ -138,7 +138,7 @@ def _exists(path: str, symbol: str) -> bool:
 
 def is_only_in_v1(symbol: str) -> bool:
     """Of a name below `tf`, such as "train.Saver"."""
-    return not _exists("v2", symbol) and _exists("v1", symbol)
+    return not exists("v2", symbol) and exists("v1", symbol)
 
 
 def _member(module: str, own: str, name: str) -> Any:

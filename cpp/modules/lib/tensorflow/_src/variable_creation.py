@@ -14,6 +14,7 @@ class Creator:
 
     def __init__(self, signature: Signature, allowed: bool) -> None:
         self.created = False
+        self.lifted: list[Any] = []
         self._signature = signature
         self._allowed = allowed
 
@@ -36,4 +37,5 @@ class Creator:
             return variables.build(**arguments)
         from tensorflow._src import lifted_variables
 
-        return lifted_variables.create(self._signature, **arguments)
+        self.lifted.append(lifted_variables.create(self._signature, **arguments))
+        return self.lifted[-1]
