@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _run
+import _tracing
 from _tensorflow import (
     EagerTensor,
     SymbolicTensor,
@@ -40,6 +41,8 @@ class ResourceVariable(variables.VariableV1):
         self, initial: Any, validate_shape: bool, name: Any, dtype: Any, shape: Any
     ) -> None:
         del validate_shape  # Assignments are checked against `shape`.
+        if isinstance(initial, SymbolicTensor) and _is_scratch(initial.graph):
+            initial = _tracing.lift(initial, [], [])[0]
         if isinstance(initial, SymbolicTensor) and initial.graph.building_function:
             raise ValueError(
                 f"Argument `initial_value` ({initial}) could not be lifted out of a `tf.function`. "
@@ -207,6 +210,11 @@ class _UnreadVariable(ResourceVariable):
     @property
     def op(self) -> Any:
         return self._parent_op
+
+
+def _is_scratch(graph: Any) -> bool:
+    """Keras finds shapes in such a graph, and a layer that is built meanwhile outlives it."""
+    return graph.building_function and not graph.is_trace and graph.outer_graph is None
 
 
 def _declared_shape(value: Any, shape: Any) -> TensorShape:

@@ -240,7 +240,7 @@ class _Loader:
         def restored_function_body(*args: Any, **kwargs: Any) -> Any:
             for trace in traces:
                 try:
-                    return trace(*args, **kwargs)
+                    return trace.call_as_traced(args, kwargs)
                 except (TypeError, ValueError, error_class("InvalidArgumentError")):
                     continue
             raise ValueError(
