@@ -32,6 +32,9 @@ constexpr std::string_view kTf1Members =
     " truncated_normal set_random_seed trainable_variables assign ";
 constexpr std::string_view kTf2Members = " function Module optimizers print ";
 
+/// It is how eager code runs 1.x code, and so outweighs the signs within that.
+constexpr std::string_view kWrapFunction = "wrap_function";
+
 bool is_listed(std::string_view list, std::string_view name) {
   return mentions(list, cat(" ", name, " "));
 }
@@ -209,6 +212,7 @@ Signs::Signs(const python::SourceFile& file) {
     const std::string of_tf2 = tf2_sign(use);
     if (tf1_.name.empty()) tf1_ = {of_tf1, use.line};
     if (tf2_.name.empty()) tf2_ = {of_tf2, use.line};
+    if (use.path == kWrapFunction) tf2_ = {use.path, use.line};
     const bool is_plain = use.route == Mention::Route::kPlain;
     if (is_plain) plain_symbols_.insert(use.path);
     if (!of_tf1.empty()) found_ |= is_plain ? kNeedsV1Api : kCompatibleSign;
@@ -236,7 +240,8 @@ ModeChoice Signs::choose(std::optional<Mode> wanted) const {
   ModeChoice choice{Mode::kTf1, false, "shows no sign of either version"};
   if (wanted) {
     choice = {*wanted, false, "was chosen by the user"};
-  } else if (!tf1_.name.empty()) {
+  } else if (!tf1_.name.empty() &&
+ (tf2_.name != kWrapFunction || has(kNeedsV1Api) || has(kLeavesEager))) {
     choice = {Mode::kTf1, true, reason(tf1_)};
   } else if (!tf2_.name.empty()) {
     choice = {Mode::kTf2, true, reason(tf2_)};

@@ -88,6 +88,16 @@ class ConcreteFunction:
         return self._function.apply(op_type, attribute, *inputs, **attrs)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        """Takes the function's own arguments, or else just the graph's inputs."""
+        try:
+            return self.call_as_traced(args, kwargs)
+        except TypeError:
+            inputs = self.inputs[: len(self.shapes)]
+            if kwargs or len(args) != len(inputs) or not all(isinstance(x, Tensor) for x in args):
+                raise
+            return self.call(_cast_like(inputs, args))
+
+    def call_as_traced(self, args: Any, kwargs: dict[str, Any]) -> Any:
         """Python arguments were fixed by the trace, so they may be left out."""
         fixed = {
             name: value
