@@ -38,7 +38,8 @@ Outcome outcome_of(const modules::Program& program) {
                   .seconds = totals.seconds,
                   .finished = program.ending() == modules::Ending::kFinished,
                   .output = program.standard_output()};
-  if (program.mode().mode == modules::Mode::kTf2) {
+  // A 1.x program may run eagerly too, and libraries trace for themselves only then.
+  if (program.mode().mode == modules::Mode::kTf2 || !program.library_traces().empty()) {
     outcome.nodes = totals.nodes;
     outcome.graph_bytes = totals.graph_bytes;
     outcome.process_bytes = process_bytes(program);

@@ -19,6 +19,17 @@ const Node* literal_key(const Node& object) {
   return has_key ? access->index : nullptr;
 }
 
+/// Whether it is a local name for a list or a dict that was written out in the same function.
+bool is_new_container(const Flow& flow, const Node& subject) {
+  if (!subject.is(NodeKind::kName)) return false;
+  const Nodes& definitions = flow.reaching(subject).definitions;
+  return !definitions.empty() && std::ranges::all_of(definitions, [&](const Node* one) {
+    const Node* value = one->is(NodeKind::kName) ? assigned_value(*one) : nullptr;
+    return value != nullptr && (value->is(NodeKind::kList) || value->is(NodeKind::kDict)) &&
+           &routine_of(*one) == &routine_of(subject) && is_routine(routine_of(subject));
+  });
+}
+
 }  // namespace
 
 Effects::Effects(const Api& api, const Flow& flow, const Values& values, const Types& types)
@@ -219,7 +230,14 @@ bool Effects::touches(const Effect& effect, const Node& read) const {
       const Node* their_key = literal_key(*effect.subject);
       const Sources& changed = values_.of(*effect.subject);
       if (key != nullptr && their_key != nullptr && key->text != their_key->text) return false;
-      return overlap(changed, key != nullptr ? value : values_.deep(value, false));
+      const Sources seen = key != nullptr ? value : values_.deep(value, false);
+      if (!is_new_container(flow_, *effect.subject)) return overlap(changed, seen);
+      // What the function's caller passed is older than a list that this very call made.
+      return std::ranges::any_of(aliases(seen), [&](const Source& source) {
+        const bool is_unseen = source.node->is(NodeKind::kParameter);
+        return is_unseen ? source.node->parent->parent != &routine_of(at)
+                         : contains(changed, source);
+      });
     }
     case EffectKind::kActs: return false;
     case EffectKind::kUnknown: break;

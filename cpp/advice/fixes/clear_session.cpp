@@ -98,7 +98,11 @@ bool were_different(const Draft& draft, const Node& loop) {
 
 void write_clear_session(Draft& draft) {
   const Facts& facts = draft.facts;
-  if (!Call::matches(draft.target) || !facts.has(draft.target, kMakesModel)) throw Unfixable{};
+  const bool makes_a_model =
+      facts.has(draft.target, kMakesModel) ||
+      (draft.target.is_expression() &&
+       std::ranges::any_of(facts.values.of(draft.target), &Source::is_instance));
+  if (!Call::matches(draft.target) || !makes_a_model) throw Unfixable{};
   require_keras_3(draft);
   const Node& loop = loop_that_builds(draft);
   if (facts.effects.find(loop, kResetsGraph) != nullptr || !were_different(draft, loop))

@@ -89,7 +89,22 @@ bool leaves_the_file(const Facts& facts, const Node& at, const Node& path, int d
              });
 }
 
-void require_file_unchanged(const Draft& draft, const Node& load, const Node& path) {
+/// Whether a call is another library's, and is given nothing that has to do with the path.
+bool is_unrelated(const Facts& facts, const Node& call, const Node& path) {
+  const std::string& symbol = facts.api.symbol(call);
+  if (!facts.values.is_unresolved(call) || symbol.empty() || symbol.starts_with("shutil.") ||
+      symbol.starts_with("subprocess."))
+    return false;
+  return std::ranges::none_of(Call(call).arguments, [&](const Node* argument) {
+    return facts.effects.derived_from(*argument, [&](const Node& part) {
+      return facts.effects.derived_from(path, [&](const Node& own) {
+        return own.is(NodeKind::kStr) ? same_code(own, part) : &own == &part;
+      }) != nullptr;
+    }) != nullptr;
+  });
+}
+
+void require_file_unchanged(Draft& draft, const Node& load, const Node& path) {
   const Facts& facts = draft.facts;
   for (const Api::Unit& unit : facts.api.units()) {
     for (const Node* call : nodes_of_kind(*unit.file->root, NodeKind::kCall)) {
@@ -97,7 +112,12 @@ void require_file_unchanged(const Draft& draft, const Node& load, const Node& pa
                            facts.has(*call, kExports | kReflects) ||
                            (facts.has(*call, kActs) && !facts.has(*call, kPure));
       if (!may_act || leaves_the_file(facts, *call, path)) continue;
-      if (facts.effects.may_follow(load, *call) && facts.effects.may_follow(*call, load))
+      if (!facts.effects.may_follow(load, *call) || !facts.effects.may_follow(*call, load))
+        continue;
+      // A sketch's fix is never applied by default, and most of its calls are unknown.
+      if (draft.profile.estimated && is_unrelated(facts, *call, path))
+        add_once(draft.notes, "It takes the calls of other libraries to leave the file alone.");
+      else
         draft.refuse(*call, "calls ", draft.quote(Call(*call).callee),
                      ", which may change the file between two loads");
     }

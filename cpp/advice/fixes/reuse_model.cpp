@@ -332,7 +332,11 @@ std::string reuse_function(Patch& patch, const std::string& name, const std::str
 
 void write_reuse_model(Draft& draft) {
   const Node& maker = draft.target;
-  if (!Call::matches(maker) || !draft.facts.has(maker, kMakesModel)) throw Unfixable{};
+  if (!Call::matches(maker)) throw Unfixable{};
+  if (std::ranges::any_of(draft.facts.values.of(maker), &Source::is_instance))
+    draft.refuse(maker,
+                 "uses a class of the program's own, whose objects may hold more than variables");
+  if (!draft.facts.has(maker, kMakesModel)) throw Unfixable{};
   require_keras_3(draft);
   Patch& patch = draft.patch;
   const Node& variable = model_variable(draft);

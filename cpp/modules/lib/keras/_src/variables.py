@@ -143,7 +143,7 @@ def batch_set_value(tuples: Any) -> None:
             variable._setter = fed, variable.assign(fed)
     if pairs:
         feeds = {variable._setter[0]: value for variable, value in pairs}
-        get_session().run([variable._setter[1] for variable, _ in pairs], feeds)
+        get_session().run([variable._setter[1].op for variable, _ in pairs], feeds)
 
 
 def set_value(x: Any, value: Any) -> None:
