@@ -241,7 +241,7 @@ ModeChoice Signs::choose(std::optional<Mode> wanted) const {
   if (wanted) {
     choice = {*wanted, false, "was chosen by the user"};
   } else if (!tf1_.name.empty() &&
- (tf2_.name != kWrapFunction || has(kNeedsV1Api) || has(kLeavesEager))) {
+             (tf2_.name != kWrapFunction || has(kNeedsV1Api) || has(kLeavesEager))) {
     choice = {Mode::kTf1, true, reason(tf1_)};
   } else if (!tf2_.name.empty()) {
     choice = {Mode::kTf2, true, reason(tf2_)};

@@ -293,7 +293,13 @@ bool Program::described_graph_tensor() const { return state_->runtime.described_
 std::vector<const GraphInfo*> Program::graphs() const {
   std::vector<const GraphInfo*> listed;
   for (const GraphRecord& record : state_->runtime.graphs()) {
-    if (!record.is_function() && record.graph().size() > 0) listed.push_back(&record.info);
+    if (record.is_function() || record.graph().size() == 0) continue;
+    // In eager code, a graph that was built only to be imported is counted in its copies.
+    const python::Dict* attributes = record.object.object()->attributes();
+    const bool is_template = state_->runtime.mode().mode == Mode::kTf2 &&
+                             record.info.nodes_when_run == 0 && attributes != nullptr &&
+                             attributes->find_name("_was_imported") != nullptr;
+    if (!is_template) listed.push_back(&record.info);
   }
   for (const GraphInfo* trace : state_->runtime.finished_traces()) {
     if (!trace->is_library) listed.push_back(trace);

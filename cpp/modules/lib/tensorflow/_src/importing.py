@@ -41,6 +41,7 @@ def import_graph_def(
         for key, value in (input_map or {}).items()
     }
     nodes = [each._operation for each in graph_def.node]
+    graph_def._graph._was_imported = True
     graph = default_graph()
     with graph.as_default(), scope("import" if name is None else name or graph._name_scope):
         copies = _copy(nodes, tensors)
