@@ -295,7 +295,7 @@ std::vector<const GraphInfo*> Program::graphs() const {
   for (const GraphRecord& record : state_->runtime.graphs()) {
     if (record.is_function() || record.graph().size() == 0) continue;
     // In eager code, a graph that was built only to be imported is counted in its copies.
-    const python::Dict* attributes = record.object.object()->attributes();
+    python::Dict* attributes = record.object.object()->attributes();
     const bool is_template = state_->runtime.mode().mode == Mode::kTf2 &&
                              record.info.nodes_when_run == 0 && attributes != nullptr &&
                              attributes->find_name("_was_imported") != nullptr;
