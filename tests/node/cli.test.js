@@ -96,7 +96,7 @@ describe("check", () => {
 
   test("goes on past an unreadable file in a folder", () => {
     const { run } = inFolder({
-      "a.py": Buffer.from("x = 1\n'\xff'", "latin1"),
+      "a.py": Buffer.from("import tensorflow\n'\xff'", "latin1"),
       "b/c.py": CHAIN,
       ".venv/d.py": CHAIN,
     });
@@ -127,7 +127,7 @@ describe("check", () => {
 
   test("says that a sketch is one, and gives the command that shows its fixes", () => {
     const { run } = inFolder({ "a.py": `import gym\n${CHAIN}` });
-    expect(run("check", "a.py").stderr).toMatch(/was sketched.*`graphloop fix --unsafe`/s);
+    expect(run("check", "a.py").stderr).toMatch(/3 sketched.*`graphloop fix --unsafe`/s);
     expect(run("fix", "a.py").stdout).toBe("");
     expect(run("fix", "a.py", "--unsafe").stdout).toContain("tf.while_loop");
   });
@@ -161,7 +161,7 @@ describe("check", () => {
   });
 
   test("says in SARIF which files it failed on", () => {
-    const { run } = inFolder({ "bad.py": "x = = 1", "big.py": CHAIN });
+    const { run } = inFolder({ "bad.py": "x = = tf.ones([])", "big.py": CHAIN });
     const paths = ["bad.py", "big.py", "gone.py"];
     const ran = run("check", ...paths, "--node-limit", "100", "--format", "sarif");
     const [{ executionSuccessful, toolExecutionNotifications }] = jsonOf(ran).runs[0].invocations;
@@ -215,7 +215,7 @@ test("play serves the site and nothing beside it", async () => {
   const { url, stop } = await startPlayground();
   onTestFinished(stop);
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
-  expect(await (await fetch(url)).text()).toContain("<graphloop-workbench>");
+  expect(await (await fetch(url)).text()).toContain("<graphloop-workbench");
   for (const path of ["..%2fcli.js", "%2e%2e%2f%2e%2e%2fpackage.json", "%", "%00", "assets"])
     expect((await fetch(url + path)).status).toBe(404);
 });

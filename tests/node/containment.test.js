@@ -79,7 +79,7 @@ for name in ["env", "shown.keys"]:
 });
 
 test("a link to a hidden file is not taken for a program", () => {
-  const cwd = projectWithSecrets({ "main.py": "" });
+  const cwd = projectWithSecrets({ "main.py": "import tensorflow" });
   const { files } = JSON.parse(graphloop(["check", ".", "--json"], { cwd }).stdout);
   expect(files.map(({ file }) => file)).toEqual(["main.py"]);
   expect(graphloop(["check", "env.py"], { cwd })).toMatchObject({
@@ -94,7 +94,7 @@ test.each(["socket", "subprocess", "urllib.request", "ctypes", "js"])(
 );
 
 test("a folder's links are not followed out of it", () => {
-  const cwd = scratchFolder({ "app/own.py": "", "theirs.py": CHAIN });
+  const cwd = scratchFolder({ "app/own.py": "import tensorflow", "theirs.py": CHAIN });
   symlinkSync("../theirs.py", join(cwd, "app/link.py"));
   symlinkSync("nowhere.py", join(cwd, "app/dangling.py"));
   const { files } = JSON.parse(graphloop(["fix", "--write", "--json", "app"], { cwd }).stdout);

@@ -23,7 +23,7 @@ def power(x, n):
     });
     expect(report.graphs.map(({ name }) => name)).toEqual(["power"]);
     expect(report.findings[0].fixes[0]).toMatchObject({ id: "tf-range", status: "verified" });
-    expect((await fix(POWER)).source).toBe(POWER.replace("range", "tf.range"));
+    expect((await fix(POWER)).source).toBe(POWER.replace("range(n)", "tf.range(max(n, 0))"));
   });
 
   test("takes the user's example in place of its own", async () => {
@@ -35,9 +35,12 @@ def power(x, n):
       type: "TypeError",
       frames: [{ file: "<example>", code: "power()" }],
     });
-    const { stdout, stderr } = graphloop(["check", "-", "--example", "power(1.0, 80)"], {
-      input: POWER,
-    });
+    const { stdout, stderr } = graphloop(
+      ["check", "-", "--verbose", "--example", "power(1.0, 80)"],
+      {
+        input: POWER,
+      },
+    );
     expect(stdout).toContain("in 80 turns");
     expect(stderr).toContain("power(1.0, 80)");
   });

@@ -184,6 +184,16 @@ void GraphLoop::keep_form(const State& state, const Nodes& values) {
     for (const std::string& other : like ? like->tensors : std::vector<std::string>{})
       add_once(others, other);
   }
+  // What it starts as has its shape already.
+  const Node* first = state.early_read != nullptr && state.early_read->is(NodeKind::kName)
+                          ? facts_.flow.reaching_before(*state.early_read, loop_).sole()
+                          : nullptr;
+  if (const Node* copied = first != nullptr ? assigned_value(*first) : nullptr;
+      copied != nullptr && copied->is(NodeKind::kName)) {
+    const auto& bindings = facts_.api.bindings(*copied);
+    if (bindings.size() == 1 && bindings[0]->is(NodeKind::kParameter))
+      std::erase(others, copied->text);
+  }
   const Shape start = state.early_read != nullptr
                           ? draft_.profile.observed(*state.early_read).first.shape
                           : Shape::unknown_rank();

@@ -102,6 +102,10 @@ bool is_once_a_variable(const Profile& profile, const Growth& growth) {
   int64_t turns = 1;
   for (const Repeat& repeat : growth.loops) {
     const Node& loop = *repeat.loop.node;
+    // A loop around it all may have a new graph for each turn.
+    if (inner == nullptr && &repeat != &growth.loops.back() &&
+        repeat.across_runs + repeat.within_run == 0)
+      continue;
     if (loop.is(NodeKind::kWhile) || (inner != nullptr && !picks_items(*inner, loop, call)))
       return false;
     inner = &loop;

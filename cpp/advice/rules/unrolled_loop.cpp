@@ -77,6 +77,7 @@ bool carries_a_tensor(const Profile& profile, const Node& loop) {
     if (!value.is_tensor() && value.kind != Kind::kOther) return false;
     const Nodes uses = uses_of(body_of(loop), path_of(target));
     const Node& statement = statement_of(target);
+    if (is_loop_statement(statement)) return false;
     return within(*uses[0], statement)
                ? std::ranges::any_of(
                      uses,

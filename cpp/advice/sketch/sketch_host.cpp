@@ -245,6 +245,10 @@ bool SketchHost::turn_begins(python::Vm& vm, const python::LoopEvent& event) {
     turns.handled += handled_ - turns.handled_before;
   }
   std::tie(turns.activity, turns.nodes, turns.handled_before) = std::tie(activity, nodes, handled_);
+  // A comprehension that is cut gives a wrong list, which may be one of variables.
+  if (event.loop.node->is(NodeKind::kCompFor) && event.turns < kForBuilding.turns &&
+      turns.handled < kForBuilding.handled && !turns.runs_graphs)
+    return true;
   const Allowance& free = turns.runs_graphs ? kForRunning
                           : turns.builds    ? kForBuilding
                                             : kForOthers;

@@ -70,6 +70,8 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         return _result_of_builtin(callee, args, unknown[0])
     if module.startswith("numpy") and holds_opaque(args):
         return Opaque()
+    if module.startswith("numpy.linalg") and args and getattr(args[0], "size", 0) >= _LARGE_NOISE:
+        return Opaque()
     is_maker = module.startswith("numpy") and ("random" in module or name in _FILLS_ARRAY)
     if is_maker and (data := _data_set(args, kwargs)) is not None:
         return data
