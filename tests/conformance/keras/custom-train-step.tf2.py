@@ -46,10 +46,10 @@ coder = Coder()
 coder.compile(optimizer=keras.optimizers.AdamW(0.05))
 print(np.round(coder.fit(tf.data.Dataset.from_tensor_slices(x).batch(8), epochs=3, verbose=0).history["total"], 3))
 print([weight.path for weight in coder.weights], len(coder.variables))
-checkpoint = tf.train.Checkpoint(model=coder).save("coder")
+coder.save_weights("coder.weights.h5")
 fresh = Coder()
 fresh(x)
-tf.train.Checkpoint(model=fresh).restore(checkpoint).expect_partial()
+fresh.load_weights("coder.weights.h5")
 print(fresh(x[:1]).numpy().round(3), len(fresh.losses))
 
 

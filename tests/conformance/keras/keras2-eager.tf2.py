@@ -5,7 +5,7 @@ from tf_keras import layers
 
 keras.utils.set_random_seed(6)
 inputs = keras.Input((4, 2))
-hidden = layers.LSTM(3, name="memory")(inputs)
+hidden = layers.SimpleRNN(3, name="memory")(inputs)
 outputs = layers.Dense(2, activation="softmax")(layers.BatchNormalization()(hidden) * 2)
 model = keras.Model(inputs, outputs)
 print([weight.name for weight in model.weights])

@@ -157,7 +157,9 @@ def _use(method: Any, model: Any, *args: Any, **kwargs: Any) -> Any:
         listed = given.get("callbacks")
         own = [c for c in listed if _is_programs(c)] if isinstance(listed, (list, tuple)) else []
         epochs = given.get("epochs", 1)
-        turns = min(epochs, RUNNING_TURNS + 1) if isinstance(epochs, int) else RUNNING_TURNS + 1
+        hooks = [getattr(each, name) for each in own for name in dir(each) if "batch" in name]
+        is_open = not isinstance(epochs, int) or any(map(_sketching.is_users, hooks))
+        turns = RUNNING_TURNS + 1 if is_open else min(epochs, RUNNING_TURNS + 1)
         options.update(callbacks=own, epochs=turns if own else 1)
     if "batch_size" in names:
         options["batch_size"] = given["batch_size"] if type(given.get("batch_size")) is int else 32

@@ -62,7 +62,9 @@ class Configured:
         for name, default in self._options.items():
             value = given.pop(name, default)
             if value is REQUIRED:
-                raise TypeError(f"{kind}.__init__() missing a required argument: '{name}'")
+                error = TypeError(f"{kind}.__init__() missing a required argument: '{name}'")
+                # It may be there under the name that Keras 1 had for it.
+                raise _run.unsupported(error) if given else error
             if isinstance(default, Only):
                 value = default.values[0] if value is default else value
                 if value not in default.values:

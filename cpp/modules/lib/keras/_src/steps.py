@@ -235,7 +235,7 @@ class GraphStep:
             logs, rows = self.on_batch(batch), dims(np.shape(nest.flatten(batch)[0]))[0]
             seen += rows
             for name in self._loss.averaged:
-                sums[name] = sums.get(name, 0.0) + logs[name] * rows
+                sums[name] = sums.get(name, 0.0) + float(logs[name]) * rows
             return logs | {name: total / seen for name, total in sums.items()}
 
         return self.on_batch if self._kind == "predict" else step

@@ -89,7 +89,7 @@ def create(initial: Callable[[], Any], name: str, trainable: bool, owner: str = 
         state.scope().unchecked.append(variable)
         return variable
     path = "/".join([*(layer.name for layer in state.call.path), *filter(None, [owner]), name])
-    with tf.init_scope() if state.call.inferring else setting(state.call):
+    with tf.init_scope() if state.call.inferring or state.is_keras2() else setting(state.call):
         inner = tf.Variable(initial, trainable, name=name)
     inner.name = path + ":0"
     if state.is_keras2():

@@ -31,6 +31,7 @@ ROWS: list[tuple[str, str, str]] = [
     ("keras.input_spec", f"tf.keras {_LAYERS} tf.keras.engine", "InputSpec"),
     ("keras.symbolic", "tf.keras", "KerasTensor"),
     ("keras.variables", "tf.keras", "Variable"),
+    ("nest", "tf.keras.tree", "flatten is_nested map_structure pack_sequence_as"),
     ("graphs", "tf.keras " + _BACKEND, "name_scope"),
     (
         "keras.layers.core",

@@ -37,7 +37,7 @@ class _Cell(Layer):
         if self._gates == 1:  # It takes its seed before its initializers take theirs.
             self.seed_generator = random.SeedGenerator(kwargs.get("seed"))
         if self._gates > 1 and len(args) < 3 and not state.is_tf2():
-            kwargs = {"recurrent_activation": "hard_sigmoid", **kwargs}
+            kwargs = {"recurrent_activation": "hard_sigmoid", "implementation": 1, **kwargs}
         return super()._configure(args, kwargs)
 
     def _setup(self) -> None:
@@ -90,10 +90,12 @@ class _Cell(Layer):
     def _product(self, x: Any, kernel: Any, rate: str, training: Any, first_gate: int = 0) -> Any:
         drops = getattr(self, rate) and (state.is_keras2() or training)
         masks = self.masks(rate, x, training) if drops else []
-        if len(masks) < 2:
+        if len(masks) < 2 and getattr(self, "implementation", 2) == 2:
             return tf.matmul(x * masks[0] if masks else x, kernel)
-        parts = tf.split(kernel, int(kernel.shape[1]) // self.units, 1)
-        return tf.concat([tf.matmul(x * m, k) for m, k in zip(masks[first_gate:], parts)], 1)
+        starts = range(0, int(kernel.shape[1]), self.units)
+        inputs = [x * mask for mask in masks[first_gate:]] or [x] * len(starts)
+        products = [tf.matmul(v, kernel[:, at : at + self.units]) for v, at in zip(inputs, starts)]
+        return tf.concat(products, 1)
 
     def _sum(self, inputs: Any, previous: Any, training: Any) -> Any:
         total = self._product(inputs, self.kernel, "dropout", training)

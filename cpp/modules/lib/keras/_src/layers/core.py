@@ -100,6 +100,14 @@ class EinsumDense(Layer):
         y = tf.einsum(self.equation, inputs, self.kernel)
         return self.activation(y if self.bias is None else y + self.bias)
 
+    def compute_output_spec(self, *args: Any, **kwargs: Any) -> Any:
+        """A size that `output_shape` leaves open is unknown, though the input may tell it."""
+        result = super().compute_output_spec(*args, **kwargs)
+        shape, given = dims(result.shape), self.partial_output_shape
+        if "..." not in self.equation:
+            result.shape = type(result.shape)((*shape[: len(shape) - len(given)], *given))
+        return result
+
     def _option(self, name: str) -> Any:
         return self.partial_output_shape if name == "output_shape" else getattr(self, name)
 

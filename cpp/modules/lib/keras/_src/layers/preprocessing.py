@@ -81,6 +81,7 @@ class Normalization(Layer):
 
 class CategoryEncoding(Layer):
     _options = dict(num_tokens=REQUIRED, output_mode="multi_hot", sparse=Only(False))
+    _converts_inputs = False
 
     def call(self, inputs: Any) -> Any:
         ids = tf.cast(inputs, "int32")
