@@ -75,6 +75,8 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         return _result_of_builtin(callee, args, unknown[0])
     if module.startswith("numpy") and holds_opaque(args):
         return Opaque()
+    if module.startswith("numpy.linalg") and args and getattr(args[0], "size", 0) >= _LARGE_NOISE:
+        return Opaque()
     is_maker = module.startswith("numpy") and ("random" in module or name in _FILLS_ARRAY)
     if is_maker and (data := _data_set(args, kwargs)) is not None:
         return data
@@ -177,6 +179,8 @@ def _call_tensorflow(callee: Any, name: str, builds: bool, args: Any, kwargs: An
         return Opaque(f"{name}()")
     if builds and any(type(each) is Opaque and each._loaded for each in (*args, *kwargs.values())):
         return add_nodes(name, "data")
+    if name == "variable_scope" and args and isinstance(args[0], Opaque):
+        args = "unknown", *args[1:]  # Its other arguments still say whether variables are reused.
     try:
         result = callee(*args, **kwargs)
         if name == "gradients":

@@ -210,14 +210,11 @@ class _Dataset(Feed):
             self.size = size
 
     def _batches(self) -> Iterator[Any]:
-        if not state.in_graph():
-            yield from self._dataset
-            return
-        session = tf.keras.backend.get_session()
-        session.run(self._iterator.initializer)
+        session = tf.keras.backend.get_session() if state.in_graph() else None
+        iterator = session.run(self._iterator.initializer) if session else iter(self._dataset)
         try:
             while True:
-                yield session.run(self._next)
+                yield session.run(self._next) if session else iterator.get_next()
         except tf.errors.OutOfRangeError:
             return
 

@@ -192,6 +192,8 @@ def _extend(cls: type, **members: Any) -> None:
 
 
 default_sessions: list[Any] = []
+# How many times a trace or a Keras layer has been called.
+model_calls = [0]
 # Each is called as `creator(next_creator, **arguments)`, the last one first.
 variable_creators: list[Any] = []
 
