@@ -152,7 +152,7 @@ constexpr RoleRow kRoleRows[] = {
     {kTraces | kWraps, "tf.", "function"},
     {kRecords, "tf.", "GradientTape"},
     {kTensorMethod | kInforms, ".", "watch set_shape reuse_variables"},
-    {kHasEffect | kActs, "tf.", "io.*_file read_file write_file"},
+    {kHasEffect, "tf.", "io.*_file read_file write_file"},
     {kActs, "tf.",
      "summary.create_* summary.trace_* summary.flush summary.record_if summary.experimental.* "
      "profiler.* distribute.* saved_model.save saved_model.contains_saved_model"},
