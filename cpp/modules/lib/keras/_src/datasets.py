@@ -9,6 +9,7 @@ from typing import Any
 
 import _run
 import numpy as np
+from tensorflow._src.data.iterators import OwnedIterator
 
 from keras._src import state
 from keras._src.feeds import STAND_IN_BATCHES
@@ -19,9 +20,11 @@ _DISTINCT = 500
 def _start(name: str) -> Any:
     """The program's own random stream is left as it is."""
     state.settings.has_stand_in_data = True
+    OwnedIterator.most_turns = STAND_IN_BATCHES
     _run.note(
         f"The {name} data is a stand-in with the real shapes, so losses and accuracies mean "
-        f"nothing. Keras's `fit` and `evaluate` take only {STAND_IN_BATCHES} batches of an epoch."
+        f"nothing. An epoch of `fit` or `evaluate` takes only {STAND_IN_BATCHES} batches, and so "
+        "does a long loop that runs a model over a `tf.data.Dataset`."
     )
     return np.random.RandomState(0)
 

@@ -8,7 +8,7 @@ from typing import Any
 import _tracing
 from _tensorflow import SlicesCore, Tensor, VariableCore, error_class
 
-from tensorflow._src import composite, nest, trace_types
+from tensorflow._src import composite, core, nest, trace_types
 from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.parameters import Parameters
 from tensorflow._src.tensor_spec import Dims, TensorSpec, has_own_spec, type_spec_from_value
@@ -79,6 +79,7 @@ class ConcreteFunction:
                 )
 
     def call(self, tensors: list[Tensor]) -> Any:
+        core.model_calls[0] += 1
         results = self._function.call(tensors + self.captured_inputs)
         outputs = self.graph.structured_outputs
         return results[0] if isinstance(outputs, Tensor) else composite.rebuild(outputs, results)
