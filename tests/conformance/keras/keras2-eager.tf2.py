@@ -6,7 +6,7 @@ from tf_keras import layers
 keras.utils.set_random_seed(6)
 inputs = keras.Input((4, 2))
 hidden = layers.SimpleRNN(3, name="memory")(inputs)
-outputs = layers.Dense(2, activation="softmax")(layers.BatchNormalization()(hidden) * 2)
+outputs = layers.Dense(2, activation="softmax")(tf.concat([layers.BatchNormalization()(hidden) * 2, tf.square(hidden)], 1))
 model = keras.Model(inputs, outputs)
 print([weight.name for weight in model.weights])
 model.compile(keras.optimizers.legacy.RMSprop(lr=0.01, decay=0.1), "categorical_crossentropy", ["accuracy"])

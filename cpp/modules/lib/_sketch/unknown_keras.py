@@ -61,7 +61,7 @@ def _add_weight(add: Any, layer: Any, name: Any = None, shape: Any = None, **opt
 def _call(call: Any, layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     """Within a model, a layer that cannot be applied passes its input on."""
     leaves = nest.flatten((args, kwargs))
-    first = next((x for x in leaves if symbolic.is_tensor(x)), None)
+    first: Any = next((x for x in leaves if symbolic.is_tensor(x)), None)
     is_symbolic = isinstance(first, symbolic.KerasTensor)
     is_eager = _tensorflow.executing_eagerly() and not is_symbolic
     is_large = is_eager and any(np.size(x) > _LARGE for x in leaves if hasattr(x, "__array__"))
@@ -74,7 +74,9 @@ def _call(call: Any, layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         return _enter(layer, [Opaque() for _ in args] if is_large else args, kwargs)
     if is_symbolic:
         layer.built = True
-        return symbolic.Node(layer, (first,), {}, symbolic.KerasTensor(first.shape, first.dtype)).result
+        return symbolic.Node(
+            layer, (first,), {}, symbolic.KerasTensor(first.shape, first.dtype)
+        ).result
     makes_weights = not layer.built and type(layer).build is not Layer.build
     layer.built = True
     result = add_nodes(layer.name, "model" if makes_weights else "ops")
@@ -149,10 +151,10 @@ def _use(method: Any, model: Any, *args: Any, **kwargs: Any) -> Any:
     is_fit = "epochs" in names
     foreign.Seen.setup |= is_fit
     foreign.Seen.feeding |= not is_fit
-    data = {name: given[name] for name in ("x", "y") if name in given}
+    data: dict[str, Any] = {name: given[name] for name in ("x", "y") if name in given}
     if not all(hasattr(x, "__array__") or x is None for x in nest.flatten(data)):
         data = dict(zip(("x", "y"), _batch(model)))
-    options = dict(data, verbose=0, steps=1, steps_per_epoch=1, shuffle=False)
+    options: dict[str, Any] = dict(data, verbose=0, steps=1, steps_per_epoch=1, shuffle=False)
     if is_fit:
         listed = given.get("callbacks")
         own = [c for c in listed if _is_programs(c)] if isinstance(listed, (list, tuple)) else []
@@ -202,8 +204,13 @@ def _nothing(*_: Any, **__: Any) -> Any:
 
 state.settings.accepts_both = True
 replace(configs.Configured, "_configure", _configure)
-replace(Layer, "_add_weight", lambda add, layer, *args, **kwargs: _add_weight(
-    add, layer, **dict(zip(("name", "shape", "initializer"), args)), **kwargs))
+replace(
+    Layer,
+    "_add_weight",
+    lambda add, layer, *args, **kwargs: _add_weight(
+        add, layer, **dict(zip(("name", "shape", "initializer"), args)), **kwargs
+    ),
+)
 replace(calls, "call", _call)
 replace(Model, "__init__", _start_model)
 replace(Sequential, "add", _add)

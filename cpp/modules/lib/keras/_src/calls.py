@@ -139,7 +139,7 @@ def _convert_inputs(layer: Any, args: Any, kwargs: Any) -> tuple[Any, Any]:
 
 
 def _with_shapes(method: Any, definition: Any, named: dict[str, Any]) -> Any:
-    """Calls `build` or its like: with the inputs' shape, or with each `NAME_shape` that it takes."""
+    """Calls `build` or its like with the inputs' shape, or with each `NAME_shape` it takes."""
     wanted = Parameters(definition).positional
     if len(wanted) <= 1 or not all(name.endswith("_shape") for name in wanted):
         return method(symbolic.shapes_of(next(iter(named.values()))))
@@ -187,7 +187,10 @@ def run(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     if _tensorflow.executing_eagerly():
         return _run_in_scope(layer, args, dict(kwargs))
     # Keras 2 has AutoGraph convert a program's `call`, and Keras 3 never does.
-    with _tensorflow.scope(layer._name_scope()), Conversion(state.is_keras2() and tf.inside_function()):
+    with (
+        _tensorflow.scope(layer._name_scope()),
+        Conversion(state.is_keras2() and tf.inside_function()),
+    ):
         return _run_in_scope(layer, args, dict(kwargs))
 
 

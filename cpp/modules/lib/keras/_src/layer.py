@@ -159,7 +159,7 @@ class Layer(Tracker):
     def _part(self, name: str, shape: Any, stem: str = "", **others: Any) -> Any:
         """A built-in layer's weight, which has options named after it."""
         kinds = "initializer", "regularizer", "constraint"
-        chosen = {kind: getattr(self, f"{stem or name}_{kind}", None) for kind in kinds}
+        chosen: Any = {kind: getattr(self, f"{stem or name}_{kind}", None) for kind in kinds}
         return self._add_weight(name, shape, **(chosen | others))
 
     def _track(self, value: Any) -> None:

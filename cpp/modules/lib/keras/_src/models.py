@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _run
-from tensorflow._src import nest
+from tensorflow._src import namespaces, nest
 from tensorflow._src.graph_class import setting
 
 from keras._src import configs, input_spec, network, state, symbolic
@@ -19,6 +19,7 @@ from keras._src.variables import as_tensor
 
 
 class InputLayer(Layer):
+    shape: Any
     _options = dict(shape=None, batch_size=None, batch_shape=None, input_tensor=None)
     _options.update(sparse=Only(None, False), ragged=Only(None, False), optional=Only(False))
 
@@ -50,6 +51,8 @@ class InputLayer(Layer):
             tensor = v1.placeholder(self._dtype, self.batch_shape, self.name)
         elif tensor is None:
             tensor = KerasTensor(self.batch_shape, self._dtype, self.name)
+            if state.accepts_keras2():
+                namespaces.start_dispatching()
         self._dtype = state.dtype_name(tensor.dtype)
         symbolic.Node(self, (), {}, tensor)
 
@@ -76,6 +79,7 @@ def _is_functional(args: Any, kwargs: dict[str, Any]) -> bool:
 
 
 class Model(Trainer, Layer):
+    _graph: Any
     inputs: Any = None
     outputs: Any = None
     _ends: Any = None  # The inputs and the outputs of a functional model, as they were given.
@@ -405,7 +409,9 @@ class Sequential(Model):
 
     @classmethod
     def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> Any:
-        return cls(**configs.deserialize(config, custom_objects))
+        if "layers" not in config:
+            return super().from_config(config, custom_objects)
+        return cls(configs.deserialize(config["layers"], custom_objects), name=config.get("name"))
 
 
 def _frees(model: Sequential) -> bool:

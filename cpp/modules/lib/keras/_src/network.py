@@ -105,7 +105,7 @@ class Network:
         return [values.get(id(output), output) for output in self.outputs]
 
     def get_config(self, inputs: Any, outputs: Any) -> dict[str, Any]:
-        """A tensor is written as its layer's name, that layer's call here, and an output's index."""
+        """A tensor is written as its layer's name, that layer's call, and an output's index."""
         own = set(self.nodes) | {_node_of(tensor) for tensor in self.inputs}
         calls = {op: [n for n in op._inbound_nodes if n in own] for op in self.operations}
 

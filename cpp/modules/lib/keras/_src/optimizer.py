@@ -25,6 +25,8 @@ COMMON.update(gradient_accumulation_steps=Only(None), name=None)
 class Optimizer(Configured, Trackable):
     """A built-in subclass names its `_slot_values`, and writes `_step` for one variable."""
 
+    name: Any
+    _learning_rate: Any
     _options = dict(learning_rate=REQUIRED, **COMMON)
     _is_legacy = False  # Keras 2's older optimizers, which are the ones of a 1.x graph.
     _tunable: tuple[str, ...] = ()  # The options that are variables in a 1.x graph.
@@ -184,7 +186,9 @@ class Optimizer(Configured, Trackable):
         rate = self._learning_rate
         rate = float(variables.get_value(rate)) if tf.is_tensor(rate) else configs.serialize(rate)
         others = {name: self._first(name) for name in self._options if name != "learning_rate"}
-        older = {"decay": self._first("decay"), "is_legacy_optimizer": True} if self._is_legacy else {}
+        older = (
+            {"decay": self._first("decay"), "is_legacy_optimizer": True} if self._is_legacy else {}
+        )
         return {"name": self.name, "learning_rate": rate, **others, **older}
 
     # ---- Updates ----

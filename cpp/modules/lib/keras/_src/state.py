@@ -66,9 +66,13 @@ def choose_keras2() -> None:
     settings.keras2 = True
 
 
+def accepts_keras2() -> bool:
+    return is_keras2() or settings.accepts_both
+
+
 def only_in_keras2(error: Exception) -> None:
     """Raises in Keras 3. The program is then taken for an older one, and so can be sketched."""
-    if not (is_keras2() or settings.accepts_both):
+    if not accepts_keras2():
         error.args = (f"{error.args[0]} (Keras 2 accepts this: import tf_keras.)",)
         raise _run.unsupported(error)
 

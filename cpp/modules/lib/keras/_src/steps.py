@@ -150,7 +150,7 @@ def _at_rank(value: Any, tensor: Any) -> Any:
 
 
 class GraphLoss:
-    """What `compile` adds to a 1.x graph: placeholders for the targets, the loss and the metrics."""
+    """What `compile` adds to a 1.x graph: the targets' placeholders, the loss and the metrics."""
 
     def __init__(self, model: Any, graph: GraphModel, sample_weight: Any = None) -> None:
         outputs = nest.flatten(graph.outputs)

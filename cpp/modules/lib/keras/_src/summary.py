@@ -117,7 +117,7 @@ def _totals(model: Any) -> list[str]:
 
 
 def _boxed(rows: list[list[str]], width: int, ends: list[float]) -> list[str]:
-    """Keras 3's table. Its columns give up room for the borders: evenly, and the last ones first."""
+    """Keras 3's table. Its columns give up room for the borders, as evenly as they can."""
     cuts = [int(end * width) for end in ends]
     widths = [cut - before for before, cut in zip([0, *cuts], cuts)]
     excess = sum(widths) + 3 * len(widths) + 1 - width

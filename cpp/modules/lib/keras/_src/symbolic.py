@@ -48,10 +48,16 @@ class KerasTensor:
     def get_shape(self) -> TensorShape:
         return TensorShape(self.shape)
 
+    def _dispatch(self, name: str, is_elementwise: bool, function: Any) -> Any:
+        """In Keras 2, one of TensorFlow's functions becomes a step of the model."""
+        if not state.accepts_keras2():
+            return function
+        return Operation(function, "TFOpLambda", state.auto_name("tf." + name))
+
     def __array__(self, dtype: Any = None) -> Any:
         if state.is_keras2():
             raise NotImplementedError(
-                "graphloop does not support TensorFlow's functions on the symbolic tensors of "
+                "graphloop does not support this function on the symbolic tensors of "
                 "tf_keras. Put the call in a `Lambda` layer."
             )
         error = ValueError(
@@ -121,7 +127,7 @@ class Node:
         self.arguments = nest.map_structure(lambda leaf: leaf, (args, kwargs))
         self.result = result
         self.effects: list[Any] = []
-        symbolic = KerasTensor, _tensorflow.SymbolicTensor
+        symbolic: Any = KerasTensor, _tensorflow.SymbolicTensor
         self.inputs = [each for each in nest.flatten(self.arguments) if isinstance(each, symbolic)]
         self.outputs = nest.flatten(result)
         for index, output in enumerate(self.outputs):

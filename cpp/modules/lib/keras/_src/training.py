@@ -1,4 +1,4 @@
-"""A model's `compile`, `fit`, `evaluate` and `predict`, and the steps that a subclass may replace."""
+"""A model's `compile`, `fit`, `evaluate` and `predict`, and the steps that they take."""
 
 from __future__ import annotations
 

@@ -86,4 +86,6 @@ def dropout(
     scope: Any = None,
     seed: Any = None,
 ) -> Any:
-    return layers.dropout(inputs, 1 - keep_prob, noise_shape, seed, is_training, name=scope or "Dropout")
+    return layers.dropout(
+        inputs, 1 - keep_prob, noise_shape, seed, is_training, name=scope or "Dropout"
+    )

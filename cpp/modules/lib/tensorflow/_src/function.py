@@ -181,7 +181,7 @@ class Function:
 
 
 def _trace_initialization(variables: list[Any]) -> None:
-    """TensorFlow traces one more function to give new variables their values. They have them here."""
+    """TensorFlow traces this to give new variables their values, which here they have."""
 
     def initialize_variables(values: list[Any]) -> None:
         for variable, value in zip(variables, values):

@@ -79,10 +79,27 @@ class RandomUniformV2(RandomUniform):
     def __init__(self, minval: Any = -0.05, maxval: Any = 0.05, seed: Any = None) -> None:
         super().__init__(minval, maxval, seed)
 
+    def _make(self, shape: Any, dtype: Any) -> Any:
+        if self.seed is None:
+            return super()._make(shape, dtype)
+        return _stateless().uniform(shape, [self.seed, 0], self.minval, self.maxval, dtype)
+
 
 class RandomNormalV2(RandomNormal):
     def __init__(self, mean: Any = 0.0, stddev: Any = 0.05, seed: Any = None) -> None:
         super().__init__(mean, stddev, seed)
+
+    def _make(self, shape: Any, dtype: Any) -> Any:
+        if self.seed is None:
+            return super()._make(shape, dtype)
+        return _stateless().normal(shape, [self.seed, 0], self.mean, self.stddev, dtype)
+
+
+def _stateless() -> Any:
+    """With a seed, 2.x's initializers give the same values each time."""
+    from tensorflow._src import stateless_random
+
+    return stateless_random
 
 
 class VarianceScaling(Initializer):

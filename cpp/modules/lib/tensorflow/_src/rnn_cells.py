@@ -19,6 +19,8 @@ LSTMStateTuple = namedtuple("LSTMStateTuple", ["c", "h"])
 class RNNCell(ScopedLayer):
     """A subclass has `state_size` and `output_size`, and `call` or `__call__`."""
 
+    state_size: Any
+    output_size: Any
     _converts_inputs = False
 
     def zero_state(self, batch_size: Any, dtype: Any) -> Any:
@@ -47,7 +49,9 @@ class _LayerCell(RNNCell):
             raise ValueError(f"Expected inputs.shape[-1] to be known, saw shape: {input_shape}")
         self._affine_weights = [
             (
-                self._add_weight(prefix + "kernel", [depth + self.output_size, width], self._kernel_initializer),
+                self._add_weight(
+                    prefix + "kernel", [depth + self.output_size, width], self._kernel_initializer
+                ),
                 self._add_weight(prefix + "bias", [width], bias_initializer),
             )
             for prefix, width, bias_initializer in self._maps()

@@ -31,6 +31,8 @@ def zero_state(cell: Any, batch_size: Any, dtype: Any) -> list[Any]:
 
 
 class _Cell(Layer):
+    units: Any
+    state_size: Any
     _gates = 1
 
     def _configure(self, args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
@@ -136,6 +138,7 @@ class LSTMCell(_Cell):
 
 
 class GRUCell(_Cell):
+    reset_after: Any
     _options = dict(_GATED, reset_after=None)
     _gates = 3
 

@@ -17,6 +17,8 @@ _WINDOW: dict[str, Any] = dict(kernel_size=REQUIRED, strides=1, padding="valid",
 
 
 class _Windowed(Layer):
+    padding: Any
+    data_format: Any
     rank: int
 
     def _setup(self) -> None:
@@ -36,6 +38,7 @@ class _Windowed(Layer):
 
 
 class _Conv(_Windowed):
+    filters: Any
     _options = dict(filters=REQUIRED, **_WINDOW, dilation_rate=1, groups=1, **KERNEL_AND_BIAS)
 
     def build(self, input_shape: Any = None) -> None:

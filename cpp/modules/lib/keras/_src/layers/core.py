@@ -47,6 +47,7 @@ def positive(value: Any, name: str) -> int:
 
 
 class Dense(Layer):
+    units: Any
     _options = dict(units=REQUIRED, **KERNEL_AND_BIAS)
     supports_masking = True
 

@@ -1,4 +1,4 @@
-"""The layers that run over a sequence: `RNN` and its kinds, `Bidirectional` and `TimeDistributed`."""
+"""The layers that run over a sequence: the RNNs, `Bidirectional` and `TimeDistributed`."""
 
 from __future__ import annotations
 
@@ -218,6 +218,7 @@ class TimeDistributed(Wrapper):
 
 
 class Bidirectional(Layer):
+    backward_layer: Any
     _options = dict(layer=REQUIRED, merge_mode="concat", backward_layer=None)
 
     def _set_option(self, name: str, value: Any) -> None:

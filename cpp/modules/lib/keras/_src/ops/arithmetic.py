@@ -29,7 +29,7 @@ _REAL_REDUCTIONS = "mean std var=variance"
 
 
 def promoted(values: Any, real: bool = False) -> list[Any]:
-    """As tensors of one dtype. A Python number takes that of the others, unless it needs a float."""
+    """As tensors of one dtype. A Python number takes the others', unless it needs a float."""
     is_weak = [isinstance(x, (int, float)) for x in values]
     tensors = [x if weak else convert(x) for x, weak in zip(values, is_weak)]
     typed = [x.dtype.base_dtype for x, weak in zip(tensors, is_weak) if not weak]

@@ -106,6 +106,7 @@ class OwnedIterator(_IteratorBase, composite.Composite):
     # Once stand-in data is loaded, a long loop that runs a model takes only this many turns.
     most_turns: int | None = None
     _loop: Any = None
+    _turns = 0
 
     @staticmethod
     def over(dataset: Any) -> OwnedIterator:
@@ -114,11 +115,11 @@ class OwnedIterator(_IteratorBase, composite.Composite):
         iterator = OwnedIterator(handle, dataset.element_spec)
         if iterator.most_turns and _tensorflow.executing_eagerly():
             if not 0 <= int(dataset.cardinality()) <= _LONG:
-                iterator._loop, iterator._turns = (_run.caller(), core.model_calls[0]), 0
+                iterator._loop = _run.caller(), core.model_calls[0]
         return iterator
 
     def _is_cut_short(self) -> bool:
-        """A loop takes its elements on the line that made its iterator. `next` elsewhere goes on."""
+        """A loop takes its elements on the line that made its iterator. Any other goes on."""
         self._turns += 1
         place, calls = self._loop
         is_busy = core.model_calls[0] - calls >= self._turns - 1
