@@ -183,6 +183,7 @@ bool measures_the_graph(const Facts& facts, const Node& node) {
 }
 
 std::vector<Diagnosis> diagnose(const Profile& profile, const DiagnosisOptions& options) {
+  constexpr size_t kMostFixedUnasked = 25;
   std::vector<Diagnosis> diagnoses;
   Grounds with_callers(profile, options.program);
   for (const Rule* rule : by_rank(all_rules())) {
@@ -202,8 +203,19 @@ std::vector<Diagnosis> diagnose(const Profile& profile, const DiagnosisOptions& 
       const auto [known, is_new] = lines.try_emplace({at.file, at.line}, finding.severity);
       if (profile.estimated && !is_new && known->second >= finding.severity) continue;
       known->second = finding.severity;
-      diagnoses.push_back(propose_fixes(profile, with_callers, *rule, std::move(fault)));
+      diagnoses.push_back({std::move(fault)});
     }
+  }
+  std::ranges::stable_sort(diagnoses, is_more_serious);
+  for (size_t i = 0; i < diagnoses.size(); ++i) {
+    Fault& fault = diagnoses[i].fault;
+    // Each fix is weighed against the whole program, so all of them would take quadratic time.
+    if (i >= kMostFixedUnasked && options.program == nullptr && fault.loop_loses.empty()) {
+      fault.finding.by_hand += " With so many findings, `graphloop fix` looks for this one's fix.";
+      continue;
+    }
+    const Rule& rule = **std::ranges::find(all_rules(), fault.finding.rule, &Rule::id);
+    diagnoses[i] = propose_fixes(profile, with_callers, rule, std::move(fault));
   }
   std::ranges::stable_sort(diagnoses, is_more_serious);
   return diagnoses;

@@ -47,14 +47,15 @@ void require_turns_apart(const Draft& draft, const Node& turn, const Nodes& allo
           std::ranges::any_of(allowed, [&](const Node* one) { return within(*one, *read); });
       if (is_carried || (!is_allowed && holds_graph(facts, *read, is_outside)))
         draft.refuse(*read, "uses ", draft.quote(*read), ", which may belong to an earlier graph");
-    } else if (facts.effects.may_follow(first, *read)) {
+    } else {
       const bool is_last_turn = replaces_graph && read->is(NodeKind::kName) &&
                                 facts.kinds(*read) != is::kList && facts.kinds(*read) != is::kDict;
       const auto is_older = [&](const Node& maker) {
         return is_outside(maker) && facts.effects.may_follow(maker, first);
       };
-      if ((!is_last_turn && holds_graph(facts, *read, is_inside)) ||
-          (replaces_graph && holds_graph(facts, *read, is_older)))
+      const bool is_astray = (!is_last_turn && holds_graph(facts, *read, is_inside)) ||
+                             (replaces_graph && holds_graph(facts, *read, is_older));
+      if (is_astray && facts.effects.may_follow(first, *read))
         draft.refuse(*read, "uses ", draft.quote(*read),
                      " later, when its graph would not be the default one");
     }
