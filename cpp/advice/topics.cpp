@@ -209,7 +209,8 @@ std::string_view leak_note(const modules::Program& judged, std::span<const Findi
   const std::string_view complaints =
       "leaks|a leak|memory leak|leaking|memory grow|memory usage|memory keeps|memory increas|out "
       "of memory|oom when";
-  if (find_phrase(words, complaints) == std::string_view::npos) return "";
+  if (find_phrase(words, complaints) == std::string_view::npos || mentions(words, "noqa"))
+    return "";
   return "No graph grows in this run, and nothing retraces, so a leak lies elsewhere. Look for "
          "tensors or "
          "arrays that are kept in a list, a dataset's cache or shuffle buffer, and memory that the "

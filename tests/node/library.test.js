@@ -38,3 +38,17 @@ test("they are pictured, exported and counted after the program's own graphs", a
   expect(new TextDecoder().decode(graphDef)).toContain('op: "Mul"');
   expect(graphloop(["run", "-"], { input: PIPELINES }).stderr).toContain("4 nodes in 1 graph");
 });
+
+const KEEPS = `import tensorflow as tf
+double = tf.function(lambda x: x * 2)
+kept = [double(tf.ones(10) * step) for step in range(30)]
+`;
+
+test("where nothing grows, a leak is said to lie elsewhere", async () => {
+  const question = `# Memory keeps growing. Is this a leak?\n${KEEPS}`;
+  expect((await check(question)).notes.join()).toContain("a leak lies elsewhere");
+  expect(graphloop(["check", "-"], { input: KEEPS }).stderr).toContain("would lie elsewhere");
+  const retraces = question.replace("tf.ones(10) * step", "step");
+  expect((await check(retraces)).notes).toEqual([]);
+  expect(graphloop(["check", "-"], { input: retraces }).stderr).not.toContain("elsewhere");
+});

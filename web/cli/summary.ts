@@ -46,6 +46,14 @@ function howToFix(reports: Report[]): string {
     : " `graphloop fix` verifies and shows the fixes.";
 }
 
+/** For one program that ran to its end with every line reached, and showed nothing. */
+function leakText([report, ...others]: Report[], { run, gaps }: Reach, counts: Counts): string {
+  const isWhole = report?.basis === "run" && report.ending === "finished" && !report.inconclusive;
+  const isAll = others.length + gaps.length + counts.inBaseline + counts.failed === 0 && run > 0;
+  const isClean = isWhole && isAll && report.findings.length === 0;
+  return isClean ? " No growth was found, so a leak would lie elsewhere." : "";
+}
+
 export interface Counts {
   inBaseline: number;
   /** Files that could not be checked. */
@@ -59,7 +67,7 @@ export function summaryText(reports: Report[], reach: Reach, counts: Counts): st
   if (counts.inBaseline > 0) parts.push(`${counts.inBaseline} more in the baseline`);
   if (doubtful > 0) parts.push(`${doubtful} inconclusive`);
   if (counts.failed > 0) parts.push(`${counts.failed} not checked`);
-  return `${parts.join(", ")}.${reachText(reach)}${howToFix(reports)}\n`;
+  return `${parts.join(", ")}.${reachText(reach)}${howToFix(reports)}${leakText(reports, reach, counts)}\n`;
 }
 
 export function gapText(gap: Gap & { file: string }): string {

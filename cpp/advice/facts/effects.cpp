@@ -262,7 +262,10 @@ std::optional<Change> Effects::change(const Node& code,
                                       const std::function<bool(const Change&)>& counts) const {
   for (const Node* read : reach(code)) {
     const bool is_place = read->is(NodeKind::kName) || Access::matches(*read);
-    if (!is_place || !is_read(*read) || (api_.is_library(*read) && is_callee(*read))) continue;
+    if (!is_place || !is_read(*read)) continue;
+    // A name may stand for one of a library's functions now, and for another later.
+    const bool has_choices = read->is(NodeKind::kName) && api_.bindings(*read).size() > 1;
+    if (api_.is_library(*read) && is_callee(*read) && !has_choices) continue;
     for (const Effect& effect : effects_) {
       if (effect.kind == EffectKind::kUnknown && api_.is_library(*read)) continue;
       if (touches(effect, *read) && !is_private(effect, code) && counts({read, &effect}))

@@ -30,6 +30,7 @@ void require_model_left_alone(const Draft& draft, const Node& compile, const Nod
   for (const Node* node : facts.effects.reach(loop)) {
     if (!Call::matches(*node) || !facts.has(*node, kUsesModel | kSetsWeights)) continue;
     require_plain_callbacks(draft, *node);
+    require_no_optimizer_loaded(draft, *node);
     for (const Node* layer : facts.values.callees(*node)) {
       const Node& code = layer->is(NodeKind::kLambda) ? Definition(*layer).body : *layer;
       if (const Node* draw =
@@ -76,6 +77,11 @@ void write_compile_once(Draft& draft) {
   if (rate != nullptr && !is_only_a_rate(facts, *rate))
     draft.refuse(*rate, "gives a learning rate that may be no number");
   for (const Node* node : facts.effects.reach(compile)) {
+    if (within(*node, compile) && node->is_expression() &&
+        std::ranges::any_of(facts.values.deep(facts.values.of(*node), false),
+                            &Source::is_instance) &&
+        !within(*node, call.callee))
+      draft.refuse(*node, "compiles with an object that may change between two traces");
     const bool is_object = Call::matches(*node) && node != &compile && within(*node, compile) &&
                            !within(*node, *optimizer) &&
                            !facts.api.symbol(*node).starts_with("tf.keras.losses.") &&

@@ -92,9 +92,15 @@ void write_one_model(Draft& draft) {
       !loop.is(NodeKind::kFor) || !For(loop).is_plain)
     throw Unfixable{};
   const For header(loop);
-  for (const Effect* effect : facts.effects.of(loop)) {
-    if (effect->subject == &header.iterable && !Call::matches(header.iterable))
-      draft.refuse(header.iterable, "goes over what can be gone over only once");
+  for (const Node* name : nodes_of_kind(header.iterable, NodeKind::kName)) {
+    const bool may_run_out = std::ranges::any_of(facts.values.of(*name), [&](const Source& source) {
+      const Node& made = *source.node;
+      const Kinds kinds = facts.types.kinds({source});
+      const bool is_a_list = is_sequence_display(made) || made.is(NodeKind::kListComp) ||
+                             facts.calls(made, {"list", "tuple", "sorted"});
+      return (kinds & is::kUnknown) != 0 || ((kinds & is::kList) != 0 && !is_a_list);
+    });
+    if (may_run_out) draft.refuse(*name, "goes over what may be gone over only once");
   }
   const Node& prediction = only_prediction(draft, loop);
   require_turns_alike(draft, loop, *outputs, prediction);

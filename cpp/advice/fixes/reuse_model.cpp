@@ -59,6 +59,7 @@ class Construction {
           Flow::guards(*use, routine_of(*use)) != Flow::guards(first_, routine_of(first_)))
         draft_.refuse(*use, "compiles the model only at times");
       if (call != nullptr) require_plain_callbacks(draft_, *call);
+      if (call != nullptr && compiles()) require_no_optimizer_loaded(draft_, *call);
       if (const Node* traced = is_building ? nullptr : holder_of(*use))
         draft_.refuse(*traced, "holds on to one of the models");
     }
@@ -122,7 +123,10 @@ class Construction {
         if (is_new_for_each_model(setting))
           draft_.refuse(*read, "builds with `", read->text,
                         "`, so that no two models in a row are alike");
-        if (!Flow::guards(*read, *statement).empty() && &setting != read) throw Unfixable{};
+        if (!Flow::guards(*read, *statement).empty() &&
+            (&setting != read || facts_.flow.reaching(*read).from_before))
+          draft_.refuse(*read, "builds with ", draft_.quote(setting),
+                        " only at times, and it may not be there otherwise");
         add_once(found, draft_.patch.text(setting));
       }
     }

@@ -181,7 +181,8 @@ void trace_statements(Draft& draft) {
   }
   for (const Node* statement : code) {
     const auto change = facts.effects.change(*statement, [&](const Change& one) {
-      const bool is_passed = one.effect->kind == Effect::Kind::kRebinds && is_inside(one.read);
+      const bool is_passed = one.effect->kind == Effect::Kind::kRebinds && is_inside(one.read) &&
+                             &scope_of(*one.effect->at) == &scope_of(last);
       return !is_passed && facts.effects.reaches(loop, *one.effect->at);
     });
     if (change) refuse_change(draft, *change);

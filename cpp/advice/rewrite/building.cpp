@@ -80,7 +80,10 @@ void Building::check_call(const Node& node, bool is_traced) const {
 /// A variable that is converted as the pipeline is built leaves its value of that moment in it.
 void Building::check_eager_read(const Node& read) const {
   if (facts_.api.is_library(read)) return;
-  for (const Source& source : facts_.values.of(read)) {
+  // What goes to a function of the program's own is looked at where that reads it.
+  const Node& user = user_of(read);
+  if (facts_.values.roles(user) == 0 && !facts_.values.callees(user).empty()) return;
+  for (const Source& source : facts_.values.deep(facts_.values.of(read), false)) {
     const Node& maker = *source.node;
     const bool may_be_variable = facts_.has(maker, kMakesState) ||
                                  (facts_.types.kinds({source}) == is::kUnknown &&
@@ -89,7 +92,7 @@ void Building::check_eager_read(const Node& read) const {
                                   facts_.effects.derived_from(maker, [&](const Node& node) {
                                     return facts_.has(node, kMakesState);
                                   }) != nullptr);
-    if (may_be_variable && facts_.values.callees(user_of(read)).empty())
+    if (may_be_variable)
       draft_.refuse(read, "reads ", draft_.quote(read),
                     ", which may be a variable that has changed");
   }

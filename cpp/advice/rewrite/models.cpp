@@ -172,6 +172,11 @@ void require_plain_callbacks(const Draft& draft, const Node& call) {
   }
 }
 
+void require_no_optimizer_loaded(const Draft& draft, const Node& call) {
+  if (draft.facts.calls(call, {".load_weights"}))
+    draft.refuse(call, "would also load the state of an optimizer that is no longer new");
+}
+
 bool is_only_a_rate(const Facts& facts, const Node& value) {
   const Node& user = user_of(value);
   if (facts.kinds(value) != is::kFloat && !only(facts.kinds(value), is::kNumber | is::kArray))

@@ -30,6 +30,9 @@ void require_no_state_in_layers(const Draft& draft, const Node& use);
 /// For a call of `fit` or the like: no callback may keep the model, or change more than variables.
 void require_plain_callbacks(const Draft& draft, const Node& call);
 
+/// For one after which the optimizer is already built at this call of a model's method.
+void require_no_optimizer_loaded(const Draft& draft, const Node& call);
+
 /// Whether the value goes only into an optimizer's learning rate, which is kept in a variable.
 bool is_only_a_rate(const Facts& facts, const Node& value);
 /// Code that gives the optimizer of `model` the state of a `fresh` one, and clears its metrics.
