@@ -9,6 +9,7 @@ const PARTS = {
   tensorflow: async () => (await import("./bench/against-tensorflow.js")).againstTensorflow(),
   tfjs: async () => (await import("./bench/against-tfjs.js")).againstTfjs(),
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
+  memory: async () => (await import("./bench/node-memory.js")).nodeMemory(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
   start: async () => (await import("./bench/start.js")).startUp(),
   page: async () => (await import("./bench/page.js")).page(),

@@ -85,6 +85,7 @@ test("every run ends in one verdict at the top, which tells whose the trouble is
     ["x = (", /^Cannot tell\. This is not Python/, true],
     [`${tf}1 / 0`, /^Cannot tell\. The program raised ZeroDivisionError/, true],
     [`${tf}open("a.csv")`, /^Cannot tell\. The program needs a module, file/],
+    ["for fold in range(9):\n    build().fit(x, y)", /^Cannot tell\..*is not in this text/],
     ["x = 1 << 2**21", /^Cannot tell\. The run met one of graphloop's limits.*Lift/],
   ]) {
     await playground.run(source);
@@ -93,6 +94,35 @@ test("every run ends in one verdict at the top, which tells whose the trouble is
       isTheirs ? 1 : 0,
     );
   }
+});
+
+test("no growth comes with how much was run, sketched and not reached", async () => {
+  const playground = await open();
+  const { page } = playground;
+  const verdictOn = async (source) => {
+    await playground.run(`import sys, tensorflow as tf\nx = tf.ones([])\n${source}`);
+    return page.locator(".answer").innerText();
+  };
+  const rest = `sess = tf.Session()
+if sys.argv[1:]:
+    sess.run(x + 1)
+try:
+    sess.run(x)
+except ValueError:
+    sess.run(x + 2)
+`;
+  expect(await verdictOn(rest)).toBe(
+    "No growth in what was examined. This run made 1 node. Of 5 lines of TensorFlow: 3 run, 1 sketched, 1 not reached. Not examined: line 9, in an except clause.",
+  );
+  await page.locator(".answer").getByRole("button", { name: "line 9" }).click();
+  expect(await page.locator(".cm-activeLine").innerText()).toBe("    sess.run(x + 2)");
+  expect(await verdictOn("import gym\ntf.Session().run(x)\n")).toMatch(
+    /^No growth in what was examined\. The program cannot run here.*: 1 run, 1 sketched\.$/,
+  );
+  const unseen = "sess = tf.Session()\nsess.run(x)\nif sys.argv[1:]:\n    while 1: sess.run(-x)\n";
+  expect(await verdictOn(unseen)).toBe(
+    "The graph grows at line 6. This is from a sketch, since the run did not show it.",
+  );
 });
 
 test("ambiguous input is offered its likely repair", async () => {

@@ -91,6 +91,70 @@ test("a folder opens, a fix in its module is applied and undone, and comes back 
   expect(readFileSync(join(folder, "lib/sums.py"), "utf8")).toBe(fixed);
 });
 
+const SHOP = {
+  "setup.py": "from setuptools import setup\nsetup()\n",
+  "src/shop/__init__.py": "",
+  "src/shop/jobs/__init__.py": "",
+  "src/shop/jobs/n.txt": "500",
+  "src/shop/jobs/train.py": `import tensorflow as tf
+from ..sums import total
+from shop import names
+print(names.TITLE, tf.Session().run(total(int(open("n.txt").read()))))
+`,
+  "src/shop/names.py": "TITLE = 'sum'\n",
+  "src/shop/sums.py": SUMS,
+  "tests/test_sums.py": "import tensorflow as tf\nfrom shop import sums\n",
+};
+
+test("a program deep in a package sees it, and all that it shows leads to the right file", async () => {
+  const playground = await open();
+  const { page } = playground;
+  const report = await playground.pick({ "shop.zip": zipOf(under("shop-main/", SHOP)) });
+  expect(report).toMatchObject({ file: "src/shop/jobs/train.py", stdout: "sum 124750.0\n" });
+
+  await page.locator(".answer").getByRole("button", { name: "src/shop/sums.py, line 6" }).click();
+  expect(await page.locator(".cm-line.guilty").innerText()).toBe("        t += k");
+  expect(await page.locator(".cost .nodes").allInnerTexts()).toEqual(["1", "1k"]);
+  expect(await page.locator(".diff-file:visible").innerText()).toMatch(/^src\/shop\/sums\.py, /);
+  await page.getByRole("button", { name: /^zeros/ }).click();
+  expect(await page.locator(".cm-line.lit").innerText()).toBe("    t = tf.zeros([])");
+  const shown = page.locator(".file-bar [aria-current=true]");
+  await playground.button("Go to line 4 of src/shop/jobs/train.py").click();
+  expect(await shown.innerText()).toBe("train.py");
+  await playground.button("Go to line 4 of src/shop/sums.py").click();
+  expect(await shown.innerText()).toBe("sums.py");
+
+  const fixed = await playground.reportAfter(() => playground.button(/^Fix:/).first().click());
+  expect(fixed).toMatchObject({ findings: [], stdout: report.stdout });
+  expect((await playground.files)["src/shop/sums.py"]).toContain("while_loop");
+  expect(await page.locator(".answer").innerText()).toMatch(
+    /in src\/shop\/jobs\/train\.py: 1 run\. In its modules: \d+ run\./,
+  );
+});
+
+test("a folder that is a package is imported by its name, also through a link", async () => {
+  const playground = await open();
+  const { page } = playground;
+  const main = "from model import a\nfrom . import b\nprint(a.__name__, b.__name__)\n";
+  const files = { "__init__.py": "", "a.py": "", "b.py": "", "main.py": main };
+  const pick = () => page.locator("#folder-picker").setInputFiles(onDisk(files));
+  expect((await playground.reportAfter(pick)).stdout).toBe("model.a model.b\n");
+  expect(unzipped(await playground.downloaded("Download"))).toEqual(under("model/", files));
+  await playground.button("Share").click();
+  const other = await playground.newTab(await playground.copied("link"));
+  expect(await other.page.locator("[data-stream=stdout]").innerText()).toBe("model.a model.b\n");
+});
+
+test("a fix in a module is held to the project's other scripts", async () => {
+  const playground = await open();
+  const other = "from lib import sums\nprint(sums.total(3).op.type)\n";
+  const { file, findings } = await playground.pick({
+    "model.zip": zipOf({ ...PROJECT, "use.py": other }),
+  });
+  expect(file).toBe("train.py");
+  expect(findings[0].fixes.map(({ status }) => status)).not.toContain("verified");
+});
+
 test("a folder can be dropped on the page", async () => {
   const playground = await open();
   const session = await playground.page.context().newCDPSession(playground.page);

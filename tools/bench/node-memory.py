@@ -30,7 +30,7 @@ def measure(place: str, body: str, nodes: int) -> dict[str, int]:
         h = x
         graph = tf.compat.v1.get_default_graph()
         while graph.version < nodes:
-            h = h * x if body == "chain" else tf.tanh(h * x + 0.1)
+            h = tf.tanh(h * x + 0.1) if body == "cell" else h * x
         return h
 
     if place == "function":
@@ -39,11 +39,11 @@ def measure(place: str, body: str, nodes: int) -> dict[str, int]:
         traced(tf.ones([8]))
         return {"built": built, "run": resident_bytes()}
     with tf.Graph().as_default():
-        x = tf.compat.v1.placeholder(tf.float32, [8])
+        x = tf.ones([8]) if body == "constant" else tf.compat.v1.placeholder(tf.float32, [8])
         result = chain(x)
         built = resident_bytes()
         with tf.compat.v1.Session() as session:
-            session.run(result, {x: [1.0] * 8})
+            session.run(result, {} if body == "constant" else {x: [1.0] * 8})
             return {"built": built, "run": resident_bytes()}
 
 

@@ -13,7 +13,7 @@ export interface Box {
   bytes: number;
   /** The lines of the main file that made its nodes. */
   lines: number[];
-  /** Those of other files, by their paths from the program's folder. */
+  /** Those of other files, by their paths among the `files`. */
   moduleLines?: { path: string; line: number }[];
   /** The turns that it stands for. */
   repeats?: number;

@@ -67,14 +67,16 @@ async function read(chosen: Chosen[]): Promise<Picked> {
   if (zip) files = await unzipped(zip[1]);
   if (files.length === 0) throw new Error("it holds no files.");
   const top = files[0]?.[0].match(/^[^/]*\//)?.[0];
-  const folder =
-    top && files.every(([path]) => path.startsWith(top)) ? top.slice(0, -1) : undefined;
+  const isOneFolder = top !== undefined && files.every(([path]) => path.startsWith(top));
+  // A package is imported by its name, so that stays in the paths.
+  const isPackage = files.some(([path]) => /^\p{IDC}+\/__init__\.py$/u.test(path));
+  const folder = isOneFolder && !isPackage ? top.slice(0, -1) : undefined;
   const originals = new Map<string, Original>();
   for (const [whole, bytes] of files) {
     const path = folder ? whole.slice(folder.length + 1) : whole;
     originals.set(path, await originalOf(path, bytes));
   }
-  return { files: originals, folder, isWhole: Boolean(folder || zip) };
+  return { files: originals, folder, isWhole: isOneFolder || Boolean(zip) };
 }
 
 /** Rejects with the reason, if they cannot be read. */

@@ -1,5 +1,6 @@
 // What a workbench holds: files by their paths, the one to run, and how to run it. A project is
 // never changed in place, so a run or a fix can keep the one that it is about.
+import type { Location } from "../engine/report.ts";
 import type { Program } from "./link.ts";
 
 /** Source as text, with LF line ends, and data as bytes. A notebook is its cells' Python. */
@@ -29,6 +30,9 @@ export interface Sources {
 
 export type Project = Sources & Pick<Program, "tf" | "backend" | "example">;
 
+/** As much of a location as it takes to name it and to go there. */
+export type Spot = Pick<Location, "file" | "line" | "from" | "to">;
+
 const UNNAMED = "program.py";
 
 export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
@@ -47,6 +51,13 @@ export function isWithin(path: string): boolean {
 export function textOf({ files }: Sources, path: string): string {
   const content = files.get(path);
   return typeof content === "string" ? content : "";
+}
+
+/** The start of a line. */
+export function startOf(sources: Sources, file: string, line: number): Spot {
+  const above = textOf(sources, file).split("\n", line - 1);
+  const from = above.reduce((sum, text) => sum + text.length + 1, 0);
+  return { file, line, from, to: from };
 }
 
 export function haveSameFiles(a: Sources, b: Sources): boolean {
@@ -76,11 +87,4 @@ export function programOf(project: Project): Program {
     ...(modules.length > 0 && { modules: Object.fromEntries(modules) }),
     ...(example !== undefined && { example }),
   };
-}
-
-/** What the program may import and read: the files under its own folder, by their paths from it. */
-export function filesBeside({ entry, files }: Sources): Record<string, Content> {
-  const folder = folderOf(entry);
-  const beside = [...files].filter(([path]) => path.startsWith(folder));
-  return Object.fromEntries(beside.map(([path, content]) => [path.slice(folder.length), content]));
 }

@@ -1,7 +1,7 @@
 // What a workbench shows of its runs: the verdict, the notices and each panel.
 import { html, nothing } from "lit";
 import type { Limits } from "../engine/options.ts";
-import type { Edit, Fix, Location, Place, Report } from "../engine/report.ts";
+import type { Edit, Fix, Place, Report } from "../engine/report.ts";
 import { isTheirError } from "./blame.ts";
 import type { GraphView } from "./graph/graph-view.ts";
 import type { Parts } from "./layouts.ts";
@@ -17,7 +17,7 @@ import type { Panel } from "./panels/tabs.ts";
 import "./panels/timeline.ts";
 import { topicCard } from "./panels/topic.ts";
 import { verdictCard } from "./panels/verdict.ts";
-import { haveSameFiles, type Sources } from "./project.ts";
+import { haveSameFiles, type Sources, type Spot } from "./project.ts";
 import { lastSample, type Run, type Runner } from "./runner.ts";
 
 export interface Applied {
@@ -49,7 +49,7 @@ export interface Bench {
   apply(fix: Fix): void;
   undo(): void;
   mend(edits: Edit[]): void;
-  reveal(location: Location): void;
+  reveal(spot: Spot): void;
   revealLine(place: Place): void;
   light(places: Place[]): void;
   showMoment(moment: Moment | undefined): void;
@@ -97,7 +97,9 @@ function notices(bench: Bench): unknown[] {
     liftedCard(bench.limits, () => bench.runWith({})),
     runner.run?.failure ? failureCard(runner.run.failure, bench.run) : nothing,
     calls === undefined ? nothing : exampleCard({ calls, isWritten, isReadOnly, write }),
-    report?.assumptions?.length && !report.topic ? sketchCard(report.assumptions) : nothing,
+    report?.assumptions?.length && !report.topic
+      ? sketchCard(report.assumptions, report.basis)
+      : nothing,
     report && isErrorBeside(report) ? nothing : error(bench),
   ];
 }

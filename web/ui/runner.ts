@@ -1,12 +1,13 @@
 // The state of the playground's latest run. A new run cancels the one before it.
 import type { ReactiveController, ReactiveControllerHost } from "lit";
+import type { CoreProjectSource } from "#core";
 import { EngineClient } from "../engine/client.ts";
 import type { Limits } from "../engine/options.ts";
 import type { Picture } from "../engine/picture.ts";
 import type { Progress, Report } from "../engine/report.ts";
 import { totalNodes } from "../engine/summary.ts";
 import type { News, Settings } from "../engine/worker.ts";
-import { filesBeside, type Project, type Sources, textOf } from "./project.ts";
+import { folderOf, isScript, type Project, type Sources, textOf } from "./project.ts";
 
 export type Sample = Pick<Progress, "turns" | "nodes" | "graphBytes" | "tensorflowBytes">;
 
@@ -44,10 +45,16 @@ function addReport(run: Run, report: Report): void {
   addSample(run, { ...report.memory, turns: lastSample(run).turns, nodes: totalNodes(report) });
 }
 
-function settingsOf(project: Project, limits: Limits): Settings {
+/** With `programs`, a fix in a module is also held to the other scripts that import that. */
+type ProjectSettings = Settings & Pick<CoreProjectSource, "programs">;
+
+function settingsOf(project: Project, limits: Limits): ProjectSettings {
   const { entry: file, backend, example } = project;
   const tf = project.tf === "auto" ? "auto" : project.tf === "1" ? 1 : 2;
-  return { file, tf, backend, files: filesBeside(project), example, limits };
+  const files = Object.fromEntries(project.files);
+  const programs = Object.keys(files).filter(isScript);
+  const folder = folderOf(file).slice(0, -1) || ".";
+  return { file, folder, files, programs, tf, backend, example, limits };
 }
 
 export class Runner implements ReactiveController {

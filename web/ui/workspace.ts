@@ -1,7 +1,7 @@
 // A project as it is being edited: its files, the one on show, and the fixes made across them.
-import type { Edit, Location, Place, Report } from "../engine/report.ts";
+import type { Edit, Place, Report } from "../engine/report.ts";
 import { Editor, type EditorListener } from "./editor/editor.ts";
-import { isNotebook, isWithin, type Sources, textOf } from "./project.ts";
+import { isNotebook, isWithin, type Sources, type Spot, startOf, textOf } from "./project.ts";
 
 /** A project of no more files than this has a tab for each from the start. */
 const FEW = 6;
@@ -133,16 +133,14 @@ export class Workspace {
     this.#listener.onEdit();
   }
 
-  reveal({ file, from, to }: Pick<Location, "file" | "from" | "to">): void {
+  reveal({ file, from, to }: Spot): void {
     if (!this.sources.files.has(file)) return;
     this.show(file);
     this.editor.reveal(from, to);
   }
 
   revealLine(file: string, line: number): void {
-    const above = textOf(this.sources, file).split("\n", line - 1);
-    const from = above.reduce((sum, text) => sum + text.length + 1, 0);
-    this.reveal({ file, from, to: from });
+    this.reveal(startOf(this.sources, file, line));
   }
 
   light(places: Place[]): void {

@@ -25,7 +25,7 @@ export function diff(edits: Edit[], places: Places): TemplateResult[] {
   const firsts = edits.filter((edit) => edit === edits.find(({ file }) => file === edit.file));
   return firsts.map((first) => {
     const own = edits.filter(({ file }) => file === first.file);
-    const name = html`<p class="detail diff-file">${placeLink({ ...first, code: "" }, places)}</p>`;
+    const name = html`<p class="detail diff-file">${placeLink(first, places)}</p>`;
     return html`${sources.files.size > 1 ? name : nothing}${fileDiff(textOf(sources, first.file), own)}`;
   });
 }

@@ -1,6 +1,6 @@
 // What the program printed, how it failed, and what graphloop did on its behalf.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Edit, ProgramError } from "../../engine/report.ts";
+import type { Edit, ProgramError, Report } from "../../engine/report.ts";
 import { notesOf, traceback } from "../../engine/summary.ts";
 import { formatCount, plural } from "../../engine/units.ts";
 import type { Run } from "../runner.ts";
@@ -68,11 +68,12 @@ export function failureCard(failure: string, retry: () => void): TemplateResult 
   </section>`;
 }
 
-export function sketchCard(assumptions: string[]): TemplateResult {
+export function sketchCard(assumptions: string[], basis: Report["basis"]): TemplateResult {
+  const why = basis === "sketch" ? "It cannot run here, so what follows" : "What the run left out";
   return html`<details class="card sketch">
     <summary>
       <b>Sketched</b>
-      <span class="detail">It cannot run here, so what follows rests on ${plural(assumptions.length, "assumption")}.</span>
+      <span class="detail">${why} rests on ${plural(assumptions.length, "assumption")}.</span>
     </summary>
     <ul class="detail">${assumptions.map((one) => html`<li>${prose(one)}</li>`)}</ul>
   </details>`;

@@ -1,16 +1,15 @@
 // A place in the project, by name, as a link that leads there.
 import { html, type TemplateResult } from "lit";
 import { cellAt } from "../../engine/notebook.ts";
-import type { Location } from "../../engine/report.ts";
-import { isNotebook, type Sources, textOf } from "../project.ts";
+import { isNotebook, type Sources, type Spot, textOf } from "../project.ts";
 
 export interface Places {
   /** The files that the report is about. */
   sources: Sources;
-  reveal(location: Location): void;
+  reveal(spot: Spot): void;
 }
 
-export function placeLink(at: Location, { sources, reveal }: Places): TemplateResult {
+export function placeLink(at: Spot, { sources, reveal }: Places): TemplateResult {
   const { file, line } = at;
   if (!sources.files.has(file))
     return html`<span>${file === "<example>" ? "the example call" : `${file}:${line}`}</span>`;

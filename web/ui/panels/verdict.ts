@@ -4,6 +4,7 @@ import type { Finding, ProgramError, Report } from "../../engine/report.ts";
 import { isSyntaxError, totalNodes, warningsOf } from "../../engine/summary.ts";
 import { plural } from "../../engine/units.ts";
 import { isTheirError } from "../blame.ts";
+import { coverageText } from "./coverage.ts";
 import type { Offer } from "./fixes.ts";
 import { placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
@@ -39,6 +40,12 @@ function card(kind: string, answer: unknown, detail: unknown, action?: unknown):
   </section>`;
 }
 
+function steady(basis: string, { coverage, findings }: Report, offer: Offer): TemplateResult {
+  const notes = findings.length > 0 ? "A note below may still save you memory or time." : "";
+  const detail = html`${basis} ${coverage && coverageText(coverage, offer)} ${notes}`;
+  return card("steady", "No growth in what was examined.", detail);
+}
+
 export function verdictCard(report: Report, offer: Offer): TemplateResult {
   const { basis, error, ending, inconclusive, topic } = report;
   const [first, ...others] = warningsOf(report);
@@ -48,15 +55,18 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
       "This message comes from a graph that grows.",
       topic?.location
         ? html`The likeliest cause is at ${placeLink(topic.location, offer)}.`
-        : "Paste the program to find its line.",
+        : isSyntaxError(error?.type)
+          ? "Mend the syntax error below to find its line."
+          : "Paste the program, with its loop, to find its line.",
     );
   if (first) {
     const [at] = first.locations;
     const more = others.length > 0 ? `${plural(others.length, "more finding")} below. ` : "";
+    const why = basis === "sketch" ? "the program cannot run here" : "the run did not show it";
     return card(
       "grows",
       html`The graph grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
-      more + (first.estimated ? "This is from a sketch, since the program cannot run here." : ""),
+      more + (first.estimated ? `This is from a sketch, since ${why}.` : ""),
       quickFix(first, offer),
     );
   }
@@ -66,9 +76,11 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
     return card("unknown", "Cannot tell from this alone.", detail);
   }
   if (basis === "sketch" && !inconclusive && !isTheirError(report)) {
+    if (report.coverage?.files.some(({ run, gaps }) => run.length + gaps.length > 0))
+      return steady("The program cannot run here, so it was sketched.", report, offer);
     const detail =
-      "The program cannot run here, so it was sketched. What the sketch did not reach may still grow.";
-    return card("steady", "No growth in what was examined.", detail);
+      "The program cannot run here, and what builds its graph is not in this text. Add that code, or its file.";
+    return card("unknown", "Cannot tell.", detail);
   }
   const doubt = error
     ? doubtOf(error)
@@ -77,8 +89,5 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
       : inconclusive &&
         `${sentence(inconclusive)} Give it code that builds a TensorFlow graph, with the loop that you suspect.`;
   if (doubt) return card("unknown", "Cannot tell.", prose(doubt));
-  const notes =
-    report.findings.length > 0 ? " A note below may still save you memory or time." : "";
-  const detail = `This run made ${plural(totalNodes(report), "node")}. Code that it did not reach was not examined.${notes}`;
-  return card("steady", "No growth in what was examined.", detail);
+  return steady(`This run made ${plural(totalNodes(report), "node")}.`, report, offer);
 }
