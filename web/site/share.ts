@@ -1,5 +1,6 @@
 // The Share dialog: a link to the program, and the two snippets that put it in another page.
 import { html, render } from "lit";
+import { plural } from "../engine/units.ts";
 import { linkTo, type Program } from "../ui/link.ts";
 import { type Project, programOf } from "../ui/project.ts";
 import { find } from "./dom.ts";
@@ -37,6 +38,8 @@ let asked = 0;
 async function writeLinks(project: Project): Promise<void> {
   const number = ++asked;
   const program = programOf(project);
+  const count = 1 + Object.keys(program.modules ?? {}).length;
+  find("#included legend").textContent = `It includes ${plural(count, "file")}`;
   const copiers = dialog.querySelectorAll<HTMLButtonElement>("[data-copies]");
   for (const button of copiers) Object.assign(button, { textContent: "Copy", disabled: true });
   const fragment = await linkTo(program);

@@ -113,7 +113,7 @@ export function filesPane(panel: Files): TemplateResult {
   const { editor, sources, shown } = panel.workspace;
   const content = sources.files.get(shown);
   const data = content instanceof Uint8Array ? content : undefined;
-  return html`<div class="workspace ${data ? "of-data" : ""} ${shown === sources.entry ? "" : "of-module"}">
+  return html`<div class="workspace ${data ? "of-data" : ""}">
     ${panel.tree || sources.files.size > 1 ? tabs(panel) : nothing}
     ${panel.tree?.isOpen ? tree(panel) : nothing} ${editor.dom}
     ${data && html`<p class="blank">${shown} is ${formatBytes(data.length)} of data, for the program to read.</p>`}

@@ -6,6 +6,8 @@ import type { Place } from "../../engine/report.ts";
 export function placesOf({ lines, moduleLines = [] }: Box, entry: string): Place[] {
   return [
     ...lines.map((line) => ({ file: entry, line })),
-    ...moduleLines.map(({ path, line }) => ({ file: path, line })),
+    ...moduleLines
+      .filter(({ path }) => path !== "<example>")
+      .map(({ path, line }) => ({ file: path, line })),
   ];
 }

@@ -22,6 +22,12 @@ const FIGURES = [
 
 type Figure = (typeof FIGURES)[number];
 
+/** Whether a fix saves its nodes by keeping far more tensors alive. */
+export function hoards({ before, after }: Pick<Fix, "before" | "after">): boolean {
+  if (!before || !after) return false;
+  return after.tensorPeakBytes > Math.max(NOTABLE_PEAK, 2 * before.tensorPeakBytes);
+}
+
 /** `turns` are the whole loop's, to which a time for a few of them is scaled. */
 function afterOf(
   [key, , , format]: Figure,
@@ -34,7 +40,7 @@ function afterOf(
     return html`<i title="From ${format(after.seconds)} for ${plural(after.turns, "turn")}, start-up included">≤${scaled}, scaled</i>`;
   }
   const isBetter = after.finished && after[key] < before[key] / 2;
-  const isWorse = key === "tensorPeakBytes" && after[key] > Math.max(NOTABLE_PEAK, 2 * before[key]);
+  const isWorse = key === "tensorPeakBytes" && hoards({ before, after });
   return html`<b class=${isBetter ? "better" : isWorse ? "worse" : ""}>${atLeast(after)}${format(after[key])}</b>`;
 }
 

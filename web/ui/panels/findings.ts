@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Finding, Location, Report } from "../../engine/report.ts";
 import { formatBytes, formatCount } from "../../engine/units.ts";
-import { fixes, type Offer } from "./fixes.ts";
+import { bestFirst, fixes, type Offer } from "./fixes.ts";
 import { placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
 import { further } from "./topic.ts";
@@ -25,6 +25,7 @@ function findingCard(
   const { severity, rule, locations, forecast, advice } = finding;
   const link = (at: Location) => placeLink(at, panel);
   const [guilty, ...callers] = locations;
+  const offered = bestFirst(finding);
   const isMended = finding.fixes.some(({ status }) => status === "verified");
   const isPending = panel.isVerifying && finding.fixes.length > 0;
   return html`<article class="card finding ${severity}">
@@ -38,8 +39,11 @@ function findingCard(
     ${forecast && html`<p class="detail">${forecastText(forecast)}</p>`}
     ${
       // Another set of fixes starts again with its first one chosen.
-      finding.fixes.length > 0
-        ? keyed(finding.fixes.map(({ id }) => id).join(), fixes(finding, `fix-${index}`, panel))
+      offered.length > 0
+        ? keyed(
+            offered.map(({ id }) => id).join(),
+            fixes(offered, finding.turns, `fix-${index}`, panel),
+          )
         : nothing
     }
     ${advice && !isMended && !isPending ? html`<p class="advice">${prose(advice)}</p>` : nothing}

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Finding, Fix } from "../../engine/report.ts";
 import { diff } from "./diff.ts";
-import { changes, checks, verdict } from "./evidence.ts";
+import { changes, checks, hoards, verdict } from "./evidence.ts";
 import type { Places } from "./places.ts";
 import { prose } from "./prose.ts";
 import { NOTABLE_PEAK } from "./timeline.ts";
@@ -19,7 +19,13 @@ export interface Offer extends Places {
   apply?(fix: Fix): void;
 }
 
-export function fixes({ fixes: all, turns }: Finding, group: string, offer: Offer): TemplateResult {
+/** As the engine has them, but that a verified fix which hoards tensors follows those that do not. */
+export function bestFirst({ fixes }: Finding): Fix[] {
+  const rank = (fix: Fix) => (fix.status === "verified" ? +hoards(fix) : 2);
+  return fixes.some(hoards) ? fixes.toSorted((a, b) => rank(a) - rank(b)) : fixes;
+}
+
+export function fixes(all: Fix[], turns: number, group: string, offer: Offer): TemplateResult {
   const hasPeak = all.some(({ before, after }) =>
     [before, after].some((run) => (run?.tensorPeakBytes ?? 0) >= NOTABLE_PEAK),
   );
@@ -29,7 +35,7 @@ export function fixes({ fixes: all, turns }: Finding, group: string, offer: Offe
     const isPending = status === "unchecked" && offer.isVerifying;
     const label = status === "verified" || isPending ? "Fix" : "Fix anyway";
     const button = html`<button
-      class=${index === 0 && status !== "unverified" ? "primary" : ""}
+      class=${index === 0 && status !== "unverified" && !hoards(fix) ? "primary" : ""}
       aria-label="${label}: ${name}"
       ?disabled=${isPending || offer.isStale}
       @click=${() => offer.apply?.(fix)}

@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Report } from "../../engine/report.ts";
 import { formatBytes, formatSeconds, plural } from "../../engine/units.ts";
+import { isTheirError } from "../blame.ts";
 import type { Run } from "../runner.ts";
 
 export type ModeChoice = "auto" | "1" | "2";
@@ -78,7 +79,9 @@ function statusText(run: Run | undefined): string {
   const { ending, seconds, mode, modeReason, basis } = run.report;
   const version = `TensorFlow ${mode === "tf1" ? 1 : 2}.x (${modeReason})`;
   if (basis === "sketch") return `Sketched, since it cannot run here · ${version}`;
-  return `${ENDINGS[ending]} ${formatSeconds(seconds)} on ${whereItRan(run.report)} · ${version}`;
+  const ended =
+    ending === "failed" && !isTheirError(run.report) ? "Ended early, after" : ENDINGS[ending];
+  return `${ended} ${formatSeconds(seconds)} on ${whereItRan(run.report)} · ${version}`;
 }
 
 export function statusLine(run: Run | undefined): TemplateResult {

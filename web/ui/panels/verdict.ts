@@ -5,7 +5,8 @@ import { isSyntaxError, totalNodes, warningsOf } from "../../engine/summary.ts";
 import { plural } from "../../engine/units.ts";
 import { isTheirError } from "../blame.ts";
 import { coverageText } from "./coverage.ts";
-import type { Offer } from "./fixes.ts";
+import { hoards } from "./evidence.ts";
+import { bestFirst, type Offer } from "./fixes.ts";
 import { placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
 
@@ -28,8 +29,9 @@ function doubtOf({ cause, type, setting, repair }: ProgramError): string {
   }
 }
 
-function quickFix({ fixes: [fix] }: Finding, { apply, isStale }: Offer): unknown {
-  if (!apply || isStale || fix?.status !== "verified") return nothing;
+function quickFix(finding: Finding, { apply, isStale }: Offer): unknown {
+  const [fix] = bestFirst(finding);
+  if (!apply || isStale || fix?.status !== "verified" || hoards(fix)) return nothing;
   const title = fix.title.replaceAll("`", "");
   return html`<button class="primary" aria-label="Fix now: ${title}" title=${title} @click=${() => apply(fix)}>Fix</button>`;
 }
@@ -65,7 +67,7 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
     const why = basis === "sketch" ? "the program cannot run here" : "the run did not show it";
     return card(
       "grows",
-      html`The graph grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
+      html`${first.rule === "large-sum" ? "Memory" : "The graph"} grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
       more + (first.estimated ? `This is from a sketch, since ${why}.` : ""),
       quickFix(first, offer),
     );
