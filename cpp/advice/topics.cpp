@@ -152,7 +152,7 @@ const Subject kSubjects[] = {
       "once, before the loop. `sess.graph.finalize()` then raises at any line that adds more."},
      weigh_step,
      "slower|slows down|slow down|memory leak|leaks memory|memory grow|memory usage|memory keeps|"
-     "keeps growing|keeps increasing|graph grow|out of memory"},
+     "keeps growing|keeps increasing|graph grow|out of memory|too much memory"},
     {{"loop", "unrolled-loop", "A Python loop that builds a graph",
       "While a graph is built, a Python loop leaves a copy of its body in it for every turn. "
       "`tf.while_loop`, or a loop over `tf.range` in a `tf.function`, has one copy for any number "
@@ -189,6 +189,8 @@ bool leaves_it_open(const modules::Program& judged, bool is_sketch, bool is_exce
   const modules::ProgramTotals totals = judged.totals();
   const modules::Ending ending = judged.ending();
   if (ending == modules::Ending::kLimit || ending == modules::Ending::kStopped) return false;
+  // What a sketch runs is only what the excerpt shows, and the fault may be in what it leaves out.
+  if (is_excerpt && is_sketch) return true;
   if (totals.session_runs >= kRunsThatTell || totals.traces > 0) return false;
   if (is_excerpt) return true;
   const SourceFile& file = *judged.vm().sources()[0];

@@ -1,6 +1,7 @@
 #include "api/excerpt.h"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 
 #include "api/prose.h"
@@ -41,13 +42,50 @@ std::vector<LineRole> judge_lines(std::span<const std::string_view> lines, const
     const bool is_in_block = scanner.at_statement() && text.size() < lines[i].size();
     if ((!scanner.in_string() && marks_omission(text)) || (is_in_block && is_pseudocode(text))) {
       roles[i] = LineRole::kOmission;
-    } else if (scanner.at_statement() && !text.empty() && judge(text)) {
+    } else if (scanner.at_statement() && !text.empty() && statement_in_bold(text).empty() &&
+               judge(text)) {
       roles[i] = LineRole::kProse;
     } else {
       scanner.scan(lines[i]);
     }
   }
   return roles;
+}
+
+/// Calls `mend` on each character that is in no string or comment, with its line and its column. It
+/// may change the line from there on, but not its length, and says whether it has.
+template <typename Mend>
+std::vector<uint32_t> mend_lines(std::string& text, const Mend& mend) {
+  std::vector<uint32_t> changed;
+  python::LineScanner scanner;
+  uint32_t number = 1;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1, ++number) {
+    end = std::min(text.find('\n', begin), text.size());
+    std::string line = text.substr(begin, end - begin);
+    bool is_changed = false;
+    scanner.scan(line, [&](size_t column) { is_changed |= mend(line, column); });
+    if (!is_changed) continue;
+    text.replace(begin, line.size(), line);
+    changed.push_back(number);
+  }
+  return changed;
+}
+
+bool name_the_blank(std::string& line, size_t at) {
+  const size_t length = length_of_blank(line, at);
+  const auto is_no_name = [](unsigned char c) { return std::isalnum(c) == 0; };
+  std::ranges::replace_if(std::span(line).subspan(at, length), is_no_name, '_');
+  return length > 0;
+}
+
+/// A statement may follow another on its line, and so keeps both its indentation and its columns.
+bool drop_bold(std::string& line, size_t at) {
+  if (line[at] != '*' || at != width_of_indent(line)) return false;
+  const size_t length = statement_in_bold(past_indent(line)).size();
+  if (length == 0) return false;
+  std::ranges::copy(std::string_view("0;"), &line[at]);
+  std::fill_n(&line[at + 2 + length], 2, ' ');
+  return true;
 }
 
 }  // namespace
@@ -90,6 +128,21 @@ std::vector<Filler> fill_empty_blocks(std::span<const std::string_view> lines,
   }
   settle(0);
   return fillers;
+}
+
+std::vector<uint32_t> comment_out_remarks(std::string& text) {
+  return mend_lines(text, [](std::string& line, size_t at) {
+    if (!is_remark(std::string_view(line).substr(at))) return false;
+    const size_t past = std::min(line.find(' ', at + 1), line.size());
+    std::fill_n(&line[at + 1], past - at - 1, '#');
+    return true;
+  });
+}
+
+std::vector<uint32_t> drop_markup(std::string& text) {
+  return mend_lines(text, [](std::string& line, size_t at) {
+    return drop_bold(line, at) || name_the_blank(line, at);
+  });
 }
 
 std::vector<uint32_t> drop_omitted_items(std::string& text) {

@@ -23,6 +23,13 @@ struct Filler {
 std::vector<Filler> fill_empty_blocks(std::span<const std::string_view> lines,
                                       std::span<const LineRole> roles);
 
+/// Makes a comment of each remark such as `<-- slow here`, and gives their lines.
+std::vector<uint32_t> comment_out_remarks(std::string& text);
+
+/// Takes the bold marks off a statement, makes an undefined name of a value such as `<my data>`,
+/// each in as many bytes, and gives their lines.
+std::vector<uint32_t> drop_markup(std::string& text);
+
 /// Blanks the dots of `f(a=1, ...)` and `{k: v, ...}`, cuts `....` to three, and gives their lines.
 std::vector<uint32_t> drop_omitted_items(std::string& text);
 

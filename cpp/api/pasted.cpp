@@ -197,11 +197,20 @@ PastedSource::PastedSource(std::string given, Reading reading) : given_(std::mov
   if (reading == Reading::kProgram) return;
   if (messages_.empty() && python::parse("", plain_)->root != nullptr) return;
   read_as_question(std::move(lines));
-  if (reading != Reading::kFragment) return;
+  if (reading == Reading::kFragment) read_as_fragment();
+}
+
+void PastedSource::read_as_fragment() {
+  std::vector<uint32_t> marked;
   std::vector<uint32_t> shortened;
-  if (python::parse("", plain_)->root == nullptr) shortened = drop_omitted_items(plain_);
+  if (python::parse("", plain_)->root == nullptr) {
+    marked = drop_markup(plain_);
+    shortened = drop_omitted_items(plain_);
+  }
   const std::vector<uint32_t> jumps = disarm_stray_jumps(plain_);
-  is_reworded_ = !shortened.empty() || !jumps.empty();
+  is_reworded_ = !marked.empty() || !shortened.empty() || !jumps.empty();
+  if (!marked.empty())
+    liberties_.push_back(say_of_lines(marked, "read without the bold marks or angle brackets."));
   if (!shortened.empty()) liberties_.push_back(say_of_lines(shortened, "read without the dots."));
   if (!jumps.empty()) {
     liberties_.push_back(say_of_lines(
@@ -210,7 +219,7 @@ PastedSource::PastedSource(std::string given, Reading reading) : given_(std::mov
 }
 
 void PastedSource::read_as_question(Lines lines) {
-  const std::vector<LineRole> roles = roles_of_lines(lines, !messages_.empty());
+  const std::vector<LineRole> roles = roles_of_lines(lines, !messages_.empty() || !prose_.empty());
   const auto offset_of = [&](std::string_view part) {
     return static_cast<uint32_t>(part.data() - given_.data());
   };
@@ -243,6 +252,8 @@ void PastedSource::read_as_question(Lines lines) {
     if (roles[i] != LineRole::kCode) blank_out(lines[i]);
   }
   copy(lines, fillers);
+  if (const std::vector<uint32_t> remarked = comment_out_remarks(plain_); !remarked.empty())
+    liberties_.push_back(say_of_lines(remarked, "read only as far as the arrow."));
   if (!prose.empty()) liberties_.push_back(say_of_lines(prose, "taken for prose, and not run."));
   if (!omitted.empty())
     liberties_.push_back(say_of_lines(omitted, "taken to stand for code that was left out."));

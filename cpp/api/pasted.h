@@ -52,6 +52,7 @@ class PastedSource {
   };
 
   void read_as_question(std::vector<std::string_view> lines);
+  void read_as_fragment();
   void copy(std::span<const std::string_view> lines, std::span<const Filler> fillers);
   void keep(std::string_view part);
   void put(std::string_view text, std::string_view in_place_of);

@@ -47,10 +47,11 @@ Outline outline_of(std::string_view line) {
   bool follows_name = false;
   int depth = 0;
   for (size_t at = 0; at < line.size() && line[at] != '#' && line.substr(at, 2) != "//";) {
+    if (is_remark(line.substr(at))) break;
     const std::string_view word = word_at(line, at);
     const char c = line[at];
     const bool is_attached = at > 0 && line[at - 1] != ' ' && line[at - 1] != ':';
-    at += std::max<size_t>(word.size(), 1);
+    at += std::max<size_t>({word.size(), length_of_blank(line, at), 1});
     if (c == ' ' || c == '\t' || c == '`') continue;
     outline.last = line[at - 1];
     const bool is_apostrophe = c == '\'' && is_attached && is_letter(line[at - 2]) &&
@@ -80,7 +81,7 @@ Outline outline_of(std::string_view line) {
 /// `a = `, `a.b[0] += ` or `a, b = `, whatever follows.
 bool starts_by_assigning(std::string_view line) {
   const size_t sign = line.find('=');
-  if (sign == std::string_view::npos) return false;
+  if (sign == std::string_view::npos || line.substr(sign).starts_with("==")) return false;
   const std::string_view target = line.substr(0, sign);
   const Outline outline = outline_of(target);
   return outline.words > 0 && outline.pairs == 0 && !outline.calls;
@@ -99,6 +100,7 @@ bool is_surely_prose(std::string_view line) {
   // Chinese and Japanese have no spaces between their words.
   if (outline.foreign_letters >= 6 && !leads_statement(first)) return true;
   if (first.empty() || std::isupper(static_cast<uint8_t>(first[0])) == 0) return false;
+  if (outline.last == '!' && !outline.calls) return true;
   if (outline.pairs == 0 && outline.words < 4) return false;
   std::string lower(first);
   lower[0] = static_cast<char>(std::tolower(lower[0]));
@@ -124,6 +126,34 @@ bool has_form_of_code(std::string_view line) {
   }
   return outline.calls && outline.pairs == 0 && !is_labelled && outline.last != '?' &&
          outline.last != ':';
+}
+
+bool is_remark(std::string_view rest) {
+  if (rest.starts_with(" ←")) return true;
+  if (!rest.starts_with(" <")) return false;
+  const size_t past = std::min(rest.find_first_not_of("<-=", 1), rest.size());
+  return past >= 4 && rest.substr(1, past - 1) != "<<=" &&
+         (past == rest.size() || rest[past] == ' ');
+}
+
+size_t length_of_blank(std::string_view line, size_t at) {
+  if (line[at] != '<' || word_at(line, at + 1).empty()) return 0;
+  std::string_view before = line.substr(0, at);
+  before = before.substr(0, before.find_last_not_of(' ') + 1);
+  // Python has no `<` where a value starts.
+  const bool is_value = before.ends_with(" in") ||
+                        (!before.empty() && mentions("=([,:", before.substr(before.size() - 1)));
+  const size_t close = is_value ? line.find('>', at) : std::string_view::npos;
+  return close == std::string_view::npos ? 0 : close + 1 - at;
+}
+
+std::string_view statement_in_bold(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  if (line.size() <= 4 || !line.starts_with("**") || !line.ends_with("**")) return {};
+  const std::string_view within = line.substr(2, line.size() - 4);
+  const Outline outline = outline_of(within);
+  const bool is_simple = outline.last != ':' && (outline.assigns || outline.calls);
+  return is_simple && has_form_of_code(within) ? within : std::string_view();
 }
 
 bool is_pseudocode(std::string_view line) {

@@ -115,7 +115,8 @@ except ValueError:
     "No growth in what was examined. This run made 1 node. Of 5 lines of TensorFlow: 3 run, 1 sketched, 1 not reached. Not examined: line 9, in an except clause.",
   );
   await page.locator(".answer").getByRole("button", { name: "line 9" }).click();
-  expect(await page.locator(".cm-activeLine").innerText()).toBe("    sess.run(x + 2)");
+  await page.keyboard.insertText("#");
+  expect(await playground.source).toContain("\n#    sess.run(x + 2)");
   expect(await verdictOn("import gym\ntf.Session().run(x)\n")).toMatch(
     /^No growth in what was examined\. The program cannot run here.*: 1 run, 1 sketched\.$/,
   );

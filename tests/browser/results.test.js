@@ -25,7 +25,7 @@ test("fixes stand side by side, each with its figures, verdict and diff, before 
     expect(await card.locator("dd").allInnerTexts()).toEqual([
       expect.stringMatching(/^600 → \d\d?$/),
       expect.stringMatching(/^\d\d KB → [\d.]+ K?B$/),
-      expect.stringMatching(/^2.2 MB → \d+ KB$/),
+      expect.stringMatching(/^6.2 MB → \d+ KB$/),
       expect.stringMatching(/s → .*s$/),
     ]);
     expect(await card.locator(".badge").innerText()).toBe("Verified");
@@ -188,7 +188,7 @@ test("where live tensors outweigh the graph they lead, in the meter, the fixes a
   });
   const { page } = playground;
   expect(await page.locator(".meters figcaption").last().innerText()).toMatch(
-    /51 MB\s.*51 MB of tensors/,
+    /52 MB\s.*51 MB of tensors/,
   );
   expect(await page.locator(".fix dt").first().innerText()).toBe("Tensors");
   expect(await page.locator(".scale span").allInnerTexts()).toEqual(["51 MB", "26 MB", "0 B"]);

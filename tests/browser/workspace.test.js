@@ -65,7 +65,7 @@ test("a folder opens, a fix in its module is applied and undone, and comes back 
   await page.locator(".answer").getByRole("button", { name: "lib/sums.py, line 6" }).click();
   expect(await page.locator(".cm-line.guilty").innerText()).toBe("        t += k");
   expect(await page.locator(".diff-file:visible").innerText()).toMatch(/^lib\/sums\.py, line/);
-  expect(await page.locator(".cost .nodes").allInnerTexts()).toEqual(["1", "1k"]);
+  expect(await page.locator(".cost .nodes").allInnerTexts()).toEqual(["1", "1K"]);
   await page.getByRole("button", { name: /^zeros/ }).click();
   expect(await page.locator(".cm-line.lit").innerText()).toBe("    t = tf.zeros([])");
   const shown = page.locator(".file-bar [aria-current=true]");
@@ -114,7 +114,7 @@ test("a program deep in a package sees it, and all that it shows leads to the ri
 
   await page.locator(".answer").getByRole("button", { name: "src/shop/sums.py, line 6" }).click();
   expect(await page.locator(".cm-line.guilty").innerText()).toBe("        t += k");
-  expect(await page.locator(".cost .nodes").allInnerTexts()).toEqual(["1", "1k"]);
+  expect(await page.locator(".cost .nodes").allInnerTexts()).toEqual(["1", "1K"]);
   expect((await page.locator(".cost").last().boundingBox()).width).toBeGreaterThan(60);
   expect(await page.locator(".diff-file:visible").innerText()).toMatch(/^src\/shop\/sums\.py, /);
   await page.getByRole("button", { name: /^zeros/ }).click();

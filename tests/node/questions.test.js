@@ -19,6 +19,13 @@ test.each(POSTED)("%s is answered", async (_, source, id, code) => {
   expect([topic?.id, topic?.location?.code.trim()]).toEqual([id, code]);
 });
 
+test("a Saver with nothing to save is blamed, though it ends the run", async () => {
+  const source =
+    "hi all,\nmy memory goes up and up\nfor epoch in range(100):\n    saver = tf.train.Saver()\n    saver.save(sess, 'm')\nthanks\n";
+  const { findings } = await check(source);
+  expect(findings).toMatchObject([{ severity: "warning", lines: [4, 3], estimated: true }]);
+});
+
 describe("a loop is found and fixed in place, with", () => {
   test.each([
     [
@@ -46,6 +53,12 @@ describe("a loop is found and fixed in place, with", () => {
     [
       "two blocks of different margins",
       `First I build it:\n${indented(LOOP.slice(0, LOOP.indexOf("with")), "  ")}and then I run the thing:\n${indented(LOOP.slice(LOOP.indexOf("with")), "      ")}`,
+    ],
+    ["one word of thanks", `${LOOP}Thanks!\n`],
+    ["its versions", `Here is what I run:\n${LOOP}tensorflow==1.14.0\nPython 3.6.9\n`],
+    [
+      "fences around its command and its output",
+      `Run it:\n\`\`\`\n$ python a.py\n\`\`\`\n\`\`\`python\n${LOOP}\`\`\`\n\`\`\`\n0 0.002\n\`\`\`\n`,
     ],
     ["Russian", `Почему цикл работает всё медленнее?\n${LOOP}Спасибо\n`],
     ["Chinese", `为什么循环越来越慢？\n${LOOP}`],
@@ -82,6 +95,36 @@ test.each(["return sess.run(x)", "if step > 50: return", "yield step", "if step 
     expect((await fix(source)).source).toBe(source);
   },
 );
+
+test.each(["<--- this line takes (much) longer, doesn't it", "<== here", "← slow"])(
+  "the remark %j is passed over, and outlasts the fix",
+  async (remark) => {
+    const source = `Why is this so slow?\n${LOOP.replace("2)", `2)  ${remark}`)}`;
+    const report = await check(source, { verify: true });
+    expect([report.error, blamed(source, report)]).toEqual([null, ["op-in-loop x * 2"]]);
+    const fixed = applyEdits(source, report.findings[0].fixes[0].edits);
+    expect(fixed).toContain(remark);
+    expect(await check(fixed)).toMatchObject({ error: null, findings: [], sessionRuns: 40 });
+    expect((await fix(source)).source).toBe(fixed);
+  },
+);
+
+test.each([
+  ["sess.run(x * 2)", "**sess.run(x * 2)**"],
+  ["tf.ones([])", "tf.ones(<my shape>)"],
+  ["range(40)", "<all of the steps>"],
+])("%s, written as %s, is examined and gets no fix", async (code, posted) => {
+  const source = `My code is below.\n${LOOP.replace(code, posted)}`;
+  const report = await check(source);
+  expect(blamed(source, report)).toEqual(["op-in-loop x * 2"]);
+  expect(report.findings[0].fixes).toEqual([]);
+});
+
+test("a post's own operators and strings are left alone", async () => {
+  const code = `n = 1\nn <<= 2\nprint(n <--1, [1 <n> 2], " <-- a", "=<b>", dict(\n**dict(a=1)))\n`;
+  const { stdout } = await check(`Why does this print that?\n${code}`);
+  expect(stdout).toBe("False [True]  <-- a =<b> {'a': 1}\n");
+});
 
 test.each(["{x: 1, ...}", "feed_dict={}, ...", "{..., x: 1}", "{x: 1, ....,\n}"])(
   "the dots in the arguments %j are passed over",

@@ -50,10 +50,10 @@ export const POSTED = [
     "q = self.sess.run(tf.argmax(self.q, 1), {self.s: state})",
   ],
   [
-    "a Saver with nothing to save",
-    "hi all,\nmy memory goes up and up\nfor epoch in range(100):\n    saver = tf.train.Saver()\n    saver.save(sess, 'm')\nthanks\n",
-    "step",
-    "saver = tf.train.Saver()",
+    "a model that is built out of sight",
+    "I use this code:\n\n```\nfor fold in range(10):\n    model = build()\n    model.fit(X, y)\n```\nMemory goes up with each fold.\n",
+    "model",
+    undefined,
   ],
   ["words alone", "Is it possible to remove nodes from a graph?\n", "removal", undefined],
 ];
