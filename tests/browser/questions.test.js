@@ -69,7 +69,9 @@ What am I doing wrong? Thanks!
   expect(await playground.page.locator(".answer h2").innerText()).toBe(
     "The graph grows at line 9.",
   );
-  const { findings } = await playground.reportAfter(() => playground.button(/^Fix now/).click());
+  const { findings } = await playground.reportAfter(() =>
+    playground.button(/^Fix:/).first().click(),
+  );
   expect(findings).toEqual([]);
   expect(await playground.source).toMatch(/^Training gets.*\.\.\.\..*Thanks!\n$/s);
 });

@@ -192,7 +192,6 @@ test("where live tensors outweigh the graph they lead, in the meter, the fixes a
   );
   expect(await page.locator(".fix dt").first().innerText()).toBe("Tensors");
   expect(await page.locator(".scale span").allInnerTexts()).toEqual(["51 MB", "26 MB", "0 B"]);
-  expect(await page.locator(".answer h2").innerText()).toBe("Memory grows at line 5.");
 
   const source = await playground.source;
   for (const sum of ["sum", "tf.accumulate_n"]) {
@@ -201,6 +200,8 @@ test("where live tensors outweigh the graph they lead, in the meter, the fixes a
     expect([/add_n/.test(chosen), /add_n/.test(last)], sum).toEqual([false, true]);
     expect(await page.locator(".fix .worse").innerText()).toBe("51 MB");
   }
+  await playground.run(source.replace("range(50)", "range(100)"));
+  expect(await page.locator(".answer h2").innerText()).toBe("Memory grows at line 5.");
 });
 
 test("with unseeded random numbers, the outputs on show are those that were compared", async () => {

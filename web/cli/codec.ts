@@ -5,6 +5,10 @@ import { type Decoder, decodeSource } from "../engine/encoding.ts";
 const byIconv: Decoder = (bytes, encoding) =>
   iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : undefined;
 
+/** The page's stand-in for Buffer compares itself only with another. */
+const areEqual = (a: Uint8Array, b: Uint8Array): boolean =>
+  a.length === b.length && a.every((byte, i) => byte === b[i]);
+
 export function decodeFile(bytes: Uint8Array): string {
   return decodeSource(bytes, byIconv).text;
 }
@@ -15,6 +19,6 @@ export function encodeLike(old: Uint8Array, text: string): Uint8Array {
   const encode = (some: string) => iconv.encode(some, encoding, { addBOM: hasMark });
   const bytes = encode(text);
   // An encoding may lack a character, or have two codes for one.
-  if (encode(oldText).equals(old) && decodeFile(bytes) === text) return bytes;
+  if (areEqual(encode(oldText), old) && decodeFile(bytes) === text) return bytes;
   throw new Error(`it cannot be written back exactly in ${encoding}. Save it as UTF-8.`);
 }
