@@ -11,6 +11,7 @@ const PARTS = {
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
   memory: async () => (await import("./bench/node-memory.js")).nodeMemory(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
+  project: async () => (await import("./bench/project.js")).project(),
   start: async () => (await import("./bench/start.js")).startUp(),
   page: async () => (await import("./bench/page.js")).page(),
   gpu: async () => (await import("./bench/gpu.js")).gpu(),
