@@ -160,7 +160,7 @@ test("set-up code and modules run unseen, outlast any edit, and go along to the 
   await page.keyboard.insertText("print(secret, oops)");
   expect((await runs(2))[1].error.message).toContain("'oops'");
   expect(await sourceOf(element)).toBe("print(secret, oops)");
-  expect(await page.locator(".cm-line.failed").innerText()).toBe("print(secret, oops)");
+  expect(await page.locator(".cm-lintRange").innerText()).toBe("oops");
 
   const link = page.getByRole("link", { name: "Open in playground" });
   await page.goto(await link.getAttribute("href"));

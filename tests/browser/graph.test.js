@@ -57,7 +57,12 @@ test("search opens the way to a node, and shows its details", async () => {
   await page.keyboard.press("Enter");
   await box(page, "y, Relu").waitFor();
   const details = await page.locator("graphloop-graph dd").allInnerTexts();
-  expect(details.slice(0, 4)).toEqual(["layer/y", "float32[?,2]", "layer/mul:0", "4"]);
+  expect(details.slice(0, 4)).toEqual([
+    "layer/y",
+    "float32[?,2]",
+    "layer/mul:0",
+    "4 of program.py",
+  ]);
 });
 
 test("search finds the fold that holds a node of a turn that is left out", async () => {

@@ -204,6 +204,14 @@ test("where live tensors outweigh the graph they lead, in the meter, the fixes a
   expect(await page.locator(".answer h2").innerText()).toBe("Memory grows at line 5.");
 });
 
+test("a finding leads to the other lines that add to it", async () => {
+  const { page } = await open({
+    draft:
+      "x = tf.ones([])\nsess = tf.Session()\nfor i in range(50):\n    y = x * 2 + 1\n    sess.run(-y)\n",
+  });
+  expect(await page.locator(".finding .others").innerText()).toBe("More comes from line 5.");
+});
+
 test("with unseeded random numbers, the outputs on show are those that were compared", async () => {
   const playground = await open({ draft: `${CHAIN}import numpy as np\nprint(np.random.rand())\n` });
   await playground.reportAfter(() => playground.button(/^Fix:/).first().click());

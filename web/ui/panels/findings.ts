@@ -22,7 +22,7 @@ function findingCard(
   panel: Offer,
   isLinked: boolean,
 ): TemplateResult {
-  const { severity, rule, locations, forecast, advice } = finding;
+  const { severity, rule, locations, otherLines, forecast, advice } = finding;
   const link = (at: Location) => placeLink(at, panel);
   const [guilty, ...callers] = locations;
   const offered = bestFirst(finding);
@@ -36,6 +36,7 @@ function findingCard(
       </span>
     </header>
     <p>${prose(finding.message)}</p>
+    ${otherLines.length > 0 ? html`<p class="detail others">More comes from ${otherLines.map((at, i) => html`${i ? "; " : ""}${link(at)}`)}.</p>` : nothing}
     ${forecast && html`<p class="detail">${forecastText(forecast)}</p>`}
     ${
       // Another set of fixes starts again with its first one chosen.
