@@ -201,6 +201,23 @@ bool leaves_it_open(const modules::Program& judged, bool is_sketch, bool is_exce
 
 }  // namespace
 
+std::string_view leak_note(const modules::Program& judged, std::span<const Finding> findings,
+                           const Question& question) {
+  const bool has_growth =
+      std::ranges::any_of(findings, [](const Finding& one) { return !one.quoted; });
+  if (has_growth || judged.ending() != modules::Ending::kFinished || judged.vm().sources().empty())
+    return "";
+  const std::string words = words_of(question.prose, judged.vm().sources()[0]->text);
+  const std::string_view complaints =
+      "leaks|a leak|memory leak|leaking|memory grow|memory usage|memory keeps|memory increas|out "
+      "of memory|oom when";
+  if (find_phrase(words, complaints) == std::string_view::npos) return "";
+  return "No graph grows in this run, and nothing retraces, so a leak lies elsewhere. Look for "
+         "tensors or "
+         "arrays that are kept in a list, a dataset's cache or shuffle buffer, and memory that the "
+         "allocator holds on to.";
+}
+
 std::optional<Topic> topic_of(const modules::Program& judged, bool is_sketch,
                               std::span<const Finding> findings, const Question& question) {
   const Finding* quoted = nullptr;

@@ -68,6 +68,12 @@ std::string dtype_given(const Draft& draft, const Node& data, const DTypes::Test
 void capture_constant(Draft& draft, const Node& data) {
   const Facts& facts = draft.facts;
   Patch& patch = draft.patch;
+  for (const Node* save : facts.effects.everywhere(kExports)) {
+    if (facts.calls(*save, {"tf.saved_model.save"}))
+      draft.refuse(*save,
+                   "saves the function, and would copy a tensor that it captured into the graph "
+                   "just the same");
+  }
   // An attribute gets its tensor where `__init__` sets it, and anything else before the function.
   const Node* owner = data.is(NodeKind::kAttribute) && is_variable(data)
                           ? class_of_method(scope_of(data))

@@ -33,12 +33,15 @@ constexpr int64_t kBytesPerSourceByte = 40;
 
 [[noreturn]] void raise_import_error(Vm& vm, std::string_view type, std::string message,
                                      std::string_view module, std::string hint) {
+  const bool is_our_gap = type == "ModuleNotFoundError" && is_lacking_standard_module(module);
+  if (is_our_gap) message += ": it comes with Python, but graphloop does not support it";
   const Ref<Exception> error =
       make_exception(*vm.exception_class(type), {vm.str(std::move(message))});
   error->ensure_attributes().set_name("name", &vm.intern(module));
   error->hint = std::move(hint);
   const Value* package = vm.modules().find_name(module.substr(0, module.find('.')));
-  if (package != nullptr && is_library_module(*package)) error->stated_cause = Cause::kUnsupported;
+  if (is_our_gap || (package != nullptr && is_library_module(*package)))
+    error->stated_cause = Cause::kUnsupported;
   throw Raised{error};
 }
 
@@ -320,7 +323,7 @@ Value Importer::import_from(const Value& module, std::string_view name) {
 }
 
 Value Importer::import_all(const Value& module) {
-  if (!module.is<Module>()) return Value::none();
+  if (!module.is<Module>() && find_attr(vm_, module, "__all__").empty()) return Value::none();
   return vm_.tail_call("_core", "import_all", {module, vm_.interpreter().code_frame()->globals});
 }
 

@@ -91,5 +91,6 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
       : inconclusive &&
         `${sentence(inconclusive)} Give it code that builds a TensorFlow graph, with the loop that you suspect.`;
   if (doubt) return card("unknown", "Cannot tell.", prose(doubt));
-  return steady(`This run made ${plural(totalNodes(report), "node")}.`, report, offer);
+  const made = `This run made ${plural(totalNodes(report), "node")}.`;
+  return steady(`${made} If it leaks memory, the leak lies elsewhere.`, report, offer);
 }

@@ -5,6 +5,7 @@ Nothing is imported until a program names it, so a small program loads little of
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import _run
@@ -12,14 +13,18 @@ import _tensorflow
 
 from tensorflow._exports import tables
 
-# TensorFlow has these in both versions, and graphloop only in 1.x.
-_LACKING_IN_V2 = (
-    "data.Iterator initializers.random_normal initializers.random_uniform "
-    "initializers.truncated_normal losses losses.Reduction metrics summary summary.histogram "
-    "summary.image summary.scalar"
-)
+# The modules whose functions take dense tensors alone, unless `dispatch` is put before them.
+_DENSE = (
+    "array_ops bitwise clip_ops core elementwise fills functional_ops indexing linalg nn_ops "
+    "raw_ops reductions segments strings"
+).split()
+# Parts of the names by which a program comes to have ragged, sparse or complex tensors.
+_SIGNS_OF_COMPOUNDS = "agged", "sparse.", "SparseT", "strings.", "complex", "signal."
 
 _namespaces: dict[str, Namespace] = {}
+_dispatches = False
+# What was handed out before then.
+_plain: list[tuple[str, Any]] = []
 
 
 class Namespace:
@@ -36,6 +41,10 @@ class Namespace:
 
     def __dir__(self) -> list[str]:
         return sorted(_names(self._path))
+
+    @property
+    def __all__(self) -> list[str]:
+        return [name for name in dir(self) if not name.startswith("_")]
 
     def __repr__(self) -> str:
         return f"<module '{self.__name__}'>"
@@ -71,17 +80,58 @@ def _locate(path: str, name: str) -> Namespace | tuple[str, str] | None:
                         return module, own
             if name in places and any(_is_within(each, inner) for each in _places(path, places)):
                 return namespace(inner)
-    return None
+    return _old_place(path, name)
+
+
+def _old_place(path: str, name: str) -> Namespace | None:
+    """Keras and its parts, under the other names that they have had."""
+    if name == "keras" and path.endswith((".python", ".contrib")):
+        return namespace(path[:2] + ".keras")
+    from tensorflow._exports.keras import OLD_PLACES
+
+    is_old = name in OLD_PLACES.get(path[2:].removeprefix(".keras."), "").split()
+    return namespace(path) if is_old else None
 
 
 def _find(path: str, name: str) -> Any:
     found = _locate(path, name)
     if found is None:
         raise _run.unsupported(AttributeError(_explain_absence(path, name)))
-    return found if isinstance(found, Namespace) else _called(name, _member(*found, name))
+    if isinstance(found, Namespace):
+        return found
+    member = _called(name, _member(*found, name))
+    if type(member) not in (type(_find), type(len)):
+        return member
+    if vars(_load(found[0])).get("NODES_DIFFER"):
+        member = _load("dispatch").approximate(f"tf{path[2:]}.{name}", member)
+    if found[0] in _DENSE:
+        if _dispatches:
+            return _load("dispatch").dispatching(name, found[0], member)
+        _plain.append((name, member))
+    return member
 
 
-def _exists(path: str, symbol: str) -> bool:
+def foresee(symbols: list[str]) -> None:
+    """In `tf.add(tf.ragged.constant(...), 1)` the outer function is looked up first."""
+    text = " ".join(symbols)
+    if any(sign in text for sign in _SIGNS_OF_COMPOUNDS):
+        start_dispatching()
+
+
+def start_dispatching() -> None:
+    """From now on, functions look for compound tensors among their arguments. That costs a call,
+    which a program that has none is spared."""
+    global _dispatches
+    if _dispatches:
+        return
+    _dispatches = True
+    for holder in *_namespaces.values(), sys.modules["tensorflow"]:
+        for name, member in _plain:
+            if vars(holder).get(name) is member:
+                delattr(holder, name)
+
+
+def exists(path: str, symbol: str) -> bool:
     for name in symbol.split("."):
         found = _locate(path, name)
         if not isinstance(found, Namespace):
@@ -92,9 +142,7 @@ def _exists(path: str, symbol: str) -> bool:
 
 def is_only_in_v1(symbol: str) -> bool:
     """Of a name below `tf`, such as "train.Saver"."""
-    if symbol in _LACKING_IN_V2.split():
-        return False
-    return not _exists("v2", symbol) and _exists("v1", symbol)
+    return not exists("v2", symbol) and exists("v1", symbol)
 
 
 def _member(module: str, own: str, name: str) -> Any:
@@ -105,13 +153,16 @@ def _member(module: str, own: str, name: str) -> Any:
 
 def _called(name: str, member: Any) -> Any:
     """Errors in a call name the function, and should use the name that the program did."""
-    if type(member) is type(_called):
+    # Keras names losses and metrics after their functions.
+    if type(member) is type(_called) and not member.__module__.startswith("keras."):
         member.__name__ = member.__qualname__ = name
     return member
 
 
 def _load(module: str) -> Any:
-    return __import__("tensorflow._src." + module, fromlist=["__name__"])
+    is_keras = module.startswith("keras.")
+    whole = module.replace(".", "._src.", 1) if is_keras else "tensorflow._src." + module
+    return __import__(whole, fromlist=["__name__"])
 
 
 def _all_rows() -> list[tuple[str, str, str]]:

@@ -11,12 +11,11 @@ from typing import Any
 
 from _tensorflow import VariableCore, executing_eagerly, op
 
-from tensorflow._src import checkpoints, graphs, nest
+from tensorflow._src import checkpoints, errors, graphs, nest
 from tensorflow._src.arguments import refuse
 from tensorflow._src.data.iterators import OwnedIterator
-from tensorflow._src.module import Module
+from tensorflow._src.module import Module, Trackable
 from tensorflow._src.optimizer import Optimizer as OptimizerV1
-from tensorflow._src.optimizers_v2 import Optimizer
 from tensorflow._src.variables import Variable
 
 
@@ -111,6 +110,28 @@ class CheckpointManager:
         return self.latest_checkpoint
 
 
+def list_variables(ckpt_dir_or_file: Any) -> list[tuple[str, list[int]]]:
+    """Each variable's key is the shortest path to it."""
+    path = checkpoints.latest_checkpoint(ckpt_dir_or_file) or ckpt_dir_or_file
+    paths = {"0": ""}
+    found: list[tuple[str, list[int]]] = [("_CHECKPOINTABLE_OBJECT_GRAPH", [])]
+    try:
+        edges = _read(path, {"edges": "string"})["edges"].numpy()[1:]
+    except errors.NotFoundError:
+        if not checkpoints.checkpoint_exists(str(path)):
+            raise
+        raise NotImplementedError(
+            "graphloop cannot list the variables that a Saver wrote"
+        ) from None
+    for parent, child, dtype, name in [edge.decode().split(" ", 3) for edge in edges]:
+        if child not in paths:
+            paths[child] = f"{paths[parent]}{name.replace('_save_counter', 'save_counter')}/"
+            if dtype:
+                shape = _read(path, {child: dtype})[child].shape.as_list()
+                found.append((paths[child] + ".ATTRIBUTES/VARIABLE_VALUE", shape))
+    return sorted(found)
+
+
 class _Restoration:
     """The status that `restore` returns. It goes on as the program's objects gain attributes."""
 
@@ -187,8 +208,8 @@ def _is_tracked(value: Any) -> bool:
 
 def _children(parent: Any) -> dict[str, Any]:
     named: Any = ()
-    if isinstance(parent, Optimizer):
-        named = enumerate(parent.variables)
+    if isinstance(parent, Trackable):
+        named = parent._saved_children().items()
     elif isinstance(parent, _HOLDERS):
         named = vars(parent).items()
     elif nest.is_nested(parent):
@@ -203,7 +224,7 @@ def _set_and_restore(self: Any, name: str, value: Any) -> None:
         restoration.match(target, number)
 
 
-_HOLDERS = Checkpoint, Module, Optimizer
+_HOLDERS = Checkpoint, Module, Trackable
 # By `id`, the objects that still lack something that was saved, such as a layer that is not built.
 _waiting: dict[int, tuple[Any, _Restoration, str]] = {}
 for _holder in _HOLDERS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _run
+import _tracing
 from _tensorflow import (
     EagerTensor,
     SymbolicTensor,
@@ -30,10 +31,18 @@ class ResourceVariable(variables.VariableV1):
         variable._bind(handle, dtype, shape, None)
         return variable
 
+    @classmethod
+    def owner_of(cls, handle: Any, *described: Any) -> Any:
+        """The variable that was made with an eager handle, or one like it if that is gone."""
+        owner = _run.weak_target(handle._owner) if hasattr(handle, "_owner") else None
+        return cls.from_handle(handle, *described) if owner is None else owner
+
     def _create(
         self, initial: Any, validate_shape: bool, name: Any, dtype: Any, shape: Any
     ) -> None:
         del validate_shape  # Assignments are checked against `shape`.
+        if isinstance(initial, SymbolicTensor) and _is_scratch(initial.graph):
+            initial = _tracing.lift(initial, [], [])[0]
         if isinstance(initial, SymbolicTensor) and initial.graph.building_function:
             raise ValueError(
                 f"Argument `initial_value` ({initial}) could not be lifted out of a `tf.function`. "
@@ -50,6 +59,7 @@ class ResourceVariable(variables.VariableV1):
     def _create_eagerly(self, value: Any, shape: TensorShape) -> None:
         handle = variable_handle(self.name, value.dtype, shape, self.trainable)
 
+        handle._owner = _run.weak_key(self)  # type: ignore[attr-defined]
         op("AssignVariableOp", None, handle, value)
         self._bind(handle, value.dtype, shape, None)
 
@@ -200,6 +210,11 @@ class _UnreadVariable(ResourceVariable):
     @property
     def op(self) -> Any:
         return self._parent_op
+
+
+def _is_scratch(graph: Any) -> bool:
+    """Keras finds shapes in such a graph, and a layer that is built meanwhile outlives it."""
+    return graph.building_function and not graph.is_trace and graph.outer_graph is None
 
 
 def _declared_shape(value: Any, shape: Any) -> TensorShape:

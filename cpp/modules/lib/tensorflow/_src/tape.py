@@ -9,7 +9,7 @@ import _tensorflow
 import _tracing
 from _tensorflow import SymbolicTensor, Tensor, convert
 
-from tensorflow._src import array_ops, fills, gradients, nest
+from tensorflow._src import gradients, nest
 from tensorflow._src.core import is_tensor
 from tensorflow._src.graph_class import Block
 from tensorflow._src.resource_variables import ResourceVariable
@@ -77,6 +77,7 @@ class GradientTape:
         self._tape: Any = None
         self._recording = False
         self._asked_for: set[Any] = set()
+        self._last_watched: Any = list
 
     def __enter__(self) -> GradientTape:
         if self._recording:
@@ -94,7 +95,7 @@ class GradientTape:
             self._recording = False
 
     def watch(self, tensor: Any) -> None:
-        for leaf in nest.flatten(tensor):
+        for leaf in map(_values_of, nest.flatten(tensor)):
             if not is_tensor(leaf):
                 raise ValueError(
                     f"Passed in object {leaf} of type {type(leaf)}, expected tf.Tensor"
@@ -103,9 +104,9 @@ class GradientTape:
             self._asked_for.add(leaf.ref())
 
     def watched_variables(self) -> tuple[Any, ...]:
-        handles = self._open_tape().watched_handles()
+        handles = self._last_watched() if self._tape is None else self._tape.watched_handles()
         described: Any = zip(handles, map(_tracing.describe_handle, handles))
-        return tuple(ResourceVariable.from_handle(handle, *rest) for handle, rest in described)
+        return tuple(ResourceVariable.owner_of(handle, *rest) for handle, rest in described)
 
     def stop_recording(self) -> Block:
         def enter() -> tuple[None, Any]:
@@ -132,15 +133,13 @@ class GradientTape:
             raise TypeError(
                 "Argument `target` should be a Tensor or a structure of them, not None."
             )
-        targets = [convert(leaf) for leaf in nest.flatten(target)]
+        targets = [convert(_values_of(leaf)) for leaf in nest.flatten(target)]
         given = None if output_gradients is None else nest.flatten(output_gradients)
-        leaves = nest.flatten(sources)
+        leaves = list(map(_values_of, nest.flatten(sources)))
         inputs = [_source_tensor(leaf) for leaf in leaves]
-        parts = self._use().gradient(targets, inputs, gradients.seeds(targets, given))
-        grads = gradients.assemble(parts)
-        grads = [None if self._ignores(leaf) else grad for leaf, grad in zip(leaves, grads)]
+        grads = self._gradients(self._use(), targets, leaves, inputs, given)
         grads = gradients.fill_unconnected(grads, leaves, unconnected_gradients)
-        return nest.pack_sequence_as(sources, grads)
+        return nest.pack_sequence_as(sources, list(map(_like, nest.flatten(sources), grads)))
 
     def jacobian(
         self,
@@ -150,14 +149,11 @@ class GradientTape:
         parallel_iterations: int | None = None,
         experimental_use_pfor: bool = True,
     ) -> Any:
+        from tensorflow._src import jacobians
+
         leaves = nest.flatten(sources)
-        rows = self._rows(target, leaves, unconnected_gradients, batch_axes=0)
-        dims = [[*target.shape, *leaf.shape] for leaf in leaves]
-        results = [
-            None if grads[0] is None else array_ops.reshape(array_ops.stack(grads), shape)
-            for grads, shape in zip(zip(*rows), dims)
-        ]
-        return nest.pack_sequence_as(sources, results)
+        options = unconnected_gradients, experimental_use_pfor
+        return nest.pack_sequence_as(sources, jacobians.of_all(self, target, leaves, *options))
 
     def batch_jacobian(
         self,
@@ -167,24 +163,18 @@ class GradientTape:
         parallel_iterations: int | None = None,
         experimental_use_pfor: bool = True,
     ) -> Any:
-        rows = self._rows(target, [source], gradients.UnconnectedGradients.ZERO, batch_axes=1)
-        stacked = array_ops.stack([row[0] for row in rows], 1)
-        return array_ops.reshape(stacked, [*target.shape, *source.shape[1:]])
+        from tensorflow._src import jacobians
 
-    def _rows(self, target: Any, sources: list[Any], unconnected: str, batch_axes: int) -> Any:
-        """The gradients of each element of `target`, summed over its batch axes."""
-        if not _tensorflow.executing_eagerly():
-            raise NotImplementedError("graphloop computes a tape's Jacobian only in eager code")
-        tape, inputs = self._use(), [_source_tensor(leaf) for leaf in sources]
-        inner = target.shape[batch_axes:]
-        count = inner.num_elements()
-        rows = []
-        for index in range(count):
-            unit = array_ops.reshape(fills.one_hot(index, count, dtype=target.dtype), inner)
-            parts = tape.gradient([target], inputs, [array_ops.broadcast_to(unit, target.shape)])
-            grads = [grad if grad is None else convert(grad) for grad in gradients.assemble(parts)]
-            rows.append(gradients.fill_unconnected(grads, sources, unconnected))
-        return rows
+        return jacobians.of_batch(self, target, source, experimental_use_pfor)
+
+    def _gradients(
+        self, tape: Any, targets: list[Any], sources: list[Any], inputs: list[Any], given: Any
+    ) -> Any:
+        grads = gradients.assemble(tape.gradient(targets, inputs, gradients.seeds(targets, given)))
+        return [
+            None if self._ignores(leaf) or hasattr(grad, "_stands_for_none") else grad
+            for leaf, grad in zip(sources, grads)
+        ]
 
     def _ignores(self, source: Any) -> bool:
         return not getattr(source, "trainable", True) and source.ref() not in self._asked_for
@@ -203,7 +193,25 @@ class GradientTape:
         if not self._persistent:
             self.__exit__()
             self._tape = None
+            # An eager tape holds every value, and so is let go at once.
+            is_eager = not isinstance(tape, _GraphTape)
+            self._last_watched = tape.watched_handles().copy if is_eager else tape.watched_handles
         return tape
+
+
+def _values_of(leaf: Any) -> Any:
+    """A ragged or sparse tensor is differentiated by its values."""
+    while isinstance(leaf, nest.Compound) and hasattr(leaf, "values"):
+        leaf = leaf.values
+    if isinstance(leaf, nest.Compound):
+        raise NotImplementedError("graphloop cannot differentiate a complex tensor")
+    return leaf
+
+
+def _like(source: Any, grad: Any) -> Any:
+    if grad is None or _values_of(source) is source:
+        return grad
+    return source.with_values(_like(source.values, grad))
 
 
 def _source_tensor(source: Any) -> Tensor:
