@@ -7,7 +7,7 @@ from typing import Any
 
 import _tensorflow
 from _tensorflow import Tensor, convert
-from tensorflow._src import nest
+from tensorflow._src import core, nest
 from tensorflow._src.autograph import Conversion
 from tensorflow._src.graph_class import Block, setting
 from tensorflow._src.parameters import Parameters
@@ -71,6 +71,7 @@ def call(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     if current.depth:
         return run(layer, args, kwargs)
     if not state.in_graph() or tf.inside_function():
+        core.model_calls[0] += 1
         if current.any_losses and not current.inferring:
             for each in layer._flatten_layers():
                 each._losses.clear()

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
 import _tensorflow
 import _tracing
 from _tensorflow import Tensor, op, scope
 
-from tensorflow._src import composite, errors, nest
+from tensorflow._src import composite, core, errors, nest
 from tensorflow._src.data import elements
 from tensorflow._src.tensor_spec import TensorSpec, TypeSpec
+
+_LONG = 50
 
 
 class LegacyStructure:
@@ -100,16 +103,33 @@ class Iterator(_IteratorBase):
 
 
 class OwnedIterator(_IteratorBase, composite.Composite):
+    # Once stand-in data is loaded, a long loop that runs a model takes only this many turns.
+    most_turns: int | None = None
+    _loop: Any = None
+
     @staticmethod
     def over(dataset: Any) -> OwnedIterator:
         handle = op("AnonymousIteratorV3", None, **elements.attrs(dataset.element_spec))
         op("MakeIterator", None, dataset._variant, handle)
-        return OwnedIterator(handle, dataset.element_spec)
+        iterator = OwnedIterator(handle, dataset.element_spec)
+        if iterator.most_turns and _tensorflow.executing_eagerly():
+            if not 0 <= int(dataset.cardinality()) <= _LONG:
+                iterator._loop, iterator._turns = (_run.caller(), core.model_calls[0]), 0
+        return iterator
+
+    def _is_cut_short(self) -> bool:
+        """A loop takes its elements on the line that made its iterator. `next` elsewhere goes on."""
+        self._turns += 1
+        place, calls = self._loop
+        is_busy = core.model_calls[0] - calls >= self._turns - 1
+        return self._turns > (self.most_turns or 0) and is_busy and _run.caller() == place
 
     def __iter__(self) -> OwnedIterator:
         return self
 
     def __next__(self) -> Any:
+        if self._loop is not None and self._is_cut_short():
+            raise StopIteration
         try:
             return self.get_next()
         except errors.OutOfRangeError:
