@@ -17,7 +17,7 @@ std::string sibling_of(const Fix& fix) { return fix.file == 0 ? "" : fix.path; }
 }  // namespace
 
 Fixer::Fixer(modules::ProgramOptions program, FixerOptions options)
-    : program_(std::move(program)), options_(options) {
+    : program_(std::move(program)), options_(std::move(options)) {
   analyse();
 }
 

@@ -168,7 +168,7 @@ struct WithItem {
 inline const Node& operand_of(const Node& node) { return node[0]; }
 /// An argument without its keyword.
 inline const Node& value_of(const Node& argument) {
-  return argument.is(NodeKind::kKeyword) ? operand_of(argument) : argument;
+  return *(argument.is(NodeKind::kKeyword) ? argument.children[0] : &argument);
 }
 /// Of a kParameter. It may be null.
 inline const Node* default_of(const Node& parameter) { return parameter.children[0]; }

@@ -6,6 +6,10 @@ import { condaPrefix } from "./conda.js";
 export function tensorflowPython() {
   return (
     process.env.GRAPHLOOP_TENSORFLOW ||
-    join(condaPrefix("tensorflow", ["python=3.12", "tensorflow=2.19.1=cpu*", "tf-keras=2.19"]), "bin", "python")
+    join(
+      condaPrefix("tensorflow", ["python=3.12", "tensorflow=2.19.1=cpu*", "tf-keras=2.19"]),
+      "bin",
+      "python",
+    )
   );
 }

@@ -254,8 +254,11 @@ bool Effects::touches(const Effect& effect, const Node& read) const {
   for (const Node* argument : call->arguments) {
     for (const Source& source : values_.of(value_of(*argument))) add_once(given, source);
   }
-  std::erase_if(given, [&](const Source& source) { return types_.kinds({source}) == is::kTensor; });
-  return overlap(values_.deep(given, true), values_.deep(value, false));
+  const auto is_tensor = [&](const Source& one) { return types_.kinds({one}) == is::kTensor; };
+  std::erase_if(given, is_tensor);
+  given = values_.deep(given, true);
+  std::erase_if(given, is_tensor);
+  return overlap(given, values_.deep(value, false));
 }
 
 std::optional<Change> Effects::change(const Node& code,

@@ -273,7 +273,7 @@ void Values::assign(const Node& target, const Sources& values) {
 
 Sources Values::evaluate(const Node& node) {
   using enum NodeKind;
-  const Sources itself = {{&node}};
+  Sources itself = {{&node}};
   Sources found;
   if (node.is(kName) || node.is(kAttribute)) {
     const bool is_flag = api_.is_library(node) && mentions(api_.symbol(node), "FLAGS.");

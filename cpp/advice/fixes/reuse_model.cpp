@@ -264,8 +264,8 @@ class Construction {
       const bool goes_on =
           (Access::matches(outer) && &Access(outer).object == setting && !is_callee(outer)) ||
           facts_.calls(outer, {"len"});
-      if (!goes_on) return read;
-      setting = &outer;
+      setting = goes_on ? &outer : &read;
+      if (!goes_on) break;
     }
     return *setting;
   }

@@ -86,8 +86,9 @@ void Slice::check_uses() {
     for (const Node* target : find_all(*unit.node, [](const Node& node) {
            return node.is_expression() && is_variable(node) && is_target(node);
          })) {
+      const Node* value = statement_of(*target).children.back();
       if (!is_moved(*target) ||
-          facts_.calls(statement_of(*target).last(), {"tf.Variable", "tf.get_variable"}))
+          (value != nullptr && facts_.calls(*value, {"tf.Variable", "tf.get_variable"})))
         continue;
       Nodes outside = target->is(NodeKind::kName) ? facts_.reads_of(*target, *unit.node)
                                                   : facts_.values.expressions();

@@ -13,7 +13,7 @@ constexpr int64_t kMostDigestCost = 2'000'000;
 constexpr size_t kMostDifferences = 256;
 
 /// The first difference gives the check its words.
-void differ(Comparison& comparison, std::string place, std::string detail) {
+void differ(Comparison& comparison, const std::string& place, std::string detail) {
   if (std::exchange(comparison.check.passed, false)) comparison.check.detail = std::move(detail);
   if (comparison.differences.size() < kMostDifferences) add_once(comparison.differences, place);
 }

@@ -29,7 +29,7 @@ Philox stream_for(Context& c, uint64_t blocks) {
 }
 
 /// Where an op gets its stream, given how many blocks it may use.
-using Source = Philox (*)(Context&, uint64_t);
+using RandomSource = Philox (*)(Context&, uint64_t);
 
 /// Inputs 1 to 3 are the key, the counter and the algorithm.
 Philox given_stream(Context& c, uint64_t /*blocks*/) {
@@ -116,7 +116,7 @@ void fill_truncated(const Philox& stream, std::span<T> out) {
 
 enum class Distribution : uint8_t { kUniform, kNormal, kTruncated };
 
-void draw_floats(Context& c, Distribution distribution, Source source = stream_for) {
+void draw_floats(Context& c, Distribution distribution, RandomSource source = stream_for) {
   Tensor& out = c.allocate_output(0, c.shape_input(0));
   Philox stream = source(c, out.size() * kBlocksPerElement);
   visit_float(out.dtype(), [&]<typename T>(T) {
@@ -143,7 +143,7 @@ void fill_integers(Philox stream, Tensor& out, uint64_t least, uint64_t range) {
 }
 
 /// `bounds` is the index of the first of the two inputs that hold them.
-void draw_integers(Context& c, size_t bounds, Source source) {
+void draw_integers(Context& c, size_t bounds, RandomSource source) {
   const int64_t least = c.int_input(bounds);
   const int64_t limit = c.int_input(bounds + 1);
   Tensor& out = c.allocate_output(0, c.shape_input(0));
@@ -169,7 +169,7 @@ void shuffle(Context& c) {
   c.set_output(0, gather(c.pool(), x, order, 0));
 }
 
-void multinomial(Context& c, Source source) {
+void multinomial(Context& c, RandomSource source) {
   const Tensor& logits = c.input(0);
   check_rank(logits, 2, "logits");
   const int64_t classes = logits.shape()[1];

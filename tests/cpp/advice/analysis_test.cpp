@@ -93,7 +93,9 @@ def f(x):
 for n in range(2, 14):
     print(f(tf.ones([n])))
 )";
-  CHECK(analyse({.source = source})->findings().at(0).fixes.at(0).verdict == Verdict::kFailed);
+  const auto analysis = analyse({.source = source});
+  REQUIRE(!analysis->findings().empty());
+  CHECK(analysis->findings()[0].fixes.at(0).verdict == Verdict::kFailed);
   CHECK(fixed({.source = source}, true) == source);
 }
 

@@ -274,6 +274,8 @@ std::vector<GradientCase> nn_cases() {
       {"Conv2DBackpropFilter",
        {image, output},
        [=](X x) { return op("Conv2DBackpropFilter", {x[0], sizes(x, filter), x[1]}, conv); }},
+      plain("DepthwiseConv2dNative", {image, filter},
+            {{"strides", Ints{1, 2, 2, 1}}, {"padding", std::string("SAME")}}),
       plain("MaxPool", {image}, pool),
       plain("AvgPool", {image}, pool),
       {"AvgPoolGrad",

@@ -50,7 +50,7 @@ TEST_CASE_METHOD(Building, "type attributes are inferred and checked") {
         "argument 'x'.");
   CHECK(error_of([&] { add("Exp", {whole}); }) ==
         "TypeError: Value passed to parameter 'x' has DataType int32 not in list of allowed "
-        "values: float32, float64");
+        "values: float32, float64, float16");
   CHECK(error_of([&] { add("Assign", {real, real}); }).find("mutable tensor") != std::string::npos);
   CHECK(error_of([&] { add("Pack", {real}, {{"axes", int64_t{0}}}); }).starts_with("TypeError"));
   CHECK(error_of([&] { add("Cast", {real}); }).starts_with("TypeError"));

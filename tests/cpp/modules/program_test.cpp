@@ -85,7 +85,7 @@ TEST_CASE("What graphloop lacks is told apart from the program's own mistakes") 
     CHECK(mentions(program->error()->message, "graphloop") == is_unsupported);
     return is_unsupported;
   };
-  CHECK(blames_graphloop("tf.data.Dataset.sample_from_datasets"));
+  CHECK(blames_graphloop("tf.data.Dataset.snapshot"));
   CHECK(blames_graphloop("tf.Session().partial_run"));
   CHECK(blames_graphloop("tf.Session()\ntf.train.Checkpoint().save('a')"));
   CHECK(blames_graphloop("tf.print()\ntf.train.Checkpoint(rows=iter(tf.data.Dataset.range(3)))"));

@@ -64,7 +64,9 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     if "keras._src" in f"{module} {getattr(callee, '__module__', '')}":
         # Its layers and models take unknown values themselves. Its functions are like TensorFlow's.
         is_op = owner is None and not module.endswith(_KERAS_STATE)
-        return _call_tensorflow(callee, name, is_op and lacking.builds_nodes("", name), args, kwargs)
+        return _call_tensorflow(
+            callee, name, is_op and lacking.builds_nodes("", name), args, kwargs
+        )
     if module == "tqdm" and owner is None and args:
         # A loop is cut short by what it runs over, which a progress bar would hide.
         return call(range, *args) if name == "trange" else args[0]

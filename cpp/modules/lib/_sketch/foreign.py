@@ -67,7 +67,9 @@ def call(callee: Opaque, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     if name in MODEL_USES and not _tensorflow.executing_eagerly():
         return run(_tensorflow.default_graph(), None, name != "fit")
     if not path and args and all(map(is_symbolic, args)):
-        return add_nodes()  # An unknown name that is given only tensors is a model, a layer or an op.
+        return (
+            add_nodes()
+        )  # An unknown name that is given only tensors is a model, a layer or an op.
     if path.startswith("tensorflow") and "(" not in callee._label:
         builds = all(lacking.builds_nodes(part, name) for part in path.split("."))
         return add_nodes(name) if builds else result

@@ -74,7 +74,9 @@ def _call(call: Any, layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         return _enter(layer, [Opaque() for _ in args] if is_large else args, kwargs)
     if is_symbolic:
         layer.built = True
-        return symbolic.Node(layer, (first,), {}, symbolic.KerasTensor(first.shape, first.dtype)).result
+        return symbolic.Node(
+            layer, (first,), {}, symbolic.KerasTensor(first.shape, first.dtype)
+        ).result
     makes_weights = not layer.built and type(layer).build is not Layer.build
     layer.built = True
     result = add_nodes(layer.name, "model" if makes_weights else "ops")
@@ -202,8 +204,13 @@ def _nothing(*_: Any, **__: Any) -> Any:
 
 state.settings.accepts_both = True
 replace(configs.Configured, "_configure", _configure)
-replace(Layer, "_add_weight", lambda add, layer, *args, **kwargs: _add_weight(
-    add, layer, **dict(zip(("name", "shape", "initializer"), args)), **kwargs))
+replace(
+    Layer,
+    "_add_weight",
+    lambda add, layer, *args, **kwargs: _add_weight(
+        add, layer, **dict(zip(("name", "shape", "initializer"), args)), **kwargs
+    ),
+)
 replace(calls, "call", _call)
 replace(Model, "__init__", _start_model)
 replace(Sequential, "add", _add)

@@ -187,7 +187,10 @@ def run(layer: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     if _tensorflow.executing_eagerly():
         return _run_in_scope(layer, args, dict(kwargs))
     # Keras 2 has AutoGraph convert a program's `call`, and Keras 3 never does.
-    with _tensorflow.scope(layer._name_scope()), Conversion(state.is_keras2() and tf.inside_function()):
+    with (
+        _tensorflow.scope(layer._name_scope()),
+        Conversion(state.is_keras2() and tf.inside_function()),
+    ):
         return _run_in_scope(layer, args, dict(kwargs))
 
 

@@ -184,7 +184,9 @@ class Optimizer(Configured, Trackable):
         rate = self._learning_rate
         rate = float(variables.get_value(rate)) if tf.is_tensor(rate) else configs.serialize(rate)
         others = {name: self._first(name) for name in self._options if name != "learning_rate"}
-        older = {"decay": self._first("decay"), "is_legacy_optimizer": True} if self._is_legacy else {}
+        older = (
+            {"decay": self._first("decay"), "is_legacy_optimizer": True} if self._is_legacy else {}
+        )
         return {"name": self.name, "learning_rate": rate, **others, **older}
 
     # ---- Updates ----

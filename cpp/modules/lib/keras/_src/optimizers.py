@@ -131,7 +131,11 @@ class RMSprop(Optimizer):
     _tunable = "momentum", "rho"
 
     def _slot_values(self) -> dict[str, float]:
-        needed = {"velocity": True, "momentum": self._first("momentum"), "average_gradient": self.centered}
+        needed = {
+            "velocity": True,
+            "momentum": self._first("momentum"),
+            "average_gradient": self.centered,
+        }
         return {name: 0.0 for name, is_needed in needed.items() if is_needed}
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> Any:

@@ -16,7 +16,9 @@ class ScopedLayer(Layer):
     _scope: Any = None
     _weight_names: dict[str, str] = {}
 
-    def __init__(self, /, *args: Any, _reuse: Any = None, _scope: Any = None, **kwargs: Any) -> None:
+    def __init__(
+        self, /, *args: Any, _reuse: Any = None, _scope: Any = None, **kwargs: Any
+    ) -> None:
         name = kwargs.get("name")
         if isinstance(name, VariableScope):
             _scope, kwargs["name"] = name, None
@@ -41,10 +43,16 @@ class ScopedLayer(Layer):
         return self._scope.original_name_scope
 
     def __call__(self, /, *args: Any, scope: Any = None, **kwargs: Any) -> Any:
-        with self._variable_scope(scope), setting(state.call, effects=[], depth=state.call.depth + 1):
+        with (
+            self._variable_scope(scope),
+            setting(state.call, effects=[], depth=state.call.depth + 1),
+        ):
             updates, losses = len(self._updates), len(self._losses)
             result = calls.call(self, args, kwargs)
-        for key, added in ("update_ops", self._updates[updates:]), (_PENALTIES, self._losses[losses:]):
+        for key, added in (
+            ("update_ops", self._updates[updates:]),
+            (_PENALTIES, self._losses[losses:]),
+        ):
             for each in added if state.in_graph() else ():
                 v1.add_to_collection(key, each)
         return result

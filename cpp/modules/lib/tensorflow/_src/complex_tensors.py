@@ -176,7 +176,10 @@ class ComplexTensor(nest.Compound):
 
 class ComplexVariable(ComplexTensor):
     def __init__(self, initial_value: Any, dtype: Any, name: Any) -> None:
-        self._parts: Any = [Variable(part, False, name=name) for part in constant(initial_value, dtype)._components()]
+        self._parts: Any = [
+            Variable(part, False, name=name)
+            for part in constant(initial_value, dtype)._components()
+        ]
         self.name, self.shape = self._parts[0].name, self._parts[0].shape
         self.dtype = complex64 if self._parts[0].dtype == "float32" else complex128
 
@@ -193,7 +196,9 @@ class ComplexVariable(ComplexTensor):
 
     def __repr__(self) -> str:
         value = super().__repr__().partition("numpy=")[2]
-        return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}, numpy={value}"
+        return (
+            f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}, numpy={value}"
+        )
 
     __str__ = __repr__
 

@@ -92,7 +92,9 @@ def _rows(
         return [None if grad is None else convert(grad) for grad in grads]
 
     def f() -> Any:
-        note("A Jacobian is vectorised by other rules than TensorFlow's: counts of nodes may differ.")
+        note(
+            "A Jacobian is vectorised by other rules than TensorFlow's: counts of nodes may differ."
+        )
         return vectorize.for_all(row, count, at_once=at_once)
 
     if not executing_eagerly():

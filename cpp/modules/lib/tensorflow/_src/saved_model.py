@@ -178,8 +178,10 @@ def save(obj: Any, export_dir: Any, signatures: Any = None, options: Any = None)
             "Expected an object of type `Trackable`, such as `tf.Module` or a subclass of the "
             f"`Trackable` class, for export. Got {obj} with type {type(obj)}."
         )
-    note("A SavedModel can be loaded only by the run that saved it. Its size, and the counts of "
-"nodes in its functions, may differ.")
+    note(
+        "A SavedModel can be loaded only by the run that saved it. Its size, and the counts of "
+        "nodes in its functions, may differ."
+    )
     snapshot = _Snapshot(obj)
     snapshot.signatures = _signatures(snapshot.root, signatures)
     snapshot.take(snapshot.signatures)

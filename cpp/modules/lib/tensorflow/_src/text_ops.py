@@ -158,7 +158,9 @@ def _compiled(pattern: bytes) -> Any:
         raise NotImplementedError(f"graphloop does not support the pattern {text!r}")
     if "(?m" not in text:
         # Python's `$` would also match before a last newline.
-        text = re.sub(_ESCAPE_CLASS_OR_END, lambda found: r"\Z" if found[0] == "$" else found[0], text)
+        text = re.sub(
+            _ESCAPE_CLASS_OR_END, lambda found: r"\Z" if found[0] == "$" else found[0], text
+        )
     return re.compile(text, re.ASCII)
 
 
