@@ -43,7 +43,7 @@ test("in Firefox, a loop is blamed, drawn and fixed, and an embed runs", async (
 
   await page.click("body >>> .fix button");
   await shown(".applied").toContain("the result is the same");
-  await shown(".clear").toContain("No findings");
+  await shown(".answer").toContain("No growth in what was examined");
   await shown("[data-figure=nodes]").toMatch(/^\d\d$/);
   await shown("[data-stream=stdout]").toMatch(/^0\.5519/);
 
