@@ -139,7 +139,7 @@ def _convert_inputs(layer: Any, args: Any, kwargs: Any) -> tuple[Any, Any]:
 
 
 def _with_shapes(method: Any, definition: Any, named: dict[str, Any]) -> Any:
-    """Calls `build` or its like: with the inputs' shape, or with each `NAME_shape` that it takes."""
+    """Calls `build` or its like with the inputs' shape, or with each `NAME_shape` it takes."""
     wanted = Parameters(definition).positional
     if len(wanted) <= 1 or not all(name.endswith("_shape") for name in wanted):
         return method(symbolic.shapes_of(next(iter(named.values()))))

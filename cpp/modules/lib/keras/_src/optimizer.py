@@ -25,6 +25,8 @@ COMMON.update(gradient_accumulation_steps=Only(None), name=None)
 class Optimizer(Configured, Trackable):
     """A built-in subclass names its `_slot_values`, and writes `_step` for one variable."""
 
+    name: Any
+    _learning_rate: Any
     _options = dict(learning_rate=REQUIRED, **COMMON)
     _is_legacy = False  # Keras 2's older optimizers, which are the ones of a 1.x graph.
     _tunable: tuple[str, ...] = ()  # The options that are variables in a 1.x graph.

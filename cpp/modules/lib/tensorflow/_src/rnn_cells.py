@@ -19,6 +19,8 @@ LSTMStateTuple = namedtuple("LSTMStateTuple", ["c", "h"])
 class RNNCell(ScopedLayer):
     """A subclass has `state_size` and `output_size`, and `call` or `__call__`."""
 
+    state_size: Any
+    output_size: Any
     _converts_inputs = False
 
     def zero_state(self, batch_size: Any, dtype: Any) -> Any:
