@@ -188,6 +188,8 @@ std::string tf1_sign(const Mention& use, bool has_plain_api) {
   const bool is_borrowed = use.route != Mention::Route::kPlain && has_plain_api;
   if (!is_borrowed && is_listed(kTf1Members, first_part(use.path)))
     return cat("tf.", first_part(use.path));
+  // Keras has symbolic gradients only in a 1.x graph.
+  if (use.path == "keras.backend.gradients") return use.path;
   return std::string(listed_part(kTf1Names, use.path));
 }
 

@@ -22,6 +22,7 @@ test.each([
   ["tf1", "from tensorflow.compat.v1 import Session as S\nx.numpy()"],
   ["tf1", "import tensorflow.compat.v1 as old\nold.function(abs)\nold.reset_default_graph()"],
   ["tf1", "from keras import backend as B\nB.get_session()"],
+  ["tf1", "import keras.backend as K\nslope = K.gradients"],
 ])("the mode is %s for %j", async (mode, source) => {
   expect(await run(source)).toMatchObject({ mode, modeReason: expect.stringMatching(/^uses /) });
 });

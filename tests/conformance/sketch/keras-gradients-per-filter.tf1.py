@@ -4,7 +4,6 @@ from keras import backend as K
 from keras.applications import vgg16
 
 K.set_learning_phase(0)
-K.get_session()
 model = vgg16.VGG16(weights="imagenet", include_top=False)
 output = model.get_layer("block5_conv1").output
 for index in range(200):

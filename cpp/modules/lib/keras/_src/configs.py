@@ -17,6 +17,8 @@ _SEARCHED = (
     "layers models initializers regularizers constraints activations optimizers "
     "optimizers.schedules losses metrics ops"
 )
+# What a program's own layers and models would inherit from Keras's, and do not here.
+_LACKING = "export", "dtype_policy", "distribute_strategy", "get_build_config", "stateless_call"
 
 custom_objects: dict[str, Any] = {}
 
@@ -43,9 +45,14 @@ class Configured:
         self._refuse_others(self._configure(args, kwargs))
         self._setup()
 
-    if TYPE_CHECKING:
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(type(self), name, None)
+        if isinstance(member, property) and member.fget:
+            return member.fget(self)  # It raised, and says why.
+        error = AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        raise _run.unsupported(error) if is_builtin(type(self)) or name in _LACKING else error
 
-        def __getattr__(self, name: str) -> Any: ...
+    if TYPE_CHECKING:
 
         def __setattr__(self, name: str, value: Any) -> None: ...
 

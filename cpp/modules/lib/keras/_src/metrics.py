@@ -255,6 +255,7 @@ for _kind in (
 
 class RootMeanSquaredError(MeanMetricWrapper):
     _options = dict(name="root_mean_squared_error", dtype=None)
+    _refuse_others = Metric._refuse_others
 
     def _values(self, y_true: Any, y_pred: Any) -> Any:
         pair = to_same_rank(as_tensor(y_true, self.dtype), as_tensor(y_pred, self.dtype))

@@ -275,13 +275,6 @@ class Model(Trainer, Layer):
         model._trainable = config.get("trainable", True)
         return model
 
-    def __getattr__(self, name: str) -> Any:
-        member = getattr(type(self), name, None)
-        if isinstance(member, property) and member.fget:
-            return member.fget(self)  # It raised, and says why.
-        error = AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
-        raise _run.unsupported(error) if self._is_builtin() or name == "export" else error
-
 
 def _maker_name(tensor: Any) -> str:
     return tensor._keras_history[0].name if hasattr(tensor, "_keras_history") else tensor.op.name

@@ -16,6 +16,7 @@ from tensorflow._src import nest
 from tensorflow._src.autograph import Conversion
 from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.graph_class import setting
+from tensorflow._src.parameters import Parameters
 
 from keras._src import state
 from keras._src.state import tf, v1
@@ -156,6 +157,10 @@ def op(function: Callable[..., Any], name: str = "") -> Callable[..., Any]:
     name = name or function.__name__
 
     def either(*args: Any, **kwargs: Any) -> Any:
+        for keyword in kwargs:
+            if not Parameters(function).takes(keyword):
+                error = TypeError(f"{name}() got an unexpected keyword argument '{keyword}'")
+                raise _run.unsupported(error)
         if holds_symbolic((args, kwargs)):
             return Operation(either, name.title().replace("_", ""))(*args, **kwargs)
         return function(*args, **kwargs)

@@ -76,6 +76,9 @@ class Parameters:
         others = sorted(rest)
         return values + [rest[name] for name in others], self.keyword_only + others
 
+    def takes(self, keyword: str) -> bool:
+        return self._takes_keywords or keyword in self.positional + self.keyword_only
+
     def names(self, count: int, keywords: list[str]) -> list[str]:
         """A name for each of the `count` values that `bind` gave."""
         unnamed = count - len(self.positional) - len(keywords)
