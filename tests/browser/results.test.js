@@ -25,7 +25,7 @@ test("fixes stand side by side, each with its figures, verdict and diff, before 
     expect(await card.locator("dd").allInnerTexts()).toEqual([
       expect.stringMatching(/^600 → \d\d?$/),
       expect.stringMatching(/^\d\d KB → [\d.]+ K?B$/),
-      expect.stringMatching(/^2.2 MB → \d+ KB$/),
+      expect.stringMatching(/^6.2 MB → \d+ KB$/),
       expect.stringMatching(/s → .*s$/),
     ]);
     expect(await card.locator(".badge").innerText()).toBe("Verified");
@@ -188,10 +188,28 @@ test("where live tensors outweigh the graph they lead, in the meter, the fixes a
   });
   const { page } = playground;
   expect(await page.locator(".meters figcaption").last().innerText()).toMatch(
-    /51 MB\s.*51 MB of tensors/,
+    /52 MB\s.*51 MB of tensors/,
   );
   expect(await page.locator(".fix dt").first().innerText()).toBe("Tensors");
   expect(await page.locator(".scale span").allInnerTexts()).toEqual(["51 MB", "26 MB", "0 B"]);
+
+  const source = await playground.source;
+  for (const sum of ["sum", "tf.accumulate_n"]) {
+    await playground.run(source.replace("tf.add_n", sum));
+    const [chosen, last] = await page.locator(".fix").allInnerTexts();
+    expect([/add_n/.test(chosen), /add_n/.test(last)], sum).toEqual([false, true]);
+    expect(await page.locator(".fix .worse").innerText()).toBe("51 MB");
+  }
+  await playground.run(source.replace("range(50)", "range(100)"));
+  expect(await page.locator(".answer h2").innerText()).toBe("Memory grows at line 5.");
+});
+
+test("a finding leads to the other lines that add to it", async () => {
+  const { page } = await open({
+    draft:
+      "x = tf.ones([])\nsess = tf.Session()\nfor i in range(50):\n    y = x * 2 + 1\n    sess.run(-y)\n",
+  });
+  expect(await page.locator(".finding .others").innerText()).toBe("More comes from line 5.");
 });
 
 test("with unseeded random numbers, the outputs on show are those that were compared", async () => {
