@@ -7,4 +7,4 @@ for step in range(7):
         error = tf.stack([tf.reduce_sum(point * point) - 4.0, tf.reduce_sum(point) - 1.0])
     slope = tape.jacobian(error, point)
     point = point - 0.1 * tf.linalg.matvec(slope, error, transpose_a=True)
-print("%.4f %.4f" % tuple(point.numpy()))
+print("%.4f %.4f" % tuple(point.numpy()), "%.4f %.4f" % tuple(error.numpy()))
