@@ -10,7 +10,10 @@ namespace {
 bool calls_tensorflow(const Api& api, const Node& node) {
   if (!Call::matches(node)) return false;
   const std::string& symbol = api.symbol(node);
-  return symbol.starts_with("tf.") || symbol == ".run" ||
+  const bool runs_undefined =
+      symbol.ends_with(".run") &&
+      api.unit_of(node).symbols.of(Call(node).callee).starts_with("builtins.");
+  return symbol.starts_with("tf.") || symbol == ".run" || runs_undefined ||
          (symbol.starts_with('.') && (api.roles(node) & (kUpdates | kTrains)) != 0);
 }
 

@@ -143,6 +143,14 @@ load("c.npy", sess)
   ],
 ])("%s is no problem", async (_, source) => expect(await blamed(source)).toEqual([]));
 
+test("a Saver for each checkpoint is growth between runs, even with no session in sight", async () => {
+  const source =
+    "w = tf.Variable(1.0)\nfor step in range(50):\n    tf.train.Saver().save(sess, 'a')\nsess.run(w)\n";
+  const { findings, coverage } = await check(source);
+  expect(findings.map(({ rule }) => rule)).toEqual(["op-in-loop"]);
+  expect(coverage.files[0].gaps.map(({ line }) => line)).toContain(4);
+});
+
 test("an op of unknown size gives no forecast", async () => {
   const source = `${OPENING}for step in range(500):\n    sess.run(tf.contrib.image.rotate(w, step))\n`;
   const [finding] = (await check(source)).findings;

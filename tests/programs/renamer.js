@@ -108,6 +108,8 @@ export function renamed(source, nameAt) {
   const parameters = new Set(nodes.filter(({ parent }) => parent.name === "ParamList").map(text));
 
   const isOwn = (node) => {
+    // TensorFlow itself goes by this name, when it matches a signature to a method.
+    if (text(node) === "self" && source.includes("input_signature")) return false;
     if (!isMember(node)) return variables.has(text(node));
     const root =
       node.parent.name === "Decorator" ? node.parent.getChild("VariableName") : rootOf(node.parent);

@@ -28,8 +28,8 @@ function stemAndCounter(part = ""): [string, number] {
 }
 
 /** Below 0 if `name` was made before `wanted`, above 0 if after, and NaN if the two do not tell. */
-function orderOf(name: string, wanted: string): number {
-  const [ours, theirs] = [name.split("/"), wanted.split("/")];
+function orderOf(name: string, wanted: string, scopesToSkip: number): number {
+  const [ours, theirs] = [name.split("/").slice(scopesToSkip), wanted.split("/")];
   const at = theirs.findIndex((part, i) => part !== ours[i]);
   if (at < 0) return 0;
   const [[stem, counter], [wantedStem, wantedCounter]] = [
@@ -43,16 +43,17 @@ function orderOf(name: string, wanted: string): number {
  * The picture has no names for the nodes that it leaves out. But counters only rise, so "mul_7" is
  * in what is left out between the nearest "mul" below it and the nearest above.
  */
-function foldsAround(graph: Box, path: string, wanted: string): string[] {
+function foldsAround(graph: Box, path: string, wanted: string, scopes = 0): string[] {
   let folds: string[] = [];
   for (const [at, { kind, node }] of everyBox(graph, path, (box) => !box.node)) {
     if (kind === "rest") folds.push(at);
-    const order = node ? orderOf(node.name.toLowerCase(), wanted) : Number.NaN;
+    const order = node ? orderOf(node.name.toLowerCase(), wanted, scopes) : Number.NaN;
     if (order > 0) return folds;
     if (order === 0) return [];
     if (order < 0) folds = [];
   }
-  return [];
+  // The nodes of a loop's body share its scope, which nobody types.
+  return scopes === 0 && path !== ROOT ? foldsAround(graph, path, wanted, 1) : [];
 }
 
 /**

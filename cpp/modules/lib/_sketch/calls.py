@@ -59,6 +59,9 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         module = "numpy"  # A native function does not say so itself.
     if module.lstrip("_").partition(".")[0] == "tensorflow" or callee in _NATIVE_OPS:
         foreign.Seen.setup |= name in ("save", "restore")
+        if name in ("save", "restore") and not _tensorflow.executing_eagerly():
+            # It would run the graph, if the session and the checkpoint were here.
+            _sketching.note_run(_tensorflow.default_graph())
         builds = lacking.builds_nodes(module.rpartition(".")[2], name, owner is not None)
         return _call_tensorflow(callee, name, builds, args, kwargs)
     if "keras._src" in f"{module} {getattr(callee, '__module__', '')}":
