@@ -1,4 +1,5 @@
 // `[tool.graphloop]` in pyproject.toml, and the choice of rules.
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse, type TomlError } from "smol-toml";
 import type { Limits, Rule } from "../engine/index.ts";
@@ -79,9 +80,11 @@ function settingsFrom(folder: string, table: unknown, rules: Rule[]): Settings {
 export function settingsFor(root: string, rules: Rule[]): Settings {
   for (const folder of upFrom(root)) {
     const text = textOf(folder, "pyproject.toml");
+    const file = wayTo(join(folder, "pyproject.toml"), process.cwd());
+    if (text === undefined && existsSync(file))
+      throw new CliError("InputError", `cannot read ${file}: it must be a file of UTF-8 text`);
     // Another tool's mistakes are not ours to report.
     if (!text?.includes("graphloop")) continue;
-    const file = wayTo(join(folder, "pyproject.toml"), process.cwd());
     try {
       const table = (parse(text).tool as Table | undefined)?.graphloop;
       if (table !== undefined) return settingsFrom(folder, table, rules);
