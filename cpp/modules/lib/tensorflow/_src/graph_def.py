@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import _run
 from _tensorflow import Operation
 
 from tensorflow._src.graph_class import Graph
@@ -41,6 +42,10 @@ class GraphDef:
         self._bytes = graph._bytes()
         self.node = _Nodes(graph, self._count)
 
+    def __getattr__(self, name: str) -> Any:
+        """One that could not be parsed has no attributes at all."""
+        raise _run.unsupported(AttributeError(f"graphloop cannot give this GraphDef's '{name}'"))
+
     def ByteSize(self) -> int:
         return self._bytes
 
@@ -50,7 +55,8 @@ class GraphDef:
         return data
 
     def ParseFromString(self, data: bytes) -> int:
-        if (len(data), hash(data)) not in _serialised:
+        if not isinstance(data, bytes) or (len(data), hash(data)) not in _serialised:
+            vars(self).clear()
             raise NotImplementedError(
                 "graphloop can parse only a GraphDef that this run serialised"
             )

@@ -10,6 +10,7 @@ from _tensorflow import Operation, Tensor, convert, default_graph, scope
 
 from tensorflow._src import autograph, nest, variable_creation
 from tensorflow._src.concrete_function import ConcreteFunction
+from tensorflow._src.graph_def import GraphDef
 from tensorflow._src.parameters import Parameters
 from tensorflow._src.tensor_spec import TensorSpec
 from tensorflow._src.trace_types import Signature
@@ -36,6 +37,8 @@ def _copy(nodes: list[Operation], tensors: dict[str, Any]) -> dict[str, Operatio
 def import_graph_def(
     graph_def: Any, input_map: Any = None, return_elements: Any = None, name: Any = None
 ) -> Any:
+    if not isinstance(graph_def, GraphDef):
+        raise TypeError("Argument `graph_def` must be a GraphDef proto.")
     tensors = {
         key if ":" in key else key + ":0": convert(value)
         for key, value in (input_map or {}).items()
