@@ -119,6 +119,9 @@ class Construction {
           draft_.refuse(*read, "builds with ", draft_.quote(setting),
                         ", which may differ from model to model");
         if (!may_differ(setting)) continue;
+        if (is_new_for_each_model(setting))
+          draft_.refuse(*read, "builds with `", read->text,
+                        "`, so that no two models in a row are alike");
         if (!Flow::guards(*read, *statement).empty() && &setting != read) throw Unfixable{};
         add_once(found, draft_.patch.text(setting));
       }
@@ -261,10 +264,17 @@ class Construction {
       const bool goes_on =
           (Access::matches(outer) && &Access(outer).object == setting && !is_callee(outer)) ||
           facts_.calls(outer, {"len"});
-      if (!goes_on) return read;
-      setting = &outer;
+      setting = goes_on ? &outer : &read;
+      if (!goes_on) break;
     }
     return *setting;
+  }
+
+  bool is_new_for_each_model(const Node& setting) const {
+    const Node* item = setting.is(NodeKind::kName) ? facts_.flow.reaching(setting).sole() : nullptr;
+    if (item == nullptr || !statement_of(*item).is(NodeKind::kFor)) return false;
+    const Observed seen = draft_.profile.observed(*item);
+    return seen.varies && seen.evaluations == draft_.profile.observed(draft_.target).evaluations;
   }
 
   bool may_differ(const Node& setting) const {
@@ -307,7 +317,7 @@ std::string reuse_function(Patch& patch, const std::string& name, const std::str
                            bool compiles, bool has_settings) {
   const std::string key = has_settings ? "settings" : "\"model\"";
   const std::string body = cat(
-      "\"\"\"Gives the last model the state of a new one that is like it, so that Keras need not "
+      "\"\"\"Gives the last model the state of a new one like it, to spare Keras a "
       "retrace.\"\"\"\n",
       has_settings ? "settings = repr(settings)\n" : "", "if ", key, " not in ", kept,
       " or not fresh.built:\n",
@@ -322,7 +332,11 @@ std::string reuse_function(Patch& patch, const std::string& name, const std::str
 
 void write_reuse_model(Draft& draft) {
   const Node& maker = draft.target;
-  if (!Call::matches(maker) || !draft.facts.has(maker, kMakesModel)) throw Unfixable{};
+  if (!Call::matches(maker)) throw Unfixable{};
+  if (std::ranges::any_of(draft.facts.values.of(maker), &Source::is_instance))
+    draft.refuse(maker,
+                 "uses a class of the program's own, whose objects may hold more than variables");
+  if (!draft.facts.has(maker, kMakesModel)) throw Unfixable{};
   require_keras_3(draft);
   Patch& patch = draft.patch;
   const Node& variable = model_variable(draft);

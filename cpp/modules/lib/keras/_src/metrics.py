@@ -40,7 +40,7 @@ class Metric(Tracker):
         self._setup()
         if state.in_graph():
             update = self.update_state
-            self.update_state = lambda *a, **k: variables.assignments_of(lambda: update(*a, **k))
+            vars(self)["update_state"] = lambda *a, **k: variables.assignments_of(lambda: update(*a, **k))
 
     def _track(self, value: Any) -> None:
         if isinstance(value, (VariableCore, Metric)):
@@ -255,6 +255,7 @@ for _kind in (
 
 class RootMeanSquaredError(MeanMetricWrapper):
     _options = dict(name="root_mean_squared_error", dtype=None)
+    _refuse_others = Metric._refuse_others
 
     def _values(self, y_true: Any, y_pred: Any) -> Any:
         pair = to_same_rank(as_tensor(y_true, self.dtype), as_tensor(y_pred, self.dtype))

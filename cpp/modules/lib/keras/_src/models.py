@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _run
-from tensorflow._src import nest
+from tensorflow._src import namespaces, nest
 from tensorflow._src.graph_class import setting
 
 from keras._src import configs, input_spec, network, state, symbolic
@@ -19,6 +19,7 @@ from keras._src.variables import as_tensor
 
 
 class InputLayer(Layer):
+    shape: Any
     _options = dict(shape=None, batch_size=None, batch_shape=None, input_tensor=None)
     _options.update(sparse=Only(None, False), ragged=Only(None, False), optional=Only(False))
 
@@ -50,6 +51,8 @@ class InputLayer(Layer):
             tensor = v1.placeholder(self._dtype, self.batch_shape, self.name)
         elif tensor is None:
             tensor = KerasTensor(self.batch_shape, self._dtype, self.name)
+            if state.accepts_keras2():
+                namespaces.start_dispatching()
         self._dtype = state.dtype_name(tensor.dtype)
         symbolic.Node(self, (), {}, tensor)
 
@@ -76,6 +79,7 @@ def _is_functional(args: Any, kwargs: dict[str, Any]) -> bool:
 
 
 class Model(Trainer, Layer):
+    _graph: Any
     inputs: Any = None
     outputs: Any = None
     _ends: Any = None  # The inputs and the outputs of a functional model, as they were given.
@@ -271,13 +275,6 @@ class Model(Trainer, Layer):
         model._trainable = config.get("trainable", True)
         return model
 
-    def __getattr__(self, name: str) -> Any:
-        member = getattr(type(self), name, None)
-        if isinstance(member, property) and member.fget:
-            return member.fget(self)  # It raised, and says why.
-        error = AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
-        raise _run.unsupported(error) if self._is_builtin() or name == "export" else error
-
 
 def _maker_name(tensor: Any) -> str:
     return tensor._keras_history[0].name if hasattr(tensor, "_keras_history") else tensor.op.name
@@ -405,7 +402,9 @@ class Sequential(Model):
 
     @classmethod
     def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> Any:
-        return cls(**configs.deserialize(config, custom_objects))
+        if "layers" not in config:
+            return super().from_config(config, custom_objects)
+        return cls(configs.deserialize(config["layers"], custom_objects), name=config.get("name"))
 
 
 def _frees(model: Sequential) -> bool:

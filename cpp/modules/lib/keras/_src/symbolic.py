@@ -16,6 +16,7 @@ from tensorflow._src import nest
 from tensorflow._src.autograph import Conversion
 from tensorflow._src.func_graphs import FuncGraph
 from tensorflow._src.graph_class import setting
+from tensorflow._src.parameters import Parameters
 
 from keras._src import state
 from keras._src.state import tf, v1
@@ -48,10 +49,16 @@ class KerasTensor:
     def get_shape(self) -> TensorShape:
         return TensorShape(self.shape)
 
+    def _dispatch(self, name: str, is_elementwise: bool, function: Any) -> Any:
+        """In Keras 2, one of TensorFlow's functions becomes a step of the model."""
+        if not state.accepts_keras2():
+            return function
+        return Operation(function, "TFOpLambda", state.auto_name("tf." + name))
+
     def __array__(self, dtype: Any = None) -> Any:
         if state.is_keras2():
             raise NotImplementedError(
-                "graphloop does not support TensorFlow's functions on the symbolic tensors of "
+                "graphloop does not support this function on the symbolic tensors of "
                 "tf_keras. Put the call in a `Lambda` layer."
             )
         error = ValueError(
@@ -121,7 +128,7 @@ class Node:
         self.arguments = nest.map_structure(lambda leaf: leaf, (args, kwargs))
         self.result = result
         self.effects: list[Any] = []
-        symbolic = KerasTensor, _tensorflow.SymbolicTensor
+        symbolic: Any = KerasTensor, _tensorflow.SymbolicTensor
         self.inputs = [each for each in nest.flatten(self.arguments) if isinstance(each, symbolic)]
         self.outputs = nest.flatten(result)
         for index, output in enumerate(self.outputs):
@@ -150,6 +157,10 @@ def op(function: Callable[..., Any], name: str = "") -> Callable[..., Any]:
     name = name or function.__name__
 
     def either(*args: Any, **kwargs: Any) -> Any:
+        for keyword in kwargs:
+            if not Parameters(function).takes(keyword):
+                error = TypeError(f"{name}() got an unexpected keyword argument '{keyword}'")
+                raise _run.unsupported(error)
         if holds_symbolic((args, kwargs)):
             return Operation(either, name.title().replace("_", ""))(*args, **kwargs)
         return function(*args, **kwargs)
