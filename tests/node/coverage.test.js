@@ -83,6 +83,16 @@ def score(model, x):
     expect(await blamed(source)).toEqual([true]);
   });
 
+  test("is at fault for a K.function in each call", async () => {
+    const source = `from keras import backend as K
+
+
+def activations(model, x):
+    return K.function([model.input], [model.layers[1].output])([x])  # here
+`;
+    expect(await blamed(source)).toEqual([true]);
+  });
+
   test.each([
     "def build_loss(self, labels):\n    return tf.reduce_sum(self.y - labels)\n",
     "def head(self):\n    out = tf.nn.relu(self.y)\n    self.sess.run(tf.global_variables_initializer())\n    return out\n",
@@ -98,6 +108,13 @@ test.each([
   [
     "a unit test of six turns",
     `import tensorflow as tf\nimport unittest\n\ndef test_decay():\n${indented(OPENING.slice(OPENING.indexOf("w =")) + GROWS.replace("500", "6"))}`,
+  ],
+  [
+    "a pyramid whose height is a flag",
+    `${OPENING}h = tf.ones([1, 64, 64, 3])
+for level in range(args.steps):
+    h = tf.nn.avg_pool(h, [1, 2, 2, 1], [1, 2, 2, 1], "SAME")
+`,
   ],
   [
     "each process's own model",

@@ -69,13 +69,14 @@ bool has_parts_for_each_turn(const Profile& profile, const Node& loop) {
 }
 
 /// Whether a turn builds on the one before, as a step in time does and a class or a head does not.
-bool carries_a_tensor(const Profile& profile, const Node& loop) {
+bool carries_a_tensor(const Profile& profile, const Node& loop, bool of_one_shape = false) {
   if (!is_loop_statement(loop)) return false;
   return has_any(body_of(loop), [&](const Node& target) {
     if (!target.is_expression() || !is_variable(target) || !is_target(target)) return false;
     if (For::matches(loop) && !uses_of(For(loop).target, path_of(target)).empty()) return false;
     const Sample value = profile.value(target);
     if (!value.is_tensor() && value.kind != Kind::kOther) return false;
+    if (of_one_shape && profile.observed(target).first.shape != value.shape) return false;
     const Nodes uses = uses_of(body_of(loop), path_of(target));
     const Node& statement = statement_of(target);
     if (is_loop_statement(statement)) return false;
@@ -205,7 +206,8 @@ std::vector<Fault> find_unrolled_loops(const Profile& profile) {
       return has_assumed_count(profile, loop);
     });
     const bool is_small = turns < kManyTurns || nodes < kManyTurnsNodes;
-    fault.count_is_input = is_small && carries && !is_assumed && !is_inner &&
+    fault.count_is_input = is_small && !is_assumed && !is_inner &&
+                           carries_a_tensor(profile, *fault.loop.node, /*of_one_shape=*/true) &&
                            count_is_input(profile, busiest.stack, fault.loop);
     if (turns < kSomeTurns && !is_inner && !fault.count_is_input) continue;
     const bool is_a_sum = makes_terms_of_a_sum(profile, turns);

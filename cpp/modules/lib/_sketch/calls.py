@@ -67,6 +67,7 @@ def call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
     if "keras._src" in f"{module} {getattr(callee, '__module__', '')}":
         # Its layers and models take unknown values themselves. Its functions are like TensorFlow's.
         is_op = owner is None and not module.endswith(_KERAS_STATE)
+        is_op &= name != "function" or not _tensorflow.executing_eagerly()
         return _call_tensorflow(
             callee, name, is_op and lacking.builds_nodes("", name), args, kwargs
         )

@@ -8,12 +8,23 @@ from typing import Any
 import _sketching
 import _tensorflow
 import numpy as np
-from keras._src import callbacks, calls, configs, datasets, saving, state, symbolic, variables
+from keras._src import (
+    backend,
+    callbacks,
+    calls,
+    configs,
+    datasets,
+    saving,
+    state,
+    symbolic,
+    variables,
+)
 from keras._src.layer import Layer
 from keras._src.models import Model, Sequential
 from keras._src.state import dims, tf
 from keras._src.training import Trainer
 from tensorflow._src import nest
+from tensorflow._src.graph_class import Graph
 from tensorflow._src.parameters import Parameters
 
 from _sketch import foreign
@@ -27,6 +38,8 @@ _ROWS = 2
 _LARGE = 10_000
 # For a required option whose value is unknown, where `_SIZE` will not do.
 _STAND_INS = dict(rate=0.5, stddev=0.5, kernel_size=1, target_shape=(-1,), activation=None)
+
+_own_graph: list[Any] = []
 
 
 def _sized(value: Any) -> Any:
@@ -192,6 +205,23 @@ def _write(put: Any, pairs: Any) -> None:
         put(pairs)
 
 
+def _function(function: Any, inputs: Any, outputs: Any, *args: Any, **kwargs: Any) -> Any:
+    """Only Keras 2 has it, which keeps a graph for its models' tensors even when it is eager."""
+    if state.in_graph() or not holds_opaque((inputs, outputs)):
+        return function(inputs, outputs, *args, **kwargs)
+    _own_graph[:] = _own_graph or [Graph()]
+    foreign.Seen.renews = True
+    graph = _own_graph[0]
+    with graph.as_default():
+        add_nodes()
+    return lambda values: foreign.run(graph, outputs, True)
+
+
+def _clear(clear: Any, *args: Any, **kwargs: Any) -> None:
+    _own_graph.clear()
+    clear(*args, **kwargs)
+
+
 def _unknown_data(*_: Any, **__: Any) -> Any:
     _sketching.assume("A large data set has unknown contents.")
     return Opaque("data")
@@ -211,6 +241,8 @@ replace(
         add, layer, **dict(zip(("name", "shape", "initializer"), args)), **kwargs
     ),
 )
+replace(backend, "function", _function)
+replace(state, "clear_session", _clear)
 replace(calls, "call", _call)
 replace(Model, "__init__", _start_model)
 replace(Sequential, "add", _add)
