@@ -28,6 +28,21 @@ const FIRST_PATHS = Object.entries(FIRST).flatMap(([folder, names]) =>
   names.split(/\s+/).map((name) => `${folder}${name}.py`),
 );
 
+/** How the paths start that most programs never import. They are kept out of their folders' packs. */
+const SELDOM = {
+  "": `_calendar _complex argparse csv dataclasses datetime inspect json/ logging pickle/ pprint re/
+    struct weakref`,
+  "tensorflow/_src/": `complex_tensors custom_gradient distribute image importing jacobians lookup
+    monitored_session parsing rnn saved_model sparse supervisor text_ops vector windows`,
+};
+
+/** @type {(folder: string, path: string) => string | undefined} */
+const seldomPrefixOf = (folder, path) =>
+  Object.entries(SELDOM)
+    .flatMap(([own, names]) => (own === folder ? names.split(/\s+/) : []))
+    .map((name) => folder + name)
+    .find((prefix) => path.startsWith(prefix));
+
 /** @param {string} layer */
 export const treesOf = (layer) => [...treesIn(readFileSync(join(BUILT, `${layer}.trees`)))];
 
@@ -36,10 +51,14 @@ export const treesOf = (layer) => [...treesIn(readFileSync(join(BUILT, `${layer}
  * within `tensorflow/_src`.
  * @param {string} layer
  * @param {string} path
- * @returns {string} what the paths of its pack start with
+ * @returns {{ name: string, prefix?: string }} its pack, and how the paths that lead there start
  */
-function prefixOf(layer, path) {
-  return (layer === "modules" && path.match(/^tensorflow\/_src\/\w+\/|^\w+\//)?.[0]) || "";
+function packOf(layer, path) {
+  if (FIRST_PATHS.includes(path)) return { name: "first" };
+  const prefix = (layer === "modules" && path.match(/^tensorflow\/_src\/\w+\/|^\w+\//)?.[0]) || "";
+  const name = prefix.replace("/_src", "").replaceAll("/", "_").replace(/^_|_$/g, "") || "standard";
+  const seldom = seldomPrefixOf(prefix === "tensorflow/" ? "tensorflow/_src/" : prefix, path);
+  return seldom ? { name: `${name}_seldom`, prefix: seldom } : { name, prefix };
 }
 
 /**
@@ -48,31 +67,28 @@ function prefixOf(layer, path) {
  * @returns {void}
  */
 export function writePacks() {
-  /** @type {Map<string | undefined, Uint8Array[]>} */
+  /** @type {Map<string, Uint8Array[]>} */
   const packs = new Map();
+  /** @type {Map<string, string>} */
+  const byPrefix = new Map();
   for (const layer of ["python", "modules"]) {
     for (const { path, entry } of treesOf(layer)) {
-      const prefix = FIRST_PATHS.includes(path) ? undefined : prefixOf(layer, path);
-      packs.set(prefix, [...(packs.get(prefix) ?? []), entry]);
+      const { name, prefix } = packOf(layer, path);
+      packs.set(name, [...(packs.get(name) ?? []), entry]);
+      if (prefix !== undefined) byPrefix.set(prefix, name);
     }
   }
   const folder = join(PACK_LIST, "..");
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
-  /** @param {string | undefined} prefix */
-  const write = (prefix) => {
-    const subject = prefix?.replaceAll("/_src", "").replaceAll("/", "_").replace(/^_|_$/g, "");
-    const name = `python_${subject === "" ? "standard" : (subject ?? "first")}.bin`;
-    writeFileSync(
-      join(folder, name),
-      gzipSync(Buffer.concat(packs.get(prefix) ?? []), { level: 9 }),
-    );
-    return `new URL("./${name}", import.meta.url).href`;
-  };
-  const prefixes = [...packs.keys()].filter((prefix) => prefix !== undefined);
-  const rows = prefixes
-    .sort((a, b) => b.length - a.length)
-    .map((one) => `["${one}", ${write(one)}]`);
-  const list = `export const FIRST_PACK = ${write(undefined)};\nexport const PACKS = [${rows}];\n`;
-  writeFileSync(PACK_LIST, list);
+  const lines = [...packs].map(([name, entries]) => {
+    const file = `python_${name}.bin`;
+    writeFileSync(join(folder, file), gzipSync(Buffer.concat(entries), { level: 9 }));
+    return `const ${name} = new URL("./${file}", import.meta.url).href;`;
+  });
+  const rows = [...byPrefix]
+    .sort(([a], [b]) => b.length - a.length)
+    .map(([prefix, name]) => `["${prefix}", ${name}]`);
+  lines.push("export const FIRST_PACK = first;", `export const PACKS = [${rows}];\n`);
+  writeFileSync(PACK_LIST, lines.join("\n"));
 }
