@@ -29,12 +29,13 @@ class SGD(Optimizer):
         super()._setup()
 
     def _slot_values(self) -> dict[str, float]:
-        return {"momentum": 0.0} if self._first("momentum") else {}
+        is_always_kept = state.is_keras2() and not self._is_legacy
+        return {"momentum": 0.0} if self._first("momentum") or is_always_kept else {}
 
     def _step(self, variable: Any, grad: Any, rate: Any, *slots: Any) -> Any:
-        if not slots and isinstance(grad, SlicesCore):
+        if not self._first("momentum") and isinstance(grad, SlicesCore):
             return variable.scatter_sub(grad._with_values(grad.values * rate))
-        if not slots:
+        if not self._first("momentum"):
             return variable.assign_sub(grad * rate)
         momentum = as_tensor(self.momentum, rate.dtype)
         velocity = slots[0].assign(slots[0] * momentum - grad * rate)
