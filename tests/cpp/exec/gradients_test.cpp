@@ -274,6 +274,8 @@ std::vector<GradientCase> nn_cases() {
       {"Conv2DBackpropFilter",
        {image, output},
        [=](X x) { return op("Conv2DBackpropFilter", {x[0], sizes(x, filter), x[1]}, conv); }},
+      plain("DepthwiseConv2dNative", {image, filter},
+            {{"strides", Ints{1, 2, 2, 1}}, {"padding", std::string("SAME")}}),
       plain("MaxPool", {image}, pool),
       plain("AvgPool", {image}, pool),
       {"AvgPoolGrad",
@@ -392,6 +394,8 @@ TEST_CASE("every op with a gradient has a case") {
   for (const OpDef& def : all_ops()) {
     // PreventGradient's rule only raises.
     if (!def.is_differentiable() || def.name == "PreventGradient") continue;
+    // These rules are Python's, and conformance programs compare them with TensorFlow.
+    if (def.name == "EagerPyFunc" || def.name == "CustomGradient") continue;
     CAPTURE(def.name);
     CHECK(std::any_of(cases.begin(), cases.end(),
                       [&](const GradientCase& test) { return test.op == def.name; }));

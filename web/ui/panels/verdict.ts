@@ -4,7 +4,9 @@ import type { Finding, ProgramError, Report } from "../../engine/report.ts";
 import { isSyntaxError, totalNodes, warningsOf } from "../../engine/summary.ts";
 import { plural } from "../../engine/units.ts";
 import { isTheirError } from "../blame.ts";
-import type { Offer } from "./fixes.ts";
+import { coverageText } from "./coverage.ts";
+import { hoards } from "./evidence.ts";
+import { bestFirst, type Offer } from "./fixes.ts";
 import { placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
 
@@ -27,8 +29,9 @@ function doubtOf({ cause, type, setting, repair }: ProgramError): string {
   }
 }
 
-function quickFix({ fixes: [fix] }: Finding, { apply, isStale }: Offer): unknown {
-  if (!apply || isStale || fix?.status !== "verified") return nothing;
+function quickFix(finding: Finding, { apply, isStale }: Offer): unknown {
+  const [fix] = bestFirst(finding);
+  if (!apply || isStale || fix?.status !== "verified" || hoards(fix)) return nothing;
   const title = fix.title.replaceAll("`", "");
   return html`<button class="primary" aria-label="Fix now: ${title}" title=${title} @click=${() => apply(fix)}>Fix</button>`;
 }
@@ -37,6 +40,12 @@ function card(kind: string, answer: unknown, detail: unknown, action?: unknown):
   return html`<section class="card answer ${kind}" aria-label="Verdict">
     ${action} <h2>${answer}</h2> <span>${detail}</span>
   </section>`;
+}
+
+function steady(basis: string, { coverage, findings }: Report, offer: Offer): TemplateResult {
+  const notes = findings.length > 0 ? "A note below may still save you memory or time." : "";
+  const detail = html`${basis} ${coverage && coverageText(coverage, offer)} ${notes}`;
+  return card("steady", "No growth in what was examined.", detail);
 }
 
 export function verdictCard(report: Report, offer: Offer): TemplateResult {
@@ -48,15 +57,18 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
       "This message comes from a graph that grows.",
       topic?.location
         ? html`The likeliest cause is at ${placeLink(topic.location, offer)}.`
-        : "Paste the program to find its line.",
+        : isSyntaxError(error?.type)
+          ? "Mend the syntax error below to find its line."
+          : "Paste the program, with its loop, to find its line.",
     );
   if (first) {
     const [at] = first.locations;
     const more = others.length > 0 ? `${plural(others.length, "more finding")} below. ` : "";
+    const why = basis === "sketch" ? "the program cannot run here" : "the run did not show it";
     return card(
       "grows",
-      html`The graph grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
-      more + (first.estimated ? "This is from a sketch, since the program cannot run here." : ""),
+      html`${first.rule === "large-sum" ? "Memory" : "The graph"} grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
+      more + (first.estimated ? `This is from a sketch, since ${why}.` : ""),
       quickFix(first, offer),
     );
   }
@@ -66,9 +78,11 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
     return card("unknown", "Cannot tell from this alone.", detail);
   }
   if (basis === "sketch" && !inconclusive && !isTheirError(report)) {
+    if (report.coverage?.files.some(({ run, gaps }) => run.length + gaps.length > 0))
+      return steady("The program cannot run here, so it was sketched.", report, offer);
     const detail =
-      "The program cannot run here, so it was sketched. What the sketch did not reach may still grow.";
-    return card("steady", "No growth in what was examined.", detail);
+      "The program cannot run here, and what builds its graph is not in this text. Add that code, or its file.";
+    return card("unknown", "Cannot tell.", detail);
   }
   const doubt = error
     ? doubtOf(error)
@@ -77,8 +91,6 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
       : inconclusive &&
         `${sentence(inconclusive)} Give it code that builds a TensorFlow graph, with the loop that you suspect.`;
   if (doubt) return card("unknown", "Cannot tell.", prose(doubt));
-  const notes =
-    report.findings.length > 0 ? " A note below may still save you memory or time." : "";
-  const detail = `This run made ${plural(totalNodes(report), "node")}. If it leaks memory, the leak lies elsewhere. Code that it did not reach was not examined.${notes}`;
-  return card("steady", "No growth in what was examined.", detail);
+  const made = `This run made ${plural(totalNodes(report), "node")}.`;
+  return steady(`${made} If it leaks memory, the leak lies elsewhere.`, report, offer);
 }

@@ -18,7 +18,8 @@ from tensorflow._src.trace_types import Signature
 def _copy(nodes: list[Operation], tensors: dict[str, Any]) -> dict[str, Operation]:
     """Copies nodes into the current graph. `tensors` holds what stands for some of their outputs,
     by name, and gets the rest."""
-    graph, copies = default_graph(), {}
+    graph = default_graph()
+    copies: dict[str, Operation] = {}
     for node in nodes:
         if node._in_control_flow:
             raise NotImplementedError("graphloop cannot import a 1.x loop or cond")
@@ -40,6 +41,7 @@ def import_graph_def(
         for key, value in (input_map or {}).items()
     }
     nodes = [each._operation for each in graph_def.node]
+    graph_def._graph._was_imported = True
     graph = default_graph()
     with graph.as_default(), scope("import" if name is None else name or graph._name_scope):
         copies = _copy(nodes, tensors)

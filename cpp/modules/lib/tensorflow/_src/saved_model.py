@@ -13,10 +13,10 @@ from typing import Any
 import _tracing
 from _tensorflow import VariableCore, error_class, executing_eagerly, note, op
 
-from tensorflow._src import array_ops, nest
+from tensorflow._src import nest
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.function import Function, function
-from tensorflow._src.module import Module
+from tensorflow._src.module import Module, Trackable
 from tensorflow._src.object_checkpoints import Checkpoint
 from tensorflow._src.resource_variables import ResourceVariable
 from tensorflow._src.tensor_spec import TensorSpec
@@ -45,16 +45,17 @@ class _Function:
         self.name = original.__name__
         self.parameters, self.declared = original._parameters, original._declared
         self.input_signature = original.input_signature
+        calls = [trace.structured_input_signature for trace in original._traces]
         if original.input_signature is not None:
-            original.get_concrete_function()
+            calls = [(original.input_signature, {})]
+        # TensorFlow traces each function afresh, for the file alone.
+        traces = [original._add_trace(original._signature(*call), []) for call in calls]
         # The narrowest trace that fits is the one to call.
-        self.traces = sorted(original._traces, key=lambda trace: repr(trace.shapes).count("None"))
+        self.traces = sorted(traces, key=lambda trace: repr(trace.shapes).count("None"))
 
 
 def _is_trackable(value: Any) -> bool:
-    return isinstance(value, (Module, Checkpoint, _UserObject)) or hasattr(
-        type(value), "trainable_variables"
-    )
+    return isinstance(value, (Module, Checkpoint, Trackable, _UserObject))
 
 
 class _Snapshot:
@@ -95,6 +96,7 @@ class _Snapshot:
 
     def _take_object(self, value: Any) -> _Object:
         saved = self._objects[id(value)] = _Object()
+        attributes = value._saved_children() if isinstance(value, Trackable) else vars(value)
         members = {
             name: each for cls in type(value).__mro__[::-1] for name, each in vars(cls).items()
         }
@@ -103,7 +105,7 @@ class _Snapshot:
             for name, each in members.items()
             if isinstance(each, Function)
         }
-        for name, member in (methods | vars(value)).items():
+        for name, member in sorted((methods | attributes).items()):
             if (taken := self.take(member)) is not None:
                 saved.attributes[name] = taken
         return saved
@@ -149,29 +151,9 @@ def _signatures(root: Any, given: Any) -> dict[str, ConcreteFunction]:
 
 
 def _write_variables(variables: list[Any], prefix: str) -> None:
-    """TensorFlow traces a function that saves them and one that restores them, for the file."""
     keys = ["graph", *map(str, range(len(variables)))]
-
-    def _traced_save(file_prefix: Any) -> Any:
-        is_remote = op("StaticRegexFullMatch", None, file_prefix, pattern="^s3://.*")
-        suffix = op("Select", None, is_remote, ".part", "_temp/part")
-        shard = op("ShardedFilename", None, op("StringJoin", None, [file_prefix, suffix]), 0, 1)
-        values = ["", *[array_ops.identity(each.read_value()) for each in variables]]
-        op("SaveV2", None, shard, keys, [""] * len(keys), values)
-        op("MergeV2Checkpoints", None, [shard], file_prefix)
-        return array_ops.identity(file_prefix)
-
-    def _traced_restore(file_prefix: Any) -> Any:
-        for variable, value in zip(variables, _read_variables(variables, file_prefix)):
-            variable.assign(array_ops.identity(value), read_value=False)
-        return array_ops.identity(file_prefix)
-
-    path = TensorSpec([], "string")
-    os.makedirs(prefix + "_temp", exist_ok=True)
-    function(_traced_save, [path], autograph=False)(prefix)
-    function(_traced_restore, autograph=False).get_concrete_function(path)
-    if os.path.isdir(prefix + "_temp"):
-        os.rmdir(prefix + "_temp")
+    os.makedirs(os.path.dirname(prefix), exist_ok=True)
+    op("SaveV2", None, prefix, keys, [""] * len(keys), ["", *variables])
 
 
 def _read_variables(variables: list[Any], prefix: Any) -> list[Any]:
@@ -196,7 +178,10 @@ def save(obj: Any, export_dir: Any, signatures: Any = None, options: Any = None)
             "Expected an object of type `Trackable`, such as `tf.Module` or a subclass of the "
             f"`Trackable` class, for export. Got {obj} with type {type(obj)}."
         )
-    note("A SavedModel can be loaded only by the run that saved it. Its sizes are approximate.")
+    note(
+        "A SavedModel can be loaded only by the run that saved it. Its size, and the counts of "
+        "nodes in its functions, may differ."
+    )
     snapshot = _Snapshot(obj)
     snapshot.signatures = _signatures(snapshot.root, signatures)
     snapshot.take(snapshot.signatures)
@@ -257,7 +242,7 @@ class _Loader:
         def restored_function_body(*args: Any, **kwargs: Any) -> Any:
             for trace in traces:
                 try:
-                    return trace(*args, **kwargs)
+                    return trace.call_as_traced(args, kwargs)
                 except (TypeError, ValueError, error_class("InvalidArgumentError")):
                     continue
             raise ValueError(
