@@ -40,7 +40,9 @@ print(len(list(batches)), model.predict(batches, verbose=0).shape)
 one_by_one = iter(batches)
 print(len([model(next(one_by_one)) for _ in range(30)]))`);
   expect(error).toBeFalsy();
-  expect(stdout).toBe("(60000, 28, 28) uint8 (60000,) (10000, 28, 28) 10\n10 10\n100 (4000, 1)\n30\n");
+  expect(stdout).toBe(
+    "(60000, 28, 28) uint8 (60000,) (10000, 28, 28) 10\n10 10\n100 (4000, 1)\n30\n",
+  );
   expect(notes.join()).toContain("stand-in");
 });
 

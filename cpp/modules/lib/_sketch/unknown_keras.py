@@ -9,6 +9,7 @@ import _sketching
 import _tensorflow
 import numpy as np
 from keras._src import callbacks, calls, configs, datasets, saving, state, symbolic, variables
+from keras._src.fitting import Fitter
 from keras._src.layer import Layer
 from keras._src.models import Model, Sequential
 from keras._src.state import dims, tf
@@ -220,7 +221,7 @@ replace(variables, "batch_get_value", _read)
 replace(variables, "get_value", lambda get, x: _read(None, [x])[0] if holds_opaque(x) else get(x))
 replace(variables, "batch_set_value", _write)
 for _name in foreign.MODEL_USES:
-    replace(Trainer, _name, _use)
+    replace(Fitter, _name, _use)
 for _name in "load_model", "model_from_json", "model_from_config":
     replace(saving, _name, _load)
 for _name in "save_model", "save_weights", "load_weights":

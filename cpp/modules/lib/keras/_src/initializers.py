@@ -64,6 +64,7 @@ class Identity(Initializer):
 
 class _Random(Initializer):
     seed: Any
+
     def _setup(self) -> None:
         self._given_seed = self.seed
         if self.seed is None and not state.is_keras2():

@@ -40,7 +40,9 @@ class Metric(Tracker):
         self._setup()
         if state.in_graph():
             update = self.update_state
-            vars(self)["update_state"] = lambda *a, **k: variables.assignments_of(lambda: update(*a, **k))
+            vars(self)["update_state"] = lambda *a, **k: variables.assignments_of(
+                lambda: update(*a, **k)
+            )
 
     def _track(self, value: Any) -> None:
         if isinstance(value, (VariableCore, Metric)):

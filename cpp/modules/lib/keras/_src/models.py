@@ -1,4 +1,4 @@
-"""`Model`, `Sequential` and `Input`. `training.py` has `compile`, `fit` and their like."""
+"""`Model`, `Sequential` and `Input`. `training.py` has `compile`, and `fitting.py` has `fit`."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from tensorflow._src.graph_class import setting
 
 from keras._src import configs, input_spec, network, state, symbolic
 from keras._src.configs import Only
+from keras._src.fitting import Fitter
 from keras._src.layer import Layer
 from keras._src.state import dims, tf, v1
 from keras._src.symbolic import KerasTensor, mask_of, with_mask
 from keras._src.tracking import distinct
-from keras._src.training import Trainer
 from keras._src.variables import as_tensor
 
 
@@ -78,7 +78,7 @@ def _is_functional(args: Any, kwargs: dict[str, Any]) -> bool:
     return len(args) + ("inputs" in kwargs) + ("outputs" in kwargs) >= 2
 
 
-class Model(Trainer, Layer):
+class Model(Fitter):
     _graph: Any
     inputs: Any = None
     outputs: Any = None
