@@ -39,10 +39,8 @@ class Metric(Tracker):
         self._refuse_others(others)
         self._setup()
         if state.in_graph():
-            update = self.update_state
-            vars(self)["update_state"] = lambda *a, **k: variables.assignments_of(
-                lambda: update(*a, **k)
-            )
+            update, gather = self.update_state, variables.assignments_of
+            vars(self)["update_state"] = lambda *a, **k: gather(lambda: update(*a, **k))
 
     def _track(self, value: Any) -> None:
         if isinstance(value, (VariableCore, Metric)):
