@@ -8,7 +8,7 @@ namespace graphloop {
 
 struct EmbeddedFile {
   std::string_view path;  ///< Below the layer's lib folder: "collections/__init__.py".
-  std::string_view text;
+  std::string_view text;  ///< Its packed tree. Under WebAssembly it is empty, and comes in a pack.
 };
 
 namespace python {
