@@ -112,7 +112,7 @@ except ValueError:
     sess.run(x + 2)
 `;
   expect(await verdictOn(rest)).toBe(
-    "No growth in what was examined. This run made 1 node. Of 5 lines of TensorFlow: 3 run, 1 sketched, 1 not reached. Not examined: line 9, in an except clause.",
+    "No growth in what was examined. This run made 1 node. If it leaks memory, the leak lies elsewhere. Of 5 lines of TensorFlow: 3 run, 1 sketched, 1 not reached. Not examined: line 9, in an except clause.",
   );
   await page.locator(".answer").getByRole("button", { name: "line 9" }).click();
   await page.keyboard.insertText("#");
