@@ -117,7 +117,7 @@ a @ a @ a @ a
 
 test.each([
   ["SyntaxError", "x = 1\ny = (2 +* 3)\n", 2],
-  ["AttributeError", "import tensorflow as tf\n\ntf.matmull(1, 2)\n", 3],
+  ["AttributeError", "import tensorflow as tf\n\n[].apend(tf.ones([]))\n", 3],
   ["ValueError", "import tensorflow as tf\ntf.ones([2]) + tf.ones([3])\n", 2],
 ])("a %s is shown with its line, and the text is kept", async (type, source, line) => {
   const playground = await open();
