@@ -19,11 +19,11 @@ void require_model_left_alone(const Draft& draft, const Node& compile, const Nod
   const Facts& facts = draft.facts;
   const Node& model = *Call(compile).receiver;
   for (const Effect* effect : facts.effects.of(loop)) {
-    const bool is_on_keras = effect->subject != nullptr &&
-                             (facts.kinds(*effect->subject) & (is::kTensor | is::kUnknown)) != 0;
-    const bool may_rebuild =
-        effect->kind == Effect::Kind::kUnknown || is_on_keras ||
-        (effect->kind == Effect::Kind::kStores && effect->at->text == "trainable");
+    // Any attribute may be a layer's option, which Keras reads only when it traces.
+    const bool is_on_data = effect->subject == nullptr ||
+                            only(facts.kinds(*effect->subject), is::kList | is::kDict | is::kArray);
+    const bool may_rebuild = effect->kind == Effect::Kind::kUnknown ||
+                             effect->kind == Effect::Kind::kStores || !is_on_data;
     if (may_rebuild && effect->at != &compile)
       draft.refuse(*effect->at, describe(draft, *effect), ", which only a new trace might take in");
   }
