@@ -173,31 +173,40 @@ class IoU(Metric):
     _options.update(dtype=None, ignore_class=None, sparse_y_true=True, sparse_y_pred=True, axis=-1)
     target_class_ids: Any = None
 
+    def __init__(self, /, *args: Any, **kwargs: Any) -> None:
+        """Keras 3 counts in integers unless told otherwise, and so cuts weights to whole ones."""
+        has_dtype = kwargs.get("dtype") is not None or "dtype" in list(self._options)[: len(args)]
+        if not has_dtype and not state.is_keras2():
+            kwargs["dtype"] = "int64"
+        super().__init__(*args, **kwargs)
+
     def _setup(self) -> None:
         self.total_cm = self.add_variable((self.num_classes,) * 2, name="total_confusion_matrix")
 
-    def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> None:
+    def update_state(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> Any:
         pairs = (y_true, self.sparse_y_true), (y_pred, self.sparse_y_pred)
         truth, guess = [
-            as_tensor(y if is_sparse else tf.argmax(y, self.axis), self.dtype)
+            tf.cast(as_tensor(y if is_sparse else tf.argmax(y, self.axis), "float32"), "float64")
             for y, is_sparse in pairs
         ]
-        weights = _spread(sample_weight, truth)
+        weights = tf.cast(tf.cast(_spread(sample_weight, truth), self.dtype), "float64")
         if self.ignore_class is not None:
-            weights *= tf.cast(tf.not_equal(truth, self.ignore_class), self.dtype)
+            weights *= tf.cast(tf.not_equal(truth, self.ignore_class), "float64")
         rows, columns = [
-            tf.one_hot(tf.cast(tf.reshape(y, [-1]), "int32"), self.num_classes, dtype=self.dtype)
+            tf.one_hot(tf.cast(tf.reshape(y, [-1]), "int32"), self.num_classes, dtype="float64")
             for y in (truth, guess)
         ]
-        self.total_cm.assign_add(tf.matmul(rows * tf.reshape(weights, [-1, 1]), columns, True))
+        counts = tf.matmul(rows * tf.reshape(weights, [-1, 1]), columns, True)
+        updated = self.total_cm.assign_add(tf.cast(counts, self.dtype))
+        return updated if state.is_keras2() else convert(updated)
 
     def result(self) -> Any:
-        counts = convert(self.total_cm)
+        counts = tf.cast(self.total_cm, self.dtype if state.is_keras2() else "float32")
         both = tf.linalg.diag_part(counts)
         either = tf.reduce_sum(counts, 0) + tf.reduce_sum(counts, 1) - both
         if self.target_class_ids is not None:
             both, either = [tf.gather(x, list(self.target_class_ids)) for x in (both, either)]
-        present = tf.reduce_sum(tf.cast(either > 0, self.dtype))
+        present = tf.reduce_sum(tf.cast(either > 0, counts.dtype))
         return tf.math.divide_no_nan(tf.reduce_sum(tf.math.divide_no_nan(both, either)), present)
 
 

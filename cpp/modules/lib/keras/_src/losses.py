@@ -138,7 +138,8 @@ def of_pair(function: Any) -> Any:
 
 
 def _mean(values: Any, axis: Any = -1) -> Any:
-    return tf.reduce_mean(values, axis)
+    is_promoted = not values.dtype.is_floating and not state.is_keras2()
+    return tf.reduce_mean(tf.cast(values, settings.floatx) if is_promoted else values, axis)
 
 
 def _difference(y_true: Any, y_pred: Any) -> Any:
