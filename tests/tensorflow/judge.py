@@ -25,9 +25,13 @@ def described(node):
     return node.name, node.op, data, sorted(set(node.input) - set(data))
 
 
-def graphs_of_tensorflow(source):
+def graphs_of_tensorflow(program):
+    """As in the recorder, the programs of compat/ choose their own API."""
+    source = program.read_text()
     graphs, _, _ = record.watch_graphs(source, "<string>")
-    scope = {"__name__": "__main__", "__builtins__": record.tf1_builtins()}
+    scope = {"__name__": "__main__"}
+    if program.parent.name != "compat":
+        scope["__builtins__"] = record.tf1_builtins()
     with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(SystemExit):
         exec(record.as_python_3(source), scope)
     return [graph.as_graph_def() for graph in graphs if graph.get_operations()]
@@ -70,7 +74,7 @@ def judge(case):
     try:
         ours = [tf.compat.v1.GraphDef.FromString(Path(p).read_bytes()) for p in case["graphs"]]
         if case["exact"]:
-            compare_nodes(ours, graphs_of_tensorflow(Path(case["program"]).read_text()), verdict)
+            compare_nodes(ours, graphs_of_tensorflow(Path(case["program"])), verdict)
         tf.compat.v1.disable_v2_behavior()
         for graph_def in ours:
             with tf.Graph().as_default() as graph:

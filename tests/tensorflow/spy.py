@@ -62,5 +62,5 @@ def spy_on(session_class):
     session_class.run = run_and_tell
 
 
-spy_on(tf.Session)
-spy_on(tf.InteractiveSession)
+spy_on(tf.compat.v1.Session)
+spy_on(tf.compat.v1.InteractiveSession)

@@ -22,7 +22,9 @@ const linesAfter = (label, text) =>
 async function runsOf(source) {
   const files = { "spy.py": readFileSync("tests/tensorflow/spy.py"), "program.py": source };
   const spied = `import spy\n${source.replace(/^from __future__ .*/gm, "")}`;
-  const { stderr, error } = await run(spied, { files, tf: 1, file: "spied.py" });
+  // One that names compat.v1 may be written for 2.x, and must then have that API.
+  const tf = source.includes("compat.v1") ? "auto" : 1;
+  const { stderr, error } = await run(spied, { files, tf, file: "spied.py" });
   expect.soft(error?.message, source.slice(0, 200)).toBeUndefined();
   return linesAfter("run:", stderr);
 }
