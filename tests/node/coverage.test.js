@@ -209,6 +209,15 @@ except ValueError:
     });
   });
 
+  test("has no doubt about a script that only imports TensorFlow code, unless it is alone", () => {
+    const cwd = scratchFolder({
+      "model.py": "import tensorflow as tf\ndef double(x):\n    return tf.multiply(x, 2)\n",
+      "version.py": "import model\nprint(1)\n",
+    });
+    const statusOf = (path) => graphloop(["check", path, "--strict"], { cwd }).status;
+    expect([statusOf("."), statusOf("version.py")]).toEqual([0, 1]);
+  });
+
   test("counts a module's line as run if any script ran it", () => {
     const cwd = scratchFolder({
       "model.py": "import tensorflow as tf\ndef double(x):\n    return tf.multiply(x, 2)\n",

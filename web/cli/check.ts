@@ -39,6 +39,14 @@ function dropExcluded({ target, report }: Examined): void {
   );
 }
 
+/** Where a whole project is checked, the modules that a script only drives answer for themselves. */
+function dropIdleDoubt(examined: Examined, checked: Set<string>): void {
+  const { target, report } = examined;
+  if (!report?.coverage || shortfallOf(examined) || !checked.has(target.layout.root)) return;
+  const { run, sketched, notReached } = report.coverage;
+  if (run + sketched + notReached === 0) report.inconclusive = undefined;
+}
+
 function printText(all: Examined[], reach: Reach, flags: Flags, isOneFile: boolean): void {
   for (const examined of all) {
     const { report } = examined;
@@ -99,7 +107,11 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
   const baseline = baselinePath ? new Baseline(baselinePath, updates) : undefined;
 
   const all = await examineAll(targets);
-  all.forEach(dropExcluded);
+  const named = new Set(paths.map(realPath));
+  for (const examined of all) {
+    dropExcluded(examined);
+    dropIdleDoubt(examined, named);
+  }
   const reports = all.flatMap(({ report }) => report ?? []);
   const wasStopped = all.length < targets.length || reports.some((r) => r.ending === "stopped");
   reportOnce(reports);
