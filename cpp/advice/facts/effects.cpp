@@ -217,7 +217,8 @@ bool Effects::touches(const Effect& effect, const Node& read) const {
       return read.is(NodeKind::kName) && python::bound_name(at) == read.text &&
              &api_.owner(at) == &api_.owner(read);
     case EffectKind::kStores:
-      // A library's object, such as a model, may read the attributes of any other when it is called.
+      // A library's object, such as a model, may read the attributes of any other when it is
+      // called.
       if (is_callee(read) && !api_.is_library(read) && values_.callees(*read.parent).empty() &&
           (types_.kinds(value) & is::kTensor) != 0 && !api_.is_library(at) &&
           !std::ranges::all_of(values_.of(*effect.subject), &Source::is_instance))
