@@ -164,6 +164,10 @@ void replace_comprehension(Draft& draft, const Node& comprehension, const std::s
                          : cat(patch.tf(), ".unstack(", stacked, ", ", counter.count(), ")");
   const Node& whole = is_stacked || is_summed ? user : comprehension;
   if (draft.forms.may_be_empty(For(*Comprehension(comprehension).clauses[0]).iterable)) {
+    if (!draft.profile.tf1 && has_kind(comprehension, {NodeKind::kConditional}))
+      draft.refuse(
+          comprehension,
+          "may be empty, and a test for that would hide its conditional expression from AutoGraph");
     const std::string empty =
         &whole == &comprehension ? "[]" : patch.text(Call(user).callee) + "([])";
     return patch.replace(whole, cat("(", code, " if ", counter.has_a_turn(), " else ", empty, ")"));

@@ -286,6 +286,12 @@ void Promotion::rewrite_branch(const Node& node) {
   rewrite(branch.then);
   if (branch.otherwise != nullptr) rewrite(*branch.otherwise);
   if (!is_staged) return;
+  for (const Node* outer = node.parent; outer != nullptr && !draft_.profile.tf1;
+       outer = outer->parent) {
+    if (outer->is(NodeKind::kConditional))
+      draft_.refuse(
+          node, "has one conditional expression in another, where AutoGraph leaves it to Python");
+  }
   if (node.is(NodeKind::kConditional) && (is_python(branch.then) || is_python(*branch.otherwise)))
     refuse(node, "a choice between a tensor and a number");
   if (const Node* maker = facts_.effects.find(node, kMakesVariable | kSharesVariable))

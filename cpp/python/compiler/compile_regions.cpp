@@ -149,7 +149,10 @@ void Compiler::leave_loop(const Node& loop) {
 }
 
 void Compiler::conditional(const Node& node) {
-  const int32_t region = new_region(node);
+  // AutoGraph does not look into a conditional expression for more of them.
+  const Node* outer = options_.staged ? unit_.file->nodes[node.id].parent : nullptr;
+  while (outer != nullptr && !outer->is(NodeKind::kConditional)) outer = outer->parent;
+  const int32_t region = outer == nullptr ? new_region(node) : -1;
   const int32_t depth = out_.depth();
   Label orelse;
   Label end;
