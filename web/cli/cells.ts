@@ -2,7 +2,7 @@
 // cell does nothing there, and takes no other with it.
 import { type CheckOptions, check, type ProgramError, type Report, run } from "../engine/index.ts";
 import type { Notebook } from "../engine/notebook.ts";
-import { isSyntaxError } from "../engine/summary.ts";
+import { isSyntaxError, wasCutShort } from "../engine/summary.ts";
 
 /** The engine compiles a program whole before its first statement, which here ends it. */
 async function syntaxErrorIn(source: string, options: CheckOptions): Promise<ProgramError | null> {
@@ -30,7 +30,6 @@ export async function checkCells(notebook: Notebook, options: CheckOptions): Pro
   }
   const report = await check(source, options);
   if (!error) return report;
-  const wasCutShort = report.ending === "limit" || report.ending === "stopped";
   const noted = { ...report, notes: [...notes, ...report.notes] };
-  return wasCutShort ? noted : { ...noted, error, ending: "failed" };
+  return wasCutShort(report) ? noted : { ...noted, error, ending: "failed" };
 }

@@ -1,7 +1,7 @@
 // `run` and `export`. A program's output goes to standard output, and all that is said about it to
 // standard error.
 import { type ExportOptions, exportGraph, type Report, run } from "../engine/index.ts";
-import { allGraphs } from "../engine/summary.ts";
+import { allGraphs, wasCutShort } from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
 import { CliError, type Invocation, wholeNumber } from "./arguments.ts";
 import { type ExitStatus, printJson, submit } from "./batch.ts";
@@ -13,7 +13,7 @@ import { endingText, findingText, graphsText, notesText } from "./text.ts";
 import { writeAll } from "./writing.ts";
 
 function runStatus(report: Report): ExitStatus {
-  if (report.ending === "limit" || report.ending === "stopped") return 2;
+  if (wasCutShort(report)) return 2;
   return report.error || report.exitCode !== 0 ? 1 : 0;
 }
 

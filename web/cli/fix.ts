@@ -1,6 +1,6 @@
 // `fix`. The diff goes to standard output, and all that is said about it to standard error.
 import { type FixReport, fix } from "../engine/index.ts";
-import { isSyntaxError, placeOf, warningsOf } from "../engine/summary.ts";
+import { isSyntaxError, placeOf, warningsOf, wasCutShort } from "../engine/summary.ts";
 import { CliError, type Invocation } from "./arguments.ts";
 import { complain, type ExitStatus, failureOf, failureReport, printJson, submit } from "./batch.ts";
 import { diffOf } from "./diff.ts";
@@ -10,8 +10,8 @@ import { err, harmless, paintErr, paintOut } from "./terminal.ts";
 import { endingText, findingText, verdictText } from "./text.ts";
 import { type Change, writeAll } from "./writing.ts";
 
-const isIncomplete = ({ ending, error }: FixReport): boolean =>
-  ending === "limit" || ending === "stopped" || isSyntaxError(error?.type);
+const isIncomplete = (report: FixReport): boolean =>
+  wasCutShort(report) || isSyntaxError(report.error?.type);
 
 /** `told` has the findings that were left, which other programs may reach too. */
 function summaryOf(report: FixReport, verb: string, told: Set<string>): string {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse, type TomlError } from "smol-toml";
 import type { Limits, Rule } from "../engine/index.ts";
-import { MOST_NESTING } from "../engine/validate.ts";
+import { isObject, isStrings, MOST_NESTING } from "../engine/validate.ts";
 import { CliError, LIMIT_FLAGS, limitIn } from "./arguments.ts";
 import { textOf } from "./disk.ts";
 import type { Version } from "./requirements.ts";
@@ -22,18 +22,13 @@ export interface Settings {
 
 type Table = Record<string, unknown>;
 
-const isTable = (value: unknown): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const isStrings = (value: unknown): boolean =>
-  Array.isArray(value) && value.every((each) => typeof each === "string");
-
 const KEYS: Record<string, [expected: string, holds: (value: unknown) => boolean]> = {
   exclude: ["a list of patterns", isStrings],
   select: ["a list of rules", isStrings],
   ignore: ["a list of rules", isStrings],
   version: ["1 or 2", (value) => /^[12](\.[\dx]+)*$/.test(`${value}`) && !Array.isArray(value)],
   baseline: ["a file's name", (value) => typeof value === "string"],
-  limits: ["a table", isTable],
+  limits: ["a table", isObject],
 };
 
 /** Each is named and measured as its flag is, without "-limit". */
@@ -57,7 +52,7 @@ function limitsFrom(table: Table): Limits {
 }
 
 function settingsFrom(folder: string, table: unknown, rules: Rule[]): Settings {
-  if (!isTable(table)) throw new Error("it must be a table");
+  if (!isObject(table)) throw new Error("it must be a table");
   for (const [key, value] of Object.entries(table)) {
     if (!Object.hasOwn(KEYS, key))
       throw new Error(`"${key}" is not a setting: ${Object.keys(KEYS).join(", ")}`);

@@ -16,6 +16,9 @@ export function warningsOf(report: Report): Finding[] {
   return report.findings.filter(({ severity }) => severity !== "info");
 }
 
+export const wasCutShort = ({ ending }: Report): boolean =>
+  ending === "limit" || ending === "stopped";
+
 /** "train.py:7", or "train.ipynb:cell 3:2". */
 export function placeOf({ file, line, cell, cellLine }: Place): string {
   return cell === undefined ? `${file}:${line}` : `${file}:cell ${cell}:${cellLine}`;

@@ -3,8 +3,10 @@
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 
 const isString = (value: unknown) => typeof value === "string";
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
 
 function shown(value: unknown): string {
   if (isString(value)) return JSON.stringify(value);
@@ -17,7 +19,7 @@ const oneOf = (...choices: unknown[]): Rule => [
   (value) => choices.includes(value),
 ];
 const ofType = (type: string): Rule => [`a ${type}`, (value) => typeof value === type];
-const STRINGS: Rule = ["an array of strings", (v) => Array.isArray(v) && v.every(isString)];
+const STRINGS: Rule = ["an array of strings", isStrings];
 const WHOLE: Rule = ["a whole number", (v) => Number.isSafeInteger(v) && (v as number) >= 0];
 const POSITIVE: Rule = ["a positive number", (v) => typeof v === "number" && v > 0];
 
