@@ -21,8 +21,8 @@ namespace {
 constexpr int64_t kGrownNodes = 10'000;
 
 /// A run with a profile. The recorder comes first, since it must outlive the program.
-struct Study {
-  explicit Study(modules::ProgramOptions options)
+struct ProfiledRun {
+  explicit ProfiledRun(modules::ProgramOptions options)
       : trial(recorded(std::move(options)), Control::kNone) {}
 
   modules::ProgramOptions recorded(modules::ProgramOptions options) {
@@ -77,9 +77,9 @@ struct Analysis::State {
   }
 
   /// The run that the measured findings are about.
-  Study& judged() { return second ? *second : shown(); }
+  ProfiledRun& judged() { return second ? *second : shown(); }
   /// The run whose graphs and output are reported.
-  Study& shown() { return is_eager ? *eager : with_examples ? *with_examples : first; }
+  ProfiledRun& shown() { return is_eager ? *eager : with_examples ? *with_examples : first; }
 
   Status run(Deadline deadline);
   Status find_examples(Deadline deadline);
@@ -96,20 +96,20 @@ struct Analysis::State {
 
   modules::ProgramOptions program;
   AnalysisOptions options;
-  Study first;
+  ProfiledRun first;
   /// One that left a tf.function uncalled is run again, with the calls that a search finds.
   std::optional<modules::Program> search;
-  std::optional<Study> with_examples;
+  std::optional<ProfiledRun> with_examples;
   RunawayWatch runaway;
   SteadyWatch steady;
   /// A program that died on a finalized graph is run again with the graph left open, to see all
   /// that it meant to build.
-  std::optional<Study> second;
+  std::optional<ProfiledRun> second;
   /// One that was only guessed to be 1.x is run again as 2.x, which is shown if it does as well.
-  std::optional<Study> eager;
+  std::optional<ProfiledRun> eager;
   bool is_eager = false;
   /// One that left code unreached is sketched. If it could not run here, the sketch stands for it.
-  std::optional<Study> sketched;
+  std::optional<ProfiledRun> sketched;
   bool is_sketch = false;
   std::optional<Sketch> sketch;
   Progress progress;
@@ -224,13 +224,13 @@ Status Analysis::State::diagnose_run(Deadline deadline) {
   if (sketch) return diagnose_sketch(deadline);
   if (const Status status = eager ? run_eagerly(deadline) : Status::kDone; status != Status::kDone)
     return status;
-  Study& study = judged();
-  if (const Status status = study.trial.complete(deadline, false); status != Status::kDone)
+  ProfiledRun& profiled = judged();
+  if (const Status status = profiled.trial.complete(deadline, false); status != Status::kDone)
     return status;
-  if (study.recorder.read_graphs(study.trial.program(), deadline) != Status::kDone)
+  if (profiled.recorder.read_graphs(profiled.trial.program(), deadline) != Status::kDone)
     return Status::kPaused;
-  if (program.mode) study.recorder.profile().mode_guessed = false;
-  diagnoses = diagnose(study.recorder.profile(),
+  if (program.mode) profiled.recorder.profile().mode_guessed = false;
+  diagnoses = diagnose(profiled.recorder.profile(),
                        {.ignored = options.ignored,
                         .program = options.verify || options.will_verify ? &program : nullptr});
   if (start_eager_run() || start_sketch()) return diagnose_run(deadline);

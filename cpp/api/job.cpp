@@ -176,8 +176,8 @@ class Job::Work {
       write_advice(ReportWriter(json, program, analysis.sources(), source, request_.file), analysis,
                    source);
       if (!analysis.coverage().empty()) writer.write_coverage(analysis.coverage());
-      const std::string doubt = refusal_ ? refusal_->error->message : analysis.inconclusive();
-      if (!doubt.empty()) json.field("inconclusive", doubt);
+      const std::string reason = refusal_ ? refusal_->error->message : analysis.inconclusive();
+      if (!reason.empty()) json.field("inconclusive", reason);
       if (gpu_) json.key("device").object([&] { write_device(json); });
       if (fixer_) write_fixes(json, writer, source);
     });

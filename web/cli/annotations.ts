@@ -2,7 +2,7 @@
 import type { Finding, Report } from "../engine/index.ts";
 import { gapText } from "./summary.ts";
 import { harmlessLines } from "./terminal.ts";
-import { isInDoubt, type Reach } from "./together.ts";
+import { isInconclusive, type Reach } from "./together.ts";
 
 export function messageOf({ message, locations: [at] }: Finding): string {
   return at?.cell ? `Cell ${at.cell}, line ${at.cellLine}: ${message}` : message;
@@ -28,9 +28,9 @@ export function githubText(reports: Report[], reach: Reach, isStrict: boolean): 
   const commands = reports.flatMap((report) => {
     const { file, findings, inconclusive = "" } = report;
     const level = isStrict ? "warning" : "notice";
-    const doubt = command(level, { file, title: "inconclusive" }, inconclusive);
+    const notice = command(level, { file, title: "inconclusive" }, inconclusive);
     const found = findings.map((finding) => findingCommand(report, finding));
-    return isInDoubt(report, reach) ? [...found, doubt] : found;
+    return isInconclusive(report, reach) ? [...found, notice] : found;
   });
   for (const gap of isStrict ? reach.gaps : []) {
     const properties = { file: gap.file, ...(gap.cell ? {} : { line: gap.line }) };

@@ -16,7 +16,7 @@ import { gapText, summaryText } from "./summary.ts";
 import { isAboutOneFile, isExcluded, targetsOf } from "./targets.ts";
 import { err, harmless, out, paintErr, paintOut } from "./terminal.ts";
 import { endingText, findingText, hintFor, notesText } from "./text.ts";
-import { isInDoubt, type Reach, reachOf, reportOnce } from "./together.ts";
+import { isInconclusive, type Reach, reachOf, reportOnce } from "./together.ts";
 
 /** Why a program was not checked to its end. One that was only slow has had its rest sketched. */
 function shortfallOf({ report, failure }: Examined): string | undefined {
@@ -54,8 +54,8 @@ function printText(all: Examined[], reach: Reach, flags: Flags, isOneFile: boole
     if (!report) continue;
     for (const finding of flags.quiet ? warningsOf(report) : report.findings)
       out(`${findingText(finding, paintOut)}\n`);
-    const tellsDoubt = flags.strict || flags.verbose || (isOneFile && !flags.quiet);
-    if (tellsDoubt && isInDoubt(report, reach))
+    const tellsInconclusive = flags.strict || flags.verbose || (isOneFile && !flags.quiet);
+    if (tellsInconclusive && isInconclusive(report, reach))
       out(`${harmless(`${report.file}: inconclusive: ${report.inconclusive}`)}\n`);
     if (flags.verbose) {
       const told = endingText(report) + notesText(report, paintErr);
@@ -135,7 +135,7 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
   }
 
   if (wasStopped || all.some(shortfallOf)) return 2;
-  const isInDoubtHere = (report: Report) => isInDoubt(report, reach);
-  if (flags.strict && (reach.notReached > 0 || reports.some(isInDoubtHere))) return 1;
+  const isInconclusiveHere = (report: Report) => isInconclusive(report, reach);
+  if (flags.strict && (reach.notReached > 0 || reports.some(isInconclusiveHere))) return 1;
   return reports.some((report) => warningsOf(report).length > 0) ? 1 : 0;
 }

@@ -2,7 +2,7 @@
 import type { Gap, Report } from "../engine/index.ts";
 import { placeOf, warningsOf } from "../engine/summary.ts";
 import { formatCount, plural } from "../engine/units.ts";
-import { isInDoubt, type Reach } from "./together.ts";
+import { isInconclusive, type Reach } from "./together.ts";
 
 const REASONS: Record<Gap["reason"], string> = {
   stopped: "after the program stopped",
@@ -62,10 +62,10 @@ export interface Counts {
 
 export function summaryText(reports: Report[], reach: Reach, counts: Counts): string {
   const warnings = reports.flatMap(warningsOf);
-  const doubtful = reports.filter((report) => isInDoubt(report, reach)).length;
+  const inconclusive = reports.filter((report) => isInconclusive(report, reach)).length;
   const parts = [`${plural(warnings.length, "problem")} in ${plural(reports.length, "file")}`];
   if (counts.inBaseline > 0) parts.push(`${counts.inBaseline} more in the baseline`);
-  if (doubtful > 0) parts.push(`${doubtful} inconclusive`);
+  if (inconclusive > 0) parts.push(`${inconclusive} inconclusive`);
   if (counts.failed > 0) parts.push(`${counts.failed} not checked`);
   return `${parts.join(", ")}.${reachText(reach)}${howToFix(reports)}${leakText(reports, reach, counts)}\n`;
 }

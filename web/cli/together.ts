@@ -88,8 +88,8 @@ export function reachOf(reports: Report[]): Reach {
   return reach;
 }
 
-/** Whether a report's doubt stands, which it does not if other programs reached all its code. */
-export function isInDoubt({ file, inconclusive, coverage }: Report, reach: Reach): boolean {
+/** Whether a report stays inconclusive, which it does not if other programs reached all its code. */
+export function isInconclusive({ file, inconclusive, coverage }: Report, reach: Reach): boolean {
   if (!inconclusive) return false;
   const hadGaps = (coverage?.notReached ?? 0) > 0;
   return !hadGaps || reach.gaps.some((gap) => gap.file === file && !gap.sketched);

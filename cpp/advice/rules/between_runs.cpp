@@ -29,7 +29,8 @@ Place meeting_frame(const Profile& profile, const Growth& growth) {
   return growth.stack[deepest];
 }
 
-struct Meeting {
+/// The growth whose stacks part from those of the runs at one frame, within one loop.
+struct GrowthGroup {
   Place frame;
   const Node* outermost_loop;
   Fault fault;
@@ -46,22 +47,21 @@ Place repeating_loop(const Fault& fault) {
   return most != nullptr ? most->loop : Place{};
 }
 
-std::vector<Place> regions_to_leave(const Meeting& meeting) {
-  const Node& scope = scope_of(*meeting.frame.node);
-  const Node* loop = meeting.fault.loop.node;
+std::vector<Place> regions_to_leave(const GrowthGroup& group) {
+  const Node& scope = scope_of(*group.frame.node);
+  const Node* loop = group.fault.loop.node;
   if (loop == nullptr || &scope_of(*loop) != &scope) {
     // What a function builds once, too late, has only to move up within it.
-    const bool is_once = meeting.fault.growth[0]->turns == 1;
+    const bool is_once = group.fault.growth[0]->turns == 1;
     if (scope.is(NodeKind::kFunction)) {
-      if (!is_once) return {{meeting.frame.file, &scope}};
-      return {{meeting.frame.file, &scope},
-              {meeting.frame.file, &statement_of(*meeting.frame.node)}};
+      if (!is_once) return {{group.frame.file, &scope}};
+      return {{group.frame.file, &scope}, {group.frame.file, &statement_of(*group.frame.node)}};
     }
-    loop = meeting.frame.node;
+    loop = group.frame.node;
   }
-  std::vector<Place> regions = {{meeting.frame.file, &statement_of(*loop)}};
+  std::vector<Place> regions = {{group.frame.file, &statement_of(*loop)}};
   for (const Node* outer = regions[0].node->parent; outer != &scope; outer = outer->parent) {
-    if (is_loop_statement(*outer)) regions.insert(regions.begin(), {meeting.frame.file, outer});
+    if (is_loop_statement(*outer)) regions.insert(regions.begin(), {group.frame.file, outer});
   }
   return regions;
 }
@@ -171,23 +171,23 @@ Severity severity_of_rounds(const Profile& profile, const Fault& fault) {
 }  // namespace
 
 std::vector<Fault> growth_between_runs(const Profile& profile) {
-  std::vector<Meeting> meetings;
+  std::vector<GrowthGroup> groups;
   for (const Growth& growth : profile.growth) {
     if (growth.rounds < 2 && !growth.after_finalize &&
         (profile.run_sites.empty() || unbounded_loop(profile, growth).node == nullptr))
       continue;
     const Place frame = meeting_frame(profile, growth);
     const Node* loop = growth.loops.empty() ? nullptr : growth.loops[0].loop.node;
-    auto meeting = std::find_if(meetings.begin(), meetings.end(), [&](const Meeting& other) {
+    auto group = std::find_if(groups.begin(), groups.end(), [&](const GrowthGroup& other) {
       return &scope_of(*other.frame.node) == &scope_of(*frame.node) && other.outermost_loop == loop;
     });
-    if (meeting == meetings.end()) meeting = meetings.insert(meeting, {frame, loop, {}});
-    meeting->fault.growth.push_back(&growth);
+    if (group == groups.end()) group = groups.insert(group, {frame, loop, {}});
+    group->fault.growth.push_back(&growth);
   }
 
   std::vector<Fault> faults;
-  for (Meeting& meeting : meetings) {
-    Fault& fault = meeting.fault;
+  for (GrowthGroup& group : groups) {
+    Fault& fault = group.fault;
     const Growth* busiest =
         *std::max_element(fault.growth.begin(), fault.growth.end(),
                           [](auto* a, auto* b) { return a->rounds < b->rounds; });
@@ -199,7 +199,7 @@ std::vector<Fault> growth_between_runs(const Profile& profile) {
     if (fault.loop.node == nullptr) fault.loop = unbounded_loop(profile, *busiest);
     fault.count_is_input =
         rounds < kRoundsThatWarn && unbounded_loop(profile, *busiest).node != nullptr;
-    fault.targets = regions_to_leave(meeting);
+    fault.targets = regions_to_leave(group);
     measure_growth(fault, rounds);
     fault.finding.severity = severity_of_rounds(profile, fault);
     if (!has_levelled_off(profile, *busiest))

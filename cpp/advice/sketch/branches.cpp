@@ -81,8 +81,8 @@ bool is_in_a_loop(const Node& statement) {
 
 }  // namespace
 
-bool Branches::doubts(const Profile& profile, const Place& statement, bool outcome,
-                      bool is_running) {
+bool Branches::explores_both(const Profile& profile, const Place& statement, bool outcome,
+                             bool is_running) {
   const Node& node = *statement.node;
   Seen& seen = seen_[&node];
   seen.outcomes[outcome ? 1 : 0] = true;

@@ -12,7 +12,7 @@ namespace graphloop::advice {
 class Branches {
  public:
   /// Whether to take both sides this time. `is_running`: the program has run or traced a graph.
-  bool doubts(const Profile& profile, const Place& statement, bool outcome, bool is_running);
+  bool explores_both(const Profile& profile, const Place& statement, bool outcome, bool is_running);
   /// The program has ended, and from now on the sketch makes the calls.
   void assume_calls() { are_calls_assumed_ = true; }
 

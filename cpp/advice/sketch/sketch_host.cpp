@@ -277,14 +277,14 @@ bool SketchHost::claims(const python::Value& value) const {
   return is_ours;
 }
 
-bool SketchHost::doubts(const python::Place& branch, const python::Value& test) {
+bool SketchHost::explores_both(const python::Place& branch, const python::Value& test) {
   const auto* items = python::sequence_items(test);
   const auto* text = test.as<python::Str>();
   if (test.is_object() && items == nullptr && text == nullptr) return false;
   const bool outcome = items != nullptr  ? !items->empty()
                        : text != nullptr ? !text->text().empty()
                                          : test.is_number() && test.as_double() != 0;
-  return branches_.doubts(*profile_, branch, outcome, has_run_);
+  return branches_.explores_both(*profile_, branch, outcome, has_run_);
 }
 
 uint32_t SketchHost::probe(python::Vm& /*vm*/, const Place& place, const python::Value& /*value*/) {

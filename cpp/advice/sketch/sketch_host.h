@@ -45,7 +45,7 @@ class SketchHost final : public python::Host {
 
   bool stages() const override { return true; }
   bool claims(const python::Value& value) const override;
-  bool doubts(const python::Place& branch, const python::Value& test) override;
+  bool explores_both(const python::Place& branch, const python::Value& test) override;
   bool supervises(const python::Value& callee) const override;
   python::Value handler() const override { return handler_; }
 

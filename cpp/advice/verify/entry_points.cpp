@@ -32,7 +32,8 @@ EntryPoints::EntryPoints(const modules::ProgramOptions& options, const Profile& 
   if (!options.project || is_for_main_only(*proposal.target.node)) return;
   if (const size_t count = outside_importers(options, profile, path).size();
       count > kMostImporters) {
-    doubt_ = cat(count, " other files import ", path, ", which is more than can be examined");
+    inconclusive_ =
+        cat(count, " other files import ", path, ", which is more than can be examined");
     return;
   }
   waiting_ = options.project->importers_of(path);
@@ -43,7 +44,7 @@ EntryPoints::EntryPoints(const modules::ProgramOptions& options, const Profile& 
   if (waiting_.empty()) return;
   sources_ = write_variant(profile, fault, proposal, {});
   if (sources_) return;
-  doubt_ = cat(waiting_[0], " imports it too, and could not be compared");
+  inconclusive_ = cat(waiting_[0], " imports it too, and could not be compared");
   waiting_.clear();
 }
 
@@ -70,8 +71,8 @@ void EntryPoints::judge(const std::string& entry) {
   if (after.ending() == modules::Ending::kFailed &&
       (!has_failed || before.error()->type != after.error()->type))
     return checks_.push_back({name, false, describe_error(*after.error())});
-  if (has_failed && doubt_.empty())
-    doubt_ = cat(entry, " imports it too, and stops here with ", before.error()->type);
+  if (has_failed && inconclusive_.empty())
+    inconclusive_ = cat(entry, " imports it too, and stops here with ", before.error()->type);
   const std::optional<uint32_t> file = id_in(*original_.trial, path);
   if (!file) return;
   std::vector<std::string> names = {"runs"};

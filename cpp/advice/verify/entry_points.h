@@ -22,7 +22,7 @@ class EntryPoints {
   /// One for each program that was compared, up to the first that failed.
   std::vector<Check>& checks() { return checks_; }
   /// Why they say too little, or "".
-  const std::string& doubt() const { return doubt_; }
+  const std::string& inconclusive() const { return inconclusive_; }
 
  private:
   struct Side {
@@ -40,7 +40,7 @@ class EntryPoints {
   Side original_;
   Side fixed_;
   std::vector<Check> checks_;
-  std::string doubt_;
+  std::string inconclusive_;
 };
 
 }  // namespace graphloop::advice

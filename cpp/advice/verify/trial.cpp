@@ -100,22 +100,22 @@ void Trial::note_ending() {
   }
 }
 
-Status Trial::complete(Deadline deadline, bool leftovers) {
+Status Trial::complete(Deadline deadline, bool with_unfetched) {
   if (program_->ending() == modules::Ending::kRunning) {
     if (const Status status = program_->step(deadline); status != Status::kDone) return status;
   }
   if (!std::exchange(ending_noted_, true)) note_ending();
-  if (!leftovers || has_leftovers_ || !behaviour_.finished) return Status::kDone;
+  if (!with_unfetched || has_unfetched_ || !behaviour_.finished) return Status::kDone;
 
   const double start = monotonic_seconds();
-  if (!leftovers_) leftovers_ = std::make_unique<Leftovers>(*program_, limits_.memory_bytes);
+  if (!unfetched_) unfetched_ = std::make_unique<UnfetchedTensors>(*program_, limits_.memory_bytes);
   const double allowed = std::min(deadline.seconds_left(), limits_.seconds - leftover_seconds_);
-  const Status status = leftovers_->step(Deadline::after(allowed));
+  const Status status = unfetched_->step(Deadline::after(allowed));
   leftover_seconds_ += monotonic_seconds() - start;
   if (status != Status::kDone && leftover_seconds_ < limits_.seconds) return status;
-  behaviour_.left_behind = std::move(leftovers_->values());
-  leftovers_.reset();
-  has_leftovers_ = true;
+  behaviour_.left_behind = std::move(unfetched_->values());
+  unfetched_.reset();
+  has_unfetched_ = true;
   return Status::kDone;
 }
 

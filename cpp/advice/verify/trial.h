@@ -5,7 +5,7 @@
 #include <string>
 
 #include "advice/verify/behaviour.h"
-#include "advice/verify/leftovers.h"
+#include "advice/verify/unfetched.h"
 #include "modules/program.h"
 
 namespace graphloop::advice {
@@ -37,9 +37,9 @@ class Trial final : private modules::Observer {
   /// For a run that will not be compared: noting what it fetches can cost more than fetching it.
   void ignore_values() { notes_values_ = false; }
 
-  /// Runs the program to its end, and then completes `behaviour`. With `leftovers`, that includes
-  /// computing what the program left behind, for at most as long as the program may take.
-  Status complete(Deadline deadline, bool leftovers);
+  /// Runs the program to its end, and then completes `behaviour`. With `with_unfetched`, that
+  /// includes computing what the program left behind, for at most as long as the program may take.
+  Status complete(Deadline deadline, bool with_unfetched);
   const Behaviour& behaviour() const { return behaviour_; }
 
  private:
@@ -62,10 +62,10 @@ class Trial final : private modules::Observer {
   int64_t sessions_closed_ = 0;
   bool notes_values_ = true;
   bool ending_noted_ = false;
-  bool has_leftovers_ = false;
+  bool has_unfetched_ = false;
   double leftover_seconds_ = 0;
   std::unique_ptr<modules::Program> program_;
-  std::unique_ptr<Leftovers> leftovers_;
+  std::unique_ptr<UnfetchedTensors> unfetched_;
 };
 
 }  // namespace graphloop::advice

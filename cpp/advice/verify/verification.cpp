@@ -206,8 +206,8 @@ Status Verification::try_others(Deadline deadline) {
   if (const Status status = others_->step(deadline); status != Status::kDone) return status;
   record(std::move(others_->checks()));
   if (!concluded_)
-    conclude(others_->doubt().empty() ? Verdict::kVerified : Verdict::kUnverified,
-             others_->doubt());
+    conclude(others_->inconclusive().empty() ? Verdict::kVerified : Verdict::kUnverified,
+             others_->inconclusive());
   return Status::kDone;
 }
 

@@ -99,7 +99,7 @@ class Host {
   // Asked of objects only. The first host added that claims a value gets it.
   virtual bool claims(const Value& /*value*/) const { return false; }
   // Asked when nobody claims the test of an `if` statement: true sends it to the handler anyway.
-  virtual bool doubts(const Place& /*branch*/, const Value& /*test*/) { return false; }
+  virtual bool explores_both(const Place& /*branch*/, const Value& /*test*/) { return false; }
   // Asked in staged code of each call to a class or a native function, such as `range` or `len`,
   // that has a positional argument which this host claims.
   virtual bool intercepts(const Value& /*callee*/) const { return false; }

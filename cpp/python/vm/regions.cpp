@@ -193,7 +193,7 @@ bool Interpreter::stage(Frame& frame, const Instruction& instruction) {
       if (host != nullptr || kind != StageKind::kIf ||
           frame.code->regions[instruction.arg].is_guard)
         break;
-      if (candidate->doubts(frame.place(), frame.peek())) host = candidate;
+      if (candidate->explores_both(frame.place(), frame.peek())) host = candidate;
     }
   }
   const Value method = handler_method(host, kMethods[instruction.flag]);

@@ -84,13 +84,13 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
       "The program cannot run here, and what builds its graph is not in this text. Add that code, or its file.";
     return card("unknown", "Cannot tell.", detail);
   }
-  const doubt = error
+  const reason = error
     ? doubtOf(error)
     : ending === "stopped"
       ? "It was stopped before any growth showed. Run it for longer."
       : inconclusive &&
         `${sentence(inconclusive)} Give it code that builds a TensorFlow graph, with the loop that you suspect.`;
-  if (doubt) return card("unknown", "Cannot tell.", prose(doubt));
+  if (reason) return card("unknown", "Cannot tell.", prose(reason));
   const made = `This run made ${plural(totalNodes(report), "node")}.`;
   return steady(`${made} If it leaks memory, the leak lies elsewhere.`, report, offer);
 }

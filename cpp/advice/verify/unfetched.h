@@ -21,9 +21,9 @@ exec::Options on_the_cpu(exec::Options options);
 /// The tensors and variables in the main module's globals, and in the lists and objects there.
 std::map<std::string, modules::Description> tensors_in_globals(const modules::Program& program);
 
-class Leftovers {
+class UnfetchedTensors {
  public:
-  Leftovers(const modules::Program& program, int64_t memory_limit);
+  UnfetchedTensors(const modules::Program& program, int64_t memory_limit);
 
   Status step(Deadline deadline);
   /// By path. Empty if they could not be computed.

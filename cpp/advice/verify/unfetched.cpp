@@ -1,4 +1,4 @@
-#include "advice/verify/leftovers.h"
+#include "advice/verify/unfetched.h"
 
 #include <cmath>
 
@@ -72,7 +72,7 @@ std::map<std::string, modules::Description> tensors_in_globals(const modules::Pr
   return found;
 }
 
-Leftovers::Leftovers(const modules::Program& program, int64_t memory_limit)
+UnfetchedTensors::UnfetchedTensors(const modules::Program& program, int64_t memory_limit)
     : budget_(memory_limit),
       files_(budget_),
       runtime_(budget_, files_, on_the_cpu(program.execution().options())) {
@@ -93,7 +93,7 @@ Leftovers::Leftovers(const modules::Program& program, int64_t memory_limit)
   graph_ = largest != nullptr ? largest->graph.get() : nullptr;
 }
 
-void Leftovers::prepare(const graph::Graph& graph) {
+void UnfetchedTensors::prepare(const graph::Graph& graph) {
   std::vector<bool> has_initializer(graph.size());
   for (graph::NodeId id = 0; id < graph.size(); ++id) {
     const graph::Node node = graph.node(id);
@@ -108,7 +108,7 @@ void Leftovers::prepare(const graph::Graph& graph) {
   }
 }
 
-Status Leftovers::step(Deadline deadline) {
+Status UnfetchedTensors::step(Deadline deadline) {
   try {
     if (session_ && graph_ != nullptr) prepare(*std::exchange(graph_, nullptr));
     while (session_) {
