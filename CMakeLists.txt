@@ -48,10 +48,8 @@ function(add_sources name pattern)
   compile_in_batches(gl_${name})
 endfunction()
 
-# A layer is all that is under cpp/NAME, with its tests in tests/cpp/NAME. It may include only the
-# layers that it is given.
-function(add_layer name)
-  add_sources(${name} "${name}/" ${ARGN})
+# The tests in tests/cpp/NAME, which are linked with gl_NAME alone.
+function(add_tests name)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/cpp/${name}/*.cpp")
   if(GRAPHLOOP_TESTS AND tests)
     add_executable(test_${name} ${tests})
@@ -67,6 +65,13 @@ function(add_layer name)
   endif()
 endfunction()
 
+# A layer is all that is under cpp/NAME, with its tests. It may include only the layers that it is
+# given.
+function(add_layer name)
+  add_sources(${name} "${name}/" ${ARGN})
+  add_tests(${name})
+endfunction()
+
 enable_testing()
 add_layer(base)
 add_sources(syntax "python/syntax/" gl_base tree_sitter)
@@ -74,25 +79,31 @@ if(EMSCRIPTEN)
   include(cmake/speed.cmake)
 endif()
 add_layer(tensor gl_base)
+# Rules and fixes need a project's text and a profile, and neither the VM nor a graph.
+add_sources(project "(python/vm/finder|modules/(mode|project))\\.cpp" gl_syntax)
+add_sources(
+  rules "advice/((facts|fixes|profile|rewrite|rules)/|(finding|grounds|noqa|rule|syntax)\\.cpp)"
+  gl_project gl_tensor)
+add_tests(rules)
 add_layer(graph gl_tensor)
 add_layer(exec gl_graph eigen)
-add_layer(python gl_syntax)
+add_layer(python gl_project)
 add_layer(modules gl_exec gl_python)
-add_layer(advice gl_modules)
+add_layer(advice gl_rules gl_modules)
 add_layer(api gl_advice)
 
 include(cmake/embed.cmake)
 embed_library(python)
 embed_library(modules)
 
-get_target_property(advice_sources gl_advice SOURCES)
+get_target_property(advice_sources gl_rules SOURCES)
 add_custom_command(
   OUTPUT "${PROJECT_BINARY_DIR}/registry.cpp"
   COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${advice_sources}" -DOUTPUT=registry.cpp -P
           "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
   DEPENDS ${advice_sources} "${PROJECT_SOURCE_DIR}/cmake/registry.cmake"
   VERBATIM)
-target_sources(gl_advice PRIVATE "${PROJECT_BINARY_DIR}/registry.cpp")
+target_sources(gl_rules PRIVATE "${PROJECT_BINARY_DIR}/registry.cpp")
 
 include(cmake/shells.cmake)
 if(GRAPHLOOP_FUZZ)

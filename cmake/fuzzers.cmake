@@ -1,12 +1,12 @@
 # The libFuzzer targets in tests/fuzz, which `npm run fuzz` builds and runs.
-foreach(name program pasted fixer)
+foreach(name program pasted fixer record)
   add_executable(fuzz_${name} "${PROJECT_SOURCE_DIR}/tests/fuzz/${name}.cpp")
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests/cpp")
   target_link_libraries(fuzz_${name} PRIVATE gl_api)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
-foreach(layer base tensor graph exec syntax python modules advice api)
+foreach(layer base tensor graph exec syntax project python modules rules advice api)
   target_compile_options(gl_${layer} PRIVATE -fsanitize=fuzzer-no-link
                                              -fno-sanitize-coverage=trace-cmp)
 endforeach()

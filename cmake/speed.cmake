@@ -2,7 +2,7 @@
 # are the exception: they run once for every node, turn or element. A call is dear in WebAssembly,
 # where every small struct goes through memory, so they are also inlined into each other.
 set(hot
-    "advice/profile/(observed|recorder)"
+    "advice/(profile/observed|recorder/recorder|recorder/sampling)"
     "api/census"
     "exec/(buffer_pool|executor|executor_control|fused_region|kernel|peak_meter|repetition|session)"
     "exec/eigen/(elementwise|matmul|tile_program|vectorized)"

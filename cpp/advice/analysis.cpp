@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "advice/examples.h"
-#include "advice/profile/recorder.h"
-#include "advice/profile/runaway.h"
+#include "advice/recorder/recorder.h"
+#include "advice/recorder/runaway.h"
 #include "advice/rule.h"
 #include "advice/sketch/merging.h"
 #include "advice/sketch/sketch.h"

@@ -11,8 +11,8 @@
 #include "advice/lists.h"
 #include "advice/views.h"
 #include "base/text.h"
-#include "python/object/exception.h"
 #include "python/syntax/names.h"
+#include "python/syntax/place.h"
 #include "python/syntax/symbols.h"
 
 namespace graphloop::advice {

@@ -120,6 +120,12 @@ class Job {
   std::unique_ptr<Work> work_;
 };
 
+/// Applies the rules to the profile of one recorded process, which is JSON. It gives JSON too: the
+/// `findings` and the files that are `unread`, or an `error`. Given the `project` in which the
+/// record was made, fixes suit its other programs too.
+std::string diagnose_record(std::string profile, const std::vector<std::string>& ignored,
+                            const std::optional<Project>& project);
+
 /// Each rule's name, code, summary and page of the manual, as JSON.
 std::string rules();
 

@@ -1,4 +1,3 @@
-// Locations are taken back to the text as the user gave it on their way out.
 #include "api/report.h"
 
 #include <algorithm>
@@ -30,9 +29,6 @@ std::string_view ending_name(modules::Ending ending) {
   }
 }
 
-/// One line may be as long as the whole source, and many findings may quote it.
-constexpr size_t kLongestQuote = 2000;
-
 /// A program that lifts the recursion limit can end millions of calls deep.
 std::vector<modules::ErrorFrame> both_ends(std::vector<modules::ErrorFrame> frames) {
   constexpr ptrdiff_t kKept = 1000;
@@ -51,18 +47,12 @@ std::string shortened(std::string_view message) {
 ReportWriter::ReportWriter(Json& json, const modules::Program& program,
                            std::span<const python::SourceFile* const> sources,
                            const PastedSource& source, std::string file)
-    : json_(json), program_(program), sources_(sources), source_(source) {
-  files_.emplace(0, File{std::move(file), Positions(source.given())});
-}
-
-const ReportWriter::File& ReportWriter::file_of(uint32_t index) {
-  if (const auto found = files_.find(index); found != files_.end()) return found->second;
-  const python::SourceFile& sibling = *sources_[index];
-  return files_.emplace(index, File{name_of(sibling.path), Positions(sibling.text)}).first->second;
+    : FindingWriter(json, sources), program_(program), source_(source) {
+  set_main_file(std::move(file), source);
 }
 
 std::string ReportWriter::name_of(const std::string& sibling) const {
-  const std::string& main = files_.at(0).name;
+  const std::string& main = main_name();
   if (sibling.empty()) return main;
   if (sibling == modules::kEpilogueFile) return sibling;
   const std::string way = from_program(sibling);
@@ -94,28 +84,6 @@ void ReportWriter::write_coverage(std::span<const advice::FileCoverage> files) {
       });
     });
   });
-}
-
-void ReportWriter::write_range(uint32_t file, uint32_t begin, uint32_t end) {
-  const Position from = file_of(file).positions.at(begin);
-  const Position to = file_of(file).positions.at(end);
-  json_.field("file", file_of(file).name);
-  json_.field("line", from.line);
-  json_.field("column", from.column);
-  json_.field("endLine", to.line);
-  json_.field("endColumn", to.column);
-  json_.field("from", from.offset);
-  json_.field("to", to.offset);
-}
-
-void ReportWriter::write_location(const Location& location) {
-  const Positions& positions = file_of(location.file).positions;
-  uint32_t begin = location.file == 0 ? source_.given_offset(location.begin) : location.begin;
-  const uint32_t end = location.file == 0 ? source_.given_offset(location.end) : location.end;
-  // In a chain of calls over several lines, Python blames the line of the method's name.
-  if (positions.at(begin).line != location.line) begin = positions.code_start(location.line);
-  write_range(location.file, begin, std::max(begin, end));
-  json_.field("code", positions.line_text(location.line).substr(0, kLongestQuote));
 }
 
 void ReportWriter::write_run(std::span<const std::string> further_notes) {
@@ -255,10 +223,6 @@ void ReportWriter::write_conclusion(const Conclusion& conclusion) {
   });
 }
 
-void ReportWriter::write_findings(std::span<const advice::Finding> findings) {
-  json_.key("findings").objects(findings, [&](const auto& finding) { write_finding(finding); });
-}
-
 void ReportWriter::write_topic(const advice::Topic& topic) {
   json_.key("topic").object([&] {
     json_.field("id", topic.id);
@@ -266,78 +230,6 @@ void ReportWriter::write_topic(const advice::Topic& topic) {
     json_.field("title", topic.title);
     json_.field("answer", topic.answer);
     if (topic.location) json_.key("location").object([&] { write_location(*topic.location); });
-  });
-}
-
-void ReportWriter::write_finding(const advice::Finding& finding) {
-  json_.field("rule", finding.rule);
-  if (!finding.code.empty()) json_.field("code", finding.code);
-  json_.field("severity", advice::severity_name(finding.severity));
-  json_.key("lines").array(finding.locations, [&](const Location& at) { json_.value(at.line); });
-  json_.key("locations").objects(finding.locations, [&](const auto& at) { write_location(at); });
-  json_.key("otherLines").objects(finding.other_lines, [&](const auto& at) { write_location(at); });
-  json_.field("message", finding.message);
-  json_.field("advice", finding.by_hand);
-  json_.field("estimated", finding.estimated);
-  if (finding.quoted) json_.field("quoted", true);
-  json_.field("turns", finding.turns);
-  json_.field("nodesPerTurn", finding.nodes_per_turn);
-  json_.field("bytesPerTurn", finding.bytes_per_turn);
-  if (finding.forecast) {
-    json_.key("forecast").object([&] {
-      json_.field("turn", finding.forecast->turn);
-      json_.field("tensorflowBytes", finding.forecast->process_bytes);
-      json_.field("measuredTurns", finding.forecast->measured_turns);
-    });
-  }
-  json_.key("fixes").objects(finding.fixes, [&](const advice::Fix& fix) {
-    write_verdict(fix);
-    write_edits(fix.file, fix.edits);
-  });
-}
-
-void ReportWriter::write_verdict(const advice::Fix& fix) {
-  const bool untried = fix.verdict == advice::Verdict::kUnverified && fix.reason.empty();
-  json_.field("id", fix.id);
-  json_.field("title", fix.title);
-  json_.field("status", untried ? "unchecked" : advice::verdict_name(fix.verdict));
-  json_.field("reason", fix.reason);
-  json_.key("checks").objects(fix.checks, [&](const advice::Check& check) {
-    json_.field("name", check.name);
-    json_.field("passed", check.passed);
-    json_.field("detail", check.detail);
-  });
-  json_.key("notes").values(fix.notes);
-  write_outcome("before", fix.before);
-  write_outcome("after", fix.after);
-  if (!fix.compared) return;
-  json_.key("compared").object([&] {
-    json_.field("before", fix.compared->first);
-    json_.field("after", fix.compared->second);
-  });
-}
-
-void ReportWriter::write_edits(uint32_t file, std::span<const advice::Edit> edits) {
-  json_.key("edits").objects(edits, [&](const advice::Edit& plain) {
-    const advice::Edit edit = file == 0 ? source_.given_edit(plain) : plain;
-    write_range(file, edit.begin, edit.end);
-    json_.field("text", edit.text);
-  });
-}
-
-void ReportWriter::write_outcome(std::string_view name,
-                                 const std::optional<advice::Outcome>& outcome) {
-  if (!outcome) return;
-  json_.key(name).object([&] {
-    json_.field("nodes", outcome->nodes);
-    json_.field("graphBytes", outcome->graph_bytes);
-    json_.field("tensorflowBytes", outcome->process_bytes);
-    json_.field("tensorPeakBytes", outcome->tensor_peak_bytes);
-    json_.field("traces", outcome->traces);
-    json_.field("seconds", outcome->seconds);
-    json_.field("finished", outcome->finished);
-    if (outcome->turns) json_.field("turns", *outcome->turns);
-    json_.field("stdout", outcome->output);
   });
 }
 

@@ -2,7 +2,7 @@
 // It is linked as WebAssembly, where a run costs far less than under the sanitizers.
 #include <emscripten/bind.h>
 
-#include "advice/profile/recorder.h"
+#include "advice/recorder/recorder.h"
 #include "advice/verify/verification.h"
 
 namespace graphloop::advice {

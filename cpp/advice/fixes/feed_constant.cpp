@@ -18,13 +18,13 @@ struct Embedded {
 void find_embedded(const Profile& profile, const Node& call, const Growth& growth,
                    std::vector<Embedded>& found) {
   constexpr int64_t kFewestRows = 100;
-  const graph::TensorType& type = growth.constant_type();
+  const Shape& shape = growth.constant_shape;
   python::walk(call, [&](const Node& node) {
     const Sample value = profile.value(node);
     if (!value.is_data() || is_sequence_display(node)) return !node.is(NodeKind::kLambda);
-    const bool is_it = value.shape.num_elements() == type.shape.num_elements();
-    const bool goes_with_it = value.shape.rank() > 0 && type.shape.rank() > 0 &&
-                              value.shape[0] == type.shape[0] && value.shape[0] >= kFewestRows &&
+    const bool is_it = value.shape.num_elements() == shape.num_elements();
+    const bool goes_with_it = value.shape.rank() > 0 && shape.rank() > 0 &&
+                              value.shape[0] == shape[0] && value.shape[0] >= kFewestRows &&
                               profile.converted_dtype(node) != DType::kInvalid;
     const bool is_known =
         std::ranges::any_of(found, [&](const Embedded& one) { return one.data == &node; });

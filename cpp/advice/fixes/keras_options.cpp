@@ -62,7 +62,7 @@ const Node* constant_table(const Draft& draft, const Node& option) {
                          ? Call(initializer).argument(0, "value")
                          : nullptr;
   return data != nullptr &&
-                 draft.profile.value(*data).shape == draft.fault.growth[0]->constant_type().shape
+                 draft.profile.value(*data).shape == draft.fault.growth[0]->constant_shape
              ? data
              : nullptr;
 }

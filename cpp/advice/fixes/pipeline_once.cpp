@@ -92,7 +92,7 @@ void require_results_shareable(const Draft& draft) {
          facts.effects.everywhere(kMakesVariable | kSharesVariable | kDraws | kHasEffect))
       draft.refuse(*state, "may give the imported graph state, which each import starts afresh");
     if (std::ranges::any_of(draft.fault.traces,
-                            [](const Trace* trace) { return trace->graph->graph->is_stateful(); }))
+                            [](const Trace* trace) { return trace->graph->is_stateful; }))
       draft.refuse(*result, "returns a function with state, which each import starts afresh");
   }
 }

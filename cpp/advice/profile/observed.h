@@ -4,13 +4,8 @@
 
 #include <cstdint>
 
-#include "modules/observer.h"
-#include "tensor/tensor.h"
-
-namespace graphloop::python {
-class Value;
-class Vm;
-}  // namespace graphloop::python
+#include "graph/graph.h"
+#include "tensor/shape.h"
 
 namespace graphloop::advice {
 
@@ -41,8 +36,9 @@ struct Sample {
   Shape shape;
   double checksum = 0;    ///< Of numbers. It does not depend on their dtype or shape.
   uint64_t identity = 0;  ///< Of all else.
-  const modules::GraphInfo* graph = nullptr;  ///< Of a graph's tensor, or of a list's first item.
+  uint32_t graph = 0;     ///< With `node`, a graph's tensor or a list's first. No record has these.
   graph::NodeId node = graph::kNoNode;
+  bool holds_gradients = false;  ///< Set only on a list that a loop goes over.
 
   bool is_python_number() const { return !is_list && kind >= Kind::kBool && kind <= Kind::kFloat; }
   /// Numbers that are known to Python, which TensorFlow would make into a constant.
@@ -51,9 +47,6 @@ struct Sample {
   /// One tensor or variable, of a graph or not.
   bool is_tensor() const { return !is_list && kind >= Kind::kEager && kind <= Kind::kVariable; }
 };
-
-Sample sample_of(python::Vm& vm, const python::Value& value);
-double checksum_of(const Tensor& tensor);
 
 /// The samples of one expression, together.
 struct Observed {

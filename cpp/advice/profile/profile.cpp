@@ -66,21 +66,6 @@ bool any_has(const std::vector<const Growth*>& growth, bool Growth::* flag) {
 
 bool Growth::passes(const Node& node) const { return has_frame_at(stack, node); }
 
-bool RunSite::needs(graph::NodeId node) const {
-  std::vector<bool> seen(graph->graph->size());
-  std::vector<graph::NodeId> pending = roots;
-  while (!pending.empty()) {
-    const graph::Node next = graph->graph->node(pending.back());
-    pending.pop_back();
-    if (next.id() == node) return true;
-    if (seen[next.id()]) continue;
-    seen[next.id()] = true;
-    for (const graph::Output input : next.inputs()) pending.push_back(input.node);
-    for (const graph::NodeId input : next.control_inputs()) pending.push_back(input);
-  }
-  return false;
-}
-
 Observed Profile::observed(const Node& node) const {
   if (const auto found = values.find(&node); found != values.end()) return found->second;
   Observed literal;

@@ -1,5 +1,6 @@
 // The growth profile: which call stacks added how much to which graph, in which loops, and whether
-// the graph was run in between. Rules read nothing else.
+// the graph was run in between. Rules read nothing else. It points into no VM and no graph, and
+// comes from a run (advice/recorder) or from a record of real TensorFlow (record.h).
 #pragma once
 
 #include <cstdint>
@@ -22,6 +23,15 @@ using Stack = std::vector<Place>;
 /// Whether one of the frames is at this node or below it.
 bool has_frame_in(const Stack& stack, const Node& node);
 
+/// A tf.Graph or a trace, with the bodies within it.
+struct GraphSummary {
+  uint32_t serial = 0;  ///< Graphs are numbered from 0 as they are made.
+  std::string name;     ///< For a trace, its function's.
+  bool is_trace = false;
+  bool was_run = false;
+  bool is_stateful = false;
+};
+
 /// A loop around a stack. Each time that the stack makes nodes again, the outermost loop that has
 /// moved on since the last time is the one that counts it.
 struct Repeat {
@@ -34,16 +44,16 @@ struct Repeat {
 
 /// Data that became a Const.
 struct Conversion {
-  DType dtype;
-  int64_t size;
-  double checksum;  ///< In the first turn.
+  DType dtype = DType::kInvalid;
+  int64_t size = 0;
+  double checksum = 0;  ///< In the first turn.
   bool varies = false;
 };
 
 /// The nodes that one stack added to one graph, or to the bodies within it.
 struct Growth {
   Stack stack;
-  const modules::GraphInfo* graph = nullptr;
+  const GraphSummary* graph = nullptr;
   int64_t nodes = 0;
   int64_t bytes = 0;
   int64_t turns = 0;          ///< How many separate times it added nodes.
@@ -69,15 +79,13 @@ struct Growth {
   graph::NodeId last_node = graph::kNoNode;
   graph::NodeId largest_constant = graph::kNoNode;
   int64_t largest_constant_bytes = 0;
+  DType constant_dtype = DType::kInvalid;  ///< These two are of the largest.
+  Shape constant_shape;
   /// Of the additions that it made: how many terms, and the size of those that a run computes.
   int64_t terms = 0;
   int64_t term_bytes = 0;
 
   const Place& place() const { return stack.back(); }
-  /// Of the largest constant, if there is one.
-  const graph::TensorType& constant_type() const {
-    return graph->graph->type({largest_constant, 0});
-  }
   /// Whether one of its frames is at this very node.
   bool passes(const Node& node) const;
 };
@@ -88,17 +96,17 @@ bool any_has(const std::vector<const Growth*>& growth, bool Growth::* flag);
 /// A stack that ran a graph.
 struct RunSite {
   Stack stack;
-  const modules::GraphInfo* graph = nullptr;
+  const GraphSummary* graph = nullptr;
   int64_t runs = 0;
   int64_t sessions = 0;
-  std::vector<graph::NodeId> roots;  ///< The first few distinct nodes that it asked for.
+  /// Those of the growths' last nodes and largest constants on which its first fetches depend.
+  std::vector<graph::NodeId> needed;
 
-  /// Whether what it asked for depends on a node.
-  bool needs(graph::NodeId node) const;
+  bool needs(graph::NodeId node) const { return contains(needed, node); }
 };
 
 struct Trace {
-  const modules::GraphInfo* graph = nullptr;
+  const GraphSummary* graph = nullptr;
   uint32_t function = 0;  ///< Tells tf.function objects apart.
   Place definition;       ///< The `def` or `lambda`; empty if it is not the program's own.
   Stack made_at;          ///< Where `tf.function` was applied.
@@ -131,6 +139,7 @@ struct Profile {
   std::vector<const SourceFile*> files;  ///< By `Location::file`.
   std::shared_ptr<const Api> api;        ///< The symbol of each call in them.
   std::shared_ptr<const modules::Project> project;
+  std::deque<GraphSummary> graphs;
   std::deque<Growth> growth;
   std::vector<RunSite> run_sites;
   std::vector<Trace> traces;

@@ -108,7 +108,7 @@ class Forecaster {
   bool has_run() const {
     return std::ranges::any_of(profile_.run_sites,
                                [&](const RunSite& site) { return site.graph == graph_; }) ||
-           graph_->nodes_when_run > 0;
+           graph_->was_run;
   }
 
   /// Whether it is repeated by the same loops, or is made once for each of their results.
@@ -156,7 +156,7 @@ class Forecaster {
   const Profile& profile_;
   const Fault& fault_;
   const Node* loop_;
-  const modules::GraphInfo* graph_;
+  const GraphSummary* graph_;
   double turns_ = 0;  ///< From the first that made nodes to the last.
 };
 

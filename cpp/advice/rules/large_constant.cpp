@@ -38,14 +38,14 @@ constexpr int64_t kCompanionBytes = 1 << 10;
 /// Adds the smaller constants that have as many rows, as labels have beside their features.
 void add_companions(const Profile& profile, Fault& fault) {
   const Growth& large = *fault.growth[0];
-  const Shape& shape = large.constant_type().shape;
+  const Shape& shape = large.constant_shape;
   for (const Growth& other : profile.growth) {
     if (other.graph != large.graph || other.turns > 1 ||
         other.largest_constant_bytes < kCompanionBytes ||
         other.largest_constant_bytes >= kLargeConstantBytes) {
       continue;
     }
-    const Shape& theirs = other.constant_type().shape;
+    const Shape& theirs = other.constant_shape;
     if (shape.rank() > 0 && theirs.rank() > 0 && theirs[0] == shape[0])
       fault.growth.push_back(&other);
   }
@@ -110,9 +110,9 @@ void add_saved_tensors(const Profile& profile, std::vector<Fault>& faults) {
   }
 }
 
-std::string advice_on_constants(const Profile& profile, const modules::GraphInfo& graph) {
+std::string advice_on_constants(const Profile& profile, const GraphSummary& graph) {
   if (!saves_that_ran(profile).empty()) return std::string(kKeepInVariable);
-  return graph.kind == modules::GraphInfo::Kind::kTopLevel
+  return !graph.is_trace
              ? "Use a placeholder, and feed the array when you run the variable's or the "
                "iterator's initializer."
              : "Pass the array to the function, or make a tensor of it outside.";
@@ -136,7 +136,7 @@ void blame_initializer(const Profile& profile, const Growth& growth, Finding& fi
       const Node* data = Call(*call).argument(0, "value");
       if (!symbol.starts_with("tf.keras.") ||
           !(symbol.ends_with(".Constant") || symbol.ends_with(".constant")) || data == nullptr ||
-          profile.value(*data).shape != growth.constant_type().shape)
+          profile.value(*data).shape != growth.constant_shape)
         continue;
       const Place place{file, call};
       add_locations(finding, {&place, 1});
@@ -167,12 +167,12 @@ std::vector<Fault> find_large_constants(const Profile& profile) {
     measure_growth(fault, growth.turns);
     fault.finding.forecast = forecast_of(profile, fault, nullptr);
     add_companions(profile, fault);
-    const graph::TensorType& type = growth.constant_type();
     const int64_t percent = 100 * growth.largest_constant_bytes / graph::kGraphDefLimit;
-    fault.finding.message = cat(
-        "An array of ", format_bytes(growth.largest_constant_bytes), " (", dtype_name(type.dtype),
-        " ", type.shape.to_string(), ") is copied into the graph as a constant",
-        percent > 0 ? cat(": ", percent, "% of the 2 GB that a GraphDef can hold.") : ".");
+    fault.finding.message =
+        cat("An array of ", format_bytes(growth.largest_constant_bytes), " (",
+            dtype_name(growth.constant_dtype), " ", growth.constant_shape.to_string(),
+            ") is copied into the graph as a constant",
+            percent > 0 ? cat(": ", percent, "% of the 2 GB that a GraphDef can hold.") : ".");
     fault.finding.by_hand = advice_on_constants(profile, *growth.graph);
     blame_initializer(profile, growth, fault.finding);
     if (profile.tf1 && profile.mode_guessed && profile.run_sites.empty() &&

@@ -25,29 +25,11 @@ bool is_part(const Profile& profile, const Node& loop, const Node& node, const O
          (value.is_tensor() && (seen.shape != value.shape || seen.shape != seen.first.shape));
 }
 
-/// Whether a tensor is a gradient, or a few ops on from one, as a clipped one is.
-bool is_gradient(const Profile& profile, const Sample& tensor) {
-  constexpr size_t kMostSteps = 48;
-  std::vector<graph::NodeId> nodes = {tensor.node};
-  for (size_t i = 0; tensor.graph != nullptr && i < std::min(nodes.size(), kMostSteps); ++i) {
-    for (const Growth& growth : profile.growth) {
-      if (growth.graph == tensor.graph && growth.first_node <= nodes[i] &&
-          nodes[i] <= growth.last_node && profile.calls(*growth.place().node, kDifferentiates)) {
-        return true;
-      }
-    }
-    for (const graph::Output input : tensor.graph->graph->node(nodes[i]).inputs())
-      add_once(nodes, input.node);
-  }
-  return false;
-}
-
 }  // namespace
 
 bool goes_over_parts(const Profile& profile, const Node& loop) {
   // There is a gradient for each variable.
-  const Sample items = For::matches(loop) ? profile.value(For(loop).iterable) : Sample{};
-  if (items.is_list && is_gradient(profile, items)) return true;
+  if (For::matches(loop) && profile.value(For(loop).iterable).holds_gradients) return true;
   return has_any(loop.is(NodeKind::kCompFor) ? *loop.parent : loop, [&](const Node& node) {
     const auto found = profile.values.find(&node);
     return found != profile.values.end() && found->second.varies &&

@@ -183,6 +183,13 @@ val copy_graph_def(const Job& job, uint32_t index) {
   return file ? copy_of_bytes(std::as_bytes(std::span(*file))) : val::undefined();
 }
 
+std::string diagnose(const val& js) {
+  std::vector<std::string> ignored;
+  read_into(ignored, js["ignore"]);
+  return diagnose_record(js["profile"].as<std::string>(), ignored,
+                         optional_of<Project>(js["snapshot"]));
+}
+
 double heap_bytes() { return static_cast<double>(mallinfo().uordblks); }
 
 }  // namespace
@@ -208,6 +215,7 @@ EMSCRIPTEN_BINDINGS(graphloop) {
       .function("picture", &Job::picture)
       .function("graphDef", &copy_graph_def)
       .function("exported", &copy_exported);
+  emscripten::function("diagnose", &diagnose);
   emscripten::function("rules", &rules);
   emscripten::function("heapBytes", &heap_bytes);
 }

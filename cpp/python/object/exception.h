@@ -10,23 +10,9 @@
 #include "base/origin.h"
 #include "python/object/builtin_types.h"
 #include "python/object/value.h"
+#include "python/syntax/place.h"
 
 namespace graphloop::python {
-
-struct Node;
-struct SourceFile;
-
-// A place in a program: the expression or statement that a frame is running.
-struct Place {
-  const SourceFile* file = nullptr;
-  const Node* node = nullptr;
-
-  // The line that CPython reports: that of the method's name in a call chain, else the first.
-  int line() const;
-  // The name of the function or class around it, or "<module>".
-  std::string_view function() const;
-  Location location() const;
-};
 
 class Exception final : public Object {
  public:

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 namespace graphloop::python {
-namespace {
 
 std::string_view kind_name(NodeKind kind) {
   std::string_view names =
@@ -18,8 +17,6 @@ std::string_view kind_name(NodeKind kind) {
   for (int i = 0; i < static_cast<int>(kind); ++i) names.remove_prefix(names.find(' ') + 1);
   return names.substr(0, names.find(' '));
 }
-
-}  // namespace
 
 std::string dump(const Node& node) {
   using enum NodeKind;

@@ -198,6 +198,9 @@ struct SourceFile {
 std::unique_ptr<SourceFile> parse(std::string path, std::string text,
                                   int nesting = kDefaultNesting);
 
+// "AugAssign". Records hold these names, so they never change.
+std::string_view kind_name(NodeKind kind);
+
 // The tree as an S-expression, for tests and debugging: "(Assign a (Binary* a b))".
 std::string dump(const Node& node);
 

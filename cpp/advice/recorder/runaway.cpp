@@ -1,4 +1,4 @@
-#include "advice/profile/runaway.h"
+#include "advice/recorder/runaway.h"
 
 #include "base/text.h"
 #include "python/vm/vm.h"

@@ -52,6 +52,7 @@ class Recorder final : public modules::Observer, public python::Host {
   };
   struct Runs {
     RunSite site;
+    std::vector<graph::NodeId> roots;  ///< The first few distinct nodes that it asked for.
     uint32_t last_session = 0;
   };
   /// Where a stack was when it last made a node.
@@ -69,6 +70,7 @@ class Recorder final : public modules::Observer, public python::Host {
                  graph::Node node);
   void begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn);
   void settle_unknowns(const python::Attribution& attribution);
+  void mark_gradients();
   void finish(const modules::Program& program);
 
   Profile profile_;

@@ -1,8 +1,9 @@
-#include "advice/profile/recorder.h"
+#include "advice/recorder/recorder.h"
 
 #include <bit>
 #include <cmath>
 
+#include "advice/recorder/sampling.h"
 #include "graph/function.h"
 #include "graph/graph_def.h"
 #include "python/vm/vm.h"
@@ -60,6 +61,37 @@ void note_unknown(Growth& growth, modules::Unknown kind) {
   growth.remakes_variables |= kind == modules::Unknown::kModel && growth.turns > 1;
 }
 
+/// For each node, whether a run of the roots needs it.
+std::vector<bool> needed_by(const graph::Graph& graph, std::vector<graph::NodeId> pending) {
+  std::vector<bool> seen(graph.size());
+  while (!pending.empty()) {
+    const graph::Node next = graph.node(pending.back());
+    pending.pop_back();
+    if (seen[next.id()]) continue;
+    seen[next.id()] = true;
+    for (const graph::Output input : next.inputs()) pending.push_back(input.node);
+    for (const graph::NodeId input : next.control_inputs()) pending.push_back(input);
+  }
+  return seen;
+}
+
+/// Whether a node is a gradient, or a few ops on from one, as a clipped one is.
+bool is_gradient(const Profile& profile, const modules::GraphInfo& info, graph::NodeId node) {
+  constexpr size_t kMostSteps = 48;
+  std::vector<graph::NodeId> nodes = {node};
+  for (size_t i = 0; i < std::min(nodes.size(), kMostSteps); ++i) {
+    for (const Growth& growth : profile.growth) {
+      if (growth.graph->serial == info.serial && growth.first_node <= nodes[i] &&
+          nodes[i] <= growth.last_node && profile.calls(*growth.place().node, kDifferentiates)) {
+        return true;
+      }
+    }
+    for (const graph::Output input : info.graph->node(nodes[i]).inputs())
+      add_once(nodes, input.node);
+  }
+  return false;
+}
+
 Place find_definition(const python::Vm& vm, const Location& location) {
   if (location.line == 0 || location.file >= vm.sources().size()) return {};
   const SourceFile* file = vm.sources()[location.file];
@@ -96,20 +128,24 @@ void Recorder::on_run(const modules::RunEvent& run) {
 
   Runs& runs = runs_[{run.graph->serial, run.origin.site}];
   RunSite& site = runs.site;
-  site.graph = run.graph;
   if (site.runs++ == 0 || runs.last_session != run.session) ++site.sessions;
   runs.last_session = run.session;
   const auto add_root = [&](graph::NodeId node) {
-    if (site.roots.size() < kMostRoots && !contains(site.roots, node)) {
-      site.roots.push_back(node);
-    }
+    if (runs.roots.size() < kMostRoots) add_once(runs.roots, node);
   };
   for (const graph::Output fetch : run.fetches) add_root(fetch.node);
   for (const graph::NodeId target : run.targets) add_root(target);
 }
 
 Status Recorder::read_graphs(const modules::Program& program, Deadline deadline) {
-  if (graphs_.empty()) graphs_ = program.all_graphs();
+  if (graphs_.empty()) {
+    graphs_ = program.all_graphs();
+    for (const modules::GraphInfo* info : graphs_) {
+      profile_.graphs.push_back({info->serial, info->name,
+                                 info->kind != modules::GraphInfo::Kind::kTopLevel,
+                                 info->nodes_when_run > 0, info->graph->is_stateful()});
+    }
+  }
   const python::Attribution& attribution = program.vm().attribution();
   for (; next_graph_ < graphs_.size(); ++next_graph_, next_node_ = 0, round_ = 0) {
     const modules::GraphInfo& info = *graphs_[next_graph_];
@@ -137,7 +173,7 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
   Cursor& cursor = cursors_[(uint64_t{root.serial} << 32U) | origin.site];
   if (cursor.growth == nullptr) {
     cursor.growth = &profile_.growth.emplace_back(
-        Growth{.stack = attribution.stack(origin.site), .graph = &root});
+        Growth{.stack = attribution.stack(origin.site), .graph = &profile_.graphs[root.serial]});
   }
   Growth& growth = *cursor.growth;
   // Bodies are read after the graph that holds them, and would count the same turns again.
@@ -170,6 +206,8 @@ void Recorder::read_node(const python::Attribution& attribution, const modules::
   if (bytes > growth.largest_constant_bytes && in_root) {
     growth.largest_constant = node.id();
     growth.largest_constant_bytes = bytes;
+    growth.constant_dtype = node.graph().type(node.output()).dtype;
+    growth.constant_shape = node.graph().type(node.output()).shape;
   }
 }
 
@@ -210,8 +248,7 @@ void Recorder::settle_unknowns(const python::Attribution& attribution) {
   for (Growth& growth : profile_.growth) {
     const Node& call = *growth.place().node;
     if (growth.has_unknown_ops) {
-      if (growth.graph->kind == modules::GraphInfo::Kind::kTopLevel &&
-          profile_.calls(call, kMakesVariable | kSharesVariable))
+      if (!growth.graph->is_trace && profile_.calls(call, kMakesVariable | kSharesVariable))
         note_unknown(growth, modules::Unknown::kModel);
       growth.makes_effects |= profile_.calls(call, kUpdates);
     }
@@ -223,6 +260,14 @@ void Recorder::settle_unknowns(const python::Attribution& attribution) {
   }
 }
 
+void Recorder::mark_gradients() {
+  for (auto& [node, seen] : profile_.values) {
+    Sample& items = seen.last;
+    if (items.is_list && items.node != graph::kNoNode && For::matches(*node->parent))
+      items.holds_gradients = is_gradient(profile_, *graphs_[items.graph], items.node);
+  }
+}
+
 void Recorder::finish(const modules::Program& program) {
   const python::Attribution& attribution = program.vm().attribution();
   profile_.tf1 = program.mode().mode == modules::Mode::kTf1;
@@ -231,13 +276,22 @@ void Recorder::finish(const modules::Program& program) {
   profile_.project = program.project();
   profile_.api = std::make_shared<Api>(profile_.files, profile_.project);
   if (profile_.estimated) settle_unknowns(attribution);
+  mark_gradients();
   for (auto& [key, runs] : runs_) {
     runs.site.stack = attribution.stack(key.second);
+    runs.site.graph = &profile_.graphs[key.first];
+    const std::vector<bool> is_needed = needed_by(*graphs_[key.first]->graph, runs.roots);
+    for (const Growth& growth : profile_.growth) {
+      for (const graph::NodeId node : {growth.last_node, growth.largest_constant}) {
+        if (growth.graph == runs.site.graph && node != graph::kNoNode && is_needed[node])
+          runs.site.needed.push_back(node);
+      }
+    }
     profile_.run_sites.push_back(std::move(runs.site));
   }
   for (const modules::TraceEvent& event : traces_) {
     const graph::Graph& graph = *event.graph->graph;
-    Trace trace{.graph = event.graph,
+    Trace trace{.graph = &profile_.graphs[event.graph->serial],
                 .function = event.function,
                 .definition = find_definition(program.vm(), event.definition),
                 .made_at = attribution.stack(event.function_origin.site),
