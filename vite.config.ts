@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 import { lazyBuiltins, notices, sharedEngine } from "./tools/lib/package-plugins.js";
 import { PACK_LIST, writePacks } from "./tools/lib/packs.js";
+import { probeFile } from "./tools/lib/probe.js";
 import { writeSitePages } from "./tools/lib/site-pages.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -53,7 +54,15 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     rolldownOptions: { checks: { pluginTimings: false } },
   },
-  plugins: [pythonPacks, sharedEngine, lazyBuiltins, markdownPages, loaderInOneFile, notices()],
+  plugins: [
+    pythonPacks,
+    sharedEngine,
+    lazyBuiltins,
+    markdownPages,
+    probeFile,
+    loaderInOneFile,
+    notices(),
+  ],
   environments: {
     client: {
       build: {

@@ -9,6 +9,7 @@ Usage
   graphloop run FILE [-- ARG...]   run a program, and count its nodes
   graphloop check PATH...          find graph growth in files, notebooks and folders
   graphloop fix PATH...            print the verified fixes as a diff
+  graphloop record -- COMMAND...   record a job on real TensorFlow, for check and fix
   graphloop export FILE -o OUT     write the graph to OUT.pb, OUT.pbtxt or OUT.svg
   graphloop play                   serve the playground on this machine
 
@@ -33,6 +34,12 @@ Options
                          by name or code, such as unrolled-loop,GL005
   fix     --write        change the files
           --unsafe       also apply fixes that could not be verified
+  record  -o RUN.graphloop
+                         (default: run.graphloop)
+          --stop-after SECONDS
+                         end the job then, and exit with 0
+          --include PACKAGES
+                         count these installed packages as your own code
   export  --graph N      which of the report's graphs, from 0 (default: the last)
   play    --port N       (default: 4173, or the next that is free)
           --no-open      do not start a browser
@@ -56,6 +63,7 @@ Exit status
   0  clean
   1  the program failed (run), or has warnings (check)
   2  bad usage, unreadable input, or a limit
+  record exits as its command does.
 `;
 
 /** A failure that is not the program's: it ends in exit status 2. */
@@ -97,6 +105,8 @@ const FLAGS = {
   unsafe: { type: "boolean" },
   output: { type: "string", short: "o" },
   graph: { type: "string" },
+  "stop-after": { type: "string" },
+  include: { type: "string" },
   port: { type: "string" },
   "no-open": { type: "boolean" },
 } as const;
@@ -121,6 +131,7 @@ const COMMANDS = {
   run: { flags: ENGINE_FLAGS, paths: "one" },
   check: { flags: [...RULE_FLAGS, ...LOG_FLAGS, "verify", "max-nodes", "strict"], paths: "some" },
   fix: { flags: [...RULE_FLAGS, "write", "unsafe"], paths: "some" },
+  record: { flags: ["output", "stop-after", "include"], paths: "none" },
   export: { flags: [...ENGINE_FLAGS, "output", "graph"], paths: "one" },
   play: { flags: ["port", "no-open"], paths: "none" },
 } satisfies Record<string, { flags: Flag[]; paths: "none" | "one" | "some" }>;
@@ -210,6 +221,8 @@ export function parseArguments(argv: string[]): Invocation {
   if (grammar.paths !== "none" && paths.length === 0) {
     throw new CliError("UsageError", `${command} needs a file, or - for standard input`);
   }
+  if (command === "record" && paths.length > 0)
+    throw new CliError("UsageError", `put -- before the command: record -- ${paths.join(" ")}`);
   if (grammar.paths !== "some" && paths.length > (grammar.paths === "one" ? 1 : 0)) {
     throw new CliError(
       "UsageError",

@@ -22,12 +22,15 @@ import { isInconclusive, type Reach, reachOf, reportOnce } from "./together.ts";
 function shortfallOf({ report, failure }: Examined): string | undefined {
   if (!report) return failure?.message;
   const { ending, error, file, inconclusive } = report;
+  if (report.recorded) return error?.message;
   if (ending === "stopped") return `${file}: stopped`;
   if (!error || (ending !== "limit" && !isSyntaxError(error.type))) return undefined;
   if (error.limit === "time" && !inconclusive) return undefined;
   const at = error.frames.at(-1);
   return `${at ? placeOf(at) : file}: ${error.type}: ${error.message}`;
 }
+
+const wasInterrupted = ({ ending, recorded }: Report): boolean => ending === "stopped" && !recorded;
 
 /** A finding whose line and loop are in excluded modules is not the business of what imports them. */
 function dropExcluded({ target, report }: Examined): void {
@@ -57,6 +60,7 @@ function printText(all: Examined[], reach: Reach, flags: Flags, isOneFile: boole
     const tellsInconclusive = flags.strict || flags.verbose || (isOneFile && !flags.quiet);
     if (tellsInconclusive && isInconclusive(report, reach))
       out(`${harmless(`${report.file}: inconclusive: ${report.inconclusive}`)}\n`);
+    if (report.recorded && !flags.quiet && !flags.verbose) err(notesText(report, paintErr));
     if (flags.verbose) {
       const told = endingText(report) + notesText(report, paintErr);
       if (told) err(`${isOneFile ? "" : `${paintErr("bold", harmless(report.file))}\n`}${told}`);
@@ -113,7 +117,7 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
     dropIdleDoubt(examined, named);
   }
   const reports = all.flatMap(({ report }) => report ?? []);
-  const wasStopped = all.length < targets.length || reports.some((r) => r.ending === "stopped");
+  const wasStopped = all.length < targets.length || reports.some(wasInterrupted);
   reportOnce(reports);
   if (updates && !wasStopped) await baseline?.update(reports);
   const inBaseline = baseline?.hideIn(reports) ?? 0;

@@ -1,8 +1,10 @@
 // Checking one of a command's programs, on whichever thread.
 import { type CheckOptions, check, type Report } from "../engine/index.ts";
+import { isRecordPath } from "../record/parts.ts";
 import { callOn, type Failure, failureOf } from "./batch.ts";
 import { checkCells } from "./cells.ts";
 import type { Projects } from "./project.ts";
+import { checkRecordAt } from "./record-files.ts";
 import type { Target } from "./targets.ts";
 
 /** It has neither a report nor a failure if it was passed over. */
@@ -18,6 +20,8 @@ export async function examine(
   hooks: Pick<CheckOptions, "signal" | "onProgress">,
 ): Promise<Omit<Examined, "target">> {
   try {
+    if (isRecordPath(target.path))
+      return { report: await checkRecordAt(target.path, target.options) };
     const input = await projects.openIfNeeded(target);
     if (!input) return {};
     const { notebook } = input;

@@ -12,7 +12,7 @@ async function print(text: string): Promise<ExitStatus> {
   return 0;
 }
 
-type Handler = (invocation: Invocation) => Promise<ExitStatus>;
+type Handler = (invocation: Invocation) => Promise<number>;
 
 /** Starts the engine first, so that a failure to do so is said once, and not for every file. */
 function withEngine(handler: Handler): Handler {
@@ -33,6 +33,7 @@ const HANDLERS: Record<Invocation["command"], Handler> = {
   run: withEngine(runCommand),
   check: withEngine(async (invocation) => (await import("./check.ts")).checkCommand(invocation)),
   fix: withEngine(async (invocation) => (await import("./fix.ts")).fixCommand(invocation)),
+  record: async (invocation) => (await import("./record.ts")).recordCommand(invocation),
   export: withEngine(exportCommand),
   play: async (invocation) => (await import("./play.ts")).playCommand(invocation),
   help: () => print(HELP),

@@ -41,6 +41,8 @@ function howToFix(reports: Report[]): string {
     .flatMap(warningsOf)
     .filter(({ fixes }) => fixes.some(({ status }) => status !== "failed"));
   if (fixable.length === 0) return "";
+  if (reports.every(({ recorded }) => recorded))
+    return " `graphloop fix --python PYTHON` verifies the fixes on your TensorFlow, and shows them.";
   return fixable.every(({ estimated }) => estimated)
     ? " `graphloop fix --unsafe` shows the fixes, which a sketch cannot verify."
     : " `graphloop fix` verifies and shows the fixes.";

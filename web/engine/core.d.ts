@@ -70,6 +70,8 @@ export interface Core {
   heapBytes(): number;
   Job: new (request: CoreRequest) => CoreJob;
   Project: new (source: CoreProjectSource) => CoreProject;
+  /** The findings of one recorded process, from JSON to JSON. */
+  diagnose(request: { profile: string; ignore?: string[]; snapshot?: CoreProject }): string;
   /** The rules' pages for the manual, as JSON. */
   rules(): string;
 }

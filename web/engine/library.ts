@@ -1,4 +1,5 @@
 // What `import ... from "graphloop"` gives: the API over Python source, and the graph builder.
+export { checkRecord } from "../record/check.ts";
 export type {
   Attributes,
   Counts,

@@ -87,7 +87,7 @@ export interface ModuleCost extends Pick<Location, "file" | "line"> {
 export interface Memory {
   /** Exact: the GraphDefs of all graphs together. */
   graphBytes: number;
-  /** An estimate of what TensorFlow's process would hold for those graphs. */
+  /** An estimate of what TensorFlow's process would hold for those graphs. In a record, what it gained. */
   tensorflowBytes: number;
   /** What graphloop itself holds for them, apart from the values of constants. */
   engineGraphBytes: number;
@@ -224,6 +224,30 @@ export interface Topic {
   location?: Location;
 }
 
+/** The totals of a recorded process at one time. */
+export interface RecordedMoment {
+  /** Since it first used TensorFlow. */
+  seconds: number;
+  turns: number;
+  /** A step is a `Session.run`, or a call of a `tf.function` from eager code. */
+  steps: number;
+  nodes: number;
+  graphBytes: number;
+  /** Of the whole process. It is 0 on Windows. */
+  residentBytes: number;
+}
+
+/** What was measured in a real job. Of several processes, it is the one that made most nodes. */
+export interface Recorded {
+  python: string;
+  tensorflow: string;
+  processes: number;
+  moments: RecordedMoment[];
+  residentBytes: { first: number; peak: number };
+  /** The mean time from step to step, in the first and last quarters of the steps. */
+  stepSeconds?: { first: number; last: number };
+}
+
 export interface Report {
   schema: 1;
   file: string;
@@ -233,8 +257,9 @@ export interface Report {
   backend: Backend;
   fallbacks: Fallback[];
   device?: DeviceUse;
-  /** A "sketch" stands in for a program that cannot run here. */
-  basis: "run" | "sketch";
+  /** A "sketch" stands in for a program that cannot run here. "recorded" is of real TensorFlow. */
+  basis: "run" | "sketch" | "recorded";
+  recorded?: Recorded;
   /** What a sketch took for granted, be it of the whole program or of what the run left out. */
   assumptions?: string[];
   /** The calls that ran after the program, given or made up. Their locations' file is "<example>". */

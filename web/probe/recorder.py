@@ -1,0 +1,223 @@
+"""Builds the profile of one process from its events: nodes, runs, traces and calls."""
+
+from __future__ import annotations
+
+import ast
+import sys
+import threading
+import weakref
+from types import FrameType
+from typing import Any
+
+from .growth import (
+    CLOSELY_READ_TURNS,
+    Graph,
+    Growth,
+    Stack,
+    definition_of,
+    size_in_graph_def,
+)
+from .repeats import Repeats
+from .samples import Sampler, is_due
+from .stacks import Stacks
+from .turns import Position, Turns
+
+# These bound the probe's memory and its file. Past them, nodes are still counted.
+MOST_STACKS = 10_000
+MOST_GROWTH = 20_000
+MOST_GRAPHS = 5_000
+# Once this many steps have made no node, only one in as many is looked at closely.
+QUIET_STEPS = 64
+MOST_SEARCHED_RUNS = 4  # From one stack.
+OPERATORS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript)
+
+
+class Thread(threading.local):
+    def __init__(self) -> None:
+        self.turns = Turns()
+        self.tracing: list[Graph | None] = []  # What the nodes of each open trace belong to.
+        self.skipped: dict[Any, int] = {}
+        self.result: Any = None  # The spot that made the last node, and a sample of that.
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.stacks = Stacks()
+        self.sampler = Sampler()
+        self.graphs: list[Graph] = []
+        self.overflow = Graph("further graphs", False)
+        self.by_spots: dict[Any, Stack] = {}
+        self.runs: dict[tuple[Graph, Stack], dict[str, Any]] = {}
+        self.repeats = Repeats()
+        self.nodes = self.bytes = self.turns = self.steps = self.unowned = self.left_out = 0
+        self.thread = Thread()
+        self.roots: weakref.WeakKeyDictionary[Any, tuple[Graph | None, bool]]
+        self.roots = weakref.WeakKeyDictionary()
+        self._callers: dict[Any, dict[str, Any] | None] = {}
+        self._quiet = self._growth = self._searched = 0
+
+    def locate(self, frame: FrameType) -> tuple[Stack, Position]:
+        thread = self.thread
+        unseen = max(thread.skipped.values()) if thread.skipped else 0
+        thread.skipped.clear()
+        position = thread.turns.move_to(self.stacks.read(frame), unseen)
+        if position.first_moved < len(position.scopes):
+            if thread.result is not None:
+                spot, described = thread.result
+                self.sampler.mark(spot.source, spot.node, spot).add(*described)
+                thread.result = None
+            self.sampler.visit(position)
+            self.turns += max((moved for _, _, moved in position.began), default=0)
+        spots = tuple([scope.spot for scope in position.scopes])
+        if spots not in self.by_spots:
+            if len(self.by_spots) >= MOST_STACKS:
+                spots = spots[:1] + spots[1:][-2:]
+            self.by_spots.setdefault(spots, Stack(spots))
+        return self.by_spots[spots], position
+
+    def new_graph(self, name: str, is_trace: bool) -> Graph:
+        if len(self.graphs) >= MOST_GRAPHS:
+            self.left_out += 1
+            return self.overflow
+        self.graphs.append(Graph(name, is_trace))
+        return self.graphs[-1]
+
+    def root_of(self, graph: Any) -> tuple[Graph | None, bool]:
+        """What its nodes count towards, and whether it is that itself or a body within it."""
+        found = self.roots.get(graph)
+        if found is None:
+            if not graph.building_function:
+                found = self.new_graph("graph", False), True
+            elif self.thread.tracing:
+                found = self.thread.tracing[-1], False
+            else:
+                outer = getattr(graph, "outer_graph", None) or getattr(graph, "_outer_graph", None)
+                is_lazy = outer is not None and not is_eager_outside()
+                found = self.root_of(outer)[0] if is_lazy else None, False
+            self.roots[graph] = found
+        return found
+
+    def _growth_of(self, root: Graph, stack: Stack) -> Growth | None:
+        growth = root.growth.get(stack)
+        if growth is None and stack.spots and root is not self.overflow:
+            if root.is_detailed and self._growth < MOST_GROWTH:
+                self._growth += 1
+                growth = root.growth[stack] = Growth()
+        return growth
+
+    def on_node(self, graph: Any, op: Any, frame: FrameType) -> None:
+        root, is_root = self.root_of(graph)
+        if root is None or root.is_complete:
+            return
+        stack, position = self.locate(frame)
+        node = definition_of(op, frame)
+        size = size_in_graph_def(node)
+        self._quiet = 0
+        self.nodes += 1
+        self.unowned += not stack.spots
+        stack.nodes += 1
+        self.bytes += size
+        stack.bytes += size
+        root.bytes += size
+        if is_root:
+            root.nodes += 1
+            root.ops[node.op] += 1
+            if root is not self.overflow:
+                root.by_stack[stack] += 1
+        else:
+            root.inner += 1
+        growth = self._growth_of(root, stack)
+        if growth is None:
+            return
+        growth.enter(position.loops, root.round)
+        growth.nodes += 1
+        growth.bytes += size
+        growth.names += 1 + len(node.input)
+        if is_root:
+            growth.last_node = op._id
+            growth.first_node = op._id if growth.first_node < 0 else growth.first_node
+        if growth.turns <= CLOSELY_READ_TURNS:
+            if node.op == "Const":
+                growth.read_constant(op, node, size, self.sampler.describer)
+            else:
+                growth.read_op(op, node, root)
+        spot = stack.spots[-1]
+        if is_due(spot.evaluations) and isinstance(spot.node, OPERATORS) and op.outputs:
+            self.thread.result = spot, self.sampler.describer.describe(op.outputs[0])
+        if root.is_trace or growth.turns == 1:
+            self.repeats.on_node(frame, stack, position, size)
+
+    def on_refusal(self, graph: Any, frame: FrameType) -> None:
+        """A finalized graph is about to refuse a node."""
+        root, _ = self.root_of(graph)
+        stack, position = self.locate(frame)
+        growth = self._growth_of(root, stack) if root else None
+        if root and growth:
+            growth.enter(position.loops, root.round)
+            growth.nodes = max(growth.nodes, 1)
+            growth.row["afterFinalize"] = True
+
+    def _skips_step(self, caller: Any) -> bool:
+        self.steps += 1
+        self._quiet += 1
+        if self._quiet <= QUIET_STEPS or self._quiet % QUIET_STEPS == 0:
+            return False
+        if caller not in self._callers:
+            return False
+        skipped = self.thread.skipped
+        skipped[caller] = skipped.get(caller, 0) + 1
+        return True
+
+    def on_run(self, session: Any, handler: Any, frame: FrameType) -> None:
+        graph = session._graph
+        caller = (self.stacks.caller_of(frame), id(graph))
+        if self._skips_step(caller):
+            (self._callers[caller] or {"runs": 0})["runs"] += 1
+            return
+        root, _ = self.root_of(graph)
+        stack, _ = self.locate(frame)
+        if root is None or root is self.overflow:
+            return
+        root.round += root.nodes != root.nodes_when_run
+        root.nodes_when_run = root.nodes
+        site = self.runs.setdefault((root, stack), {"runs": 0, "needed": set()})
+        self._callers[caller] = site
+        site["runs"] += 1
+        if site["runs"] <= MOST_SEARCHED_RUNS and handler is not None:
+            site["needed"] |= self._needed_by(handler._fetches + handler._targets, root)
+
+    def _needed_by(self, fetches: list[Any], root: Graph) -> set[int]:
+        """Which loops' last nodes and large constants a run needs. The search is bounded."""
+        wanted = set()
+        for growth in root.growth.values() if self._searched < self.nodes + 2000 else ():
+            if growth.turns > 1 and growth.rounds <= 2:
+                wanted.add(growth.last_node)
+            if growth.row.get("constantBytes", 0) >= 1024:
+                wanted.add(growth.row["largestConstant"])
+        earliest = min(wanted, default=sys.maxsize)
+        pending = [getattr(fetch, "op", fetch) for fetch in fetches]
+        seen: set[int] = set()
+        while pending and len(seen) < 50_000:
+            op = pending.pop()
+            if op._id >= earliest and op._id not in seen:
+                seen.add(op._id)
+                pending += [*(made.op for made in op.inputs), *op.control_inputs]
+        self._searched += len(seen) + len(root.growth) // 16
+        return wanted & seen
+
+    def on_call(self, graph: Any, frame: FrameType) -> None:
+        """A trace is about to run, or to become a node of another."""
+        if self.thread.tracing:
+            return
+        root, is_root = self.roots.get(graph, (None, False))
+        if root is not None and is_root:
+            root.calls += 1
+        caller = self.stacks.caller_of(frame)
+        if not self._skips_step(caller):
+            self._callers[caller] = None
+            self.locate(frame)
+
+
+def is_eager_outside() -> bool:
+    """Whether what is outside all traces runs eagerly."""
+    return sys.modules["tensorflow.python.framework.ops"].executing_eagerly_outside_functions()

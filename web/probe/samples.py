@@ -1,0 +1,216 @@
+"""Samples the values of expressions, ever more rarely. They tell the rules what a loop goes over.
+
+The probe gets control only when TensorFlow is called. It then reads the variables of the current
+statement, and of those that must have run since the last time.
+"""
+
+from __future__ import annotations
+
+import ast
+from typing import Any, Iterator
+
+from .sources import Source
+from .stacks import MISSING, Scope, Spot
+from .syntax import COMPREHENSIONS, ROUTINES, assigned_names, children_of, parameters_of
+from .turns import Position, Turn
+from .values import Describer, comes_from_gradient, tensor_kind, value_of
+
+DENSE_SAMPLES = 8
+MOST_STATEMENTS = 24
+SAMPLED_NODES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.List, ast.Tuple)
+
+
+def is_due(count: int) -> bool:
+    return count <= DENSE_SAMPLES or count & (count - 1) == 0
+
+
+class Count:
+    def __init__(self) -> None:
+        self.evaluations = 0
+        self.events = 0
+
+
+class Seen:
+    """The samples of one expression."""
+
+    def __init__(self, source: Source, count: Count | Spot) -> None:
+        self.source = source
+        self.count = count  # Of something that runs whenever it does.
+        self.row: dict[str, Any] = {"samples": 0}
+        self._identity: Any = None
+
+    def add(self, sample: dict[str, Any], identity: Any) -> None:
+        row = self.row
+        row["samples"] += 1
+        shape = sample.get("shape", [])
+        if "first" not in row:
+            row["first"], self._identity = sample, identity
+        elif sample != row["first"] or identity != self._identity:
+            row["varies"] = True
+        if row.get("last", {}).get("kind") == sample["kind"] and shape != row["shape"]:
+            is_same_rank = None not in (shape, row["shape"]) and len(shape) == len(row["shape"])
+            pairs = zip(shape, row["shape"]) if is_same_rank else ()
+            shape = [a if a == b else -1 for a, b in pairs] if is_same_rank else None
+        row.update(last=sample, shape=shape)
+
+
+def sure_parts(node: Any) -> Iterator[Any]:
+    """The nodes that are evaluated whenever this one is, and with the same variables."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, COMPREHENSIONS):
+            pending.append(node.generators[0].iter)
+        elif isinstance(node, (ast.BoolOp, ast.IfExp)):
+            pending.append(children_of(node)[0])
+        elif not isinstance(node, ROUTINES):
+            pending += [child for child in children_of(node) if not isinstance(child, ast.stmt)]
+
+
+def statements_before(source: Source, statement: Any, turned: Any) -> Iterator[Any]:
+    """Those that came before it in this call, latest first, through the last turn of a loop."""
+    while not isinstance(source.parents[statement], (ast.Lambda, ast.ClassDef)):
+        parent = source.parents[statement]
+        blocks = (getattr(parent, name, []) for name in ("body", "orelse", "finalbody"))
+        block = next((block for block in blocks if statement in block), [statement])
+        yield from block[: block.index(statement)][::-1]
+        if isinstance(parent, ROUTINES):
+            return
+        if isinstance(parent, (ast.For, ast.While)):
+            if parent is turned:
+                yield parent
+                yield from block[::-1]
+            return
+        statement = parent
+
+
+class Sampler:
+    def __init__(self) -> None:
+        self.describer = Describer()
+        self.seen: dict[Any, Seen] = {}
+        self._counts: dict[Any, Count] = {}
+
+    def count_of(self, node: Any) -> Count:
+        if node not in self._counts:
+            self._counts[node] = Count()
+        return self._counts[node]
+
+    def mark(self, source: Source, node: Any, count: Count | Spot) -> Seen:
+        """Notes that a node has run."""
+        if node not in self.seen:
+            self.seen[node] = Seen(source, count)
+        return self.seen[node]
+
+    def note(self, source: Source, node: Any, count: Count | Spot, value: Any) -> None:
+        seen = self.mark(source, node, count)
+        if value is not MISSING:
+            seen.add(*self.describer.describe(value))
+
+    def visit(self, position: Position) -> None:
+        turned = None
+        for scope, turn, moved in position.began:
+            self._begin(scope, turn, moved)
+            turned = turned or (turn.step.node if moved else None)
+        for depth in range(position.first_moved, len(position.scopes)):
+            scope = position.scopes[depth]
+            spot = scope.spot
+            spot.evaluations += 1
+            if is_due(spot.evaluations):
+                is_same_call = depth == position.first_moved
+                self._sweep(scope, position.previous if is_same_call else None, turned)
+
+    def _begin(self, scope: Scope, turn: Turn, moved: int) -> None:
+        node, source = turn.step.node, turn.step.source
+        count = self.count_of(node)
+        count.evaluations += moved or turn.index + 1
+        count.events += 1
+        if not is_due(count.events):
+            return
+        if isinstance(node, ast.While):
+            self.mark(source, node.test, count).count = count
+        elif not turn.step.is_loop:
+            for parameter in parameters_of(node):
+                if parameter.arg not in assigned_names(node):
+                    self.note(source, parameter, count, scope.get(parameter.arg))
+        else:
+            for target in sure_parts(node.target):
+                value = MISSING if turn.step.is_at_head else value_of(target, scope.get, {})
+                self.note(source, target, count, value)
+            if not moved:
+                self._note_iterable(scope, node)
+
+    def _note_iterable(self, scope: Scope, loop: Any) -> None:
+        entries = self.count_of(loop.iter)
+        entries.evaluations += 1
+        self._note_reads(scope, loop.iter, entries, set(assigned_names(loop)))
+        self.mark(scope.spot.source, loop.iter, entries).count = entries
+        first = value_of(loop.iter, scope.get, {})
+        if type(first) not in (list, tuple):
+            return
+        while type(first) in (list, tuple) and first:
+            first = first[0]
+        last = self.seen[loop.iter].row.get("last")
+        if last and tensor_kind(first) == "tensor" and comes_from_gradient(first):
+            last["holdsGradients"] = True
+
+    def _note_reads(self, scope: Scope, root: Any, count: Count | Spot, stale: set[str]) -> None:
+        def variable(name: str) -> Any:
+            return MISSING if name in stale else scope.get(name)
+
+        known: dict[Any, Any] = {}
+        for node in sure_parts(root):
+            if isinstance(node, SAMPLED_NODES):
+                is_read = isinstance(getattr(node, "ctx", None) or ast.Load(), ast.Load)
+                value = value_of(node, variable, known) if is_read else MISSING
+                if value is not MISSING or isinstance(node, ast.Call):
+                    self.note(scope.spot.source, node, count, value)
+
+    def _sweep(self, scope: Scope, previous: Spot | None, turned: Any) -> None:
+        spot, source = scope.spot, scope.spot.source
+        self.mark(source, spot.node, spot).count = spot
+        root = statement = spot.node
+        while not isinstance(statement, ast.stmt):
+            parent = source.parents[statement]
+            if root is statement and not isinstance(parent, (*ROUTINES, *COMPREHENSIONS)):
+                root = parent
+            statement = parent
+        if isinstance(root, ast.AugAssign):
+            self.note(source, root.target, spot, value_of(root.target, scope.get, {}))
+        if not isinstance(root, (ast.For, ast.comprehension)):
+            self._note_reads(scope, root, spot, set())
+        if root is not statement and isinstance(spot.routine, (ast.Lambda, ast.GeneratorExp)):
+            return
+        last = previous.node if previous else None
+        while last is not None and not isinstance(last, ast.stmt):
+            last = source.parents[last]
+        if last is statement and turned is None:
+            return
+        stale: set[str] = set()
+        for earlier, _ in zip(statements_before(source, statement, turned), range(MOST_STATEMENTS)):
+            if earlier is turned:
+                stale.update(assigned_names(getattr(earlier, "target", ast.Pass())))
+                continue
+            if not hasattr(earlier, "body"):
+                self._note_results(scope, earlier, stale)
+                stale.update(assigned_names(earlier))
+                self._note_reads(scope, earlier, spot, stale)
+            elif not isinstance(earlier, (*ROUTINES, ast.ClassDef)):
+                stale.update(assigned_names(earlier))
+            if earlier is last:
+                break
+
+    def _note_results(self, scope: Scope, statement: Any, stale: set[str]) -> None:
+        """What an assignment gave its targets, which is also what its right side was."""
+
+        def variable(name: str) -> Any:
+            return MISSING if name in stale else scope.get(name)
+
+        source = scope.spot.source
+        if isinstance(statement, ast.AugAssign):
+            self.note(source, statement, scope.spot, value_of(statement.target, variable, {}))
+        for whole in statement.targets if isinstance(statement, ast.Assign) else []:
+            for target in getattr(whole, "elts", [whole]):
+                self.note(source, target, scope.spot, value_of(target, variable, {}))
+            if isinstance(statement.value, (ast.Call, *COMPREHENSIONS)):
+                self.note(source, statement.value, scope.spot, value_of(whole, variable, {}))
