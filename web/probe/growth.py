@@ -15,6 +15,7 @@ from .values import Describer, dims_of, dtype_of
 # A stack's later turns repeat its first ones, so only their sizes are read.
 CLOSELY_READ_TURNS = 8
 MOST_CONVERSIONS = 24
+EMPTY_GRAPH_BYTES = 5  # Its version.
 SMALL_CONSTANT_BYTES = 1 << 16
 VARIABLE_OPS = ("VariableV2", "VarHandleOp", "Variable")
 SUM_OPS = ("Add", "AddV2", "AddN", "AccumulateNV2")
@@ -40,14 +41,15 @@ class Graph:
 
     def __init__(self, name: str, is_trace: bool) -> None:
         self.name, self.is_trace = name, is_trace
-        self.nodes = self.inner = self.bytes = 0
+        self.nodes = self.inner = self.last_id = 0
+        self.bytes = EMPTY_GRAPH_BYTES
         self.ops: collections.Counter[str] = collections.Counter()
         self.by_stack: collections.Counter[Stack] = collections.Counter()
         self.growth: dict[Stack, Growth] = {}
         self.round = 0  # How many runs have found it larger than the run before.
         self.nodes_when_run = 0
         self.calls = 0
-        self.is_stateful = self.is_complete = False
+        self.is_stateful = self.is_scratch = self.is_complete = False
         self.is_detailed = True  # Whether its growth is kept, and not only its size.
 
 

@@ -28,6 +28,8 @@ REQUIRED_HOOKS = [
     (FUNC_GRAPH, "FuncGraph.as_default", "trace"),
 ]
 OPTIONAL_HOOKS = [
+    (OPS, "Graph.__init__", "graph"),
+    (OPS, "Operation._set_attr", "attribute"),
     (OPS, "_DefaultGraphStack.reset", "call_of_note"),
     (f"{EAGER}.polymorphic_function.polymorphic_function", "Function.__init__", "function"),
     (f"{EAGER}.polymorphic_function.concrete_function", "ConcreteFunction._call_flat", "call"),
@@ -211,6 +213,13 @@ class Hooks:
 
         return create_op_helper
 
+    def _wrap_attribute(self, method: Any) -> Any:
+        def set_attr(op: Any, attr_name: str, attr_value: Any) -> None:
+            method(op, attr_name, attr_value)
+            self.guarded(lambda part: part.recorder.on_attribute(op, attr_name, attr_value))
+
+        return set_attr
+
     def _wrap_trace(self, method: Any) -> Any:
         def as_default(graph: Any) -> Any:
             caller = sys._getframe(1).f_code.co_name
@@ -221,6 +230,11 @@ class Hooks:
             return method(graph)
 
         return as_default
+
+    def _on_graph(self, graph: Any, frame: FrameType) -> None:
+        """A SavedModel is put together in a graph that is then thrown away."""
+        if frame.f_globals.get("__name__") == "tensorflow.python.saved_model.save":
+            self.guarded(lambda part: part.recorder.roots.setdefault(graph, (None, False)))
 
     def _on_refusal(self, graph: Any, frame: FrameType) -> None:
         if graph._finalized:

@@ -82,12 +82,23 @@ class Recorder:
         self.graphs.append(Graph(name, is_trace))
         return self.graphs[-1]
 
+    def _new_scratch_graph(self) -> Graph:
+        """Keras calls each layer in one, to learn its shapes. Only one with a loop is of interest."""
+        last = self.graphs[-1] if self.graphs else self.overflow
+        if last.is_scratch and all(growth.turns == 1 for growth in last.growth.values()):
+            self._growth -= len(self.graphs.pop().growth)
+        graph = self.new_graph("scratch_graph", True)
+        graph.is_scratch = graph is not self.overflow
+        return graph
+
     def root_of(self, graph: Any) -> tuple[Graph | None, bool]:
         """What its nodes count towards, and whether it is that itself or a body within it."""
         found = self.roots.get(graph)
         if found is None:
             if not graph.building_function:
                 found = self.new_graph("graph", False), True
+            elif "scratch_graph" in getattr(graph, "name", "") and is_eager_outside():
+                found = self._new_scratch_graph(), True
             elif self.thread.tracing:
                 found = self.thread.tracing[-1], False
             else:
@@ -113,14 +124,16 @@ class Recorder:
         node = definition_of(op, frame)
         size = size_in_graph_def(node)
         self._quiet = 0
-        self.nodes += 1
-        self.unowned += not stack.spots
-        stack.nodes += 1
-        self.bytes += size
-        stack.bytes += size
+        if not root.is_scratch:
+            self.nodes += 1
+            self.unowned += not stack.spots
+            stack.nodes += 1
+            self.bytes += size
+            stack.bytes += size
         root.bytes += size
         if is_root:
             root.nodes += 1
+            root.last_id = op._id
             root.ops[node.op] += 1
             if root is not self.overflow:
                 root.by_stack[stack] += 1
@@ -146,6 +159,12 @@ class Recorder:
             self.thread.result = spot, self.sampler.describer.describe(op.outputs[0])
         if root.is_trace or growth.turns == 1:
             self.repeats.on_node(frame, stack, position, size)
+
+    def on_attribute(self, op: Any, name: str, value: Any) -> None:
+        """TensorFlow sets a few attributes after it has made the node."""
+        root, is_root = self.roots.get(op.graph, (None, False))
+        if root is not None and is_root and op._id <= root.last_id and not root.is_complete:
+            root.bytes += len(name) + value.ByteSize() + 6
 
     def on_refusal(self, graph: Any, frame: FrameType) -> None:
         """A finalized graph is about to refuse a node."""

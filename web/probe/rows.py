@@ -23,10 +23,9 @@ class Rows:
         self._places: dict[Any, int] = {}
         self._addresses: list[list[Any]] = []
         scope = vars(sys.modules["__main__"])
+        script = getattr(scope.get("__loader__"), "path", None)
         outermost = (stack.spots[0].source for stack in recorder.by_spots.values() if stack.spots)
-        path = scope.get("__file__") or ""
-        known = [source for source in recorder.stacks.sources() if source.module == "__main__"]
-        main = known[0] if path and known else next(outermost, None)
+        main = (script and recorder.stacks.source_of(script, scope)) or next(outermost, None)
         if main is not None:
             self._files[main] = 0
         self._main = main

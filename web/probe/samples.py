@@ -17,6 +17,8 @@ from .values import Describer, comes_from_gradient, tensor_kind, value_of
 
 DENSE_SAMPLES = 8
 MOST_STATEMENTS = 24
+# Of what has run, and could not be read.
+UNKNOWN = {"kind": "unseen", "shape": None}
 SAMPLED_NODES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.List, ast.Tuple)
 
 
@@ -36,18 +38,18 @@ class Seen:
     def __init__(self, source: Source, count: Count | Spot) -> None:
         self.source = source
         self.count = count  # Of something that runs whenever it does.
-        self.row: dict[str, Any] = {"samples": 0}
+        self.row: dict[str, Any] = {"samples": 0, "first": UNKNOWN, "last": UNKNOWN, "shape": None}
         self._identity: Any = None
 
     def add(self, sample: dict[str, Any], identity: Any) -> None:
         row = self.row
         row["samples"] += 1
         shape = sample.get("shape", [])
-        if "first" not in row:
+        if row["first"] is UNKNOWN:
             row["first"], self._identity = sample, identity
         elif sample != row["first"] or identity != self._identity:
             row["varies"] = True
-        if row.get("last", {}).get("kind") == sample["kind"] and shape != row["shape"]:
+        if row["last"]["kind"] == sample["kind"] and shape != row["shape"]:
             is_same_rank = None not in (shape, row["shape"]) and len(shape) == len(row["shape"])
             pairs = zip(shape, row["shape"]) if is_same_rank else ()
             shape = [a if a == b else -1 for a, b in pairs] if is_same_rank else None
@@ -150,8 +152,8 @@ class Sampler:
             return
         while type(first) in (list, tuple) and first:
             first = first[0]
-        last = self.seen[loop.iter].row.get("last")
-        if last and tensor_kind(first) == "tensor" and comes_from_gradient(first):
+        last = self.seen[loop.iter].row["last"]
+        if last is not UNKNOWN and tensor_kind(first) == "tensor" and comes_from_gradient(first):
             last["holdsGradients"] = True
 
     def _note_reads(self, scope: Scope, root: Any, count: Count | Spot, stale: set[str]) -> None:

@@ -37,12 +37,14 @@ class Step:
         self.source, self.node, self.child = source, node, child
         self.is_loop = not isinstance(node, ROUTINES)
         self.is_at_head = child is node
-        self.rank = -1 if self.is_at_head else source.order[child]
+        # When in a turn the child may be at work. A staged `if` is, both before and after its body.
+        self.latest = -1 if self.is_at_head else source.order[child]
+        self.earliest = source.order[child.test] if isinstance(child, ast.If) else self.latest
         targets = assigned_names(node.target) if isinstance(node, FOR_LOOPS) else []
         body = getattr(node, "body", []) if self.is_loop else []
         in_body = [name for statement in body for name in assigned_names(statement)]
-        is_inner_loop = isinstance(child, (*FOR_LOOPS, ast.While)) and not self.is_at_head
-        in_child = assigned_names(child) if is_inner_loop else []
+        has_body = isinstance(child, (*FOR_LOOPS, ast.While, ast.If)) and not self.is_at_head
+        in_child = assigned_names(child) if has_body else []
         names = [parameter.arg for parameter in parameters_of(node)] + targets + in_body
         # Those that differ in a new turn, wherever in it the loop is.
         self.targets = [name for name in targets if name not in in_body][:MOST_WATCHED]
@@ -64,13 +66,14 @@ class Step:
 class Spot:
     """An expression that a frame was seen at."""
 
-    def __init__(self, source: Source, node: Any) -> None:
+    def __init__(self, source: Source, node: Any, is_converted: bool) -> None:
         self.source, self.node = source, node
         is_method = isinstance(getattr(node, "func", None), ast.Attribute)
         self.line = getattr(node.func, "end_lineno", node.lineno) if is_method else node.lineno
         self.evaluations = 0
         path = [node, *self._loops_and_routine()][::-1]
-        if isinstance(node, (ast.For, ast.While)):
+        # A loop that calls TensorFlow is fetching its next item, unless AutoGraph is staging it.
+        if isinstance(node, (ast.For, ast.While)) and not is_converted:
             path.append(node)
         self.steps = [Step(source, outer, inner) for outer, inner in zip(path, path[1:])]
         self.routine = path[0]
@@ -157,9 +160,6 @@ class Stacks:
         file = self._files[filename]
         return file.source if file is not None and not file.origins else None
 
-    def sources(self) -> list[Source]:
-        return [file.source for file in self._files.values() if file and not file.origins]
-
     @staticmethod
     def _parse(filename: str, scope: dict[str, Any], origins: Any) -> File | None:
         try:
@@ -194,7 +194,7 @@ class Stacks:
             source = self.source_of(filename, frame.f_globals) or source
             node = original_node(file.source, node, source, line)
         if node not in self._spots:
-            self._spots[node] = Spot(source, node)
+            self._spots[node] = Spot(source, node, bool(file.origins))
         return self._spots[node], delegates
 
     def caller_of(self, frame: FrameType | None) -> tuple[int, int] | None:

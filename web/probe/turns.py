@@ -49,7 +49,7 @@ def turns_between(turn: Turn, step: Step, marks: list[Any]) -> int:
     if step.counter and not step.is_at_head and not was.is_at_head:
         if type(marks[0]) is int and type(turn.marks[0]) is int and marks[0] != turn.marks[0]:
             return max(-1, marks[0] - turn.marks[0])
-    if step.rank < was.rank:
+    if step.latest < was.earliest:
         has_moved = True
     elif step.child is was.child:
         has_moved = marks != turn.marks

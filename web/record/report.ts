@@ -18,17 +18,21 @@ interface Diagnosed {
 
 const RANKS = { error: 2, warning: 1, info: 0 };
 
-function eachOnce(findings: Finding[]): Finding[] {
-  const byFault = new Map<string, Finding>();
+/** Each process's findings are a list. A fault that several share is kept where it is worst. */
+function eachOnce(lists: Finding[][]): Finding[] {
   const weight = (finding: Finding) => finding.turns * finding.bytesPerTurn;
-  const sorted = findings.toSorted(
-    (a, b) => RANKS[b.severity] - RANKS[a.severity] || weight(b) - weight(a),
-  );
-  for (const finding of sorted) {
-    const key = `${finding.rule} ${finding.locations.map(({ file, line }) => `${file}:${line}`)}`;
-    if (!byFault.has(key)) byFault.set(key, finding);
-  }
-  return [...byFault.values()];
+  const sorted = lists
+    .flatMap((list) => list.map((finding) => ({ finding, list })))
+    .sort(
+      ({ finding: a }, { finding: b }) =>
+        RANKS[b.severity] - RANKS[a.severity] || weight(b) - weight(a),
+    );
+  const owners = new Map<string, Finding[]>();
+  return sorted.flatMap(({ finding, list }) => {
+    const key = `${finding.rule} ${finding.locations[0]?.file}:${finding.lines[0]}`;
+    if (!owners.has(key)) owners.set(key, list);
+    return owners.get(key) === list ? finding : [];
+  });
 }
 
 function costsOf(parts: Part[]): ModuleCost[] {
@@ -157,8 +161,8 @@ export async function reportOf(
       tensorPeakBytes: 0,
     },
     findings: eachOnce([
-      ...parts.flatMap((part) => overBudget(part, maxNodes)),
-      ...diagnosed.flatMap((one) => one.findings),
+      ...parts.map((part) => overBudget(part, maxNodes)),
+      ...diagnosed.map((one) => one.findings),
     ]),
     ...(reasons.length > 0 && { inconclusive: reasons.join("; ") }),
   };

@@ -137,6 +137,19 @@ void Recorder::on_run(const modules::RunEvent& run) {
   for (const graph::NodeId target : run.targets) add_root(target);
 }
 
+/// A body is, and so is what a library traces for itself within a trace.
+bool Recorder::is_part_of_outer(const modules::GraphInfo& info) {
+  if (!info.outer) return false;
+  return info.kind == modules::GraphInfo::Kind::kBody ||
+         (!histories_[info.serial].is_reported &&
+          graphs_[*info.outer]->kind != modules::GraphInfo::Kind::kTopLevel);
+}
+
+void Recorder::on_trace(const modules::TraceEvent& trace) {
+  traces_.push_back(trace);
+  histories_[trace.graph->serial].is_reported = true;
+}
+
 Status Recorder::read_graphs(const modules::Program& program, Deadline deadline) {
   if (graphs_.empty()) {
     graphs_ = program.all_graphs();
@@ -150,8 +163,7 @@ Status Recorder::read_graphs(const modules::Program& program, Deadline deadline)
   for (; next_graph_ < graphs_.size(); ++next_graph_, next_node_ = 0, round_ = 0) {
     const modules::GraphInfo& info = *graphs_[next_graph_];
     const modules::GraphInfo* root = &info;
-    while (root->kind == modules::GraphInfo::Kind::kBody && root->outer)
-      root = graphs_[*root->outer];
+    while (is_part_of_outer(*root)) root = graphs_[*root->outer];
     const History& history = histories_[info.serial];
     while (next_node_ < info.graph->size()) {
       while (round_ < history.sizes_when_run.size() &&

@@ -25,7 +25,7 @@ class Recorder final : public modules::Observer, public python::Host {
   bool was_refused() const { return refused_; }
 
   void on_run(const modules::RunEvent& run) override;
-  void on_trace(const modules::TraceEvent& trace) override { traces_.push_back(trace); }
+  void on_trace(const modules::TraceEvent& trace) override;
   void on_function_result(const modules::GraphInfo& trace, Origin /*call*/,
                           std::span<const Tensor> /*values*/) override {
     ++histories_[trace.serial].calls;
@@ -49,6 +49,7 @@ class Recorder final : public modules::Observer, public python::Host {
     graph::NodeId size_when_finalized = graph::kNoNode;
     SiteId finalized_at = 0;
     int64_t calls = 0;
+    bool is_reported = false;  ///< As a trace of its own.
   };
   struct Runs {
     RunSite site;
@@ -66,6 +67,7 @@ class Recorder final : public modules::Observer, public python::Host {
     std::vector<python::Turn> loops;
   };
 
+  bool is_part_of_outer(const modules::GraphInfo& info);
   void read_node(const python::Attribution& attribution, const modules::GraphInfo& root,
                  graph::Node node);
   void begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn);

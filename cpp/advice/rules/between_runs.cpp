@@ -197,6 +197,9 @@ std::vector<Fault> growth_between_runs(const Profile& profile) {
                   [&](const Growth* growth) { return growth->graph != busiest->graph; });
     fault.loop = repeating_loop(fault);
     if (fault.loop.node == nullptr) fault.loop = unbounded_loop(profile, *busiest);
+    // A real job ends at the first node that is refused, before any loop has repeated it.
+    if (fault.loop.node == nullptr && busiest->after_finalize && !busiest->loops.empty())
+      fault.loop = busiest->loops.back().loop;
     fault.count_is_input =
         rounds < kRoundsThatWarn && unbounded_loop(profile, *busiest).node != nullptr;
     fault.targets = regions_to_leave(group);
