@@ -83,7 +83,7 @@ class Recorder:
         return self.graphs[-1]
 
     def _new_scratch_graph(self) -> Graph:
-        """Keras calls each layer in one, to learn its shapes. Only one with a loop is of interest."""
+        """Keras calls each layer in one, to learn its shapes. Only one with a loop is kept."""
         last = self.graphs[-1] if self.graphs else self.overflow
         if last.is_scratch and all(growth.turns == 1 for growth in last.growth.values()):
             self._growth -= len(self.graphs.pop().growth)
