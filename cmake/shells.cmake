@@ -35,7 +35,8 @@ target_link_libraries(core_release PRIVATE bindings)
 target_link_options(core_release PRIVATE -O1 "-sBINARYEN_EXTRA_PASSES=${passes}")
 set_target_properties(core_release PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY release)
 
-# For tests/node/mutants.test.js.
-add_executable(mutants EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/tests/mutants/mutants.cpp")
+# For tests/node/mutants.test.js and round-trip.test.js.
+add_executable(mutants EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/tests/mutants/mutants.cpp"
+                                        "${PROJECT_SOURCE_DIR}/tests/mutants/round_trip.cpp")
 target_link_libraries(mutants PRIVATE bindings)
 target_link_options(mutants PRIVATE -O1)

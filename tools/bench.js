@@ -10,6 +10,7 @@ const PARTS = {
   tfjs: async () => (await import("./bench/against-tfjs.js")).againstTfjs(),
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
   memory: async () => (await import("./bench/node-memory.js")).nodeMemory(),
+  probe: async () => (await import("./bench/probe.js")).probe(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
   project: async () => (await import("./bench/project.js")).project(),
   start: async () => (await import("./bench/start.js")).startUp(),

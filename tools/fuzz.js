@@ -13,6 +13,7 @@ import { ROOT, requireKnown, run, SetupError, script, step } from "./lib/shell.j
 const TARGETS = {
   program: { seeds: ["tests/conformance"], longest: 3072 },
   pasted: { seeds: ["tests/fixes"], longest: 400 },
+  record: { seeds: ["tests/records"], longest: 65536 },
   fixer: { seeds: ["tests/fixes"], longest: 1024 },
 };
 
@@ -32,6 +33,10 @@ function sow(corpus, folders) {
   mkdirSync(corpus, { recursive: true });
   for (const folder of folders) {
     for (const path of readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })) {
+      if (path.endsWith(".graphloop")) {
+        const [part = ""] = readFileSync(join(ROOT, folder, path), "utf8").split("\n");
+        writeFileSync(join(corpus, path), JSON.stringify(JSON.parse(part).profile));
+      }
       if (!/\.tf[12]\.py$/.test(path)) continue;
       // Short loops show the same growth, and leave more time for other inputs.
       const source = readFileSync(join(ROOT, folder, path), "utf8");

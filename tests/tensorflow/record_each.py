@@ -15,7 +15,7 @@ recorder = {"__name__": "record"}
 with open(setup) as file:
     exec(compile(file.read(), "<record>", "exec"), recorder)
 
-for path in paths:
+for path in map(os.path.abspath, paths):
     if os.fork() == 0:
         with open(path) as file:
             source = recorder["as_python_3"](file.read())

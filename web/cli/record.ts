@@ -35,8 +35,10 @@ async function runJob(
   [program = "", ...args]: string[],
   env: NodeJS.ProcessEnv,
   seconds: number | undefined,
+  onStart: () => void,
 ): Promise<Command> {
   const job = spawn(program, args, { env, stdio: "inherit" });
+  if (job.pid !== undefined) onStart();
   const stopRelaying = relaySignals(job);
   const after = (more: number, signal: NodeJS.Signals) =>
     seconds && setTimeout(() => job.kill(signal), 1000 * (seconds + more));
@@ -64,11 +66,11 @@ function secondsOf(text: string | undefined): number | undefined {
   throw new CliError("UsageError", `--stop-after takes a number of seconds above 0, not "${text}"`);
 }
 
-/** Empties the record, so that none of an earlier job's is taken for this one's. */
-function clear(path: string): void {
+/** Returns the parts that an earlier job left. */
+function prepare(path: string): string[] {
   try {
-    for (const part of partsBeside(path, true)) fs.rmSync(part);
-    fs.writeFileSync(path, "");
+    fs.appendFileSync(path, "");
+    return partsBeside(path, true);
   } catch (failure) {
     throw new CliError("OutputError", `cannot write ${path}: ${reasonOf(failure)}`);
   }
@@ -93,9 +95,14 @@ export async function recordCommand({ flags, options }: Invocation): Promise<num
     throw new CliError("UsageError", `a record's name ends in .graphloop, and ${path} does not`);
   const seconds = secondsOf(flags["stop-after"]);
   const stopAt = seconds && Date.now() / 1000 + seconds;
-  clear(path);
+  const stale = prepare(path);
+  // An earlier record goes only once the command has started, and must not pass for this one.
+  const clear = () => {
+    fs.truncateSync(path);
+    for (const part of stale) fs.rmSync(part, { force: true });
+  };
   const ended = await withProbe({ record: path, folder: ".", include, stopAt }, (environment) =>
-    runJob(command, environment, seconds),
+    runJob(command, environment, seconds, clear),
   );
   const parts = await joinParts(path, ended);
   // What a pipe or a log gets is the job's own, unless the record is of no use.

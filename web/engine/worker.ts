@@ -70,6 +70,9 @@ const engine = {
 
   layOut,
 
+  /** The findings of a recorded process. */
+  diagnose: async (profile: string): Promise<string> => (await loadCore()).diagnose({ profile }),
+
   /** The supported names in a namespace such as "tf.nn", as the engine itself lists them. */
   async namesIn(namespace: string, tf: 1 | 2): Promise<string[]> {
     const source = `import numpy as np\nimport tensorflow as tf\nprint(*dir(${namespace}))`;

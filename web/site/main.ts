@@ -10,6 +10,7 @@ import { tell } from "./notice.ts";
 import { openFiles } from "./opening.ts";
 import { type Picked, readDropped, readPicked } from "./picking.ts";
 import { listPrograms } from "./programs.ts";
+import { projectOfRecord, recordedReport } from "./records.ts";
 import { changedPaths, downloadPatch, downloadProject } from "./saving.ts";
 import { share } from "./share.ts";
 import { giveKeysTo } from "./shortcuts.ts";
@@ -17,6 +18,7 @@ import { onOthersWrite } from "./store.ts";
 
 const workbench = find<Workbench>("graphloop-workbench");
 const programs = find<HTMLSelectElement>("#programs");
+workbench.substitute = recordedReport;
 const keeper = new Keeper(workbench, showState);
 
 function showState(): void {
@@ -27,9 +29,15 @@ function showState(): void {
 const complain = ({ message }: Error): void => tell("action", message);
 
 async function open(reading: Promise<Picked>, mustJoin = false): Promise<void> {
-  const picked = await reading.catch(({ message }: Error) => {
+  const refuse = ({ message }: Error): never => {
     throw new Error(`That cannot be opened: ${message}`);
-  });
+  };
+  const picked = await reading.catch(refuse);
+  const recorded = await projectOfRecord(picked.files).catch(refuse);
+  if (recorded) {
+    tell("action", "");
+    return keeper.adopt(recorded);
+  }
   const { project, isNew, notes } = openFiles(picked, workbench.project, mustJoin);
   tell("action", notes.slice(-3).join(" "));
   await (isNew ? keeper.adopt(project) : keeper.revise(project));

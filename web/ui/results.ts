@@ -61,7 +61,7 @@ const loadGraphs = lazily("The graph view", () => import("./graph/graphs.ts"));
 /** A sketch, a pasted traceback and an error before the first node have no figures worth showing. */
 function hasFigures({ basis, graphs, error, findings, topic }: Report): boolean {
   const isBlank = graphs.length === 0 && (error !== null || findings.some(({ quoted }) => quoted));
-  return basis === "run" && !isBlank && !topic;
+  return basis !== "sketch" && !isBlank && !topic;
 }
 
 /** Why a program had to be sketched, or an excerpt stopped, matters less than what was found. */

@@ -42,6 +42,14 @@ function addSample(run: Run, sample: Sample): void {
 function addReport(run: Run, report: Report): void {
   run.report = report;
   run.stdout = report.stdout;
+  if (report.recorded) {
+    const { moments } = report.recorded;
+    // A library's loop, such as that of `fit`, has steps and no turn of the user's.
+    const axis = moments.at(-1)?.turns ? "turns" : "steps";
+    for (const at of moments)
+      addSample(run, { ...at, turns: at[axis], tensorflowBytes: at.residentBytes });
+    return;
+  }
   addSample(run, { ...report.memory, turns: lastSample(run).turns, nodes: totalNodes(report) });
 }
 
@@ -62,6 +70,8 @@ export class Runner implements ReactiveController {
   /** The latest runs to have a report and pictures. They stay on show until the next has its own. */
   reported: Run | undefined;
   pictured: Run | undefined;
+  /** Asked before each run. A report that it gives takes the place of the run. */
+  substitute: ((project: Project, client: EngineClient) => Promise<Report | undefined>) | undefined;
   readonly #host: ReactiveControllerHost;
   readonly client = new EngineClient();
   #stopper = new AbortController();
@@ -95,7 +105,8 @@ export class Runner implements ReactiveController {
       const { signal } = this.#stopper;
       addReport(
         run,
-        await this.client.check(source, { ...settings, verify: true }, signal, listen),
+        (this.substitute && (await this.substitute(project, this.client))) ??
+          (await this.client.check(source, { ...settings, verify: true }, signal, listen)),
       );
     } catch (failure) {
       if ((failure as Error).name !== "AbortError") run.failure = (failure as Error).message;

@@ -107,6 +107,10 @@ export class Workbench extends LitElement {
     return textOf(sources, sources.entry);
   }
 
+  set substitute(substitute: Runner["substitute"]) {
+    this.#runner.substitute = substitute;
+  }
+
   /** How much of `source` is hidden. */
   get hiddenLength(): number {
     return this.#workspace.editor.hiddenIn(this.#workspace.sources.entry);

@@ -52,7 +52,7 @@ function sampleAt({ turn, picture, ...size }: Moment, run: Run | undefined): Sam
 function historyOf(run: Run | undefined, picture = mainPicture(run)): Sample[] {
   const last = totalsOf(run);
   const exact = picture?.growth?.map((growth) => sampleAt({ ...growth, picture }, run));
-  const isSteady = run?.report && warningsOf(run.report).length === 0;
+  const isSteady = run?.report && !run.report.recorded && warningsOf(run.report).length === 0;
   if (!exact && (!run || isSteady || run.samples.length < 2))
     return [0, last.turns || 1].map((turns) => ({ ...last, turns }));
   // What comes after the loop, such as its gradient, is a step up at the last turn.
@@ -106,7 +106,9 @@ export function meters(
   const peak = past ? 0 : peakOf(run);
   const memoryNote = peak
     ? `Estimated, with ${formatBytes(peak)} of tensors`
-    : "Estimated, in TensorFlow";
+    : run?.report?.recorded
+      ? "Measured, of the whole process"
+      : "Estimated, in TensorFlow";
   const isAlarming = run?.report && warningsOf(run.report).length > 0;
   const forecast = forecastOf(run);
   const { turns } = lastSample(run);

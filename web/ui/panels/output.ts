@@ -81,7 +81,7 @@ export function sketchCard(assumptions: string[], basis: Report["basis"]): Templ
 
 export function output(run: Run | undefined): TemplateResult | typeof nothing {
   const { stdout, report } = run ?? {};
-  const notes = report ? notesOf({ ...report, assumptions: [] }) : [];
+  const notes = report && !report.recorded ? notesOf({ ...report, assumptions: [] }) : [];
   if (!stdout && !report?.stderr && notes.length === 0) return nothing;
   return html`<section class="card output">
     <h2>${stdout || report?.stderr ? "Output" : "Notes"}</h2>

@@ -78,6 +78,7 @@ function statusText(run: Run | undefined): string {
   if (run.failure || !run.report) return run.failure ?? "Stopped.";
   const { ending, seconds, mode, modeReason, basis } = run.report;
   const version = `TensorFlow ${mode === "tf1" ? 1 : 2}.x (${modeReason})`;
+  if (basis === "recorded") return `This ${modeReason}. Edit it to run it here.`;
   if (basis === "sketch") return `Sketched, since it cannot run here · ${version}`;
   const ended =
     ending === "failed" && !isTheirError(run.report) ? "Ended early, after" : ENDINGS[ending];

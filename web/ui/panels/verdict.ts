@@ -14,7 +14,7 @@ const sentence = (text: string): string =>
   text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 
 /** Whose the trouble is, and what to do next. */
-function doubtOf({ cause, type, setting, repair }: ProgramError): string {
+function explanationOf({ cause, type, setting, repair }: ProgramError): string {
   switch (cause) {
     case "limit":
       return `The run met one of graphloop's limits, which is no fault of the program. ${setting ? "Lift the limit below, or try" : "Try"} a smaller run.`;
@@ -51,6 +51,7 @@ function steady(basis: string, { coverage, findings }: Report, offer: Offer): Te
 export function verdictCard(report: Report, offer: Offer): TemplateResult {
   const { basis, error, ending, inconclusive, topic } = report;
   const [first, ...others] = warningsOf(report);
+  const measured = (report.recorded && report.notes[0]) || "";
   if (first?.quoted)
     return card(
       "grows",
@@ -68,10 +69,14 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
     return card(
       "grows",
       html`${first.rule === "large-sum" ? "Memory" : "The graph"} grows${at ? html` at ${placeLink(at, offer)}` : nothing}.`,
-      more + (first.estimated ? `This is from a sketch, since ${why}.` : ""),
+      more + (first.estimated ? `This is from a sketch, since ${why}.` : measured),
       quickFix(first, offer),
     );
   }
+  if (measured)
+    return inconclusive
+      ? card("unknown", "No growth in what was recorded.", `${sentence(inconclusive)} ${measured}`)
+      : steady(measured, report, offer);
   if (topic && !isSyntaxError(error?.type)) {
     const detail =
       "Too little of this runs to show growth. Below is what it seems to be about. Paste it with its loop to have it measured.";
@@ -85,7 +90,7 @@ export function verdictCard(report: Report, offer: Offer): TemplateResult {
     return card("unknown", "Cannot tell.", detail);
   }
   const reason = error
-    ? doubtOf(error)
+    ? explanationOf(error)
     : ending === "stopped"
       ? "It was stopped before any growth showed. Run it for longer."
       : inconclusive &&
