@@ -46,9 +46,13 @@ void weigh(const Profile& profile, Fault& fault) {
   finding.estimated = profile.estimated;
   if (finding.is_at_least) finding.forecast.reset();
   const Stack& stack = *fault.stacks()[0];
+  // A loop in the code under test will take more turns elsewhere.
+  const auto is_its_test = [&](const Place& frame) {
+    return is_test(*frame.file, scope_of(*frame.node)) &&
+           (fault.loop.node == nullptr || fault.loop.file == frame.file);
+  };
   if (finding.severity == Severity::kWarning && finding.turns < kTurnsThatWarnInATest &&
-      std::ranges::any_of(
-          stack, [](const Place& frame) { return is_test(*frame.file, scope_of(*frame.node)); }))
+      std::ranges::any_of(stack, is_its_test))
     finding.severity = Severity::kInfo;
 }
 

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import createModule from "../../build/wasm/mutants.js";
 import { treesOf } from "../../tools/lib/packs.js";
 
-const trees = treesOf("build/wasm");
+const trees = ["python", "modules"].flatMap(treesOf);
 const { roundTrip } = await createModule({
   wasmBinary: readFileSync("build/wasm/mutants.wasm"),
   readTree: (path) => trees.find((one) => one.path === path).tree,

@@ -105,10 +105,12 @@ with part(), tf.Session() as sess:
     for batch in batches():
         sess.run(tf.reduce_sum(batch))  # op-in-loop
 with part(), tf.Session() as sess:
+    def name_all(x):
+        for name, value in locals().items():
+            tf.identity(value, name)
     def main():
         x = tf.ones([2])
-        for name, value in locals().items():
-            tf.identity(value)
+        name_all(x)
         for width in [8] * 40:
             x = x + tf.Variable(1.0)
         pairs = tf.train.GradientDescentOptimizer(0.1).compute_gradients(tf.reduce_sum(x))

@@ -20,7 +20,7 @@ class Repeats:
         """Keras's recurrent layers go over their steps in a function called `rnn`."""
         while frame is not None and frame.f_code.co_name != "rnn":
             frame = frame.f_back
-        if frame is None or "keras" not in frame.f_globals["__name__"]:
+        if frame is None or "keras" not in frame.f_globals.get("__name__", ""):
             return
         variables = frame.f_locals
         # This function is defined on the way into the unrolled form, anew in each call.
@@ -37,8 +37,9 @@ class Repeats:
         row["bytes"] += size
 
     def _declared(self, frame: Any) -> Stack | None:
-        while frame is not None and "keras" in frame.f_globals["__name__"]:
-            declared = self.layers.get(frame.f_locals.get("self"))
+        while frame is not None:
+            is_keras = "keras" in frame.f_globals.get("__name__", "")
+            declared = self.layers.get(frame.f_locals.get("self")) if is_keras else None
             if declared is not None:
                 return declared
             frame = frame.f_back

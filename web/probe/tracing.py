@@ -39,7 +39,7 @@ class Tracing:
 
     def _function_above(self, frame: Any) -> dict[str, Any]:
         """The note on the tf.function that is being traced."""
-        while frame is not None and frame.f_globals["__name__"].startswith("tensorflow"):
+        while frame is not None and frame.f_globals.get("__name__", "").startswith("tensorflow"):
             note = self._functions.get(frame.f_locals.get("self"))
             if note is not None:
                 return note
