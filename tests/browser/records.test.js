@@ -20,7 +20,6 @@ test("a record gives the verdict, charts, gutter and fixes, and is there after a
   expect(await page.locator(".cm-line.guilty").innerText()).toContain("tf.assign");
   expect(await page.locator(".cost .nodes").allInnerTexts()).toContain("240");
   expect(await seriousViolations(page)).toEqual([]);
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 
   const apply = () => page.locator(".fix button:visible").first().click();
   expect(await playground.reportAfter(apply)).toMatchObject({
