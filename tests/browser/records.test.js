@@ -15,7 +15,7 @@ test("a record gives the verdict, charts, gutter and fixes, and is there after a
   const verdict = page.locator(".answer");
   expect(await verdict.innerText()).toMatch(/The graph grows at.*A step took/s);
   expect(await page.locator("[data-figure=nodes]").innerText()).toBe("247");
-  expect(await page.locator(".meters").innerText()).toContain("Measured, of the whole process");
+  expect(await page.locator(".meters").innerText()).toContain("Measured, in the job");
   await verdict.getByRole("button", { name: "agent.py, line 15" }).click();
   expect(await page.locator(".cm-line.guilty").innerText()).toContain("tf.assign");
   expect(await page.locator(".cost .nodes").allInnerTexts()).toContain("240");

@@ -240,15 +240,28 @@ class Hooks:
         if graph._finalized:
             self.guarded(lambda part: part.recorder.on_refusal(graph, frame))
 
+    def _skips_step(self) -> bool:
+        """A healthy job comes here at every step, and nowhere else."""
+        part = self._part
+        if part is None:
+            return False
+        pace = part.recorder.pace
+        if pace.skipped >= pace.stride or time.monotonic() >= part.due:
+            return False
+        pace.skipped += 1
+        return True
+
     def _on_run(self, handler: Any, frame: FrameType) -> None:
-        if frame.f_code.co_name == "_run":
+        if not self._skips_step() and frame.f_code.co_name == "_run":
             self.guarded(lambda part: part.recorder.on_run(frame.f_locals["self"], handler, frame))
 
     def _on_callable(self, runner: Any, frame: FrameType) -> None:
-        self.guarded(lambda part: part.recorder.on_run(runner._session, None, frame))
+        if not self._skips_step():
+            self.guarded(lambda part: part.recorder.on_run(runner._session, None, frame))
 
     def _on_call(self, function: Any, frame: FrameType) -> None:
-        self.guarded(lambda part: part.recorder.on_call(function._func_graph, frame))
+        if not self._skips_step():
+            self.guarded(lambda part: part.recorder.on_call(function._func_graph, frame))
 
     def _on_function(self, function: Any, frame: FrameType) -> None:
         self.guarded(lambda part: part.tracing.on_function(function, frame))

@@ -51,7 +51,14 @@ class Part:
     def _moment(self, now: float) -> list[float]:
         done = self.recorder
         seconds = round(now - self._start, 5)
-        return [seconds, done.turns, done.steps, done.nodes, done.bytes, resident_bytes()]
+        return [
+            seconds,
+            done.turns,
+            done.pace.steps + done.pace.skipped,
+            done.nodes,
+            done.bytes,
+            resident_bytes(),
+        ]
 
     def catch_up(self, now: float) -> None:
         """Call once `due` has passed, or the graphs have `due_bytes`."""
@@ -81,7 +88,7 @@ class Part:
             "began": round(self._began, 3),
             "ending": self.ending,
             "problem": self.problem,
-            "sessionRuns": sum(site["runs"] for site in recorder.runs.values()),
+            "sessionRuns": recorder.session_runs and recorder.session_runs + recorder.pace.skipped,
             "unownedNodes": recorder.unowned,
             "graphsLeftOut": recorder.left_out,
             "moments": [*self._moments, self._moment(now)],

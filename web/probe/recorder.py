@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import sys
 import threading
 import weakref
@@ -17,6 +18,7 @@ from .growth import (
     definition_of,
     size_in_graph_def,
 )
+from .pace import Pace
 from .repeats import Repeats
 from .samples import Sampler, is_due
 from .stacks import Stacks
@@ -26,8 +28,6 @@ from .turns import Position, Turns
 MOST_STACKS = 10_000
 MOST_GROWTH = 20_000
 MOST_GRAPHS = 5_000
-# Once this many steps have made no node, only one in as many is looked at closely.
-QUIET_STEPS = 64
 MOST_SEARCHED_RUNS = 4  # From one stack.
 OPERATORS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript)
 
@@ -36,7 +36,8 @@ class Thread(threading.local):
     def __init__(self) -> None:
         self.turns = Turns()
         self.tracing: list[Graph | None] = []  # What the nodes of each open trace belong to.
-        self.skipped: dict[Any, int] = {}
+        # The last event's call into a library, by its frame's id, and where that was made.
+        self.call: tuple[int, Stack, Position] | None = None
         self.result: Any = None  # The spot that made the last node, and a sample of that.
 
 
@@ -49,18 +50,21 @@ class Recorder:
         self.by_spots: dict[Any, Stack] = {}
         self.runs: dict[tuple[Graph, Stack], dict[str, Any]] = {}
         self.repeats = Repeats()
-        self.nodes = self.bytes = self.turns = self.steps = self.unowned = self.left_out = 0
+        self.nodes = self.bytes = self.turns = self.session_runs = self.unowned = self.left_out = 0
         self.thread = Thread()
         self.roots: weakref.WeakKeyDictionary[Any, tuple[Graph | None, bool]]
         self.roots = weakref.WeakKeyDictionary()
-        self._callers: dict[Any, dict[str, Any] | None] = {}
-        self._quiet = self._growth = self._searched = 0
+        self.pace = Pace()
+        self._growth = self._searched = 0
 
     def locate(self, frame: FrameType) -> tuple[Stack, Position]:
         thread = self.thread
-        unseen = max(thread.skipped.values()) if thread.skipped else 0
-        thread.skipped.clear()
-        position = thread.turns.move_to(self.stacks.read(frame), unseen)
+        # One call may make thousands of nodes. A frame's id may be reused, and holding the frame
+        # would keep the job's variables alive, so it is marked by a flag that only debuggers read.
+        entry = self.stacks.entry_of(frame)
+        if entry and thread.call and thread.call[0] == id(entry) and not entry.f_trace_lines:
+            return thread.call[1:]
+        position = thread.turns.move_to(self.stacks.read(entry or frame), self.pace.unseen_turns())
         if position.first_moved < len(position.scopes):
             if thread.result is not None:
                 spot, described = thread.result
@@ -73,7 +77,11 @@ class Recorder:
             if len(self.by_spots) >= MOST_STACKS:
                 spots = spots[:1] + spots[1:][-2:]
             self.by_spots.setdefault(spots, Stack(spots))
-        return self.by_spots[spots], position
+        stack, thread.call = self.by_spots[spots], None
+        if entry and not entry.f_code.co_flags & inspect.CO_GENERATOR and sys.gettrace() is None:
+            entry.f_trace_lines = False
+            thread.call = id(entry), stack, Position([], position.loops)
+        return stack, position
 
     def new_graph(self, name: str, is_trace: bool) -> Graph:
         if len(self.graphs) >= MOST_GRAPHS:
@@ -123,7 +131,7 @@ class Recorder:
         stack, position = self.locate(frame)
         node = definition_of(op, frame)
         size = size_in_graph_def(node)
-        self._quiet = 0
+        self.pace.wake()
         if not root.is_scratch:
             self.nodes += 1
             self.unowned += not stack.spots
@@ -176,34 +184,19 @@ class Recorder:
             growth.nodes = max(growth.nodes, 1)
             growth.row["afterFinalize"] = True
 
-    def _skips_step(self, caller: Any) -> bool:
-        self.steps += 1
-        self._quiet += 1
-        if self._quiet <= QUIET_STEPS or self._quiet % QUIET_STEPS == 0:
-            return False
-        if caller not in self._callers:
-            return False
-        skipped = self.thread.skipped
-        skipped[caller] = skipped.get(caller, 0) + 1
-        return True
-
     def on_run(self, session: Any, handler: Any, frame: FrameType) -> None:
-        graph = session._graph
-        caller = (self.stacks.caller_of(frame), id(graph))
-        if self._skips_step(caller):
-            (self._callers[caller] or {"runs": 0})["runs"] += 1
-            return
-        root, _ = self.root_of(graph)
+        root, _ = self.root_of(session._graph)
         stack, _ = self.locate(frame)
+        runs = self.pace.take_step(self.turns)
+        self.session_runs += runs
         if root is None or root is self.overflow:
             return
         root.round += root.nodes != root.nodes_when_run
         root.nodes_when_run = root.nodes
         site = self.runs.setdefault((root, stack), {"runs": 0, "needed": set()})
-        self._callers[caller] = site
-        site["runs"] += 1
-        if site["runs"] <= MOST_SEARCHED_RUNS and handler is not None:
+        if site["runs"] < MOST_SEARCHED_RUNS and handler is not None:
             site["needed"] |= self._needed_by(handler._fetches + handler._targets, root)
+        site["runs"] += runs
 
     def _needed_by(self, fetches: list[Any], root: Graph) -> set[int]:
         """Which loops' last nodes and large constants a run needs. The search is bounded."""
@@ -228,13 +221,11 @@ class Recorder:
         """A trace is about to run, or to become a node of another."""
         if self.thread.tracing:
             return
+        self.locate(frame)
+        calls = self.pace.take_step(self.turns)
         root, is_root = self.roots.get(graph, (None, False))
         if root is not None and is_root:
-            root.calls += 1
-        caller = self.stacks.caller_of(frame)
-        if not self._skips_step(caller):
-            self._callers[caller] = None
-            self.locate(frame)
+            root.calls += calls
 
 
 def is_eager_outside() -> bool:

@@ -37,6 +37,7 @@ class Step:
         self.source, self.node, self.child = source, node, child
         self.is_loop = not isinstance(node, ROUTINES)
         self.is_at_head = child is node
+        self.statement = source.addresses[child][0]
         # When in a turn the child may be at work. A staged `if` is, both before and after its body.
         self.latest = -1 if self.is_at_head else source.order[child]
         self.earliest = source.order[child.test] if isinstance(child, ast.If) else self.latest
@@ -197,11 +198,15 @@ class Stacks:
             self._spots[node] = Spot(source, node, bool(file.origins))
         return self._spots[node], delegates
 
-    def caller_of(self, frame: FrameType | None) -> tuple[int, int] | None:
-        """What tells the user's innermost call from others, at little cost."""
-        while frame is not None and not self._files.get(frame.f_code.co_filename):
-            frame = frame.f_back
-        return None if frame is None else (id(frame.f_code), frame.f_lasti)
+    def entry_of(self, frame: FrameType | None) -> FrameType | None:
+        """The library's frame that the user's innermost one called, if all files are known."""
+        files, entry = self._files, None
+        while frame is not None:
+            file = files.get(frame.f_code.co_filename, MISSING)
+            if file is not None:
+                return None if file is MISSING else entry
+            entry, frame = frame, frame.f_back
+        return None
 
     def read(self, frame: FrameType | None) -> list[Scope]:
         """Outermost first."""

@@ -6,7 +6,7 @@ import ast
 import itertools
 from typing import Any
 
-from .stacks import Scope, Step
+from .stacks import Scope, Spot, Step
 
 PLAIN_TYPES = frozenset((int, float, str, bool, type(None)))
 
@@ -23,9 +23,9 @@ class Turn:
 class Position:
     """Where a thread is at an event."""
 
-    def __init__(self, scopes: list[Scope]) -> None:
+    def __init__(self, scopes: list[Scope], loops: list[Turn]) -> None:
         self.scopes = scopes
-        self.loops: list[Turn] = []  # Outermost first.
+        self.loops = loops  # Outermost first.
         self.first_moved = len(scopes)  # From this scope on, each is evaluating its spot anew.
         self.began: list[tuple[Scope, Turn, int]] = []  # With the turns taken, which may be 0.
         self.previous: Any = None  # The spot of that scope at the last event, if in the same call.
@@ -72,11 +72,44 @@ class Turns:
 
     def __init__(self) -> None:
         self._turns: list[Turn] = []
-        self._spots: list[Any] = []
+        self._spots: list[Spot] = []
+        self._frame = 0
 
     def move_to(self, scopes: list[Scope], unseen: int = 0) -> Position:
         """`unseen` is how many turns may have passed with their events left out."""
-        position = Position(scopes)
+        spots = [scope.spot for scope in scopes]
+        position = self._go_on(scopes, spots) or self._compare_all(scopes, unseen)
+        self._spots = spots
+        self._frame = id(scopes[-1].frames[0]) if scopes else 0
+        return position
+
+    def _go_on(self, scopes: list[Scope], spots: list[Spot]) -> Position | None:
+        """The usual case in a loop that builds: it is later in the same turn, or in the next."""
+        if not spots or self._frame != id(scopes[-1].frames[0]) or spots[:-1] != self._spots[:-1]:
+            return None
+        scope, turn, step = scopes[-1], self._turns[-1], spots[-1].steps[-1]
+        if (
+            step.node is not turn.step.node
+            or not step.counter
+            or step.is_at_head
+            or turn.step.is_at_head
+        ):
+            return None
+        position = Position(scopes, [turn for turn in self._turns if turn.step.is_loop])
+        if step.statement != turn.step.statement or step.latest <= turn.step.latest:
+            marks = marks_of(step, scope)
+            moved = turns_between(turn, step, marks)
+            if moved != 1 and (moved != 0 or step.latest <= turn.step.latest):
+                return None
+            turn.marks = marks
+            turn.index += moved
+            position.began += [(scope, turn, moved)] * moved
+        turn.step = step
+        position.first_moved, position.previous = len(scopes) - 1, self._spots[-1]
+        return position
+
+    def _compare_all(self, scopes: list[Scope], unseen: int) -> Position:
+        position = Position(scopes, [])
         before = self._turns
         now: list[Turn] = []
         for depth, scope in enumerate(scopes):
@@ -107,7 +140,6 @@ class Turns:
                 if step.is_loop:
                     position.loops.append(turn)
         self._turns = now
-        self._spots = [scope.spot for scope in scopes]
         return position
 
     @staticmethod

@@ -107,7 +107,7 @@ export function meters(
   const memoryNote = peak
     ? `Estimated, with ${formatBytes(peak)} of tensors`
     : run?.report?.recorded
-      ? "Measured, of the whole process"
+      ? "Measured, in the job"
       : "Estimated, in TensorFlow";
   const isAlarming = run?.report && warningsOf(run.report).length > 0;
   const forecast = forecastOf(run);
