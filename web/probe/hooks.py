@@ -215,8 +215,8 @@ class Hooks:
 
     def _wrap_attribute(self, method: Any) -> Any:
         def set_attr(op: Any, attr_name: str, attr_value: Any) -> None:
-            method(op, attr_name, attr_value)
             self.guarded(lambda part: part.recorder.on_attribute(op, attr_name, attr_value))
+            method(op, attr_name, attr_value)
 
         return set_attr
 

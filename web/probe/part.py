@@ -10,7 +10,7 @@ import sys
 import time
 from typing import Any
 
-from .recorder import Recorder, is_eager_outside
+from .recorder import Recorder
 from .rows import Rows
 from .tracing import Tracing
 
@@ -40,7 +40,6 @@ class Part:
         self.tracing = Tracing(self.recorder)
         self.ending = "unfinished"
         self.problem = ""
-        self.is_tf1: bool | None = None
         self.due = self.due_bytes = 0.0
         self._began = time.time()
         self._start = time.monotonic()
@@ -76,9 +75,9 @@ class Part:
 
     def _contents(self, now: float) -> dict[str, Any]:
         recorder = self.recorder
-        if self.is_tf1 is None and "tensorflow" in sys.modules and recorder.nodes:
-            self.is_tf1 = not is_eager_outside()
-        rows = Rows(recorder, self.tracing, self._folder)
+        context = sys.modules.get("tensorflow.python.eager.context")
+        is_eager = getattr(context, "default_execution_mode", True)
+        rows = Rows(recorder, self.tracing, self._folder, bool(recorder.runs or not is_eager))
         main = getattr(sys.modules["__main__"], "__spec__", None)
         return {
             "graphloop": FORMAT_VERSION,
@@ -95,7 +94,7 @@ class Part:
             "graphs": rows.graphs(),
             "library": rows.library(),
             "costs": rows.costs(),
-            "profile": rows.profile(bool(self.is_tf1 or recorder.runs)),
+            "profile": rows.profile(),
         }
 
     def write(self) -> None:

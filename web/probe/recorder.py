@@ -171,7 +171,9 @@ class Recorder:
     def on_attribute(self, op: Any, name: str, value: Any) -> None:
         """TensorFlow sets a few attributes after it has made the node."""
         root, is_root = self.roots.get(op.graph, (None, False))
-        if root is not None and is_root and op._id <= root.last_id and not root.is_complete:
+        if root is None or not is_root or op._id > root.last_id or root.is_complete:
+            return
+        if op.type == "Const" or name not in op.node_def.attr:
             root.bytes += len(name) + value.ByteSize() + 6
 
     def on_refusal(self, graph: Any, frame: FrameType) -> None:

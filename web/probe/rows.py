@@ -16,7 +16,8 @@ from .tracing import Tracing
 class Rows:
     """One picture of a process. Files and places are numbered as they are first mentioned."""
 
-    def __init__(self, recorder: Recorder, tracing: Tracing, folder: str) -> None:
+    def __init__(self, recorder: Recorder, tracing: Tracing, folder: str, is_tf1: bool) -> None:
+        self._is_tf1 = is_tf1
         self._recorder, self._tracing, self._folder = recorder, tracing, folder
         self._graphs = {graph: index for index, graph in enumerate(recorder.graphs)}
         self._files: dict[Source, int] = {}
@@ -89,7 +90,7 @@ class Rows:
             "text": source.text,
         }
 
-    def profile(self, is_tf1: bool) -> dict[str, Any]:
+    def profile(self) -> dict[str, Any]:
         """It lists the files, and so comes after all else that names one."""
         recorder = self._recorder
         graphs = [
@@ -104,7 +105,7 @@ class Rows:
         repeats = recorder.repeats.rows.items()
         profile = self._plain(
             {
-                "tf1": is_tf1,
+                "tf1": self._is_tf1,
                 "graphs": graphs,
                 "growth": self._growth(),
                 "runs": runs,
@@ -125,7 +126,7 @@ class Rows:
 
     def graphs(self) -> list[dict[str, Any]]:
         """Each tf.Graph by creation, and then the user's traces by completion."""
-        top_level = [graph for graph in self._graphs if not graph.is_trace]
+        top_level = [graph for graph in self._graphs if self._is_tf1 and not graph.is_trace]
         traces = [row["graph"] for row in self._tracing.rows if row["definition"]]
         rows = []
         for graph in [*top_level, *traces, self._recorder.overflow]:

@@ -147,14 +147,11 @@ class Sampler:
         entries.evaluations += 1
         self._note_reads(scope, loop.iter, entries, set(assigned_names(loop)))
         self.mark(scope.spot.source, loop.iter, entries).count = entries
-        first = value_of(loop.iter, scope.get, {})
-        if type(first) not in (list, tuple):
-            return
-        while type(first) in (list, tuple) and first:
-            first = first[0]
-        last = self.seen[loop.iter].row["last"]
-        if last is not UNKNOWN and tensor_kind(first) == "tensor" and comes_from_gradient(first):
-            last["holdsGradients"] = True
+        # The iterable may be a call, which cannot be read, so its first item speaks for it.
+        items = [scope.get(name) for name in assigned_names(loop.target)]
+        if any(tensor_kind(item) == "tensor" and comes_from_gradient(item) for item in items):
+            row = self.seen[loop.iter].row
+            row["last"] = {**row["last"], "holdsGradients": True}
 
     def _note_reads(self, scope: Scope, root: Any, count: Count | Spot, stale: set[str]) -> None:
         def variable(name: str) -> Any:
