@@ -2,7 +2,7 @@
 foreach(name program pasted fixer record)
   add_executable(fuzz_${name} "${PROJECT_SOURCE_DIR}/tests/fuzz/${name}.cpp")
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests/cpp")
-  target_link_libraries(fuzz_${name} PRIVATE gl_api)
+  target_link_libraries(fuzz_${name} PRIVATE $<IF:$<STREQUAL:${name},record>,gl_rules,gl_api>)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 

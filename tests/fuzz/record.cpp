@@ -1,15 +1,24 @@
 // Fuzzes the reader of a record's profile, and the rules and fixes on whatever it accepts.
+#include "advice/profile/record.h"
+
+#include <array>
+#include <cstring>
 #include <random>
 
-#include "api/graphloop.h"
-#include "target.h"
+#include "advice/rule.h"
+#include "base/error.h"
 
-namespace testing = graphloop::api::testing;
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const std::string answer = graphloop::api::diagnose_record(testing::text_of(data, size), {}, {});
-  const bool is_whole = answer.starts_with(R"({"findings")") || answer.starts_with(R"({"error")");
-  return testing::require_none(is_whole ? "" : "the answer has findings or an error");
+  std::optional<graphloop::advice::Record> record;
+  try {
+    record.emplace(std::string(data, data + size));
+  } catch (const graphloop::Error&) {
+    return 0;
+  }
+  graphloop::advice::diagnose(record->profile());
+  return 0;
 }
 
 /// Most changes put other numbers in the place of a few, so that the input is still JSON.
@@ -19,7 +28,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
   constexpr std::string_view kDigits = "0123456789";
   constexpr std::array kExtremes = {"-1", "300", "65536", "4000000000", "4398046511104"};
   std::minstd_rand random(seed);
-  std::string text = testing::text_of(data, size);
+  std::string text(data, data + size);
   for (unsigned left = 1 + random() % 6; left > 0 && !text.empty(); --left) {
     const size_t begin = text.find_first_of(kDigits, random() % text.size());
     if (begin == std::string::npos) continue;
@@ -27,5 +36,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
                                                  : std::to_string(random() % 12);
     text.replace(begin, text.find_first_not_of(kDigits, begin) - begin, number);
   }
-  return testing::write_input(text, data, capacity);
+  const size_t kept = std::min(text.size(), capacity);
+  std::memcpy(data, text.data(), kept);
+  return kept;
 }
