@@ -81,6 +81,11 @@ class Accelerator {
 
   /// Null unless it runs single ops too.
   virtual Offload* offload() { return nullptr; }
+
+  /// Starts whatever work it has only queued.
+  virtual void flush() {}
+  /// Whether work that it has started is still under way.
+  virtual bool is_busy() const { return false; }
 };
 
 }  // namespace graphloop::exec

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 
+#include "exec/data/dataset.h"
 #include "exec/kernel.h"
 #include "exec/region.h"
 
@@ -14,6 +15,14 @@ namespace graphloop::exec {
 
 inline bool is_on_device(const Tensor& tensor) {
   return tensor.has_value() && is_plain(tensor.dtype()) && tensor.payload() != nullptr;
+}
+
+/// Whether the CPU must have the variables back before it gives this tensor to an eager op: it is a
+/// variable that is on the device, or a dataset or an iterator that may use one.
+inline bool needs_variables(const Tensor& tensor) {
+  const Variable* variable = variable_of(tensor);
+  if (variable == nullptr) return data::reaches_handles(tensor);
+  return variable->is_initialized() && is_on_device(variable->value());
 }
 
 class Offload {

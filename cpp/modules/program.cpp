@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "base/time_limit.h"
+#include "exec/accelerator.h"
 #include "graph/graph_def.h"
 #include "modules/autograph/tracing.h"
 #include "modules/numpy/numpy.h"
@@ -154,6 +155,7 @@ struct Program::State {
   }
 
   Status step_slice(double slice_seconds) {
+    count_wait();
     const double began = monotonic_seconds();
     if (!started) start_next();
     const TimeLimit time_limit(options.limits.seconds, seconds);
@@ -168,8 +170,29 @@ struct Program::State {
     } else {
       finish();
     }
-    if (ending != Ending::kRunning) return Status::kDone;
-    return status == Status::kWaiting ? status : Status::kPaused;
+    if (ending != Ending::kRunning)
+      return ending == Ending::kFinished ? drain_gpu() : Status::kDone;
+    if (status != Status::kWaiting) return Status::kPaused;
+    // The other thing to wait for is a download, which is not the program's time.
+    if (const auto& gpu = options.execution.gpu; gpu && gpu->is_busy())
+      waiting_since = monotonic_seconds();
+    return status;
+  }
+
+  /// Adds the time since the last step, if it went on waiting for the GPU.
+  void count_wait() {
+    if (waiting_since) seconds += monotonic_seconds() - *waiting_since;
+    waiting_since.reset();
+  }
+
+  /// Work whose result the program never asked for takes time too.
+  Status drain_gpu() {
+    count_wait();
+    const auto& gpu = options.execution.gpu;
+    if (gpu) gpu->flush();
+    if (!gpu || !gpu->is_busy()) return Status::kDone;
+    waiting_since = monotonic_seconds();
+    return Status::kWaiting;
   }
 
   int64_t count_nodes() const {
@@ -227,6 +250,7 @@ struct Program::State {
   std::vector<UsualImport> missing_imports;
   bool started = false;
   double seconds = 0;
+  std::optional<double> waiting_since;
   Ending ending = Ending::kRunning;
   std::optional<ProgramError> error;
   std::string limit;
@@ -238,7 +262,10 @@ Program::Program(ProgramOptions options) : state_(std::make_unique<State>(std::m
 Program::~Program() { state_->runtime.forget_observers(); }
 
 Status Program::step(Deadline deadline) {
-  if (state_->ending != Ending::kRunning) return Status::kDone;
+  if (state_->ending != Ending::kRunning) {
+    const bool drains = state_->ending == Ending::kFinished && state_->waiting_since;
+    return drains ? state_->drain_gpu() : Status::kDone;
+  }
   Status status = Status::kPaused;
   do {
     status = state_->step_slice(std::min(deadline.seconds_left(), kLongestSlice));
@@ -247,6 +274,7 @@ Status Program::step(Deadline deadline) {
 }
 
 void Program::stop() {
+  state_->count_wait();
   if (state_->ending != Ending::kRunning) return;
   if (state_->started) return state_->abort({std::string(kStopped), "the program was stopped"});
   state_->ending = Ending::kStopped;

@@ -8,6 +8,8 @@ import {
   OPS,
   untilSettled,
 } from "../programs/gpu-ops.js";
+import { expectSameOverRange, RANGES } from "../programs/gpu-ranges.js";
+import { BAD_ARGUMENTS, DATASETS, LAYERS, STEPS } from "../programs/gpu-training.js";
 import { randomGraphs } from "../programs/random-programs.js";
 import { usePlayground } from "./harness.js";
 
@@ -66,8 +68,66 @@ async function agreedOnAllBackends(draft) {
   return report;
 }
 
-test.each(Object.entries({ ...LOOPS, ...OPS }))("the backends agree on %s", async (_, source) => {
-  expect((await agreedOnAllBackends(source)).fallbacks).toEqual([]);
+test.each(Object.entries({ ...LOOPS, ...OPS, ...LAYERS }))(
+  "the backends agree on %s",
+  async (_, source) => {
+    expect((await agreedOnAllBackends(source)).fallbacks).toEqual([]);
+  },
+);
+
+test.each(Object.entries(RANGES))("WebGPU has Eigen's results for %s", async (_, draft) => {
+  const playground = await open({ draft });
+  const reference = await runOn(playground, "eigen");
+  const report = await runOn(playground, "webgpu");
+  expect(report).toMatchObject({ backend: "webgpu", error: null, fallbacks: [] });
+  expect(report.device.dispatches).toBeGreaterThanOrEqual(report.stdout.trim().split("\n").length);
+  expectSameOverRange(report.stdout, reference.stdout);
+});
+
+test.each(Object.entries(STEPS))("%s stays on the device", async (_, source) => {
+  const { fallbacks, device } = await agreedOnAllBackends(source);
+  expect(fallbacks).toEqual([]);
+  // Losses and metrics come back, and no weight or activation.
+  expect(device.bytesFromDevice).toBeLessThan(1000);
+});
+
+test("a dataset's function reads a variable that was on the device", async () => {
+  await agreedOnAllBackends(DATASETS);
+});
+
+test("bad arguments raise the CPU's errors", async () => {
+  const playground = await open({ draft: BAD_ARGUMENTS });
+  const { stdout } = await runOn(playground, "eigen");
+  expect(stdout).not.toContain("no error");
+  expect(await runOn(playground, "webgpu")).toMatchObject({ stdout, error: null });
+});
+
+function answerLate() {
+  const { onSubmittedWorkDone } = GPUQueue.prototype;
+  GPUQueue.prototype.onSubmittedWorkDone = async function () {
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    return onSubmittedWorkDone.call(this);
+  };
+}
+
+test.each([
+  ["a loop", "tf.while_loop(lambda i, x: i < 5000, lambda i, x: (i + 1, x * 0.5), (0, x))"],
+  ["work that nothing reads", "tf.Variable(x).initializer"],
+])("the time in the report includes the wait for %s", async (_, fetch) => {
+  const playground = await open({
+    draft: `import tensorflow as tf\nx = tf.sin(tf.range(1000.0))\ntf.Session().run(${fetch})\n`,
+  });
+  await playground.page.workers()[0].evaluate(answerLate);
+  expect((await runOn(playground, "webgpu")).seconds).toBeGreaterThan(0.45);
+});
+
+test("a tensor past WebGPU's default limit goes to an adapter that can bind it", async () => {
+  const playground = await open({
+    draft: "import tensorflow as tf\nprint(tf.Session().run(tf.fill([6000, 6000], 2.0)[-1, -1]))\n",
+  });
+  const report = await runOn(playground, "webgpu");
+  expect(report).toMatchObject({ stdout: "2.0\n", fallbacks: [] });
+  expect(report.device.peakBytes).toBeGreaterThanOrEqual(144e6);
 });
 
 test("the backends agree on 40 seeded random graphs", async () => {

@@ -2,7 +2,7 @@
 // of a workgroup or a tile. Each line of output is a list, as `expectSameNumbers` takes it.
 
 /** A program that prints a sample of each expression's elements. */
-function showing(expressions) {
+export function showing(expressions) {
   return `import tensorflow as tf
 import numpy as np
 
@@ -32,6 +32,8 @@ export const OPS = {
     "tf.where_v2(v > 0, v, tf.zeros_like(v)) + tf.ones_like(v)",
     "tf.logical_or(v > 0.5, n < 0)",
     "n * n // 3 % 5 - tf.cast(v * 9, tf.int32)",
+    "cube * cube[0, :, :1] + cube[:, :1] - cube[:, :1, :1]",
+    "tf.where(x[:, 0] > 0, v, x * 2)",
     "tf.nn.bias_add(v, x[1]) / tf.reduce_max(v)",
     "tf.add_n([v, x, v * v]) + tf.accumulate_n([v * 2, x, v])",
   ]),
@@ -40,6 +42,10 @@ export const OPS = {
     "tf.reduce_sum(tf.reshape(cube * cube, [-1]))",
     "tf.reduce_prod(1 + v / 100, 0, keepdims=True)",
     "tf.reduce_sum(n * n, 1)",
+    "tf.reduce_sum(cube + 2, [0, 1]) + tf.nn.l2_loss(v)",
+    "tf.argmax(cube, 1)",
+    "tf.argmin(tf.reshape(n, [2, -1]), 1, output_type=tf.int32)",
+    "tf.cast(tf.equal(tf.argmax(v, 1), np.arange(70) % 37), tf.float32)",
     "tf.reduce_all(v > -0.999, 1)",
     "tf.reduce_any(v > 0.999, 0)",
   ]),
@@ -48,6 +54,9 @@ export const OPS = {
     "tf.matmul(v + 1, x + 1, transpose_a=True)",
     "tf.matmul(wide + 1, v + 1, transpose_a=True, transpose_b=True)",
     "tf.matmul(n, n, transpose_b=True)",
+    "tf.matmul(wave(3, 1000) + 1, wave(1000, 5) + 1)",
+    "tf.matmul(cube + 1, cube + 1, transpose_a=True)",
+    "tf.matmul(wave(2, 1, 9, 41) + 1, cube + 1)",
   ]),
   "gathers, scatters and slices": showing([
     "tf.gather(v, rows)",
@@ -57,6 +66,12 @@ export const OPS = {
     "tf.scatter_nd_sub(v, [[0, 0], [0, 0], [69, 36]], [1.0, 2.0, 4.0])",
     "tf.transpose(cube * 2, [2, 0, 1])[::-2, 1, 3:]",
     "tf.concat([v, tf.slice(v, [0, 30], [-1, 5]), tf.tile(x[:35, :4], [2, 3])], 1)",
+    "tf.stack(tf.unstack(cube * 2)[::-1], 2)",
+    "tf.concat(tf.split(v, [30, -1, 2], 1)[::-1], 1) + tf.concat(tf.split(v, 2)[::-1], 0)",
+    "tf.pad(tf.reverse(v, [0]), [[1, 2], [0, 3]]) + tf.pad(v, [[3, 0], [2, 1]], constant_values=2.0)",
+    "tf.gradients(v[::-2, 3] * x[:35, 0] * tf.reduce_sum(v), v)[0]",
+    "tf.one_hot([[3, -1, 40], [0, 99, 7]], 50, 2.0, -1.0, axis=1)",
+    "tf.unsorted_segment_sum(wave(8, 37), rows, 70)",
   ]),
   "a training step": showing([
     "tf.gradients(tf.reduce_mean(tf.nn.relu(tf.matmul(v, wide + 0.5))), v)[0]",

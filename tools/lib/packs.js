@@ -1,5 +1,6 @@
 // Cuts the embedded Python into the packs that the engine fetches as a program imports them.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// The WGSL is one more, which is fetched when a GPU is opened.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { treesIn } from "../../web/engine/archive.ts";
@@ -62,6 +63,19 @@ function packOf(layer, path) {
 }
 
 /**
+ * Each declaration of the shaders, under its name. One starts wherever a line is not indented.
+ * @returns {(string | undefined)[][]}
+ */
+function shaderDeclarations() {
+  const folder = join(ROOT, "cpp", "exec", "webgpu", "shaders");
+  return readdirSync(folder)
+    .sort()
+    .map((file) => readFileSync(join(folder, file), "utf8").replace(/ *\/\/.*/g, ""))
+    .flatMap((text) => text.trim().split(/\s*\n(?=\w)/))
+    .map((declaration) => [declaration.match(/ (\w+)/)?.[1], declaration]);
+}
+
+/**
  * Writes the packs, and the module that web/engine/packs.d.ts describes. It names each by
  * `new URL`, which every bundler follows.
  * @returns {void}
@@ -86,6 +100,11 @@ export function writePacks() {
     writeFileSync(join(folder, file), gzipSync(Buffer.concat(entries), { level: 9 }));
     return `const ${name} = new URL("./${file}", import.meta.url).href;`;
   });
+  writeFileSync(
+    join(folder, "shaders.bin"),
+    gzipSync(JSON.stringify(shaderDeclarations()), { level: 9 }),
+  );
+  lines.push('export const SHADER_PACK = new URL("./shaders.bin", import.meta.url).href;');
   const rows = [...byPrefix]
     .sort(([a], [b]) => b.length - a.length)
     .map(([prefix, name]) => `["${prefix}", ${name}]`);

@@ -1,22 +1,46 @@
 // The engine's WebGPU device (cpp/exec/webgpu/device.h), over the browser's API. It moves bytes
 // and runs shaders; what to run is all decided in C++.
+import { SHADER_PACK } from "#packs";
+import { download } from "./python.ts";
 
 // The specification's values. Node has no globals for them.
 const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
 const MAP_READ = 1;
 const ERROR_KINDS: GPUErrorFilter[] = ["validation", "out-of-memory", "internal"];
+/** A device gets the least that any adapter has, unless it asks for more. */
+const RAISED_LIMITS = [
+  "maxBufferSize",
+  "maxStorageBufferBindingSize",
+  "maxStorageBuffersPerShaderStage",
+] as const;
+/** Shaders count elements in 32 bits, some of them signed. */
+const MOST_BINDING_BYTES = 2 ** 32;
 const PARAMETER_BYTES = 65536;
 const PARAMETER_ALIGNMENT = 256;
+
+/** The declarations of cpp/exec/webgpu/shaders, by name. */
+type Library = Map<string, string>;
+
+/** A shader, with the declarations that it names, directly or not. */
+function linked(code: string, library: Library): string {
+  const parts = new Set([code]);
+  for (const part of parts) {
+    for (const [name] of part.matchAll(/\w+/g)) parts.add(library.get(name) ?? code);
+  }
+  return [...parts].join("\n");
+}
 
 export class GpuHost {
   readonly name: string;
   readonly software: boolean;
   readonly maxBindingBytes: number;
   readonly maxWorkgroups: number;
+  readonly maxBuffers: number;
   /** Why results can no longer be trusted, or "". */
   failure = "";
 
   readonly #device: GPUDevice;
+  readonly #library: Library;
   readonly #parameters: GPUBuffer;
   readonly #buffers = new Map<number, GPUBuffer>();
   readonly #pipelines = new Map<string, GPUComputePipeline>();
@@ -30,13 +54,19 @@ export class GpuHost {
   #doneTicket = 0;
   #settled: Promise<void> = Promise.resolve();
 
-  constructor(device: GPUDevice, info: GPUAdapterInfo) {
+  constructor(device: GPUDevice, info: GPUAdapterInfo, library: Library) {
     this.name = info.description || [info.vendor, info.architecture].join(" ").trim() || "a GPU";
     this.software = info.isFallbackAdapter || /swiftshader|llvmpipe|basic render/i.test(this.name);
     const { limits } = device;
-    this.maxBindingBytes = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+    this.maxBindingBytes = Math.min(
+      limits.maxStorageBufferBindingSize,
+      limits.maxBufferSize,
+      MOST_BINDING_BYTES,
+    );
     this.maxWorkgroups = limits.maxComputeWorkgroupsPerDimension;
+    this.maxBuffers = limits.maxStorageBuffersPerShaderStage;
     this.#device = device;
+    this.#library = library;
     device.lost.then(({ message }) => {
       this.failure ||= `the GPU was lost: ${message}`;
     });
@@ -150,7 +180,8 @@ export class GpuHost {
   #pipeline(code: string): GPUComputePipeline {
     let pipeline = this.#pipelines.get(code);
     if (!pipeline) {
-      const compute = { module: this.#device.createShaderModule({ code }), entryPoint: "main" };
+      const module = this.#device.createShaderModule({ code: linked(code, this.#library) });
+      const compute = { module, entryPoint: "main" };
       pipeline = this.#device.createComputePipeline({ layout: "auto", compute });
       this.#pipelines.set(code, pipeline);
     }
@@ -180,16 +211,25 @@ export class GpuHost {
 /** Dawn's instance must outlive its devices, and nothing else refers to it. */
 const instances = new WeakMap<GpuHost, GPU>();
 
-/** A user's bundler would insist on finding a package whose name it could see here. */
-const importOptional = (name: string) => import(/* @vite-ignore */ /* webpackIgnore: true */ name);
+/** The package as graphloop's peer or, if graphloop is installed elsewhere, the current project's. */
+function locateDawn(node: NodeJS.Process): string {
+  const { createRequire } = node.getBuiltinModule("node:module");
+  for (const from of [import.meta.url, `${node.cwd()}/`]) {
+    try {
+      return node.getBuiltinModule("node:url").pathToFileURL(createRequire(from).resolve("webgpu"))
+        .href;
+    } catch (failure) {
+      if ((failure as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw failure;
+    }
+  }
+  throw new Error("in Node, WebGPU needs the optional package: npm install webgpu");
+}
 
 async function findWebGpu(): Promise<GPU> {
   if (globalThis.navigator?.gpu) return navigator.gpu;
-  if (!globalThis.process?.versions?.node) throw new Error("this browser has no WebGPU");
-  const dawn = await importOptional("webgpu").catch((failure) => {
-    if (failure.code !== "ERR_MODULE_NOT_FOUND") throw failure;
-    throw new Error("in Node, WebGPU needs the optional package: npm install webgpu");
-  });
+  const node = globalThis.process;
+  if (!node?.getBuiltinModule) throw new Error("this browser has no WebGPU");
+  const dawn = await import(/* @vite-ignore */ /* webpackIgnore: true */ locateDawn(node));
   return dawn.create([]);
 }
 
@@ -199,7 +239,16 @@ export async function openGpu(): Promise<GpuHost | string> {
     const webGpu = await findWebGpu();
     const adapter = await webGpu.requestAdapter({ powerPreference: "high-performance" });
     if (!adapter) return "WebGPU found no adapter";
-    const host = new GpuHost(await adapter.requestDevice(), adapter.info);
+    const shaders = new TextDecoder().decode(
+      await download(SHADER_PACK).catch(({ message }) => {
+        throw new Error(`its shaders could not be loaded: ${message}`);
+      }),
+    );
+    const requiredLimits = Object.fromEntries(
+      RAISED_LIMITS.map((name) => [name, adapter.limits[name]]),
+    );
+    const device = await adapter.requestDevice({ requiredLimits });
+    const host = new GpuHost(device, adapter.info, new Map(JSON.parse(shaders)));
     instances.set(host, webGpu);
     return host;
   } catch (failure) {

@@ -27,7 +27,7 @@ export function takeLacking(): string | undefined {
 }
 
 /** A pack is gzipped, since few servers would compress it, and that also shows any damage. */
-async function download(url: string): Promise<Uint8Array> {
+export async function download(url: string): Promise<Uint8Array> {
   const node = globalThis.process;
   if (node?.getBuiltinModule && url.startsWith("file:")) {
     const file = node.getBuiltinModule("node:fs").readFileSync(new URL(url));

@@ -71,6 +71,7 @@ class HostDevice final : public webgpu::Device {
     read_into(info_.software, host_["software"]);
     read_into(info_.max_binding_bytes, host_["maxBindingBytes"]);
     read_into(info_.max_workgroups, host_["maxWorkgroups"]);
+    read_into(info_.max_buffers, host_["maxBuffers"]);
   }
 
   const webgpu::DeviceInfo& info() const override { return info_; }

@@ -30,7 +30,8 @@ struct Dataset final : Payload {
 
   Step step = nullptr;
   std::vector<std::shared_ptr<const Dataset>> inputs;
-  int depth = 0;  ///< Of the pipeline that it ends.
+  int depth = 0;               ///< Of the pipeline that it ends.
+  bool holds_handles = false;  ///< Whether that pipeline was given one, such as a variable's.
   int64_t length = kUnknownLength;
 
   // What these mean is up to the step.
@@ -73,5 +74,8 @@ class Reader {
 
 /// The dataset that a variant tensor carries. Throws InvalidArgumentError for anything else.
 std::shared_ptr<const Dataset> dataset_in(const Tensor& variant);
+
+/// Whether this is a dataset or an iterator whose functions may use a variable.
+bool reaches_handles(const Tensor& tensor);
 
 }  // namespace graphloop::exec::data

@@ -30,6 +30,9 @@ Dataset& output_dataset(Context& context, Dataset::Step step, size_t input_count
   for (size_t i = 0; i < context.input_count(); ++i) {
     if (const auto* source = dynamic_cast<const Dataset*>(context.handle(i).payload().get())) {
       dataset->depth = std::max(dataset->depth, source->depth + 1);
+      dataset->holds_handles |= source->holds_handles;
+    } else {
+      dataset->holds_handles |= context.handle(i).payload() != nullptr;
     }
   }
   if (dataset->depth > kDeepestPipeline) {

@@ -125,6 +125,15 @@ constexpr KernelDef kIteratorKernels[] = {
 };
 
 }  // namespace
+
+bool reaches_handles(const Tensor& tensor) {
+  const Payload* payload = tensor.has_value() ? tensor.payload().get() : nullptr;
+  const auto* iterator = dynamic_cast<const Iterator*>(payload);
+  if (iterator != nullptr && iterator->cursor) payload = iterator->cursor->dataset.get();
+  const auto* dataset = dynamic_cast<const Dataset*>(payload);
+  return dataset != nullptr && dataset->holds_handles;
+}
+
 }  // namespace data
 
 std::span<const KernelDef> iterator_kernels() { return data::kIteratorKernels; }

@@ -18,6 +18,9 @@ class Philox {
   /// The same stream, from `blocks` blocks past the next one.
   Philox skipped(uint64_t blocks) const { return {key_, stream_, block_ + blocks}; }
 
+  /// The key, the next block's number and the stream's, for a device that makes the blocks itself.
+  std::array<uint64_t, 3> position() const { return {key_, block_, stream_}; }
+
   uint32_t next() {
     if (used_ == words_.size()) refill();
     return words_[used_++];
@@ -48,5 +51,7 @@ class Philox {
 
 /// The stream at these seeds and this place, or a new one if there are none.
 Philox stream_of(Context& context, const std::array<uint64_t, 3>& seeds);
+/// The stream from which a random op, stateful or stateless, is to draw this many numbers.
+Philox stream_for_draw(Context& context, int64_t count);
 
 }  // namespace graphloop::exec

@@ -32,7 +32,7 @@ Philox stream_for(Context& c, uint64_t blocks) {
 using RandomSource = Philox (*)(Context&, uint64_t);
 
 /// Inputs 1 to 3 are the key, the counter and the algorithm.
-Philox given_stream(Context& c, uint64_t /*blocks*/) {
+Philox given_stream(Context& c) {
   if (c.input(1).size() != 1 || c.input(2).size() != 2)
     invalid("key must have shape [1], and counter shape [2]");
   constexpr int64_t kPhilox = 1;
@@ -116,9 +116,9 @@ void fill_truncated(const Philox& stream, std::span<T> out) {
 
 enum class Distribution : uint8_t { kUniform, kNormal, kTruncated };
 
-void draw_floats(Context& c, Distribution distribution, RandomSource source = stream_for) {
+void draw_floats(Context& c, Distribution distribution) {
   Tensor& out = c.allocate_output(0, c.shape_input(0));
-  Philox stream = source(c, out.size() * kBlocksPerElement);
+  Philox stream = stream_for_draw(c, out.size());
   visit_float(out.dtype(), [&]<typename T>(T) {
     switch (distribution) {
       case Distribution::kUniform: return fill_uniform(stream, out.mutable_values<T>());
@@ -143,17 +143,17 @@ void fill_integers(Philox stream, Tensor& out, uint64_t least, uint64_t range) {
 }
 
 /// `bounds` is the index of the first of the two inputs that hold them.
-void draw_integers(Context& c, size_t bounds, RandomSource source) {
+void draw_integers(Context& c, size_t bounds) {
   const int64_t least = c.int_input(bounds);
   const int64_t limit = c.int_input(bounds + 1);
   Tensor& out = c.allocate_output(0, c.shape_input(0));
   if (out.size() > 0 && least >= limit) invalid("Need minval < maxval: ", least, " >= ", limit);
-  fill_integers(source(c, out.size() * kBlocksPerElement), out, static_cast<uint64_t>(least),
+  fill_integers(stream_for_draw(c, out.size()), out, static_cast<uint64_t>(least),
                 static_cast<uint64_t>(limit) - static_cast<uint64_t>(least));
 }
 
 void draw_any_integers(Context& c) {
-  fill_integers(given_stream(c, 0), c.allocate_output(0, c.shape_input(0)), 0, 0);
+  fill_integers(given_stream(c), c.allocate_output(0, c.shape_input(0)), 0, 0);
 }
 
 void shuffle(Context& c) {
@@ -199,17 +199,14 @@ constexpr KernelDef kRandomKernels[] = {
     {"RandomUniform", [](Context& c) { draw_floats(c, Distribution::kUniform); }},
     {"RandomStandardNormal", [](Context& c) { draw_floats(c, Distribution::kNormal); }},
     {"TruncatedNormal", [](Context& c) { draw_floats(c, Distribution::kTruncated); }},
-    {"RandomUniformInt", [](Context& c) { draw_integers(c, 1, stream_for); }},
+    {"RandomUniformInt", [](Context& c) { draw_integers(c, 1); }},
     {"RandomShuffle", shuffle},
     {"Multinomial", [](Context& c) { multinomial(c, stream_for); }},
     {"StatelessRandomGetKeyCounter", key_and_counter},
-    {"StatelessRandomUniformV2",
-     [](Context& c) { draw_floats(c, Distribution::kUniform, given_stream); }},
-    {"StatelessRandomNormalV2",
-     [](Context& c) { draw_floats(c, Distribution::kNormal, given_stream); }},
-    {"StatelessTruncatedNormalV2",
-     [](Context& c) { draw_floats(c, Distribution::kTruncated, given_stream); }},
-    {"StatelessRandomUniformIntV2", [](Context& c) { draw_integers(c, 4, given_stream); }},
+    {"StatelessRandomUniformV2", [](Context& c) { draw_floats(c, Distribution::kUniform); }},
+    {"StatelessRandomNormalV2", [](Context& c) { draw_floats(c, Distribution::kNormal); }},
+    {"StatelessTruncatedNormalV2", [](Context& c) { draw_floats(c, Distribution::kTruncated); }},
+    {"StatelessRandomUniformIntV2", [](Context& c) { draw_integers(c, 4); }},
     {"StatelessRandomUniformFullIntV2", draw_any_integers},
     {"StatelessMultinomial", [](Context& c) { multinomial(c, stream_of_seed_input); }},
 };
@@ -224,6 +221,11 @@ Philox stream_of(Context& context, const std::array<uint64_t, 3>& seeds) {
   }
   if (seeds[0] != 0 || seeds[1] != 0) return {seeds[0], seeds[1], seeds[2]};
   return {context.origin().site, services.keyed_draws[context.origin().site]++, 0};
+}
+
+Philox stream_for_draw(Context& context, int64_t count) {
+  return context.op().is_stateful() ? stream_for(context, count * kBlocksPerElement)
+                                    : given_stream(context);
 }
 
 std::span<const KernelDef> random_kernels() { return kRandomKernels; }

@@ -1,7 +1,9 @@
-// The WGSL of each shader. Sizes and strides are parameters, so a pipeline serves every shape.
+// Binding and dispatching shaders. Sizes and strides are parameters, so a pipeline serves every
+// shape.
 #include "exec/webgpu/compute.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -18,61 +20,40 @@ constexpr int64_t kMostWorkPerDispatch = int64_t{1} << 30;
 /// How many elements one invocation folds.
 constexpr int64_t kFoldLength = 32;
 constexpr int64_t kMatmulTile = 64;
-
-// 16 by 16 invocations make a 64 by 64 tile of the product, 4 by 4 elements each.
-// The parameters are the rows, depth and columns, and then each operand's two strides.
-constexpr std::string_view kMatmulCode = R"(
-var<workgroup> left: array<vec4<T>, 256>;
-var<workgroup> right: array<vec4<T>, 256>;
-fn a(row: u32, k: u32) -> T {
-  if (row >= p(1) || k >= p(2)) { return 0; }
-  return bitcast<T>(in0[row * p(4) + k * p(5)]);
-}
-fn b(k: u32, column: u32) -> T {
-  if (k >= p(2) || column >= p(3)) { return 0; }
-  return bitcast<T>(in1[k * p(6) + column * p(7)]);
-}
-@compute @workgroup_size(16, 16)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) id: vec3<u32>) {
-  let tile = p(0) + group.x;
-  let across = (p(3) + 63) / 64;
-  let top = tile / across * 64;
-  let column = tile % across * 64 + id.x * 4;
-  var sums = array<vec4<T>, 4>();
-  for (var first = 0u; first < p(2); first += 16) {
-    let k = first + id.y;
-    let row = top + id.x * 4;
-    left[id.y * 16 + id.x] = vec4(a(row, k), a(row + 1, k), a(row + 2, k), a(row + 3, k));
-    right[id.y * 16 + id.x] = vec4(b(k, column), b(k, column + 1), b(k, column + 2), b(k, column + 3));
-    workgroupBarrier();
-    for (var i = 0u; i < 16; i++) {
-      let x = left[i * 16 + id.y];
-      let y = right[i * 16 + id.x];
-      sums[0] += x.x * y;
-      sums[1] += x.y * y;
-      sums[2] += x.z * y;
-      sums[3] += x.w * y;
-    }
-    workgroupBarrier();
-  }
-  for (var i = 0u; i < 16; i++) {
-    let row = top + id.y * 4 + i / 4;
-    if (row < p(1) && column + i % 4 < p(3)) {
-      out0[row * p(3) + column + i % 4] = bitcast<u32>(sums[i / 4][i % 4]);
-    }
-  }
-}
-)";
-
-int64_t parts_of(int64_t count, int64_t size) { return (count + size - 1) / size; }
+constexpr int64_t kMatmulInvocations = 256;
+/// A deep product with fewer tiles than this is cut along its depth, to give a GPU enough to do.
+constexpr int64_t kWantedTiles = 256;
+constexpr int64_t kShortestStretch = 256;
+/// How many elements of a row an invocation takes, before it gets help.
+constexpr int64_t kRowShare = 8;
+/// Mesa's software driver cuts a shader's loops off at 65,535 turns in all.
+constexpr int64_t kLongestRow = int64_t{1} << 20;
 
 /// A scalar on the CPU travels among the parameters.
 bool is_parameter(const Tensor& input) { return input.size() == 1 && !is_on_device(input); }
 
 uint32_t word_of(const Tensor& scalar) {
   uint32_t word = 0;
-  std::memcpy(&word, scalar.bytes(), static_cast<size_t>(scalar.byte_size()));
+  std::memcpy(&word, scalar.bytes(), static_cast<size_t>(std::min(scalar.byte_size(), kWordBytes)));
   return word;
+}
+
+/// If `part` broadcasts to `whole` only along leading and trailing axes, as a bias or a row's mean
+/// does: how many neighbours share each of its elements. Otherwise 0.
+int64_t repeats_within(const Shape& part, const Shape& whole) {
+  int64_t repeats = 1;
+  int64_t covered = 1;
+  for (int back = 1; covered < part.num_elements(); ++back) {
+    const int64_t size = whole[whole.rank() - back];
+    if (part[part.rank() - back] == size) {
+      covered *= size;
+    } else if (covered == 1) {
+      repeats *= size;
+    } else {
+      return 0;
+    }
+  }
+  return repeats;
 }
 
 /// Statements that set the word `total` to its combination with the word `next`.
@@ -87,63 +68,87 @@ std::string combining(Primitive primitive, DType dtype) {
 
 }  // namespace
 
-bool Compute::fits(const Region& region, std::span<const Tensor> inputs) {
+bool Compute::fits(std::span<const Tensor> inputs) const {
   const auto scalars = static_cast<size_t>(std::ranges::count_if(inputs, is_parameter));
   return scalars + 2 <= kParameterWords &&
-         inputs.size() - scalars + region.outputs().size() <= kMostBuffers;
+         inputs.size() - scalars < memory_.device().info().max_buffers;
 }
 
 std::vector<Tensor> Compute::map(const Region& region, std::span<const Tensor> inputs,
                                  const Shape& shape) {
-  const int64_t count = shape.num_elements();
-  Launch launch;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Tensor& input = inputs[i];
-    std::string word = cat("in", launch.inputs.size(), input.size() == 1 ? "[0]" : "[i]");
-    if (is_parameter(input)) {
-      launch.parameters.push_back(word_of(input));
-      word = cat("p(", launch.parameters.size(), ")");
-    } else if (input.size() == 1 || input.size() == count) {
-      launch.inputs.push_back(input);
-    } else {
-      launch.inputs.push_back(copy_of(input, View(input.shape()).broadcast(shape), shape));
-    }
-    launch.code += cat("let ", step_name(i), " = ", from_word(input.dtype(), word), ";\n");
-  }
+  std::string statements;
   for (size_t step = inputs.size(); step < region.steps().size(); ++step) {
-    launch.code += cat(step_statement(region, step), '\n');
+    statements += cat(step_statement(region, step), '\n');
   }
+  std::vector<Result> results;
+  for (const StepId step : region.outputs())
+    results.push_back({region[step].dtype, step_name(step)});
+  return map(statements, results, inputs, shape);
+}
+
+std::vector<Tensor> Compute::map(std::string_view statements, std::span<const Result> results,
+                                 std::span<const Tensor> inputs, const Shape& shape) {
+  if (!fits(inputs)) invalid("There are more inputs than the adapter can bind");
+  Launch reading{.work = std::ssize(statements) / 8 + 1};
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const std::string word = bind_element(reading, inputs[i], shape);
+    reading.code += cat("let ", step_name(i), " = ", from_word(inputs[i].dtype(), word), ";\n");
+  }
+  reading.code += statements;
+
+  // The outputs that one dispatch has no bindings for are left to the next.
+  const size_t room = memory_.device().info().max_buffers - reading.inputs.size();
   std::vector<Tensor> outputs;
-  for (const StepId step : region.outputs()) {
-    launch.code +=
-        cat("out", outputs.size(), "[i] = ", to_word(region[step].dtype, step_name(step)), ";\n");
-    outputs.push_back(allocate(region[step].dtype, shape));
+  while (outputs.size() < results.size()) {
+    Launch launch = reading;
+    for (size_t i = 0; i < room && outputs.size() < results.size(); ++i) {
+      const auto& [dtype, value] = results[outputs.size()];
+      launch.code += cat("out", i, "[i] = ", to_word(dtype, value), ";\n");
+      launch.outputs.push_back(outputs.emplace_back(allocate(dtype, shape)));
+    }
+    for_each(shape.num_elements(), std::move(launch));
   }
-  launch.outputs = outputs;
-  for_each(count, std::ssize(region.steps()), std::move(launch));
   return outputs;
 }
 
-void Compute::copy(const Tensor& target, const View& to, const Tensor& source, const View& from) {
-  // Unsigned arithmetic wraps, so a negative stride works too.
-  Launch launch{.code = R"(
-var rest = i;
-var places = vec2(p(1), p(2));
-for (var axis = 0u; axis < p(3); axis++) {
-  let at = 4 + 3 * axis;
-  places += rest % p(at) * vec2(p(at + 1), p(at + 2));
-  rest /= p(at);
+std::string Compute::bind_element(Launch& launch, const Tensor& input, const Shape& shape) {
+  const auto parameter = [&](int64_t value) {
+    launch.parameters.push_back(value);
+    return cat("p(", launch.parameters.size(), ')');
+  };
+  if (is_parameter(input)) return parameter(word_of(input));
+  std::string index = input.size() == 1 ? "0" : "i";
+  launch.inputs.push_back(input);
+  if (input.size() != 1 && input.size() != shape.num_elements()) {
+    if (const int64_t repeats = repeats_within(input.shape(), shape)) {
+      index += cat(" / ", parameter(repeats));
+      index += cat(" % ", parameter(input.size()));
+    } else {
+      launch.inputs.back() = copy_of(input, View(input.shape()).broadcast(shape), shape);
+    }
+  }
+  return cat("in", launch.inputs.size() - 1, '[', index, ']');
 }
-out0[places.x] = in0[places.y];
-)",
+
+Tensor Compute::generate(DType dtype, const Shape& shape, Launch launch) {
+  Tensor result = allocate(dtype, shape);
+  launch.code = cat("out0[i] = bitcast<u32>(", launch.code, "(i));\n");
+  launch.outputs.push_back(result);
+  for_each(result.size(), std::move(launch));
+  return result;
+}
+
+void Compute::copy(const Tensor& target, const View& to, const Tensor& source, const View& from) {
+  Launch launch{.code = "copy_element(i);\n",
                 .parameters = {to.offset, from.offset, to.shape.rank()},
                 .inputs = {source},
-                .outputs = {target}};
+                .outputs = {target},
+                .work = 1 + to.shape.rank()};
   for (int axis = to.shape.rank() - 1; axis >= 0; --axis) {
     launch.parameters.insert(launch.parameters.end(),
                              {to.shape[axis], to.strides[axis], from.strides[axis]});
   }
-  for_each(to.shape.num_elements(), 1 + to.shape.rank(), std::move(launch));
+  for_each(to.shape.num_elements(), std::move(launch));
 }
 
 Tensor Compute::copy_of(const Tensor& source, const View& view, const Shape& shape) {
@@ -156,8 +161,12 @@ Tensor Compute::reduce(const Tensor& x, unsigned axes, Primitive primitive) {
   Tensor partial = x;
   Shape shape = x.shape();
   for (int axis = x.rank() - 1; axis >= 0; --axis) {
-    for (; (axes >> axis & 1U) != 0 && shape[axis] > 1;
-         shape[axis] = parts_of(shape[axis], kFoldLength)) {
+    if ((axes >> axis & 1U) == 0) continue;
+    if (axis > 0 && (axes >> (axis - 1) & 1U) != 0) {
+      // Neighbouring axes are folded as one.
+      shape[axis - 1] *= std::exchange(shape[axis], 1);
+    }
+    for (; shape[axis] > 1; shape[axis] = parts_of(shape[axis], kFoldLength)) {
       partial = reduce_axis(partial, AroundAxis(shape, axis), primitive);
     }
   }
@@ -168,49 +177,46 @@ Tensor Compute::reduce(const Tensor& x, unsigned axes, Primitive primitive) {
 Tensor Compute::reduce_axis(const Tensor& x, const AroundAxis& around, Primitive primitive) {
   const int64_t parts = parts_of(around.length, kFoldLength);
   Tensor result = allocate(x.dtype(), {around.outer, parts, around.inner});
-  for_each(result.size(), kFoldLength,
-           {.code = cat(R"(
+  for_each(result.size(), {.code = cat(R"(
 let first = i / p(1) * p(2);
 var total = in0[first + i % p(1)];
 for (var at = i % p(1) + p(1); at < p(2); at += p(1)) {
   let next = in0[first + at];
 )",
-                        combining(primitive, x.dtype()), "}\nout0[i] = total;\n"),
-            .parameters = {parts * around.inner, around.length * around.inner},
-            .inputs = {x},
-            .outputs = {result}});
+                                       combining(primitive, x.dtype()), "}\nout0[i] = total;\n"),
+                           .parameters = {parts * around.inner, around.length * around.inner},
+                           .inputs = {x},
+                           .outputs = {result},
+                           .work = kFoldLength});
   return result;
 }
 
-Tensor Compute::matmul(const Tensor& a, const Tensor& b, bool transpose_a, bool transpose_b) {
-  const int a_rows = transpose_a ? 1 : 0;
-  const int b_rows = transpose_b ? 1 : 0;
-  const View left(a.shape());
-  const View right(b.shape());
-  const int64_t rows = a.shape()[a_rows];
-  const int64_t depth = a.shape()[1 - a_rows];
-  const int64_t columns = b.shape()[1 - b_rows];
-  Tensor product = allocate(a.dtype(), {rows, columns});
-  submit({.code = cat("alias T = ", is_floating(a.dtype()) ? "f32;" : "i32;", kMatmulCode),
-          .parameters = {rows, depth, columns, left.strides[a_rows], left.strides[1 - a_rows],
-                         right.strides[b_rows], right.strides[1 - b_rows]},
-          .inputs = {a, b},
-          .outputs = {product},
-          .workgroups = parts_of(rows, kMatmulTile) * parts_of(columns, kMatmulTile),
-          // Its multiplications are fed from workgroup memory, and cost far less than other work.
-          .work_per_workgroup = kMatmulTile * kMatmulTile * depth / 8});
-  return product;
+Tensor Compute::multiply(int64_t batch, int64_t rows, int64_t depth, int64_t columns,
+                         Launch launch) {
+  const DType dtype = launch.inputs[0].dtype();
+  const int64_t tiles = batch * parts_of(rows, kMatmulTile) * parts_of(columns, kMatmulTile);
+  const int64_t stretch =
+      std::max(parts_of(depth, parts_of(kWantedTiles, tiles)), std::min(depth, kShortestStretch));
+  const int64_t stretches = parts_of(depth, stretch);
+  const std::string functions = cat(
+      "alias T = ", is_floating(dtype) ? "f32" : "i32", ";\n",
+      "fn left_at(b: u32, i: u32, k: u32) -> u32 { return ", launch.code, "_left(b, i, k); }\n",
+      "fn right_at(b: u32, k: u32, j: u32) -> u32 { return ", launch.code, "_right(b, k, j); }\n");
+  launch.code = "multiply_tile(group, lane);\n";
+  launch.parameters.insert(launch.parameters.begin(), {rows, depth, columns, stretches, stretch});
+  launch.outputs.push_back(allocate(dtype, {batch, stretches, rows, columns}));
+  // Its 16 multiplications a step are fed from workgroup memory, and cost far less than other work.
+  launch.work = 2 * stretch;
+  submit(launch, tiles * stretches, kMatmulInvocations, functions);
+  return reduce(launch.outputs[0], 1U << 1U, Primitive::kAdd);
 }
 
 Tensor Compute::gather(const Tensor& source, const Selection& selection) {
   const std::vector<int32_t> starts(selection.starts.begin(), selection.starts.end());
-  Tensor result = allocate(source.dtype(), selection.shape);
-  for_each(result.size(), 2,
-           {.code = "out0[i] = in0[in1[i / p(1)] + i % p(1)];\n",
-            .parameters = {selection.block},
-            .inputs = {source, Tensor::vector(budget_, starts)},
-            .outputs = {result}});
-  return result;
+  return generate(source.dtype(), selection.shape,
+                  {.code = "gathered_element",
+                   .parameters = {selection.block},
+                   .inputs = {source, Tensor::vector(budget_, starts)}});
 }
 
 Tensor Compute::scatter(const Tensor& before, const Selection& selection, const Tensor& updates,
@@ -228,7 +234,7 @@ Tensor Compute::scatter(const Tensor& before, const Selection& selection, const 
   }
 
   Tensor after = copy_of(before, View({before.size()}), before.shape());
-  for_each(updates.size(), 4,
+  for_each(updates.size(),
            {.code = cat(R"(
 var pair = i / p(1);
 let start = in1[2 * pair];
@@ -241,24 +247,32 @@ for (; pair < p(2) && in1[2 * pair] == start; pair++) {
                         "}\nout0[start + i % p(1)] = total;\n"),
             .parameters = {selection.block, std::ssize(pairs)},
             .inputs = {updates, Tensor::vector(budget_, words)},
-            .outputs = {after}});
+            .outputs = {after},
+            .work = 4});
   return after;
 }
 
-void Compute::for_each(int64_t count, int64_t work_per_element, Launch launch) {
-  launch.code = cat("@compute @workgroup_size(", kInvocations, ")\n",
-                    "fn main(@builtin(global_invocation_id) id: vec3<u32>) {\n",  //
-                    "let i = p(0) * ", kInvocations, " + id.x;\n",                //
-                    "if (i >= p(", kParameterWords - 1, ")) { return; }\n", launch.code, "}\n");
+void Compute::for_each(int64_t count, Launch launch) {
   // The count is the last parameter.
+  launch.code = cat("if (i >= p(", kParameterWords - 1, ")) { return; }\n", launch.code);
   launch.parameters.resize(kParameterWords - 1);
   launch.parameters.back() = count;
-  launch.workgroups = parts_of(count, kInvocations);
-  launch.work_per_workgroup = work_per_element * kInvocations;
-  submit(launch);
+  submit(launch, parts_of(count, kInvocations), kInvocations);
 }
 
-void Compute::submit(const Launch& launch) {
+void Compute::for_each_row(int axis, Launch launch) {
+  const auto [outer, length, inner] = AroundAxis(launch.inputs[0].shape(), axis);
+  if (length > kLongestRow) invalid("The rows are too long");
+  const auto helpers = static_cast<uint64_t>(parts_of(length, kRowShare));
+  const int64_t team = std::min(static_cast<int64_t>(std::bit_floor(helpers)), kInvocations);
+  launch.code += "(i);\n";
+  launch.parameters.insert(launch.parameters.begin(), {team, outer * inner, length, inner});
+  launch.work = 16 * parts_of(length, team);
+  submit(launch, parts_of(outer * inner * team, kInvocations), kInvocations);
+}
+
+void Compute::submit(const Launch& launch, int64_t groups, int64_t lanes,
+                     std::string_view functions) {
   std::string wgsl =
       cat("@group(0) @binding(0) var<uniform> parameters: array<vec4<u32>, ", kParameterWords / 4,
           ">;\nfn p(i: u32) -> u32 { return parameters[i / 4][i % 4]; }\n");
@@ -273,19 +287,22 @@ void Compute::submit(const Launch& launch) {
   };
   bind(launch.inputs, "var<storage, read> in");
   bind(launch.outputs, "var<storage, read_write> out");
-  wgsl += helpers_for(launch.code) + launch.code;
+  wgsl += cat(functions, "@compute @workgroup_size(", lanes,
+              ")\nfn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: "
+              "u32) {\nlet group = p(0) + id.x;\nlet i = group * ",
+              lanes, " + lane;\n", launch.code, "}\n");
 
   // `p(0)` is the first workgroup of the dispatch.
   std::array<uint32_t, kParameterWords> parameters{};
   std::ranges::copy(launch.parameters, parameters.begin() + 1);
-  const int64_t most = std::clamp<int64_t>(kMostWorkPerDispatch / launch.work_per_workgroup, 1,
+  const int64_t most = std::clamp<int64_t>(kMostWorkPerDispatch / (launch.work * lanes), 1,
                                            memory_.device().info().max_workgroups);
-  for (int64_t first = 0; first < launch.workgroups; first += most) {
+  for (int64_t first = 0; first < groups; first += most) {
     parameters[0] = static_cast<uint32_t>(first);
-    const auto count = static_cast<uint32_t>(std::min(most, launch.workgroups - first));
+    const auto count = static_cast<uint32_t>(std::min(most, groups - first));
     memory_.dispatch({wgsl, parameters, buffers, count});
   }
-  work_ += launch.workgroups * launch.work_per_workgroup;
+  work_ += groups * lanes * launch.work;
 }
 
 }  // namespace graphloop::exec::webgpu

@@ -19,10 +19,12 @@ struct DeviceInfo {
   bool software = false;
   int64_t max_binding_bytes = int64_t{128} << 20;
   int64_t max_workgroups = 65535;  ///< In each dimension.
+  size_t max_buffers = 8;          ///< The storage buffers that one shader may bind.
 };
 
 struct Dispatch {
-  /// The host compiles each text once. The entry point is `main`.
+  /// The host adds what the text names of the folder `shaders`, and compiles each text once. The
+  /// entry point is `main`.
   const std::string& wgsl;
   /// The uniform buffer at binding 0. Its size is a multiple of 16 bytes.
   std::span<const uint32_t> parameters;

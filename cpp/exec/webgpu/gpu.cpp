@@ -42,7 +42,7 @@ class DeviceLoop final : public LoopJob {
       resize_batch();
     }
     run_batch();
-    awaited_ = counter_.finished() ? read_back() : device_.fence();
+    awaited_ = counter_.finished() ? read_back() : memory_.fence();
     return Status::kWaiting;
   }
 

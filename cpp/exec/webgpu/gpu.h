@@ -16,6 +16,8 @@ class Gpu final : public Accelerator {
   /// The job must not outlive this object.
   Offer offer(const FusedLoop& loop, Budget& budget) override;
   Offload* offload() override { return placer_.get(); }
+  void flush() override { memory_->flush(); }
+  bool is_busy() const override { return memory_->is_busy(); }
 
   const DeviceInfo& info() const { return memory_->device().info(); }
   const Traffic& traffic() const { return memory_->traffic(); }

@@ -64,7 +64,9 @@ LoopShader compile_loop(const FusedLoop& loop) {
   LoopShader shader;
   for (size_t step = 0; step < needed.size(); ++step) {
     if (!needed[step]) continue;
-    if (std::string why = obstacle(loop.turn[step]); !why.empty()) return {.obstacle = why};
+    std::string why = obstacle(loop.turn[step].dtype);
+    if (why.empty()) why = obstacle(loop.turn, loop.turn[step]);
+    if (!why.empty()) return {.obstacle = why};
     ++shader.steps;
     if (step >= loop.turn.input_count()) continue;
     (loop.turn[step].uniform ? shader.scalars : shader.arrays).push_back(step);
@@ -78,7 +80,6 @@ LoopShader compile_loop(const FusedLoop& loop) {
   shader.wgsl = cat("@group(0) @binding(0) var<uniform> parameters: array<vec4<u32>, ",
                     shader.parameter_words() / 4, ">;\n",
                     "@group(0) @binding(1) var<storage, read_write> data: array<u32>;\n",
-                    helpers_for(turn),  //
                     "@compute @workgroup_size(", kWorkgroupSize, ")\n",
                     "fn main(@builtin(global_invocation_id) id: vec3<u32>) {\n",
                     "  let count = parameters[0].y;\n",    //

@@ -38,11 +38,22 @@ void Memory::write(const Storage& storage, int64_t offset, std::span<const std::
 
 Ticket Memory::read(const Storage& storage, int64_t bytes) {
   traffic_.bytes_from_device += bytes;
-  return device_->read(*storage, bytes);
+  has_unsent_work_ = false;
+  return last_ticket_.emplace(device_->read(*storage, bytes));
+}
+
+Ticket Memory::fence() {
+  has_unsent_work_ = false;
+  return last_ticket_.emplace(device_->fence());
+}
+
+void Memory::flush() {
+  if (has_unsent_work_) fence();
 }
 
 void Memory::dispatch(const Dispatch& work) {
   device_->dispatch(work);
+  has_unsent_work_ = true;
   ++traffic_.dispatches;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -15,8 +16,8 @@ namespace graphloop::exec::webgpu {
 /// Every element is one word on the device.
 inline constexpr int64_t kWordBytes = 4;
 
-/// Bools are bytes here, and words on the device.
-constexpr DType word_dtype(DType dtype) { return dtype == DType::kBool ? DType::kInt32 : dtype; }
+/// A bool is a whole word on the device. So is an int64, which goes there only if it fits.
+constexpr DType word_dtype(DType dtype) { return dtype == DType::kFloat32 ? dtype : DType::kInt32; }
 
 /// What has been asked of the device, for the report.
 struct Traffic {
@@ -44,6 +45,12 @@ class Memory : public std::enable_shared_from_this<Memory> {
   void write(const Storage& storage, int64_t offset, std::span<const std::byte> bytes);
   Ticket read(const Storage& storage, int64_t bytes);
   void dispatch(const Dispatch& work);
+  Ticket fence();
+
+  /// Sends off the work that no fence or read has followed.
+  void flush();
+  /// Whether a fence or a read is still under way.
+  bool is_busy() const { return last_ticket_ && !device_->is_done(*last_ticket_); }
 
  private:
   void destroy_idle() noexcept;
@@ -53,6 +60,8 @@ class Memory : public std::enable_shared_from_this<Memory> {
   std::multimap<int64_t, BufferId> idle_;  ///< By size.
   int64_t idle_bytes_ = 0;
   int64_t held_bytes_ = 0;
+  std::optional<Ticket> last_ticket_;
+  bool has_unsent_work_ = false;
 };
 
 }  // namespace graphloop::exec::webgpu

@@ -2,7 +2,9 @@
 #include "exec/webgpu/placer.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "exec/data/dataset.h"
 #include "exec/eigen/assignment.h"
 #include "exec/services.h"
 #include "exec/webgpu/wgsl.h"
@@ -17,7 +19,13 @@ constexpr int64_t kWorkBetweenFences = int64_t{1} << 31;
 constexpr int64_t kDispatchesBetweenFences = 256;
 
 bool belongs_on_device(const Tensor& tensor) {
-  return is_on_device(tensor) || tensor.size() >= kLeastDeviceElements;
+  return is_on_device(tensor) ||
+         (tensor.size() >= kLeastDeviceElements && tensor.dtype() != DType::kInt64);
+}
+
+bool fits_words(const Tensor& integers) {
+  const auto fits = [](int64_t value) { return std::in_range<int32_t>(value); };
+  return is_on_device(integers) || std::ranges::all_of(integers.values<int64_t>(), fits);
 }
 
 bool any_input(const Context& context, bool (*test)(const Tensor&)) {
@@ -27,20 +35,26 @@ bool any_input(const Context& context, bool (*test)(const Tensor&)) {
   return false;
 }
 
-/// A dataset's functions run within a kernel, where nothing can wait for a variable.
-bool may_call_functions(const graph::OpDef& op) {
-  return op.name.find("Iterator") != std::string_view::npos || op.name.ends_with("Dataset");
+/// As the op is told it, or else as the graph has it, where it may be unknown.
+int64_t result_size(const Context& context, const OpCall& call) {
+  if (call.outputs.empty() || context.output_dtype(0) == DType::kInt64) return 0;
+  const std::string_view first = context.op().inputs[0].name;
+  if (first == "shape" || first == "dims") return context.shape_input(0).num_elements();
+  return call.graph->shape({call.node, 0}).num_elements();
 }
 
-/// As the graph has it, so it may be unknown.
-int64_t result_size(const OpCall& call) {
-  return call.outputs.empty() ? 0 : call.graph->shape({call.node, 0}).num_elements();
+bool is_worth_device(const Context& context, const OpCall& call) {
+  // Labels and pixels are cast from and to dtypes that the device lacks, and nothing is gained by
+  // sending them first.
+  if (context.op().name == "Cast") return is_on_device(context.input(0));
+  return any_input(context, belongs_on_device) ||
+         result_size(context, call) >= kLeastDeviceElements;
 }
 
 /// WGSL raises no error, so an integer divisor or exponent must be seen to be positive.
 std::string obstacle_in(const Region& region, std::span<const Tensor> inputs) {
   for (const Step& step : region.steps()) {
-    if (std::string reason = obstacle(step); !reason.empty()) return reason;
+    if (std::string reason = obstacle(region, step); !reason.empty()) return reason;
     if (!may_fail(step)) continue;
     const Tensor& divisor = inputs.back();
     const bool is_safe = step.operands[1] + 1U == inputs.size() && !is_on_device(divisor) &&
@@ -55,18 +69,19 @@ std::string obstacle_in(const Region& region, std::span<const Tensor> inputs) {
 Offload::Outcome Placer::run_op(Context& context, const OpCall& call) {
   const DeviceKernel* kernel = device_kernel_for(context.op());
   if (kernel == nullptr) {
-    if (may_call_functions(context.op()) && !bring_back_resources(context.services())) {
-      return Outcome::kWaiting;
+    // A dataset's functions run within a kernel, where nothing can wait for a variable.
+    const bool reduces = context.op().name == "ReduceDataset";
+    for (size_t i = 0; i < context.input_count(); ++i) {
+      const Tensor& input = context.handle(i);
+      const bool reaches = data::reaches_handles(input) || (reduces && !is_plain(input.dtype()));
+      if (reaches && !bring_back_resources(context.services())) return Outcome::kWaiting;
     }
     if (!any_input(context, is_on_device)) return Outcome::kLeftToCpu;
     return leave_to_cpu(context, call, "the WebGPU backend has no kernel for it");
   }
   if (!bring_back_inputs(context, call, kernel)) return Outcome::kWaiting;
-  track_resource(context);
-  if (kernel->run == nullptr) return Outcome::kLeftToCpu;
-  if (!any_input(context, belongs_on_device) && result_size(call) < kLeastDeviceElements) {
-    return Outcome::kLeftToCpu;
-  }
+  track_resources(context);
+  if (kernel->run == nullptr || !is_worth_device(context, call)) return Outcome::kLeftToCpu;
   if (is_behind()) return Outcome::kWaiting;
 
   const std::string reason = obstacle_to(context, *kernel);
@@ -95,12 +110,12 @@ Offload::Outcome Placer::run_region(Services& services, const Region& region, co
     alike &= inputs[i].shape() == (region[i].uniform ? Shape() : shape);
   }
   const auto is_taken = [&](const Tensor& input) { return obstacle_to(input).empty(); };
-  if (!alike || !std::ranges::all_of(inputs, is_taken) || !Compute::fits(region, inputs) ||
+  Compute compute(memory_, tensors_, services.budget, work_since_fence_);
+  if (!alike || !std::ranges::all_of(inputs, is_taken) || !compute.fits(inputs) ||
       !obstacle_in(region, inputs).empty()) {
     return Outcome::kLeftToCpu;
   }
-  std::vector<Tensor> outputs =
-      Compute(memory_, tensors_, services.budget, work_since_fence_).map(region, inputs, shape);
+  std::vector<Tensor> outputs = compute.map(region, inputs, shape);
   for (size_t i = 0; i < outputs.size(); ++i)
     call.slots[call.outputs[i].slot] = std::move(outputs[i]);
   return Outcome::kRan;
@@ -155,9 +170,13 @@ Offload::Outcome Placer::leave_to_cpu(const Context& context, const OpCall& call
 std::string Placer::obstacle_to(const Context& context, const DeviceKernel& kernel) const {
   for (size_t i = 0; i < context.input_count(); ++i) {
     if (!kernel.is_data(context, i)) continue;
-    if (std::string reason = obstacle_to(value_of_input(context, i)); !reason.empty())
-      return reason;
+    const Tensor& input = value_of_input(context, i);
+    std::string reason = obstacle_to(input);
+    if (reason.empty() && !context.op().is_elementwise()) reason = obstacle(input.dtype());
+    if (!reason.empty()) return reason;
   }
+  if (kernel.data == kNoInputs)
+    return failure_.empty() ? obstacle(context.output_dtype(0)) : failure_;
   if (!context.op().is_elementwise()) return "";
   return obstacle_in(region_of(context), context.inputs(0, context.input_count()));
 }
@@ -168,7 +187,7 @@ std::string Placer::obstacle_to(const Tensor& tensor) const {
   if (tensor.size() > memory_.device().info().max_binding_bytes / kWordBytes) {
     return "a tensor is larger than the adapter can bind";
   }
-  return obstacle({.dtype = tensor.dtype()});
+  return tensor.dtype() == DType::kInt64 && fits_words(tensor) ? "" : obstacle(tensor.dtype());
 }
 
 void Placer::deliver(Context& context, Tensor result) {
@@ -179,13 +198,15 @@ void Placer::deliver(Context& context, Tensor result) {
   }
 }
 
-void Placer::track_resource(const Context& context) {
+void Placer::track_resources(const Context& context) {
   if (!kernel_for(context.op()).writes_variable) return;
-  const Variable* variable = variable_of(context.handle(0));
-  const auto is_same = [&](const Tensor& handle) { return variable_of(handle) == variable; };
-  if (variable != nullptr && variable->kind() == Variable::Kind::kResource &&
-      std::ranges::none_of(resources_, is_same)) {
-    resources_.push_back(context.handle(0));
+  for (size_t i = 0; i < context.input_count(); ++i) {
+    const Variable* variable = variable_of(context.handle(i));
+    const auto is_same = [&](const Tensor& handle) { return variable_of(handle) == variable; };
+    if (variable != nullptr && variable->kind() == Variable::Kind::kResource &&
+        std::ranges::none_of(resources_, is_same)) {
+      resources_.push_back(context.handle(i));
+    }
   }
 }
 
@@ -198,7 +219,7 @@ bool Placer::is_behind() {
   Device& device = memory_.device();
   if (fence_ && !device.is_done(*fence_)) return true;
   failure_ = device.failure();
-  fence_ = device.fence();
+  fence_ = memory_.fence();
   work_since_fence_ = 0;
   dispatches_at_fence_ = dispatches;
   return false;

@@ -33,8 +33,8 @@ class Placer final : public Offload {
   std::string obstacle_to(const Context& context, const DeviceKernel& kernel) const;
   std::string obstacle_to(const Tensor& tensor) const;
   void deliver(Context& context, Tensor result);
-  /// Notes a variable that an op is about to assign to, if eager code could read it.
-  void track_resource(const Context& context);
+  /// Notes the variables that an op is about to assign to, if eager code could read them.
+  void track_resources(const Context& context);
   /// Whether the device is so far behind that more should not be queued.
   bool is_behind();
 

@@ -1,4 +1,5 @@
-// The steps of a region as WGSL statements, with TensorFlow's results where WGSL's own differ.
+// The steps of a region as WGSL statements. Where WGSL's own results differ from TensorFlow's, they
+// call the functions of the folder `shaders`.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +10,11 @@
 
 namespace graphloop::exec::webgpu {
 
-/// Why a device cannot compute this step, or "" if it can.
-std::string obstacle(const Step& step);
+/// Why a device cannot compute with this dtype, or "" if it can.
+std::string obstacle(DType dtype);
+/// The same for a step. An int64 that fits a word may be compared, chosen and cast, which is all
+/// that the result of an argmax needs.
+std::string obstacle(const Region& region, const Step& step);
 
 /// The variable that holds a step: "s7".
 std::string step_name(size_t step);
@@ -21,8 +25,5 @@ std::string to_word(DType dtype, std::string_view value);
 
 /// `let s7 = s3 * s5;` for any step but an input.
 std::string step_statement(const Region& region, size_t step);
-
-/// The definitions of the functions of our own that `code` calls, directly or not.
-std::string helpers_for(std::string_view code);
 
 }  // namespace graphloop::exec::webgpu

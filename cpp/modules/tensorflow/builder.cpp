@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "exec/offload.h"
 #include "graph/control_flow.h"
 #include "modules/tensorflow/literals.h"
 #include "modules/tensorflow/module.h"
@@ -394,7 +395,8 @@ Value Builder::run_now(const graph::OpDef& op, std::span<const Value> tensors,
   for (const Value& tensor : tensors) {
     if (!tensor.is<EagerTensor>()) refuse_out_of_scope(tensor);
     inputs.push_back(tensor.get<EagerTensor>().value);
-    if (!is_plain(inputs.back().dtype())) await_variables(vm_);
+    if (!is_plain(inputs.back().dtype()) && exec::needs_variables(inputs.back()))
+      await_variables(vm_);
   }
   std::vector<Tensor> results;
   const bool draws = op.state == graph::State::kRandom;
