@@ -6,8 +6,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
-#include "exec/data/dataset.h"
 #include "exec/kernel.h"
 #include "exec/region.h"
 
@@ -15,14 +15,6 @@ namespace graphloop::exec {
 
 inline bool is_on_device(const Tensor& tensor) {
   return tensor.has_value() && is_plain(tensor.dtype()) && tensor.payload() != nullptr;
-}
-
-/// Whether the CPU must have the variables back before it gives this tensor to an eager op: it is a
-/// variable that is on the device, or a dataset or an iterator that may use one.
-inline bool needs_variables(const Tensor& tensor) {
-  const Variable* variable = variable_of(tensor);
-  if (variable == nullptr) return data::reaches_handles(tensor);
-  return variable->is_initialized() && is_on_device(variable->value());
 }
 
 class Offload {
@@ -45,6 +37,8 @@ class Offload {
   virtual bool bring_back(Services& services, Tensor& tensor) = 0;
   /// Brings back every resource variable, for code that cannot wait. False to wait.
   virtual bool bring_back_resources(Services& services) = 0;
+  /// Brings back just the variables that an eager op on these inputs may use. False to wait.
+  virtual bool bring_back_for(Services& services, std::span<const Tensor> inputs) = 0;
   /// Frees what the device keeps of tensors and variables that no longer exist.
   virtual void trim() = 0;
 };

@@ -75,13 +75,36 @@ test.each(Object.entries({ ...LOOPS, ...OPS, ...LAYERS }))(
   },
 );
 
-test.each(Object.entries(RANGES))("WebGPU has Eigen's results for %s", async (_, draft) => {
-  const playground = await open({ draft });
+async function expectEigensResults(playground) {
   const reference = await runOn(playground, "eigen");
   const report = await runOn(playground, "webgpu");
   expect(report).toMatchObject({ backend: "webgpu", error: null, fallbacks: [] });
   expect(report.device.dispatches).toBeGreaterThanOrEqual(report.stdout.trim().split("\n").length);
   expectSameOverRange(report.stdout, reference.stdout);
+}
+
+test.each(Object.entries(RANGES))("WebGPU has Eigen's results for %s", async (_, draft) => {
+  await expectEigensResults(await open({ draft }));
+});
+
+/** Makes the adapter's quotients and square roots as far out as WGSL allows. */
+function roughenArithmetic() {
+  const { createShaderModule } = GPUDevice.prototype;
+  GPUDevice.prototype.createShaderModule = function ({ code }) {
+    const rough = code
+      .replace(/\/ (f32\(|s\d)/g, "* 0.9999997 $&")
+      .replace(/\bsqrt\(/g, "0.9999996 * $&");
+    globalThis.roughened ||= rough !== code;
+    return createShaderModule.call(this, { code: rough });
+  };
+}
+
+test("whole numbers, // and % are exact on an adapter that rounds badly", async () => {
+  const playground = await open({ draft: RANGES["results that are whole numbers"] });
+  const [worker] = playground.page.workers();
+  await worker.evaluate(roughenArithmetic);
+  await expectEigensResults(playground);
+  expect(await worker.evaluate(() => globalThis.roughened)).toBe(true);
 });
 
 test.each(Object.entries(STEPS))("%s stays on the device", async (_, source) => {

@@ -36,6 +36,20 @@ test.each([
   expect(jsonOf(graphloop([...args, "--json"])).error.message).toContain(message);
 });
 
+test("the package webgpu is found in the user's project, or asked for", () => {
+  const notesIn = (files) =>
+    jsonOf(
+      inFolder({ "a.py": CHAIN, ...files }).run("run", "a.py", "--backend", "webgpu", "--json"),
+    ).notes.join();
+  expect(notesIn({})).toContain("npm install webgpu");
+  const dawn = {
+    "node_modules/webgpu/package.json": '{"type": "module", "main": "index.js"}',
+    "node_modules/webgpu/index.js":
+      "export const create = () => ({ requestAdapter: async () => null });",
+  };
+  expect(notesIn(dawn)).toContain("found no adapter");
+});
+
 // Only Linux enforces the limit.
 test.runIf(process.platform === "linux")("out of address space, one line says what to do", () => {
   const cwd = scratchFolder({ "a.py": CHAIN, "b.py": CHAIN });

@@ -58,12 +58,11 @@ whole = np.array([0, 1, -1, 2, -2, 3, -7, 31, 32, 255, 46341, -46341, 2**24 + 1,
 left, right = crossed(whole, whole)
 ints = [[left], [left, right], [left, right, np.roll(right, 7)]]
 divisions = list(crossed(np.tile(whole, 2), whole[whole > 0]))
-bools = [left % 2 == 0, right % 3 == 0]
 `;
 
 function shown({ op, inputs }, values) {
   const operands = inputs.map(
-    ([, name, type], i) => `${name}=${type === "bool" ? "bools" : values}[${i}]`,
+    ([, name, type], i) => `${name}=${values}[${i}]${type === "bool" ? " > 0" : ""}`,
   );
   return `show("${op}", tf.raw_ops.${op}(${operands.join(", ")}))`;
 }
@@ -75,7 +74,7 @@ const onFloats = (rows) =>
 export const RANGES = {
   "floats, one at a time": onFloats(OPS.filter(({ inputs }) => inputs.length === 1)),
   "floats in pairs": onFloats(OPS.filter(({ inputs }) => inputs.length > 1)),
-  integers: program(
+  "integers at their edges": program(
     OPS.filter(({ op, takesIntegers }) => takesIntegers && !/^(Inv|Reciprocal)$/.test(op)).map(
       (row) =>
         shown(
@@ -98,7 +97,8 @@ export const RANGES = {
     ..."reduce_max reduce_min reduce_sum reduce_prod argmax argmin"
       .split(" ")
       .flatMap((name) => ["rows", "int_rows"].map((x) => `show("${name}", tf.${name}(${x}, 1))`)),
-    ...["softmax", "log_softmax"].map((name) => `show("${name}", tf.nn.${name}(rows))`),
+    'show("softmax", tf.nn.softmax(rows))',
+    'show("log_softmax", tf.nn.log_softmax(rows) - 1)',
   ]),
   "results that are whole numbers": program([
     "a, b = crossed(np.arange(-40.0, 41, dtype='float32'), np.arange(1.0, 25, dtype='float32'))",

@@ -71,7 +71,7 @@ export const LAYERS = {
   ]),
   "pools and normalisation": showing([
     withGradients('tf.nn.max_pool2d(a, 2, 2, "VALID")', IMAGES),
-    withGradients('tf.nn.max_pool2d(tf.round(a), [3, 4], [2, 1], "SAME")', IMAGES),
+    withGradients('tf.nn.max_pool2d(tf.minimum(a, 2.0), [3, 4], [2, 1], "SAME")', IMAGES),
     withGradients('tf.nn.avg_pool2d(a, [3, 2], [2, 3], "SAME")', IMAGES),
     withGradients('tf.nn.avg_pool2d(a, 40, 1, "SAME")', IMAGES),
     withGradients("tf.nn.lrn(a, 2, 1.5, 0.01, 0.75)", "2, 5, 4, 7"),
@@ -198,7 +198,7 @@ for tensor in [
     tf.raw_ops.SoftmaxCrossEntropyWithLogits(features=x, labels=unknown(tf.ones([30, 9])))[0],
     tf.nn.conv2d(images, unknown(tf.ones([3, 3, 2, 4])), 1, "SAME"),
     tf.nn.conv2d(images, unknown(tf.ones([9, 9, 3, 4])), 1, "VALID"),
-    tf.nn.conv2d_backprop_input([2, 9, 9, 3], tf.ones([3, 3, 3, 3]), images, [1, 1, 1, 1], "SAME"),
+    tf.nn.conv2d_transpose(images, tf.ones([3, 3, 3, 3]), [2, 9, 9, 3], 1, "SAME"),
     tf.nn.max_pool2d(x, 2, 2, "SAME"),
     tf.matmul(images, unknown(tf.ones([3, 1, 3, 3]))),
     tf.pad(x, unknown([[1, -1], [0, 0]])),

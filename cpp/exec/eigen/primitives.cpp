@@ -86,7 +86,8 @@ PrimitiveLoop float_loop(Primitive primitive) {
     case Primitive::kErf: return unary_loop<T>([](double x) { return std::erf(x); });
     case Primitive::kLgamma: return unary_loop<T>([](double x) { return std::lgamma(x); });
     case Primitive::kMod: return binary_loop<T>([](T x, T y) { return std::fmod(x, y); });
-    case Primitive::kFloorDiv: return binary_loop<T>([](T x, T y) { return std::floor(x / y); });
+    case Primitive::kFloorDiv:
+      return binary_loop<T>([](T x, T y) { return std::floor(flushed(x / y)); });
     case Primitive::kFloorMod:
       return binary_loop<T>([](T x, T y) { return float_floor_mod(x, y); });
     case Primitive::kPow: return binary_loop<T>([](T x, T y) { return flushed(std::pow(x, y)); });

@@ -142,6 +142,15 @@ bool Placer::bring_back_resources(Services& services) {
   return resources_.empty();
 }
 
+bool Placer::bring_back_for(Services& services, std::span<const Tensor> inputs) {
+  bool ready = true;
+  for (Tensor input : inputs) {
+    ready &=
+        data::reaches_handles(input) ? bring_back_resources(services) : bring_back(services, input);
+  }
+  return ready;
+}
+
 void Placer::trim() {
   std::erase_if(resources_, [](const Tensor& handle) {
     return handle.is_unique() && handle.payload().use_count() == 1;

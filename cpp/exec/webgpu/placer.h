@@ -23,6 +23,7 @@ class Placer final : public Offload {
   Outcome run_region(Services& services, const Region& region, const OpCall& call) override;
   bool bring_back(Services& services, Tensor& tensor) override;
   bool bring_back_resources(Services& services) override;
+  bool bring_back_for(Services& services, std::span<const Tensor> inputs) override;
   void trim() override;
 
  private:

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "exec/offload.h"
 #include "graph/control_flow.h"
 #include "modules/tensorflow/literals.h"
 #include "modules/tensorflow/module.h"
@@ -392,12 +391,13 @@ Value Builder::run_now(const graph::OpDef& op, std::span<const Value> tensors,
                        const graph::Attrs& attrs) {
   std::vector<Tensor> inputs;
   inputs.reserve(tensors.size());
+  bool has_handles = false;
   for (const Value& tensor : tensors) {
     if (!tensor.is<EagerTensor>()) refuse_out_of_scope(tensor);
     inputs.push_back(tensor.get<EagerTensor>().value);
-    if (!is_plain(inputs.back().dtype()) && exec::needs_variables(inputs.back()))
-      await_variables(vm_);
+    has_handles |= !is_plain(inputs.back().dtype());
   }
+  if (has_handles) await_variables_of(vm_, tensors);
   std::vector<Tensor> results;
   const bool draws = op.state == graph::State::kRandom;
   runtime_.execution().run_op(op, inputs, attrs, results, draws ? vm_.origin() : Origin{});

@@ -2,6 +2,8 @@
 #include "modules/tensorflow/module.h"
 
 #include "base/text.h"
+#include "exec/accelerator.h"
+#include "exec/offload.h"
 #include "exec/variable.h"
 #include "graph/constant_value.h"
 #include "graph/ops/table.h"
@@ -197,12 +199,39 @@ Value restart_seeded_ops(Vm& vm, const Args& /*args*/) {
   return Value::none();
 }
 
+/// Brings back the variables that an op on `inputs` may use, or with no inputs all. False to wait.
+bool has_variables(Vm& vm, std::span<const Tensor> inputs) {
+  exec::Runtime& execution = Runtime::of(vm).execution();
+  if (inputs.empty() || !execution.options().gpu) return execution.bring_back_variables();
+  return execution.options().gpu->offload()->bring_back_for(execution.services(), inputs);
+}
+
+std::vector<Tensor> eager_values(std::span<const Value> tensors) {
+  std::vector<Tensor> values;
+  values.reserve(tensors.size());
+  for (const Value& tensor : tensors) values.push_back(tensor.get<EagerTensor>().value);
+  return values;
+}
+
 class VariablesTask final : public python::Task {
  public:
+  explicit VariablesTask(std::vector<Tensor> inputs) : inputs_(std::move(inputs)) {}
+
   Value resume(Vm& vm, const Value& /*result*/) override {
-    return Runtime::of(vm).execution().bring_back_variables() ? Value::none() : vm.wait();
+    return has_variables(vm, inputs_) ? Value::none() : vm.wait();
   }
+
+ private:
+  std::vector<Tensor> inputs_;
 };
+
+Value bring_back_variables(Vm& vm, const Args& args) {
+  std::vector<Tensor> inputs;
+  for (size_t i = 0; i < args.size(); ++i) {
+    if (args[i].is<EagerTensor>()) inputs.push_back(args[i].get<EagerTensor>().value);
+  }
+  return vm.start(std::make_unique<VariablesTask>(std::move(inputs)));
+}
 
 Value error_class_named(Vm& vm, const Args& args) {
   args.expect(1);
@@ -255,8 +284,7 @@ constexpr python::FunctionSpec kTensorFlowFunctions[] = {
     {"reset_default_graph", runtime_action<&Runtime::reset_default_graph>},
     {"set_graph_class", set_default_graph_class},
     {"restart_seeded_ops", restart_seeded_ops},
-    {"bring_back_variables",
-     [](Vm& vm, const Args&) { return vm.start(std::make_unique<VariablesTask>()); }},
+    {"bring_back_variables", bring_back_variables},
     {"error_class", error_class_named},
     {"nearest_name", nearest_among},
     {"note", add_report_note},
@@ -270,10 +298,13 @@ constexpr const python::TypeSpec* kTensorFlowTypes[] = {
 
 }  // namespace
 
-void await_variables(Vm& vm) {
-  if (Runtime::of(vm).execution().bring_back_variables()) return;
+void await_variables(Vm& vm) { await_variables_of(vm, {}); }
+
+void await_variables_of(Vm& vm, std::span<const Value> tensors) {
+  if (!Runtime::of(vm).execution().options().gpu || has_variables(vm, eager_values(tensors)))
+    return;
   const Value module = python::import_module(vm, kTensorFlowModule.name);
-  python::call(vm, python::get_attr(vm, module, "bring_back_variables"), {});
+  python::call(vm, python::get_attr(vm, module, "bring_back_variables"), tensors);
 }
 
 const python::ModuleSpec kTensorFlowModule{

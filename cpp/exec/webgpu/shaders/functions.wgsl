@@ -16,9 +16,11 @@ fn small_expm1(x: f32) -> f32 {
 fn scaled_exp(x: f32, twos: i32) -> f32 {
   if (is_nan(x)) { return x; }
   let bounded = select(x, flipped(128, sign_bit(x)), exponent(x) >= 7);
-  let k = round(bounded * (1 / LN2));
-  let rest = fma(k, 2.12194440e-4, fma(k, -0.693359375, bounded));
-  return scaled(1 + small_expm1(rest), i32(k) + twos);
+  let k = i32(round(bounded * (1 / LN2)));
+  // x - k ln 2, in units of 2^-31. It is small, so it does not matter that its terms wrap.
+  let size = shifted(mantissa(bounded), exponent(bounded) + 8);
+  let rest = i32(select(size, 0 - size, sign_bit(x) != 0) - u32(k) * 0x58b90bfc);
+  return scaled(1 + small_expm1(f32(rest) * 0x1p-31f), k + twos);
 }
 
 fn exponential(x: f32) -> f32 { return scaled_exp(x, 0); }
