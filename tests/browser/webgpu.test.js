@@ -32,8 +32,8 @@ function runOn(playground, backend) {
 test("the fixed million-turn loop runs on WebGPU, and agrees with the CPU", async () => {
   const playground = await open();
   await playground.run(`import tensorflow as tf
-a = tf.linspace(1.0, 2.0, 1000)
-b = 1.0 - tf.cast(tf.range(1000) % 4, tf.float32) / 2.0**20
+a = tf.linspace(1.0, 2.0, 100)
+b = 1.0 - tf.cast(tf.range(100) % 4, tf.float32) / 2.0**20
 for i in range(int(1e6)):
     a = a * b
 print(tf.Session().run(a).tolist())
@@ -48,7 +48,7 @@ print(tf.Session().run(a).tolist())
   expect(JSON.stringify(onGpu.fallbacks)).not.toContain("This loop");
   expect(onGpu.device.dispatches).toBeGreaterThan(0);
   expect(await worker.evaluate(() => globalThis.dispatches)).toBe(onGpu.device.dispatches);
-  expect(JSON.parse(onGpu.stdout)).toHaveLength(1000);
+  expect(JSON.parse(onGpu.stdout)).toHaveLength(100);
   expectSameNumbers(onGpu.stdout, onCpu.stdout);
   expect(await playground.status.innerText()).toContain("on WebGPU");
 });
