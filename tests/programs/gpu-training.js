@@ -138,18 +138,14 @@ from keras import layers
 keras.utils.set_random_seed(1)
 rng = np.random.RandomState(0)
 model = keras.Sequential([
-    keras.Input((4, 4, 2)),
-    layers.Conv2D(4, 3, padding="same", activation="relu"),
+    keras.Input((20,)),
+    layers.Dense(16, activation="relu"),
     layers.BatchNormalization(),
-    layers.MaxPooling2D(),
-    layers.Flatten(),
     layers.Dropout(0.2),
-    layers.Dense(20),
-    layers.LayerNormalization(),
     layers.Dense(5, activation="softmax"),
 ])
 model.compile("adam", "sparse_categorical_crossentropy", metrics=["accuracy"])
-x, y = rng.rand(512, 4, 4, 2).astype("float32"), rng.randint(5, size=512)
+x, y = rng.rand(512, 20).astype("float32"), rng.randint(5, size=512)
 history = model.fit(x, y, batch_size=256, epochs=2, verbose=0).history
 print(history["loss"] + history["accuracy"])
 `,
