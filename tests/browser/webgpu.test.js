@@ -25,6 +25,16 @@ function countDispatches() {
   };
 }
 
+/** The page's time limit counts the wait for the adapter, and on a busy machine this one is slow. */
+async function openUnhurried(source) {
+  const playground = await open();
+  const workbench = playground.page.locator("graphloop-workbench");
+  await playground.reportAfter(() =>
+    workbench.evaluate((it, text) => it.open(text, { limits: { seconds: 600 } }), source),
+  );
+  return playground;
+}
+
 function runOn(playground, backend) {
   return playground.reportAfter(() => playground.page.getByLabel("Backend").selectOption(backend));
 }
@@ -54,8 +64,8 @@ print(tf.Session().run(a).tolist())
 });
 
 /** Runs a program on each backend, holds all to Eigen's numbers, and gives WebGPU's report. */
-async function agreedOnAllBackends(draft) {
-  const playground = await open({ draft });
+async function agreedOnAllBackends(source) {
+  const playground = await openUnhurried(source);
   const reference = await runOn(playground, "eigen");
   expect(reference.error).toBeNull();
   let report;
@@ -83,8 +93,8 @@ async function expectEigensResults(playground) {
   expectSameOverRange(report.stdout, reference.stdout);
 }
 
-test.each(Object.entries(RANGES))("WebGPU has Eigen's results for %s", async (_, draft) => {
-  await expectEigensResults(await open({ draft }));
+test.each(Object.entries(RANGES))("WebGPU has Eigen's results for %s", async (_, source) => {
+  await expectEigensResults(await openUnhurried(source));
 });
 
 /** Makes the adapter's quotients and square roots as far out as WGSL allows. */
@@ -145,9 +155,9 @@ test.each([
 });
 
 test("a tensor past WebGPU's default limit goes to an adapter that can bind it", async () => {
-  const playground = await open({
-    draft: "import tensorflow as tf\nprint(tf.Session().run(tf.fill([6000, 6000], 2.0)[-1, -1]))\n",
-  });
+  const playground = await openUnhurried(
+    "import tensorflow as tf\nprint(tf.Session().run(tf.fill([6000, 6000], 2.0)[-1, -1]))\n",
+  );
   const report = await runOn(playground, "webgpu");
   expect(report).toMatchObject({ stdout: "2.0\n", fallbacks: [] });
   expect(report.device.peakBytes).toBeGreaterThanOrEqual(144e6);

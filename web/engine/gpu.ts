@@ -228,7 +228,9 @@ function locateDawn(node: NodeJS.Process): string {
 async function findWebGpu(): Promise<GPU> {
   if (globalThis.navigator?.gpu) return navigator.gpu;
   const node = globalThis.process;
-  if (!node?.getBuiltinModule) throw new Error("this browser has no WebGPU");
+  // The site's bundle leaves out what only Node needs.
+  if (!import.meta.env.SSR || !node?.getBuiltinModule)
+    throw new Error("this browser has no WebGPU");
   const dawn = await import(/* @vite-ignore */ /* webpackIgnore: true */ locateDawn(node));
   return dawn.create([]);
 }
