@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "exec/kernel.h"
 #include "exec/region.h"
@@ -36,6 +37,8 @@ class Offload {
   virtual bool bring_back(Services& services, Tensor& tensor) = 0;
   /// Brings back every resource variable, for code that cannot wait. False to wait.
   virtual bool bring_back_resources(Services& services) = 0;
+  /// Brings back just the variables that an eager op on these inputs may use. False to wait.
+  virtual bool bring_back_for(Services& services, std::span<const Tensor> inputs) = 0;
   /// Frees what the device keeps of tensors and variables that no longer exist.
   virtual void trim() = 0;
 };

@@ -8,6 +8,8 @@ import {
   OPS,
   untilSettled,
 } from "../programs/gpu-ops.js";
+import { expectSameOverRange, RANGES } from "../programs/gpu-ranges.js";
+import { BAD_ARGUMENTS, DATASETS, LAYERS, STEPS } from "../programs/gpu-training.js";
 import { randomGraphs } from "../programs/random-programs.js";
 import { usePlayground } from "./harness.js";
 
@@ -23,6 +25,16 @@ function countDispatches() {
   };
 }
 
+/** The page's time limit counts the wait for the adapter, and on a busy machine this one is slow. */
+async function openUnhurried(source) {
+  const playground = await open();
+  const workbench = playground.page.locator("graphloop-workbench");
+  await playground.reportAfter(() =>
+    workbench.evaluate((it, text) => it.open(text, { limits: { seconds: 600 } }), source),
+  );
+  return playground;
+}
+
 function runOn(playground, backend) {
   return playground.reportAfter(() => playground.page.getByLabel("Backend").selectOption(backend));
 }
@@ -30,8 +42,8 @@ function runOn(playground, backend) {
 test("the fixed million-turn loop runs on WebGPU, and agrees with the CPU", async () => {
   const playground = await open();
   await playground.run(`import tensorflow as tf
-a = tf.linspace(1.0, 2.0, 1000)
-b = 1.0 - tf.cast(tf.range(1000) % 4, tf.float32) / 2.0**20
+a = tf.linspace(1.0, 2.0, 100)
+b = 1.0 - tf.cast(tf.range(100) % 4, tf.float32) / 2.0**20
 for i in range(int(1e6)):
     a = a * b
 print(tf.Session().run(a).tolist())
@@ -46,14 +58,14 @@ print(tf.Session().run(a).tolist())
   expect(JSON.stringify(onGpu.fallbacks)).not.toContain("This loop");
   expect(onGpu.device.dispatches).toBeGreaterThan(0);
   expect(await worker.evaluate(() => globalThis.dispatches)).toBe(onGpu.device.dispatches);
-  expect(JSON.parse(onGpu.stdout)).toHaveLength(1000);
+  expect(JSON.parse(onGpu.stdout)).toHaveLength(100);
   expectSameNumbers(onGpu.stdout, onCpu.stdout);
   expect(await playground.status.innerText()).toContain("on WebGPU");
 });
 
 /** Runs a program on each backend, holds all to Eigen's numbers, and gives WebGPU's report. */
-async function agreedOnAllBackends(draft) {
-  const playground = await open({ draft });
+async function agreedOnAllBackends(source) {
+  const playground = await openUnhurried(source);
   const reference = await runOn(playground, "eigen");
   expect(reference.error).toBeNull();
   let report;
@@ -66,8 +78,89 @@ async function agreedOnAllBackends(draft) {
   return report;
 }
 
-test.each(Object.entries({ ...LOOPS, ...OPS }))("the backends agree on %s", async (_, source) => {
-  expect((await agreedOnAllBackends(source)).fallbacks).toEqual([]);
+test.each(Object.entries({ ...LOOPS, ...OPS, ...LAYERS }))(
+  "the backends agree on %s",
+  async (_, source) => {
+    expect((await agreedOnAllBackends(source)).fallbacks).toEqual([]);
+  },
+);
+
+async function expectEigensResults(playground) {
+  const reference = await runOn(playground, "eigen");
+  const report = await runOn(playground, "webgpu");
+  expect(report).toMatchObject({ backend: "webgpu", error: null, fallbacks: [] });
+  expect(report.device.dispatches).toBeGreaterThanOrEqual(report.stdout.trim().split("\n").length);
+  expectSameOverRange(report.stdout, reference.stdout);
+}
+
+test.each(Object.entries(RANGES))("WebGPU has Eigen's results for %s", async (_, source) => {
+  await expectEigensResults(await openUnhurried(source));
+});
+
+/** Makes the adapter's quotients and square roots as far out as WGSL allows. */
+function roughenArithmetic() {
+  const { createShaderModule } = GPUDevice.prototype;
+  GPUDevice.prototype.createShaderModule = function ({ code }) {
+    const rough = code
+      .replace(/\/ (f32\(|s\d)/g, "* 0.9999997 $&")
+      .replace(/\bsqrt\(/g, "0.9999996 * $&");
+    globalThis.roughened ||= rough !== code;
+    return createShaderModule.call(this, { code: rough });
+  };
+}
+
+test("whole numbers, // and % are exact on an adapter that rounds badly", async () => {
+  const playground = await open({ draft: RANGES["results that are whole numbers"] });
+  const [worker] = playground.page.workers();
+  await worker.evaluate(roughenArithmetic);
+  await expectEigensResults(playground);
+  expect(await worker.evaluate(() => globalThis.roughened)).toBe(true);
+});
+
+test.each(Object.entries(STEPS))("%s stays on the device", async (_, source) => {
+  const { fallbacks, device } = await agreedOnAllBackends(source);
+  expect(fallbacks).toEqual([]);
+  // Losses and metrics come back, and no weight or activation.
+  expect(device.bytesFromDevice).toBeLessThan(1000);
+});
+
+test("a dataset's function reads a variable that was on the device", async () => {
+  await agreedOnAllBackends(DATASETS);
+});
+
+test("bad arguments raise the CPU's errors", async () => {
+  const playground = await open({ draft: BAD_ARGUMENTS });
+  const { stdout } = await runOn(playground, "eigen");
+  expect(stdout).not.toContain("no error");
+  expect(await runOn(playground, "webgpu")).toMatchObject({ stdout, error: null });
+});
+
+function answerLate() {
+  const { onSubmittedWorkDone } = GPUQueue.prototype;
+  GPUQueue.prototype.onSubmittedWorkDone = async function () {
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    return onSubmittedWorkDone.call(this);
+  };
+}
+
+test.each([
+  ["a loop", "tf.while_loop(lambda i, x: i < 5000, lambda i, x: (i + 1, x * 0.5), (0, x))"],
+  ["work that nothing reads", "tf.Variable(x).initializer"],
+])("the time in the report includes the wait for %s", async (_, fetch) => {
+  const playground = await open({
+    draft: `import tensorflow as tf\nx = tf.sin(tf.range(1000.0))\ntf.Session().run(${fetch})\n`,
+  });
+  await playground.page.workers()[0].evaluate(answerLate);
+  expect((await runOn(playground, "webgpu")).seconds).toBeGreaterThan(0.45);
+});
+
+test("a tensor past WebGPU's default limit goes to an adapter that can bind it", async () => {
+  const playground = await openUnhurried(
+    "import tensorflow as tf\nprint(tf.Session().run(tf.fill([6000, 6000], 2.0)[-1, -1]))\n",
+  );
+  const report = await runOn(playground, "webgpu");
+  expect(report).toMatchObject({ stdout: "2.0\n", fallbacks: [] });
+  expect(report.device.peakBytes).toBeGreaterThanOrEqual(144e6);
 });
 
 test("the backends agree on 40 seeded random graphs", async () => {

@@ -23,6 +23,7 @@ class Placer final : public Offload {
   Outcome run_region(Services& services, const Region& region, const OpCall& call) override;
   bool bring_back(Services& services, Tensor& tensor) override;
   bool bring_back_resources(Services& services) override;
+  bool bring_back_for(Services& services, std::span<const Tensor> inputs) override;
   void trim() override;
 
  private:
@@ -33,8 +34,8 @@ class Placer final : public Offload {
   std::string obstacle_to(const Context& context, const DeviceKernel& kernel) const;
   std::string obstacle_to(const Tensor& tensor) const;
   void deliver(Context& context, Tensor result);
-  /// Notes a variable that an op is about to assign to, if eager code could read it.
-  void track_resource(const Context& context);
+  /// Notes the variables that an op is about to assign to, if eager code could read them.
+  void track_resources(const Context& context);
   /// Whether the device is so far behind that more should not be queued.
   bool is_behind();
 
