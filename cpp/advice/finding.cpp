@@ -23,6 +23,12 @@ uint32_t offset_before(std::span<const Edit> edits, uint32_t offset) {
   return offset;
 }
 
+bool Fix::raises_peak() const {
+  constexpr int64_t kNotablePeakBytes = 1 << 20;
+  return before && after && before->finished &&
+         after->tensor_peak_bytes > std::max(kNotablePeakBytes, 2 * before->tensor_peak_bytes);
+}
+
 std::string_view verdict_name(Verdict verdict) {
   if (verdict == Verdict::kVerified) return "verified";
   return verdict == Verdict::kFailed ? "failed" : "unverified";

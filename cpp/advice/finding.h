@@ -71,6 +71,9 @@ struct Fix {
   std::optional<Outcome> after;
   /// What the two versions printed when they were compared, if that was not in those runs.
   std::optional<std::pair<std::string, std::string>> compared;
+
+  /// Whether it was seen to keep far more tensors alive than the original does.
+  bool raises_peak() const;
 };
 
 enum class Severity : uint8_t { kInfo, kWarning, kError };

@@ -53,11 +53,15 @@ bool Fixer::is_wanted(const Finding& finding) const {
 bool Fixer::advance() {
   const std::span<const Finding> findings = current_->findings();
   if (std::exchange(awaited_, false)) {
-    if (findings[finding_].fixes[fix_].verdict == Verdict::kVerified) {
-      apply(finding_, fix_);
+    const std::vector<Fix>& fixes = findings[finding_].fixes;
+    const bool is_best = fixes[fix_].verdict == Verdict::kVerified && !fixes[fix_].raises_peak();
+    // One that raises the peak of live tensors is taken only once the others have failed.
+    const size_t chosen =
+        is_best ? fix_ : std::ranges::find(fixes, Verdict::kVerified, &Fix::verdict) - fixes.begin();
+    if (is_best || (++fix_ == fixes.size() && chosen < fixes.size())) {
+      apply(finding_, chosen);
       return true;
     }
-    ++fix_;
   }
   for (; finding_ < findings.size(); ++finding_, fix_ = 0) {
     if (!is_wanted(findings[finding_]) || fix_ == findings[finding_].fixes.size()) continue;

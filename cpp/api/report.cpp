@@ -308,6 +308,7 @@ void ReportWriter::write_verdict(const advice::Fix& fix) {
     json_.field("detail", check.detail);
   });
   json_.key("notes").values(fix.notes);
+  json_.field("raisesPeak", fix.raises_peak());
   write_outcome("before", fix.before);
   write_outcome("after", fix.after);
   if (!fix.compared) return;

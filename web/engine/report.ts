@@ -159,6 +159,8 @@ export interface Fix {
   reason: string;
   checks: Check[];
   notes: string[];
+  /** It keeps far more tensors alive than the original, so `fix` prefers any other that is verified. */
+  raisesPeak: boolean;
   before?: Measures;
   after?: Measures;
   /**

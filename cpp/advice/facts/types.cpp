@@ -68,10 +68,13 @@ Range apply(BinaryOp op, const Range& a, const Range& b) {
   }
 }
 
-/// Whether the node is `x += step` or the `x + step` of `x = x + step`, or subtracts so.
-bool is_step_of(const Node& node, const std::string& path) {
+/// Whether the node is `x += step`, or the `x + step` of `x = x + step` or of a recursive call. It
+/// may also subtract.
+bool is_step_of(const Values& values, const Node& node, const std::string& path) {
   const auto arithmetic = as<Arithmetic>(node);
   if (!arithmetic || arithmetic->op > BinaryOp::kSub || path.empty()) return false;
+  if (contains(values.callees(user_of(node)), &routine_of(node)))
+    return path_of(arithmetic->left) == path;
   const auto assignment = as<Assignment>(statement_of(node));
   return assignment && path_of(arithmetic->left) == path && path_of(assignment->target) == path;
 }
@@ -258,7 +261,7 @@ Range Types::range(const Node& expression) const {
   Sources sources = values_.of(expression);
   for (size_t i = 0; i < sources.size(); ++i) {
     const Source source = sources[i];
-    if (source.depth == 0 && is_step_of(*source.node, path_of(expression))) {
+    if (source.depth == 0 && is_step_of(values_, *source.node, path_of(expression))) {
       steps.push_back(source.node);
       for (const Source& earlier : values_.of(Arithmetic(*source.node).left))
         add_once(sources, earlier);

@@ -151,12 +151,7 @@ void Values::visit(const Node& node) {
   } else if (node.is(kAugAssign)) {
     assign(Assignment(node).target, of(node));
   } else if (const auto loop = as<For>(node)) {
-    Sources each;
-    for (const Source& source : of(loop->iterable)) {
-      const bool is_dict = source.node->is(kDict) || source.node->is(kDictComp);
-      merge(each, is_dict ? field(source, kKeys) : items({source}));
-    }
-    assign(loop->target, each);
+    assign(loop->target, iterated(of(loop->iterable)));
     hand_over(loop->iterable, of(loop->iterable), false);
   } else if (const auto item = as<WithItem>(node)) {
     if (item->target != nullptr) assign(*item->target, of(item->manager));
@@ -228,6 +223,16 @@ bool Values::extends_keras(const Node& owner, int depth) const {
 bool Values::is_layer_call(const Node& function) const {
   const Node* owner = function.text == "call" ? class_of_method(function) : nullptr;
   return owner != nullptr && extends_keras(*owner);
+}
+
+/// What a loop over them gives: their items, or a dict's keys.
+Sources Values::iterated(const Sources& iterables) const {
+  Sources each;
+  for (const Source& source : iterables) {
+    const bool is_dict = source.node->is(NodeKind::kDict) || source.node->is(NodeKind::kDictComp);
+    merge(each, is_dict ? field(source, kKeys) : items({source}));
+  }
+  return each;
 }
 
 Sources Values::unpack(const Sources& values, size_t position, size_t count) const {

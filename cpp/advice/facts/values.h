@@ -26,6 +26,17 @@ struct Source {
 };
 using Sources = std::vector<Source>;
 
+/// A call of `functools.reduce`, `itertools.accumulate` or `map`: each calls a function for every
+/// item of a sequence.
+struct ItemCall {
+  enum Kind : uint8_t { kReduce, kAccumulate, kMap };
+
+  Kind kind;
+  const Node* function;  ///< Null for an `accumulate` that adds.
+  Nodes sequences;
+  const Node* start = nullptr;
+};
+
 class Values {
  public:
   Values(const Api& api, const Flow& flow);
@@ -50,6 +61,10 @@ class Values {
   bool is_open(const Node& function) const { return contains(open_, &function); }
   /// What a call of the parameter's function passes for it, or null if that is left to the default.
   const Node* argument_for(const Node& call, const Node& parameter) const;
+  std::optional<ItemCall> item_call(const Node& node) const;
+  /// The parameters that such a call passes to its function: for `map` one for each sequence, and
+  /// else the result so far and the item. None, if the function does not take them plainly.
+  Nodes item_parameters(const Node& call, const Source& function) const;
   /// The `tf.function` and `tf.function(...)` expressions that are applied to a function.
   const Nodes& tracers(const Node& function) const;
 
@@ -76,6 +91,7 @@ class Values {
   void visit(const Node& node);
   void define(const Node& definition);
   void assign(const Node& target, const Sources& values);
+  Sources iterated(const Sources& iterables) const;
   Sources unpack(const Sources& values, size_t position, size_t count) const;
   Sources evaluate(const Node& node);
   Sources read_attribute(const Node& node);
@@ -83,6 +99,7 @@ class Values {
   Sources call(const Node& node);
   Sources call_library(const Node& node, Roles roles);
   Sources enter(const Node& site, const Source& callee);
+  bool pass_items(const Node& site, const Node& function);
   void hand_over(const Node& site, const Sources& values, bool opens);
   bool extends_keras(const Node& owner, int depth = 0) const;
   bool runs_layers(const Node& maker, Roles called) const;

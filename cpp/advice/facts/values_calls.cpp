@@ -59,6 +59,74 @@ Sources Values::enter(const Node& site, const Source& callee) {
   return {{&site}};
 }
 
+std::optional<ItemCall> Values::item_call(const Node& node) const {
+  if (!Call::matches(node) || Call(node).unpacks() || Call(node).argument(0) == nullptr)
+    return std::nullopt;
+  const Call call(node);
+  const std::string& symbol = api_.symbol(node);
+  if (symbol == "itertools.accumulate") {
+    const Node* start = call.argument(Call::kKeywordOnly, "initial");
+    return ItemCall{ItemCall::kAccumulate, call.argument(1, "func"), {call.argument(0)}, start};
+  }
+  if (call.argument(1) == nullptr || call.argument(call.arguments.size() - 1) == nullptr)
+    return std::nullopt;
+  if (is_one_of(symbol, {"functools.reduce", "reduce"}))
+    return ItemCall{ItemCall::kReduce, call.argument(0), {call.argument(1)}, call.argument(2)};
+  if (symbol != "map") return std::nullopt;
+  return ItemCall{ItemCall::kMap, call.argument(0),
+                  Nodes(call.arguments.begin() + 1, call.arguments.end())};
+}
+
+Nodes Values::item_parameters(const Node& call, const Source& function) const {
+  const std::optional<ItemCall> parts = item_call(call);
+  if (!parts || parts->function == nullptr || !function.is_routine() || function.traced ||
+      !Definition(*function.node).decorators.empty())
+    return {};
+  NodeSpan parameters = Definition(*function.node).parameters;
+  if (class_of_method(*function.node) != nullptr) {
+    if (!parts->function->is(NodeKind::kAttribute) ||
+        !std::ranges::all_of(of(Access(*parts->function).object), &Source::is_instance))
+      return {};
+    parameters = parameters.subspan(1);
+  }
+  const size_t count = parts->kind == ItemCall::kMap ? parts->sequences.size() : 2;
+  const bool are_plain = std::ranges::all_of(parameters, [](const Node* parameter) {
+    return parameter->parameter_kind() <= python::ParameterKind::kPositional;
+  });
+  if (!are_plain || parameters.size() != count) return {};
+  return {parameters.begin(), parameters.end()};
+}
+
+/// Gives the function of an ItemCall what it will be passed. False if that cannot be told.
+bool Values::pass_items(const Node& site, const Node& function) {
+  const std::optional<ItemCall> parts = item_call(site);
+  if (!parts || parts->function != &function) return false;
+  const Sources callees = of(function);
+  if (std::ranges::any_of(callees,
+                          [&](const Source& one) { return item_parameters(site, one).empty(); }))
+    return false;
+  for (const Source& callee : callees) {
+    const Nodes parameters = item_parameters(site, callee);
+    grow(callees_[&site], {callee.node});
+    grow(callers_[callee.node], {&site});
+    grow(open_, {callee.node});
+    for (size_t i = 0; i < parts->sequences.size(); ++i) {
+      const Node* parameter = parameters[parts->kind == ItemCall::kMap ? i : 1];
+      grow(given_[parameter], iterated(of(*parts->sequences[i])));
+    }
+    if (parts->kind == ItemCall::kMap) continue;
+    Sources state = field(callee, kResult);
+    if (parts->start != nullptr) merge(state, of(*parts->start));
+    // `accumulate` takes a start of None for no start.
+    if (parts->start == nullptr || std::ranges::any_of(state, [](const Source& source) {
+          return source.node->is(NodeKind::kNone);
+        }))
+      merge(state, iterated(of(*parts->sequences[0])));
+    grow(given_[parameters[0]], state);
+  }
+  return true;
+}
+
 /// What a library or an operator is given, it may call: an object's special methods, a generator's
 /// body, and if it `opens` them, functions.
 void Values::hand_over(const Node& site, const Sources& values, bool opens) {
@@ -173,7 +241,7 @@ Sources Values::call_library(const Node& node, Roles roles) {
   for (const Node* argument : call.arguments) {
     const Sources given = of(value_of(*argument));
     const bool is_last = argument == call.arguments.back();
-    hand_over(node, given, true);
+    if (!pass_items(node, value_of(*argument))) hand_over(node, given, true);
     if (symbol.starts_with("tf.keras.layers.") || (roles & kShapesModel) != 0) {
       for (const Source& source : deep(given, false)) {
         if (source.is_routine()) grow(run_by_models_, {source.node});
@@ -192,6 +260,12 @@ Sources Values::call_library(const Node& node, Roles roles) {
   if (symbol == "sum" && subject != nullptr) {
     for (const Source& term : items(of(*subject)))
       grow(families_[&node], or_empty(families_, term.node));
+  }
+  // A template is an object of TensorFlow's, and a call of it is a call of its function.
+  if (const Node* function = symbol == "tf.make_template" ? call.argument(1, "func_") : nullptr) {
+    picked = itself;
+    merge(picked, of(*function));
+    return picked;
   }
   return (roles & kPicks) != 0 ? picked : itself;
 }

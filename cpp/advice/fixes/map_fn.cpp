@@ -1,10 +1,61 @@
 // Turns a comprehension that builds ops for each item into one tf.map_fn.
-#include "advice/rewrite/hazards.h"
-#include "advice/rewrite/loop_code.h"
-#include "advice/rewrite/promotion.h"
+#include "advice/rewrite/elements.h"
+#include "advice/rewrite/turn_hazards.h"
 
 namespace graphloop::advice {
 namespace {
+
+/// Has each read of a comprehension's variable look its value up in a table.
+void read_from_table(Draft& draft, Promotion& promotion, const Node& name, const std::string& row,
+                     DType dtype) {
+  const Node* whole = &name;
+  while (!is_comprehension(*whole)) whole = whole->parent;
+  for (const Node* use : draft.facts.reads_of(name, name)) {
+    if (!within(*use, Comprehension(*whole).item)) continue;
+    draft.patch.replace(*use, row);
+    promotion.leave(*use, dtype);
+  }
+}
+
+/// For several `for`s, or an `if`: Python still goes through them, and lists the values of the
+/// variables. The item looks those up by `index`. Returns the statement that makes the list.
+std::string list_combinations(Draft& draft, Promotion& promotion, const std::string& list,
+                              const std::string& index) {
+  const Facts& facts = draft.facts;
+  Patch& patch = draft.patch;
+  const Comprehension parts(*draft.target.parent);
+  Nodes names;
+  std::vector<std::string> row;
+  std::string clauses;
+  for (const Node* clause : parts.clauses) {
+    const For loop(*clause);
+    clauses += cat(" for ", patch.text(loop.target), " in ", patch.moved_text(loop.iterable));
+    for (const Node* test : NodeSpan(clause->children).subspan(2))
+      clauses += " if " + patch.moved_text(*test);
+    for (const Node* name : nodes_of_kind(loop.target, NodeKind::kName)) {
+      if (uses_of(parts.item, name->text).empty()) continue;
+      if (contains(row, name->text) || !draft.forms.is_settled(*name, Aspect::kAlike))
+        draft.refuse(*name, "needs every `", name->text,
+                     "` in one tensor, and their shapes may differ");
+      names.push_back(name);
+      row.push_back(name->text);
+    }
+  }
+  const std::string each = patch.fresh_name("row");
+  for (size_t i = 0; i < names.size(); ++i) {
+    const Node& name = *names[i];
+    if (!only(facts.kinds(name), is::kNumber | is::kArray) && !draft.forms.is_tensor(name))
+      draft.refuse(name, "goes over what may be neither numbers nor tensors");
+    DType dtype = DType::kInvalid;
+    const std::string table = promotion.add_table(
+        name.text,
+        names.size() == 1 ? list : cat("[", each, "[", i, "] for ", each, " in ", list, "]"), name,
+        dtype);
+    read_from_table(draft, promotion, name, cat(table, "[", index, "]"), dtype);
+  }
+  return cat(list, " = [", row.size() == 1 ? row[0] : cat("(", join(row, ", "), ")"), clauses,
+             "]\n");
+}
 
 /// For `for a, b in zip(xs, ys)` or `enumerate(xs)`: has the item look them up by `index`. Returns
 /// how many there are.
@@ -25,10 +76,7 @@ std::string look_up_zipped(Draft& draft, Promotion& promotion, const std::string
     DType dtype = DType::kInvalid;
     const std::string table = promotion.table(sequence, name, dtype);
     lengths.push_back(cat("len(", draft.patch.text(sequence), ")"));
-    for (const Node* use : draft.facts.reads_of(name, name)) {
-      draft.patch.replace(*use, cat(table, "[", index, "]"));
-      promotion.leave(*use, dtype);
-    }
+    read_from_table(draft, promotion, name, cat(table, "[", index, "]"), dtype);
   }
   return lengths.size() == 1 ? lengths[0] : cat("min(", join(lengths, ", "), ")");
 }
@@ -39,63 +87,43 @@ void write_map_fn(Draft& draft) {
   const For clause(draft.target);
   const Node& whole = *draft.target.parent;
   const Node& item = Comprehension(whole).item;
-  const Observed result = draft.profile.observed(item);
-  if (!Comprehension(whole).is_plain() || !draft.forms.is_tensor(item) ||
-      result.first.shape != result.last.shape)
-    draft.refuse(whole, "does not make one tensor of the same shape for each item");
-  for (const Effect* effect : facts.effects.of(whole))
-    draft.refuse(*effect->at, describe(draft, *effect),
-                 " for each item, and `tf.map_fn` runs it in Python only once");
-  if (const Node* effect = facts.effects.find(item, kHasEffect))
-    draft.refuse(*effect, "makes an op with an effect");
-  require_fit_for_graph_loop(draft, whole);
+  require_stackable(draft, whole, item);
+  require_one_build_enough(draft, whole, "map_fn");
+  require_unused_items_harmless(draft, whole, whole, item);
 
   Patch& patch = draft.patch;
   Promotion promotion(draft, whole);
-  const bool is_zipped = !clause.target.is(NodeKind::kName);
-  const std::string name = !is_zipped ? clause.target.text
-                           : facts.calls(clause.iterable, {"enumerate"}) && clause.target.size() > 0
-                               ? clause.target.children[0]->text
-                               : patch.fresh_counter();
-  std::optional<Counter> counter = is_zipped ? std::nullopt : read_range(draft, clause.iterable);
-  std::string elements;
-  if (is_zipped) {
-    counter = {.stop = look_up_zipped(draft, promotion, name)};
-    elements = counter->tensor(patch);
-  } else if (counter) {
-    counter->may_overshoot = false;
-    elements = counter->tensor(patch);
-    promotion.add(clause.target, counter->dtype());
+  std::string name = clause.target.text;
+  std::string setup;
+  Elements elements;
+  if (!Comprehension(whole).is_plain()) {
+    const std::string list = patch.fresh_name("combinations");
+    name = patch.fresh_counter();
+    setup = list_combinations(draft, promotion, list, name);
+    elements.counter.stop = cat("len(", list, ")");
+  } else if (!clause.target.is(NodeKind::kName)) {
+    name = facts.calls(clause.iterable, {"enumerate"}) && clause.target.size() > 0
+               ? clause.target.children[0]->text
+               : patch.fresh_counter();
+    elements.counter.stop = look_up_zipped(draft, promotion, name);
   } else {
-    DType dtype = DType::kInvalid;
-    const Node* unstacked = facts.calls(clause.iterable, {"tf.unstack"})
-                                ? Call(clause.iterable).only_argument()
-                                : nullptr;
-    elements = unstacked != nullptr ? patch.operand(*unstacked)
-                                    : promotion.table(clause.iterable, clause.target, dtype);
-    counter = {.stop = unstacked != nullptr ? cat("int(", elements, ".shape[0])")
-                                            : cat("len(", patch.text(clause.iterable), ")")};
-    if (dtype != DType::kInvalid) promotion.add(clause.target, dtype);
+    elements = elements_of(draft, promotion, clause.iterable, clause.target);
+    if (elements.dtype != DType::kInvalid) promotion.add(clause.target, elements.dtype);
   }
+  if (elements.tensor.empty()) elements.tensor = elements.counter.tensor(patch);
   const std::optional<DTypeCode> dtype = DTypes(draft, [&](const Node& path) {
                                            return !within(facts.api.owner(*root_of(path)), whole);
                                          }).of(item);
   if (!dtype) draft.refuse(item, "makes tensors whose dtype no tensor at hand shows");
   promotion.rewrite(item);
-  const Node& statement = statement_of(whole);
-  if (!promotion.tables_code().empty() && !Flow::guards(whole, statement).empty())
-    throw Unfixable{};
-  std::vector<std::string> arguments = {
-      cat("lambda ", name, ": ", patch.moved_text(item)), elements,
-      cat(draft.profile.tf1 ? "dtype=" : "fn_output_signature=", dtype->code)};
-  if (draw_in(draft, whole) != nullptr && graph_seed(draft) != nullptr)
-    arguments.emplace_back("parallel_iterations=1");
+  const std::string code =
+      graph_loop_call(draft, whole, "map_fn",
+                      {cat("lambda ", name, ": ", patch.moved_text(item)), elements.tensor,
+                       output_dtype_argument(draft, dtype->code)});
   draft.needs_a_turn = false;
-  replace_comprehension(draft, whole, patch.call_text(whole, patch.tf() + ".map_fn", arguments),
-                        *counter);
-  patch.insert_before(statement, promotion.tables_code());
+  replace_list(draft, whole, code, elements.counter);
+  insert_setup(draft, whole, setup + promotion.tables_code());
   draft.title = "Rewrite the comprehension as `tf.map_fn`";
-  draft.note_random_draws();
 }
 
 }  // namespace
@@ -104,7 +132,7 @@ extern const FixKind kMapFn = {
     .id = "map-fn",
     .rules = "unrolled-loop",
     .rank = 40,
-    .summary = "Turns a list comprehension into `tf.map_fn`.",
+    .summary = "Turns a comprehension into `tf.map_fn`. It may have several `for`s, and conditions.",
     .write = write_map_fn,
     .makes_graph_loop = true,
 };

@@ -31,7 +31,7 @@ class Vectoriser {
     if (!range.empty() && (is_taken || draft_.forms.may_be_empty(For(*parts.clauses[0]).iterable)))
       throw Unfixable{};
     draft_.needs_a_turn = false;
-    replace_comprehension(draft_, whole_, patch_.text(parts.item), counter);
+    replace_list(draft_, whole_, patch_.text(parts.item), counter);
     patch_.insert_before(statement_of(whole_), batching_.prologue() + range);
   }
 

@@ -17,36 +17,6 @@ std::string invariants_argument(const Patch& patch, const GraphLoop& loop) {
   return is_needed ? cat("shape_invariants=[", join(shapes, ", "), "]") : "";
 }
 
-/// A name for a result that nothing reads: `_`, unless the program has a use for that.
-std::string unused_name(Draft& draft, const std::string& counter) {
-  const bool is_taken = has_any(*draft.patch.file().root, [](const Node& node) {
-    return is_name(node, "_") && is_read(node);
-  });
-  return is_taken ? draft.patch.fresh_name("last_" + counter) : "_";
-}
-
-/// Keras keeps things beside a layer's tensors, which cannot enter or leave a loop of the graph's.
-void require_fit_for_layer(const Draft& draft) {
-  const Facts& facts = draft.facts;
-  if (!draft.target.is(NodeKind::kFor))
-    draft.refuse(draft.target, "does not count its turns, which XLA needs for a layer's gradient");
-  if (const Node* mask = mask_anywhere(facts))
-    draft.refuse(*mask, "makes a mask, which Keras does not carry through a tf.while_loop");
-  if (const Node* penalty = option_anywhere(facts, "activity_regularizer"))
-    draft.refuse(*penalty, "adds a loss in each call, which could not leave a tf.while_loop");
-  for (const Node* node : facts.effects.reach(draft.target)) {
-    const bool trains = node->is(NodeKind::kKeyword) && node->text == "training" &&
-                        operand_of(*node).is(NodeKind::kTrue);
-    if (trains || (Call::matches(*node) && facts.has(*node, kUpdates)))
-      draft.refuse(
-          *node,
-          "changes a variable, which fails in a tf.while_loop when Keras only infers shapes");
-    if (Call::matches(*node) && facts.has(*node, kSharesVariable) &&
-        facts.api.is_library(Call(*node).callee))
-      draft.refuse(*node, "makes a new layer in each turn");
-  }
-}
-
 /// A layer's results must keep their static shapes, which invariants would give up. Where the start
 /// may be broadcast, the first turn is taken before the loop.
 bool takes_first_turn_apart(Draft& draft, const GraphLoop& loop) {
@@ -68,7 +38,9 @@ void write_while_loop(Draft& draft) {
   if (is_in_layer &&
       (!is_loop_statement(draft.target) || layer_call_around(draft.facts, draft.target) == nullptr))
     throw Unfixable{};
-  if (is_in_layer) require_fit_for_layer(draft);
+  if (is_in_layer && !draft.target.is(NodeKind::kFor))
+    draft.refuse(draft.target, "does not count its turns, which XLA needs for a layer's gradient");
+  require_fit_for_keras(draft, draft.target);
   Patch& patch = draft.patch;
   const Node& statement = draft.target;
   const GraphLoop loop(draft);
@@ -95,7 +67,7 @@ void write_while_loop(Draft& draft) {
   if (const std::optional<Counter>& counter = loop.counter()) {
     const std::string& i = counter->name;
     const std::string& step = counter->step;
-    const std::string unused = unused_name(draft, i);
+    const std::string unused = patch.unused_name(i);
     const bool subtracts =
         step.starts_with('-') && step.find_first_not_of("0123456789", 1) == std::string::npos;
     parameters = cat(i, ", ", parameters);

@@ -9,20 +9,26 @@ constexpr size_t kDeepestHelper = 4;
 /// The one function of the program's that a call enters, or null.
 const Node* helper_of(const Facts& facts, const Node& call) {
   const Nodes& callees = facts.values.callees(call);
-  const bool is_plain = Call::matches(call) && callees.size() == 1 &&
-                        facts.values.roles(call) == 0 && !Call(call).unpacks() &&
-                        facts.values.tracers(*callees[0]).empty();
+  if (!Call::matches(call) || callees.size() != 1 || Call(call).unpacks() ||
+      !facts.values.tracers(*callees[0]).empty())
+    return nullptr;
+  const auto is_it_or_its_template = [&](const Source& callee) {
+    return callee.node == callees[0] || callee.node->is(NodeKind::kNone) ||
+           facts.calls(*callee.node, {"tf.make_template"});
+  };
+  const bool is_plain =
+      facts.values.roles(call) == 0 ||
+      std::ranges::all_of(facts.values.of(Call(call).callee), is_it_or_its_template);
   return is_plain ? callees[0] : nullptr;
 }
 
-/// The expression that a function returns, if there is just one.
+}  // namespace
+
 const Node* result_of(const Node& function) {
   if (function.is(NodeKind::kLambda)) return &Definition(function).body;
   const Nodes returns = nodes_of_kind(function, NodeKind::kReturn);
   return returns.size() == 1 ? returns[0]->children[0] : nullptr;
 }
-
-}  // namespace
 
 const Node* converted_value(const Facts& facts, const Node& call) {
   if (!Call::matches(call) || !facts.has(call, kConverts)) return nullptr;

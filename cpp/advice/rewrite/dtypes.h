@@ -73,6 +73,9 @@ class DTypes {
   mutable Nodes calls_;  ///< Of the helpers that are being looked into, outermost first.
 };
 
+/// The expression that a function or a lambda returns, or null if there is not just one.
+const Node* result_of(const Node& function);
+
 /// The value of `tf.constant(value)` or `tf.convert_to_tensor(value)`, unless a shape is given.
 const Node* converted_value(const Facts& facts, const Node& call);
 

@@ -57,10 +57,16 @@ Shape Forms::shape(const Node& expression) const {
 }
 
 bool Forms::may_be_empty(const Node& iterable) const {
-  if (const auto comprehension = as<Comprehension>(iterable))
-    return !comprehension->is_plain() || may_be_empty(For(*comprehension->clauses[0]).iterable);
+  if (const auto comprehension = as<Comprehension>(iterable)) {
+    return std::ranges::any_of(comprehension->clauses, [&](const Node* clause) {
+      return !For(*clause).is_plain || may_be_empty(For(*clause).iterable);
+    });
+  }
+  if (const std::optional<ItemCall> parts = facts_.values.item_call(iterable);
+      parts && parts->kind != ItemCall::kReduce)
+    return std::ranges::any_of(parts->sequences, [&](const Node* one) { return may_be_empty(*one); });
   if (const auto call = as<Call>(iterable);
-      facts_.calls(iterable, {"zip", "enumerate", "reversed"})) {
+      facts_.calls(iterable, {"zip", "enumerate", "reversed", "list", "tuple"}) && !call->arguments.empty()) {
     const size_t sequences = facts_.calls(iterable, {"zip"}) ? call->arguments.size() : 1;
     return std::ranges::any_of(call->arguments.first(sequences),
                                [&](const Node* one) { return may_be_empty(*one); });
@@ -71,6 +77,18 @@ bool Forms::may_be_empty(const Node& iterable) const {
         call->arguments.size() == 2 ? facts_.types.range(*call->arguments[0]).high : 0;
     if (facts_.types.range(*call->arguments.back()).low > start) return false;
   }
+  const Sources& sources = facts_.values.of(iterable);
+  const auto has_items = [&](const Source& source) {
+    const Node& list = *source.node;
+    if (source.depth > 0 || !list.is(NodeKind::kListComp) || contains(asked_, &list) ||
+        facts_.effects.is_mutated(source))
+      return false;
+    asked_.push_back(&list);
+    const bool is_filled = !may_be_empty(list);
+    asked_.pop_back();
+    return is_filled;
+  };
+  if (!sources.empty() && std::ranges::all_of(sources, has_items)) return false;
   const Sample seen = profile_.observed(iterable).first;
   const bool had_items = seen.length > 0 || (seen.shape.rank() > 0 && seen.shape[0] > 0);
   return !had_items || !is_settled(iterable, Aspect::kShape);

@@ -151,30 +151,40 @@ std::optional<std::pair<const Node*, const Node*>> appended_by(const Facts& fact
   return std::pair(call.receiver, call.only_argument());
 }
 
-void replace_comprehension(Draft& draft, const Node& comprehension, const std::string& stacked,
-                           const Counter& counter) {
+std::string if_any_turn(const Draft& draft, const Node& replaced, const std::string& code,
+                        const Counter& counter, const std::string& otherwise) {
+  if (!draft.profile.tf1 && has_kind(replaced, {NodeKind::kConditional}))
+    draft.refuse(
+        replaced,
+        "may be empty, and a test for that would hide its conditional expression from AutoGraph");
+  return cat("(", code, " if ", counter.has_a_turn(), " else ", otherwise, ")");
+}
+
+void replace_list(Draft& draft, const Node& list, const std::string& stacked,
+                  const Counter& counter, const std::string& first) {
+  const Facts& facts = draft.facts;
   Patch& patch = draft.patch;
-  const Node& user = *comprehension.parent;
-  const bool is_stacked = stacks(draft.facts, user);
-  const bool is_summed = sums(draft.facts, user);
-  if (!is_stacked && !is_summed && !comprehension.is(NodeKind::kListComp)) throw Unfixable{};
-  std::string code = is_stacked ? stacked
-                     : is_summed
-                         ? cat(patch.tf(), ".reduce_sum(", stacked, ", axis=0)")
-                         : cat(patch.tf(), ".unstack(", stacked, ", ", counter.count(), ")");
-  const Node& whole = is_stacked || is_summed ? user : comprehension;
-  if (draft.forms.may_be_empty(For(*Comprehension(comprehension).clauses[0]).iterable)) {
-    if (!draft.profile.tf1 && has_kind(comprehension, {NodeKind::kConditional}))
-      draft.refuse(
-          comprehension,
-          "may be empty, and a test for that would hide its conditional expression from AutoGraph");
-    const std::string empty =
-        &whole == &comprehension ? "[]" : patch.text(Call(user).callee) + "([])";
-    return patch.replace(whole, cat("(", code, " if ", counter.has_a_turn(), " else ", empty, ")"));
+  const Node& user = *list.parent;
+  const bool is_stacked = stacks(facts, user);
+  const bool is_summed = sums(facts, user);
+  const bool stays_a_list = !is_stacked && !is_summed;
+  if (stays_a_list && !list.is(NodeKind::kListComp) && !facts.calls(list, {"list", "tuple"}))
+    throw Unfixable{};
+  std::string code = is_stacked  ? stacked
+                     : is_summed ? cat(patch.tf(), ".reduce_sum(", stacked, ", axis=0)")
+                                 : cat(patch.tf(), ".unstack(", stacked, ", ",
+                                       plus(counter.count(), first.empty() ? 0 : 1), ")");
+  const Node& whole = stays_a_list ? list : user;
+  if (draft.forms.may_be_empty(list)) {
+    const std::string items = cat("[", first, "]");
+    code = if_any_turn(draft, list, code, counter,
+                       stays_a_list ? items : cat(patch.text(Call(user).callee), "(", items, ")"));
+  } else {
+    draft.needs_a_turn = true;
+    if (is_stacked && is_comprehension(list))
+      return patch.unwrap(whole, Comprehension(list).item, code);
   }
-  draft.needs_a_turn = true;
-  if (is_stacked) return patch.unwrap(whole, Comprehension(comprehension).item, code);
-  patch.replace(whole, code);
+  patch.replace(whole, facts.calls(whole, {"tuple"}) ? cat("tuple(", code, ")") : code);
 }
 
 }  // namespace graphloop::advice

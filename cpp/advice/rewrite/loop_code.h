@@ -51,9 +51,14 @@ const Node* starting_assignment(const Facts& facts, const Node& loop, const Node
 std::optional<std::pair<const Node*, const Node*>> appended_by(const Facts& facts,
                                                                const Node& statement);
 
-/// Puts `stacked`, one tensor of the counter's items, in the place of a comprehension. What
-/// stacked or summed the list then works on the tensor; anything else still gets a list.
-void replace_comprehension(Draft& draft, const Node& comprehension, const std::string& stacked,
-                           const Counter& counter);
+/// Code that gives `code` if the counter takes a turn, and else `otherwise`, to go in the place of
+/// `replaced`.
+std::string if_any_turn(const Draft& draft, const Node& replaced, const std::string& code,
+                        const Counter& counter, const std::string& otherwise);
+/// Puts `stacked`, one tensor of all the items, in the place of a comprehension or of a call that
+/// makes a list. What stacked or summed the list then works on the tensor; anything else still gets
+/// a list. It has an item for each turn of the counter, after `first` if that is given.
+void replace_list(Draft& draft, const Node& list, const std::string& stacked,
+                  const Counter& counter, const std::string& first = {});
 
 }  // namespace graphloop::advice

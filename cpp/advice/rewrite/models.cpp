@@ -211,4 +211,24 @@ void insert_helper(Patch& patch, const Node& user, const std::string& code) {
                       cat(patch.follows_directly(top) ? "\n" : "", code, patch.gap_above(top)));
 }
 
+void require_fit_for_keras(const Draft& draft, const Node& code) {
+  const Facts& facts = draft.facts;
+  if (draft.profile.tf1 || layer_call_around(facts, code) == nullptr) return;
+  if (const Node* mask = mask_anywhere(facts))
+    draft.refuse(*mask, "makes a mask, which Keras does not carry through a tf.while_loop");
+  if (const Node* penalty = option_anywhere(facts, "activity_regularizer"))
+    draft.refuse(*penalty, "adds a loss in each call, which could not leave a tf.while_loop");
+  for (const Node* node : facts.effects.reach(code)) {
+    const bool trains = node->is(NodeKind::kKeyword) && node->text == "training" &&
+                        operand_of(*node).is(NodeKind::kTrue);
+    if (trains || (Call::matches(*node) && facts.has(*node, kUpdates)))
+      draft.refuse(
+          *node,
+          "changes a variable, which fails in a tf.while_loop when Keras only infers shapes");
+    if (Call::matches(*node) && facts.has(*node, kSharesVariable) &&
+        facts.api.is_library(Call(*node).callee))
+      draft.refuse(*node, "makes a new layer in each turn");
+  }
+}
+
 }  // namespace graphloop::advice

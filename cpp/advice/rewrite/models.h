@@ -20,6 +20,9 @@ const Node* option_anywhere(const Facts& facts, std::string_view keyword);
 const Node* mask_anywhere(const Facts& facts);
 /// A call that seeds Python, NumPy, TensorFlow or Keras, or null.
 const Node* seed_anywhere(const Facts& facts);
+/// For an edit that puts `code` in a graph loop, if a Keras layer runs it. Keras keeps masks and
+/// losses beside a layer's tensors, and those cannot enter or leave the loop.
+void require_fit_for_keras(const Draft& draft, const Node& code);
 
 /// For an edit that counts on how Keras 3 keeps the state of layers and optimizers.
 void require_keras_3(Draft& draft);

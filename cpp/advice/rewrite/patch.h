@@ -102,6 +102,8 @@ class Patch {
   /// `wanted`, or the nearest thing to it that the file does not use. It is then taken.
   std::string fresh_name(std::string_view wanted);
   std::string fresh_counter();
+  /// A name for the last value of a counter, which nothing reads: `_`, unless the file reads that.
+  std::string unused_name(std::string_view counter);
   /// What the file calls TensorFlow, and where it finds the 1.x API.
   const std::string& tf() const { return tf_; }
   const std::string& v1() const { return v1_; }

@@ -90,6 +90,12 @@ std::string Patch::fresh_name(std::string_view wanted) {
   return name;
 }
 
+std::string Patch::unused_name(std::string_view counter) {
+  const bool is_taken =
+      has_any(*file_->root, [](const Node& node) { return is_name(node, "_") && is_read(node); });
+  return is_taken ? fresh_name(cat("last_", counter)) : "_";
+}
+
 std::string Patch::fresh_counter() {
   for (const char* name : {"i", "j", "k", "index"}) {
     if (names_.insert(name).second) return name;

@@ -229,8 +229,10 @@ std::string Promotion::table(const Node& sequence, const Node& item, DType& dtyp
     draft_.refuse(sequence, "needs the items of ", draft_.quote(sequence), " in one tensor, and ",
                   why);
   };
-  const Node& body = is_comprehension(code_) ? Comprehension(code_).item : code_.body();
-  if (within(sequence, body)) {
+  if (within(sequence, code_) &&
+      within(sequence, is_comprehension(code_)      ? Comprehension(code_).item
+                       : Definition::matches(code_) ? Definition(code_).body
+                                                    : code_.body())) {
     const bool changes = !facts_.effects.of(sequence).empty() ||
                          facts_.effects.change(sequence, [&](const Change& change) {
                            return facts_.effects.reaches(code_, *change.effect->at);

@@ -8,13 +8,15 @@ enum class Following : uint8_t { kNot, kByBroadcast, kOtherwise };
 
 class Settling {
  public:
-  Settling(const Facts& facts, const Node& loop, const std::vector<std::string>& carried)
-      : facts_(facts), loop_(loop), carried_(carried) {}
+  Settling(const Facts& facts, const Node& loop, const std::vector<std::string>& carried,
+           const Node* state = nullptr)
+      : facts_(facts), loop_(loop), carried_(carried), state_(state) {}
 
   /// `own` is the one carried tensor that may be followed.
   Following of(const Node& value, std::string_view own, int depth = 0) const {
     constexpr int kDeepest = 24;
     if (depth > kDeepest) return Following::kOtherwise;
+    if (&value == state_) return Following::kByBroadcast;
     if (!value.is(NodeKind::kName) && contains(carried_, path_of(value)))
       return path_of(value) == own ? Following::kByBroadcast : Following::kOtherwise;
     if (value.is(NodeKind::kName)) return of_name(value, own, depth);
@@ -62,13 +64,22 @@ class Settling {
   }
 
   Following of_name(const Node& name, std::string_view own, int depth) const {
-    const Reaching reaching = facts_.flow.reaching_in(name, loop_);
+    const Reaching reaching =
+        state_ != nullptr ? facts_.flow.reaching(name) : facts_.flow.reaching_in(name, loop_);
     Following most = Following::kNot;
     if (reaching.from_before && contains(carried_, name.text))
       most = name.text == own ? Following::kByBroadcast : Following::kOtherwise;
     for (const Node* definition : reaching.definitions) {
       const Node& statement = statement_of(*definition);
-      if (&statement == &loop_) continue;
+      if (definition == state_) {
+        most = std::max(most, Following::kByBroadcast);
+        continue;
+      }
+      if (definition->is(NodeKind::kParameter) && contains(carried_, name.text))
+        return Following::kOtherwise;
+      if (&statement == &loop_ || definition->is(NodeKind::kParameter) ||
+          !within(*definition, loop_))
+        continue;
       // What this turn has given another carried tensor is as settled as that one.
       if (name.text != own && contains(carried_, name.text)) continue;
       const Node* value = assigned_value(*definition);
@@ -83,6 +94,7 @@ class Settling {
   const Facts& facts_;
   const Node& loop_;
   const std::vector<std::string>& carried_;
+  const Node* state_;  ///< Set if `loop_` is a function.
 };
 
 }  // namespace
@@ -100,6 +112,26 @@ const Node* unsettling_assignment(const Facts& facts, const Node& loop, std::str
       return target;
   }
   return nullptr;
+}
+
+bool settles_in_one_step(const Facts& facts, const Node& function, const Node& next,
+                         const Node& state, const Nodes& carried) {
+  std::vector<std::string> names;
+  for (const Node* parameter : carried) names.push_back(parameter->text);
+  return Settling(facts, function, names, &state).of(next, state.text) != Following::kOtherwise;
+}
+
+bool has_settled_form(const Draft& draft, const Node& state, const Node& next) {
+  const Facts& facts = draft.facts;
+  const Sources& sources = facts.values.of(state);
+  const Observed seen = draft.profile.observed(next);
+  const bool are_tuples = !seen.last.ragged && std::ranges::all_of(sources, [](const Source& one) {
+    return one.depth == 0 && one.node->is(NodeKind::kTuple);
+  });
+  return (are_tuples ? facts.types.leaves(state) : facts.kinds(state)) == is::kTensor &&
+         (are_tuples || seen.last.is_tensor()) && seen.first.shape == seen.last.shape &&
+         draft.forms.is_settled(sources, Aspect::kDType) &&
+         draft.forms.is_settled(sources, Aspect::kShape);
 }
 
 }  // namespace graphloop::advice

@@ -102,6 +102,10 @@ std::vector<Fault> find_unrolled_calls(const Profile& profile) {
         format_bytes(finding.bytes), "), and more with every call.");
     finding.by_hand = cat("Write it with ", form.empty() ? "tf.while_loop" : form,
                           ". Or make it a `for` loop, for which graphloop has fixes.");
+    fault.targets = {fault.loop};
+    Fault by_call = fault;
+    set_rates(by_call.finding, rough_calls(profile, fault));
+    fault.loop_loses = why_a_loop_loses(profile, by_call);
     faults.push_back(std::move(fault));
   }
   return faults;

@@ -53,9 +53,10 @@ bool perturb_floats(const Profile& profile, const Facts& facts, const Fault& fau
 
 bool shorten_loop(const Profile& profile, const Facts& facts, const Node& loop,
                   const Variant& variant, Patch& patch) {
-  if (!For::matches(loop)) return false;
+  const std::optional<ItemCall> call = facts.values.item_call(loop);
+  if (!call && !For::matches(loop)) return false;
   const int turns = *variant.turns;
-  const Node* iterable = &For(loop).iterable;
+  const Node* iterable = call ? call->sequences[0] : &For(loop).iterable;
   if (facts.calls(*iterable, {"enumerate"}) && Call(*iterable).only_argument() != nullptr)
     iterable = Call(*iterable).only_argument();
   if (facts.calls(*iterable, {"zip"}) && !Call(*iterable).arguments.empty() &&

@@ -306,6 +306,12 @@ void Verification::check_size() {
   record({{"smaller graph", smaller,
            cat(count_of(after.nodes, "node"), " (", format_bytes(after.graph_bytes), "), from ",
                format_count(before.nodes), " (", format_bytes(before.graph_bytes), ")")}});
+  if (!fix_.raises_peak()) return;
+  const int64_t was = before.process_bytes + before.tensor_peak_bytes;
+  const int64_t now = after.process_bytes + after.tensor_peak_bytes;
+  record({{"less memory", now < was,
+           cat("about ", format_bytes(now), " for the graph and the live tensors, from ",
+               format_bytes(was))}});
 }
 
 void Verification::judge_whole(const Round& round, const Trial& original) {

@@ -22,25 +22,20 @@ const FIGURES = [
 
 type Figure = (typeof FIGURES)[number];
 
-/** Whether a fix saves its nodes by keeping far more tensors alive. */
-export function hoards({ before, after }: Pick<Fix, "before" | "after">): boolean {
-  if (!before || !after) return false;
-  return after.tensorPeakBytes > Math.max(NOTABLE_PEAK, 2 * before.tensorPeakBytes);
-}
-
 /** `turns` are the whole loop's, to which a time for a few of them is scaled. */
 function afterOf(
   [key, , , format]: Figure,
   before: Measures,
   after: Measures,
   turns: number,
+  raisesPeak: boolean,
 ): TemplateResult {
   if (key === "seconds" && after.turns !== undefined) {
     const scaled = format((after.seconds * turns) / after.turns);
     return html`<i title="From ${format(after.seconds)} for ${plural(after.turns, "turn")}, start-up included">≤${scaled}, scaled</i>`;
   }
   const isBetter = after.finished && after[key] < before[key] / 2;
-  const isWorse = key === "tensorPeakBytes" && hoards({ before, after });
+  const isWorse = key === "tensorPeakBytes" && raisesPeak;
   return html`<b class=${isBetter ? "better" : isWorse ? "worse" : ""}>${atLeast(after)}${format(after[key])}</b>`;
 }
 
@@ -70,7 +65,7 @@ export function checks({ checks }: Fix): TemplateResult | typeof nothing {
 
 /** The figures in brief. While the fix is being verified, its rows stand empty. */
 export function changes(
-  { before, after }: Fix,
+  { before, after, raisesPeak }: Fix,
   { hasPeak, isPending, turns }: { hasPeak: boolean; isPending: boolean; turns: number },
 ): TemplateResult | typeof nothing {
   if (!(before && after) && !isPending) return nothing;
@@ -80,7 +75,7 @@ export function changes(
       const [key, label, meaning, format] = figure;
       const change =
         before && after
-          ? html`${atLeast(before)}${format(before[key])} → ${afterOf(figure, before, after, turns)}`
+          ? html`${atLeast(before)}${format(before[key])} → ${afterOf(figure, before, after, turns, raisesPeak)}`
           : "…";
       return html`<dt title=${meaning}>${label}</dt><dd>${change}</dd>`;
     })}
@@ -91,7 +86,7 @@ function beforeAndAfter(
   before: Measures,
   after: Measures,
   loopTurns: number,
-  compared: Fix["compared"],
+  { compared, raisesPeak }: Fix,
 ): TemplateResult {
   const hasPeak = Math.max(before.tensorPeakBytes, after.tensorPeakBytes) >= NOTABLE_PEAK;
   const extent = ({ finished, turns }: Measures) =>
@@ -114,7 +109,7 @@ function beforeAndAfter(
         return html`<tr>
           <th scope="row">${label}</th>
           <td>${atLeast(before)}${format(before[key])}</td>
-          <td>${afterOf(figure, before, after, loopTurns)}</td>
+          <td>${afterOf(figure, before, after, loopTurns, raisesPeak)}</td>
         </tr>`;
       })}
       ${
@@ -128,7 +123,7 @@ function beforeAndAfter(
 
 /** The fix that was just applied, with the way back. `turns` are those of its finding. */
 export function appliedFix(fix: Fix, turns: number, undo: () => void): TemplateResult {
-  const { title, status, reason, before, after, compared } = fix;
+  const { title, status, reason, before, after } = fix;
   const isSame = status === "verified";
   const isUneven = compared ? compared.before !== compared.after : before?.stdout !== after?.stdout;
   const claim = isUneven
@@ -142,6 +137,6 @@ export function appliedFix(fix: Fix, turns: number, undo: () => void): TemplateR
     <p class="verdict">
       ${verdict(fix, false)} ${isSame ? claim : prose(reason)}
     </p>
-    ${before && after ? beforeAndAfter(before, after, turns, compared) : nothing} ${checks(fix)}
+    ${before && after ? beforeAndAfter(before, after, turns, fix) : nothing} ${checks(fix)}
   </section>`;
 }

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Finding, Fix } from "../../engine/report.ts";
 import { diff } from "./diff.ts";
-import { changes, checks, hoards, verdict } from "./evidence.ts";
+import { changes, checks, verdict } from "./evidence.ts";
 import type { Places } from "./places.ts";
 import { prose } from "./prose.ts";
 import { NOTABLE_PEAK } from "./timeline.ts";
@@ -19,10 +19,10 @@ export interface Offer extends Places {
   apply?(fix: Fix): void;
 }
 
-/** As the engine has them, but that a verified fix which hoards tensors follows those that do not. */
+/** As the engine has them, except that a verified fix which raises the tensor peak comes after the others. */
 export function bestFirst({ fixes }: Finding): Fix[] {
-  const rank = (fix: Fix) => (fix.status === "verified" ? +hoards(fix) : 2);
-  return fixes.some(hoards) ? fixes.toSorted((a, b) => rank(a) - rank(b)) : fixes;
+  const rank = (fix: Fix) => (fix.status === "verified" ? +fix.raisesPeak : 2);
+  return fixes.some((fix) => fix.raisesPeak) ? fixes.toSorted((a, b) => rank(a) - rank(b)) : fixes;
 }
 
 export function fixes(all: Fix[], turns: number, group: string, offer: Offer): TemplateResult {
@@ -35,7 +35,7 @@ export function fixes(all: Fix[], turns: number, group: string, offer: Offer): T
     const isPending = status === "unchecked" && offer.isVerifying;
     const label = status === "verified" || isPending ? "Fix" : "Fix anyway";
     const button = html`<button
-      class=${index === 0 && status !== "unverified" && !hoards(fix) ? "primary" : ""}
+      class=${index === 0 && status !== "unverified" && !fix.raisesPeak ? "primary" : ""}
       aria-label="${label}: ${name}"
       ?disabled=${isPending || offer.isStale}
       @click=${() => offer.apply?.(fix)}

@@ -5,7 +5,6 @@ import { isSyntaxError, totalNodes, warningsOf } from "../../engine/summary.ts";
 import { plural } from "../../engine/units.ts";
 import { isTheirError } from "../blame.ts";
 import { coverageText } from "./coverage.ts";
-import { hoards } from "./evidence.ts";
 import { bestFirst, type Offer } from "./fixes.ts";
 import { placeLink } from "./places.ts";
 import { prose } from "./prose.ts";
@@ -31,7 +30,7 @@ function doubtOf({ cause, type, setting, repair }: ProgramError): string {
 
 function quickFix(finding: Finding, { apply, isStale }: Offer): unknown {
   const [fix] = bestFirst(finding);
-  if (!apply || isStale || fix?.status !== "verified" || hoards(fix)) return nothing;
+  if (!apply || isStale || fix?.status !== "verified" || fix.raisesPeak) return nothing;
   const title = fix.title.replaceAll("`", "");
   return html`<button class="primary" aria-label="Fix now: ${title}" title=${title} @click=${() => apply(fix)}>Fix</button>`;
 }
