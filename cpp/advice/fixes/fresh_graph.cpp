@@ -28,7 +28,7 @@ bool holds_graph(const Facts& facts, const Node& value, const NodeTest& is_old) 
 
 /// Each turn must be able to do without the old graph's tensors, but for `allowed`, and the rest of
 /// the program without the turns'.
-void require_turns_apart(const Draft& draft, const Node& turn, const Nodes& allowed,
+void require_independent_turns(const Draft& draft, const Node& turn, const Nodes& allowed,
                          bool replaces_graph) {
   const Facts& facts = draft.facts;
   const auto is_inside = [&](const Node& maker) { return facts.effects.reaches(turn, maker); };
@@ -53,9 +53,9 @@ void require_turns_apart(const Draft& draft, const Node& turn, const Nodes& allo
       const auto is_older = [&](const Node& maker) {
         return is_outside(maker) && facts.effects.may_follow(maker, first);
       };
-      const bool is_astray = (!is_last_turn && holds_graph(facts, *read, is_inside)) ||
+      const bool is_in_wrong_graph = (!is_last_turn && holds_graph(facts, *read, is_inside)) ||
                              (replaces_graph && holds_graph(facts, *read, is_older));
-      if (is_astray && facts.effects.may_follow(first, *read))
+      if (is_in_wrong_graph && facts.effects.may_follow(first, *read))
         draft.refuse(*read, "uses ", draft.quote(*read),
                      " later, when its graph would not be the default one");
     }
@@ -76,9 +76,69 @@ void require_turns_apart(const Draft& draft, const Node& turn, const Nodes& allo
     return;
   if (replaces_graph) require_variables_unnamed(draft);
   for (const Node* reader : facts.effects.everywhere(kReadsCollections)) {
-    if (replaces_graph ? !facts.has(*reader, kInitializes) : is_inside(*reader))
+    if (!facts.has(*reader, kInitializes) && (replaces_graph || is_inside(*reader)))
       draft.refuse(*reader, "reads collections, which a fresh graph would not have in full");
   }
+}
+
+/// The loop with its body in a graph and a session of its own, between two pieces of code.
+std::string loop_with_fresh_graph(const Patch& patch, const Node& loop, const std::string& session,
+                                  const std::string& opening, const std::string& closing) {
+  const std::string turn =
+      cat("with ", patch.tf(), ".Graph().as_default(), ", patch.v1(), ".Session() as ", session,
+          ":\n", patch.indented(cat(opening, patch.body_code(loop), closing)));
+  const std::string header =
+      loop.is(NodeKind::kFor)
+          ? cat("for ", patch.text(For(loop).target), " in ", patch.moved_text(For(loop).iterable))
+          : "while " + patch.moved_text(Branch(loop).test);
+  return cat(header, ":", patch.header_comment(loop), "\n", patch.indented(turn));
+}
+
+/// For a loop that makes all of the program's variables, as from each image, and that shares
+/// nothing but the session with the rest. The shapes and the dtypes may then differ freely.
+void open_session_each_turn(Draft& draft, const Node& loop) {
+  const Facts& facts = draft.facts;
+  const Nodes openers = facts.effects.everywhere(kOpensSession);
+  if (!is_loop_statement(loop) || loop.children.back() != nullptr || openers.size() != 1 ||
+      !facts.calls(*openers[0], {"tf.Session", "tf.InteractiveSession"}) ||
+      !Call(*openers[0]).arguments.empty() ||
+      !any_has(draft.fault.growth, &Growth::remakes_variables)) {
+    throw Unfixable{};
+  }
+  const Node& body = body_of(loop);
+  for (const Node* node : facts.effects.everywhere(kCollects | kScope | kReadsCollections)) {
+    if (!facts.effects.reaches(body, *node) || facts.has(*node, kSharesVariable)) throw Unfixable{};
+  }
+  // A helper may keep a tensor for its next call.
+  for (const Effect* effect : facts.effects.of(body)) {
+    const Node& changed = effect->kind == Effect::Kind::kMutates ? *effect->subject : *effect->at;
+    if (effect->kind <= Effect::Kind::kMutates &&
+        holds_graph(facts, changed, [](const Node&) { return true; }))
+      throw Unfixable{};
+  }
+  const std::string session = draft.patch.fresh_name("turn_sess");
+  Nodes allowed;
+  for (const Node* read : facts.effects.reach(body)) {
+    if (!read->is_expression() || !is_variable(*read) || !is_read(*read) ||
+        facts.values.of(*read) != Sources{{openers[0]}})
+      continue;
+    const Node* definition = facts.flow.reaching(*read).sole();
+    if (within(*read, body)) {
+      draft.patch.replace(*read, session);
+    } else if (definition == nullptr || !definition->is(NodeKind::kParameter) ||
+               default_of(*definition) != nullptr ||
+               definition->parent->parent != &routine_of(*read)) {
+      throw Unfixable{};
+    }
+    allowed.push_back(read);
+  }
+  require_independent_turns(draft, loop, allowed, /*replaces_graph=*/false);
+  require_variables_unnamed(draft);
+  draft.patch.replace_statement(loop, loop_with_fresh_graph(draft.patch, loop, session, "", ""));
+  draft.title = "Give each turn a graph and a session of its own";
+  draft.mapping.shares_variables = true;
+  draft.note_random_draws();
+  draft.second_choice = true;
 }
 
 void write_reset_graph(Draft& draft) {
@@ -86,10 +146,10 @@ void write_reset_graph(Draft& draft) {
   const Node& loop = loop_over_items(draft);
   // A comprehension has no room for a statement, but the function that it calls has.
   const Node& turn = is_loop_statement(loop) ? loop : draft.target;
-  if ((!is_loop_statement(turn) && !turn.is(NodeKind::kFunction)) ||
-      facts.effects.find(turn, kOpensSession) == nullptr)
-    throw Unfixable{};
-  require_turns_apart(draft, turn, {}, /*replaces_graph=*/true);
+  if (!is_loop_statement(turn) && !turn.is(NodeKind::kFunction)) throw Unfixable{};
+  if (facts.effects.find(turn, kOpensSession) == nullptr)
+    return open_session_each_turn(draft, loop);
+  require_independent_turns(draft, turn, {}, /*replaces_graph=*/true);
   for (const Node* manager : facts.effects.everywhere(kScope | kOpensSession)) {
     const bool stays_open =
         WithItem::matches(*manager->parent)
@@ -104,15 +164,15 @@ void write_reset_graph(Draft& draft) {
   draft.second_choice = draft.fault.finding.rule == "op-in-loop";
 }
 
-struct Outside {
+struct OuterReads {
   std::map<std::string, Nodes> variables;
   Nodes sessions;
 };
 
 /// What the loop's body takes from the graph that was there before it.
-Outside read_from_outside(const Draft& draft, const Node& loop) {
+OuterReads read_from_outside(const Draft& draft, const Node& loop) {
   const Facts& facts = draft.facts;
-  Outside outside;
+  OuterReads outside;
   Nodes allowed;
   for (const Node* read : find_all(body_of(loop), [](const Node& node) {
          return node.is_expression() && is_variable(node) && is_read(node);
@@ -149,7 +209,7 @@ Outside read_from_outside(const Draft& draft, const Node& loop) {
     }
   }
   if (outside.variables.empty() || outside.sessions.empty()) throw Unfixable{};
-  require_turns_apart(draft, loop, allowed, /*replaces_graph=*/false);
+  require_independent_turns(draft, loop, allowed, /*replaces_graph=*/false);
   return outside;
 }
 
@@ -161,7 +221,7 @@ void write_carry_variables(Draft& draft) {
                {NodeKind::kBreak, NodeKind::kContinue, NodeKind::kReturn, NodeKind::kRaise})) {
     throw Unfixable{};
   }
-  const Outside outside = read_from_outside(draft, loop);
+  const OuterReads outside = read_from_outside(draft, loop);
   const bool changes = draft.facts.effects.find(loop, kHasEffect) != nullptr;
   Patch& patch = draft.patch;
   const std::string old_session = patch.text(*outside.sessions[0]);
@@ -183,15 +243,8 @@ void write_carry_variables(Draft& draft) {
     after += cat(name, ".load(", value, ", ", old_session, ")\n");
   }
   opening += cat(session, ".run(", patch.v1(), ".global_variables_initializer())\n");
-  const std::string turn =
-      cat("with ", patch.tf(), ".Graph().as_default(), ", patch.v1(), ".Session() as ", session,
-          ":\n", patch.indented(cat(opening, patch.body_code(loop), closing)));
-  const std::string header =
-      loop.is(NodeKind::kFor)
-          ? cat("for ", patch.text(For(loop).target), " in ", patch.moved_text(For(loop).iterable))
-          : "while " + patch.moved_text(Branch(loop).test);
-  patch.replace_statement(loop, cat(before, header, ":", patch.header_comment(loop), "\n",
-                                    patch.indented(turn), after));
+  patch.replace_statement(
+      loop, cat(before, loop_with_fresh_graph(patch, loop, session, opening, closing), after));
   draft.title = "Give each turn a fresh graph, and carry only the variables' values over";
 }
 
@@ -201,7 +254,10 @@ extern const FixKind kResetGraph = {
     .id = "reset-graph",
     .rules = "op-in-loop graph-per-item",
     .rank = 40,
-    .summary = "Calls `tf.reset_default_graph()` in each turn, if each has a session of its own.",
+    .summary =
+        "Calls `tf.reset_default_graph()` in each turn, if each has a session of its own. If the "
+        "turns make their own variables and share only the session, opens a graph and a session "
+        "for each.",
     .write = write_reset_graph,
 };
 

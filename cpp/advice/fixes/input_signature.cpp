@@ -1,4 +1,5 @@
 // Two ways to have one trace of a tf.function serve every shape.
+#include "advice/rewrite/loop_code.h"
 #include "advice/rewrite/traced.h"
 
 namespace graphloop::advice {
@@ -64,10 +65,52 @@ void add_option(Patch& patch, const Node& tracer, std::string_view keyword,
   patch.append_item(tracer, cat(keyword, "=", value));
 }
 
+/// Has the callers stack a list of tensors whose length changes, if the function only stacks, sums
+/// or counts it. Returns whether it did.
+bool stack_at_calls(Draft& draft, const Node& parameter) {
+  const Facts& facts = draft.facts;
+  Patch& patch = draft.patch;
+  const Observed seen = draft.profile.observed(parameter);
+  if (!seen.last.is_list || seen.first.length == seen.last.length) return false;
+  const Nodes reads = facts.reads_of(parameter, parameter);
+  bool is_surely_stacked = false;
+  for (const Node* read : reads) {
+    const Node& user = *read->parent;
+    if (facts.calls(user, {"len"})) continue;
+    const bool reduces = Call::matches(user) && facts.has(user, kReduces) &&
+                         Call(user).argument(0) == read;
+    // Python's `sum` also takes an empty list, and tensors that only broadcast.
+    if (!reduces && !stacks(facts, user) && (!sums(facts, user) || facts.calls(user, {"sum"})))
+      draft.refuse(*read, "uses `", parameter.text, "` as a list, and its length changes");
+    is_surely_stacked |= Flow::guards(user, draft.target).empty();
+    if (reduces) continue;
+    patch.replace(user, stacks(facts, user)
+                            ? parameter.text
+                            : cat(patch.tf(), ".reduce_sum(", parameter.text, ", axis=0)"));
+  }
+  // A variable in the list would be read before the function assigns it.
+  if (!is_surely_stacked || facts.kinds(parameter) != is::kList ||
+      facts.types.leaves(parameter) != is::kTensor || facts.api.bindings(parameter).size() > 1 ||
+      (facts.effects.find(draft.target, kHasEffect) != nullptr &&
+       facts.effects.derived_from(*reads[0], [&](const Node& node) {
+         return facts.has(node, kMakesVariable | kSharesVariable | kMakesModel);
+       }) != nullptr))
+    draft.refuse(parameter, "has `", parameter.text, "`, which may not be tensors that can be stacked");
+  for (const Node* call : all_calls(draft)) {
+    const Node* given = facts.values.argument_for(*call, parameter);
+    if (given == nullptr) throw Unfixable{};
+    patch.pass_to(*given, patch.tf() + ".stack", "");
+  }
+  return true;
+}
+
 /// It needs no dtype and no rank, since TensorFlow opens whichever dimensions it sees change.
 void write_reduce_retracing(Draft& draft) {
   const Node& tracer = only_tracer(draft);
-  if (draft.fault.traces.back()->reason.kind != modules::TraceReason::Kind::kShape)
+  bool is_stacked = false;
+  for (const Node* parameter : Definition(draft.target).parameters)
+    is_stacked |= stack_at_calls(draft, *parameter);
+  if (!is_stacked && draft.fault.traces.back()->reason.kind != modules::TraceReason::Kind::kShape)
     throw Unfixable{};
   require_one_trace_enough(draft);
   Promotion promotion(draft, draft.target);
@@ -79,7 +122,8 @@ void write_reduce_retracing(Draft& draft) {
   read_sizes_late(draft, promotion, opened);
   promote_body(draft, promotion);
   add_option(draft.patch, tracer, "reduce_retracing", "True");
-  draft.title = "Have TensorFlow leave the changing dimensions open";
+  draft.title = is_stacked ? "Pass the list as one tensor, and have TensorFlow leave its length open"
+                           : "Have TensorFlow leave the changing dimensions open";
   draft.notes.emplace_back("`reduce_retracing` needs TensorFlow 2.9 or later.");
 }
 
@@ -112,13 +156,19 @@ void write_input_signature(Draft& draft) {
         (is_tensor ? seen.first.dtype != seen.last.dtype ||
                          !draft.forms.is_settled(*parameter, Aspect::kDType)
                    : !draft.forms.is_data(*parameter))) {
-      draft.refuse(*parameter, "has `", parameter->text,
-                   "`, which may not always be a tensor of one dtype");
+      throw Unfixable{cat(draft.where(*parameter), " has `", parameter->text,
+                          "`, which may not always be a tensor of one dtype"),
+                      /*is_vague=*/seen.last.is_list};
     }
     const DType dtype = is_tensor ? seen.last.dtype : promotion.wide_enough(*parameter);
     // TensorFlow makes floats of an empty list.
     if (!is_tensor && !is_floating(dtype) && (facts.kinds(*parameter) & is::kList) != 0 &&
-        draft.forms.may_be_empty(*parameter))
+        draft.forms.may_be_empty(*parameter) &&
+        std::ranges::any_of(facts.reads_of(*parameter, *parameter), [&](const Node* read) {
+          const DTypes dtypes(draft);
+          return !facts.calls(*read->parent, {"len"}) &&
+                 (!dtypes.is_converted(*read) || dtypes.keeps_own(*read));
+        }))
       draft.refuse(*parameter, "has `", parameter->text,
                    "`, a list of integers that would be floats if it were empty");
     if (!is_tensor) promotion.add(*parameter, dtype);
@@ -148,7 +198,8 @@ extern const FixKind kReduceRetracing = {
     .id = "reduce-retracing",
     .rules = "retracing",
     .rank = 40,
-    .summary = "Sets `reduce_retracing=True`, which suits arguments of any dtype.",
+    .summary = "Sets `reduce_retracing=True`, which suits arguments of any dtype. A list of tensors whose "
+"length changes is stacked by the caller.",
     .write = write_reduce_retracing,
 };
 

@@ -48,44 +48,104 @@ bool pass_item(Draft& draft, const Node& parameter, const Nodes& calls) {
   return true;
 }
 
-/// Makes tensors of the changing numbers in a dict that is written out at each call, and that the
-/// function only looks into by written keys.
-bool convert_parts(Draft& draft, Promotion& promotion, const Node& parameter, const Nodes& calls) {
+/// An item of a dict, a list or a tuple that is an argument.
+struct Part {
+  std::string key;
+  const Node* node;  ///< A lookup by a written key, or a name that the argument is unpacked into.
+};
+
+/// All the parts that the function takes of a parameter; none if it has any other use for it.
+std::vector<Part> parts_read(const Draft& draft, const Node& parameter) {
   const Facts& facts = draft.facts;
-  const auto entry = [&](const Node& call, const Node& key) -> const Node* {
-    const Node* dict = facts.values.argument_for(call, parameter);
-    if (dict != nullptr && is_sequence_display(*dict) && key.is(NodeKind::kInt) &&
-        number_of(key) < dict->size())
-      return dict->children[static_cast<size_t>(*number_of(key))];
-    for (const Node* pair :
-         dict != nullptr && dict->is(NodeKind::kDict) ? dict->children : Nodes{}) {
-      if (pair->is(NodeKind::kPair) && same_code(*pair->children[0], key)) return &pair->last();
-    }
-    return nullptr;
-  };
-  Nodes lookups;
+  std::vector<Part> parts;
+  if (facts.api.bindings(parameter).size() > 1) return {};
   for (const Node* read : facts.reads_of(parameter, parameter)) {
-    const Node& lookup = *read->parent;
-    if (!lookup.is(NodeKind::kSubscript) || &Access(lookup).object != read || !is_read(lookup) ||
-        std::ranges::any_of(calls, [&](const Node* call) {
-          return entry(*call, *Access(lookup).index) == nullptr;
-        })) {
-      return false;
+    const Node& user = *read->parent;
+    if (user.is(NodeKind::kSubscript) && &Access(user).object == read && is_read(user) &&
+        !is_target(user) && (user.last().is(NodeKind::kStr) || user.last().is(NodeKind::kInt))) {
+      parts.push_back({draft.patch.text(user.last()), &user});
+      continue;
     }
-    if (is_changing_number(draft.profile.observed(lookup))) lookups.push_back(&lookup);
-  }
-  Nodes converted;
-  for (const Node* lookup : lookups) {
-    const DType dtype = promotion.wide_enough(*lookup);
-    promotion.leave(*lookup, dtype);
-    for (const Node* call : calls) {
-      const Node* given = entry(*call, *Access(*lookup).index);
-      if (!contains(converted, given))
-        draft.patch.replace(*given, as_constant(draft.patch, draft.patch.text(*given), dtype));
-      converted.push_back(given);
+    if (!user.is(NodeKind::kAssign) || user.size() != 2 || !is_sequence_display(user[0]) ||
+        facts.kinds(parameter) != is::kList)
+      return {};
+    for (size_t i = 0; i < user[0].size(); ++i) {
+      const Node& name = user[0][i];
+      if (!name.is(NodeKind::kName) || facts.api.bindings(name).size() > 1) return {};
+      parts.push_back({cat(i), &name});
     }
   }
-  return !lookups.empty();
+  return parts;
+}
+
+/// The item of a display that a part stands for, or null.
+const Node* written_item(const Node& display, const Part& part) {
+  if (is_sequence_display(display) && !has_kind(display, {NodeKind::kStarred})) {
+    for (size_t i = 0; i < display.size(); ++i) {
+      if (part.key == cat(i)) return &display[i];
+    }
+  }
+  if (!display.is(NodeKind::kDict) || !part.node->is(NodeKind::kSubscript) ||
+      has_kind(display, {NodeKind::kDoubleStarred}))
+    return nullptr;
+  for (const Node* pair : display.children) {
+    if (same_code((*pair)[0], part.node->last())) return &pair->last();
+  }
+  return nullptr;
+}
+
+/// Makes tensors of the changing numbers among the parts of an argument. They are converted where
+/// the call writes them out, or else the call passes a new dict or list of the parts.
+bool convert_parts(Draft& draft, Promotion& promotion, const Node& parameter, const Nodes& calls) {
+  Patch& patch = draft.patch;
+  const std::vector<Part> parts = parts_read(draft, parameter);
+  const auto changes = [&](const Part& part) {
+    return std::ranges::any_of(parts, [&](const Part& other) {
+      return other.key == part.key && is_changing_number(draft.profile.observed(*other.node));
+    });
+  };
+  if (std::ranges::none_of(parts, changes)) return false;
+  const bool is_dict = draft.facts.kinds(parameter) == is::kDict;
+  for (const Node* call : calls) {
+    const Node* given = draft.facts.values.argument_for(*call, parameter);
+    if (given == nullptr) draft.refuse(*call, "leaves `", parameter.text, "` to its default");
+    std::vector<std::string> keys;
+    std::vector<std::string> items;
+    for (const Part& part : parts) {
+      if (contains(keys, part.key)) continue;
+      const Node* item = written_item(*given, part);
+      // The caller now looks the part up, so the function must have been sure to.
+      const bool is_sure = !path_of(*given).empty() &&
+                           Flow::guards(*part.node, draft.target).empty() &&
+                           &routine_of(*part.node) == &draft.target &&
+                           (is_dict || part.key == cat(keys.size()));
+      if (item == nullptr && !is_sure)
+        draft.refuse(*given, "passes ", draft.quote(*given), ", which may have no item ", part.key);
+      keys.push_back(part.key);
+      std::string code =
+          item != nullptr ? patch.text(*item) : cat(patch.text(*given), "[", part.key, "]");
+      if (changes(part)) code = as_constant(patch, code, promotion.wide_enough(*part.node));
+      if (item == nullptr) {
+        items.push_back(is_dict ? cat(part.key, ": ", code) : code);
+      } else if (changes(part)) {
+        patch.replace(*item, code);
+      }
+    }
+    if (!items.empty())
+      patch.replace(*given, cat(is_dict ? "{" : "[", join(items, ", "), is_dict ? "}" : "]"));
+  }
+  for (const Part& part : parts) {
+    if (!is_read(*part.node)) promotion.leave(statement_of(*part.node));
+    if (!changes(part)) continue;
+    const DType dtype = promotion.wide_enough(*part.node);
+    is_read(*part.node) ? promotion.leave(*part.node, dtype) : promotion.add(*part.node, dtype);
+  }
+  return true;
+}
+
+bool is_unpacked(const Facts& facts, const Node& parameter) {
+  return std::ranges::any_of(facts.reads_of(parameter, parameter),
+                             [](const Node* read) { return read->parent->is(NodeKind::kAssign); });
 }
 
 void write_pass_tensors(Draft& draft) {
@@ -101,8 +161,9 @@ void write_pass_tensors(Draft& draft) {
     const Observed seen = draft.profile.observed(*parameter);
     if (parameter->text == self_of(function)) continue;
     const bool changes = is_changing_number(seen) && seen.first.shape == seen.last.shape;
-    if (changes ? pass_item(draft, *parameter, calls)
-                : convert_parts(draft, promotion, *parameter, calls)) {
+    const bool is_whole = changes && !(seen.last.is_list && is_unpacked(draft.facts, *parameter));
+    if (is_whole ? pass_item(draft, *parameter, calls)
+                 : convert_parts(draft, promotion, *parameter, calls)) {
       names.push_back(parameter->text);
     } else if (changes) {
       if (seen.last.is_list && !draft.forms.is_settled(*parameter, Aspect::kAlike)) continue;
@@ -139,7 +200,8 @@ extern const FixKind kPassTensors = {
     .id = "pass-tensors",
     .rules = "retracing",
     .rank = 20,
-    .summary = "Passes Python numbers as tensors, and casts them in the body where needed.",
+    .summary = "Passes Python numbers as tensors, also those in a dict or a list, and casts them in the "
+"body where needed.",
     .write = write_pass_tensors,
 };
 

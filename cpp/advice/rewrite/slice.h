@@ -127,6 +127,7 @@ class Slice {
   void check_effects() const;
   void check_guards() const;
   void check_graph() const;
+  bool initializes_own_session() const;
   void check_state() const;
   void check_draws() const;
   void check_feeds();
@@ -142,10 +143,12 @@ class Slice {
 
   // slice_feed.cpp
   const FeedSet& feeds_needed(const Node& node);
+  bool starts_variable_from_feed(const Node& unit) const;
   void check_uses();
   Nodes plan_feeds();
   void feed_runs(const Nodes& runs);
-  void restart_iterator(const Node& maker, const Home& home, Moved& moved);
+  void restart_iterator(const Node& maker, const Node& site, const Home& home, Moved& moved);
+  void return_iterator(const Node& maker);
   void keep_value(Feed& feed, const Nodes& runs);
   std::vector<std::string> entries(const FeedSet& feeds) const;
 

@@ -1,4 +1,5 @@
 // Holds a slice to the facts: built once, it must give what it gave when it was built each time.
+#include "advice/rewrite/feeds.h"
 #include "advice/rewrite/hazards.h"
 #include "advice/rewrite/loop_code.h"
 #include "advice/rewrite/slice.h"
@@ -187,6 +188,27 @@ void Slice::check_graph() const {
   }
 }
 
+/// Whether the slice reads collections only to initialize a new session, which then runs nothing but
+/// the slice. The variables that are made later are of no use to that session.
+bool Slice::initializes_own_session() const {
+  const Node* opener = facts_.effects.find(code_, kOpensSession);
+  if (opener == nullptr || !within(*opener, code_) || !WithItem::matches(*opener->parent))
+    return false;
+  const auto is_built_here = [&](const Node& fetches) {
+    return std::ranges::all_of(variables_read(fetches), [&](const Node* variable) {
+      return !stays(*variable) || has_moved_source(*variable);
+    });
+  };
+  return std::ranges::all_of(facts_.effects.reach(code_), [&](const Node* node) {
+    if (!Call::matches(*node)) return true;
+    if (facts_.has(*node, kReadsCollections | kTrains))
+      return facts_.has(*node, kInitializes) || facts_.calls(*node, {"tf.tables_initializer"});
+    const Node* fetches = fetches_of(draft_, *node);
+    return !facts_.has(*node, kRuns) ||
+           (fetches != nullptr && within(*node, statement_of(*opener)) && is_built_here(*fetches));
+  });
+}
+
 /// Variables and collections are the state that building has.
 void Slice::check_state() const {
   const bool makes_variables =
@@ -196,7 +218,8 @@ void Slice::check_state() const {
     return std::ranges::any_of(
         units_, [&](const Unit& unit) { return facts_.effects.reaches(*unit.node, node); });
   };
-  if (const Node* reader = find(kReadsCollections | kTrains)) {
+  if (const Node* reader = find(kReadsCollections | kTrains);
+ reader != nullptr && !(options_.is_cached && initializes_own_session())) {
     for (const Node* writer : facts_.effects.everywhere(
              kCollects | (facts_.has(*reader, kTrains) ? 0 : Roles{kTrains}))) {
       const bool is_constructor = routine_of(*writer).text == "__init__" &&

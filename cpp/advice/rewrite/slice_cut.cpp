@@ -60,12 +60,19 @@ Slice::Moved Slice::cut(const Home& home) {
   for (const Node* keyword : varying_names_) patch_.remove_argument(*keyword);
   replace_feeds(home, moved);
   for (const Node* loop : folds_) fold(*loop);
+  Nodes returned;
   for (const Unit& unit : units_) {
     for (const Node* maker : facts_.effects.reach(*unit.node)) {
       if (one_shot_dataset(facts_, *maker) == nullptr) continue;
-      if (!within(*maker, *unit.node))
-        draft_.refuse(*maker, "makes a one-shot iterator, which cannot be started again");
-      restart_iterator(*maker, home, moved);
+      if (within(*maker, *unit.node)) {
+        restart_iterator(*maker, *maker, home, moved);
+        continue;
+      }
+      if (contains(returned, maker)) continue;
+      returned.push_back(maker);
+      return_iterator(*maker);
+      for (const Node* call : facts_.values.callers(routine_of(*maker)))
+        restart_iterator(*maker, *call, home, moved);
     }
   }
   for (const Node* update : options_.updates) fed_in_place_.merge(FeedSet(feeds_needed(*update)));

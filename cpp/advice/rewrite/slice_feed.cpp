@@ -57,6 +57,23 @@ const Slice::FeedSet& Slice::feeds_needed(const Node& node) {
   return entry->second = std::move(needed);
 }
 
+/// What a layer or a template is applied to is no part of its variables' initial values.
+bool Slice::starts_variable_from_feed(const Node& unit) const {
+  const auto is_fed = [&](const Node& node) {
+    return std::ranges::any_of(feeds_, [&](const Feed& feed) { return feed.value == &node; });
+  };
+  return std::ranges::any_of(facts_.effects.reach(unit), [&](const Node* node) {
+    if (!Call::matches(*node) || !facts_.has(*node, kMakesVariable | kSharesVariable)) return false;
+    const Call call(*node);
+    const bool shares = !facts_.has(*node, kMakesVariable);
+    if (shares && !facts_.api.is_library(call.callee)) return false;
+    return std::ranges::any_of(call.arguments, [&](const Node* argument) {
+      return !(shares && argument == call.argument(0)) &&
+             facts_.effects.derived_from(*argument, is_fed) != nullptr;
+    });
+  });
+}
+
 /// What is built on a placeholder can go only to the runs of this turn, which will feed it.
 void Slice::check_uses() {
   const auto is_fed_use = [&](const Node& use) {
@@ -104,8 +121,9 @@ void Slice::check_uses() {
     const bool is_built_again =
         options_.is_cached ? !inputs_.empty()
                            : !options_.leaves_scope && facts_.effects.is_reentered(region_);
-    if (is_built_again &&
-        facts_.effects.find(*unit.node, kMakesVariable | kSharesVariable) != nullptr)
+    const bool is_shared = !any_has(draft_.fault.growth, &Growth::remakes_variables) &&
+                           facts_.effects.find(*unit.node, kSharesVariable) != nullptr;
+    if ((is_built_again || is_shared) && starts_variable_from_feed(*unit.node))
       draft_.refuse(
           *unit.node,
           "starts a variable from data, and later initializers would have no feed for it");
@@ -141,10 +159,46 @@ void Slice::feed_runs(const Nodes& runs) {
   }
 }
 
+/// Has the helper that makes a one-shot iterator make an initializable one, and return that too.
+void Slice::return_iterator(const Node& maker) {
+  const Node& helper = routine_of(maker);
+  const Node* result = helper.is(NodeKind::kFunction) ? result_of(helper) : nullptr;
+  const auto is_moved_call = [&](const Node* call) {
+    const Unit* unit = unit_of(*call);
+    return Call::matches(*call) && facts_.values.callees(*call).size() == 1 && unit != nullptr &&
+           (unit->node == call || unit->node == &statement_of(*call)) &&
+           Flow::guards(*call, *unit->node).empty();
+  };
+  if (result == nullptr || result->parent != &body_of(helper).last() ||
+      facts_.api.unit_of(helper).file != &patch_.file() || facts_.values.is_open(helper) ||
+      !Flow::guards(maker, helper).empty() ||
+      std::ranges::count_if(facts_.effects.reach(helper),
+                            [&](const Node* node) { return one_shot_dataset(facts_, *node); }) > 1 ||
+      !std::ranges::all_of(facts_.values.callers(helper), is_moved_call)) {
+    draft_.refuse(maker, "makes a one-shot iterator, which cannot be started again");
+  }
+  make_initializable(patch_, maker);
+  const Node& statement = statement_of(maker);
+  std::string iterator(assigned_name(statement));
+  if (maker.parent != &statement || iterator.empty() ||
+      facts_.api.bindings(Assignment(statement).target).size() > 1) {
+    iterator = patch_.fresh_name("iterator");
+    patch_.insert_before(statement, patch_.assignment_code(iterator, maker));
+    patch_.replace(maker, iterator);
+  }
+  const bool is_bare = result->is(NodeKind::kTuple) && !patch_.text(*result).starts_with('(');
+  patch_.wrap(*result, is_bare ? "(" : "", cat(is_bare ? ")" : "", ", ", iterator));
+}
+
 /// A new one-shot iterator starts from the beginning. One that is made once has to be told to.
-void Slice::restart_iterator(const Node& maker, const Home& home, Moved& moved) {
+/// `site` is its maker, or the call of the helper that returns it.
+void Slice::restart_iterator(const Node& maker, const Node& site, const Home& home, Moved& moved) {
+  const Node* shuffle = draw_in(draft_, code_);
+  if (shuffle != nullptr && graph_seed(draft_) != nullptr)
+    draft_.refuse(*shuffle, "draws anew for each iterator. With the seed of ",
+                  draft_.where(*graph_seed(draft_)), ", one iterator would repeat its draws");
   const Nodes runs = find_all(code_, [&](const Node& node) {
-    return node.end >= maker.end && fetches_of(draft_, node) != nullptr;
+    return node.end >= site.end && fetches_of(draft_, node) != nullptr;
   });
   const Node* session = runs.empty() ? nullptr : session_of(draft_, *runs[0]);
   if (session == nullptr || !is_variable(*session) ||
@@ -156,24 +210,35 @@ void Slice::restart_iterator(const Node& maker, const Home& home, Moved& moved) 
     draft_.refuse(maker,
                   "makes a one-shot iterator, and no one session is at hand to start it again");
   }
-  const FeedSet feeds = feeds_needed(*one_shot_dataset(facts_, maker));
-  fed_in_place_.insert(feeds.begin(), feeds.end());
-
-  make_initializable(patch_, maker);
-  Unit& unit = units_[unit_of(maker) - units_.data()];
-  const Node& statement = statement_of(maker);
+  const bool is_returned = &site != &maker;
+  const FeedSet feeds = feeds_needed(is_returned ? site : *one_shot_dataset(facts_, maker));
+  if (!is_returned) {
+    fed_in_place_.insert(feeds.begin(), feeds.end());
+    make_initializable(patch_, maker);
+  }
+  Unit& unit = units_[unit_of(site) - units_.data()];
+  const Node& statement = statement_of(site);
+  const Node* target = site.parent == unit.node && statement.is(NodeKind::kAssign)
+                           ? &Assignment(statement).target
+                           : nullptr;
   std::string iterator;
-  if (maker.parent == &statement && statement.is(NodeKind::kAssign)) {
-    iterator = patch_.text(Assignment(statement).target);
+  if (target != nullptr && !is_returned) {
+    iterator = patch_.text(*target);
   } else {
     iterator = home.prefix + patch_.fresh_name("iterator");
-    unit.prelude += cat(iterator, " = ", patch_.moved_text(maker), "\n");
-    patch_.replace(maker, iterator);
     moved.exports.push_back(iterator);
+    if (target != nullptr) {
+      const bool is_bare = target->is(NodeKind::kTuple) && !patch_.text(*target).starts_with('(');
+      patch_.wrap(*target, is_bare ? "(" : "", cat(is_bare ? ")" : "", ", ", iterator));
+    } else {
+      const std::string name = is_returned ? patch_.fresh_name("next_element") : iterator;
+      unit.prelude += patch_.assignment_code(is_returned ? cat(name, ", ", iterator) : name, site);
+      patch_.replace(site, name);
+    }
   }
   const Node* opened = reaching(*session).sole();
-  const bool opens_later = opened != nullptr && opened->begin > maker.begin;
-  for (const size_t i : feeds) keep_value(feeds_[i], {opens_later ? opened : &maker});
+  const bool opens_later = opened != nullptr && opened->begin > site.begin;
+  for (const size_t i : feeds) keep_value(feeds_[i], {opens_later ? opened : &site});
   const std::string code =
       run_code(patch_, patch_.text(*session), iterator + ".initializer", entries(feeds));
   if (opens_later) return insert_in_session(patch_, statement_of(*opened), code);
