@@ -55,14 +55,21 @@ class FunctionalOp {
     const Elements& items = elements_[0];
     std::vector<std::string> arguments = {function_code(), items.tensor};
     if (parts_.start != nullptr) arguments.push_back(patch_.moved_text(*parts_.start));
+    std::string first_step;
     if (!keeps_its_form()) {
       // The first step may broadcast or convert the start, which a step in the loop may not.
       if (parts_.start == nullptr || !settles()) refuse_form();
       name_lambda(arguments[0]);
       arguments[2] = cat(arguments[0], "(", arguments[2], ", ", items.tensor, "[0])");
       arguments[1] += "[1:]";
+      first_step = arguments[2];
     }
     std::string code = graph_loop_call(draft_, call_, name_, arguments);
+    // 1.x cannot take a gradient for the rows of a loop that has none.
+    if (!first_step.empty() && draft_.profile.tf1 && !has_numbers_ &&
+        !draft_.forms.is_settled(*parts_.sequences[0], Aspect::kShape) &&
+        !facts_.effects.everywhere(kDifferentiates).empty())
+      code = cat("(", code, " if ", items.counter.count(), " > 1 else ", first_step, ")");
     draft_.needs_a_turn =
         parts_.start == nullptr || !draft_.forms.may_be_empty(*parts_.sequences[0]);
     if (!draft_.needs_a_turn)
@@ -133,11 +140,29 @@ class FunctionalOp {
     elements_.push_back(std::move(items));
   }
 
+  /// Unlike tf.map_fn, tf.foldl and tf.scan call their function without AutoGraph.
+  void require_no_test_of_items() const {
+    const Nodes reads = facts_.reads_of(*parameters_[1], *parameters_[1]);
+    for (const Node* node : facts_.effects.reach(Definition(*step_).body)) {
+      const bool tests = Branch::matches(*node) || node->is(NodeKind::kFor) ||
+                         (node->kind >= NodeKind::kNot && node->kind <= NodeKind::kOr);
+      const Node* tested = Branch::matches(*node) ? &Branch(*node).test
+                           : For::matches(*node)  ? &For(*node).iterable
+                                                  : node;
+      if (tests && facts_.effects.derived_from(
+                       *tested, [&](const Node& part) { return contains(reads, &part); }) != nullptr)
+        draft_.refuse(*tested, "has Python decide by the item, and `tf.", name_,
+                      "` runs no AutoGraph on its function");
+    }
+  }
+
   /// Has the function take tensors where it took Python's numbers.
   void rewrite_step() {
     if (facts_.values.callers(*step_).size() > 1 ||
         facts_.api.unit_of(*step_).file != &patch_.file())
       draft_.refuse(*step_, "defines a function that would have to change, and has other users");
+    if (!draft_.profile.tf1 && step_ != parts_.function && parts_.kind != ItemCall::kMap)
+      require_no_test_of_items();
     promotion_.spread();
     for (size_t i = 0; i < elements_.size(); ++i) {
       if (promotion_.held(*item_parameter(i)) != elements_[i].dtype) throw Unfixable{};

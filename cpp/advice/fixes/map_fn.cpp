@@ -27,11 +27,14 @@ std::string list_combinations(Draft& draft, Promotion& promotion, const std::str
   Nodes names;
   std::vector<std::string> row;
   std::string clauses;
+  const auto code = [&](const Node* node) {
+    return node->kind >= NodeKind::kConditional ? patch.operand(*node) : patch.moved_text(*node);
+  };
   for (const Node* clause : parts.clauses) {
     const For loop(*clause);
-    clauses += cat(" for ", patch.text(loop.target), " in ", patch.moved_text(loop.iterable));
+    clauses += cat(" for ", patch.text(loop.target), " in ", code(&loop.iterable));
     for (const Node* test : NodeSpan(clause->children).subspan(2))
-      clauses += " if " + patch.moved_text(*test);
+      clauses += " if " + code(test);
     for (const Node* name : nodes_of_kind(loop.target, NodeKind::kName)) {
       if (uses_of(parts.item, name->text).empty()) continue;
       if (contains(row, name->text) || !draft.forms.is_settled(*name, Aspect::kAlike))
@@ -40,6 +43,11 @@ std::string list_combinations(Draft& draft, Promotion& promotion, const std::str
       names.push_back(name);
       row.push_back(name->text);
     }
+  }
+  for (const Node* slice : nodes_of_kind(parts.item, NodeKind::kSlice)) {
+    if (std::ranges::count_if(
+            row, [&](const std::string& name) { return !uses_of(*slice, name).empty(); }) > 1)
+      draft.refuse(*slice, "takes a slice whose length may differ from item to item");
   }
   const std::string each = patch.fresh_name("row");
   for (size_t i = 0; i < names.size(); ++i) {

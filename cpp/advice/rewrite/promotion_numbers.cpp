@@ -246,7 +246,14 @@ std::string Promotion::table(const Node& sequence, const Node& item, DType& dtyp
     }
   }
   const Kinds kinds = facts_.kinds(sequence);
-  if (!only(kinds, is::kList | is::kArray | is::kTensor | is::kSizes))
+  const auto is_iterator_or_set = [&](const Source& source) {
+    const Node& maker = *source.node;
+    return source.depth == 0 &&
+           (maker.is(NodeKind::kGenerator) || maker.is(NodeKind::kSet) ||
+            facts_.calls(maker, {"iter", "filter", "reversed", "set"}));
+  };
+  if (!only(kinds, is::kList | is::kArray | is::kTensor | is::kSizes) ||
+      std::ranges::any_of(facts_.values.of(sequence), is_iterator_or_set))
     refuse_table("it may be no list or array");
   const Sources items = facts_.values.items(facts_.values.of(sequence));
   const bool is_whole = kinds == is::kArray || draft_.forms.is_tensor(sequence);

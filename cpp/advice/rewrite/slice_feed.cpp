@@ -166,8 +166,7 @@ void Slice::return_iterator(const Node& maker) {
   const auto is_moved_call = [&](const Node* call) {
     const Unit* unit = unit_of(*call);
     return Call::matches(*call) && facts_.values.callees(*call).size() == 1 && unit != nullptr &&
-           (unit->node == call || unit->node == &statement_of(*call)) &&
-           Flow::guards(*call, *unit->node).empty();
+           (unit->node->is_expression() || unit->node == &statement_of(*call));
   };
   if (result == nullptr || result->parent != &body_of(helper).last() ||
       facts_.api.unit_of(helper).file != &patch_.file() || facts_.values.is_open(helper) ||
@@ -193,6 +192,10 @@ void Slice::return_iterator(const Node& maker) {
 /// A new one-shot iterator starts from the beginning. One that is made once has to be told to.
 /// `site` is its maker, or the call of the helper that returns it.
 void Slice::restart_iterator(const Node& maker, const Node& site, const Home& home, Moved& moved) {
+  // It is started above its statement, and so once for each time that the statement runs.
+  if (!Flow::guards(site, statement_of(site)).empty() || statement_of(site).is(NodeKind::kWhile) ||
+      !Flow::guards(site, *unit_of(site)->node).empty())
+    draft_.refuse(site, "makes a one-shot iterator in a loop or a branch of its own");
   const Node* shuffle = draw_in(draft_, code_);
   if (shuffle != nullptr && graph_seed(draft_) != nullptr)
     draft_.refuse(*shuffle, "draws anew for each iterator. With the seed of ",

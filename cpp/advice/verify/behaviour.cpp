@@ -123,7 +123,9 @@ std::optional<Comparison> compare_variables(const Version& original, const Versi
   std::span<const Result* const> rest_after = after;
   while (!rest_before.empty() || !rest_after.empty()) {
     std::vector<const Result*> was = next_session(rest_before);
-    const std::vector<const Result*> now = next_session(rest_after);
+    std::vector<const Result*> now = next_session(rest_after);
+    // Where each turn now has a session of its own, the last has the latest variables.
+    while (are_shared && rest_before.empty() && !rest_after.empty()) now = next_session(rest_after);
     if (are_shared) keep_latest(was, now.size());
     if (was.size() != now.size()) {
       differ(
