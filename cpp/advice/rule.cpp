@@ -160,6 +160,10 @@ std::string Draft::quote(const Node& node) const {
   return cat("`", code.substr(0, end), end == std::string_view::npos ? "`" : " ...`");
 }
 
+void Draft::throw_refusal(const Node& node, std::initializer_list<Piece> what) const {
+  throw Unfixable{cat(where(node), " ", concatenate(what))};
+}
+
 void Draft::note_random_draws() {
   if (any_has(fault.growth, &Growth::makes_random)) {
     notes.emplace_back("TensorFlow will draw other random numbers, from the same distributions.");

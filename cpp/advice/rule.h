@@ -77,8 +77,10 @@ struct Draft {
   std::string quote(const Node& node) const;
   template <class... Parts>
   [[noreturn]] void refuse(const Node& node, const Parts&... what) const {
-    throw Unfixable{cat(where(node), " ", what...)};
+    throw_refusal(node, {Piece(what)...});
   }
+  /// Not a template, since hundreds of refusals would each carry a copy of it.
+  [[noreturn]] void throw_refusal(const Node& node, std::initializer_list<Piece> what) const;
   /// Adds a note if the fault's ops draw random numbers, since moving them changes the draws.
   void note_random_draws();
 };

@@ -16,19 +16,6 @@ bool has_only_variables(const Node& target) {
                              [](const Node* item) { return has_only_variables(*item); });
 }
 
-/// Whether the node is in a generator expression whose items may be asked for by later code.
-bool is_in_lazy_generator(const Facts& facts, const Node& node) {
-  for (const Node* at = &node; at->is_expression(); at = at->parent) {
-    if (!at->is(NodeKind::kGenerator) || For::matches(*at->parent)) continue;
-    const Node& user = *at->parent;
-    if (!Call::matches(user) || facts.values.roles(user) == 0 ||
-        facts.calls(user, {"zip", "enumerate", "map", "filter", "iter"}) ||
-        facts.api.symbol(user).starts_with("itertools."))
-      return true;
-  }
-  return false;
-}
-
 /// Parts of an expression that have no value of their own.
 bool is_scaffolding(const Node& node) {
   const bool is_method = node.is(NodeKind::kAttribute) && is_callee(node);
@@ -327,9 +314,22 @@ bool Slice::reads_graph(const Node& expression, const Node& unit) const {
   });
 }
 
+/// Whether the building is in a generator expression whose items may be asked for by later code.
+bool Slice::builds_lazily() const {
+  for (const Node* at = builders_[0]; at->is_expression(); at = at->parent) {
+    if (!at->is(NodeKind::kGenerator) || For::matches(*at->parent)) continue;
+    const Node& user = *at->parent;
+    if (!Call::matches(user) || facts_.values.roles(user) == 0 ||
+        facts_.calls(user, {"zip", "enumerate", "map", "filter", "iter"}) ||
+        facts_.api.symbol(user).starts_with("itertools."))
+      return true;
+  }
+  return false;
+}
+
 /// Whether it can come between the building, which will be done once, and a use of what was built.
 bool Slice::can_happen(const Effect& effect) const {
-  if (is_in_lazy_generator(facts_, *builders_[0]) &&
+  if (builds_lazily() &&
       facts_.effects.may_follow(*builders_[0], *effect.at))
     return true;
   return (options_.during != nullptr && facts_.effects.reaches(*options_.during, *effect.at)) ||

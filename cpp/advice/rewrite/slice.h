@@ -111,6 +111,7 @@ class Slice {
   void take_dependencies(const Node& expression);
   void add_input(const Node& value, std::string_view attribute = {});
   bool reads_graph(const Node& expression, const Node& unit) const;
+  bool builds_lazily() const;
   bool can_happen(const Effect& effect) const;
   bool is_invariant(const Node& expression) const;
   bool is_invariant_variable(const Node& variable) const;

@@ -53,6 +53,7 @@ void Slice::check_order() const {
   for (const Input& input : inputs_) {
     const auto change = facts_.effects.change(*input.value, [&](const Change& found) {
       const Node& at = *found.effect->at;
+      if (builds_lazily() && can_happen(*found.effect)) return true;
       return facts_.effects.reaches(code_, at) &&
              (!within(at, code_) ||
               (at.begin >= anchor().begin && at.begin < input.value->begin && !is_moved(at)) ||

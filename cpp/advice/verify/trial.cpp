@@ -59,8 +59,10 @@ Location Trial::location(Origin origin) const {
 std::pair<uint64_t, uint64_t> Trial::choose_stream(const exec::Draw& draw, Control control) {
   const Node* site = program_->vm().attribution().site(draw.origin.site).place.node;
   const bool is_seeded = draw.seeds[0] != 0 || draw.seeds[1] != 0;
-  const std::string_view function =
+  std::string_view function =
       site != nullptr && Call::matches(*site) ? Call(*site).callee.text : std::string_view();
+  // A one-shot iterator makes its own copy of the pipeline, in which it is the shuffle that draws.
+  if (function == "make_one_shot_iterator") function = "shuffle";
   const uint64_t key = 2 * uint64_t{std::hash<std::string_view>()(function)} + (is_seeded ? 1 : 0);
   if (!std::exchange(has_drawn_, true)) ++runs_that_drew_;
   const uint64_t next = control == Control::kDrawsByRun ? runs_that_drew_ : draws_[key]++;
