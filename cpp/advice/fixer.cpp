@@ -57,7 +57,8 @@ bool Fixer::advance() {
     const bool is_best = fixes[fix_].verdict == Verdict::kVerified && !fixes[fix_].raises_peak();
     // One that raises the peak of live tensors is taken only once the others have failed.
     const size_t chosen =
-        is_best ? fix_ : std::ranges::find(fixes, Verdict::kVerified, &Fix::verdict) - fixes.begin();
+        is_best ? fix_
+                : std::ranges::find(fixes, Verdict::kVerified, &Fix::verdict) - fixes.begin();
     if (is_best || (++fix_ == fixes.size() && chosen < fixes.size())) {
       apply(finding_, chosen);
       return true;

@@ -29,7 +29,7 @@ bool holds_graph(const Facts& facts, const Node& value, const NodeTest& is_old) 
 /// Each turn must be able to do without the old graph's tensors, but for `allowed`, and the rest of
 /// the program without the turns'.
 void require_independent_turns(const Draft& draft, const Node& turn, const Nodes& allowed,
-                         bool replaces_graph) {
+                               bool replaces_graph) {
   const Facts& facts = draft.facts;
   const auto is_inside = [&](const Node& maker) { return facts.effects.reaches(turn, maker); };
   const auto is_outside = [&](const Node& maker) { return !is_inside(maker); };
@@ -54,7 +54,7 @@ void require_independent_turns(const Draft& draft, const Node& turn, const Nodes
         return is_outside(maker) && facts.effects.may_follow(maker, first);
       };
       const bool is_in_wrong_graph = (!is_last_turn && holds_graph(facts, *read, is_inside)) ||
-                             (replaces_graph && holds_graph(facts, *read, is_older));
+                                     (replaces_graph && holds_graph(facts, *read, is_older));
       if (is_in_wrong_graph && facts.effects.may_follow(first, *read))
         draft.refuse(*read, "uses ", draft.quote(*read),
                      " later, when its graph would not be the default one");

@@ -149,8 +149,9 @@ class FunctionalOp {
       const Node* tested = Branch::matches(*node) ? &Branch(*node).test
                            : For::matches(*node)  ? &For(*node).iterable
                                                   : node;
-      if (tests && facts_.effects.derived_from(
-                       *tested, [&](const Node& part) { return contains(reads, &part); }) != nullptr)
+      if (tests && facts_.effects.derived_from(*tested, [&](const Node& part) {
+            return contains(reads, &part);
+          }) != nullptr)
         draft_.refuse(*tested, "has Python decide by the item, and `tf.", name_,
                       "` runs no AutoGraph on its function");
     }

@@ -77,8 +77,8 @@ bool stack_at_calls(Draft& draft, const Node& parameter) {
   for (const Node* read : reads) {
     const Node& user = *read->parent;
     if (facts.calls(user, {"len"})) continue;
-    const bool reduces = Call::matches(user) && facts.has(user, kReduces) &&
-                         Call(user).argument(0) == read;
+    const bool reduces =
+        Call::matches(user) && facts.has(user, kReduces) && Call(user).argument(0) == read;
     // Python's `sum` also takes an empty list, and tensors that only broadcast.
     if (!reduces && !stacks(facts, user) && (!sums(facts, user) || facts.calls(user, {"sum"})))
       draft.refuse(*read, "uses `", parameter.text, "` as a list, and its length changes");
@@ -95,7 +95,8 @@ bool stack_at_calls(Draft& draft, const Node& parameter) {
        facts.effects.derived_from(*reads[0], [&](const Node& node) {
          return facts.has(node, kMakesVariable | kSharesVariable | kMakesModel);
        }) != nullptr))
-    draft.refuse(parameter, "has `", parameter.text, "`, which may not be tensors that can be stacked");
+    draft.refuse(parameter, "has `", parameter.text,
+                 "`, which may not be tensors that can be stacked");
   for (const Node* call : all_calls(draft)) {
     const Node* given = facts.values.argument_for(*call, parameter);
     if (given == nullptr) throw Unfixable{};
@@ -122,8 +123,9 @@ void write_reduce_retracing(Draft& draft) {
   read_sizes_late(draft, promotion, opened);
   promote_body(draft, promotion);
   add_option(draft.patch, tracer, "reduce_retracing", "True");
-  draft.title = is_stacked ? "Pass the list as one tensor, and have TensorFlow leave its length open"
-                           : "Have TensorFlow leave the changing dimensions open";
+  draft.title = is_stacked
+                    ? "Pass the list as one tensor, and have TensorFlow leave its length open"
+                    : "Have TensorFlow leave the changing dimensions open";
   draft.notes.emplace_back("`reduce_retracing` needs TensorFlow 2.9 or later.");
 }
 
@@ -198,8 +200,9 @@ extern const FixKind kReduceRetracing = {
     .id = "reduce-retracing",
     .rules = "retracing",
     .rank = 40,
-    .summary = "Sets `reduce_retracing=True`, which suits arguments of any dtype. A list of tensors whose "
-"length changes is stacked by the caller.",
+    .summary =
+        "Sets `reduce_retracing=True`, which suits arguments of any dtype. A list of tensors whose "
+        "length changes is stacked by the caller.",
     .write = write_reduce_retracing,
 };
 

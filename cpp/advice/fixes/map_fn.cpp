@@ -33,8 +33,7 @@ std::string list_combinations(Draft& draft, Promotion& promotion, const std::str
   for (const Node* clause : parts.clauses) {
     const For loop(*clause);
     clauses += cat(" for ", patch.text(loop.target), " in ", code(&loop.iterable));
-    for (const Node* test : NodeSpan(clause->children).subspan(2))
-      clauses += " if " + code(test);
+    for (const Node* test : NodeSpan(clause->children).subspan(2)) clauses += " if " + code(test);
     for (const Node* name : nodes_of_kind(loop.target, NodeKind::kName)) {
       if (uses_of(parts.item, name->text).empty()) continue;
       if (contains(row, name->text) || !draft.forms.is_settled(*name, Aspect::kAlike))
@@ -140,7 +139,8 @@ extern const FixKind kMapFn = {
     .id = "map-fn",
     .rules = "unrolled-loop",
     .rank = 40,
-    .summary = "Turns a comprehension into `tf.map_fn`. It may have several `for`s, and conditions.",
+    .summary =
+        "Turns a comprehension into `tf.map_fn`. It may have several `for`s, and conditions.",
     .write = write_map_fn,
     .makes_graph_loop = true,
 };

@@ -115,10 +115,9 @@ bool convert_parts(Draft& draft, Promotion& promotion, const Node& parameter, co
       if (contains(keys, part.key)) continue;
       const Node* item = written_item(*given, part);
       // The caller now looks the part up, so the function must have been sure to.
-      const bool is_sure = !path_of(*given).empty() &&
-                           Flow::guards(*part.node, draft.target).empty() &&
-                           &routine_of(*part.node) == &draft.target &&
-                           (is_dict || part.key == cat(keys.size()));
+      const bool is_sure =
+          !path_of(*given).empty() && Flow::guards(*part.node, draft.target).empty() &&
+          &routine_of(*part.node) == &draft.target && (is_dict || part.key == cat(keys.size()));
       if (item == nullptr && !is_sure)
         draft.refuse(*given, "passes ", draft.quote(*given), ", which may have no item ", part.key);
       keys.push_back(part.key);
@@ -200,8 +199,9 @@ extern const FixKind kPassTensors = {
     .id = "pass-tensors",
     .rules = "retracing",
     .rank = 20,
-    .summary = "Passes Python numbers as tensors, also those in a dict or a list, and casts them in the "
-"body where needed.",
+    .summary =
+        "Passes Python numbers as tensors, also those in a dict or a list, and casts them in the "
+        "body where needed.",
     .write = write_pass_tensors,
 };
 

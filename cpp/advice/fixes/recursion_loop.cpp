@@ -117,7 +117,8 @@ class RecursionLoop {
     return facts_.values.argument_for(call_, parameter);
   }
 
-  /// Finds the test that chooses between the base case and the call, and the code on the call's side.
+  /// Finds the test that chooses between the base case and the call, and the code on the call's
+  /// side.
   void read_branch() {
     const Node& first = first_statement(function_);
     const Nodes guards = Flow::guards(call_, function_);
@@ -192,8 +193,8 @@ class RecursionLoop {
       return facts_.kinds(limit) == is::kInt && limit.kind <= NodeKind::kBinary &&
              (!limit.is(NodeKind::kBinary) || limit.binary_op() <= BinaryOp::kPow) &&
              uses_of(limit, counter_->text).empty() &&
-             std::ranges::all_of(carried_,
-                                 [&](const Node* one) { return uses_of(limit, one->text).empty(); });
+             std::ranges::all_of(
+                 carried_, [&](const Node* one) { return uses_of(limit, one->text).empty(); });
     };
     if (test_->is(NodeKind::kCompare) && test_->size() == 2 &&
         is_name((*test_)[0], counter_->text) && is_fixed(test_->last())) {
@@ -216,7 +217,8 @@ class RecursionLoop {
     const Node& last = statement_of(*result_);
     const std::string block = code.substr(code.find_first_not_of('\n'));
     if (!within(*test_, last))
-      return patch_.replace_statement(last, statement_of(call_).parent == test_->parent->parent ? code : block);
+      return patch_.replace_statement(
+          last, statement_of(call_).parent == test_->parent->parent ? code : block);
     const std::string base = cat("return ", patch_.moved_text(*base_), "\n");
     patch_.replace_statement(
         last, cat("if ", patch_.moved_text(*test_), ":\n",

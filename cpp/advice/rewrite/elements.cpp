@@ -72,9 +72,9 @@ std::string output_dtype_argument(const Draft& draft, std::string_view dtype) {
 
 void insert_setup(Draft& draft, const Node& expression, const std::string& code) {
   const Node& statement = statement_of(expression);
-  if (!code.empty() && (!Flow::guards(expression, statement).empty() ||
-                        &routine_of(expression) != &routine_of(statement) ||
-                        statement.is(NodeKind::kWhile)))
+  if (!code.empty() &&
+      (!Flow::guards(expression, statement).empty() ||
+       &routine_of(expression) != &routine_of(statement) || statement.is(NodeKind::kWhile)))
     draft.refuse(expression, "has no place for the statements that a graph loop needs first");
   draft.patch.insert_before(statement, code);
 }

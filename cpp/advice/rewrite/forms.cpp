@@ -64,9 +64,11 @@ bool Forms::may_be_empty(const Node& iterable) const {
   }
   if (const std::optional<ItemCall> parts = facts_.values.item_call(iterable);
       parts && parts->kind != ItemCall::kReduce)
-    return std::ranges::any_of(parts->sequences, [&](const Node* one) { return may_be_empty(*one); });
+    return std::ranges::any_of(parts->sequences,
+                               [&](const Node* one) { return may_be_empty(*one); });
   if (const auto call = as<Call>(iterable);
-      facts_.calls(iterable, {"zip", "enumerate", "reversed", "list", "tuple"}) && !call->arguments.empty()) {
+      facts_.calls(iterable, {"zip", "enumerate", "reversed", "list", "tuple"}) &&
+      !call->arguments.empty()) {
     const size_t sequences = facts_.calls(iterable, {"zip"}) ? call->arguments.size() : 1;
     return std::ranges::any_of(call->arguments.first(sequences),
                                [&](const Node* one) { return may_be_empty(*one); });

@@ -248,9 +248,8 @@ std::string Promotion::table(const Node& sequence, const Node& item, DType& dtyp
   const Kinds kinds = facts_.kinds(sequence);
   const auto is_iterator_or_set = [&](const Source& source) {
     const Node& maker = *source.node;
-    return source.depth == 0 &&
-           (maker.is(NodeKind::kGenerator) || maker.is(NodeKind::kSet) ||
-            facts_.calls(maker, {"iter", "filter", "reversed", "set"}));
+    return source.depth == 0 && (maker.is(NodeKind::kGenerator) || maker.is(NodeKind::kSet) ||
+                                 facts_.calls(maker, {"iter", "filter", "reversed", "set"}));
   };
   if (!only(kinds, is::kList | is::kArray | is::kTensor | is::kSizes) ||
       std::ranges::any_of(facts_.values.of(sequence), is_iterator_or_set))

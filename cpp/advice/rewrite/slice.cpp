@@ -329,9 +329,7 @@ bool Slice::builds_lazily() const {
 
 /// Whether it can come between the building, which will be done once, and a use of what was built.
 bool Slice::can_happen(const Effect& effect) const {
-  if (builds_lazily() &&
-      facts_.effects.may_follow(*builders_[0], *effect.at))
-    return true;
+  if (builds_lazily() && facts_.effects.may_follow(*builders_[0], *effect.at)) return true;
   return (options_.during != nullptr && facts_.effects.reaches(*options_.during, *effect.at)) ||
          (options_.since != nullptr &&
           facts_.effects.comes_between(effect, options_.is_cached ? *builders_[0] : *options_.since,

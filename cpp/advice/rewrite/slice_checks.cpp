@@ -189,8 +189,8 @@ void Slice::check_graph() const {
   }
 }
 
-/// Whether the slice reads collections only to initialize a new session, which then runs nothing but
-/// the slice. The variables that are made later are of no use to that session.
+/// Whether the slice reads collections only to initialize a new session, which then runs nothing
+/// but the slice. The variables that are made later are of no use to that session.
 bool Slice::initializes_own_session() const {
   const Node* opener = facts_.effects.find(code_, kOpensSession);
   if (opener == nullptr || !within(*opener, code_) || !WithItem::matches(*opener->parent))
@@ -220,7 +220,7 @@ void Slice::check_state() const {
         units_, [&](const Unit& unit) { return facts_.effects.reaches(*unit.node, node); });
   };
   if (const Node* reader = find(kReadsCollections | kTrains);
- reader != nullptr && !(options_.is_cached && initializes_own_session())) {
+      reader != nullptr && !(options_.is_cached && initializes_own_session())) {
     for (const Node* writer : facts_.effects.everywhere(
              kCollects | (facts_.has(*reader, kTrains) ? 0 : Roles{kTrains}))) {
       const bool is_constructor = routine_of(*writer).text == "__init__" &&

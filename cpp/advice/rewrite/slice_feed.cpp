@@ -172,7 +172,8 @@ void Slice::return_iterator(const Node& maker) {
       facts_.api.unit_of(helper).file != &patch_.file() || facts_.values.is_open(helper) ||
       !Flow::guards(maker, helper).empty() ||
       std::ranges::count_if(facts_.effects.reach(helper),
-                            [&](const Node* node) { return one_shot_dataset(facts_, *node); }) > 1 ||
+                            [&](const Node* node) { return one_shot_dataset(facts_, *node); }) >
+          1 ||
       !std::ranges::all_of(facts_.values.callers(helper), is_moved_call)) {
     draft_.refuse(maker, "makes a one-shot iterator, which cannot be started again");
   }
