@@ -70,13 +70,14 @@ void write_build_once(Draft& draft) {
       cat(is_method ? "_build_" : "build_", subject.substr(subject.find_first_not_of('_'))));
   if (is_method) arguments.erase(arguments.begin());
   const Node& top = is_method ? draft.target : top_level_statement(draft.target);
-  patch.insert_before(top, cat(patch.follows_directly(top) ? "\n" : "",
-                               cached_function(patch, name, join(parameters, ", "), moved, by_type),
-                               patch.gap_above(top)));
   patch.insert_first(anchor, patch.call_code(anchor,
                                              cat(join(moved.exports, ", "), " = ",
                                                  is_method ? cat(self, ".") : "", name),
                                              arguments));
+  const std::string definition = cat(
+      patch.follows_directly(top) ? "\n" : "",
+      cached_function(patch, name, join(parameters, ", "), moved, by_type), patch.gap_above(top));
+  &top == &anchor ? patch.insert_first(top, definition) : patch.insert_before(top, definition);
   draft.title =
       cat("Build the ops on first use", slice.has_feeds() ? ", and feed what changes" : "");
 }

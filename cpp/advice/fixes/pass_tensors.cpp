@@ -63,7 +63,12 @@ std::vector<Part> parts_read(const Draft& draft, const Node& parameter) {
     const Node& user = *read->parent;
     if (user.is(NodeKind::kSubscript) && &Access(user).object == read && is_read(user) &&
         !is_target(user) && (user.last().is(NodeKind::kStr) || user.last().is(NodeKind::kInt))) {
-      parts.push_back({draft.patch.text(user.last()), &user});
+      // One key may be written with either kind of quote.
+      std::string key = draft.patch.text(user.last());
+      for (const Part& other : parts) {
+        if (same_code(*other.node, user)) key = other.key;
+      }
+      parts.push_back({key, &user});
       continue;
     }
     if (!user.is(NodeKind::kAssign) || user.size() != 2 || !is_sequence_display(user[0]) ||
@@ -130,8 +135,12 @@ bool convert_parts(Draft& draft, Promotion& promotion, const Node& parameter, co
         patch.replace(*item, code);
       }
     }
-    if (!items.empty())
-      patch.replace(*given, cat(is_dict ? "{" : "[", join(items, ", "), is_dict ? "}" : "]"));
+    if (items.empty()) continue;
+    for (const Node* outer = given; is_dict && !outer->is_statement(); outer = outer->parent) {
+      if (outer->is(NodeKind::kFString))
+        draft.refuse(*given, "is in an f-string, where a key's quotes need Python 3.12");
+    }
+    patch.replace(*given, cat(is_dict ? "{" : "[", join(items, ", "), is_dict ? "}" : "]"));
   }
   for (const Part& part : parts) {
     if (!is_read(*part.node)) promotion.leave(statement_of(*part.node));
