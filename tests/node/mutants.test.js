@@ -13,6 +13,7 @@ const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
 const EQUIVALENT = {
   // The difference is only squared.
   "swap operands": [
+    "comprehension-of-pairs.tf1.py: p[i_tensor[k]] - p[j_tensor[k]]",
     "kernel-matrix.tf1.py: a[:N, None] - a[:N]",
     "kernel-matrix.tf1.py: a[i] - a[j]",
     "loss-over-rows.tf1.py: tf.reduce_sum(w * row, axis=-1) - 1.0",
@@ -25,9 +26,10 @@ const EQUIVALENT = {
     "unpacked-ratings.tf1.py: tf.reduce_sum(U[u] * V[m]) - tf.cast(r, U.dtype.base_dtype)",
     "zip-of-two-lengths.tf1.py: w * tf.cast(x, w.dtype) - tf.cast(y, w.dtype)",
   ],
-  // The value has that dtype already.
+  // The value has that dtype already, or is an index, which may have either width.
   "drop a cast": [
     "counter-in-arithmetic.tf1.py: tf.cast(tf.sin(t), x.dtype)",
+    "ids-in-list.tf2.py: tf.cast(ids, tf.int32)",
     "loss-over-rows.tf1.py: tf.cast(row, w.dtype.base_dtype)",
     "ops-in-helper.tf1.py: tf.cast(image_in, tf.float32)",
     "python-call-per-turn.tf1.py: tf.cast(rand_tensor[i], x.dtype)",
@@ -40,6 +42,8 @@ const EQUIVALENT = {
     "one-shot-dataset.tf1.py: feats",
     "one-shot-dataset.tf1.py: labels",
     "op-chosen-by-branch.tf1.py: v_value",
+    "series-by-recursion.tf1.py: tf.constant(1)",
+    'settings-in-dict.tf2.py: config["decay"]',
   ],
   "lose a turn": [],
 };

@@ -123,7 +123,7 @@ function beforeAndAfter(
 
 /** The fix that was just applied, with the way back. `turns` are those of its finding. */
 export function appliedFix(fix: Fix, turns: number, undo: () => void): TemplateResult {
-  const { title, status, reason, before, after } = fix;
+  const { title, status, reason, before, after, compared } = fix;
   const isSame = status === "verified";
   const isUneven = compared ? compared.before !== compared.after : before?.stdout !== after?.stdout;
   const claim = isUneven
