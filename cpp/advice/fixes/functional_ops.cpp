@@ -210,7 +210,10 @@ class FunctionalOp {
     }
     const Node& state = *parameters_[0];
     if (facts_.reads_of(state, state).empty()) refuse_form();
-    if (has_settled_form(draft_, state, *result_)) return true;
+    // A scan keeps every step's result, and a dimension that is None may broadcast in one.
+    if (has_settled_form(draft_, state, *result_) &&
+        (parts_.kind == ItemCall::kReduce || draft_.profile.value(*result_).shape.is_fully_known()))
+      return true;
     // Or it only combines the state and the items, which all have one form.
     const DTypes dtypes(draft_, [&](const Node& path) {
       return !within(path, *step_) || facts_.flow.reaching(*root_of(path)).sole() == &state ||
