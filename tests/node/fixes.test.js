@@ -94,6 +94,23 @@ print(value, len(sess.graph._nodes_by_name))
   expect(applied).toMatchObject([{ id: "hoist", status: "verified" }]);
 });
 
+test("a fix that raises the peak of live tensors is taken after one that does not", async () => {
+  const source = `import tensorflow as tf
+x = tf.range(600.0)
+w = tf.ones([1000])
+total = tf.zeros([])
+for i in range(600):
+    total += tf.reduce_sum(tf.sin(x[i] * w))
+print(tf.Session().run(total))
+`;
+  const { findings } = await check(source, { verify: true });
+  expect(findings[0].fixes).toMatchObject([
+    { id: "vectorise", status: "verified", raisesPeak: true },
+    { id: "while-loop", status: "verified", raisesPeak: false },
+  ]);
+  expect((await fix(source)).applied).toMatchObject([{ id: "while-loop" }]);
+});
+
 test("every fix that a rule's page lists is verified in some snapshot", async () => {
   const snapshots = filesEnding(".snap").map(read).join("");
   const listed = (await rules()).flatMap(({ page }) =>
