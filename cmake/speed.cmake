@@ -5,7 +5,7 @@ set(hot
     "advice/profile/(observed|recorder)"
     "api/census"
     "exec/(buffer_pool|executor|executor_control|fused_region|kernel|peak_meter|repetition|session)"
-    "exec/eigen/(elementwise|matmul|tile_program|vectorized)"
+    "exec/eigen/(elementwise|matmul|product|tile_program|vectorized)"
     "exec/plan/(plan|pruner|scheduler)"
     "graph/(graph|names|node_bytes|scope|signatures)"
     "modules/tensorflow/(builder|operators|scope|session)"

@@ -249,7 +249,8 @@ void Executor::enter(Plan& plan, Block& block, Role role, std::span<const Tensor
   std::shared_ptr<Optimized>& optimized = block.optimized[hoists_invariants ? 1 : 0];
   if (!optimized) {
     optimized =
-        optimize(block.written, hoists_invariants ? loop->control->invariant : std::vector<bool>());
+        optimize(block.written, hoists_invariants ? loop->control->invariant : std::vector<bool>(),
+ offload_ == nullptr);
     services_.statistics.fused_regions += std::ssize(optimized->regions);
   }
   push({.routine = &optimized->fused, .plan = &plan, .role = role, .optimized = optimized.get()},

@@ -16,6 +16,7 @@
 #include "exec/plan/plan_cache.h"
 #include "exec/runtime.h"
 #include "exec/wasm/compiler.h"
+#include "exec/wasm/product_kernel.h"
 
 namespace graphloop::exec {
 
@@ -34,6 +35,10 @@ struct Services {
         wasm(statistics) {}
 
   bool is_dry() const { return journal != nullptr; }
+  /// Where products get their kernel. Eigen's backend keeps to the portable one.
+  KernelSource tile_kernel() const {
+    return options.backend == Backend::kEigen ? nullptr : emitted_tile_kernel;
+  }
   void write(Stream stream, std::string_view text) const;
   void note(graph::Node node, std::string text);
   /// The tensor as `Options::perturb` changes it.

@@ -18,7 +18,11 @@ void copy_words(std::byte* to, int64_t to_stride, const std::byte* from, int64_t
   if (from_stride == 0 && to_stride == 1) {
     Word word;
     std::memcpy(&word, from, kSize);
-    for (ptrdiff_t i = 0; i < count; ++i) std::memcpy(to + i * kSize, &word, kSize);
+    using Words [[gnu::vector_size(16)]] = Word;
+    const Words words = Words{} + word;
+    const std::byte* end = to + count * kSize;
+    for (; end - to >= 16; to += 16) std::memcpy(to, &words, 16);
+    for (; to != end; to += kSize) std::memcpy(to, &word, kSize);
     return;
   }
   for (int64_t i = 0; i < count; ++i) {

@@ -8,7 +8,7 @@
 #include "exec/eigen/copy.h"
 #include "exec/eigen/matmul.h"
 #include "exec/eigen/reduction.h"
-#include "exec/kernel.h"
+#include "exec/services.h"
 
 namespace graphloop::exec {
 namespace {
@@ -41,7 +41,8 @@ class Contraction {
         arranged(0, batch + rows + depth).reshaped({count(batch), count(rows), count(depth)});
     const Tensor b =
         arranged(1, batch + depth + columns).reshaped({count(batch), count(depth), count(columns)});
-    return to_output(matmul(c_.pool(), a, b), batch + rows + columns);
+    return to_output(matmul(c_.pool(), a, b, false, false, c_.services().tile_kernel()),
+                     batch + rows + columns);
   }
 
  private:

@@ -68,18 +68,26 @@ void run_on_strings(Context& context, const Shape& shape) {
   context.set_output(0, Tensor::from_strings(context.budget(), shape, std::move(out)));
 }
 
-/// Broadcasts whatever is neither whole nor uniform, and then runs the program.
+/// Broadcasts whatever is not whole, uniform or a repeated row, and then runs the program.
 void run_broadcast(Context& context, TileProgram& program, std::span<Source> sources,
                    Tensor& output) {
   Services& services = context.services();
   std::array<Tensor, kMostFormulaInputs> spread;
+  int64_t period = 0;
   for (size_t i = 0; i < sources.size(); ++i) {
-    if (sources[i].uniform) continue;
-    spread[i] = broadcast_to(services.pool, context.input(i), output.shape());
+    const Tensor& input = context.input(i);
+    if (sources[i].uniform || input.size() == output.size()) continue;
+    sources[i].repeats =
+        (period == 0 || period == input.size()) && is_row_of(input.shape(), output.shape());
+    if (sources[i].repeats) {
+      period = input.size();
+      continue;
+    }
+    spread[i] = broadcast_to(services.pool, input, output.shape());
     sources[i].data = spread[i].bytes();
   }
   const std::array outputs{output.mutable_bytes()};
-  program.run(sources, outputs, output.size(), services.elementwise.scratch());
+  program.run(sources, outputs, output.size(), services.elementwise.scratch(), period);
   for (Tensor& each : spread) services.pool.release(each);
 }
 
@@ -108,8 +116,9 @@ Combiner::Combiner(Services& services, std::string_view op, DType dtype)
     : program_(services.elementwise.find(graph::op_def(op), {}, std::array{dtype, dtype}, dtype)),
       scratch_(services.elementwise.scratch()) {}
 
-void Combiner::run(std::byte* out, const std::byte* a, Source b, int64_t count) const {
-  program_.run(std::array{Source{a}, b}, std::array{out}, count, scratch_);
+void Combiner::run(std::byte* out, const std::byte* a, Source b, int64_t count,
+                   int64_t period) const {
+  program_.run(std::array{Source{a}, b}, std::array{out}, count, scratch_, period);
 }
 
 void run_elementwise(Context& context) {

@@ -37,8 +37,8 @@ class Combiner {
  public:
   Combiner(Services& services, std::string_view op, DType dtype);
 
-  /// `out` may be `a`.
-  void run(std::byte* out, const std::byte* a, Source b, int64_t count) const;
+  /// `out` may be `a`. If `b` repeats, it is `period` long.
+  void run(std::byte* out, const std::byte* a, Source b, int64_t count, int64_t period = 0) const;
 
  private:
   TileProgram& program_;

@@ -4,8 +4,10 @@
 #include <limits>
 #include <numeric>
 
+#include "base/time_limit.h"
 #include "exec/eigen/copy.h"
 #include "exec/eigen/indexing.h"
+#include "exec/eigen/lanes.h"
 #include "exec/eigen/window.h"
 #include "tensor/cast.h"
 
@@ -20,66 +22,87 @@ Tensor as_floats(Context& c, const Tensor& x) {
 void max_pool(Context& c) {
   const Tensor x = as_floats(c, c.input(0));
   const Window window = Window::of_pool(c, x.shape());
-  const int64_t channels = x.shape()[3];
-  Tensor out = c.allocate(x.dtype(), window.output(channels));
+  const auto channels = static_cast<size_t>(x.shape()[3]);
+  Tensor out = c.allocate(x.dtype(), window.output(x.shape()[3]));
   visit_float(x.dtype(), [&]<typename T>(T) {
-    std::ranges::fill(out.mutable_values<T>(), std::numeric_limits<T>::lowest());
-    for (int64_t place = 0; place * channels < out.size(); ++place) {
-      T* best = out.mutable_data<T>() + place * channels;
-      window.for_each_tap(place, [&](int64_t /*tap*/, int64_t pixel) {
-        const T* values = x.data<T>() + pixel * channels;
-        for (int64_t k = 0; k < channels; ++k) best[k] = std::max(best[k], values[k]);
+    const T* values = x.data<T>();
+    T* results = out.mutable_data<T>();
+    for (Slide slide(window); slide.next(); results += channels) {
+      for_lanes<T>(channels, [=, taps = slide.taps()]<typename V>(V zero, size_t k) {
+        V best = zero + std::numeric_limits<T>::lowest();
+        for (const Slide::Tap& tap : taps) {
+          const V value = load<V>(values + tap.element + k);
+          best = best < value ? value : best;
+        }
+        store(results + k, best);
       });
     }
   });
   c.set_output(0, cast(c.budget(), out, c.output_dtype(0)));
 }
 
-/// Each gradient goes to the first of the greatest elements under its window.
+/// Adds `gradient` to the sum of the first of the greatest values under the taps.
+template <typename V, typename T>
+void pass_to_greatest(std::span<const Slide::Tap> taps, const T* values, V gradient, T* sums) {
+  using Index = std::conditional_t<std::is_same_v<V, T>, int32_t, Ints>;
+  V best = load<V>(values + taps.front().element);
+  Index winner{};
+  Index index{};
+  for (const Slide::Tap& tap : taps.subspan(1)) {
+    const V value = load<V>(values + tap.element);
+    index += 1;
+    winner = value > best ? index : winner;
+    best = value > best ? value : best;
+  }
+  for (const Slide::Tap& tap : taps) {
+    store(sums + tap.element, load<V>(sums + tap.element) + (winner == 0 ? gradient : V{}));
+    winner -= 1;
+  }
+}
+
 void max_pool_gradient(Context& c) {
   const Tensor& x = c.input(0);
-  const Tensor& gradient = c.input(2);
   const Window window = Window::of_pool(c, x.shape());
-  const int64_t channels = x.shape()[3];
-  check_same_shape(window.output(channels), gradient.shape(), "The pool's output and its gradient");
-  Tensor sums = zeros(c.pool(), x.dtype(), x.shape());
-  std::vector<int64_t> winners;
+  const auto channels = static_cast<size_t>(x.shape()[3]);
+  check_same_shape(window.output(x.shape()[3]), c.input(2).shape(),
+                   "The pool's output and its gradient");
+  Tensor out = zeros(c.pool(), x.dtype(), x.shape());
   visit_float(x.dtype(), [&]<typename T>(T) {
     const T* values = x.data<T>();
-    for (int64_t place = 0; place * channels < gradient.size(); ++place) {
-      winners.assign(channels, -1);
-      window.for_each_tap(place, [&](int64_t /*tap*/, int64_t pixel) {
-        for (int64_t k = 0, at = pixel * channels; k < channels; ++k, ++at) {
-          if (winners[k] < 0 || values[at] > values[winners[k]]) winners[k] = at;
-        }
+    const T* gradients = c.input(2).data<T>();
+    T* sums = out.mutable_data<T>();
+    for (Slide slide(window); slide.next(); gradients += channels) {
+      if (slide.taps().empty()) continue;
+      for_lanes<T>(channels, [=, taps = slide.taps()]<typename V>(V, size_t k) {
+        pass_to_greatest(taps, values + k, load<V>(gradients + k), sums + k);
       });
-      for (int64_t k = 0; k < channels && winners[k] >= 0; ++k) {
-        sums.mutable_data<T>()[winners[k]] += gradient.data<T>()[place * channels + k];
-      }
     }
   });
-  c.set_output(0, std::move(sums));
+  c.set_output(0, std::move(out));
 }
 
 /// Averages each window of `source`, or for the gradient spreads `source` back over the windows.
 void average_windows(Context& c, const Shape& images, const Tensor& source, bool is_gradient) {
   const Window window = Window::of_pool(c, images);
-  const int64_t channels = images[3];
-  const Shape pooled = window.output(channels);
+  const auto channels = static_cast<size_t>(images[3]);
+  const Shape pooled = window.output(images[3]);
   check_same_shape(is_gradient ? pooled : images, source.shape(), "A pool and its gradient");
   Tensor out = zeros(c.pool(), source.dtype(), is_gradient ? images : pooled);
   visit_float(source.dtype(), [&]<typename T>(T) {
-    for (int64_t place = 0; place * channels < pooled.num_elements(); ++place) {
-      T count = 0;
-      window.for_each_tap(place, [&](int64_t /*tap*/, int64_t /*pixel*/) { ++count; });
-      window.for_each_tap(place, [&](int64_t /*tap*/, int64_t pixel) {
-        const T* from = source.data<T>() + (is_gradient ? place : pixel) * channels;
-        T* to = out.mutable_data<T>() + (is_gradient ? pixel : place) * channels;
-        for (int64_t k = 0; k < channels; ++k) to[k] += is_gradient ? from[k] / count : from[k];
+    const T* from = source.data<T>();
+    T* to = out.mutable_data<T>();
+    for (Slide slide(window); slide.next();) {
+      const size_t place = slide.place() * channels;
+      for_lanes<T>(channels, [=, taps = slide.taps()]<typename V>(V sum, size_t k) {
+        const auto count = static_cast<T>(taps.size());
+        if (is_gradient) {
+          const V share = load<V>(from + place + k) / count;
+          for (const auto [index, at] : taps) store(to + at + k, load<V>(to + at + k) + share);
+        } else {
+          for (const auto [index, at] : taps) sum += load<V>(from + at + k);
+          store(to + place + k, sum / count);
+        }
       });
-      for (int64_t k = 0; k < channels && !is_gradient; ++k) {
-        out.mutable_data<T>()[place * channels + k] /= count;
-      }
     }
   });
   c.set_output(0, std::move(out));

@@ -5,7 +5,7 @@
 #include "exec/eigen/elementwise.h"
 #include "exec/eigen/matmul.h"
 #include "exec/eigen/tensor_list.h"
-#include "exec/kernel.h"
+#include "exec/services.h"
 
 namespace graphloop::exec {
 namespace {
@@ -22,16 +22,16 @@ void add_n(Context& c) {
   }
 }
 
-void multiply(Context& c) {
+void multiply_two(Context& c) {
   check_rank(c.input(0), 2, "In[0] of a MatMul");
   check_rank(c.input(1), 2, "In[1] of a MatMul");
   c.set_output(0, matmul(c.pool(), c.input(0), c.input(1), c.attr<bool>("transpose_a"),
-                         c.attr<bool>("transpose_b")));
+                         c.attr<bool>("transpose_b"), c.services().tile_kernel()));
 }
 
 void multiply_batches(Context& c) {
   c.set_output(
-      0, matmul(c.pool(), c.input(0), c.input(1), c.attr<bool>("adj_x"), c.attr<bool>("adj_y")));
+      0, matmul(c.pool(), c.input(0), c.input(1), c.attr<bool>("adj_x"), c.attr<bool>("adj_y"), c.services().tile_kernel()));
 }
 
 void cumulate(Context& c, std::string_view op, int64_t identity) {
@@ -58,7 +58,7 @@ void cumulate(Context& c, std::string_view op, int64_t identity) {
 constexpr KernelDef kMathKernels[] = {
     {"AddN", add_n},
     {"AccumulateNV2", add_n},
-    {"MatMul", multiply},
+    {"MatMul", multiply_two},
     {"BatchMatMulV2", multiply_batches},
     {"Cumsum", [](Context& c) { cumulate(c, "AddV2", 0); }},
     {"Cumprod", [](Context& c) { cumulate(c, "Mul", 1); }},

@@ -1,58 +1,37 @@
-// Matrix products. Eigen's general product is large, so only float32 has it: float64 is made in
-// panels that fit the cache, and integers by a plain loop that wraps.
+// Matrix products. Floats go through the blocked product unless one side is a vector, and integers
+// through a plain loop that wraps.
 #include "exec/eigen/matmul.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/time_limit.h"
 #include "exec/eigen/copy.h"
-#include "exec/eigen/eigen.h"
-#include "exec/eigen/subnormals.h"
+#include "exec/eigen/lanes.h"
 #include "exec/kernel.h"
 #include "tensor/cast.h"
 
 namespace graphloop::exec {
 namespace {
 
-constexpr int64_t kStripRows = 4;
-constexpr int64_t kStripBytes = 32;
-constexpr int64_t kMostCachedBytes = 32 << 10;
-/// A huge product is made in bands of rows, between which the time limit can end it.
-constexpr int64_t kBandSteps = int64_t{1} << 31;
-constexpr int64_t kLeastBandRows = 64;
-
-/// For a `b` that fits the first cache, where Eigen's packing of both operands does not pay. The
-/// last tile each way overlaps the one before it. The rows of `c` are `c_stride` apart.
-template <typename T>
-void multiply_in_cache(size_t rows, size_t depth, size_t columns, const T* a, const T* b, T* c,
-                       size_t c_stride) {
-  constexpr size_t kWidth = kStripBytes / sizeof(T);
-  using Strip = Eigen::Array<T, kWidth, 1>;
-  for (size_t top = 0; top < rows; top += kStripRows) {
-    const size_t row = std::min<size_t>(top, rows - kStripRows);
-    for (size_t left = 0; left < columns; left += kWidth) {
-      const size_t column = std::min(left, columns - kWidth);
-      std::array<Strip, kStripRows> sums;
-      sums.fill(Strip::Zero());
-      for (size_t k = 0; k < depth; ++k) {
-        const Strip strip = Strip::Map(b + k * columns + column);
-        for (size_t i = 0; i < kStripRows; ++i) sums[i] += strip * a[(row + i) * depth + k];
-      }
-      for (size_t i = 0; i < kStripRows; ++i)
-        Strip::Map(c + (row + i) * c_stride + column) = sums[i];
-    }
-  }
-}
+/// `c[rows, columns] = a[rows, depth] * b[depth, columns]`, after any transposes. None is empty.
+struct MatrixProduct {
+  size_t rows;
+  size_t depth;
+  size_t columns;
+  bool transpose_a;
+  bool transpose_b;
+};
 
 template <typename T>
-void multiply_plainly(const MatrixProduct& product, const T* a, const T* b, T* c) {
+void multiply_integers(const MatrixProduct& product, const T* a, const T* b, T* c) {
   const auto [rows, depth, columns, transpose_a, transpose_b] = product;
   std::fill_n(c, rows * columns, 0);
-  for (int64_t row = 0; row < rows; ++row) {
-    spend(depth * columns);
-    for (int64_t k = 0; k < depth; ++k) {
+  for (size_t row = 0; row < rows; ++row) {
+    spend(static_cast<int64_t>(depth * columns));
+    for (size_t k = 0; k < depth; ++k) {
       const T left = a[transpose_a ? k * rows + row : row * depth + k];
-      for (int64_t column = 0; column < columns; ++column) {
+      for (size_t column = 0; column < columns; ++column) {
         c[row * columns + column] +=
             left * b[transpose_b ? column * depth + k : k * columns + column];
       }
@@ -61,80 +40,80 @@ void multiply_plainly(const MatrixProduct& product, const T* a, const T* b, T* c
 }
 
 template <typename T>
-using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+T dot(const T* x, const T* y, size_t count) {
+  using V = Lanes<T>;
+  std::array<V, 2> sums{};
+  size_t k = 0;
+  for (; k + 2 * kLanes<T> <= count; k += 2 * kLanes<T>) {
+    sums[0] += load<V>(x + k) * load<V>(y + k);
+    sums[1] += load<V>(x + k + kLanes<T>) * load<V>(y + k + kLanes<T>);
+  }
+  T sum = 0;
+  for (size_t i = 0; i < kLanes<T>; ++i) sum += sums[0][i] + sums[1][i];
+  for (; k < count; ++k) sum += x[k] * y[k];
+  return sum;
+}
 
-// These two are for the shapes that `multiply_in_cache` does not take.
-
-void multiply_general(int64_t rows, int64_t depth, int64_t columns, const float* a, const float* b,
-                      float* c) {
-  const int64_t band = std::max(kLeastBandRows, kBandSteps / (depth * columns + 1));
-  for (int64_t top = 0; top < rows; top += band) {
-    const int64_t height = std::min(band, rows - top);
-    Eigen::Map<Matrix<float>>(c + top * columns, height, columns).noalias() =
-        Eigen::Map<const Matrix<float>>(a + top * depth, height, depth) *
-        Eigen::Map<const Matrix<float>>(b, depth, columns);
-    spend(height * depth * columns);
+/// `out` is the sum of the matrix's rows, each times its weight.
+template <typename T>
+void combine_rows(const T* weights, const T* matrix, size_t rows, size_t columns, T* out) {
+  std::fill_n(out, columns, 0);
+  for (size_t k = 0; k < rows; k += 2) {
+    const bool is_pair = k + 1 < rows;
+    const T* row = matrix + k * columns;
+    const T weight = weights[k];
+    const T next = is_pair ? weights[k + 1] : 0;
+    for_lanes<T>(columns, [=]<typename V>(V, size_t j) {
+      const V sum = load<V>(out + j) + weight * load<V>(row + j);
+      store(out + j, is_pair ? sum + next * load<V>(row + columns + j) : sum);
+    });
   }
 }
 
-void multiply_general(int64_t rows, int64_t depth, int64_t columns, const double* a,
-                      const double* b, double* c) {
-  constexpr int64_t kWidth = kStripBytes / sizeof(double);
-  if (columns < kWidth) {
-    Eigen::VectorXd column(depth);
-    for (int64_t i = 0; i < columns; ++i) {
-      for (int64_t k = 0; k < depth; ++k) column[k] = b[k * columns + i];
-      for (int64_t row = 0; row < rows; ++row) {
-        c[row * columns + i] = Eigen::VectorXd::Map(a + row * depth, depth).dot(column);
-      }
-    }
-    return spend(rows * depth * columns);
+/// Each element of the matrix is used once, so packing it would cost as much as the product.
+template <typename T>
+void multiply_by_vector(const MatrixProduct& product, const T* a, const T* b, T* c) {
+  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
+  const T* vector = rows == 1 ? a : b;
+  const T* matrix = rows == 1 ? b : a;
+  const size_t count = rows * columns;
+  if (count == 1 || (rows == 1 ? transpose_b : !transpose_a)) {
+    for (size_t i = 0; i < count; ++i) c[i] = dot(vector, matrix + i * depth, depth);
+  } else {
+    combine_rows(vector, matrix, depth, count, c);
   }
-  if (rows < kStripRows) return multiply_plainly({rows, depth, columns}, a, b, c);
-
-  const int64_t width = std::max<int64_t>(kMostCachedBytes / kStripBytes / depth, 1) * kWidth;
-  Eigen::VectorXd panel(depth * width);
-  for (int64_t left = 0; left < columns; left += width) {
-    const int64_t first = std::min(left, columns - kWidth);
-    const int64_t count = std::min(width, columns - first);
-    for (int64_t k = 0; k < depth; ++k) {
-      std::copy_n(b + k * columns + first, count, panel.data() + k * count);
-    }
-    multiply_in_cache(rows, depth, count, a, panel.data(), c + first, columns);
-    spend(rows * depth * count);
-  }
+  for_lanes<T>(count, [=]<typename V>(V, size_t i) { store(c + i, flushed(load<V>(c + i))); });
+  spend(static_cast<int64_t>(count * depth));
 }
 
 template <typename T>
-void multiply_floats(const MatrixProduct& product, const T* a, const T* b, T* c) {
-  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
-  // Each layout of an operand compiles to a product of its own, so transposes are made first.
-  // That is linear work beside the product's cubic.
-  Matrix<T> left;
-  Matrix<T> right;
-  if (transpose_a) {
-    left = Eigen::Map<const Matrix<T>>(a, depth, rows).transpose();
-    a = left.data();
-  }
-  if (transpose_b) {
-    right = Eigen::Map<const Matrix<T>>(b, columns, depth).transpose();
-    b = right.data();
-  }
-  const int64_t row_bytes = columns * static_cast<int64_t>(sizeof(T));
-  if (rows >= kStripRows && row_bytes >= kStripBytes && depth * row_bytes <= kMostCachedBytes) {
-    multiply_in_cache(rows, depth, columns, a, b, c, columns);
-    spend(rows * depth * columns);
-  } else {
-    multiply_general(rows, depth, columns, a, b, c);
-  }
-  std::transform(c, c + rows * columns, c, flushed<T>);
+void multiply_as(void (*multiply)(const MatrixProduct&, const T*, const T*, T*),
+                 const MatrixProduct& product, const std::byte* a, const std::byte* b,
+                 std::byte* c) {
+  multiply(product, reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
+           reinterpret_cast<T*>(c));
 }
 
-template <typename T, auto kMultiply>
-void multiply_as(const MatrixProduct& product, const std::byte* a, const std::byte* b,
-                 std::byte* c) {
-  kMultiply(product, reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
-            reinterpret_cast<T*>(c));
+void multiply_matrices(DType dtype, const MatrixProduct& product, const std::byte* a,
+                       const std::byte* b, std::byte* c, KernelSource source) {
+  if (dtype == DType::kInt32) return multiply_as(multiply_integers<uint32_t>, product, a, b, c);
+  if (dtype == DType::kInt64) return multiply_as(multiply_integers<uint64_t>, product, a, b, c);
+  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
+  if (rows == 1 || columns == 1) {
+    if (dtype == DType::kFloat32) return multiply_as(multiply_by_vector<float>, product, a, b, c);
+    return multiply_as(multiply_by_vector<double>, product, a, b, c);
+  }
+  multiply(dtype,
+           {.a = a,
+            .rows = {{rows, transpose_a ? 1 : depth}},
+            .depth = {{depth, transpose_a ? rows : 1}},
+            .b = b,
+            .columns = columns,
+            .b_down = transpose_b ? 1 : columns,
+            .b_across = transpose_b ? depth : 1,
+            .c = c,
+            .results = {{rows, columns}}},
+           source);
 }
 
 /// Which matrix of a batch serves position `index` of the shape that the batch is broadcast to.
@@ -149,32 +128,22 @@ int64_t matrix_at(const View& batch, int64_t index) {
 
 }  // namespace
 
-void multiply_matrices(DType dtype, const MatrixProduct& product, const std::byte* a,
-                       const std::byte* b, std::byte* c) {
-  switch (dtype) {
-    case DType::kFloat32: return multiply_as<float, multiply_floats<float>>(product, a, b, c);
-    case DType::kFloat64: return multiply_as<double, multiply_floats<double>>(product, a, b, c);
-    case DType::kInt32: return multiply_as<uint32_t, multiply_plainly<uint32_t>>(product, a, b, c);
-    case DType::kInt64: return multiply_as<uint64_t, multiply_plainly<uint64_t>>(product, a, b, c);
-    default: invalid("Matrices of ", dtype_name(dtype), " cannot be multiplied");
-  }
-}
-
 Tensor matmul(Budget& budget, const Tensor& a, const Tensor& b, bool transpose_a,
               bool transpose_b) {
   BufferPool pool(budget);
-  return matmul(pool, a, b, transpose_a, transpose_b);
+  return matmul(pool, a, b, transpose_a, transpose_b, nullptr);
 }
 
 Tensor matmul(BufferPool& pool, const Tensor& a, const Tensor& b, bool transpose_a,
-              bool transpose_b) {
+              bool transpose_b, KernelSource source) {
   const DType dtype = a.dtype();
   if (!is_floating(dtype) && dtype != DType::kInt32 && dtype != DType::kInt64) {
     Budget& budget = pool.budget();
     const Tensor wide = matmul(pool, cast(budget, a, DType::kInt64), cast(budget, b, DType::kInt64),
-                               transpose_a, transpose_b);
+                               transpose_a, transpose_b, source);
     return cast(budget, wide, dtype);
   }
+  if (dtype == DType::kFloat16) invalid("Matrices of float16 cannot be multiplied");
   const auto refuse = [&] {
     invalid("Matrix size-incompatible: In[0]: ", a.shape().to_string(),
             ", In[1]: ", b.shape().to_string());
@@ -183,22 +152,36 @@ Tensor matmul(BufferPool& pool, const Tensor& a, const Tensor& b, bool transpose
   const auto from_end = [](const Tensor& x, bool last) {
     return x.shape()[x.rank() - (last ? 1 : 2)];
   };
-  const MatrixProduct product{from_end(a, transpose_a), from_end(a, !transpose_a),
-                              from_end(b, !transpose_b), transpose_a, transpose_b};
+  const int64_t rows = from_end(a, transpose_a);
+  const int64_t depth = from_end(a, !transpose_a);
+  const int64_t columns = from_end(b, !transpose_b);
+  if (from_end(b, transpose_b) != depth) refuse();
+  const MatrixProduct product{static_cast<size_t>(rows), static_cast<size_t>(depth),
+                              static_cast<size_t>(columns), transpose_a, transpose_b};
+  if (a.rank() == 2 && b.rank() == 2 && a.size() > 0 && b.size() > 0) {
+    Tensor c = pool.allocate(dtype, {rows, columns});
+    multiply_matrices(dtype, product, a.bytes(), b.bytes(), c.mutable_bytes(), source);
+    return c;
+  }
+
   View left(a.shape().slice(0, a.rank() - 2));
   View right(b.shape().slice(0, b.rank() - 2));
   const std::optional<Shape> batch = broadcast_shapes(left.shape, right.shape);
-  if (!batch || from_end(b, transpose_b) != product.depth) refuse();
+  if (!batch) refuse();
+  const Shape shape = batch->concat({rows, columns});
+  if (a.size() == 0 || b.size() == 0) return zeros(pool, dtype, shape);
+  if (b.rank() == 2 && !transpose_a) {
+    const Tensor stacked = a.reshaped({a.size() / depth, depth});
+    return matmul(pool, stacked, b, false, transpose_b, source).reshaped(shape);
+  }
   left.broadcast(*batch);
   right.broadcast(*batch);
-
-  Tensor c = pool.allocate(dtype, batch->concat({product.rows, product.columns}));
+  Tensor c = pool.allocate(dtype, shape);
   const int64_t size = dtype_size(dtype);
-  for (int64_t i = 0; c.size() > 0 && i < batch->num_elements(); ++i) {
-    multiply_matrices(dtype, product,
-                      a.bytes() + matrix_at(left, i) * product.rows * product.depth * size,
-                      b.bytes() + matrix_at(right, i) * product.depth * product.columns * size,
-                      c.mutable_bytes() + i * product.rows * product.columns * size);
+  for (int64_t i = 0; i < batch->num_elements(); ++i) {
+    multiply_matrices(dtype, product, a.bytes() + matrix_at(left, i) * rows * depth * size,
+                      b.bytes() + matrix_at(right, i) * depth * columns * size,
+                      c.mutable_bytes() + i * rows * columns * size, source);
   }
   return c;
 }

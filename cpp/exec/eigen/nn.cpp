@@ -4,9 +4,9 @@
 
 #include "exec/eigen/copy.h"
 #include "exec/eigen/elementwise.h"
+#include "exec/eigen/lanes.h"
 #include "exec/eigen/primitives.h"
 #include "exec/eigen/reduction.h"
-#include "exec/eigen/subnormals.h"
 #include "exec/kernel.h"
 
 namespace graphloop::exec {
@@ -24,9 +24,9 @@ void bias_add(Context& c) {
   check_same_shape(c.input(1).shape(), {x.shape()[axis]}, "The biases and the input's channels");
   Shape aligned = c.input(1).shape();
   while (aligned.rank() < x.rank() - axis) aligned.push_back(1);
-  Tensor biases = broadcast_to(c.pool(), c.input(1).reshaped(aligned), x.shape());
+  Tensor biases = broadcast_to(c.pool(), c.input(1).reshaped(aligned), x.shape().slice(axis, x.rank()));
   Combiner(c.services(), "AddV2", x.dtype())
-      .run(c.allocate_output(0, x.shape()).mutable_bytes(), x.bytes(), {biases.bytes()}, x.size());
+      .run(c.allocate_output(0, x.shape()).mutable_bytes(), x.bytes(), {.data = biases.bytes(), .repeats = true}, x.size(), biases.size());
   c.pool().release(biases);
 }
 
@@ -53,16 +53,23 @@ class SoftmaxRow {
  public:
   /// Writes the probabilities to `out`.
   SoftmaxRow(const T* logits, int64_t classes, T* out) : logits_(logits) {
-    greatest_ = *std::max_element(logits, logits + classes);
-    for (int64_t k = 0; k < classes; ++k) out[k] = logits[k] - greatest_;
+    const auto count = static_cast<size_t>(classes);
+    T greatest = logits[0];
+    for (size_t k = 1; k < count; ++k) greatest = greatest < logits[k] ? logits[k] : greatest;
+    greatest_ = greatest;
+    for_lanes<T>(count, [=]<typename V>(V, size_t k) {
+      store(out + k, load<V>(logits + k) - greatest);
+    });
     if (const PrimitiveLoop exp = vectorized_loop(Primitive::kExp, kDTypeOf<T>)) {
       exp(out, out, nullptr, nullptr, static_cast<int>(classes));
     } else {
       for (int64_t k = 0; k < classes; ++k) out[k] = std::exp(out[k]);
     }
     double sum = 0;
-    for (int64_t k = 0; k < classes; ++k) sum += out[k];
-    for (int64_t k = 0; k < classes; ++k) out[k] = flushed(out[k] / static_cast<T>(sum));
+    for (size_t k = 0; k < count; ++k) sum += out[k];
+    for_lanes<T>(count, [=]<typename V>(V, size_t k) {
+      store(out + k, flushed(load<V>(out + k) / static_cast<T>(sum)));
+    });
     log_sum_ = static_cast<T>(std::log(sum));
   }
 

@@ -10,7 +10,7 @@ namespace graphloop::exec {
 /// Operands past the arity are ignored. `out` may be one of them, but may not overlap one in part.
 using PrimitiveLoop = void (*)(void* out, const void* a, const void* b, const void* c, int count);
 
-/// Null where Eigen has no vector code for it.
+/// Null where there is no vector code for it.
 PrimitiveLoop vectorized_loop(Primitive primitive, DType dtype);
 
 /// One step of a region, ready to run.

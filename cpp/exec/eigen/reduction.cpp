@@ -8,24 +8,64 @@
 #include <numeric>
 
 #include "exec/eigen/copy.h"
-#include "exec/eigen/eigen.h"
 #include "exec/eigen/indexing.h"
+#include "exec/eigen/lanes.h"
 #include "exec/eigen/ranking.h"
-#include "exec/eigen/subnormals.h"
 #include "exec/kernel.h"
 #include "tensor/cast.h"
 
 namespace graphloop::exec {
 namespace {
 
-constexpr int64_t kLongestPlainSum = 512;
+constexpr size_t kLongestPlainSum = 512;
 
+/// `count` is not zero.
 template <typename T>
-T sum_floats(const T* values, int64_t count) {
-  if (count <= kLongestPlainSum) {
-    return Eigen::Map<const Eigen::Array<T, Eigen::Dynamic, 1>>(values, count).sum();
+T sum_floats(const T* values, size_t count) {
+  if (count > kLongestPlainSum) {
+    return sum_floats(values, count / 2) + sum_floats(values + count / 2, count - count / 2);
   }
-  return sum_floats(values, count / 2) + sum_floats(values + count / 2, count - count / 2);
+  using V = Lanes<T>;
+  constexpr size_t kWidth = kLanes<T>;
+  T sum = values[0];
+  size_t i = 1;
+  if (count >= kWidth) {
+    // Adding minus zero changes nothing, not even a zero's sign.
+    V even = -V{};
+    V odd = even;
+    for (i = 0; i + 2 * kWidth <= count; i += 2 * kWidth) {
+      even += load<V>(values + i);
+      odd += load<V>(values + i + kWidth);
+    }
+    even += odd;
+    for (; i + kWidth <= count; i += kWidth) even += load<V>(values + i);
+    if constexpr (kWidth == 4) {
+      sum = (even[0] + even[2]) + (even[1] + even[3]);
+    } else {
+      sum = even[0] + even[1];
+    }
+  }
+  for (; i < count; ++i) sum += values[i];
+  return sum;
+}
+
+/// `around.length` is not zero.
+template <typename T>
+void sum_axis(const T* in, T* out, const AroundAxis& around) {
+  const auto inner = static_cast<size_t>(around.inner);
+  const auto length = static_cast<size_t>(around.length);
+  for (int64_t i = 0; i < around.outer; ++i, out += inner, in += length * inner) {
+    if (inner == 1) {
+      *out = sum_floats(in, length);
+      continue;
+    }
+    std::copy_n(in, inner, out);
+    for (const T* row = in + inner; row != in + length * inner; row += inner) {
+      for_lanes<T>(inner, [=]<typename V>(V, size_t k) {
+        store(out + k, load<V>(out + k) + load<V>(row + k));
+      });
+    }
+  }
 }
 
 /// `around.length` is not zero.
@@ -49,14 +89,10 @@ void reduce_axis(const T* in, T* out, const AroundAxis& around, Reduction reduct
     case Reduction::kSum:
     case Reduction::kMean:
       if constexpr (std::is_floating_point_v<T>) {
-        if (around.inner == 1) {
-          for (int64_t i = 0; i < around.outer; ++i) {
-            out[i] = sum_floats(in + i * around.length, around.length);
-          }
-          return;
-        }
+        return sum_axis(in, out, around);
+      } else {
+        return fold_axis(in, out, around, [](Ring a, Ring b) { return static_cast<T>(a + b); });
       }
-      return fold_axis(in, out, around, [](Ring a, Ring b) { return static_cast<T>(a + b); });
     case Reduction::kProduct:
       return fold_axis(in, out, around,
                        [](Ring a, Ring b) { return static_cast<T>(flushed(a * b)); });

@@ -14,6 +14,13 @@ constexpr size_t kTileBytes = kTileElements * sizeof(double);
 
 }  // namespace
 
+bool is_row_of(const Shape& row, const Shape& shape) {
+  if (!row.has_rank() || row.rank() > shape.rank()) return false;
+  const int64_t* first = row.begin();
+  while (first != row.end() && *first == 1) ++first;
+  return std::equal(first, row.end(), shape.end() - (row.end() - first));
+}
+
 TileProgram::TileProgram(const Region& region)
     : places_(region.steps().size()), outputs_(region.outputs().begin(), region.outputs().end()) {
   for (size_t id = 0; id < places_.size(); ++id) {
@@ -54,9 +61,10 @@ void TileProgram::assign_tiles(const Region& region) {
 }
 
 void TileProgram::run(std::span<const Source> inputs, std::span<std::byte* const> outputs,
-                      int64_t count, TileScratch& scratch) {
+                      int64_t count, TileScratch& scratch, int64_t period) {
   if (count == 0) return;
-  if (is_one_step_ && count <= INT32_MAX && std::ranges::none_of(inputs, &Source::uniform)) {
+  if (is_one_step_ && period == 0 && count <= INT32_MAX &&
+      std::ranges::none_of(inputs, &Source::uniform)) {
     const auto& [kernel, step, operands] = operations_.front();
     return kernel.run(outputs.front(), inputs[operands[0]].data, inputs[operands[1]].data,
                       inputs[operands[2]].data, static_cast<int>(count));
@@ -67,15 +75,27 @@ void TileProgram::run(std::span<const Source> inputs, std::span<std::byte* const
     fill_elements(place.data, element, place.element_size, std::min(count, kTileElements));
   };
   for (const Constant& constant : constants_) spread(places_[constant.step], &constant.bits);
+  // A tile holds short rows whole, and is filled with them once. A long row is read where it lies.
+  const bool has_long_rows = period > kTileElements / 4;
+  const int64_t tile = period == 0 || has_long_rows ? kTileElements : kTileElements / period * period;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i].uniform) spread(places_[i], inputs[i].data);
+    const Place& place = places_[i];
+    if (inputs[i].uniform) spread(place, inputs[i].data);
+    if (!inputs[i].repeats || has_long_rows) continue;
+    for (int64_t at = 0; at < std::min(count, tile); at += period) {
+      std::memcpy(place.data + at * place.element_size, inputs[i].data, period * place.element_size);
+    }
   }
 
-  for (int64_t first = 0; first < count; first += kTileElements) {
-    const auto length = static_cast<int>(std::min(count - first, kTileElements));
+  int length = 0;
+  for (int64_t first = 0; first < count; first += length) {
+    const int64_t column = has_long_rows ? first % period : 0;
+    length = static_cast<int>(std::min(has_long_rows ? period - column : count - first, tile));
     for (size_t i = 0; i < inputs.size(); ++i) {
-      if (inputs[i].uniform) continue;
-      places_[i].data = const_cast<std::byte*>(inputs[i].data) + first * places_[i].element_size;
+      const auto [data, uniform, repeats] = inputs[i];
+      if (uniform || (repeats && !has_long_rows)) continue;
+      places_[i].data =
+          const_cast<std::byte*>(data) + (repeats ? column : first) * places_[i].element_size;
     }
     for (const auto& [kernel, step, operands] : operations_) {
       Place& place = places_[step];

@@ -8,14 +8,19 @@
 
 #include "exec/eigen/primitives.h"
 #include "exec/region.h"
+#include "tensor/shape.h"
 
 namespace graphloop::exec {
 
-/// The elements of an input, or the one element that stands for all of them.
+/// The elements of an input, the one element that stands for all of them, or a row that repeats.
 struct Source {
   const std::byte* data = nullptr;
   bool uniform = false;
+  bool repeats = false;
 };
+
+/// Whether broadcasting `row` to `shape` only repeats it, as a bias is repeated.
+bool is_row_of(const Shape& row, const Shape& shape);
 
 /// Room for tiles, which all of a runtime's programs share.
 using TileScratch = std::vector<std::byte>;
@@ -24,9 +29,9 @@ class TileProgram {
  public:
   explicit TileProgram(const Region& region);
 
-  /// If there is one output, it may be one of the inputs.
+  /// If there is one output, it may be one of the inputs. The rows that repeat are `period` long.
   void run(std::span<const Source> inputs, std::span<std::byte* const> outputs, int64_t count,
-           TileScratch& scratch);
+           TileScratch& scratch, int64_t period = 0);
 
  private:
   static constexpr int kNoOutput = -1;

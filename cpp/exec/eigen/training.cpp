@@ -5,7 +5,7 @@
 
 #include "exec/eigen/assignment.h"
 #include "exec/eigen/indexing.h"
-#include "exec/eigen/subnormals.h"
+#include "exec/eigen/lanes.h"
 
 namespace graphloop::exec {
 namespace {
@@ -21,14 +21,42 @@ struct Stretch {
   bool option;               ///< The value of its one bool attribute that matters.
 };
 
+/// One element of a stretch, or a vector of them.
+template <typename V, typename T>
+struct Elements {
+  [[gnu::always_inline]] V gradient() const { return load<V>(stretch.gradient + index); }
+  [[gnu::always_inline]] V slot(size_t which) const {
+    return load<V>(stretch.slots[which] + index);
+  }
+  [[gnu::always_inline]] V set_slot(size_t which, V value) const {
+    return store(stretch.slots[which] + index, flushed(value));
+  }
+  /// Moves the exponential average in a slot towards `value`, and returns it.
+  [[gnu::always_inline]] V decay_towards(size_t which, V value, T decay) const {
+    return set_slot(which, slot(which) + (value - slot(which)) * (1 - decay));
+  }
+
+  const Stretch<T>& stretch;
+  size_t index;
+};
+
+/// Takes from each element of the variable what `step` gives for it, in one pass.
+template <typename T, typename Step>
+[[gnu::always_inline]] inline void descend(const Stretch<T>& shared, Step step) {
+  // Nothing that is stored can change a copy, so it stays in registers.
+  const Stretch<T> s = shared;
+  for_lanes<T>(s.count, [&]<typename V>(V, size_t i) {
+    const V change = step(Elements<V, T>{s, i});
+    store(s.variable + i, flushed(load<V>(s.variable + i) - change));
+  });
+}
+
 struct GradientDescent {
   static constexpr size_t kSlots = 0;
 
   template <typename T>
   static void apply(const Stretch<T>& s) {
-    for (size_t i = 0; i < s.count; ++i) {
-      s.variable[i] = flushed(s.variable[i] - s.gradient[i] * s.scalars[0]);
-    }
+    descend(s, [rate = s.scalars[0]](auto e) { return e.gradient() * rate; });
   }
 };
 
@@ -37,21 +65,13 @@ struct Momentum {
 
   template <typename T>
   static void apply(const Stretch<T>& s) {
-    const T rate = s.scalars[0];
-    const T momentum = s.scalars[1];
-    for (size_t i = 0; i < s.count; ++i) {
-      const T velocity = s.slots[0][i] = flushed(s.slots[0][i] * momentum + s.gradient[i]);
-      s.variable[i] -=
-          s.option ? s.gradient[i] * rate + velocity * momentum * rate : velocity * rate;
-    }
+    descend(s, [rate = s.scalars[0], momentum = s.scalars[1], nesterov = s.option](auto e) {
+      const auto g = e.gradient();
+      const auto velocity = e.set_slot(0, e.slot(0) * momentum + g);
+      return nesterov ? g * rate + velocity * momentum * rate : velocity * rate;
+    });
   }
 };
-
-/// Moves an exponential average towards `value`, and returns it.
-template <typename T>
-T decay_towards(T& average, T value, T decay) {
-  return average = flushed(average + (value - average) * (1 - decay));
-}
 
 struct Adam {
   static constexpr size_t kSlots = 2;
@@ -60,13 +80,13 @@ struct Adam {
   static void apply(const Stretch<T>& s) {
     const auto [beta1_power, beta2_power, rate, beta1, beta2, epsilon] = s.scalars;
     const T step = rate * std::sqrt(1 - beta2_power) / (1 - beta1_power);
-    for (size_t i = 0; i < s.count; ++i) {
-      const T g = s.gradient[i];
-      const T mean = decay_towards(s.slots[0][i], g, beta1);
-      const T square = decay_towards(s.slots[1][i], g * g, beta2);
-      const T direction = s.option ? g * (1 - beta1) + beta1 * mean : mean;
-      s.variable[i] -= direction * step / (std::sqrt(square) + epsilon);
-    }
+    descend(s, [=, nesterov = s.option](auto e) {
+      const auto g = e.gradient();
+      const auto mean = e.decay_towards(0, g, beta1);
+      const auto square = e.decay_towards(1, g * g, beta2);
+      const auto direction = nesterov ? g * (1 - beta1) + beta1 * mean : mean;
+      return direction * step / (square_root(square) + epsilon);
+    });
   }
 };
 
@@ -80,14 +100,16 @@ struct RmsProp {
     const T decay = s.scalars[1];
     const T momentum = s.scalars[2];
     const T epsilon = s.scalars[3];
-    for (size_t i = 0; i < s.count; ++i) {
-      const T g = s.gradient[i];
-      const T mean = kCentered ? decay_towards(s.slots[0][i], g, decay) : 0;
-      const T variance = decay_towards(s.slots[kSlots - 2][i], g * g, decay) - mean * mean;
-      T& velocity = s.slots[kSlots - 1][i];
-      velocity = flushed(velocity * momentum + g * rate / std::sqrt(variance + epsilon));
-      s.variable[i] -= velocity;
-    }
+    descend(s, [=](auto e) {
+      const auto g = e.gradient();
+      auto variance = e.decay_towards(kSlots - 2, g * g, decay);
+      if constexpr (kCentered) {
+        const auto mean = e.decay_towards(0, g, decay);
+        variance -= mean * mean;
+      }
+      return e.set_slot(kSlots - 1,
+                        e.slot(kSlots - 1) * momentum + g * rate / square_root(variance + epsilon));
+    });
   }
 };
 
@@ -96,10 +118,10 @@ struct Adagrad {
 
   template <typename T>
   static void apply(const Stretch<T>& s) {
-    for (size_t i = 0; i < s.count; ++i) {
-      if (s.option) s.slots[0][i] += s.gradient[i] * s.gradient[i];
-      s.variable[i] -= s.gradient[i] * s.scalars[0] / std::sqrt(s.slots[0][i]);
-    }
+    descend(s, [rate = s.scalars[0], updates_slot = s.option](auto e) {
+      const auto g = e.gradient();
+      return g * rate / square_root(updates_slot ? e.set_slot(0, e.slot(0) + g * g) : e.slot(0));
+    });
   }
 };
 
@@ -108,16 +130,13 @@ struct Adadelta {
 
   template <typename T>
   static void apply(const Stretch<T>& s) {
-    const T rate = s.scalars[0];
-    const T decay = s.scalars[1];
-    const T epsilon = s.scalars[2];
-    for (size_t i = 0; i < s.count; ++i) {
-      const T g = s.gradient[i];
-      const T square = decay_towards(s.slots[0][i], g * g, decay);
-      const T update = std::sqrt(s.slots[1][i] + epsilon) / std::sqrt(square + epsilon) * g;
-      s.variable[i] -= update * rate;
-      decay_towards(s.slots[1][i], update * update, decay);
-    }
+    descend(s, [rate = s.scalars[0], decay = s.scalars[1], epsilon = s.scalars[2]](auto e) {
+      const auto g = e.gradient();
+      const auto square = e.decay_towards(0, g * g, decay);
+      const auto update = square_root(e.slot(1) + epsilon) / square_root(square + epsilon) * g;
+      e.decay_towards(1, update * update, decay);
+      return update * rate;
+    });
   }
 };
 

@@ -1,10 +1,10 @@
-// The float primitives that Eigen has vector code for. They are the functions that TensorFlow's
-// own kernels use, so the roundings agree.
+// The float primitives that have vector code. The functions are Eigen's, which TensorFlow's own
+// kernels use, so the roundings agree.
 #include <functional>
 
 #include "exec/eigen/eigen.h"
+#include "exec/eigen/lanes.h"
 #include "exec/eigen/primitives.h"
-#include "exec/eigen/subnormals.h"
 
 namespace graphloop::exec {
 namespace {
@@ -75,8 +75,56 @@ PrimitiveLoop arithmetic_loop(Primitive primitive) {
   }
 }
 
+using Bools [[gnu::vector_size(4)]] = int8_t;
+
+/// `Function` takes two floats or two vectors, and gives the same or a comparison.
+template <typename Function>
+PrimitiveLoop lanes_loop(Function /*stateless*/) {
+  return [](void* out, const void* a, const void* b, const void* /*c*/, int count) {
+    for_lanes<float>(static_cast<size_t>(count), [=]<typename V>(V, size_t i) {
+      const size_t at = i * sizeof(float);
+      const V x = load<V>(static_cast<const std::byte*>(a) + at);
+      auto* results = static_cast<std::byte*>(out);
+      if constexpr (std::is_invocable_v<Function, V>) {
+        store(results + at, Function{}(x));
+      } else {
+        const auto result = Function{}(x, load<V>(static_cast<const std::byte*>(b) + at));
+        if constexpr (std::is_same_v<decltype(result), const V>) {
+          store(results + at, result);
+        } else if constexpr (std::is_same_v<V, Floats>) {
+          store(results + i, __builtin_convertvector(-result, Bools));
+        } else {
+          store(results + i, result);
+        }
+      }
+    });
+  };
+}
+
+void select_floats(void* out, const void* a, const void* b, const void* c, int count) {
+  for_lanes<float>(static_cast<size_t>(count), [=]<typename V>(V, size_t i) {
+    const V if_true = load<V>(static_cast<const float*>(b) + i);
+    const V if_false = load<V>(static_cast<const float*>(c) + i);
+    const bool* condition = static_cast<const bool*>(a) + i;
+    if constexpr (std::is_same_v<V, Floats>) {
+      const Ints holds = __builtin_convertvector(load<Bools>(condition), Ints);
+      store(static_cast<float*>(out) + i, holds != 0 ? if_true : if_false);
+    } else {
+      static_cast<float*>(out)[i] = *condition ? if_true : if_false;
+    }
+  });
+}
+
 PrimitiveLoop float32_loop(Primitive primitive) {
   switch (primitive) {
+    case Primitive::kNeg: return lanes_loop([](auto x) { return -x; });
+    case Primitive::kSqrt: return lanes_loop([](auto x) { return square_root(x); });
+    case Primitive::kLess: return lanes_loop(std::less());
+    case Primitive::kLessEqual: return lanes_loop(std::less_equal());
+    case Primitive::kEqual: return lanes_loop(std::equal_to());
+    case Primitive::kMin: return lanes_loop([](auto x, auto y) { return y == y ? (y < x ? y : x) : y; });
+    case Primitive::kMax: return lanes_loop([](auto x, auto y) { return y == y ? (x < y ? y : x) : y; });
+    case Primitive::kSelect: return select_floats;
     case Primitive::kExp: return function_loop([](const auto& x) { return x.exp(); });
     case Primitive::kLog: return function_loop([](const auto& x) { return x.log(); });
     case Primitive::kLog1p: return function_loop([](const auto& x) { return x.log1p(); });

@@ -9,6 +9,8 @@ namespace graphloop::exec {
 namespace {
 
 constexpr size_t kMostRegionOps = 64;
+/// A region has a bit for each input that may be a row.
+constexpr size_t kMostRowInputs = 64;
 
 /// A routine with no code, whose values are those of `source`.
 Routine empty_like(const Routine& source) {
@@ -84,8 +86,8 @@ class Hoister {
 /// group goes ahead of it, and whatever does closes it.
 class RegionFuser {
  public:
-  RegionFuser(const Routine& source, std::vector<Fusion>& regions)
-      : source_(source), regions_(regions), target_(empty_like(source)), reads_(source.slot_count) {
+  RegionFuser(const Routine& source, std::vector<Fusion>& regions, bool is_for_cpu)
+      : source_(source), regions_(regions), is_for_cpu_(is_for_cpu), target_(empty_like(source)), reads_(source.slot_count) {
     for (const Instruction& instruction : source.code) {
       for (const Operand input : source.inputs(instruction)) ++reads_[input.slot];
     }
@@ -107,18 +109,34 @@ class RegionFuser {
     return source_.graph->shape({instruction.node, 0});
   }
 
+  /// A bias along the last axis is added as any other row is.
+  const graph::OpDef& op_of(const Instruction& instruction) const {
+    const graph::Node node = node_of(instruction);
+    const bool adds_row = node.op().name == "BiasAdd" &&
+                          node.attrs().get<std::string>("data_format") == "NHWC" &&
+                          is_row(source_.graph->shape(node.input(1)), instruction);
+    return adds_row ? graph::op_def("AddV2") : node.op();
+  }
+
+  bool is_row(const Shape& input, const Instruction& instruction) const {
+    const Shape& shape = shape_of(instruction);
+    return is_for_cpu_ && input.rank() == 1 && shape.rank() > 1 &&
+           input[0] == shape[shape.rank() - 1];
+  }
+
   bool is_fusible(const Instruction& instruction) const {
     const graph::Node node = node_of(instruction);
-    if (instruction.code != Code::kKernel || !node.op().is_elementwise()) return false;
+    if (instruction.code != Code::kKernel || !op_of(instruction).is_elementwise()) return false;
     const graph::Graph& graph = node.graph();
     const DType dtype = graph.dtype(node.output());
     // An error must name its node.
     const auto fails = [&](const graph::Step& step) { return may_fail({step.primitive, dtype}); };
-    return is_plain(dtype) && std::ranges::none_of(node.op().formula, fails) &&
+    return is_plain(dtype) && std::ranges::none_of(op_of(instruction).formula, fails) &&
            std::ranges::all_of(node.inputs(), [&](graph::Output input) {
              const Shape& shape = graph.shape(input);
              return is_plain(graph.dtype(input)) &&
-                    (shape.is_scalar() || shape == shape_of(instruction));
+                    (shape.is_scalar() || shape == shape_of(instruction) ||
+ is_row(shape, instruction));
            });
   }
 
@@ -143,9 +161,18 @@ class RegionFuser {
     if (group_.size() == kMostRegionOps) close_group();
   }
 
+  /// One step on two whole tensors, or on one, is a single loop already.
+  bool gains_alone(const Instruction& instruction) const {
+    return is_for_cpu_ && !shape_of(instruction).is_scalar() &&
+           op_of(instruction).formula.size() > instruction.input_count + 1;
+  }
+
   void close_group() {
-    if (group_.size() == 1) copy_instruction(source_, *group_.front(), target_);
-    if (group_.size() > 1) emit_region();
+    if (group_.size() == 1 && !gains_alone(*group_.front())) {
+      copy_instruction(source_, *group_.front(), target_);
+    } else if (!group_.empty()) {
+      emit_region();
+    }
     group_.clear();
     made_.clear();
   }
@@ -154,6 +181,7 @@ class RegionFuser {
     Region region;
     std::map<uint32_t, StepId> steps = made_;
     std::vector<Operand> inputs;
+    uint64_t rows = 0;
     for (const Instruction* instruction : group_) {
       const std::span<const Operand> operands = source_.inputs(*instruction);
       for (size_t i = 0; i < operands.size(); ++i) {
@@ -162,6 +190,10 @@ class RegionFuser {
         if (steps.contains(value)) continue;
         const graph::TensorType& type = source_.graph->type(node_of(*instruction).input(i));
         steps[value] = region.add_input(type.dtype, type.shape.is_scalar());
+        // A later row is taken for a whole tensor, and the ops then run one by one.
+        if (is_row(type.shape, *instruction) && inputs.size() < kMostRowInputs) {
+          rows |= uint64_t{1} << inputs.size();
+        }
         inputs.push_back(operands[i]);
       }
     }
@@ -175,7 +207,7 @@ class RegionFuser {
       }
       const Operand output = source_.outputs(*instruction).front();
       const DType dtype = source_.graph->dtype(node.output());
-      const StepId step = region.add_op(node.op(), node.attrs(), operands, dtype);
+      const StepId step = region.add_op(op_of(*instruction), node.attrs(), operands, dtype);
       steps[uint32_t{output.slot}] = step;
       copy_instruction(source_, *instruction, separate);
       if (reads_[output.slot] == 0) continue;
@@ -188,11 +220,12 @@ class RegionFuser {
                    separate.results);
     set_arguments(separate, inputs);
     assign_slots(separate);
-    regions_.push_back({FusedRegion(std::move(region)), std::move(separate)});
+    regions_.push_back({FusedRegion(std::move(region), rows), std::move(separate)});
   }
 
   const Routine& source_;
   std::vector<Fusion>& regions_;
+  bool is_for_cpu_;
   Routine target_;
   std::vector<uint32_t> reads_;  ///< Of each value, but for those within its own region.
   std::vector<const Instruction*> group_;
@@ -201,11 +234,12 @@ class RegionFuser {
 
 }  // namespace
 
-std::shared_ptr<Optimized> optimize(const Routine& written, const std::vector<bool>& invariant) {
+std::shared_ptr<Optimized> optimize(const Routine& written, const std::vector<bool>& invariant,
+ bool is_for_cpu) {
   auto optimized = std::make_shared<Optimized>();
   const Routine source = with_single_assignment(written);
   Hoister(source, invariant).split(optimized->prologue, optimized->remainder);
-  optimized->fused = RegionFuser(optimized->remainder, optimized->regions).fuse();
+  optimized->fused = RegionFuser(optimized->remainder, optimized->regions, is_for_cpu).fuse();
   assign_slots(optimized->prologue);
   assign_slots(optimized->remainder);
   assign_slots(optimized->fused);

@@ -36,7 +36,9 @@ struct Optimized {
 /// Beyond this a routine is a cold chain, which is not worth the memory.
 inline constexpr size_t kMostOptimizedInstructions = 10'000;
 
-/// `invariant` is empty, or says which arguments are the same each time.
-std::shared_ptr<Optimized> optimize(const Routine& written, const std::vector<bool>& invariant);
+/// `invariant` is empty, or says which arguments are the same each time. Regions that are for the
+/// CPU alone also take biases, and single ops of several steps.
+std::shared_ptr<Optimized> optimize(const Routine& written, const std::vector<bool>& invariant,
+                                    bool is_for_cpu);
 
 }  // namespace graphloop::exec

@@ -10,6 +10,7 @@ namespace graphloop::exec {
 /// The instructions that have one byte and no immediate.
 enum class Op : uint8_t {
   kEnd = 0x0B,
+  kSelect = 0x1B,
   kI32LessUnsigned = 0x49,
   kI32Add = 0x6A,
   kI32And = 0x71,
@@ -18,7 +19,7 @@ enum class Op : uint8_t {
 
 /// The SIMD instructions, by the number that follows their prefix.
 // clang-format off
-enum class Simd : uint8_t {
+enum class Simd : uint16_t {
   kLoad = 0x00, kLoad8Splat = 0x07, kLoad32Splat = 0x09, kLoad64Splat = 0x0A, kStore = 0x0B,
   kConst = 0x0C, kShuffle = 0x0D,
   kI32Equal = 0x37, kI32NotEqual = 0x38, kI32Less = 0x39, kI32LessEqual = 0x3D,
@@ -34,10 +35,11 @@ enum class Simd : uint8_t {
   kI64Abs = 0xC0, kI64Neg = 0xC1, kI64FromLowI32 = 0xC7, kI64Add = 0xCE, kI64Sub = 0xD1,
   kI64Mul = 0xD5, kI64Equal = 0xD6, kI64NotEqual = 0xD7, kI64Less = 0xD8, kI64LessEqual = 0xDA,
   kF32Abs = 0xE0, kF32Neg = 0xE1, kF32Sqrt = 0xE3, kF32Add = 0xE4, kF32Sub = 0xE5, kF32Mul = 0xE6,
-  kF32Div = 0xE7, kF32Min = 0xE8, kF32Max = 0xE9,
+  kF32Div = 0xE7, kF32PseudoMin = 0xEA, kF32PseudoMax = 0xEB,
   kF64Abs = 0xEC, kF64Neg = 0xED, kF64Sqrt = 0xEF, kF64Add = 0xF0, kF64Sub = 0xF1, kF64Mul = 0xF2,
-  kF64Div = 0xF3, kF64Min = 0xF4, kF64Max = 0xF5,
+  kF64Div = 0xF3, kF64PseudoMin = 0xF6, kF64PseudoMax = 0xF7,
   kF32FromI32 = 0xFA, kF64FromLowI32 = 0xFE,
+  kF32RelaxedMultiplyAdd = 0x105,
 };
 // clang-format on
 

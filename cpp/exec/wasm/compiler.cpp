@@ -124,10 +124,10 @@ class WasmLoopJob final : public LoopJob {
 
 }  // namespace
 
-std::shared_ptr<WasmFunction> WasmCompiler::compile_region(const Region& region) {
+std::shared_ptr<WasmFunction> WasmCompiler::compile_region(const Region& region, uint64_t rows) {
   const auto is_emitted = [&](const Step& step) { return is_emitted_inline(region, step); };
   if (!std::ranges::all_of(region.steps(), is_emitted)) return nullptr;
-  return compile(region, {});
+  return compile(region, {.rows = rows});
 }
 
 Offer WasmCompiler::offer(const FusedLoop& loop, Budget& budget) {
@@ -141,7 +141,7 @@ std::shared_ptr<WasmFunction> WasmCompiler::compile(const Region& region, Layout
   if (!has_wasm_host()) return nullptr;
   if (functions_.size() == kMostFunctions) functions_.clear();
   const auto [entry, is_new] =
-      functions_.try_emplace(cat(layout.is_loop, layout.groups, " ", region.key()));
+      functions_.try_emplace(cat(layout.is_loop, layout.groups, " ", layout.rows, " ", region.key()));
   if (is_new) {
     auto callbacks = std::make_unique<Callbacks>();
     if (const WasmEntry function = instantiate_wasm(emit_module(region, layout, *callbacks))) {

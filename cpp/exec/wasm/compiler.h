@@ -35,8 +35,8 @@ class WasmCompiler final : public Accelerator {
  public:
   explicit WasmCompiler(Statistics& statistics) : statistics_(statistics) {}
 
-  /// Null where there is no host, or where Eigen would be as fast.
-  std::shared_ptr<WasmFunction> compile_region(const Region& region);
+  /// Null where there is no host, or where Eigen would be as fast. `rows` is as in Layout.
+  std::shared_ptr<WasmFunction> compile_region(const Region& region, uint64_t rows);
 
   Offer offer(const FusedLoop& loop, Budget& budget) override;
 

@@ -19,7 +19,9 @@ constexpr Local kMostTurns = 3;
 constexpr Local kTurns = 4;
 constexpr Local kTurnsLeft = 5;
 constexpr Local kAddress = 6;
-constexpr uint32_t kIntegerLocals = 3;
+constexpr Local kColumn = 7;
+constexpr Local kPeriod = kMostTurns;
+constexpr uint32_t kIntegerLocals = 4;
 
 constexpr uint32_t kPointerBytes = 4;
 
@@ -99,7 +101,17 @@ class Emitter {
         store_output(i, values_[region_.outputs()[i]]);
       }
     }
-    add_to(kElement, static_cast<int32_t>(layout_.groups * kGroupElements));
+    const auto tile = static_cast<int32_t>(layout_.groups * kGroupElements);
+    if (layout_.rows != 0) {
+      add_to(kColumn, tile);
+      code_.integer(0);
+      code_.get(kColumn);
+      code_.get(kPeriod);
+      code_.op(Op::kI32LessUnsigned);
+      code_.op(Op::kSelect);
+      code_.set(kColumn);
+    }
+    add_to(kElement, tile);
     code_.get(kEnd);
     code_.op(Op::kI32LessUnsigned);
     code_.end_loop_if();
@@ -205,7 +217,7 @@ class Emitter {
     code_.get(kTable);
     code_.load_integer(static_cast<uint32_t>(entry) * kPointerBytes);
     if (!step.uniform) {
-      code_.get(kElement);
+      code_.get(entry < 64 && (layout_.rows >> entry & 1U) != 0 ? kColumn : kElement);
       code_.integer(std::countr_zero(static_cast<unsigned>(dtype_size(step.dtype))));
       code_.op(Op::kI32ShiftLeft);
       code_.op(Op::kI32Add);

@@ -1,7 +1,8 @@
 // Turns a region, or the turn of a fused loop, into a WebAssembly SIMD module.
 //
 // The module exports `run(table, begin, end, turns)`. `table` holds the address of each input and
-// then of each output, and the elements from `begin` to `end` must be whole tiles.
+// then of each output, and the elements from `begin` to `end` must be whole tiles. A region
+// has no turns, and takes in their place the length of its repeated rows, in whole tiles too.
 //
 // A loop first runs its uniform steps alone, for at most `turns` turns, and stores their results.
 // That tells it how many turns to give each tile, whose state it then keeps in registers for all of
@@ -28,6 +29,8 @@ inline constexpr int64_t kGroupElements = 4;
 struct Layout {
   bool is_loop = false;
   int groups = 1;  ///< In a tile.
+  /// A bit for each input of a region that is a repeated row.
+  uint64_t rows = 0;
 };
 
 /// A step that has no SIMD instruction is spilled to `scratch` and run by its Eigen kernel.

@@ -27,8 +27,8 @@ constexpr Instructions kInstructions[] = {
     {Primitive::kSub, Simd::kF32Sub, Simd::kF64Sub, Simd::kI32Sub, Simd::kI64Sub},
     {Primitive::kMul, Simd::kF32Mul, Simd::kF64Mul, Simd::kI32Mul, Simd::kI64Mul},
     {Primitive::kDiv, Simd::kF32Div, Simd::kF64Div},
-    {Primitive::kMin, Simd::kF32Min, Simd::kF64Min, Simd::kI32Min},
-    {Primitive::kMax, Simd::kF32Max, Simd::kF64Max, Simd::kI32Max},
+    {Primitive::kMin, Simd::kF32PseudoMin, Simd::kF64PseudoMin, Simd::kI32Min},
+    {Primitive::kMax, Simd::kF32PseudoMax, Simd::kF64PseudoMax, Simd::kI32Max},
     {Primitive::kLess, Simd::kF32Less, Simd::kF64Less, Simd::kI32Less, Simd::kI64Less},
     {Primitive::kLessEqual, Simd::kF32LessEqual, Simd::kF64LessEqual, Simd::kI32LessEqual,
      Simd::kI64LessEqual},
@@ -100,6 +100,7 @@ Group GroupEmitter::compute(const Step& step, std::span<const Group> operands) {
   const Group& last = operands.back();
   const Group result = new_group(step.dtype);
   const bool is_select = step.primitive == Primitive::kSelect;
+  const bool is_extreme = step.primitive == Primitive::kMin || step.primitive == Primitive::kMax;
   for (size_t half = 0; half < last.vector_count(); ++half) {
     for (const Group& operand : operands.subspan(is_select ? 1 : 0))
       code_.get(operand.halves[half]);
@@ -111,6 +112,14 @@ Group GroupEmitter::compute(const Step& step, std::span<const Group> operands) {
       code_.shuffle_lanes({lane, lane, next, next});
     }
     code_.simd(*instruction_for(step.primitive, last.dtype));
+    if (is_floating(last.dtype) && is_extreme) {
+      // These give their first operand if either is NaN, and cost a tenth of the ones that do not.
+      code_.get(last.halves[half]);
+      code_.get(last.halves[half]);
+      code_.get(last.halves[half]);
+      code_.simd(*instruction_for(Primitive::kEqual, last.dtype));
+      code_.simd(Simd::kBitSelect);
+    }
   }
   // A comparison of wide elements leaves two masks.
   if (result.vector_count() < last.vector_count()) code_.shuffle_lanes({0, 2, 4, 6});
