@@ -2,10 +2,12 @@
 // These are the compiler's own vectors, which stay fast in a file that is compiled for size.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <type_traits>
 
 #include "exec/eigen/subnormals.h"
@@ -36,10 +38,15 @@ template <typename V>
 }
 
 [[gnu::always_inline]] inline Floats flushed(Floats values) {
-  constexpr int32_t kLeastNormal = 1 << 23;
-  const Ints bits = load<Ints>(&values);
-  const Ints sizes = bits & INT32_MAX;
-  const Ints kept = bits ^ (sizes & (sizes < kLeastNormal));
+  constexpr float kMin = std::numeric_limits<float>::min();
+  // V8 builds a vector constant anew wherever it is used, which costs more than loading it.
+  static const volatile Floats kLeast = {kMin, kMin, kMin, kMin};
+#if __has_builtin(__builtin_elementwise_abs)
+  const Floats sizes = __builtin_elementwise_abs(values);
+#else
+  const auto sizes = std::bit_cast<Floats>(std::bit_cast<Ints>(values) & INT32_MAX);
+#endif
+  const Ints kept = load<Ints>(&values) ^ (load<Ints>(&sizes) & (sizes < kLeast));
   return load<Floats>(&kept);
 }
 

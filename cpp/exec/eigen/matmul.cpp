@@ -58,14 +58,18 @@ T dot(const T* x, const T* y, size_t count) {
 template <typename T>
 void combine_rows(const T* weights, const T* matrix, size_t rows, size_t columns, T* out) {
   std::fill_n(out, columns, 0);
-  for (size_t k = 0; k < rows; k += 2) {
-    const bool is_pair = k + 1 < rows;
+  size_t k = 0;
+  for (; k + 4 <= rows; k += 4) {
     const T* row = matrix + k * columns;
-    const T weight = weights[k];
-    const T next = is_pair ? weights[k + 1] : 0;
+    const auto w = load<std::array<T, 4>>(weights + k);
     for_lanes<T>(columns, [=]<typename V>(V, size_t j) {
-      const V sum = load<V>(out + j) + weight * load<V>(row + j);
-      store(out + j, is_pair ? sum + next * load<V>(row + columns + j) : sum);
+      const auto term = [&](size_t i) { return w[i] * load<V>(row + i * columns + j); };
+      store(out + j, load<V>(out + j) + term(0) + term(1) + term(2) + term(3));
+    });
+  }
+  for (; k < rows; ++k) {
+    for_lanes<T>(columns, [=, weight = weights[k]]<typename V>(V, size_t j) {
+      store(out + j, load<V>(out + j) + weight * load<V>(matrix + k * columns + j));
     });
   }
 }

@@ -16,6 +16,11 @@ constexpr size_t kPackedBytes = 128 << 10;
 constexpr size_t kBlockRows = 64;
 /// A `b` that fits the first cache is read where it lies.
 constexpr size_t kMostUnpackedBytes = 16 << 10;
+/// The columns of a transposed `a` that lie this far apart miss the cache, and at a power of two
+/// push each other out of it. If enough panels read them, they are first copied closer together.
+constexpr size_t kFarBytes = 1 << 10;
+constexpr size_t kLeastPanelsToCopy = 8;
+constexpr size_t kCopyStep = kBlockRows * sizeof(float) + 16;
 /// In multiplications. Less does not repay making a kernel. The choice depends on the shape alone,
 /// so that a product gives the same bits each time.
 constexpr int64_t kLeastWorkForSource = 1 << 13;
@@ -143,7 +148,11 @@ class BlockedProduct {
         std::min(kPackedBytes / block_depth, spare_.size()) / kPanelBytes * kPanelBytes / size_;
     for (size_t top = 0; top < depth; top += block_depth) {
       const size_t height = std::min(block_depth, depth - top);
-      list_offsets(product_.depth, top, height, size_, size_t{0}, depth_.data());
+      if (copies_a_) {
+        for (size_t k = 0; k < height; ++k) depth_[k] = k * kCopyStep;
+      } else {
+        list_offsets(product_.depth, top, height, size_, size_t{0}, depth_.data());
+      }
       for (size_t left = 0; left < columns; left += block_columns) {
         run_block(top, height, left, std::min(block_columns, columns - left));
       }
@@ -171,7 +180,11 @@ class BlockedProduct {
     const size_t rows = product_.rows.size();
     for (size_t first = 0; first < rows; first += kBlockRows) {
       const size_t count = std::min(kBlockRows, rows - first);
-      list_offsets(product_.rows, first, count, size_, product_.a, a_rows_.data());
+      if (copies_a_) {
+        copy_a(top, height, first, count);
+      } else {
+        list_offsets(product_.rows, first, count, size_, product_.a, a_rows_.data());
+      }
       list_offsets(product_.results, first, count, size_, product_.c + left * size_,
                    c_rows_.data());
       tiles.row_count = rounded_up(count, kTileRows);
@@ -183,6 +196,24 @@ class BlockedProduct {
       if (ragged > 0) run_last_panel(tiles, count, ragged);
       spend(static_cast<int64_t>(count * height * width / 8));
     }
+  }
+
+  bool has_far_columns() const {
+    const auto is_line = [](const Lattice& each) { return each.size() == each.inner.count; };
+    return !is_double_ && is_line(product_.rows) && is_line(product_.depth) &&
+           product_.rows.inner.stride == 1 && product_.depth.inner.stride * size_ >= kFarBytes &&
+           product_.columns * size_ >= kLeastPanelsToCopy * kPanelBytes;
+  }
+
+  void copy_a(size_t top, size_t height, size_t first, size_t count) {
+    const size_t stride = product_.depth.inner.stride;
+    const float* from = reinterpret_cast<const float*>(product_.a) + top * stride + first;
+    for (size_t k = 0; k < height; ++k, from += stride) {
+      for_lanes<float>(count, [from, to = &copied_[k * kCopyStep]]<typename V>(V, size_t i) {
+        store(to + i * sizeof(float), load<V>(from + i));
+      });
+    }
+    for (size_t i = 0; i < count; ++i) a_rows_[i] = &copied_[i * sizeof(float)];
   }
 
   void run_last_panel(Tiles tiles, size_t rows, size_t columns) {
@@ -204,12 +235,14 @@ class BlockedProduct {
   size_t size_;  ///< Of an element.
   bool is_double_;
   TileKernel kernel_;
+  bool copies_a_ = has_far_columns();
   std::array<const std::byte*, kBlockRows> a_rows_;
   std::array<std::byte*, kBlockRows> c_rows_;
   std::array<size_t, kBlockDepth> depth_;
   /// Takes what a tile makes beyond the result's last row or column.
   alignas(16) std::array<std::byte, kBlockRows * kPanelBytes> spare_;
   alignas(64) std::array<std::byte, kPackedBytes> packed_;
+  alignas(16) std::array<std::byte, kBlockDepth * kCopyStep> copied_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 // The one product of float matrices, which serves MatMul, the convolutions and their gradients.
 //
-// The left matrix is never copied. Its element (i, k) lies at the sum of two offsets, one listed
+// The left matrix is read in place. Its element (i, k) lies at the sum of two offsets, one listed
 // for its row and one for its column, and that describes a transpose or an image's patches as well
 // as a plain matrix. The right matrix is packed, a block at a time, in the order that it is read.
 #pragma once

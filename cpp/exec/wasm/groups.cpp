@@ -2,7 +2,6 @@
 #include "exec/wasm/groups.h"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <optional>
 
@@ -71,6 +70,12 @@ std::optional<Simd> cast_instruction(DType from, DType to) {
 uint64_t in_both_lanes(uint32_t bits) { return uint64_t{bits} << 32U | bits; }
 
 }  // namespace
+
+GroupEmitter::GroupEmitter(Assembler& code)
+    : code_(code),
+      least_normals_{
+          constant({.dtype = DType::kFloat32, .constant = std::numeric_limits<float>::min()}).halves[0],
+          constant({.dtype = DType::kFloat64, .constant = std::numeric_limits<double>::min()}).halves[0]} {}
 
 bool GroupEmitter::can_compute(const Step& step, DType operand) {
   if (step.primitive != Primitive::kCast)
@@ -152,10 +157,6 @@ void GroupEmitter::push_half(Local vector, size_t half) {
 }
 
 Group GroupEmitter::flushed(const Group& group) {
-  const uint64_t least =
-      group.dtype == DType::kFloat32
-          ? in_both_lanes(std::bit_cast<uint32_t>(std::numeric_limits<float>::min()))
-          : std::bit_cast<uint64_t>(std::numeric_limits<double>::min());
   const Group result = new_group(group.dtype);
   for (size_t half = 0; half < group.vector_count(); ++half) {
     // x ^ (|x| & (|x| < least)) keeps the sign.
@@ -164,7 +165,7 @@ Group GroupEmitter::flushed(const Group& group) {
     code_.simd(*instruction_for(Primitive::kAbs, group.dtype));
     code_.tee(result.halves[half]);
     code_.get(result.halves[half]);
-    code_.constant(least);
+    code_.get(least_normals_[group.vector_count() - 1]);
     code_.simd(*instruction_for(Primitive::kLess, group.dtype));
     code_.simd(Simd::kAnd);
     code_.simd(Simd::kXor);

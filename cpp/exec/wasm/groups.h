@@ -20,7 +20,7 @@ struct Group {
 
 class GroupEmitter {
  public:
-  explicit GroupEmitter(Assembler& code) : code_(code) {}
+  explicit GroupEmitter(Assembler& code);
 
   /// Whether `compute` takes this step. `operand` is the dtype of its last operand.
   static bool can_compute(const Step& step, DType operand);
@@ -43,6 +43,8 @@ class GroupEmitter {
   void push_half(Local vector, size_t half);
 
   Assembler& code_;
+  /// Of float32 and of float64. They are set first, since V8 moves no constant out of a loop.
+  std::array<Local, 2> least_normals_;
 };
 
 }  // namespace graphloop::exec

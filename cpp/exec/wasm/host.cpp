@@ -9,7 +9,10 @@ EM_JS_DEPS(graphloop_wasm_host, "$addFunction,$removeFunction,$wasmTable");
 
 EM_JS(int, graphloop_instantiate, (const uint8_t* bytes, size_t size), {
   try {
-    const code = new WebAssembly.Module(HEAPU8.slice(bytes >>> 0, (bytes >>> 0) + size));
+    const binary = HEAPU8.slice(bytes >>> 0, (bytes >>> 0) + size);
+    // A host that validates lazily would meet an instruction that it lacks only in the first call.
+    if (!WebAssembly.validate(binary)) return 0;
+    const code = new WebAssembly.Module(binary);
     const imports = {"engine": {"memory": wasmMemory, "table": wasmTable}};
     return addFunction(new WebAssembly.Instance(code, imports).exports["run"]);
   } catch (error) {
