@@ -38,7 +38,7 @@ void BufferPool::release(Tensor& tensor) {
     idle_bytes_ += tensor.buffer()->size();
     idle_.push_back(tensor.buffer());
   }
-  tensor = Tensor();
+  tensor.reset();
 }
 
 void BufferPool::trim() {

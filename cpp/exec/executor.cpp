@@ -11,6 +11,7 @@ namespace {
 
 constexpr int64_t kWorkBetweenClocks = 100'000;
 constexpr int64_t kWorkPerInstruction = 100;
+constexpr size_t kMostKeptSlots = 64;
 /// Keeps fetches, targets and feeds apart in a key.
 constexpr uint64_t kKeySeparator = UINT64_MAX;
 
@@ -36,18 +37,43 @@ class OnExit {
 
 }  // namespace
 
-Executor::Executor(SessionState& session, bool dry)
-    : session_(session.shared_from_this()),
-      services_(session.services),
-      dry_(dry ? std::make_unique<DryRun>(session) : nullptr),
+Executor::Executor(Services& services)
+    : services_(services),
       meter_(services_),
       offload_(services_.runtime.backend() == Backend::kWebGpu ? services_.options.gpu->offload()
-                                                               : nullptr) {
-  if (!dry) ++services_.statistics.runs;
+                                                               : nullptr) {}
+
+std::unique_ptr<Executor> Executor::for_session(SessionState& session, bool dry) {
+  Services& services = session.services;
+  std::unique_ptr<Executor> executor = std::move(services.idle_executor);
+  if (!executor) executor = std::make_unique<Executor>(services);
+  executor->session_ = session.shared_from_this();
+  if (dry) {
+    executor->dry_ = std::make_unique<DryRun>(session);
+  } else {
+    ++services.statistics.runs;
+  }
+  return executor;
+}
+
+void Executor::recycle(std::unique_ptr<Executor> executor) {
+  Executor& spent = *executor;
+  if (spent.dry_ || spent.offload_ != nullptr || spent.slots_.size() > kMostKeptSlots) return;
+  spent.services_.idle_executor = std::move(executor);
+  for (Tensor& slot : spent.slots_) slot.reset();
+  spent.results_.clear();
+  spent.planned_key_.clear();
+  spent.plan_.reset();
+  spent.session_.reset();
+  spent.meter_.reset();
+  spent.search_interval_ = spent.until_search_ = Repetition::kSearchInterval;
+  spent.work_ = 0;
+  spent.may_use_gpu_ = true;
+  spent.finished_ = false;
 }
 
 std::unique_ptr<Executor> Executor::for_request(SessionState& session, const Request& request) {
-  auto executor = std::make_unique<Executor>(session, request.dry);
+  auto executor = for_session(session, request.dry);
   PlanCache::Key& key = executor->planned_key_;
   key.reserve(request.fetches.size() + request.targets.size() + request.feeds.size() + 2);
   for (const graph::Output fetch : request.fetches) key.push_back(fetch.key());
@@ -57,9 +83,12 @@ std::unique_ptr<Executor> Executor::for_request(SessionState& session, const Req
   for (const Feed& feed : request.feeds) {
     key.push_back(feed.tensor.key());
     // The device keeps what it is sent for as long as the buffer lives, and an array may change.
-    const bool must_copy = executor->offload_ != nullptr;
-    executor->passed_.push_back(must_copy ? feed.value.clone(session.services.budget)
-                                          : session.services.perturbed(feed.value));
+    Tensor& value = executor->passed_.emplace_back(feed.value);
+    if (executor->offload_ != nullptr) {
+      value = value.clone(session.services.budget);
+    } else if (session.services.options.perturb) {
+      value = session.services.perturbed(value);
+    }
   }
   executor->plan_ = session.plans.find(key);
   if (!executor->plan_) {
@@ -81,7 +110,7 @@ std::unique_ptr<Executor> Executor::for_call(SessionState& session,
     invalid("Input ", i, " of ", function->name, " was expected to be a ", dtype_name(expected),
             " tensor, but is a ", dtype_name(arguments[i].dtype()), " tensor");
   }
-  auto executor = std::make_unique<Executor>(session, dry);
+  auto executor = for_session(session, dry);
   executor->passed_.assign(arguments.begin(), arguments.end());
   executor->planned_key_ = key_for(function);
   executor->plan_ = session.plans.find(executor->planned_key_);
@@ -250,7 +279,7 @@ void Executor::enter(Plan& plan, Block& block, Role role, std::span<const Tensor
   if (!optimized) {
     optimized =
         optimize(block.written, hoists_invariants ? loop->control->invariant : std::vector<bool>(),
- offload_ == nullptr);
+                 offload_ == nullptr);
     services_.statistics.fused_regions += std::ssize(optimized->regions);
   }
   push({.routine = &optimized->fused, .plan = &plan, .role = role, .optimized = optimized.get()},
@@ -299,7 +328,7 @@ void Executor::leave() {
 
 void Executor::finish_run() {
   finished_ = true;
-  results_ = std::move(passed_);
+  std::swap(results_, passed_);
   for (size_t i = 0; i < results_.size(); ++i) {
     if (results_[i].dtype() != DType::kResource) continue;
     try {

@@ -27,7 +27,9 @@ class Executor {
   static std::unique_ptr<Executor> for_call(SessionState& session,
                                             const graph::FunctionPtr& function,
                                             std::span<const Tensor> arguments, bool dry);
-  Executor(SessionState& session, bool dry);
+  /// Keeps a finished executor for the next run, if it is small.
+  static void recycle(std::unique_ptr<Executor> executor);
+  explicit Executor(Services& services);
 
   Status step(Deadline deadline);
   std::vector<Tensor>& results() { return results_; }
@@ -60,6 +62,7 @@ class Executor {
   };
 
   // executor.cpp
+  static std::unique_ptr<Executor> for_session(SessionState& session, bool dry);
   Status advance(Deadline deadline);
   Status continue_planning(Deadline deadline);
   /// Runs the top frame until it ends or pushes another, or until it is time to read the clock.

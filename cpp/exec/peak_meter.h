@@ -20,6 +20,14 @@ class PeakMeter {
   void pause() { live_ = held() - baseline_; }
   void resume() { baseline_ = held() - live_; }
 
+  /// For another run.
+  void reset() {
+    live_ = step_ = 0;
+    set_peak_ = false;
+    lifetimes_.clear();
+    open_.clear();
+  }
+
   /// Called when an instruction has set its outputs, and has not yet freed its inputs.
   void sample(const Routine& routine, const Instruction& instruction, const Tensor* slots) {
     Statistics& statistics = services_.statistics;

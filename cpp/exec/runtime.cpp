@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "exec/executor.h"
 #include "exec/kernel.h"
 #include "exec/offload.h"
 #include "exec/services.h"
@@ -39,6 +40,16 @@ std::optional<Backend> backend_from_name(std::string_view name) {
 OpError::OpError(const Error& cause, graph::Node node)
     : Error(type_when_running(cause), cat(cause.what(), "\n\t [[{{node ", node.name(), "}}]]"),
             cause.cause(), cause.setting()) {}
+
+Services::Services(Runtime& owner, Budget& run_budget, Files& run_files, Options run_options)
+    : runtime(owner),
+      budget(run_budget),
+      files(run_files),
+      options(std::move(run_options)),
+      pool(run_budget),
+      wasm(statistics) {}
+
+Services::~Services() = default;
 
 void Services::write(Stream stream, std::string_view text) const {
   if (options.write && !is_dry()) options.write(stream, text);

@@ -25,14 +25,11 @@ struct Journal {
   std::map<std::shared_ptr<Payload>, std::function<void()>> restores;
 };
 
+class Executor;
+
 struct Services {
-  Services(Runtime& owner, Budget& run_budget, Files& run_files, Options run_options)
-      : runtime(owner),
-        budget(run_budget),
-        files(run_files),
-        options(std::move(run_options)),
-        pool(run_budget),
-        wasm(statistics) {}
+  Services(Runtime& owner, Budget& run_budget, Files& run_files, Options run_options);
+  ~Services();
 
   bool is_dry() const { return journal != nullptr; }
   /// Where products get their kernel. Eigen's backend keeps to the portable one.
@@ -60,6 +57,8 @@ struct Services {
   /// Set while a dry run is stepping.
   Journal* journal = nullptr;
   HostLink host;
+  /// One that has finished and holds nothing, whose storage spares the next run its allocations.
+  std::unique_ptr<Executor> idle_executor;
 };
 
 struct SessionState : std::enable_shared_from_this<SessionState> {

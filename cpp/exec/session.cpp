@@ -27,8 +27,12 @@ std::span<Tensor> Run::results() { return executor_->results(); }
 std::vector<Tensor> Run::finish() {
   executor_->forbid_gpu();
   while (step(Deadline::after(kSliceSeconds)) != Status::kDone) spend(kSliceSteps);
-  return std::move(executor_->results());
+  std::vector<Tensor> values = std::move(executor_->results());
+  recycle();
+  return values;
 }
+
+void Run::recycle() { Executor::recycle(std::move(executor_)); }
 
 Session::Session(Runtime& runtime, std::shared_ptr<const graph::Graph> graph)
     : state_(std::make_shared<SessionState>(runtime.services(), std::move(graph))) {}

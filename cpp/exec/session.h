@@ -54,6 +54,9 @@ class Run {
   /// a constant or a feed, so write only to one that `is_unique`.
   std::span<Tensor> results();
 
+  /// After kDone: drops the results and ends the Run, so that the next can start sooner.
+  void recycle();
+
   /// Steps to the end without pausing, and so without the GPU.
   std::vector<Tensor> finish();
 

@@ -27,9 +27,21 @@ std::optional<int64_t> broadcast_dim(int64_t a, int64_t b) {
 
 }  // namespace
 
-Shape::Shape(std::span<const int64_t> dims) : rank_(static_cast<int>(dims.size())) {
+[[gnu::noinline]] Shape::Shape() : dims_{} {}
+
+[[gnu::noinline]] Shape::Shape(const Shape& other) noexcept
+    : rank_(other.rank_), dims_(other.dims_) {}
+
+// NOLINTNEXTLINE(modernize-use-equals-default): that would be the compiler's own.
+[[gnu::noinline]] Shape& Shape::operator=(const Shape& other) noexcept {
+  rank_ = other.rank_;
+  dims_ = other.dims_;
+  return *this;
+}
+
+Shape::Shape(std::span<const int64_t> dims) : dims_{} {
   require_rank_fits(std::ssize(dims));
-  std::ranges::copy(dims, dims_.begin());
+  for (const int64_t dim : dims) (*this)[rank_++] = dim;
 }
 
 Shape Shape::unknown_rank() {

@@ -19,7 +19,11 @@ class Shape {
   static constexpr int kMaxRank = 8;
 
   /// A scalar's shape.
-  Shape() = default;
+  Shape();
+  // The compiler's own would copy with an instruction that V8 makes into a slow call.
+  Shape(const Shape& other) noexcept;
+  Shape& operator=(const Shape& other) noexcept;
+  ~Shape() = default;
   Shape(std::initializer_list<int64_t> dims) : Shape(std::span(dims.begin(), dims.size())) {}
   explicit Shape(std::span<const int64_t> dims);
   static Shape unknown_rank();
@@ -38,6 +42,8 @@ class Shape {
   int64_t operator[](int axis) const { return dims_[static_cast<size_t>(axis)]; }
   int64_t& operator[](int axis) { return dims_[static_cast<size_t>(axis)]; }
 
+  /// Makes it a scalar's.
+  void clear() { rank_ = 0; }
   void push_back(int64_t dim) { insert(rank_, dim); }
   void insert(int axis, int64_t dim);
   void erase(int axis);
@@ -63,8 +69,8 @@ class Shape {
  private:
   size_t stored() const { return rank_ < 0 ? 0 : static_cast<size_t>(rank_); }
 
-  std::array<int64_t, kMaxRank> dims_{};
   int rank_ = 0;
+  std::array<int64_t, kMaxRank> dims_;
 };
 
 /// NumPy's broadcasting, with TensorFlow's reading of unknown dimensions; nothing if they clash.

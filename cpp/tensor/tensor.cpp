@@ -25,6 +25,9 @@ int64_t storage_bytes(const Shape& shape, int64_t element_size) {
 
 }  // namespace
 
+// Defined here, so that `Tensor()` does not first fill the whole object with zeros.
+Tensor::Tensor() = default;
+
 Tensor::Tensor(Budget& budget, DType dtype, const Shape& shape)
     : Tensor(dtype, shape,
              std::make_shared<Buffer>(budget, storage_bytes(shape, dtype_size(dtype)))) {

@@ -21,7 +21,7 @@ namespace graphloop {
 class Tensor {
  public:
   /// No value at all.
-  Tensor() = default;
+  Tensor();
   /// Uninitialised elements of a plain dtype. A negative dimension raises ValueError.
   Tensor(Budget& budget, DType dtype, const Shape& shape);
   /// The first elements of an existing buffer.
@@ -87,6 +87,14 @@ class Tensor {
   int64_t int_at(int64_t index) const;
   /// Every element of any plain dtype: for shapes, axes and indices.
   std::vector<int64_t> to_ints() const;
+
+  /// Leaves no value, as assigning an empty tensor does.
+  void reset() {
+    shape_.clear();
+    size_ = 0;
+    buffer_.reset();
+    dtype_ = DType::kInvalid;
+  }
 
   /// The same buffer under a shape with as many elements.
   Tensor reshaped(const Shape& shape) const;

@@ -1,33 +1,28 @@
-// The multiply loop on TensorFlow.js's WebAssembly backend, which has no loop of its own to offer.
-import { onGraphloop } from "./against-tensorflow.js";
-import { duration, printTable, speedUp } from "./measure.js";
+// Three of the programs on TensorFlow.js's WebAssembly backend, with one thread as graphloop has.
+import { SetupError, outputOf } from "../lib/shell.js";
+import { compared, hosts, onGraphloop } from "./against-tensorflow.js";
+import { duration, printTable, timingIn } from "./measure.js";
 import { loadPeer } from "./peers.js";
+import { TFJS_PROGRAMS } from "./tfjs-programs.js";
 
-/** @returns {Promise<void>} */
-export async function againstTfjs() {
-  const tf = loadPeer("@tensorflow/tfjs-core");
-  loadPeer("@tensorflow/tfjs-backend-wasm");
-  await tf.setBackend("wasm");
-  const decay = tf.tensor(Array.from({ length: 1000 }, (_, i) => 1 - (i % 4) / 2 ** 20));
-  let level = tf.ones([1000]);
-  const started = performance.now();
-  for (let step = 0; step < 1e6; step++) {
-    const next = tf.mul(level, decay);
-    level.dispose();
-    level = next;
-  }
-  const [checksum] = tf.sum(level).dataSync();
-  const theirs = { checksum, seconds: (performance.now() - started) / 1000 };
-  const ours = onGraphloop("multiply-loop.tf2.py");
-  printTable(
-    ["Program", `TensorFlow.js ${tf.version_core} (wasm)`, "graphloop", "Ratio"],
-    [
-      [
-        "`multiply-loop`",
-        duration(theirs.seconds),
-        duration(ours.seconds),
-        speedUp("multiply-loop", ours, theirs),
-      ],
-    ],
-  );
+/**
+ * @param {string[]} names of programs
+ * @returns {void}
+ */
+export function againstTfjs(names) {
+  const title = `TensorFlow.js ${loadPeer("@tensorflow/tfjs-core").version_core}`;
+  const nodes = hosts();
+  const rows = names
+    .filter((name) => name in TFJS_PROGRAMS)
+    .map((name) => {
+      const cells = nodes.flatMap(({ path }) => {
+        const output = outputOf(path, ["tools/bench/on-tfjs.js", name]);
+        if (!output) throw new SetupError(`${name} did not run on TensorFlow.js.`);
+        const theirs = timingIn(output);
+        return [duration(theirs.seconds), compared(name, onGraphloop(name, path), theirs)];
+      });
+      return [`\`${name}\``, ...cells];
+    });
+  const heads = nodes.flatMap((node) => [`${title}, ${node.title}`, "graphloop"]);
+  printTable(["Program", ...heads], rows);
 }

@@ -26,11 +26,12 @@ export function median(numbers) {
  * Runs the command line in a process of its own, and times that whole process.
  * @param {string[]} args
  * @param {string} [input]
+ * @param {string} [node]
  * @returns {{ report: import("../../web/engine/report.ts").Report, seconds: number }}
  */
-export function timeCommand(args, input) {
+export function timeCommand(args, input, node = process.execPath) {
   const started = performance.now();
-  const ran = spawnSync(process.execPath, [join(ROOT, "dist/cli.js"), ...args, "--json"], {
+  const ran = spawnSync(node, [join(ROOT, "dist/cli.js"), ...args, "--json"], {
     input,
     env: PLAIN_ENVIRONMENT,
     encoding: "utf8",

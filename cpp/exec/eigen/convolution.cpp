@@ -138,7 +138,8 @@ class Convolution {
 
   /// Where each element of a patch lies, from its start.
   Lattice taps() const {
-    return {axis_of(frame_[3], 1), axis_of(window_.across.size, window_.across.dilation * frame_[3]),
+    return {axis_of(frame_[3], 1),
+            axis_of(window_.across.size, window_.across.dilation * frame_[3]),
             axis_of(window_.down.size, window_.down.dilation * frame_[2] * frame_[3])};
   }
 

@@ -30,8 +30,8 @@ void multiply_two(Context& c) {
 }
 
 void multiply_batches(Context& c) {
-  c.set_output(
-      0, matmul(c.pool(), c.input(0), c.input(1), c.attr<bool>("adj_x"), c.attr<bool>("adj_y"), c.services().tile_kernel()));
+  c.set_output(0, matmul(c.pool(), c.input(0), c.input(1), c.attr<bool>("adj_x"),
+                         c.attr<bool>("adj_y"), c.services().tile_kernel()));
 }
 
 void cumulate(Context& c, std::string_view op, int64_t identity) {

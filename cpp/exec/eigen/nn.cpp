@@ -24,9 +24,11 @@ void bias_add(Context& c) {
   check_same_shape(c.input(1).shape(), {x.shape()[axis]}, "The biases and the input's channels");
   Shape aligned = c.input(1).shape();
   while (aligned.rank() < x.rank() - axis) aligned.push_back(1);
-  Tensor biases = broadcast_to(c.pool(), c.input(1).reshaped(aligned), x.shape().slice(axis, x.rank()));
+  Tensor biases =
+      broadcast_to(c.pool(), c.input(1).reshaped(aligned), x.shape().slice(axis, x.rank()));
   Combiner(c.services(), "AddV2", x.dtype())
-      .run(c.allocate_output(0, x.shape()).mutable_bytes(), x.bytes(), {.data = biases.bytes(), .repeats = true}, x.size(), biases.size());
+      .run(c.allocate_output(0, x.shape()).mutable_bytes(), x.bytes(),
+           {.data = biases.bytes(), .repeats = true}, x.size(), biases.size());
   c.pool().release(biases);
 }
 
@@ -57,9 +59,8 @@ class SoftmaxRow {
     T greatest = logits[0];
     for (size_t k = 1; k < count; ++k) greatest = greatest < logits[k] ? logits[k] : greatest;
     greatest_ = greatest;
-    for_lanes<T>(count, [=]<typename V>(V, size_t k) {
-      store(out + k, load<V>(logits + k) - greatest);
-    });
+    for_lanes<T>(count,
+                 [=]<typename V>(V, size_t k) { store(out + k, load<V>(logits + k) - greatest); });
     if (const PrimitiveLoop exp = vectorized_loop(Primitive::kExp, kDTypeOf<T>)) {
       exp(out, out, nullptr, nullptr, static_cast<int>(classes));
     } else {

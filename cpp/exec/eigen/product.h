@@ -5,7 +5,6 @@
 // as a plain matrix. The right matrix is packed, a block at a time, in the order that it is read.
 #pragma once
 
-
 #include <cstddef>
 #include <cstdint>
 

@@ -75,15 +75,18 @@ void TileProgram::run(std::span<const Source> inputs, std::span<std::byte* const
     fill_elements(place.data, element, place.element_size, std::min(count, kTileElements));
   };
   for (const Constant& constant : constants_) spread(places_[constant.step], &constant.bits);
-  // A tile holds short rows whole, and is filled with them once. A long row is read where it lies.
+  // A tile holds whole vectors of short rows, and is filled with them once. A long row is read
+  // where it lies.
   const bool has_long_rows = period > kTileElements / 4;
-  const int64_t tile = period == 0 || has_long_rows ? kTileElements : kTileElements / period * period;
+  const int64_t unit = period == 0 || has_long_rows ? 1 : 4 * period;
+  const int64_t tile = kTileElements / unit * unit;
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Place& place = places_[i];
     if (inputs[i].uniform) spread(place, inputs[i].data);
     if (!inputs[i].repeats || has_long_rows) continue;
     for (int64_t at = 0; at < std::min(count, tile); at += period) {
-      std::memcpy(place.data + at * place.element_size, inputs[i].data, period * place.element_size);
+      std::memcpy(place.data + at * place.element_size, inputs[i].data,
+                  period * place.element_size);
     }
   }
 

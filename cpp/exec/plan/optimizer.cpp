@@ -87,7 +87,11 @@ class Hoister {
 class RegionFuser {
  public:
   RegionFuser(const Routine& source, std::vector<Fusion>& regions, bool is_for_cpu)
-      : source_(source), regions_(regions), is_for_cpu_(is_for_cpu), target_(empty_like(source)), reads_(source.slot_count) {
+      : source_(source),
+        regions_(regions),
+        is_for_cpu_(is_for_cpu),
+        target_(empty_like(source)),
+        reads_(source.slot_count) {
     for (const Instruction& instruction : source.code) {
       for (const Operand input : source.inputs(instruction)) ++reads_[input.slot];
     }
@@ -136,7 +140,7 @@ class RegionFuser {
              const Shape& shape = graph.shape(input);
              return is_plain(graph.dtype(input)) &&
                     (shape.is_scalar() || shape == shape_of(instruction) ||
- is_row(shape, instruction));
+                     is_row(shape, instruction));
            });
   }
 
@@ -235,7 +239,7 @@ class RegionFuser {
 }  // namespace
 
 std::shared_ptr<Optimized> optimize(const Routine& written, const std::vector<bool>& invariant,
- bool is_for_cpu) {
+                                    bool is_for_cpu) {
   auto optimized = std::make_shared<Optimized>();
   const Routine source = with_single_assignment(written);
   Hoister(source, invariant).split(optimized->prologue, optimized->remainder);

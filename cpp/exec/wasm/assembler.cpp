@@ -95,6 +95,18 @@ void Assembler::constant(uint64_t bits) {
   for (unsigned i = 0; i < 16; ++i) code_.push_back(static_cast<uint8_t>(bits >> (i % 8 * 8)));
 }
 
+Local Assembler::held_constant(uint64_t bits) {
+  for (const auto& [known, local] : held_) {
+    if (known == bits) return local;
+  }
+  const Local local = held_.emplace_back(bits, new_vector()).second;
+  std::swap(code_, entry_);
+  constant(bits);
+  set(local);
+  std::swap(code_, entry_);
+  return local;
+}
+
 void Assembler::shuffle_lanes(std::array<uint8_t, 4> lanes) {
   std::array<uint8_t, 16> bytes{};
   for (size_t i = 0; i < bytes.size(); ++i)
@@ -113,6 +125,7 @@ std::vector<uint8_t> Assembler::finish() const {
   body.push_back(kI32Type);
   put_unsigned(body, vectors_);
   body.push_back(kVectorType);
+  put_bytes(body, entry_);
   put_bytes(body, code_);
   body.push_back(static_cast<uint8_t>(Op::kEnd));
   Bytes function;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace graphloop::exec {
@@ -70,8 +71,10 @@ class Assembler {
   void simd(Simd op);
   /// A load or store, at `offset` from the address on the stack. A store of one lane takes lane 0.
   void memory(Simd op, uint32_t offset);
-  /// A vector of these 64 bits, twice.
+  /// Pushes a vector of these 64 bits, twice.
   void constant(uint64_t bits);
+  /// The same in a local that is set on entry, since V8 moves no constant out of a loop.
+  Local held_constant(uint64_t bits);
   /// Picks 32-bit lanes from two vectors, those of the second being numbered from 4.
   void shuffle_lanes(std::array<uint8_t, 4> lanes);
   void shuffle_bytes(const std::array<uint8_t, 16>& bytes);
@@ -84,7 +87,9 @@ class Assembler {
  private:
   void with_immediate(uint8_t opcode, uint32_t immediate);
 
+  std::vector<uint8_t> entry_;  ///< What comes before the code.
   std::vector<uint8_t> code_;
+  std::vector<std::pair<uint64_t, Local>> held_;
   uint32_t integers_;
   uint32_t vectors_ = 0;
 };

@@ -140,8 +140,8 @@ Offer WasmCompiler::offer(const FusedLoop& loop, Budget& budget) {
 std::shared_ptr<WasmFunction> WasmCompiler::compile(const Region& region, Layout layout) {
   if (!has_wasm_host()) return nullptr;
   if (functions_.size() == kMostFunctions) functions_.clear();
-  const auto [entry, is_new] =
-      functions_.try_emplace(cat(layout.is_loop, layout.groups, " ", layout.rows, " ", region.key()));
+  const auto [entry, is_new] = functions_.try_emplace(
+      cat(layout.is_loop, layout.groups, " ", layout.rows, " ", region.key()));
   if (is_new) {
     auto callbacks = std::make_unique<Callbacks>();
     if (const WasmEntry function = instantiate_wasm(emit_module(region, layout, *callbacks))) {

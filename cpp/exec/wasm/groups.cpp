@@ -71,13 +71,8 @@ uint64_t in_both_lanes(uint32_t bits) { return uint64_t{bits} << 32U | bits; }
 
 }  // namespace
 
-GroupEmitter::GroupEmitter(Assembler& code)
-    : code_(code),
-      least_normals_{
-          constant({.dtype = DType::kFloat32, .constant = std::numeric_limits<float>::min()}).halves[0],
-          constant({.dtype = DType::kFloat64, .constant = std::numeric_limits<double>::min()}).halves[0]} {}
-
 bool GroupEmitter::can_compute(const Step& step, DType operand) {
+  if (step.primitive == Primitive::kTanh) return operand == DType::kFloat32;
   if (step.primitive != Primitive::kCast)
     return instruction_for(step.primitive, operand).has_value();
   return cast_instruction(operand == DType::kBool ? DType::kInt32 : operand, step.dtype) ||
@@ -94,14 +89,55 @@ Group GroupEmitter::constant(const Step& step) {
   uint64_t bits = 0;
   store_constant(step, reinterpret_cast<std::byte*>(&bits));
   if (step.dtype == DType::kBool) bits = 0 - bits;
-  const Local vector = code_.new_vector();
-  code_.constant(dtype_size(step.dtype) == 4 ? in_both_lanes(static_cast<uint32_t>(bits)) : bits);
-  code_.set(vector);
+  const Local vector = code_.held_constant(
+      dtype_size(step.dtype) == 4 ? in_both_lanes(static_cast<uint32_t>(bits)) : bits);
   return {step.dtype, {vector, vector}};
+}
+
+void GroupEmitter::push_constant(DType dtype, double value) {
+  code_.get(constant({.dtype = dtype, .constant = value}).halves[0]);
+}
+
+void GroupEmitter::push_polynomial(Local x, std::initializer_list<float> coefficients) {
+  push_constant(DType::kFloat32, *coefficients.begin());
+  for (const float coefficient : std::span(coefficients).subspan(1)) {
+    code_.get(x);
+    code_.simd(Simd::kF32Mul);
+    push_constant(DType::kFloat32, coefficient);
+    code_.simd(Simd::kF32Add);
+  }
+}
+
+/// The rational function that Eigen uses, in the same order, so that the two give the same bits.
+Group GroupEmitter::tanh(const Group& source) {
+  constexpr float kReachesOne = 7.90738964080810547F;
+  const Group result = new_group(DType::kFloat32);
+  const Local x = result.halves[0];
+  const Local square = code_.new_vector();
+  code_.get(source.halves[0]);
+  push_constant(DType::kFloat32, kReachesOne);
+  code_.simd(Simd::kF32PseudoMin);
+  push_constant(DType::kFloat32, -kReachesOne);
+  code_.simd(Simd::kF32PseudoMax);
+  code_.tee(x);
+  code_.get(x);
+  code_.simd(Simd::kF32Mul);
+  code_.tee(square);
+  code_.get(x);
+  code_.simd(Simd::kF32Mul);
+  push_polynomial(square, {1.394553628e-8F, 2.102733560e-5F, 3.520756727e-3F, 1.340216100e-1F});
+  code_.simd(Simd::kF32Mul);
+  code_.get(x);
+  code_.simd(Simd::kF32Add);
+  push_polynomial(square, {8.015776984e-7F, 3.326951409e-4F, 2.597254514e-2F, 4.673548340e-1F, 1});
+  code_.simd(Simd::kF32Div);
+  code_.set(x);
+  return flushed(result);
 }
 
 Group GroupEmitter::compute(const Step& step, std::span<const Group> operands) {
   if (step.primitive == Primitive::kCast) return cast(operands.front(), step.dtype);
+  if (step.primitive == Primitive::kTanh) return tanh(operands.front());
   const Group& last = operands.back();
   const Group result = new_group(step.dtype);
   const bool is_select = step.primitive == Primitive::kSelect;
@@ -157,6 +193,8 @@ void GroupEmitter::push_half(Local vector, size_t half) {
 }
 
 Group GroupEmitter::flushed(const Group& group) {
+  const double least = group.dtype == DType::kFloat32 ? std::numeric_limits<float>::min()
+                                                      : std::numeric_limits<double>::min();
   const Group result = new_group(group.dtype);
   for (size_t half = 0; half < group.vector_count(); ++half) {
     // x ^ (|x| & (|x| < least)) keeps the sign.
@@ -165,7 +203,7 @@ Group GroupEmitter::flushed(const Group& group) {
     code_.simd(*instruction_for(Primitive::kAbs, group.dtype));
     code_.tee(result.halves[half]);
     code_.get(result.halves[half]);
-    code_.get(least_normals_[group.vector_count() - 1]);
+    push_constant(group.dtype, least);
     code_.simd(*instruction_for(Primitive::kLess, group.dtype));
     code_.simd(Simd::kAnd);
     code_.simd(Simd::kXor);

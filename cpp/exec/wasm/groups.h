@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 
 #include "exec/region.h"
@@ -20,7 +21,7 @@ struct Group {
 
 class GroupEmitter {
  public:
-  explicit GroupEmitter(Assembler& code);
+  explicit GroupEmitter(Assembler& code) : code_(code) {}
 
   /// Whether `compute` takes this step. `operand` is the dtype of its last operand.
   static bool can_compute(const Step& step, DType operand);
@@ -38,13 +39,15 @@ class GroupEmitter {
   void store(const Group& group, bool uniform, Local base, uint32_t offset);
 
  private:
+  Group tanh(const Group& source);
+  void push_constant(DType dtype, double value);
+  /// Pushes a polynomial of the local `x`. The highest power's coefficient comes first.
+  void push_polynomial(Local x, std::initializer_list<float> coefficients);
   Group cast(const Group& source, DType dtype);
   /// Pushes a vector whose first two 32-bit lanes are one half of a group's.
   void push_half(Local vector, size_t half);
 
   Assembler& code_;
-  /// Of float32 and of float64. They are set first, since V8 moves no constant out of a loop.
-  std::array<Local, 2> least_normals_;
 };
 
 }  // namespace graphloop::exec

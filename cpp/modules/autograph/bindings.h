@@ -12,6 +12,7 @@
 namespace graphloop::modules::tracing {
 
 // Each adds the members that the file of its name defines.
+void define_call_key(python::Vm& vm, python::Module& module);
 void define_control_flow(python::Vm& vm, python::Module& module);
 void define_functions(python::Vm& vm, python::Module& module);
 void define_gradients(python::Vm& vm, python::Module& module);

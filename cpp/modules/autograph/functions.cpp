@@ -127,6 +127,7 @@ class CallTask final : public HostingTask {
     }
     const auto results = vm.list();
     for (Tensor& tensor : run_.results()) results->append(wrap_tensor(vm, std::move(tensor)));
+    run_.recycle();
     return results;
   }
 

@@ -48,6 +48,7 @@ const python::ModuleSpec kTracingModule{
     .name = "_tracing",
     .initialize =
         [](python::Vm& vm, python::Module& module) {
+          tracing::define_call_key(vm, module);
           tracing::define_control_flow(vm, module);
           tracing::define_functions(vm, module);
           tracing::define_gradients(vm, module);

@@ -48,6 +48,8 @@ def repeat(operation: Operation, inputs: list[Tensor], name: Any = ...) -> list[
     """The outputs of another op like this one, with these inputs."""
 
 def is_elementwise(operation: Operation) -> bool: ...
+def call_key(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[bytes | None, list[Tensor]]:
+    """A key for an eager call, and its tensors in order. None if its arguments are unusual."""
 
 class Function:
     name: str

@@ -29,24 +29,42 @@ std::optional<std::span<const Value>> parts_of(const Value& value) {
   return std::nullopt;
 }
 
+class SessionRun;
+
+/// A run that has ended at once and holds nothing, whose lists spare the next their allocations.
+struct IdleRun {
+  std::unique_ptr<SessionRun> run;
+};
+
 class SessionRun final : public HostingTask {
  public:
-  /// May ask, and so changes nothing.
-  SessionRun(Vm& vm, const SessionObject& session, Value fetches, const Value& feed_dict)
-      : vm_(vm),
-        runtime_(session.runtime),
-        record_(*session.graph),
-        structure_(std::move(fetches)) {
-    event_.graph = &record_.info;
+  SessionRun(Vm& vm, Runtime& runtime) : vm_(vm), runtime_(runtime) {}
+
+  /// May ask, and so changes nothing else.
+  void prepare(const SessionObject& session, Value fetches, const Value& feed_dict) {
+    record_ = session.graph;
+    structure_ = std::move(fetches);
+    event_.graph = &record_->info;
     event_.session = session.serial;
-    event_.origin = vm.origin();
+    event_.origin = vm_.origin();
     if (feed_dict.given()) add_feeds(feed_dict);
     add_fetches(structure_);
   }
 
+  /// After `results`.
+  void clear() {
+    structure_ = {};
+    fetches_.clear();
+    targets_.clear();
+    gives_value_.clear();
+    feeds_.clear();
+    fed_tensors_.clear();
+    next_leaf_ = next_result_ = 0;
+  }
+
   void start(exec::Session& session) {
     ++runtime_.session_runs;
-    record_.info.nodes_when_run = record_.graph().size();
+    record_->info.nodes_when_run = record_->graph().size();
     if (!runtime_.observers().empty()) announce();
     run_.emplace(session.start({.fetches = fetches_, .targets = targets_, .feeds = feeds_}));
   }
@@ -55,7 +73,9 @@ class SessionRun final : public HostingTask {
 
   Value results() {
     for (Observer* observer : runtime_.observers()) observer->on_fetched(event_, run_->results());
-    return rebuild(structure_);
+    Value rebuilt = rebuild(structure_);
+    run_->recycle();
+    return rebuilt;
   }
 
  protected:
@@ -81,19 +101,19 @@ class SessionRun final : public HostingTask {
     const auto* tensor = element.as<SymbolicTensor>();
     const graph::NodeId node =
         tensor != nullptr ? tensor->output.node : element.get<OperationObject>().id;
-    if (!graph::is_fetchable(record_.graph(), node)) {
-      throw Error("ValueError", cat("Operation '", record_.graph().node(node).name(),
+    if (!graph::is_fetchable(record_->graph(), node)) {
+      throw Error("ValueError", cat("Operation '", record_->graph().node(node).name(),
                                     "' has been marked as not fetchable: it is inside a "
                                     "tf.while_loop or a tf.cond."));
     }
-    gives_value_.push_back(tensor != nullptr);
+    gives_value_.push_back(tensor != nullptr ? 1 : 0);
     if (tensor != nullptr) return fetches_.push_back(tensor->output);
     targets_.push_back(node);
   }
 
   Value element_for(const Value& value, std::string_view role) {
     try {
-      return graph_element(vm_, record_, value);
+      return graph_element(vm_, *record_, value);
     } catch (const Error& error) {
       const bool is_type_error = role == "feed_dict key" || error.type() == "TypeError";
       throw Error(is_type_error ? "TypeError" : "ValueError",
@@ -127,7 +147,7 @@ class SessionRun final : public HostingTask {
     const Value element = element_for(key, "feed_dict key");
     const auto* tensor = element.as<SymbolicTensor>();
     if (tensor == nullptr) throw Error("TypeError", "An Operation cannot be fed, only a Tensor.");
-    if (!graph::is_fetchable(record_.graph(), tensor->output.node)) {
+    if (!graph::is_fetchable(record_->graph(), tensor->output.node)) {
       throw Error("ValueError", cat("Tensor '", tensor->name(), "' may not be fed."));
     }
     feeds_.push_back({tensor->output, fed_value(*tensor, value)});
@@ -176,7 +196,7 @@ class SessionRun final : public HostingTask {
       }
       return results;
     }
-    if (!gives_value_[next_leaf_++]) return Value::none();
+    if (gives_value_[next_leaf_++] == 0) return Value::none();
     const graph::Output fetched = fetches_[next_result_];
     const Tensor& value = run_->results()[next_result_++];
     // What was fed comes back as the array that it was made into, even if it is a scalar.
@@ -191,11 +211,12 @@ class SessionRun final : public HostingTask {
 
   Vm& vm_;
   Runtime& runtime_;
-  GraphRecord& record_;
+  GraphRecord* record_ = nullptr;
   Value structure_;
   std::vector<graph::Output> fetches_;
   std::vector<graph::NodeId> targets_;
-  std::vector<bool> gives_value_;  ///< For each leaf of the structure: a tensor, not an operation.
+  std::vector<uint8_t>
+      gives_value_;  ///< For each leaf of the structure: a tensor, not an operation.
   std::vector<exec::Feed> feeds_;
   std::vector<graph::Output> fed_tensors_;
   RunEvent event_;
@@ -219,10 +240,18 @@ Value session_run(Vm& vm, const Args& args) {
     throw Error("RuntimeError",
                 "The Session graph is empty. Add operations to the graph before calling run().");
   }
-  auto run = std::make_unique<SessionRun>(vm, session, fetches, feed_dict);
+  std::unique_ptr<SessionRun>& idle = vm.state<IdleRun>().run;
+  std::unique_ptr<SessionRun> run = std::move(idle);
+  if (!run) run = std::make_unique<SessionRun>(vm, session.runtime);
+  run->prepare(session, fetches, feed_dict);
   run->start(open->session);
   try {
-    if (run->step() == Status::kDone) return run->results();
+    if (run->step() == Status::kDone) {
+      Value results = run->results();
+      run->clear();
+      idle = std::move(run);
+      return results;
+    }
   } catch (const exec::Suspended& suspended) {
     run->take_over(vm, suspended);
   }

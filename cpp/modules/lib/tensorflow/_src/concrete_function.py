@@ -69,6 +69,7 @@ class ConcreteFunction:
         self.captured_inputs = [outer for outer, _ in captures]
         graph.inputs += [inner for _, inner in captures]
         self._function = _tracing.Function(*graph.parts())
+        self._rebuild = _rebuilder(graph.structured_outputs)
 
     def _check_unchanged(self, arguments: list[Any]) -> None:
         for name, before, after in zip(self._names, self._arguments, arguments):
@@ -80,9 +81,7 @@ class ConcreteFunction:
 
     def call(self, tensors: list[Tensor]) -> Any:
         core.model_calls[0] += 1
-        results = self._function.call(tensors + self.captured_inputs)
-        outputs = self.graph.structured_outputs
-        return results[0] if isinstance(outputs, Tensor) else composite.rebuild(outputs, results)
+        return self._rebuild(self._function.call(tensors + self.captured_inputs))
 
     def as_attribute(self, op_type: str, attribute: str, *inputs: Any, **attrs: Any) -> Any:
         """Makes an op that holds this function as an attribute."""
@@ -169,6 +168,18 @@ class ConcreteFunction:
 
     def __repr__(self) -> str:
         return f"<ConcreteFunction {self.function_type} at 0x{id(self):X}>"
+
+
+def _rebuilder(outputs: Any) -> Callable[[list[Tensor]], Any]:
+    """What gives a call's results the structure of the trace's."""
+    if outputs is None:
+        return lambda results: None
+    if isinstance(outputs, Tensor):
+        return lambda results: results[0]
+    if type(outputs) in (list, tuple) and all(isinstance(each, Tensor) for each in outputs):
+        count, kind = len(outputs), type(outputs)
+        return lambda results: kind(results[:count])
+    return lambda results: composite.rebuild(outputs, results)
 
 
 def _cast_like(traced: Any, value: Any) -> Any:

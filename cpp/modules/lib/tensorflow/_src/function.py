@@ -13,7 +13,7 @@ from tensorflow._src.arguments import refuse
 from tensorflow._src.concrete_function import ConcreteFunction
 from tensorflow._src.parameters import Parameters, definition_of
 from tensorflow._src.tensor_spec import TensorSpec, common_shape, is_subshape
-from tensorflow._src.trace_types import Signature
+from tensorflow._src.trace_types import PLAIN, Signature
 
 
 class CallHistory:
@@ -92,6 +92,7 @@ class Function:
         self._traces: list[ConcreteFunction] = []
         self._by_key: dict[Any, list[ConcreteFunction]] = {}
         self._chosen: dict[Any, ConcreteFunction] = {}
+        self._repeated: dict[bytes | None, ConcreteFunction] = {}
         self._last_traced: Signature | None = None
         self._trace_count = 0
         self._methods: dict[int, Function] = {}
@@ -109,13 +110,29 @@ class Function:
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         if _run_eagerly:
             return self.python_function(*args, **kwargs)
+        key, tensors = _tracing.call_key(args, kwargs)
+        concrete = self._repeated.get(key)
+        if concrete is not None:
+            self._history.calls += 1
+            return concrete.call(tensors)
         signature = self._signature(args, kwargs)
         traces_before = self._trace_count
         concrete = self._concrete(signature)
         self._history.calls += 1
         if self._trace_count > traces_before:
             self._history.note_trace(self.__name__)
+        elif key is not None and self._passes_on(signature, args, tensors):
+            self._repeated[key] = concrete
         return concrete.call(signature.tensors())
+
+    def _passes_on(self, signature: Signature, args: Any, tensors: list[Any]) -> bool:
+        """Whether the trace takes the tensors of such a call as they are, and nothing else."""
+        if not all(isinstance(value, PLAIN) for value in self._parameters.defaults.values()):
+            return False
+        # An input signature packs lists, and casts.
+        if self._declared is not None and any(isinstance(arg, (list, tuple)) for arg in args):
+            return False
+        return [leaf.dtype for leaf in signature.leaves] == [each.dtype for each in tensors]
 
     def get_concrete_function(self, /, *args: Any, **kwargs: Any) -> ConcreteFunction:
         if self.input_signature is not None and not args and not kwargs:
@@ -154,7 +171,9 @@ class Function:
         for other in alike if self._relaxes else ():
             shapes = list(map(common_shape, shapes, other.shapes))
         if any(size is None for dims in shapes for size in dims or [None]):
-            self._chosen.clear()  # A partial shape may fit calls that chose a wider trace.
+            # A partial shape may fit calls that chose a wider trace.
+            self._chosen.clear()
+            self._repeated.clear()
         creator = variable_creation.Creator(signature, allowed=self._last_traced is None)
         concrete = self._trace(signature, shapes, creator)
         if creator.lifted and _tensorflow.executing_eagerly():

@@ -16,7 +16,7 @@ from tensorflow._src.tensor_spec import (
     type_spec_from_value,
 )
 
-_PLAIN = (int, float, str, bytes, type(None))
+PLAIN = (int, float, str, bytes, type(None))
 
 
 class TraceType:
@@ -88,7 +88,7 @@ class Signature:
             return "composite", type(value), tuple(map(self._describe, to_tensors(value)))
         if is_array(value):
             return self._describe(convert(value))
-        if isinstance(value, _PLAIN):
+        if isinstance(value, PLAIN):
             return "value", value if value == value else "nan"
         try:
             hash(value)
