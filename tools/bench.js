@@ -7,7 +7,8 @@ import { requireKnown, script, step } from "./lib/shell.js";
 // Each is imported when it is due, since some need packages that the build installs.
 /** @type {Record<string, (programs: string[]) => Promise<void>>} */
 const PARTS = {
-  tensorflow: async (programs) => (await import("./bench/against-tensorflow.js")).againstTensorflow(programs),
+  tensorflow: async (programs) =>
+    (await import("./bench/against-tensorflow.js")).againstTensorflow(programs),
   tfjs: async (programs) => (await import("./bench/against-tfjs.js")).againstTfjs(programs),
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
   memory: async () => (await import("./bench/node-memory.js")).nodeMemory(),

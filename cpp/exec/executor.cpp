@@ -161,6 +161,8 @@ Status Executor::advance(Deadline deadline) {
     if (planner_ || accelerated_) {
       const Status status = planner_ ? continue_planning(deadline) : continue_accelerated(deadline);
       if (status != Status::kDone) return status;
+    } else if (bound_) {
+      if (const Status status = continue_bound(deadline); status != Status::kDone) return status;
     } else if (repetition_) {
       if (const Status status = continue_repetition(deadline); status != Status::kDone)
         return status;

@@ -7,9 +7,11 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "exec/accelerated_loop.h"
+#include "exec/bound_loop.h"
 #include "exec/dry_run.h"
 #include "exec/offload.h"
 #include "exec/peak_meter.h"
@@ -105,6 +107,10 @@ class Executor {
   void offer_loop();
   Offload::Outcome bring_back_inputs(const OpCall& call);
   Status continue_accelerated(Deadline deadline);
+  /// The innermost loop's condition or body, and what it has hoisted. That may be nothing yet.
+  std::pair<Optimized*, Hoisted*> optimized_part(size_t which);
+  bool bind_loop();
+  Status continue_bound(Deadline deadline);
   bool start_repetition();
   Status continue_repetition(Deadline deadline);
 
@@ -133,6 +139,7 @@ class Executor {
   bool offer_is_due_ = false;
   bool decision_is_due_ = false;
   std::unique_ptr<AcceleratedLoop> accelerated_;
+  std::unique_ptr<BoundLoop> bound_;
   std::unique_ptr<Repetition> repetition_;
   size_t search_interval_ = Repetition::kSearchInterval;
   size_t until_search_ = search_interval_;

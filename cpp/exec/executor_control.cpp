@@ -110,6 +110,7 @@ void Executor::continue_loop(Role finished) {
 
 void Executor::decide_turn(Loop& loop, bool go_on) {
   if (!go_on) return finish_loop();
+  if (loop.turns == BoundLoop::kFirstTurn && bind_loop()) return;
   offer_is_due_ = AcceleratedLoop::is_due(services_, loop.turns, loop.values);
   if (!offer_is_due_) start_turn(loop);
 }

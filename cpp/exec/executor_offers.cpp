@@ -51,18 +51,23 @@ Offload::Outcome Executor::bring_back_inputs(const OpCall& call) {
   return must_wait_ ? Offload::Outcome::kWaiting : Offload::Outcome::kLeftToCpu;
 }
 
+std::pair<Optimized*, Hoisted*> Executor::optimized_part(size_t which) {
+  Loop& loop = *loops_[loop_depth_ - 1];
+  Optimized* optimized =
+      loop.control->blocks[which]->optimized[loop.hoists_invariants ? 1 : 0].get();
+  const bool is_the_loops = loop.hoists_invariants || optimized == nullptr;
+  return {optimized, is_the_loops ? &loop.hoisted[which] : &optimized->constants};
+}
+
 void Executor::offer_loop() {
   Loop& loop = *loops_[loop_depth_ - 1];
   LoopFusion fusion;
   std::vector<LoopPart> parts;
   for (size_t which = 0; which < loop.hoisted.size() && fusion.obstacle.empty(); ++which) {
-    Optimized* optimized =
-        loop.control->blocks[which]->optimized[loop.hoists_invariants ? 1 : 0].get();
-    Hoisted& hoisted =
-        loop.hoists_invariants || optimized == nullptr ? loop.hoisted[which] : optimized->constants;
-    fusion.obstacle = hoisted ? obstacle_to_fusion(optimized->remainder)
-                              : "its body is too long, or its tensors grow";
-    if (hoisted) parts.push_back({optimized->remainder, *hoisted});
+    const auto [optimized, hoisted] = optimized_part(which);
+    fusion.obstacle = *hoisted ? obstacle_to_fusion(optimized->remainder)
+                               : "its body is too long, or its tensors grow";
+    if (*hoisted) parts.push_back({optimized->remainder, **hoisted});
   }
   if (fusion.obstacle.empty()) {
     for (const std::span<Tensor> values :
@@ -88,6 +93,27 @@ Status Executor::continue_accelerated(Deadline deadline) {
   } else {
     start_turn(loop);
   }
+  return Status::kDone;
+}
+
+bool Executor::bind_loop() {
+  const auto [condition, for_condition] = optimized_part(0);
+  const auto [body, for_body] = optimized_part(1);
+  if (offload_ != nullptr || !*for_condition || !*for_body) return false;
+  const Loop& loop = *loops_[loop_depth_ - 1];
+  bound_ = BoundLoop::bind(*session_, *loop.control, loop.values, {*condition, **for_condition},
+                           {*body, **for_body});
+  return bound_ != nullptr;
+}
+
+Status Executor::continue_bound(Deadline deadline) {
+  if (const Status status = bound_->step(deadline); status != Status::kDone) return status;
+  Loop& loop = *loops_[loop_depth_ - 1];
+  bound_->deliver(loop.control->carried, loop.values);
+  bound_.reset();
+  // It is not bound a second time.
+  ++loop.turns;
+  enter(*frames_.back().plan, *loop.control->blocks[0], Role::kCondition, loop.values, &loop);
   return Status::kDone;
 }
 

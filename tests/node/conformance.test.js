@@ -12,7 +12,12 @@ const recorded = readdirSync(inSuite(""), { withFileTypes: true })
 
 const CHECKS = [
   ...recorded.map((folder) => ["run", folder]),
-  ...["loops", "control", "function", "training"].map((folder) => ["run", folder, "--backend", "eigen"]),
+  ...["loops", "control", "function", "training"].map((folder) => [
+    "run",
+    folder,
+    "--backend",
+    "eigen",
+  ]),
   ...["loops", "reports", "healthy", "sketch"].map((folder) => ["find", folder]),
   ...["loops", "reports"].map((folder) => ["fix", folder]),
   ["project", "projects"],

@@ -99,7 +99,8 @@ for padding, channels in ("SAME", 3), ("VALID", 9):
 test.runIf(process.versions.v8.startsWith("11."))(
   "products are right under this V8's draft of relaxed SIMD",
   () => {
-    const input = "import tensorflow as tf\nx = tf.fill([32, 32], 3.0)\nprint((x @ x).numpy().min())";
+    const input =
+      "import tensorflow as tf\nx = tf.fill([32, 32], 3.0)\nprint((x @ x).numpy().min())";
     const command = ["--experimental-wasm-relaxed-simd", CLI, "run", "-"];
     const { stdout } = spawnSync(process.execPath, command, { input, encoding: "utf8" });
     expect(stdout).toMatch(/^288\.0\n/);

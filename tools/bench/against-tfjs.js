@@ -1,5 +1,5 @@
 // Three of the programs on TensorFlow.js's WebAssembly backend, with one thread as graphloop has.
-import { SetupError, outputOf } from "../lib/shell.js";
+import { outputOf, SetupError } from "../lib/shell.js";
 import { compared, hosts, onGraphloop } from "./against-tensorflow.js";
 import { duration, printTable, timingIn } from "./measure.js";
 import { loadPeer } from "./peers.js";

@@ -14,15 +14,6 @@
 namespace graphloop::exec {
 namespace {
 
-/// `c[rows, columns] = a[rows, depth] * b[depth, columns]`, after any transposes. None is empty.
-struct MatrixProduct {
-  size_t rows;
-  size_t depth;
-  size_t columns;
-  bool transpose_a;
-  bool transpose_b;
-};
-
 template <typename T>
 void multiply_integers(const MatrixProduct& product, const T* a, const T* b, T* c) {
   const auto [rows, depth, columns, transpose_a, transpose_b] = product;
@@ -98,26 +89,29 @@ void multiply_as(void (*multiply)(const MatrixProduct&, const T*, const T*, T*),
            reinterpret_cast<T*>(c));
 }
 
+Product as_product(const MatrixProduct& product, const std::byte* a, const std::byte* b,
+                   std::byte* c) {
+  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
+  return {.a = a,
+          .rows = {{rows, transpose_a ? 1 : depth}},
+          .depth = {{depth, transpose_a ? rows : 1}},
+          .b = b,
+          .columns = columns,
+          .b_down = transpose_b ? 1 : columns,
+          .b_across = transpose_b ? depth : 1,
+          .c = c,
+          .results = {{rows, columns}}};
+}
+
+bool has_vector(const MatrixProduct& product) { return product.rows == 1 || product.columns == 1; }
+
 void multiply_matrices(DType dtype, const MatrixProduct& product, const std::byte* a,
                        const std::byte* b, std::byte* c, KernelSource source) {
   if (dtype == DType::kInt32) return multiply_as(multiply_integers<uint32_t>, product, a, b, c);
   if (dtype == DType::kInt64) return multiply_as(multiply_integers<uint64_t>, product, a, b, c);
-  const auto [rows, depth, columns, transpose_a, transpose_b] = product;
-  if (rows == 1 || columns == 1) {
-    if (dtype == DType::kFloat32) return multiply_as(multiply_by_vector<float>, product, a, b, c);
-    return multiply_as(multiply_by_vector<double>, product, a, b, c);
-  }
-  multiply(dtype,
-           {.a = a,
-            .rows = {{rows, transpose_a ? 1 : depth}},
-            .depth = {{depth, transpose_a ? rows : 1}},
-            .b = b,
-            .columns = columns,
-            .b_down = transpose_b ? 1 : columns,
-            .b_across = transpose_b ? depth : 1,
-            .c = c,
-            .results = {{rows, columns}}},
-           source);
+  if (!has_vector(product)) return multiply(dtype, as_product(product, a, b, c), source);
+  if (dtype == DType::kFloat32) return multiply_as(multiply_by_vector<float>, product, a, b, c);
+  multiply_as(multiply_by_vector<double>, product, a, b, c);
 }
 
 /// Which matrix of a batch serves position `index` of the shape that the batch is broadcast to.
@@ -131,6 +125,26 @@ int64_t matrix_at(const View& batch, int64_t index) {
 }
 
 }  // namespace
+
+FixedProduct::FixedProduct(const Tensor& a, const Tensor& b, Tensor& c, bool transpose_a,
+                           bool transpose_b, KernelSource source)
+    : dtype_(c.dtype()),
+      sizes_{static_cast<size_t>(c.shape()[0]), static_cast<size_t>(a.shape()[transpose_a ? 0 : 1]),
+             static_cast<size_t>(c.shape()[1]), transpose_a, transpose_b},
+      product_(as_product(sizes_, a.bytes(), b.bytes(), c.mutable_bytes())),
+      source_(source) {}
+
+void FixedProduct::pack_once(Budget& budget) {
+  if (has_vector(sizes_)) return;
+  packed_ = pack_whole(budget, dtype_, product_);
+  product_.b = packed_.bytes();
+  product_.is_packed = true;
+}
+
+void FixedProduct::run() const {
+  if (!has_vector(sizes_)) return multiply(dtype_, product_, source_);
+  multiply_matrices(dtype_, sizes_, product_.a, product_.b, product_.c, source_);
+}
 
 Tensor matmul(Budget& budget, const Tensor& a, const Tensor& b, bool transpose_a,
               bool transpose_b) {

@@ -171,7 +171,11 @@ class BlockedProduct {
                 .row_bytes = width * size_ / kPanelBytes * kPanelBytes,
                 .kept = product_.adds || top > 0 ? -1 : 0};
     const size_t ragged = width - tiles.row_bytes / size_;
-    if (ragged > 0 || product_.b_across != 1 || tiles.b_step > kMostUnpackedBytes / height) {
+    if (product_.is_packed) {
+      tiles.b_step = kPanelBytes;
+      tiles.panel_step = product_.depth.size() * kPanelBytes;
+      tiles.b = product_.b + left * size_ * product_.depth.size() + top * kPanelBytes;
+    } else if (ragged > 0 || product_.b_across != 1 || tiles.b_step > kMostUnpackedBytes / height) {
       (is_double_ ? pack<double> : pack<float>)(product_, tiles.b, height, width, packed_.data());
       tiles.b = packed_.data();
       tiles.b_step = kPanelBytes;
@@ -246,6 +250,15 @@ class BlockedProduct {
 };
 
 }  // namespace
+
+Tensor pack_whole(Budget& budget, DType dtype, const Product& product) {
+  const size_t depth = product.depth.size();
+  const size_t width = rounded_up(product.columns, kPanelBytes / dtype_size(dtype));
+  Tensor packed(budget, dtype, {static_cast<int64_t>(depth), static_cast<int64_t>(width)});
+  (dtype == DType::kFloat64 ? pack<double> : pack<float>)(product, product.b, depth,
+                                                          product.columns, packed.mutable_bytes());
+  return packed;
+}
 
 void multiply(DType dtype, const Product& product, KernelSource source) {
   const bool is_double = dtype == DType::kFloat64;

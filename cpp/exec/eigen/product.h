@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tensor/dtype.h"
+#include "tensor/tensor.h"
 
 namespace graphloop::exec {
 
@@ -40,6 +40,8 @@ struct Product {
   Lattice results;
   /// Adds to `c`, whose rows may then overlap each other.
   bool adds = false;
+  /// `b` is what `pack_whole` made.
+  bool is_packed = false;
 };
 
 /// A kernel keeps the sums of a tile in registers: this many rows of two vectors.
@@ -66,5 +68,8 @@ using KernelSource = TileKernel (*)();
 
 /// `dtype` is float32 or float64, and `source` may be null. Subnormal results are flushed.
 void multiply(DType dtype, const Product& product, KernelSource source);
+
+/// All of `b` in panels, for a matrix that many products share.
+Tensor pack_whole(Budget& budget, DType dtype, const Product& product);
 
 }  // namespace graphloop::exec

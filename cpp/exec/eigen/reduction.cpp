@@ -266,6 +266,14 @@ Tensor reduce(BufferPool& pool, const Tensor& x, unsigned axes, Reduction reduct
   return cast(pool.budget(), partial, x.dtype());
 }
 
+void sum_floats_along(const Tensor& x, const AroundAxis& around, bool is_mean, Tensor& out) {
+  visit_float(x.dtype(), [&]<typename T>(T) {
+    sum_axis(x.data<T>(), out.mutable_data<T>(), around);
+    if (!is_mean) return;
+    for (T& sum : out.mutable_values<T>()) sum /= static_cast<T>(around.length);
+  });
+}
+
 std::span<const KernelDef> reduction_kernels() { return kReductionKernels; }
 
 }  // namespace graphloop::exec

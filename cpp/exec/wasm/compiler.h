@@ -38,11 +38,12 @@ class WasmCompiler final : public Accelerator {
   /// Null where there is no host, or where Eigen would be as fast. `rows` is as in Layout.
   std::shared_ptr<WasmFunction> compile_region(const Region& region, uint64_t rows);
 
+  /// Null where there is no host.
+  std::shared_ptr<WasmFunction> compile(const Region& region, Layout layout);
+
   Offer offer(const FusedLoop& loop, Budget& budget) override;
 
  private:
-  std::shared_ptr<WasmFunction> compile(const Region& region, Layout layout);
-
   Statistics& statistics_;
   std::map<std::string, std::shared_ptr<WasmFunction>> functions_;
 };

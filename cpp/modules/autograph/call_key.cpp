@@ -1,7 +1,10 @@
 // The short cut for a tf.function that is called again from eager code: usual arguments become a
 // key and a list of tensors in one step. Calls with one key have one Signature, but not the
 // reverse.
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
 #include <string>
 
 #include "modules/autograph/bindings.h"
@@ -14,6 +17,7 @@ using python::Value;
 
 class CallKey {
  public:
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the key is written before it is read.
   explicit CallKey(python::Vm& vm) : vm_(vm), tensors_(vm.list()) {}
 
   /// Each of these is false for a value that only Signature can describe.
@@ -38,7 +42,7 @@ class CallKey {
   bool add_plain(const Value& value) {
     if (const auto* text = value.as<python::Str>(); text != nullptr && text->type().is_native()) {
       put('s', std::ssize(text->text()));
-      key_ += text->text();
+      put_bytes(text->text().data(), text->text().size());
     } else if (value.is_float()) {
       put('f', std::bit_cast<int64_t>(value.as_double()));
     } else if (value.is_int_or_bool()) {
@@ -51,7 +55,11 @@ class CallKey {
     return true;
   }
 
-  Value finish() { return vm_.tuple({vm_.bytes(std::move(key_)), tensors_}); }
+  /// Empty if the key is too long.
+  Value finish() {
+    if (length_ > key_.size()) return {};
+    return vm_.tuple({vm_.bytes(std::string(key_.data(), length_)), tensors_});
+  }
 
  private:
   static constexpr int kDeepestNest = 4;
@@ -65,12 +73,18 @@ class CallKey {
   }
 
   void put(char tag, int64_t number) {
-    key_ += tag;
-    key_.append(reinterpret_cast<const char*>(&number), sizeof(number));
+    put_bytes(&tag, 1);
+    put_bytes(&number, sizeof(number));
+  }
+
+  [[gnu::always_inline]] void put_bytes(const void* bytes, size_t count) {
+    if (length_ + count <= key_.size()) std::memcpy(key_.data() + length_, bytes, count);
+    length_ = std::min(length_ + count, key_.size() + 1);
   }
 
   python::Vm& vm_;
-  std::string key_;
+  std::array<char, 2048> key_;
+  size_t length_ = 0;
   python::Ref<python::List> tensors_;
 };
 
@@ -81,7 +95,8 @@ Value call_key(python::Vm& vm, const python::Args& args) {
   for (const auto& [name, value, hash] : args[1].get<python::Dict>()) {
     is_usual = is_usual && key.add_plain(name) && key.add_plain(value);
   }
-  return is_usual ? key.finish() : vm.tuple({Value::none(), Value::none()});
+  const Value found = is_usual ? key.finish() : Value();
+  return !found.empty() ? found : vm.tuple({Value::none(), Value::none()});
 }
 
 constexpr python::FunctionSpec kCallKeyFunctions[] = {{"call_key", call_key}};

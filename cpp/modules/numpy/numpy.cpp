@@ -41,7 +41,8 @@ Tensor string_tensor(Vm& vm, const Array& array) {
 Value to_ndarray(Vm& vm, const Tensor& tensor) { return wrap(vm, array_of_tensor(vm, tensor)); }
 
 Value to_numpy(Vm& vm, const Tensor& tensor) {
-  return wrap_result(vm, array_of_tensor(vm, tensor));
+  if (tensor.rank() == 0) return wrap_result(vm, array_of_tensor(vm, tensor));
+  return vm.make<NdArray>(array_of_tensor(vm, tensor), Value::none());
 }
 
 Value to_item(Vm& vm, const Tensor& tensor) { return item_at(vm, array_of_tensor(vm, tensor), 0); }
@@ -51,6 +52,12 @@ bool is_ndarray(const Value& value) { return value.is<NdArray>(); }
 bool is_numpy(const Value& value) { return value.is<NdArray>() || value.is<Scalar>(); }
 
 Tensor to_tensor(Vm& vm, const Value& value, std::optional<DType> dtype) {
+  // The usual feed needs no array of its own.
+  if (const auto* fed = value.as<NdArray>(); fed != nullptr && dtype &&
+                                             is_numeric(fed->array.kind()) &&
+                                             fed->array.kind() == kind_of(*dtype)) {
+    return fed->array.to_tensor();
+  }
   const Array array = dtype ? to_array(vm, value, kind_of(*dtype)) : to_array(vm, value);
   return is_numeric(array.kind()) ? array.to_tensor() : string_tensor(vm, array);
 }
