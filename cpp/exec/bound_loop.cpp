@@ -21,6 +21,7 @@ constexpr int64_t kMostPackedBytes = 16 << 20;
 constexpr int64_t kLeastFreeBytes = 4 * kMostPackedBytes;
 /// A tile this wide makes a call of an Eigen kernel worth while.
 constexpr int kGroupsWithCallbacks = 8;
+constexpr int kGroupsWithTanh = 4;
 constexpr int64_t kBoundTileElements = kGroupsWithCallbacks * kGroupElements;
 constexpr int64_t kElementsBetweenClocks = 1 << 17;
 
@@ -156,8 +157,10 @@ bool BoundLoop::bind_region(const Region& region, const Block& block, const OpCa
   Layout layout;
   for (const Step& step : region.steps()) {
     if (!has_lanes(step.dtype) || may_fail(step)) return false;
-    if (!is_emitted_inline(region, step) && result.size() >= kBoundTileElements) {
-      layout.groups = kGroupsWithCallbacks;
+    if (result.size() >= kBoundTileElements) {
+      if (step.primitive == Primitive::kTanh)
+        layout.groups = std::max(layout.groups, kGroupsWithTanh);
+      if (!is_emitted_inline(region, step)) layout.groups = kGroupsWithCallbacks;
     }
     if (step.primitive == Primitive::kInput) {
       const Tensor& input = call.slots[call.inputs[steps.size()].slot];

@@ -32,7 +32,6 @@ std::optional<int64_t> broadcast_dim(int64_t a, int64_t b) {
 [[gnu::noinline]] Shape::Shape(const Shape& other) noexcept
     : rank_(other.rank_), dims_(other.dims_) {}
 
-// NOLINTNEXTLINE(modernize-use-equals-default): that would be the compiler's own.
 [[gnu::noinline]] Shape& Shape::operator=(const Shape& other) noexcept {
   rank_ = other.rank_;
   dims_ = other.dims_;

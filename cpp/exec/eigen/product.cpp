@@ -135,7 +135,6 @@ void deliver(const std::byte* from, std::byte* to, size_t count, bool adds) {
 
 class BlockedProduct {
  public:
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the arrays are written before use.
   BlockedProduct(const Product& product, bool is_double, TileKernel kernel)
       : product_(product), size_(is_double ? 8 : 4), is_double_(is_double), kernel_(kernel) {}
 

@@ -122,10 +122,12 @@ PrimitiveLoop float32_loop(Primitive primitive) {
     case Primitive::kLess: return lanes_loop(std::less());
     case Primitive::kLessEqual: return lanes_loop(std::less_equal());
     case Primitive::kEqual: return lanes_loop(std::equal_to());
+    // NOLINTBEGIN(misc-redundant-expression): only a NaN differs from itself.
     case Primitive::kMin:
       return lanes_loop([](auto x, auto y) { return y == y ? (y < x ? y : x) : y; });
     case Primitive::kMax:
       return lanes_loop([](auto x, auto y) { return y == y ? (x < y ? y : x) : y; });
+    // NOLINTEND(misc-redundant-expression)
     case Primitive::kSelect: return select_floats;
     case Primitive::kExp: return function_loop([](const auto& x) { return x.exp(); });
     case Primitive::kLog: return function_loop([](const auto& x) { return x.log(); });

@@ -172,6 +172,8 @@ class Emitter {
       operands.push_back(defers ? values_[id] : flushed(values_[id]));
     }
     if (!is_emitted_inline(region_, step)) return call_back(step, operands);
+    if (step.primitive == Primitive::kTanh)
+      return flushed({groups_.tanh(operands[0].groups), true});
 
     Value result;
     for (int group = 0; group < group_count(step); ++group) {

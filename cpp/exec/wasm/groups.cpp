@@ -94,50 +94,46 @@ Group GroupEmitter::constant(const Step& step) {
   return {step.dtype, {vector, vector}};
 }
 
-void GroupEmitter::push_constant(DType dtype, double value) {
-  code_.get(constant({.dtype = dtype, .constant = value}).halves[0]);
-}
-
-void GroupEmitter::push_polynomial(Local x, std::initializer_list<float> coefficients) {
-  push_constant(DType::kFloat32, *coefficients.begin());
-  for (const float coefficient : std::span(coefficients).subspan(1)) {
-    code_.get(x);
-    code_.simd(Simd::kF32Mul);
-    push_constant(DType::kFloat32, coefficient);
-    code_.simd(Simd::kF32Add);
+std::vector<Group> GroupEmitter::combine(Primitive primitive, const std::vector<Group>& left,
+                                         const std::vector<Group>& right) {
+  std::vector<Group> results;
+  for (size_t i = 0; i < left.size(); ++i) {
+    code_.get(left[i].halves[0]);
+    code_.get(right[i % right.size()].halves[0]);
+    code_.simd(*instruction_for(primitive, DType::kFloat32));
+    code_.set(results.emplace_back(new_group(DType::kFloat32)).halves[0]);
   }
+  return results;
 }
 
-/// The rational function that Eigen uses, in the same order, so that the two give the same bits.
-Group GroupEmitter::tanh(const Group& source) {
+std::vector<Group> GroupEmitter::tanh(const std::vector<Group>& groups) {
+  using enum Primitive;
+  using Groups = std::vector<Group>;
+  const auto number = [&](float value) {
+    return Groups{constant({.dtype = DType::kFloat32, .constant = value})};
+  };
+  // This is the rational function that Eigen uses, in the same order, and so gives the same bits.
   constexpr float kReachesOne = 7.90738964080810547F;
-  const Group result = new_group(DType::kFloat32);
-  const Local x = result.halves[0];
-  const Local square = code_.new_vector();
-  code_.get(source.halves[0]);
-  push_constant(DType::kFloat32, kReachesOne);
-  code_.simd(Simd::kF32PseudoMin);
-  push_constant(DType::kFloat32, -kReachesOne);
-  code_.simd(Simd::kF32PseudoMax);
-  code_.tee(x);
-  code_.get(x);
-  code_.simd(Simd::kF32Mul);
-  code_.tee(square);
-  code_.get(x);
-  code_.simd(Simd::kF32Mul);
-  push_polynomial(square, {1.394553628e-8F, 2.102733560e-5F, 3.520756727e-3F, 1.340216100e-1F});
-  code_.simd(Simd::kF32Mul);
-  code_.get(x);
-  code_.simd(Simd::kF32Add);
-  push_polynomial(square, {8.015776984e-7F, 3.326951409e-4F, 2.597254514e-2F, 4.673548340e-1F, 1});
-  code_.simd(Simd::kF32Div);
-  code_.set(x);
-  return flushed(result);
+  const Groups x = combine(kMax, combine(kMin, groups, number(kReachesOne)), number(-kReachesOne));
+  const Groups square = combine(kMul, x, x);
+  const auto polynomial = [&](std::initializer_list<float> coefficients) {
+    Groups sum;
+    for (const float coefficient : coefficients) {
+      sum = sum.empty() ? number(coefficient)
+                        : combine(kAdd, combine(kMul, square, sum), number(coefficient));
+    }
+    return sum;
+  };
+  const Groups odd =
+      polynomial({1.394553628e-8F, 2.102733560e-5F, 3.520756727e-3F, 1.340216100e-1F});
+  const Groups above = combine(kAdd, combine(kMul, combine(kMul, square, x), odd), x);
+  return combine(
+      kDiv, above,
+      polynomial({8.015776984e-7F, 3.326951409e-4F, 2.597254514e-2F, 4.673548340e-1F, 1}));
 }
 
 Group GroupEmitter::compute(const Step& step, std::span<const Group> operands) {
   if (step.primitive == Primitive::kCast) return cast(operands.front(), step.dtype);
-  if (step.primitive == Primitive::kTanh) return tanh(operands.front());
   const Group& last = operands.back();
   const Group result = new_group(step.dtype);
   const bool is_select = step.primitive == Primitive::kSelect;
@@ -203,7 +199,7 @@ Group GroupEmitter::flushed(const Group& group) {
     code_.simd(*instruction_for(Primitive::kAbs, group.dtype));
     code_.tee(result.halves[half]);
     code_.get(result.halves[half]);
-    push_constant(group.dtype, least);
+    code_.get(constant({.dtype = group.dtype, .constant = least}).halves[0]);
     code_.simd(*instruction_for(Primitive::kLess, group.dtype));
     code_.simd(Simd::kAnd);
     code_.simd(Simd::kXor);

@@ -3,8 +3,8 @@
 
 #include <array>
 #include <cstdint>
-#include <initializer_list>
 #include <span>
+#include <vector>
 
 #include "exec/region.h"
 #include "exec/wasm/assembler.h"
@@ -23,12 +23,14 @@ class GroupEmitter {
  public:
   explicit GroupEmitter(Assembler& code) : code_(code) {}
 
-  /// Whether `compute` takes this step. `operand` is the dtype of its last operand.
+  /// Whether `compute` or `tanh` takes this step. `operand` is the dtype of its last operand.
   static bool can_compute(const Step& step, DType operand);
 
   Group new_group(DType dtype);
   Group constant(const Step& step);
   Group compute(const Step& step, std::span<const Group> operands);
+  /// Not flushed. Its steps are a long chain, so the groups take them side by side.
+  std::vector<Group> tanh(const std::vector<Group>& groups);
   /// With subnormals made zero.
   Group flushed(const Group& group);
   /// Sets each of `targets` to the source beside it, all at once.
@@ -39,10 +41,9 @@ class GroupEmitter {
   void store(const Group& group, bool uniform, Local base, uint32_t offset);
 
  private:
-  Group tanh(const Group& source);
-  void push_constant(DType dtype, double value);
-  /// Pushes a polynomial of the local `x`. The highest power's coefficient comes first.
-  void push_polynomial(Local x, std::initializer_list<float> coefficients);
+  /// One instruction on each group of float32. `right` may have one group for all.
+  std::vector<Group> combine(Primitive primitive, const std::vector<Group>& left,
+                             const std::vector<Group>& right);
   Group cast(const Group& source, DType dtype);
   /// Pushes a vector whose first two 32-bit lanes are one half of a group's.
   void push_half(Local vector, size_t half);

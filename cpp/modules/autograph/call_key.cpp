@@ -17,7 +17,6 @@ using python::Value;
 
 class CallKey {
  public:
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the key is written before it is read.
   explicit CallKey(python::Vm& vm) : vm_(vm), tensors_(vm.list()) {}
 
   /// Each of these is false for a value that only Signature can describe.
