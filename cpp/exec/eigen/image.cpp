@@ -44,19 +44,17 @@ void max_pool(Context& c) {
 /// Adds `gradient` to the sum of the first of the greatest values under the taps.
 template <typename V, typename T>
 void pass_to_greatest(std::span<const Slide::Tap> taps, const T* values, V gradient, T* sums) {
-  using Index = std::conditional_t<std::is_same_v<V, T>, int32_t, Ints>;
   V best = load<V>(values + taps.front().element);
-  Index winner{};
-  Index index{};
   for (const Slide::Tap& tap : taps.subspan(1)) {
     const V value = load<V>(values + tap.element);
-    index += 1;
-    winner = value > best ? index : winner;
-    best = value > best ? value : best;
+    best = best < value ? value : best;
   }
   for (const Slide::Tap& tap : taps) {
-    store(sums + tap.element, load<V>(sums + tap.element) + (winner == 0 ? gradient : V{}));
-    winner -= 1;
+    // A NaN is the best only if it comes first.
+    // NOLINTNEXTLINE(misc-redundant-expression)
+    const auto wins = (load<V>(values + tap.element) == best) | (best != best);
+    store(sums + tap.element, load<V>(sums + tap.element) + (wins ? gradient : V{}));
+    gradient = wins ? V{} : gradient;
   }
 }
 
