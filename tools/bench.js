@@ -12,6 +12,7 @@ const PARTS = {
   tfjs: async (programs) => (await import("./bench/against-tfjs.js")).againstTfjs(programs),
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
   memory: async () => (await import("./bench/node-memory.js")).nodeMemory(),
+  probe: async () => (await import("./bench/probe.js")).probe(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
   project: async () => (await import("./bench/project.js")).project(),
   start: async () => (await import("./bench/start.js")).startUp(),
