@@ -1,5 +1,5 @@
 // The benchmark's programs as TensorFlow.js would have them. Each sets itself up, and returns the
-// work to time, which gives the checksum.
+// work to time, which gives the checksum. Gradients are written out, so that none is made in vain.
 import { execFileSync } from "node:child_process";
 import { tensorflowPython } from "../lib/tensorflow.js";
 
@@ -20,33 +20,34 @@ print(json.dumps([array.tolist() for array in ${draws}]))`;
 }
 
 /**
- * @param {any} optimizer
- * @param {() => any} loss
+ * @param {any} tf
+ * @param {() => any} step gives the loss before it
  * @param {number} steps
- * @returns {number} the loss before the last step
+ * @returns {number} the last loss
  */
-function train(optimizer, loss, steps) {
-  let value = Number.NaN;
-  for (let step = 0; step < steps; step++) {
-    const cost = optimizer.minimize(loss, true);
-    [value] = cost.dataSync();
-    cost.dispose();
-  }
-  return value;
+function train(tf, step, steps) {
+  let loss = Number.NaN;
+  for (let done = 0; done < steps; done++) loss = tf.tidy(() => step().dataSync()[0]);
+  return loss;
 }
 
 /**
- * Left to itself, TensorFlow.js also works out the gradient of the images, which nothing needs.
+ * The last layer, without a bias, under the mean cross-entropy.
  * @param {any} tf
- * @param {(weights: any) => any} layer
- * @param {(dy: any) => any} gradient of its weights
- * @returns {(weights: any) => any}
+ * @param {any} features
+ * @param {any} weights
+ * @param {any} labels one-hot
+ * @returns {{ loss: any, toFeatures: any, toWeights: any }}
  */
-function firstLayer(tf, layer, gradient) {
-  return tf.customGrad((/** @type {any} */ weights) => ({
-    value: layer(weights),
-    gradFunc: gradient,
-  }));
+function classify(tf, features, weights, labels) {
+  const chances = tf.softmax(tf.matMul(features, weights));
+  const dy = tf.div(tf.sub(chances, labels), labels.shape[0]);
+  // The backend's fast product takes no transposed operand.
+  return {
+    loss: tf.neg(tf.mean(tf.log(tf.sum(tf.mul(chances, labels), 1)))),
+    toFeatures: tf.matMul(dy, tf.transpose(weights)),
+    toWeights: tf.matMul(tf.transpose(features), dy),
+  };
 }
 
 /** @type {Program} */
@@ -70,15 +71,15 @@ function mlpTraining(tf) {
     "[rng.rand(128, 784), numpy.eye(10)[rng.randint(10, size=128)], rng.randn(784, 256) * 0.05, rng.randn(256, 10) * 0.05]",
   );
   const [w1, w2] = weights.map((each) => tf.variable(each));
-  // The backend's fast product takes no transposes, so this one is made beforehand.
-  const transposed = tf.transpose(images);
-  const hidden = firstLayer(
-    tf,
-    (w) => tf.matMul(images, w),
-    (dy) => tf.matMul(transposed, dy),
-  );
-  const loss = () => tf.losses.softmaxCrossEntropy(labels, tf.matMul(tf.relu(hidden(w1)), w2));
-  return () => train(tf.train.adam(1e-5, 0.9, 0.999, 1e-8), loss, 300);
+  const optimizer = tf.train.adam(1e-5, 0.9, 0.999, 1e-8);
+  const step = () => {
+    const hidden = tf.relu(tf.matMul(images, w1));
+    const { loss, toFeatures, toWeights } = classify(tf, hidden, w2, labels);
+    const toFirst = tf.matMul(tf.transpose(images), tf.mul(toFeatures, tf.step(hidden)));
+    optimizer.applyGradients({ [w1.name]: toFirst, [w2.name]: toWeights });
+    return loss;
+  };
+  return () => train(tf, step, 300);
 }
 
 /** @type {Program} */
@@ -88,37 +89,37 @@ function convTraining(tf) {
     "[rng.rand(32, 28, 28, 1), numpy.eye(10)[rng.randint(10, size=32)], *(rng.randn(*shape) * 0.05 for shape in [(3, 3, 1, 16), (3, 3, 16, 32), (1568, 10)])]",
   );
   const [k1, k2, dense] = weights.map((each) => tf.variable(each));
+  const pool = { filterSize: 2, strides: 2, pad: "valid" };
+  const layer = (/** @type {any} */ x, /** @type {any} */ kernel) => {
+    const input = tf.relu(tf.conv2d(x, kernel, 1, "same"));
+    const output = tf.maxPool(input, pool.filterSize, pool.strides, pool.pad);
+    const back = (/** @type {any} */ dy) =>
+      tf.mul(tf.engine().runKernel(tf.MaxPoolGrad, { dy, input, output }, pool), tf.step(input));
+    return { output, back };
+  };
   // The backend has no kernel for a filter's gradient, so here it is a convolution over the batch.
   const filterGradient = (/** @type {any} */ x, /** @type {any} */ dy) => {
     const sums = tf.conv2d(tf.transpose(x, [3, 1, 2, 0]), tf.transpose(dy, [1, 2, 0, 3]), 1, 1);
     return tf.transpose(sums, [1, 2, 0, 3]);
   };
-  const first = firstLayer(
-    tf,
-    (kernel) => tf.conv2d(images, kernel, 1, "same"),
-    (dy) => filterGradient(images, dy),
-  );
-  // The gradient of its input is quicker as a convolution too.
-  const second = tf.customGrad(
-    (/** @type {any} */ x, /** @type {any} */ kernel, /** @type {any} */ save) => {
-      save([x, kernel]);
-      return {
-        value: tf.conv2d(x, kernel, 1, "same"),
-        gradFunc: (/** @type {any} */ dy, /** @type {any[]} */ saved) => [
-          tf.conv2d(dy, tf.transpose(tf.reverse(saved[1], [0, 1]), [0, 1, 3, 2]), 1, "same"),
-          filterGradient(saved[0], dy),
-        ],
-      };
-    },
-  );
-  const pooled = (/** @type {any} */ x) => tf.maxPool(tf.relu(x), 2, 2, "valid");
-  const loss = () => {
-    const features = tf.reshape(pooled(second(pooled(first(k1)), k2)), [32, -1]);
-    return tf.losses.softmaxCrossEntropy(labels, tf.matMul(features, dense));
-  };
   const optimizer = tf.train.sgd(0.01);
-  train(optimizer, loss, 1);
-  return () => train(optimizer, loss, 60);
+  const step = () => {
+    const first = layer(images, k1);
+    const second = layer(first.output, k2);
+    const features = tf.reshape(second.output, [32, -1]);
+    const { loss, toFeatures, toWeights } = classify(tf, features, dense, labels);
+    const toSecond = second.back(tf.reshape(toFeatures, second.output.shape));
+    const flipped = tf.transpose(tf.reverse(k2, [0, 1]), [0, 1, 3, 2]);
+    const toFirst = first.back(tf.conv2d(toSecond, flipped, 1, "same"));
+    optimizer.applyGradients({
+      [k1.name]: filterGradient(images, toFirst),
+      [k2.name]: filterGradient(first.output, toSecond),
+      [dense.name]: toWeights,
+    });
+    return loss;
+  };
+  train(tf, step, 1);
+  return () => train(tf, step, 60);
 }
 
 /** @type {Record<string, Program>} */

@@ -35,8 +35,9 @@ int64_t padded_length(const graph::Window& window, int64_t length) {
   return std::max(reach + 1, window.pad_before + length);
 }
 
-Lattice::Axis axis_of(int64_t count, int64_t stride) {
-  return {static_cast<size_t>(count), static_cast<size_t>(stride)};
+/// A step that is never taken may be of any length, and so may wrap.
+Lattice::Axis axis_of(int64_t count, int64_t step, int64_t unit) {
+  return {static_cast<size_t>(count), static_cast<size_t>(step) * static_cast<size_t>(unit)};
 }
 
 /// Goes through a batch in groups of images, each of which is one product.
@@ -131,16 +132,16 @@ class Convolution {
   /// Where each place of the window starts.
   Lattice places() const {
     const int64_t line = frame_[2] * frame_[3];
-    return {axis_of(window_.across.outputs, window_.across.stride * frame_[3]),
-            axis_of(window_.down.outputs, window_.down.stride * line),
-            axis_of(count_, frame_[1] * line)};
+    return {axis_of(window_.across.outputs, window_.across.stride, frame_[3]),
+            axis_of(window_.down.outputs, window_.down.stride, line),
+            axis_of(count_, frame_[1], line)};
   }
 
   /// Where each element of a patch lies, from its start.
   Lattice taps() const {
-    return {axis_of(frame_[3], 1),
-            axis_of(window_.across.size, window_.across.dilation * frame_[3]),
-            axis_of(window_.down.size, window_.down.dilation * frame_[2] * frame_[3])};
+    return {axis_of(frame_[3], 1, 1),
+            axis_of(window_.across.size, window_.across.dilation, frame_[3]),
+            axis_of(window_.down.size, window_.down.dilation, frame_[2] * frame_[3])};
   }
 
   /// In the output, or in its gradient.

@@ -84,9 +84,10 @@ void TileProgram::run(std::span<const Source> inputs, std::span<std::byte* const
     const Place& place = places_[i];
     if (inputs[i].uniform) spread(place, inputs[i].data);
     if (!inputs[i].repeats || has_long_rows) continue;
-    for (int64_t at = 0; at < std::min(count, tile); at += period) {
-      std::memcpy(place.data + at * place.element_size, inputs[i].data,
-                  period * place.element_size);
+    const int64_t bytes = std::min(count, tile) * place.element_size;
+    std::memcpy(place.data, inputs[i].data, period * place.element_size);
+    for (int64_t at = period * place.element_size; at < bytes; at *= 2) {
+      std::memcpy(place.data + at, place.data, std::min(at, bytes - at));
     }
   }
 
