@@ -7,9 +7,11 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "exec/accelerated_loop.h"
+#include "exec/bound_loop.h"
 #include "exec/dry_run.h"
 #include "exec/offload.h"
 #include "exec/peak_meter.h"
@@ -27,7 +29,9 @@ class Executor {
   static std::unique_ptr<Executor> for_call(SessionState& session,
                                             const graph::FunctionPtr& function,
                                             std::span<const Tensor> arguments, bool dry);
-  Executor(SessionState& session, bool dry);
+  /// Keeps a finished executor for the next run, if it is small.
+  static void recycle(std::unique_ptr<Executor> executor);
+  explicit Executor(Services& services);
 
   Status step(Deadline deadline);
   std::vector<Tensor>& results() { return results_; }
@@ -60,6 +64,7 @@ class Executor {
   };
 
   // executor.cpp
+  static std::unique_ptr<Executor> for_session(SessionState& session, bool dry);
   Status advance(Deadline deadline);
   Status continue_planning(Deadline deadline);
   /// Runs the top frame until it ends or pushes another, or until it is time to read the clock.
@@ -102,6 +107,10 @@ class Executor {
   void offer_loop();
   Offload::Outcome bring_back_inputs(const OpCall& call);
   Status continue_accelerated(Deadline deadline);
+  /// The innermost loop's condition or body, and what it has hoisted. That may be nothing yet.
+  std::pair<Optimized*, Hoisted*> optimized_part(size_t which);
+  bool bind_loop();
+  Status continue_bound(Deadline deadline);
   bool start_repetition();
   Status continue_repetition(Deadline deadline);
 
@@ -130,6 +139,7 @@ class Executor {
   bool offer_is_due_ = false;
   bool decision_is_due_ = false;
   std::unique_ptr<AcceleratedLoop> accelerated_;
+  std::unique_ptr<BoundLoop> bound_;
   std::unique_ptr<Repetition> repetition_;
   size_t search_interval_ = Repetition::kSearchInterval;
   size_t until_search_ = search_interval_;

@@ -2,7 +2,6 @@
 #include "exec/wasm/groups.h"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <optional>
 
@@ -27,8 +26,8 @@ constexpr Instructions kInstructions[] = {
     {Primitive::kSub, Simd::kF32Sub, Simd::kF64Sub, Simd::kI32Sub, Simd::kI64Sub},
     {Primitive::kMul, Simd::kF32Mul, Simd::kF64Mul, Simd::kI32Mul, Simd::kI64Mul},
     {Primitive::kDiv, Simd::kF32Div, Simd::kF64Div},
-    {Primitive::kMin, Simd::kF32Min, Simd::kF64Min, Simd::kI32Min},
-    {Primitive::kMax, Simd::kF32Max, Simd::kF64Max, Simd::kI32Max},
+    {Primitive::kMin, Simd::kF32PseudoMin, Simd::kF64PseudoMin, Simd::kI32Min},
+    {Primitive::kMax, Simd::kF32PseudoMax, Simd::kF64PseudoMax, Simd::kI32Max},
     {Primitive::kLess, Simd::kF32Less, Simd::kF64Less, Simd::kI32Less, Simd::kI64Less},
     {Primitive::kLessEqual, Simd::kF32LessEqual, Simd::kF64LessEqual, Simd::kI32LessEqual,
      Simd::kI64LessEqual},
@@ -73,6 +72,7 @@ uint64_t in_both_lanes(uint32_t bits) { return uint64_t{bits} << 32U | bits; }
 }  // namespace
 
 bool GroupEmitter::can_compute(const Step& step, DType operand) {
+  if (step.primitive == Primitive::kTanh) return operand == DType::kFloat32;
   if (step.primitive != Primitive::kCast)
     return instruction_for(step.primitive, operand).has_value();
   return cast_instruction(operand == DType::kBool ? DType::kInt32 : operand, step.dtype) ||
@@ -89,10 +89,47 @@ Group GroupEmitter::constant(const Step& step) {
   uint64_t bits = 0;
   store_constant(step, reinterpret_cast<std::byte*>(&bits));
   if (step.dtype == DType::kBool) bits = 0 - bits;
-  const Local vector = code_.new_vector();
-  code_.constant(dtype_size(step.dtype) == 4 ? in_both_lanes(static_cast<uint32_t>(bits)) : bits);
-  code_.set(vector);
+  const Local vector = code_.held_constant(
+      dtype_size(step.dtype) == 4 ? in_both_lanes(static_cast<uint32_t>(bits)) : bits);
   return {step.dtype, {vector, vector}};
+}
+
+std::vector<Group> GroupEmitter::combine(Primitive primitive, const std::vector<Group>& left,
+                                         const std::vector<Group>& right) {
+  std::vector<Group> results;
+  for (size_t i = 0; i < left.size(); ++i) {
+    code_.get(left[i].halves[0]);
+    code_.get(right[i % right.size()].halves[0]);
+    code_.simd(*instruction_for(primitive, DType::kFloat32));
+    code_.set(results.emplace_back(new_group(DType::kFloat32)).halves[0]);
+  }
+  return results;
+}
+
+std::vector<Group> GroupEmitter::tanh(const std::vector<Group>& groups) {
+  using enum Primitive;
+  using Groups = std::vector<Group>;
+  const auto number = [&](float value) {
+    return Groups{constant({.dtype = DType::kFloat32, .constant = value})};
+  };
+  // This is the rational function that Eigen uses, in the same order, and so gives the same bits.
+  constexpr float kReachesOne = 7.90738964080810547F;
+  const Groups x = combine(kMax, combine(kMin, groups, number(kReachesOne)), number(-kReachesOne));
+  const Groups square = combine(kMul, x, x);
+  const auto polynomial = [&](std::initializer_list<float> coefficients) {
+    Groups sum;
+    for (const float coefficient : coefficients) {
+      sum = sum.empty() ? number(coefficient)
+                        : combine(kAdd, combine(kMul, square, sum), number(coefficient));
+    }
+    return sum;
+  };
+  const Groups odd =
+      polynomial({1.394553628e-8F, 2.102733560e-5F, 3.520756727e-3F, 1.340216100e-1F});
+  const Groups above = combine(kAdd, combine(kMul, combine(kMul, square, x), odd), x);
+  return combine(
+      kDiv, above,
+      polynomial({8.015776984e-7F, 3.326951409e-4F, 2.597254514e-2F, 4.673548340e-1F, 1}));
 }
 
 Group GroupEmitter::compute(const Step& step, std::span<const Group> operands) {
@@ -100,6 +137,7 @@ Group GroupEmitter::compute(const Step& step, std::span<const Group> operands) {
   const Group& last = operands.back();
   const Group result = new_group(step.dtype);
   const bool is_select = step.primitive == Primitive::kSelect;
+  const bool is_extreme = step.primitive == Primitive::kMin || step.primitive == Primitive::kMax;
   for (size_t half = 0; half < last.vector_count(); ++half) {
     for (const Group& operand : operands.subspan(is_select ? 1 : 0))
       code_.get(operand.halves[half]);
@@ -111,6 +149,14 @@ Group GroupEmitter::compute(const Step& step, std::span<const Group> operands) {
       code_.shuffle_lanes({lane, lane, next, next});
     }
     code_.simd(*instruction_for(step.primitive, last.dtype));
+    if (is_floating(last.dtype) && is_extreme) {
+      // These give their first operand if either is NaN, and cost a tenth of the ones that do not.
+      code_.get(last.halves[half]);
+      code_.get(last.halves[half]);
+      code_.get(last.halves[half]);
+      code_.simd(*instruction_for(Primitive::kEqual, last.dtype));
+      code_.simd(Simd::kBitSelect);
+    }
   }
   // A comparison of wide elements leaves two masks.
   if (result.vector_count() < last.vector_count()) code_.shuffle_lanes({0, 2, 4, 6});
@@ -143,10 +189,8 @@ void GroupEmitter::push_half(Local vector, size_t half) {
 }
 
 Group GroupEmitter::flushed(const Group& group) {
-  const uint64_t least =
-      group.dtype == DType::kFloat32
-          ? in_both_lanes(std::bit_cast<uint32_t>(std::numeric_limits<float>::min()))
-          : std::bit_cast<uint64_t>(std::numeric_limits<double>::min());
+  const double least = group.dtype == DType::kFloat32 ? std::numeric_limits<float>::min()
+                                                      : std::numeric_limits<double>::min();
   const Group result = new_group(group.dtype);
   for (size_t half = 0; half < group.vector_count(); ++half) {
     // x ^ (|x| & (|x| < least)) keeps the sign.
@@ -155,7 +199,7 @@ Group GroupEmitter::flushed(const Group& group) {
     code_.simd(*instruction_for(Primitive::kAbs, group.dtype));
     code_.tee(result.halves[half]);
     code_.get(result.halves[half]);
-    code_.constant(least);
+    code_.get(constant({.dtype = group.dtype, .constant = least}).halves[0]);
     code_.simd(*instruction_for(Primitive::kLess, group.dtype));
     code_.simd(Simd::kAnd);
     code_.simd(Simd::kXor);
