@@ -188,16 +188,17 @@ std::vector<Diagnosis> diagnose(const Profile& profile, const DiagnosisOptions& 
   std::vector<Diagnosis> diagnoses;
   Grounds with_callers(profile, options.program);
   for (const Rule* rule : by_rank(all_rules())) {
-    if (std::ranges::any_of(options.ignored, [&](const std::string& name) {
-          return name == rule->id || name == rule->code;
-        }))
-      continue;
     // A sketch may reach one line both from its caller and by entering its function.
     std::map<std::pair<uint32_t, uint32_t>, Severity> lines;
     for (Fault& fault : rule->find(profile)) {
       Finding& finding = fault.finding;
       finding.rule = rule->id;
-      finding.code = rule->code;
+      if (!claim_for_trees(profile, rule->id, fault)) continue;
+      finding.code = code_of(finding.rule);
+      if (std::ranges::any_of(options.ignored, [&](const std::string& name) {
+            return name == finding.rule || name == finding.code;
+          }))
+        continue;
       weigh(profile, fault);
       if (has_noqa(profile, finding) || (options.keeps && !options.keeps(fault))) continue;
       const Location& at = finding.locations[0];

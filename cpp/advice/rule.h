@@ -48,6 +48,16 @@ struct Mapping {
   bool shares_variables = false;
   /// It makes as many traces, and gains by letting go of the earlier ones.
   bool releases_traces = false;
+  /// How it may differ for inputs that the text allows. If it is set, the fix stays unverified.
+  std::string assumption;
+};
+
+/// Code that a fix has rewritten to build on placeholders of its own, for a Slice to move and feed.
+struct StandIn {
+  const Node* node;
+  std::string prelude;                                     ///< Code that goes before it.
+  std::vector<std::pair<std::string, std::string>> feeds;  ///< Placeholders, and their values.
+  Nodes reads;  ///< The variables that it still builds with.
 };
 
 /// One attempt at a fix. Writing it must depend on nothing but these, and take all of the
@@ -70,6 +80,7 @@ struct Draft {
   bool runs_each_turn = false;
   /// Variables that hold a tensor throughout the fixed code, though they began as numbers.
   std::vector<std::string> carried;
+  std::vector<StandIn> stand_ins;
 
   /// "line 12", with the file if that is another.
   std::string where(const Node& node) const;

@@ -176,6 +176,13 @@ Nodes Slice::scopes_around(const Node& node) const {
 }
 
 void Slice::scan(const Node& node, const Node& unit) {
+  for (const StandIn& stand_in : draft_.stand_ins) {
+    if (stand_in.node != &node) continue;
+    for (const Node* read : stand_in.reads) scan(*read, unit);
+    for (const auto& [name, text] : stand_in.feeds)
+      feeds_.push_back({&node, &node, &node, nullptr, name, text, "", false, true, true});
+    return;
+  }
   const auto varies_outside_graph = [&](const Node& value) {
     return !builds(value) && !reads_graph(value, unit) && !is_invariant(value);
   };

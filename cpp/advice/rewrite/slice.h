@@ -88,6 +88,7 @@ class Slice {
     std::string placeholder;
     bool named_by_program = false;  ///< By `name = tf.constant(value)`.
     bool declared = false;          ///< An earlier feed has the same placeholder.
+    bool stands_in = false;         ///< It is one of a StandIn, which is written already.
   };
 
   using FeedSet = std::set<size_t>;

@@ -47,7 +47,9 @@ Slice::Moved Slice::cut(const Home& home) {
   name_expressions(home, moved);
   sort_by(feeds_, [](const Feed& feed) { return feed.value->begin; });
   needed_.clear();
-  for (Feed& feed : feeds_) write_placeholder(feed);
+  for (Feed& feed : feeds_) {
+    feed.stands_in ? add_once(moved.exports, feed.name) : write_placeholder(feed);
+  }
   for (const Input& input : inputs_) {
     const std::string text = patch_.moved_text(*input.value);
     moved.arguments.push_back(!input.attribute.empty()
@@ -207,6 +209,7 @@ void Slice::write_placeholder(Feed& feed) {
 
 void Slice::replace_feeds(const Home& home, Moved& moved) {
   for (auto feed = feeds_.begin(); feed != feeds_.end(); ++feed) {
+    if (feed->stands_in) continue;
     feed->text = patch_.moved_text(*feed->value);
     const Node& user = *feed->replaced->parent;
     feed->named_by_program =
@@ -284,6 +287,12 @@ std::string Slice::cut_unit(Unit& unit) {
     } else {
       patch_.insert_before(*place, line);
     }
+  }
+  for (const StandIn& stand_in : draft_.stand_ins) {
+    if (!within(*stand_in.node, node)) continue;
+    const Node& statement = statement_of(*stand_in.node);
+    within(node, statement) ? void(code += stand_in.prelude)
+                            : patch_.insert_before(statement, stand_in.prelude);
   }
   code += unit.prelude;
   keep_all_checkpoints(draft_, node);

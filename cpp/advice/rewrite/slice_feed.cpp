@@ -193,7 +193,7 @@ void Slice::keep_value(Feed& feed, const Nodes& runs) {
                contains(facts_.values.deep(facts_.values.of(*fetches_of(draft_, *run)), false),
                         {&wrapper});
       });
-  if (is_fetched && (facts_.kinds(value) & (is::kArray | is::kUnknown)) != 0)
+  if (is_fetched && !feed.stands_in && (facts_.kinds(value) & (is::kArray | is::kUnknown)) != 0)
     feed.text = cat(patch_.imported("copy"), ".copy(", feed.text, ")");
   // Whether something can happen after the value is taken and before a run that is fed it.
   const auto lies_between = [&](const Node& node) {

@@ -48,6 +48,9 @@ bool is_vectorising_trace(const Profile& profile, const Trace& trace);
 std::vector<Fault> growth_between_runs(const Profile& profile);
 /// "3 nodes (150 B) each time, 12 times", for a fault of that kind.
 std::string describe_rounds(const Fault& fault);
+/// Makes a rule's fault one of `graph-per-item`, if it comes of a recursion over each item's
+/// structure. False if it is only a part of such a fault, and needs no finding.
+bool claim_for_trees(const Profile& profile, std::string_view rule, Fault& fault);
 /// Whether a fault of that kind builds a whole model or subgraph for each item.
 bool rebuilds_a_model(const Profile& profile, const Fault& fault);
 

@@ -191,6 +191,10 @@ Status Verification::step(Deadline deadline) {
   }
   if (concluded_) return Status::kDone;
   if (others_) return try_others(deadline);
+  if (!proposal_.mapping.assumption.empty()) {
+    conclude(Verdict::kUnverified, proposal_.mapping.assumption);
+    return Status::kDone;
+  }
   const std::string gap = compared_values_ ? uncovered_lines(baseline_.program(), profile_, fault_,
                                                              *proposal_.facts, fix_)
                                            : "the program computes no value that could be compared";
