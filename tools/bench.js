@@ -9,6 +9,7 @@ const PARTS = {
   tensorflow: async () => (await import("./bench/against-tensorflow.js")).againstTensorflow(),
   tfjs: async () => (await import("./bench/against-tfjs.js")).againstTfjs(),
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
+  trees: async () => (await import("./bench/trees.js")).trees(),
   memory: async () => (await import("./bench/node-memory.js")).nodeMemory(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
   project: async () => (await import("./bench/project.js")).project(),

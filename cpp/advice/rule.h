@@ -31,6 +31,7 @@ struct Fault {
   std::vector<Place> targets;
   Gain gain = Gain::kNodes;
   bool count_is_input = false;  ///< It took few turns, but a flag or a file decides how many.
+  bool is_over_trees = false;   ///< A recursion builds it, in another shape for each item.
   /// Set if a loop in the graph would cost more than it saves: a sentence with the figures.
   std::string loop_loses;
 

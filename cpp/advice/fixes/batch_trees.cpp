@@ -147,7 +147,7 @@ void TreeFix::require_steady(const Node& site) const {
   const auto change = facts_.effects.change(site, [&](const Change& found) {
     const Node& at = *found.effect->at;
     const bool is_followed = (found.read->is(NodeKind::kName) && within(*found.read, site)) ||
-                             makes_record(facts_, at) ||
+                             makes_record(facts_, at) || within(at, site) ||
                              (found.effect->kind == Effect::Kind::kRebinds &&
                               !facts_.api.owner(at).is(NodeKind::kModule));
     return !is_followed && facts_.effects.comes_between(*found.effect, site, site) &&

@@ -30,6 +30,8 @@ void write_build_once(Draft& draft) {
   Patch& patch = draft.patch;
   if (draft.fault.finding.severity == Severity::kError)
     throw Unfixable{};  // First use is too late.
+  // A cache by tree would hold a graph for each.
+  if (draft.fault.is_over_trees && draft.stand_ins.empty()) throw Unfixable{};
   Slice slice(draft, {.since = &draft.target, .leaves_scope = true, .is_cached = true});
   bool by_type = false;
   for (const Slice::Input& input : slice.inputs()) {

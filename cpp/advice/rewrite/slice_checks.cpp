@@ -122,7 +122,10 @@ void Slice::check_guards() const {
   const bool is_entered = options_.is_cached || (For::matches(region_) &&
                                                  !draft_.forms.may_be_empty(For(region_).iterable));
   const auto is_fed = [&](const Node& node) {
-    return std::ranges::any_of(feeds_, [&](const Feed& feed) { return within(node, *feed.value); });
+    return std::ranges::any_of(feeds_, [&](const Feed& feed) {
+      return within(node, *feed.value) ||
+             (feed.stands_in && facts_.effects.reaches(*feed.value, node));
+    });
   };
   for (const Unit& unit : units_) {
     const bool is_sure = is_entered && Flow::guards(*unit.node, start).empty();

@@ -275,7 +275,12 @@ bool Staging::append(const Node& call) {
   Staged value = evaluate(*list);
   Staged item = lifted(evaluate(*Call(call).arguments[0]));
   const bool is_each = is_outer ? level > 0 : find(*list)->level < level;
-  if (made == nullptr || !made->is(NodeKind::kList) || value.code.empty() ||
+  const bool has_alias =
+      made != nullptr &&
+      std::ranges::any_of(uses_of(routine_of(call), list->text), [](const Node* use) {
+        return use->parent->is(NodeKind::kAssign) && (is_read(*use) || use->parent->size() > 2);
+      });
+  if (made == nullptr || !made->is(NodeKind::kList) || has_alias || value.code.empty() ||
       (is_each ? made->size() + value.items.size() > 0 : value.kind != Staged::kList))
     draft.refuse(call, "adds to ", draft.quote(*list), ", which the fix cannot follow");
   if (is_each) {
@@ -346,6 +351,16 @@ void Staging::run_for(const Node& statement) {
   }
 }
 
+/// The statement may have changed the lists that it names.
+void Staging::forget_items(const Node& statement) {
+  for (const Node* name : nodes_of_kind(statement, NodeKind::kName)) {
+    Variable* known = find(*name);
+    if (known != nullptr && known->value.kind == Staged::kList && !known->value.code.empty() &&
+        level == 0)
+      known->value = {Staged::kTensor, known->value.code};
+  }
+}
+
 /// Copies a statement that acts on one value of each variable, whatever it does with them.
 std::string Staging::verbatim(const Node& node) {
   const bool leaves = node.is(NodeKind::kReturn) && (is_node || !helpers_.empty());
@@ -360,7 +375,7 @@ std::string Staging::verbatim(const Node& node) {
       draft.refuse(node, "sets `", node.text, "` only at times");
     return pattern(node, {Staged::kTensor});
   }
-  ++frozen_;
+  if (frozen_++ == 0) forget_items(node);
   std::string text;
   if (node.is_expression() && !(is_sequence_display(node) && is_target(node))) {
     const Staged value = evaluate(node);
@@ -424,6 +439,9 @@ std::optional<Staged> Staging::run(const Node& statement) {
   const auto assignment = as<Assignment>(statement);
   if (statement.is(kFor)) {
     run_for(statement);
+  } else if (statement.is(kAssign) && statement.size() > 2 && statement[0].is(kName)) {
+    assign(statement[0], evaluate(statement.last()));
+    for (size_t i = 1; i + 1 < statement.size(); ++i) assign(statement[i], read(statement[0]));
   } else if (assignment &&
              (!Access::matches(assignment->target) ||
               evaluate(assignment->target[assignment->target.size() - 1]).kind == Staged::kData)) {
@@ -435,6 +453,7 @@ std::optional<Staged> Staging::run(const Node& statement) {
     if (value.kind == Staged::kData || (level > 0 && !facts_.has(*call, kInforms)))
       draft.refuse(*call, "calls ", draft.quote(Call(*call).callee), " for its effect");
     write(statement, value.code);
+    forget_items(statement);
   } else if ((statement.is(kRaise) || statement.is(kAssert)) && region == nullptr &&
              statement.children[0] != nullptr && !evaluate(statement[0]).data.empty()) {
     python += compute(statement).data + "\n";
@@ -457,8 +476,13 @@ Staged Staging::lift(const Staged& value, Staged* partner) {
   const Sample seen = draft.profile.value(node);
   const Kinds kinds = facts_.kinds(node);
   const bool is_scalar = seen.shape.is_scalar() && !seen.is_list;
+  // A name for any node also stands for the lists and objects that a test has told from arrays.
+  Sources sources = facts_.values.of(node);
+  std::erase_if(sources, [&](const Source& source) {
+    return !seen.is_list && only(facts_.types.kinds({source}), is::kList | is::kDict | is::kObject);
+  });
   const auto is_settled = [&](Aspect aspect) {
-    return draft.forms.is_settled(node, aspect) ||
+    return draft.forms.is_settled(sources, aspect) ||
            (node.is(NodeKind::kSubscript) &&
             draft.forms.is_settled(node[0], std::min(aspect, Aspect::kRow)));
   };
@@ -493,7 +517,12 @@ Staged Staging::lift(const Staged& value, Staged* partner) {
   const auto same = std::ranges::find_if(inputs, [&](const Input& other) {
     return other.data == input.data && other.dtype == input.dtype;
   });
-  input.name = same != inputs.end() ? same->name : unique(noun_for(node) + (is_node ? "" : "_in"));
+  input.name =
+      same != inputs.end()
+          ? same->name
+          : unique(noun_for(node.is(NodeKind::kSubscript) && !path_of(node[1]).empty() ? node[1]
+                                                                                       : node) +
+                   "_in");
   if (same == inputs.end()) inputs.push_back(input);
   Staged result{Staged::kTensor, input.name, "", &node, value.level, input.shape.rank()};
   if (partner != nullptr && !partner->code.empty()) {

@@ -169,6 +169,7 @@ class Staging {
   void assign(const Node& target, Staged value);
   std::string pattern(const Node& target, Staged value);
   std::string verbatim(const Node& node);
+  void forget_items(const Node& statement);
   void note_comments(const Node& statement);
   bool test(const Node& node, const Staged& value);
   Variable* find(const Node& name);

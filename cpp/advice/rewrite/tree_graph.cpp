@@ -134,8 +134,12 @@ void require_only_computes(Draft& draft, const Node& function) {
         (facts.has(*call, kCollects) && !facts.has(*call, kSharesVariable)))
       draft.refuse(*call, "makes an op for each node that does more than compute its value");
   }
+  // A layer that is built on first use makes such ops once.
+  Nodes effects;
   for (const Growth* growth : draft.profile.growth_in(function)) {
-    if (growth->makes_effects && !growth->makes_variables)
+    if (!growth->makes_effects) continue;
+    effects.push_back(growth->place().node);
+    if (std::ranges::count(effects, effects.back()) > 1)
       draft.refuse(*growth->place().node,
                    "makes an op with an effect, which a tf.while_loop might skip");
   }

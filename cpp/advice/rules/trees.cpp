@@ -80,6 +80,7 @@ bool claim_for_trees(const Profile& profile, std::string_view rule, Fault& fault
     if (fault.loop.node != nullptr) add_locations(finding, {&fault.loop, 1});
   }
   fault.loop_loses.clear();
+  fault.is_over_trees = shapes_differ;
   finding.rule = "graph-per-item";
   finding.message =
       cat("A function recurses over each item's structure and makes ops at every step, so a graph "
