@@ -183,7 +183,7 @@ bool Effects::overlap(const Sources& a, const Sources& b) const {
 bool Effects::is_private(const Effect& effect, const Node& code) const {
   if (effect.kind == EffectKind::kRebinds) {
     const Node& owner = api_.owner(*effect.at);
-    return contains(extent(code).routines, &owner) ||
+    return contains(extent(code).routines, is_comprehension(owner) ? &routine_of(owner) : &owner) ||
            (within(owner, code) && (&owner != &code || is_comprehension(code)));
   }
   if (effect.subject == nullptr) return false;

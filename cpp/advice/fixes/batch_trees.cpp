@@ -277,7 +277,8 @@ void TreeFix::rewrite_traced(const Node& function) {
   const Definition definition(function);
   const Node& tracer = *tracers[0];
   const bool is_decorator = tracer.parent == &function;
-  if (!function.is(NodeKind::kFunction) || tracers.size() > 1 ||
+  const bool is_lambda = function.is(NodeKind::kLambda);
+  if ((is_lambda && function.parent != &tracer) || tracers.size() > 1 ||
       definition.decorators.size() > (is_decorator ? 1 : 0) ||
       facts_.api.unit_of(tracer).file != &patch.file() ||
       facts_.api.unit_of(function).file != &patch.file() ||
@@ -312,14 +313,16 @@ void TreeFix::rewrite_traced(const Node& function) {
   }
   const std::optional<Staged> result = contains(recursion_.functions, &function)
                                            ? staging.recurse(function, arguments)
-                                           : staging.run(definition.body.children);
+                                       : is_lambda ? staging.evaluate(definition.body)
+                                                   : staging.run(definition.body.children);
   if (result && result->holds(Staged::kEach))
     draft_.refuse(function, "defines a function that returns a list as long as its batch");
   if (result) staging.write(function, "return " + bare(staging.lifted(*result)));
   staging.require_names_at_hand();
 
   const std::string self(self_of(function));
-  const std::string name = patch.fresh_name(function.text + "_traced");
+  const std::string stem = is_lambda ? "function" : function.text;
+  const std::string name = patch.fresh_name(stem + "_traced");
   const std::string callee = self.empty() ? name : cat(self, ".", name);
   std::vector<std::string> passed;
   for (const Staged& argument : arguments) {
@@ -329,8 +332,9 @@ void TreeFix::rewrite_traced(const Node& function) {
   }
   const bool has_signature = passed.empty() && !by_kinds_;
   std::vector<std::string> specs = passed;
-  std::string body =
-      is_docstring(definition.body[0]) ? patch.moved_text(definition.body[0]) + "\n" : "";
+  std::string body = !is_lambda && is_docstring(definition.body[0])
+                         ? patch.moved_text(definition.body[0]) + "\n"
+                         : "";
   body += staging.python;
   for (const Staging::Input& input : staging.inputs) {
     Shape shape = input.shape;
@@ -350,8 +354,7 @@ void TreeFix::rewrite_traced(const Node& function) {
                             specs);
   body += patch.call_code(definition.body, "return " + trace, passed);
   if (!self.empty()) passed.insert(passed.begin(), self);
-  const std::string outer =
-      is_decorator ? function.text : patch.fresh_name(function.text + "_scheduled");
+  const std::string outer = is_decorator ? function.text : patch.fresh_name(stem + "_scheduled");
   const std::string code =
       cat("def ", outer, "(", join(written, ", "), "):\n", patch.indented(body),
           patch.gap_above(function), "@", patch.tf(), ".function",
@@ -363,7 +366,12 @@ void TreeFix::rewrite_traced(const Node& function) {
     return;
   }
   const Node& given = *Call(tracer).argument(0);
-  patch.insert_after(function, patch.gap_above(function) + code);
+  if (is_lambda) {
+    patch.insert_before(statement_of(tracer), code + "\n");
+    rewritten_.push_back(&function);
+  } else {
+    patch.insert_after(function, patch.gap_above(function) + code);
+  }
   patch.replace(tracer,
                 given.is(NodeKind::kAttribute) ? cat(patch.text(given[0]), ".", outer) : outer);
 }
@@ -403,6 +411,11 @@ void TreeFix::finish() {
       patch.cut(*function, /*with_gap=*/function != &function->parent->last());
   }
   draft_.note_random_draws();
+  const std::vector<const Growth*> growth = growth_of(*recursion_.functions[0], 0);
+  if (std::ranges::count_if(
+          growth, [](const Growth* one) { return one->makes_random && !one->makes_variables; }) > 1)
+    draft_.mapping.assumption =
+        "the nodes draw their random numbers in another order, so no two runs could be compared";
   if (picky_ != nullptr && !by_kinds_)
     draft_.mapping.assumption =
         cat("a tree that lacks a kind of node now gives that kind's weights a gradient of zeros "
@@ -473,7 +486,9 @@ void TreeFix::run_trees_together() {
                              [&](const Node* read) { return moves(*read); }))
       throw Unfixable{};
   }
-  Nodes moved = {&header.iterable, &fetch, Call(run).receiver};
+  const bool makes_list = header.iterable.is(NodeKind::kListComp);
+  Nodes moved = {&fetch, Call(run).receiver};
+  if (!makes_list) moved.push_back(&header.iterable);
   moved.insert(moved.end(), leading.begin(), leading.end());
   for (const Node* code : moved) {
     const auto change = facts_.effects.change(*code, [&](const Change& found) {
@@ -493,12 +508,16 @@ void TreeFix::run_trees_together() {
 
   Staging staging(draft_, recursion_, *loop);
   staging.region = loop;
-  staging.begin_each(*loop, staging.evaluate(header.iterable));
+  Patch& patch = draft_.patch;
+  const std::string trees = makes_list ? patch.fresh_name("trees") : "";
+  if (makes_list) patch.insert_before(*loop, patch.assignment_code(trees, header.iterable));
+  staging.begin_each(
+      *loop, makes_list ? Staged{Staged::kData, "", trees} : staging.evaluate(header.iterable));
+  if (makes_list) patch.replace(header.iterable, trees);
   staging.run(leading);
   Staged value = staging.evaluate(fetch);
   if (value.kind != Staged::kTensor || value.level == 0) throw Unfixable{};
   value = Rows(staging, fetch).unmerged(value);
-  Patch& patch = draft_.patch;
   const std::string result = patch.fresh_name("result");
   const std::string results = patch.fresh_name("results");
   patch.insert_before(

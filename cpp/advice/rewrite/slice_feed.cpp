@@ -104,7 +104,9 @@ void Slice::check_uses() {
     const bool is_built_again =
         options_.is_cached ? !inputs_.empty()
                            : !options_.leaves_scope && facts_.effects.is_reentered(region_);
-    if (is_built_again &&
+    const bool may_make_variables =
+        draft_.stand_ins.empty() || any_has(draft_.fault.growth, &Growth::makes_variables);
+    if (is_built_again && may_make_variables &&
         facts_.effects.find(*unit.node, kMakesVariable | kSharesVariable) != nullptr)
       draft_.refuse(
           *unit.node,

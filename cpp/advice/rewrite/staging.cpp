@@ -180,7 +180,8 @@ bool Staging::test(const Node& node, const Staged& value) {
 /// Defines the names of a target, and gives its code.
 std::string Staging::pattern(const Node& target, Staged value) {
   if (is_sequence_display(target)) {
-    if (value.level > 0 || (value.kind == Staged::kList && value.items.size() != target.size()))
+    if (value.level > 0 || value.kind == Staged::kEach ||
+        (value.kind == Staged::kList && value.items.size() != target.size()))
       draft.refuse(target, "unpacks what the fix cannot follow");
     std::vector<std::string> names;
     for (size_t i = 0; i < target.size(); ++i) {
@@ -331,7 +332,7 @@ bool Staging::begin_each(const Node& loop, Staged iterable) {
 }
 
 void Staging::run_for(const Node& statement) {
-  const Staged iterable = evaluate(For(statement).iterable);
+  const Staged iterable = counted(evaluate(For(statement).iterable), statement);
   const bool has_jumps =
       has_kind(statement, {NodeKind::kBreak, NodeKind::kContinue, NodeKind::kReturn});
   if (iterable.kind == Staged::kList && !has_jumps && For(statement).is_plain) {
@@ -479,7 +480,9 @@ Staged Staging::lift(const Staged& value, Staged* partner) {
   // A name for any node also stands for the lists and objects that a test has told from arrays.
   Sources sources = facts_.values.of(node);
   std::erase_if(sources, [&](const Source& source) {
-    return !seen.is_list && only(facts_.types.kinds({source}), is::kList | is::kDict | is::kObject);
+    const bool is_row_of_leaf = source.depth > 0 && contains(facts_.values.of(node), {source.node});
+    return !seen.is_list && (is_row_of_leaf || only(facts_.types.kinds({source}),
+                                                    is::kList | is::kDict | is::kObject));
   });
   const auto is_settled = [&](Aspect aspect) {
     return draft.forms.is_settled(sources, aspect) ||

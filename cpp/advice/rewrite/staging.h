@@ -51,7 +51,9 @@ struct Recursion {
   std::string graph;
   bool is_batched = false;
   bool tests_for_children = false;  ///< No test tells a leaf, so one has to be added.
-  std::optional<Staged> state;      ///< What it returns, once a leaf has shown that.
+  bool counts_children =
+      false;  ///< A loop over children is unrolled, if the text shows their number.
+  std::optional<Staged> state;  ///< What it returns, once a leaf has shown that.
 
   Nodes data_reads;  ///< The expressions that Python goes on evaluating for each tree.
   Nodes inlined;     ///< The functions whose code has been copied.
@@ -178,6 +180,7 @@ class Staging {
   Staged compute(const Node& node);
   Staged read(const Node& name);
   Staged combine(const Node& node, NodeSpan parts, StagedList values);
+  Staged counted(const Staged& children, const Node& loop);
   Staged comprehend(const Node& node);
   Staged call(const Node& node);
   Staged call_helper(const Node& node, const Node& function, const Nodes& parts,

@@ -191,11 +191,40 @@ Staged Staging::combine(const Node& node, NodeSpan parts, StagedList values) {
   return {Staged::kTensor, splice(node, parts, values)};
 }
 
+/// The children one by one, if they are unpacked, or if all nodes are written out with as many.
+Staged Staging::counted(const Staged& children, const Node& loop) {
+  if (!recursion.counts_children || !is_node || children.kind != Staged::kData) return children;
+  const Node& user = *loop.parent;
+  const bool is_unpacked = Assignment::matches(user) && is_sequence_display(user[0]) &&
+                           !has_kind(user[0], {NodeKind::kStarred});
+  size_t count = is_unpacked ? user[0].size() : 0;
+  for (const Source& source : is_unpacked ? Sources() : facts_.values.of(*children.node)) {
+    const Node& maker = *source.node;
+    if (facts_.types.kinds({source}) == 0 ||
+        only(facts_.types.kinds({source}), is::kNumber | is::kNone))
+      continue;
+    if (source.depth > 0 || !is_sequence_display(maker) || has_kind(maker, {NodeKind::kStarred}) ||
+        facts_.effects.is_mutated(source) ||
+        (count != 0 && maker.size() != 0 && count != maker.size()))
+      return children;
+    count = std::max(count, maker.size());
+  }
+  if (count == 0) return children;
+  const std::string whole =
+      children.data.ends_with(')') ? cat("list(", children.data, ")") : tight(children.data);
+  python += cat("assert len(", whole, ") == ", count, "\n");
+  StagedList items;
+  for (size_t i = 0; i < count; ++i)
+    items.push_back({Staged::kData, "", cat(whole, "[", i, "]"), children.node, children.level});
+  return listed(items);
+}
+
 Staged Staging::comprehend(const Node& node) {
   const Comprehension whole(node);
   const Node& clause = *whole.clauses[0];
-  const Staged iterable = evaluate(For(clause).iterable);
   const bool recurses = recursion.is_reached_from(facts_, whole.item);
+  Staged iterable = evaluate(For(clause).iterable);
+  if (recurses && whole.is_plain()) iterable = counted(iterable, node);
   const bool is_list =
       whole.clauses.size() == 1 && (node.is(NodeKind::kListComp) || node.is(NodeKind::kGenerator));
   const bool builds = recurses || (facts_.types.leaves(node) & is::kTensor) != 0;
@@ -540,6 +569,14 @@ Staged Staging::call(const Node& node) {
   for (const Node* argument : call.arguments) parts.push_back(&value_of(*argument));
   StagedList values;
   for (const Node* part : parts) values.push_back(evaluate(*part));
+  if (recursion.is_called_by(facts_, node) && facts_.api.is_library(call.callee)) {
+    StagedList items = counted(values.back(), node).items;
+    if (items.empty() || !facts_.calls(node, {"map"}) || values.size() != 3 ||
+        (*recursion.functions[0])[0].size() != 1)
+      draft.refuse(node, "recurses through ", draft.quote(node), ". Write that as a comprehension");
+    for (Staged& item : items) item = recurse(node, {item});
+    return listed(items);
+  }
   if (recursion.is_called_by(facts_, node))
     return recurse(node, arguments_for(node, *recursion.functions[0], values));
 

@@ -101,9 +101,8 @@ Nodes recursive_functions(const Draft& draft) {
       Nodes functions = {&routine};
       const Nodes calls = recursive_calls(draft.facts, routine);
       for (const Node* call : calls) {
-        if (!Call::matches(*call) || draft.facts.api.is_library(Call(*call).callee))
-          draft.refuse(*call, "recurses through ", draft.quote(*call),
-                       ". Write that as a comprehension");
+        if (!Call::matches(*call))
+          draft.refuse(*call, "recurses through a property or an operator");
         for (const Node* callee : draft.facts.values.callees(*call)) add_once(functions, callee);
       }
       if (!calls.empty()) return functions;
@@ -429,6 +428,15 @@ TreeGraph write_tree_graph(Draft& draft, TreeGraphOptions options) {
         Definition(*graph.recursion.functions[0]).parameters.size())
       draft.refuse(*function, "defines a method with other parameters than those of its namesakes");
   }
+  const Patch before = draft.patch;
+  try {
+    TreeGraph for_any_number = graph;
+    TreeWriter(draft, for_any_number, options).write();
+    return for_any_number;
+  } catch (const Unfixable&) {
+    draft.patch = before;
+  }
+  graph.recursion.counts_children = true;
   TreeWriter(draft, graph, options).write();
   return graph;
 }

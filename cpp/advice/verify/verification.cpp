@@ -246,6 +246,12 @@ void Verification::conclude(Verdict verdict, std::string reason) {
 
 void Verification::record(std::vector<Check> checks) {
   for (Check& check : checks) {
+    // Under an assumption about random draws, other values refute nothing.
+    const bool is_open = !proposal_.mapping.assumption.empty() && fix_.after &&
+                         any_has(fault_.growth, &Growth::makes_random) &&
+                         !is_one_of(check.name, {"runs", "smaller graph"});
+    if (!check.passed && !concluded_ && is_open)
+      return conclude(Verdict::kUnverified, proposal_.mapping.assumption);
     if (!check.passed && !concluded_)
       conclude(Verdict::kFailed, cat(check.name, ": ", check.detail));
     fix_.checks.push_back(std::move(check));
