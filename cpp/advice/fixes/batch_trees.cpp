@@ -163,8 +163,15 @@ void TreeFix::require_steady(const Node& site) const {
 void TreeFix::stage(Draft& draft, const Node& site, const Node* region) {
   if (facts_.api.unit_of(site).file != &draft.patch.file())
     draft.refuse(site, "calls the recursion, which is in another file");
+  // A call that makes or reads a tree may act, if it is still made once.
+  const Nodes acting = find_all(site, [&](const Node& node) {
+    return Call::matches(node) && !recursion_.is_reached_from(facts_, node) &&
+           !site.is_statement() && !facts_.effects.of(node).empty();
+  });
   for (const Effect* effect : facts_.effects.of(site)) {
-    if (!makes_record(facts_, *effect->at) && (!site.is_statement() || !within(*effect->at, site)))
+    if (!makes_record(facts_, *effect->at) &&
+        (acting.empty() || !facts_.effects.reaches(*acting[0], *effect->at)) &&
+        (!site.is_statement() || !within(*effect->at, site)))
       draft.refuse(*effect->at, describe(draft, *effect),
                    " for each tree, and one graph is built for them all");
   }
@@ -226,6 +233,14 @@ void TreeFix::stage(Draft& draft, const Node& site, const Node* region) {
     if (region != nullptr) require_steady(part);
     draft.stand_ins.push_back(std::move(stand_in));
   }
+  if (acting.empty()) return;
+  const std::string call = facts_.api.unit_of(site).file->text.substr(
+                               acting[0]->begin, Call(*acting[0]).callee.end - acting[0]->begin) +
+                           "(";
+  if (staging.inputs.size() > 1 || !mentions(staging.inputs[0].data, call) ||
+      staging.inputs[0].data.find(call) != staging.inputs[0].data.rfind(call))
+    draft.refuse(*acting[0], "calls ", draft.quote(*acting[0]),
+                 " within the building. Give its result a name first");
 }
 
 /// Has one of the fixes that build once take the new code out of the outermost loop that it can.
@@ -357,7 +372,7 @@ void TreeFix::rewrite_traced(const Node& function) {
   const std::string outer = is_decorator ? function.text : patch.fresh_name(stem + "_scheduled");
   const std::string code =
       cat("def ", outer, "(", join(written, ", "), "):\n", patch.indented(body),
-          patch.gap_above(function), "@", patch.tf(), ".function",
+          is_lambda ? "\n" : patch.gap_above(function), "@", patch.tf(), ".function",
           has_signature ? cat("(input_signature=[", join(specs, ", "), "])") : "", "\ndef ", name,
           "(", join(passed, ", "), "):\n", patch.indented(staging.code));
   if (is_decorator) {
@@ -533,7 +548,12 @@ void TreeFix::run_trees_together() {
 }
 
 void write_batch_by_depth(Draft& draft) {
-  TreeFix(draft, /*is_batched=*/true).rewrite_callers();
+  try {
+    TreeFix(draft, /*is_batched=*/true).rewrite_callers();
+  } catch (const Unfixable& refusal) {
+    // The next fix needs less, so its reason says more, if it is meant for such code.
+    throw Unfixable{refusal.reason, /*is_vague=*/true};
+  }
   draft.title = "Build one graph for all trees, which computes the nodes of each depth together";
 }
 
@@ -545,7 +565,13 @@ void write_batch_trees(Draft& draft) {
 }
 
 void write_loop_over_nodes(Draft& draft) {
-  TreeFix(draft, /*is_batched=*/false).rewrite_callers();
+  Draft batched = draft;
+  try {
+    TreeFix(draft, /*is_batched=*/false).rewrite_callers();
+  } catch (const Unfixable& refusal) {
+    if (refusal.reason.empty()) TreeFix(batched, /*is_batched=*/true).rewrite_callers();
+    throw;
+  }
   draft.title = "Build one graph for all trees, which computes one node after another";
 }
 

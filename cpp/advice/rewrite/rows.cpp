@@ -113,6 +113,13 @@ Staged Rows::only_row(const std::string& rows) {
   return {Staged::kTensor, listed(state.items, /*is_tuple=*/true).code};
 }
 
+Staged Rows::one_row(const Staged& table, Staged index) {
+  index.merged = index.level > 0;
+  if (index.merged) index.rank = tensor(table).rank;
+  return with_code(index, cat(tf_, ".gather(", table.code, ", ",
+                              index.merged ? index.code : cat("[", index.code, "]"), ")"));
+}
+
 Staged Rows::total(const Staged& value, std::string_view how) {
   Staged result = tensor(value);
   result = at_level(result, staging_.is_node ? 2 : 1);
@@ -414,12 +421,14 @@ Staged Rows::call() {
     if (source.depth > 0 || (!is_each_alone && facts.api.symbol(*source.node) != name)) refuse();
   }
   if (!name.starts_with("tf.") && name != "sum") refuse();
-  if (Call::matches(maker)) {
-    const Node* activation = Call(maker).argument(1, "activation");
-    if (Call(maker).argument(Call::kKeywordOnly, "noise_shape") != nullptr ||
-        (activation != nullptr && !facts.values.callees(maker).empty()))
-      refuse();
-  }
+  const Call layer(Call::matches(maker) ? maker : node_);
+  const Node* activation = (name.ends_with(".Dense") || name.ends_with(".dense"))
+                               ? layer.argument(Call::matches(maker) ? 1 : 2, "activation")
+                               : nullptr;
+  if (layer.argument(Call::kKeywordOnly, "noise_shape") != nullptr ||
+      (activation != nullptr && !only(facts.kinds(*activation), is::kText | is::kNone) &&
+       !std::ranges::all_of(facts.values.of(*activation), is_elementwise)))
+    refuse();
   name.remove_prefix(Call::matches(maker) ? name.rfind('.') + 1 : name.find('.') + 1);
 
   std::vector<Staged*> operands;
@@ -469,7 +478,11 @@ Staged Rows::subscript() {
   if (value.highest_level() == 0 && index.kind == Staged::kTensor &&
       !node_[1].is(NodeKind::kSlice) && !node_[1].is(NodeKind::kTuple) && index.rank == 0) {
     index.rank = tensor(value).rank - 1;
-    return with_code(index, cat(tf_, ".gather(", value.code, ", ", index.code, ")"));
+    // An index may count from the end, which a gather does not.
+    staging_.keep(value, "table");
+    return with_code(
+        index, cat(tf_, ".gather(", value.code, ", ", tight(index.code), " % ", tf_, ".shape(",
+                   value.code, ", out_type=", tight(index.code), ".dtype)[0])"));
   }
   if (value.kind != Staged::kTensor || index.kind != Staged::kShared) refuse();
   const Nodes parts = node_[1].is(NodeKind::kTuple) ? node_[1].children : Nodes{&node_[1]};

@@ -23,6 +23,8 @@ class Rows {
   Staged as_state(Staged value);
   /// The state of the one tree whose rows the code gives.
   Staged only_row(const std::string& rows);
+  /// `table[index:index + 1]`
+  Staged one_row(const Staged& table, Staged index);
   /// With the rows as a new first axis.
   Staged unmerged(Staged value);
 

@@ -250,8 +250,8 @@ bool Staging::accumulate(const Node& target, const Node& sum) {
   const Variable* known = find(target);
   if (known != nullptr && known->level == level) return false;
   const Node* loop = &target;
-  while (!is_loop_statement(*loop)) loop = loop->parent;
-  if (uses_of(*loop, target.text).size() > (sum.is_expression() ? 2U : 1U))
+  while (loop != nullptr && !is_loop_statement(*loop)) loop = loop->parent;
+  if (loop == nullptr || uses_of(*loop, target.text).size() > (sum.is_expression() ? 2U : 1U))
     draft.refuse(target, "carries `", target.text, "` from one child or tree to the next");
   const Staged before = evaluate(parts->left);
   const Staged term = Rows(*this, sum).total(evaluate(parts->right), "sum");
@@ -352,12 +352,12 @@ void Staging::run_for(const Node& statement) {
   }
 }
 
-/// The statement may have changed the lists that it names.
+/// The statement may have changed the lists and dicts that it names.
 void Staging::forget_items(const Node& statement) {
   for (const Node* name : nodes_of_kind(statement, NodeKind::kName)) {
     Variable* known = find(*name);
-    if (known != nullptr && known->value.kind == Staged::kList && !known->value.code.empty() &&
-        level == 0)
+    if (known == nullptr || known->value.code.empty() || level > 0) continue;
+    if (known->value.kind == Staged::kList || (known->is_own && facts_.kinds(*name) == is::kDict))
       known->value = {Staged::kTensor, known->value.code};
   }
 }
@@ -509,9 +509,12 @@ Staged Staging::lift(const Staged& value, Staged* partner) {
     draft.refuse(node, "builds with ", draft.quote(node), ", which differs from child to child");
   if (frozen_ > 0 && !node.is(NodeKind::kName))
     draft.refuse(node, "computes ", draft.quote(node), " only at times");
+  const bool may_turn_float = !is_floating(input.dtype) && (kinds & is::kFloat) != 0 &&
+                              facts_.has(user_of(node), kConverts);
   if (partner != nullptr) {
     input.dtype = DType::kFloat64;
-  } else if (seen.kind == Kind::kArray && !is_scalar && !is_settled(Aspect::kDType)) {
+  } else if (may_turn_float ||
+             (seen.kind == Kind::kArray && !is_scalar && !is_settled(Aspect::kDType))) {
     draft.refuse(node, "builds with ", draft.quote(node),
                  ", whose dtype may differ from one input to another");
   }

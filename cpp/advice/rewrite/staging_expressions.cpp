@@ -160,6 +160,9 @@ Staged Staging::combine(const Node& node, NodeSpan parts, StagedList values) {
       facts_.has(node, kDraws | kHasEffect | kMakesVariable | kMakesPlaceholder) && level > 0 &&
       !any_holds(values, Staged::kTensor))
     draft.refuse(node, "makes something new each time, and would do so once for a whole batch");
+  // Python's half is written out again wherever it is used.
+  if (is_call && has_data && facts_.has(node, kMutates))
+    draft.refuse(node, "changes a part of the tree, in ", draft.quote(node));
   int highest = 0;
   for (const Staged& value : values) highest = std::max(highest, value.highest_level());
   if (!any_holds(values, Staged::kTensor) && !(has_data && makes_op)) {
@@ -174,7 +177,8 @@ Staged Staging::combine(const Node& node, NodeSpan parts, StagedList values) {
   Staged cast;
   const bool shares_dtype = is_call ? facts_.has(node, kElementwise | kOneDType) : is_operator;
   const bool is_cast =
-      is_call && facts_.has(node, kCasts | kConverts) && dtype_argument(facts_, node) != nullptr;
+      is_call && (facts_.has(node, kCasts) ||
+                  (facts_.has(node, kConverts) && dtype_argument(facts_, node) != nullptr));
   for (Staged& value : values)
     value = lifted(value, shares_dtype && partner != values.end() ? &*partner
                           : is_cast                               ? &cast
@@ -426,6 +430,14 @@ Staged Staging::compute(const Node& node) {
     const auto size = static_cast<double>(first.items.size());
     if (first.kind == Staged::kList && index >= -size && index < size)
       return first.items[static_cast<size_t>(index < 0 ? index + size : index)];
+    // `table[i:i + 1]`
+    const auto row = as<Bounds>(node[1]);
+    if (row && values[1].kind == Staged::kData && first.kind == Staged::kShared &&
+        row->start != nullptr && row->stop != nullptr && row->step == nullptr &&
+        row->stop->is(kBinary) && row->stop->binary_op() == BinaryOp::kAdd &&
+        same_code((*row->stop)[0], *row->start) && number_of(row->stop->last()) == 1 &&
+        is_graph(first))
+      return Rows(*this, node).one_row(first, lift(evaluate(*row->start)));
     const bool holds_parts =
         first.kind == Staged::kShared && !is_graph(first) && first.node != nullptr &&
         std::ranges::any_of(facts_.values.deep(facts_.values.of(node), false),
@@ -618,7 +630,10 @@ Staged Staging::call(const Node& node) {
   if (!builds || callees.empty() || facts_.api.is_library(call.callee)) {
     if (recursion.is_reached_from(facts_, node) && !callees.empty())
       draft.refuse(node, "hands the recursion to ", draft.quote(call.callee));
-    return combine(node, parts, std::move(values));
+    Staged result = combine(node, parts, std::move(values));
+    if (region != nullptr && result.kind == Staged::kShared && !facts_.effects.of(node).empty())
+      return {Staged::kData, "", result.data, nullptr, level};
+    return result;
   }
   if (callees.size() == 1 && callees[0]->text != "__init__")
     return call_helper(node, *callees[0], parts, values);

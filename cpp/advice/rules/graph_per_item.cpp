@@ -21,6 +21,20 @@ each a fresh one.
 
 The limits for a warning are those of `op-in-loop`. This rule takes its place when each round makes
 variables, or when most of a round's nodes come from a loop of its own.
+
+A function that recurses over each item's structure, such as a parse tree, is reported here too, in
+1.x and under `tf.function`.
+
+```python
+def encode(tree):
+    if isinstance(tree, int):
+        return tf.gather(words, [tree])
+    return tf.tanh(tf.matmul(tf.concat([encode(tree[0]), encode(tree[1])], 1), join))
+```
+
+Its fix is dynamic batching, with no library. Plain Python numbers the tree's nodes, and one
+`tf.while_loop` is fed that table and computes the nodes of each depth together.
+[Fixes](fixes.md#recursion-over-trees) says which models it takes.
 )";
 
 std::vector<Fault> find_graphs_per_item(const Profile& profile) {
