@@ -11,6 +11,7 @@ const PARTS = {
   costs: async () => (await import("./bench/loop-costs.js")).loopCosts(),
   trees: async () => (await import("./bench/trees.js")).trees(),
   memory: async () => (await import("./bench/node-memory.js")).nodeMemory(),
+  probe: async () => (await import("./bench/probe.js")).probe(),
   scaling: async () => (await import("./bench/scaling.js")).scaling(),
   project: async () => (await import("./bench/project.js")).project(),
   start: async () => (await import("./bench/start.js")).startUp(),
