@@ -2,8 +2,8 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { applyEdits } from "../../web/engine/edits.ts";
-import { outputOf, SetupError } from "../lib/shell.js";
+import { pathToFileURL } from "node:url";
+import { outputOf, ROOT, SetupError } from "../lib/shell.js";
 import { tensorflowPython } from "../lib/tensorflow.js";
 import { duration, printTable, programPath, speedUp, timeCommand, timingIn } from "./measure.js";
 
@@ -19,8 +19,9 @@ function timeOnTensorflow(source) {
   return timingIn(printed);
 }
 
-/** @returns {void} */
-export function trees() {
+/** @returns {Promise<void>} */
+export async function trees() {
+  const { applyEdits } = await import(pathToFileURL(join(ROOT, "dist/index.js")).href);
   const path = programPath("tree-lstm.py");
   const source = readFileSync(path, "utf8");
   const fixes = timeCommand(["check", "--verify", path]).report.findings[0]?.fixes ?? [];

@@ -431,6 +431,10 @@ void TreeFix::finish() {
           growth, [](const Growth* one) { return one->makes_random && !one->makes_variables; }) > 1)
     draft_.mapping.assumption =
         "the nodes draw their random numbers in another order, so no two runs could be compared";
+  if (picky_ != nullptr && graph_.gathers_in_loop)
+    draft_.mapping.assumption =
+        cat("a graph loop may change which rows a sparse gradient has, and ", draft_.where(*picky_),
+            " may act on that");
   if (picky_ != nullptr && !by_kinds_)
     draft_.mapping.assumption =
         cat("a tree that lacks a kind of node now gives that kind's weights a gradient of zeros "

@@ -37,8 +37,17 @@ Staged Rows::tensor(Staged value) {
   Sample seen = draft.profile.value(*value.node);
   if (seen.kind == Kind::kUnseen && sources.size() == 1 && sources[0].depth == 0)
     seen = draft.profile.value(*sources[0].node);
+  const Node* shape = sources.size() == 1 && sources[0].depth == 0 &&
+                              Call::matches(*sources[0].node) &&
+                              is_one_of(draft.facts.api.symbol(*sources[0].node),
+                                        {".add_weight", "tf.get_variable"})
+                          ? Call(*sources[0].node).argument(1, "shape")
+                          : nullptr;
+  const bool is_declared =
+      shape != nullptr && is_sequence_display(*shape) && !has_kind(*shape, {NodeKind::kStarred});
   if (seen.kind < Kind::kBool || !seen.shape.has_rank() ||
-      !(seen.is_python_number() || draft.forms.is_settled(*value.node, Aspect::kRank)))
+      !(seen.is_python_number() || is_declared ||
+        draft.forms.is_settled(*value.node, Aspect::kRank)))
     draft.refuse(node_, "uses ", draft.quote(*value.node), ", whose rank the text does not show");
   value.rank = seen.shape.rank();
   value.merged = value.rank > 0 && seen.shape[0] == 1;
@@ -113,10 +122,17 @@ Staged Rows::only_row(const std::string& rows) {
   return {Staged::kTensor, listed(state.items, /*is_tuple=*/true).code};
 }
 
+/// An index gives a dense gradient, and a gather a sparse one, unless it is of a slice.
+std::string Rows::dense(const Staged& table) const {
+  return staging_.draft.facts.effects.everywhere(kDifferentiates).empty()
+             ? table.code
+             : tight(table.code) + "[:]";
+}
+
 Staged Rows::one_row(const Staged& table, Staged index) {
   index.merged = index.level > 0;
   if (index.merged) index.rank = tensor(table).rank;
-  return with_code(index, cat(tf_, ".gather(", table.code, ", ",
+  return with_code(index, cat(tf_, ".gather(", dense(table), ", ",
                               index.merged ? index.code : cat("[", index.code, "]"), ")"));
 }
 
@@ -363,6 +379,7 @@ Staged Rows::call_on_tensor(std::string_view name, Staged& value) {
     return written(value, name == "one_hot" ? 1 : 0);
   }
   if (is_one_of(name, {"layers.dense", "Dense"}) && axes_of(value) > 1) return written(value);
+  staging_.gathers |= name == "Embedding";
   if (name == "Embedding") return written(value, 1);
   if (name == "reshape") return reshape(value);
   if (facts.has(node_, kReduces)) return reduce(name, value);
@@ -454,6 +471,7 @@ Staged Rows::call() {
     if (is_one_of(name, {"gather", "nn.embedding_lookup"}) && first.highest_level() == 0 &&
         values_.size() == 3) {
       second = tensor(second);
+      staging_.gathers = true;
       return written(second, tensor(first).rank - 1);
     }
     if (name == "tensordot" && constant(argument(2, "axes")) == 1) {
@@ -481,7 +499,7 @@ Staged Rows::subscript() {
     // An index may count from the end, which a gather does not.
     staging_.keep(value, "table");
     return with_code(
-        index, cat(tf_, ".gather(", value.code, ", ", tight(index.code), " % ", tf_, ".shape(",
+        index, cat(tf_, ".gather(", dense(value), ", ", tight(index.code), " % ", tf_, ".shape(",
                    value.code, ", out_type=", tight(index.code), ".dtype)[0])"));
   }
   if (value.kind != Staged::kTensor || index.kind != Staged::kShared) refuse();

@@ -35,6 +35,7 @@ class Rows {
   Staged broadcast(const std::vector<Staged*>& operands);
   Staged stack(const Staged& list, int axis);
   Staged expanded(const Staged& value);
+  std::string dense(const Staged& table) const;
   Staged written(Staged layout, int more_ranks = 0);
   Staged* argument(size_t position, std::string_view keyword);
   std::optional<int> constant(const Staged* value) const;

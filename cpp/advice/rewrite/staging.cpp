@@ -140,7 +140,8 @@ void Staging::note_comments(const Node& statement) {
     end = begin;
   }
   const size_t after = text.find_first_not_of(" \t)", statement.end);
-  if (after != std::string_view::npos && text[after] == '#')
+  if (after != std::string_view::npos && text[after] == '#' &&
+      !has_kind(statement, {NodeKind::kBlock}))
     above += cat(text.substr(after, text.find('\n', after) - after), "\n");
   comments_ += above;
 }
@@ -161,6 +162,7 @@ bool Staging::test(const Node& node, const Staged& value) {
   if (is_one_of(value.data, {"True", "None is None", "not None", "not False"})) return true;
   if (is_one_of(value.data, {"False", "None", "None is not None", "not True"})) return false;
   if (value.kind == Staged::kList) return !value.items.empty();
+  if (value.kind == Staged::kEach && is_node && recursion.tests_for_children) return true;
   if (value.kind != Staged::kEach && is_graph(value))
     draft.refuse(node, "tests a tensor, which may come out otherwise for each node of a batch");
   const bool holds = decide(node, value.data);

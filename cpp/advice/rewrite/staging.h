@@ -141,8 +141,9 @@ class Staging {
   std::string python;               ///< The statements since the last of `choices`.
   std::vector<std::string> guards;  ///< The tests on the way that no tree has a say in.
   std::vector<Input> inputs;
-  Nodes outer_names;  ///< What it reads of `region`'s scope.
-  int edits = 0;      ///< Goes up whenever code is written otherwise than the program has it.
+  Nodes outer_names;     ///< What it reads of `region`'s scope.
+  int edits = 0;         ///< Goes up whenever code is written otherwise than the program has it.
+  bool gathers = false;  ///< By an index that has rows.
   std::string parents;
   std::string nodes;
   std::string state;

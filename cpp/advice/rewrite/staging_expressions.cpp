@@ -79,8 +79,9 @@ std::string Staging::splice(const Node& node, NodeSpan parts, const StagedList& 
     at = part.end;
   }
   copy_up_to(node.end);
-  // Verification may have put something around it.
+  // Verification may have replaced it, or put something around it.
   const std::string_view written = file.source_of(node);
+  if (text == written && !edited.empty()) return edited;
   return edited.size() > written.size() && mentions(edited, written)
              ? replace_all(edited, written, text)
              : text;
@@ -403,6 +404,8 @@ Staged Staging::compute(const Node& node) {
     return listed(values, node.is(kTuple));
   if (values.empty()) return combine(node, parts, values);
   const Staged& first = values[0];
+  if (node.is(kNot) && first.kind == Staged::kEach && is_node && recursion.tests_for_children)
+    return {Staged::kShared, "False", "False"};
   if (node.is(kNot) && first.kind == Staged::kEach)
     return {Staged::kData, "", "not " + tight(first.data), nullptr, level};
   if (node.is(kAugAssign) && !any_holds(values, Staged::kTensor)) {

@@ -261,6 +261,7 @@ std::string TreeWriter::add_kind(Staging& path, Staged result) {
   std::string below = cat("[", join(children, ", "), "]");
   if (!more_children.empty())
     below = cat(children.empty() ? "" : below + " + ", "[", more_children, "]");
+  graph_.gathers_in_loop |= !recursion_.is_batched || (path.gathers && below != "[]");
   kinds_.push_back({path.code, path.inputs, path.guards, path.parents});
   return cat("return ", kinds_.size() - 1, ", ", numbers.empty() ? "[]" : join(numbers, " + "),
              ", ", below == "[]" ? "None" : below, "\n");

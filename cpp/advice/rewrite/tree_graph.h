@@ -11,6 +11,8 @@ struct TreeGraph {
   Recursion recursion;
   std::string code;    ///< The new functions.
   std::string inputs;  ///< The name of one that makes the placeholders or specs of a schedule.
+  /// Its loop may gather from a variable, and a loop changes the form of that sparse gradient.
+  bool gathers_in_loop = false;
 };
 
 struct TreeGraphOptions {

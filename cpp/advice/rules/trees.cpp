@@ -7,14 +7,28 @@ namespace {
 
 constexpr int64_t kFewestTrees = 3;
 
-/// A frame that is in the stack twice, or null.
+/// A call that leads back into its own function, or null.
 const Place* repeated_frame(const Stack& stack) {
   for (auto frame = stack.begin(); frame != stack.end(); ++frame) {
-    if (std::any_of(stack.begin(), frame,
-                    [&](const Place& outer) { return outer.node == frame->node; }))
+    const Node& routine = routine_of(*frame->node);
+    if (routine.is(NodeKind::kFunction) &&
+        std::any_of(frame + 1, stack.end(), [&](const Place& inner) {
+          // A generator's frame is in the function that takes its items.
+          return &routine_of(*inner.node) == &routine &&
+                 (inner.node == frame->node || !within(*inner.node, *frame->node));
+        }))
       return &*frame;
   }
   return nullptr;
+}
+
+/// Whether one op was made at two depths, as it is not by decorators or layers that only nest.
+bool goes_to_any_depth(const std::vector<const Growth*>& growth) {
+  std::unordered_map<const Node*, size_t> depths;
+  return std::ranges::any_of(growth, [&](const Growth* one) {
+    return depths.try_emplace(one->place().node, one->stack.size()).first->second !=
+           one->stack.size();
+  });
 }
 
 bool is_in_trace(const Growth& growth, const Fault& fault) {
@@ -47,7 +61,9 @@ bool claim_for_trees(const Profile& profile, std::string_view rule, Fault& fault
   std::vector<const Growth*> recursive = all;
   std::erase_if(recursive,
                 [](const Growth* growth) { return repeated_frame(growth->stack) == nullptr; });
-  if (recursive.empty() || any_has(recursive, &Growth::remakes_variables)) return true;
+  if (recursive.empty() || !goes_to_any_depth(all) ||
+      any_has(recursive, &Growth::remakes_variables))
+    return true;
   if (is_unrolled && is_part_of_another(profile, *recursive[0])) return false;
 
   // Items of one shape would go down each path equally often, or make traces of one size.
@@ -64,7 +80,9 @@ bool claim_for_trees(const Profile& profile, std::string_view rule, Fault& fault
            }) > 1;
   });
   const bool branches = std::ranges::any_of(recursive, [&](const Growth* growth) {
-    return repeated_frame(growth->stack)->node != repeated_frame(recursive[0]->stack)->node;
+    const Node& call = *repeated_frame(growth->stack)->node;
+    const Node& first = *repeated_frame(recursive[0]->stack)->node;
+    return &call != &first && &routine_of(call) == &routine_of(first);
   });
   if (is_unrolled ? rule != "unrolled-loop" || !shapes_differ || loop_is_inside
                   : !shapes_differ && !branches)

@@ -21,6 +21,7 @@ def encode(tree):
 with tf.Session() as sess:
     sess.run(tf.global_variables_initializer())
     for i in range(12):
-        print(sess.run(encode(([grow(3)], [grow(1)]) if a.negate else grow(2 + i % 4))))
+        tree = ([grow(3)], [grow(1)]) if a.negate else grow(2 + i % 4)
+        print(sess.run(encode(tree)))
 # args: --negate
 # must be fixed
