@@ -43,11 +43,13 @@ Staged Rows::tensor(Staged value) {
                                         {".add_weight", "tf.get_variable"})
                           ? Call(*sources[0].node).argument(1, "shape")
                           : nullptr;
-  const bool is_declared =
-      shape != nullptr && is_sequence_display(*shape) && !has_kind(*shape, {NodeKind::kStarred});
+  if (shape != nullptr && is_sequence_display(*shape) && !has_kind(*shape, {NodeKind::kStarred})) {
+    value.rank = static_cast<int>(shape->size());
+    value.merged = value.rank > 0 && number_of((*shape)[0]) == 1;
+    return value;
+  }
   if (seen.kind < Kind::kBool || !seen.shape.has_rank() ||
-      !(seen.is_python_number() || is_declared ||
-        draft.forms.is_settled(*value.node, Aspect::kRank)))
+      !(seen.is_python_number() || draft.forms.is_settled(*value.node, Aspect::kRank)))
     draft.refuse(node_, "uses ", draft.quote(*value.node), ", whose rank the text does not show");
   value.rank = seen.shape.rank();
   value.merged = value.rank > 0 && seen.shape[0] == 1;

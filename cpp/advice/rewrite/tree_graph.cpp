@@ -49,7 +49,7 @@ S	"""One loop for any tree. Each turn computes one node."""
 B	def compute(kinds, nodes, state):
 B		if len(kinds) == 1:
 B			return kinds[0][1](nodes, state)
-B		batches = $tf.dynamic_partition(nodes, $tf.cast(nodes[:, 0], $tf.int32), $count)
+B		batches = $tf.dynamic_partition(nodes, $kind_column, $count)
 B		results = [cell(batches[kind], state) for kind, cell in kinds]
 B		return $tf.nest.map_structure(lambda *parts: $tf.concat(parts, 0), *results)
 S	def compute(kinds, nodes, state):
@@ -349,6 +349,8 @@ std::string TreeWriter::scheduler(const std::string& run) {
   fill("$schedule", recursion_.schedule);
   fill("$inputs", graph_.inputs);
   fill("$run", run);
+  fill("$kind_column",
+       table_dtype_ == DType::kInt32 ? "nodes[:, 0]" : "$tf.cast(nodes[:, 0], $tf.int32)");
   fill("$np", patch_.imported("numpy"));
   fill("$tf", patch_.tf());
   fill("$width", cat(width_));
