@@ -30,7 +30,10 @@ Staged Rows::tensor(Staged value) {
     return stack(value, 0);
   if (value.highest_level() > 0) return value.kind == Staged::kTensor ? value : (refuse(), value);
   if (value.node == nullptr) refuse();
-  const Sources& sources = draft.facts.values.of(*value.node);
+  Sources sources = draft.facts.values.of(*value.node);
+  // What an inherited method made is not known to the facts, which add the attribute itself.
+  if (sources.size() > 1 && value.node->is(NodeKind::kAttribute))
+    std::erase(sources, Source{value.node});
   if (only(draft.facts.kinds(*value.node), is::kNumber | is::kText | is::kNone) ||
       draft.facts.api.is_library(*value.node))
     return value;
