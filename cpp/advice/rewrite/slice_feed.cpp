@@ -123,7 +123,10 @@ void Slice::check_uses() {
                            : !options_.leaves_scope && facts_.effects.is_reentered(region_);
     const bool is_shared = !any_has(draft_.fault.growth, &Growth::remakes_variables) &&
                            facts_.effects.find(*unit.node, kSharesVariable) != nullptr;
-    if ((is_built_again || is_shared) && starts_variable_from_feed(*unit.node))
+    const bool may_make_variables =
+        draft_.stand_ins.empty() || any_has(draft_.fault.growth, &Growth::makes_variables);
+    if ((is_built_again || is_shared) && may_make_variables &&
+        starts_variable_from_feed(*unit.node))
       draft_.refuse(
           *unit.node,
           "starts a variable from data, and later initializers would have no feed for it");
@@ -262,7 +265,7 @@ void Slice::keep_value(Feed& feed, const Nodes& runs) {
                contains(facts_.values.deep(facts_.values.of(*fetches_of(draft_, *run)), false),
                         {&wrapper});
       });
-  if (is_fetched && (facts_.kinds(value) & (is::kArray | is::kUnknown)) != 0)
+  if (is_fetched && !feed.stands_in && (facts_.kinds(value) & (is::kArray | is::kUnknown)) != 0)
     feed.text = cat(patch_.imported("copy"), ".copy(", feed.text, ")");
   // Whether something can happen after the value is taken and before a run that is fed it.
   const auto lies_between = [&](const Node& node) {

@@ -191,6 +191,10 @@ Status Verification::step(Deadline deadline) {
   }
   if (concluded_) return Status::kDone;
   if (others_) return try_others(deadline);
+  if (!proposal_.mapping.assumption.empty()) {
+    conclude(Verdict::kUnverified, proposal_.mapping.assumption);
+    return Status::kDone;
+  }
   const std::string gap = compared_values_ ? uncovered_lines(baseline_.program(), profile_, fault_,
                                                              *proposal_.facts, fix_)
                                            : "the program computes no value that could be compared";
@@ -242,6 +246,12 @@ void Verification::conclude(Verdict verdict, std::string reason) {
 
 void Verification::record(std::vector<Check> checks) {
   for (Check& check : checks) {
+    // Under an assumption about random draws, other values refute nothing.
+    const bool is_open = !proposal_.mapping.assumption.empty() && fix_.after &&
+                         any_has(fault_.growth, &Growth::makes_random) &&
+                         !is_one_of(check.name, {"runs", "smaller graph"});
+    if (!check.passed && !concluded_ && is_open)
+      return conclude(Verdict::kUnverified, proposal_.mapping.assumption);
     if (!check.passed && !concluded_)
       conclude(Verdict::kFailed, cat(check.name, ": ", check.detail));
     fix_.checks.push_back(std::move(check));
