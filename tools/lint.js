@@ -94,7 +94,7 @@ await script(async () => {
   });
   await step("mypy", () => {
     linter("mypy", ["cpp/modules/lib"], { MYPYPATH: "cpp/modules/lib" });
-    linter("mypy", ["web/probe"]);
+    linter("mypy", ["web/probe", "web/witness"]);
     // These have the names of Python's own modules, so they are checked under their paths.
     const byPath = ["--explicit-package-bases", "--ignore-missing-imports"];
     linter("mypy", [...byPath, ...filesLike("cpp/python/lib/*.py")]);

@@ -55,6 +55,15 @@ struct Check {
 enum class Verdict : uint8_t { kUnverified, kVerified, kFailed };
 std::string_view verdict_name(Verdict verdict);
 
+/// What a fix means to change, for a comparison that is made outside the engine.
+struct Claims {
+  std::string_view gain;           ///< "nodes", "bytes", or "other" if a graph's size is not it.
+  std::vector<int> dropped_lines;  ///< Of the original: the runs and calls that are gone.
+  std::vector<int> added_lines;    ///< Of the fixed text: those that are new.
+  bool shares_variables = false;
+  bool draws = false;  ///< It moves random ops.
+};
+
 struct Fix {
   std::string id;  ///< Unique within its finding: "while-loop", "hoist".
   std::string title;
@@ -63,6 +72,7 @@ struct Fix {
   std::vector<Edit> edits;
   std::vector<std::string> notes;   ///< What the user should know before taking it.
   bool leaves_inner_loops = false;  ///< It is for the outermost of several loops that unroll.
+  Claims claims;
 
   Verdict verdict = Verdict::kUnverified;
   std::string reason;  ///< Why it is unverified or failed; empty until it has been tried.

@@ -9,6 +9,7 @@
 #include "advice/rules/rules.h"
 #include "base/text.h"
 #include "modules/program.h"
+#include "python/syntax/layout.h"
 
 namespace graphloop::advice {
 namespace {
@@ -60,6 +61,20 @@ Stack frames_of(const Fault& fault) {
   return frames;
 }
 
+Claims claims_of(const Draft& draft) {
+  const Gain gain = draft.fault.gain;
+  Claims claims{.gain = gain == Gain::kGraphBytes ? "bytes" : "other",
+                .shares_variables = draft.mapping.shares_variables,
+                .draws = any_has(draft.fault.growth, &Growth::makes_random)};
+  if (gain == Gain::kNodes && !draft.mapping.releases_traces) claims.gain = "nodes";
+  for (const Node* run : draft.mapping.dropped_runs)
+    claims.dropped_lines.push_back(static_cast<int>(run->line));
+  std::string fixed = draft.patch.marked_text();
+  for (const uint32_t offset : Patch::take_marks(fixed))
+    claims.added_lines.push_back(python::LineTable(fixed).line_of(offset));
+  return claims;
+}
+
 struct Written {
   Fix fix;
   Proposal proposal;
@@ -89,7 +104,8 @@ std::optional<Written> write_fix(const Profile& profile, Grounds& grounds, const
            .path = target.file->path,
            .edits = draft.patch.edits(),
            .notes = std::move(draft.notes),
-           .leaves_inner_loops = fault.finding.rule == "unrolled-loop" && fault.targets.size() > 1},
+           .leaves_inner_loops = fault.finding.rule == "unrolled-loop" && fault.targets.size() > 1,
+           .claims = claims_of(draft)},
           {facts, target,
            [attempt](const Patch& base) { return attempt(base).patch.marked_text(); },
            draft.mapping, draft.needs_a_turn, draft.runs_each_turn},

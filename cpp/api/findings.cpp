@@ -73,6 +73,13 @@ void FindingWriter::write_finding(const advice::Finding& finding) {
   json_.key("fixes").objects(finding.fixes, [&](const advice::Fix& fix) {
     write_verdict(fix);
     write_edits(fix.file, fix.edits);
+    json_.key("claims").object([&] {
+      json_.field("gain", fix.claims.gain);
+      json_.key("droppedLines").values(fix.claims.dropped_lines);
+      json_.key("addedLines").values(fix.claims.added_lines);
+      json_.field("sharesVariables", fix.claims.shares_variables);
+      json_.field("draws", fix.claims.draws);
+    });
   });
 }
 

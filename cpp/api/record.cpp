@@ -1,8 +1,10 @@
 // The findings of a record. All else in its report is read from it by web/record.
 #include "advice/profile/record.h"
 
+#include "advice/grounds.h"
 #include "advice/rule.h"
 #include "advice/verify/coherence.h"
+#include "advice/verify/coverage.h"
 #include "api/findings.h"
 #include "api/graphloop.h"
 #include "base/error.h"
@@ -10,8 +12,22 @@
 namespace graphloop::api {
 namespace {
 
+/// Why a fix of the fault stays unverified even if the job does the same with it, or "".
+std::string doubt_about(const advice::Profile& profile, const advice::Fault& fault,
+                        const modules::ProgramOptions& callers) {
+  if (fault.targets.empty()) return "";
+  const python::SourceFile& file = *fault.targets[0].file;
+  if (advice::outside_importers(callers, profile, file.path).size() > advice::kMostImporters)
+    return cat("more files import ", file.path, " than can be examined");
+  if (!fault.growth.empty() && advice::is_unfetched(profile, fault))
+    return "no run of the job was seen to need the loop's result";
+  return advice::uncovered_lines(nullptr, profile, fault, *profile.grounds().for_editing(file),
+                                 {.file = static_cast<uint32_t>(file.id)});
+}
+
 std::vector<advice::Finding> findings_in(const advice::Profile& profile,
-                                         const advice::DiagnosisOptions& options) {
+                                         const advice::DiagnosisOptions& options,
+                                         std::vector<std::string>& doubts) {
   std::vector<advice::Finding> findings;
   for (advice::Diagnosis& diagnosis : advice::diagnose(profile, options)) {
     for (advice::Fix& fix : diagnosis.fault.finding.fixes) {
@@ -20,6 +36,8 @@ std::vector<advice::Finding> findings_in(const advice::Profile& profile,
       if (!fix.reason.empty()) fix.verdict = advice::Verdict::kFailed;
       if (fix.reason.empty()) fix.reason = "it was written from a record, and has not been run";
     }
+    if (options.program != nullptr)
+      doubts.push_back(doubt_about(profile, diagnosis.fault, *options.program));
     findings.push_back(std::move(diagnosis.fault.finding));
   }
   return findings;
@@ -38,9 +56,11 @@ std::string diagnose_record(std::string profile, const std::vector<std::string>&
   json.object([&] {
     try {
       const advice::Record record(std::move(profile), callers.project);
+      std::vector<std::string> doubts;
       const std::vector<advice::Finding> findings = findings_in(
-          record.profile(), {.ignored = ignored, .program = project ? &callers : nullptr});
+          record.profile(), {.ignored = ignored, .program = project ? &callers : nullptr}, doubts);
       FindingWriter(json, record.profile().files).write_findings(findings);
+      json.key("doubts").values(doubts);
       json.key("unread").values(record.unread());
     } catch (const Error& error) {
       json.field("error", error.message());

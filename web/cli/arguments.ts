@@ -34,6 +34,9 @@ Options
                          by name or code, such as unrolled-loop,GL005
   fix     --write        change the files
           --unsafe       also apply fixes that could not be verified
+          --python PATH [-- ARG...]
+                         verify by running both versions on this Python's
+                         TensorFlow, for real, in a copy of the project
   record  -o RUN.graphloop
                          (default: run.graphloop)
           --stop-after SECONDS
@@ -48,7 +51,7 @@ Options
   -v, --version          show the version
 
 Limits, for each run of a program
-  --time-limit SECONDS   (default: 600 for run and export, else 20)
+  --time-limit SECONDS   (default: 600 for run, export and --python, else 20)
   --memory-limit MB      objects, graphs and tensors together (default: 2048)
   --node-limit N         (default: 20000000)
   --output-limit MB      (default: 16)
@@ -103,6 +106,7 @@ const FLAGS = {
   ignore: { type: "string" },
   write: { type: "boolean" },
   unsafe: { type: "boolean" },
+  python: { type: "string" },
   output: { type: "string", short: "o" },
   graph: { type: "string" },
   "stop-after": { type: "string" },
@@ -130,7 +134,7 @@ const LOG_FLAGS: Flag[] = ["format", "baseline", "update-baseline", "quiet", "ve
 const COMMANDS = {
   run: { flags: ENGINE_FLAGS, paths: "one" },
   check: { flags: [...RULE_FLAGS, ...LOG_FLAGS, "verify", "max-nodes", "strict"], paths: "some" },
-  fix: { flags: [...RULE_FLAGS, "write", "unsafe"], paths: "some" },
+  fix: { flags: [...RULE_FLAGS, "write", "unsafe", "python"], paths: "some" },
   record: { flags: ["output", "stop-after", "include"], paths: "none" },
   export: { flags: [...ENGINE_FLAGS, "output", "graph"], paths: "one" },
   play: { flags: ["port", "no-open"], paths: "none" },

@@ -1,17 +1,34 @@
 // `fix`. The diff goes to standard output, and all that is said about it to standard error.
-import { type FixReport, fix } from "../engine/index.ts";
+import type { FixReport } from "../engine/index.ts";
 import { isSyntaxError, placeOf, warningsOf, wasCutShort } from "../engine/summary.ts";
+import { isRecordPath } from "../record/parts.ts";
 import { CliError, type Invocation } from "./arguments.ts";
-import { complain, type ExitStatus, failureOf, failureReport, printJson, submit } from "./batch.ts";
+import { complain, type ExitStatus, failureOf, failureReport, printJson } from "./batch.ts";
 import { diffOf } from "./diff.ts";
+import { type Fixed, fixOnTheEngine } from "./fixed.ts";
 import { Projects } from "./project.ts";
-import { isAboutOneFile, targetsOf } from "./targets.ts";
+import { isAboutOneFile, type Target, targetsOf } from "./targets.ts";
 import { err, harmless, paintErr, paintOut } from "./terminal.ts";
 import { endingText, findingText, verdictText } from "./text.ts";
 import { type Change, writeAll } from "./writing.ts";
 
-const isIncomplete = (report: FixReport): boolean =>
-  wasCutShort(report) || isSyntaxError(report.error?.type);
+/** A recorded job may have been stopped on purpose. */
+const isIncomplete = ({ report, wasInterrupted }: Fixed): boolean =>
+  wasInterrupted ?? (wasCutShort(report) || isSyntaxError(report.error?.type));
+
+async function fixOne(
+  invocation: Invocation,
+  target: Target,
+  projects: Projects,
+): Promise<Fixed | undefined> {
+  const { python, unsafe } = invocation.flags;
+  if (python !== undefined)
+    return (await import("./real/fixer.ts")).fixOnTensorFlow(invocation, target, projects);
+  if (isRecordPath(target.path))
+    return (await import("./fix-record.ts")).fixFromRecord(invocation, target, projects);
+  const input = await projects.openIfNeeded(target);
+  return input && fixOnTheEngine(input, { ...target.options, unsafe });
+}
 
 /** `told` has the findings that were left, which other programs may reach too. */
 function summaryOf(report: FixReport, verb: string, told: Set<string>): string {
@@ -32,11 +49,14 @@ function summaryOf(report: FixReport, verb: string, told: Set<string>): string {
 }
 
 export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
-  const { write, unsafe, json } = invocation.flags;
+  const { write, json, python } = invocation.flags;
   if (write && invocation.paths.includes("-")) {
     throw new CliError("UsageError", "--write needs a file, not standard input");
   }
   const isOneFile = isAboutOneFile(invocation.paths);
+  const isRunnable = (path = "") => /\.py$/i.test(path) || isRecordPath(path);
+  if (python !== undefined && !(python && isOneFile && isRunnable(invocation.paths[0])))
+    throw new CliError("UsageError", "--python takes a Python's path, and fixes one script or record");
   const projects = new Projects();
   // Programs may share a module, and a patch must change it only once.
   const unwritten = new Map<string, Required<Change>>();
@@ -45,14 +65,10 @@ export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
   let status: ExitStatus = 0;
   for (const target of await targetsOf(invocation)) {
     try {
-      const input = await projects.openIfNeeded(target);
-      if (!input) continue;
-      const report = await submit(
-        (text, given) => fix(text, { ...given, unsafe }),
-        input,
-        target.options,
-      );
-      const changes = write || !json ? input.changes(report) : [];
+      const fixed = await fixOne(invocation, target, projects);
+      if (!fixed) continue;
+      const { report, hints = [] } = fixed;
+      const changes = write || !json ? fixed.changes() : [];
       if (write) await writeAll(changes);
       for (const change of write ? [] : changes) {
         const { before } = unwritten.get(change.real) ?? change;
@@ -61,9 +77,10 @@ export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
       await projects.accept(changes);
       files.push(report);
       if (!json) err(summaryOf(report, write ? "fixed" : "fix", told));
-      if (!json && (isOneFile || isIncomplete(report))) err(endingText(report));
-      if (isIncomplete(report)) status = 2;
-      if (report.ending === "stopped") break;
+      if (!json) err(hints.map((hint) => `${paintErr("cyan", "note:")} ${harmless(hint)}\n`).join(""));
+      if (!json && (isIncomplete(fixed) || (isOneFile && !report.recorded))) err(endingText(report));
+      if (isIncomplete(fixed)) status = 2;
+      if (isIncomplete(fixed) && report.ending === "stopped") break;
     } catch (thrown) {
       const failure = failureOf(thrown);
       complain(failure.message);

@@ -5,14 +5,14 @@ import { delimiter, join, resolve } from "node:path";
 
 const PROBE = "graphloop_probe.py";
 
-/** It runs on any Python, and then lets the user's own `sitecustomize` take its place. */
-const SITECUSTOMIZE = `import os
+/** It imports a module beside it. It runs on any Python, and then lets the next `sitecustomize` take its place. */
+export const siteCustomize = (module: string): string => `import os
 import sys
 
 sys.path[:] = [path for path in sys.path if path != os.path.dirname(__file__)]
 if sys.version_info >= (3, 7):
     sys.path.insert(0, os.path.dirname(__file__))
-    import graphloop_probe
+    import ${module}
     del sys.path[0]
 ours = sys.modules.pop("sitecustomize")
 try:
@@ -39,7 +39,7 @@ export async function withProbe<T>(
   const home = fs.mkdtempSync(join(tmpdir(), "graphloop-"));
   try {
     fs.copyFileSync(new URL(`site/${PROBE}`, import.meta.url), join(home, PROBE));
-    fs.writeFileSync(join(home, "sitecustomize.py"), SITECUSTOMIZE);
+    fs.writeFileSync(join(home, "sitecustomize.py"), siteCustomize("graphloop_probe"));
     return await start({
       ...process.env,
       PYTHONPATH: [home, process.env.PYTHONPATH].filter(Boolean).join(delimiter),

@@ -13,6 +13,8 @@ import { wayTo } from "./roots.ts";
 import { isExcluded, type Layout, type Target } from "./targets.ts";
 import type { Change } from "./writing.ts";
 
+type Fixed = Pick<FixReport, "source" | "changedFiles">;
+
 export interface Input {
   /** As the user named it, or "<stdin>". */
   file: string;
@@ -22,7 +24,7 @@ export interface Input {
   notebook: Notebook | undefined;
   shared: Snapshot;
   /** What a fix of this input does to each file. */
-  changes(report: FixReport): Required<Change>[];
+  changes(report: Fixed): Required<Change>[];
 }
 
 const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
@@ -77,7 +79,7 @@ class Project {
     const notebook = isNotebook(path) ? new Notebook(text) : undefined;
     const source = notebook?.source ?? text;
 
-    const changes = (report: FixReport): Required<Change>[] => {
+    const changes = (report: Fixed): Required<Change>[] => {
       const all = Object.entries(report.changedFiles).map(([way, fixed]) =>
         this.#change(join(dirname(path), way), realPath(join(home, way)), () => {
           if (!isExcluded(this.layout.settings, join(home, way))) return fixed;

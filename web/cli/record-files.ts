@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { CheckOptions, Report } from "../engine/index.ts";
 import { checkRecord } from "../record/check.ts";
-import { RecordError } from "../record/parts.ts";
+import { RecordError, type Recording, readRecord } from "../record/parts.ts";
 import { CliError } from "./arguments.ts";
 import { attempt, reasonOf } from "./disk.ts";
 
@@ -27,9 +27,16 @@ export function recordAt(path: string): string {
   }
 }
 
-export async function checkRecordAt(path: string, options: CheckOptions): Promise<Report> {
+export const checkRecordAt = (path: string, options: CheckOptions): Promise<Report> =>
+  reading(path, () => checkRecord(recordAt(path), options));
+
+export const readRecordAt = (path: string): Promise<Recording> =>
+  reading(path, async () => readRecord(recordAt(path)));
+
+/** Puts what is wrong with a record down to its file. */
+export async function reading<T>(path: string, read: () => Promise<T>): Promise<T> {
   try {
-    return await checkRecord(recordAt(path), options);
+    return await read();
   } catch (failure) {
     if (!(failure instanceof RecordError)) throw failure;
     throw new CliError("InputError", `cannot read ${path}: ${failure.message}`);

@@ -148,11 +148,25 @@ export interface Check {
   detail: string;
 }
 
+/** What a fix means to change. All else must be the same when both versions run. */
+export interface Claims {
+  /** What it makes smaller. "other" is memory, a pipeline's depth, or the traces that are kept. */
+  gain: "nodes" | "bytes" | "other";
+  /** The runs and calls that it takes out of the original, and those that are new in the fixed text. */
+  droppedLines: number[];
+  addedLines: number[];
+  /** Of variables that were made again and again, only the latest are left. */
+  sharesVariables: boolean;
+  /** It moves random ops. */
+  draws: boolean;
+}
+
 export interface Fix {
   id: string;
   title: string;
   /** Against the source that was checked, in order and not overlapping. */
   edits: Edit[];
+  claims: Claims;
   /** "unchecked" means that verification was not asked for, or has not got here yet. */
   status: "verified" | "unverified" | "failed" | "unchecked";
   /** Why it is not verified. */
@@ -297,7 +311,7 @@ export interface FixReport extends Report {
   /** Sibling modules that were fixed too, by their path from the program's folder. */
   changedFiles: Record<string, string>;
   /** Each has the place that its finding blamed, in the program as it was given. */
-  applied: (Omit<Fix, "edits"> & Place & { rule: string })[];
+  applied: (Omit<Fix, "edits" | "claims"> & Place & { rule: string })[];
 }
 
 /** It has `graphDef` or `svg`, by the format; if it has neither, `error` or `ending` says why. */

@@ -17,6 +17,7 @@ KIND_RANKS = {kind: rank for rank, kind in enumerate(VALUE_KINDS.split())}
 NUMBER_DTYPES = {bool: "bool", int: "int32", float: "float32"}
 MOST_ITEMS = 16
 MOST_COMPARED = 4096
+MOST_IN_ARITHMETIC = 1024
 ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -35,6 +36,13 @@ def is_a(value: Any, module: str, *names: str) -> bool:
 
 def is_array(value: Any) -> bool:
     return type(value).__module__ == "numpy" and is_a(value, "numpy", "ndarray", "generic")
+
+
+def is_small_data(value: Any) -> bool:
+    """Whether arithmetic on it is cheap, however it broadcasts, and calls no code of the job's."""
+    if not is_array(value):
+        return type(value) in NUMBER_DTYPES
+    return value.dtype.kind in "biuf" and value.size <= MOST_IN_ARITHMETIC
 
 
 def tensor_kind(value: Any) -> str | None:
@@ -202,4 +210,7 @@ def _evaluate(node: Any, variable: Callable[[str], Any], value: Callable[[Any], 
         operands = values(node.left, node.right)
         if all(type(one) in NUMBER_DTYPES for one in operands):
             return ARITHMETIC[type(node.op)](*operands)
+        if all(map(is_small_data, operands)):
+            with sys.modules["numpy"].errstate(all="ignore"):
+                return ARITHMETIC[type(node.op)](*operands)
     return MISSING

@@ -13,9 +13,10 @@ Nodes chain_updates(const Draft& draft) {
   const Node& loop = draft.target;
   Nodes updates;
   for (const Node* read : nodes_of_kind(body_of(loop), NodeKind::kName)) {
-    if (!is_read(*read) || draft.profile.value(*read).kind != Kind::kTensor ||
-        !facts.flow.reaching_in(*read, loop).from_before)
-      continue;
+    const bool is_tensor = draft.profile.is_unread(*read)
+                               ? draft.forms.is_tensor(*read)
+                               : draft.profile.value(*read).kind == Kind::kTensor;
+    if (!is_read(*read) || !is_tensor || !facts.flow.reaching_in(*read, loop).from_before) continue;
     Nodes targets = uses_of(loop, read->text);
     std::erase_if(targets, [](const Node* use) { return !is_target(*use); });
     if (targets.empty()) continue;
@@ -81,7 +82,8 @@ void write_advance_variable(Draft& draft) {
     const Sample start = draft.profile.observed(*reads[0]).first;
     const Sample end = draft.profile.value(value);
     const bool keeps_form =
-        start.shape == end.shape && draft.forms.is_settled(value, Aspect::kRank) &&
+        !draft.profile.is_unread(value) && start.shape == end.shape &&
+        draft.forms.is_settled(value, Aspect::kRank) &&
         (DTypes(draft).follows(value, name) || draft.forms.is_settled(value, Aspect::kDType));
     if (!keeps_form || (start.is_data() && !draft.forms.is_settled(value, Aspect::kDType)))
       draft.refuse(*update, "may give `", name,

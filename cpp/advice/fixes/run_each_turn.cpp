@@ -47,7 +47,7 @@ Chain read_chain(Draft& draft) {
       std::ranges::find_if(reads, [&](const Node* read) { return within(*read, body); });
   if (first == reads.end() || !draft.forms.is_tensor(**first) ||
       !draft.forms.is_settled(**first, Aspect::kShape) ||
-      !DTypes(draft).follows(result, chain.target.text) ||
+      !DTypes(draft).follows(result, chain.target.text) || draft.profile.is_unread(**first) ||
       draft.profile.observed(**first).first.shape != draft.profile.assigned(chain.target).shape ||
       std::ranges::any_of(reads, [&](const Node* read) {
         return !within(*read, body) && facts.effects.reaches(body, *read);

@@ -71,8 +71,14 @@ Observed Profile::observed(const Node& node) const {
   Observed literal;
   if (const Sample sample = sample_of_literal(node); sample.kind != Kind::kUnseen) {
     literal.add(sample);
+  } else if (has_gaps) {
+    literal.shape = literal.first.shape = literal.last.shape = Shape::unknown_rank();
   }
   return literal;
+}
+
+bool Profile::is_unread(const Node& node) const {
+  return has_gaps && value(node).kind == Kind::kUnseen;
 }
 
 int64_t Profile::turns_of(const Node& loop) const {
@@ -88,6 +94,7 @@ bool Profile::has_run(const Node& node) const {
 
 // Nothing links a Const to the expression that it came from, so it is recognised by its value.
 DType Profile::converted_dtype(const Node& data) const {
+  if (is_unread(data)) return DType::kInvalid;
   const Observed seen = observed(data);
   for (const Node* user = data.parent; user != nullptr; user = user->parent) {
     std::vector<const Growth*> made;

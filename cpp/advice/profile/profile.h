@@ -136,6 +136,7 @@ struct Profile {
   bool tf1 = true;
   bool mode_guessed = false;  ///< Nothing in the program showed which TensorFlow it is for.
   bool estimated = false;     ///< It comes from a sketch.
+  bool has_gaps = false;      ///< It comes from the probe, which cannot read all that runs.
   std::vector<const SourceFile*> files;  ///< By `Location::file`.
   std::shared_ptr<const Api> api;        ///< The symbol of each call in them.
   std::shared_ptr<const modules::Project> project;
@@ -155,6 +156,8 @@ struct Profile {
   Observed observed(const Node& node) const;
   /// The last sample.
   Sample value(const Node& node) const { return observed(node).last; }
+  /// Whether it may have run and had any value, though no sample shows one.
+  bool is_unread(const Node& node) const;
   /// How many turns a loop took, over all the times that it was entered. 0 if that is not known.
   int64_t turns_of(const Node& loop) const;
   /// What an assignment gave its target.

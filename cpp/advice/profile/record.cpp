@@ -201,6 +201,7 @@ Record::Record(std::string json, std::shared_ptr<const modules::Project> project
     damaged("text that is not JSON");
   const Reader reader(*this, operand_of(block->last()));
   leave_out_the_unusable(profile_);
+  profile_.has_gaps = true;
   profile_.project = std::move(project);
   profile_.api = std::make_shared<Api>(profile_.files, profile_.project);
 }

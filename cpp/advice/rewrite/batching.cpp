@@ -50,6 +50,7 @@ void Batching::open(const Node& loop) {
   }
   const Node* index = &header.target;
   std::optional<Counter> counter = read_range(draft_, header.iterable);
+  if (profile_.is_unread(header.iterable) && counter) throw Unfixable{};
   axes_.push_back(
       {counter.value_or(Counter{}), std::max<int64_t>(1, profile_.value(header.iterable).length)});
   axes_.back().counter.may_overshoot = false;

@@ -333,7 +333,9 @@ std::optional<DTypeCode> DTypes::converted(const Node& use, const Node& data) co
         if (forms_.is_tensor(other) && draft_.profile.value(other).dtype == dtype) return of(other);
       }
       const bool is_number = only(facts_.types.leaves(data), is::kNumber) && is_floating(dtype) &&
-                             !draft_.profile.value(*landed.call).is_tensor();
+                             !(draft_.profile.is_unread(*landed.call)
+                                   ? forms_.is_tensor(*landed.call)
+                                   : draft_.profile.value(*landed.call).is_tensor());
       if (is_number || forms_.is_settled(data, Aspect::kDType)) return written(dtype);
       if (dtype == draft_.profile.value(data).dtype && calls_.empty()) return own(data);
     }

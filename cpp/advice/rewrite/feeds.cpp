@@ -10,7 +10,7 @@ bool runs_itself(const Draft& draft, const Node& node) {
   const Call call(node);
   if (draft.facts.calls(node, {".eval"})) return true;
   const Observed owner = draft.profile.observed(*call.receiver);
-  if (owner.seen()) return owner.last.is_symbolic();
+  if (owner.last.kind != Kind::kUnseen) return owner.last.is_symbolic();
   const Node* first = call.argument(0, "fetches");
   const bool is_session = std::ranges::any_of(
       draft.facts.values.of(*call.receiver),

@@ -162,6 +162,9 @@ bool Forms::settles(const Source& source, Aspect aspect) const {
   if (kinds == is::kText) return !is_about_sizes(aspect) || node.is(NodeKind::kStr);
   if (kinds == is::kNone || Definition::matches(node) || facts_.api.is_library(node)) return true;
   if (source.depth > 0) {
+    if (is_about_sizes(aspect) && profile_.is_unread(node) &&
+        !only(facts_.kinds(node), is::kArray | is::kTensor) && !facts_.calls(node, {"tf.unstack"}))
+      return false;
     const bool are_rows = !profile_.value(node).is_list || facts_.calls(node, {"tf.unstack"});
     if (aspect == Aspect::kAlike) return are_rows;
     const bool needs_rows = is_about_sizes(aspect) && !profile_.value(node).is_list;
@@ -217,7 +220,9 @@ bool Forms::settles_lookup(const Node& node, Aspect aspect) const {
         if (bound != nullptr && !is_free && !settles_size(*bound, aspect)) return false;
       }
     } else if (!part->is(NodeKind::kEllipsis)) {
-      const bool is_mask = profile_.value(*part).dtype == DType::kBool;
+      const bool is_mask = profile_.value(*part).dtype == DType::kBool ||
+                           (profile_.is_unread(*part) &&
+                            !only(facts_.kinds(*part), is::kInt | is::kNone | is::kText));
       if (!is_settled(*part, is_free ? Aspect::kRank : aspect)) return false;
       if (is_mask && is_about_sizes(aspect) && !is_free) return false;
     }

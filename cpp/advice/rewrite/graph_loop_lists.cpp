@@ -101,8 +101,8 @@ void GraphLoop::collect(const Node& list) {
   const Observed item = draft_.profile.observed(*first.value);
   for (const Write& write : writes) {
     if (!only(facts_.kinds(*write.value), is::kTensor | is::kUnknown) ||
-        item.first.shape != item.last.shape || (item.seen() && !item.last.is_tensor()) ||
-        write.place != first.place) {
+        item.first.shape != item.last.shape ||
+        (item.last.kind != Kind::kUnseen && !item.last.is_tensor()) || write.place != first.place) {
       draft_.refuse(*write.value, "puts in `", path, "` what may not be tensors of one shape");
     }
   }

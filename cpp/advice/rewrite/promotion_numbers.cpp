@@ -129,6 +129,10 @@ DType Promotion::lower_arithmetic(const Node& node) {
   const DType seen = (kinds & is::kArray) != 0
                          ? draft_.profile.value(updates ? parts.left : node).dtype
                          : DType::kInvalid;
+  if (kinds == is::kArray && !is_floating(want) &&
+      draft_.profile.is_unread(updates ? parts.left : node))
+    draft_.refuse(node, "computes ", draft_.quote(node),
+                  " in a dtype that the record does not show");
   if (seen != DType::kInvalid && !is_floating(seen) && dtype_size(seen) < dtype_size(DType::kInt32))
     draft_.refuse(node, "computes ", draft_.quote(node), " in ", dtype_name(seen),
                   ", which TensorFlow has little arithmetic for");

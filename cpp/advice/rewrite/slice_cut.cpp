@@ -50,10 +50,12 @@ Slice::Moved Slice::cut(const Home& home) {
   for (Feed& feed : feeds_) write_placeholder(feed);
   for (const Input& input : inputs_) {
     const std::string text = patch_.moved_text(*input.value);
+    const bool is_list = profile_.is_unread(*input.value) ? facts_.kinds(*input.value) == is::kList
+                                                          : profile_.value(*input.value).is_list;
     moved.arguments.push_back(!input.attribute.empty()
                                   ? cat(patch_.operand(*input.value), ".", input.attribute)
-                              : profile_.value(*input.value).is_list ? cat("tuple(", text, ")")
-                                                                     : text);
+                              : is_list ? cat("tuple(", text, ")")
+                                        : text);
     if (!input.value->is(NodeKind::kName) && input.attribute.empty())
       patch_.replace(*input.value, input.name);
   }

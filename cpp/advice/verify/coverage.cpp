@@ -26,12 +26,23 @@ bool takes_its_tensors(const Facts& facts, const Fault& fault, const Node& call)
 
 }  // namespace
 
+bool is_unfetched(const Profile& profile, const Fault& fault) {
+  if (!profile.tf1 || fault.gain == Gain::kGraphBytes) return false;
+  for (const Growth* growth : fault.growth) {
+    if (growth->rounds > 1 || growth->after_finalize) return false;
+    for (const RunSite& site : profile.run_sites) {
+      if (site.graph == growth->graph && site.needs(growth->last_node)) return false;
+    }
+  }
+  return true;
+}
+
 // The facts know what the calls in the table of roles do with a tensor. Of TensorFlow's others, one
 // that ran is known by the run. One in a branch that did not is tried by a variant, but none gets
 // past where the program failed.
-std::string uncovered_lines(const modules::Program& baseline, const Profile& profile,
+std::string uncovered_lines(const modules::Program* baseline, const Profile& profile,
                             const Fault& fault, const Facts& facts, const Fix& fix) {
-  const bool failed = failed_by_itself(baseline);
+  const bool failed = baseline != nullptr && failed_by_itself(*baseline);
   std::vector<std::string> lines;
   for (const Node* node : facts.values.expressions()) {
     if (profile.observed(*node).seen()) continue;
@@ -50,8 +61,8 @@ std::string uncovered_lines(const modules::Program& baseline, const Profile& pro
   }
   if (lines.empty()) return "";
   return cat("the edit bears on ", lines.size() == 1 ? "line " : "lines ", join(lines, ", "),
-             ", which did not run",
-             failed ? cat(" to the end: the program stopped with ", baseline.error()->type)
+             baseline != nullptr ? ", which did not run" : ", which was not seen to run",
+             failed ? cat(" to the end: the program stopped with ", baseline->error()->type)
                     : " and may do anything with its tensors");
 }
 

@@ -8,8 +8,12 @@
 
 namespace graphloop::advice {
 
-/// Why such statements leave the fix unverified, with their lines; "" if there are none.
-std::string uncovered_lines(const modules::Program& baseline, const Profile& profile,
+/// Whether the fault is a 1.x chain whose end no run needed.
+bool is_unfetched(const Profile& profile, const Fault& fault);
+
+/// Why such statements leave the fix unverified, with their lines; "" if there are none. A record
+/// has no `baseline`.
+std::string uncovered_lines(const modules::Program* baseline, const Profile& profile,
                             const Fault& fault, const Facts& facts, const Fix& fix);
 
 }  // namespace graphloop::advice

@@ -15,17 +15,6 @@ constexpr int kManyTurnsForAVariant = 100;
 /// Other inputs are many, and each is compared as far as it gets in this time.
 constexpr double kSecondsForOtherInputs = 1;
 
-bool is_unfetched(const Profile& profile, const Fault& fault) {
-  if (!profile.tf1 || fault.gain == Gain::kGraphBytes) return false;
-  for (const Growth* growth : fault.growth) {
-    if (growth->rounds > 1 || growth->after_finalize) return false;
-    for (const RunSite& site : profile.run_sites) {
-      if (site.graph == growth->graph && site.needs(growth->last_node)) return false;
-    }
-  }
-  return true;
-}
-
 /// A program that never ends must not have its fixes run for ever.
 double time_allowed(const Trial& baseline) {
   const double seconds = baseline.program().totals().seconds;
@@ -191,7 +180,7 @@ Status Verification::step(Deadline deadline) {
   }
   if (concluded_) return Status::kDone;
   if (others_) return try_others(deadline);
-  const std::string gap = compared_values_ ? uncovered_lines(baseline_.program(), profile_, fault_,
+  const std::string gap = compared_values_ ? uncovered_lines(&baseline_.program(), profile_, fault_,
                                                              *proposal_.facts, fix_)
                                            : "the program computes no value that could be compared";
   if (!gap.empty()) {
