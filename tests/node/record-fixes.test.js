@@ -34,7 +34,10 @@ describe("fix from a record", () => {
     expect(report).toMatchObject({ basis: "recorded", source: FILES["train.py"], findings: [] });
     expect(report.applied).toMatchObject([{ file: "model.py", status: "unverified" }]);
     expect(report.changedFiles["model.py"]).toContain("placeholder");
-    const { read } = fixIn({ ...FILES, "model.py": asOnWindows(FILES["model.py"]) }, ["--unsafe", "--write"]);
+    const { read } = fixIn({ ...FILES, "model.py": asOnWindows(FILES["model.py"]) }, [
+      "--unsafe",
+      "--write",
+    ]);
     expect(read("model.py")).toBe(asOnWindows(report.changedFiles["model.py"]));
   });
 
@@ -55,19 +58,22 @@ describe("fix from a record", () => {
     expect(stderr).toContain(`${name} has changed since the job was recorded`);
   });
 
-  test.each(["../model.py", ".hidden/model.py", "model.txt", "link.py"])("does not edit %s", (path) => {
-    const record = RECORD.replace('"path":"model.py"', `"path":"${path}"`);
-    const folder = scratchFolder({
-      "project/train.py": FILES["train.py"],
-      "project/run.graphloop": record,
-      [path === "link.py" ? "model.py" : join("project", path)]: FILES["model.py"],
-    });
-    const cwd = join(folder, "project");
-    fs.symlinkSync("../model.py", join(cwd, "link.py"));
-    const { stderr } = graphloop(["fix", "run.graphloop", "--unsafe", "--write"], { cwd });
-    expect(stderr).toContain("so it is not edited");
-    expect(fs.readFileSync(join(cwd, path), "utf8")).toBe(FILES["model.py"]);
-  });
+  test.each(["../model.py", ".hidden/model.py", "model.txt", "link.py"])(
+    "does not edit %s",
+    (path) => {
+      const record = RECORD.replace('"path":"model.py"', `"path":"${path}"`);
+      const folder = scratchFolder({
+        "project/train.py": FILES["train.py"],
+        "project/run.graphloop": record,
+        [path === "link.py" ? "model.py" : join("project", path)]: FILES["model.py"],
+      });
+      const cwd = join(folder, "project");
+      fs.symlinkSync("../model.py", join(cwd, "link.py"));
+      const { stderr } = graphloop(["fix", "run.graphloop", "--unsafe", "--write"], { cwd });
+      expect(stderr).toContain("so it is not edited");
+      expect(fs.readFileSync(join(cwd, path), "utf8")).toBe(FILES["model.py"]);
+    },
+  );
 
   test("gives the engine's verified fix if the script runs there", () => {
     const { stdout } = fixIn({ ...FILES, "h5py.py": "" }, ["--json", "--", "30"]);
@@ -78,7 +84,9 @@ describe("fix from a record", () => {
 test("--python needs one script or record of this project, and a Python", () => {
   const cwd = scratchFolder({ ...FILES, "run.graphloop": RECORD, "other/run.graphloop": RECORD });
   const failure = (args, from = ".") => {
-    const { status, stderr } = graphloop(["fix", ...args, "--python", "./none"], { cwd: join(cwd, from) });
+    const { status, stderr } = graphloop(["fix", ...args, "--python", "./none"], {
+      cwd: join(cwd, from),
+    });
     expect(status).toBe(2);
     return stderr;
   };
@@ -90,15 +98,27 @@ test("--python needs one script or record of this project, and a Python", () => 
 describe("the copy of a project", () => {
   function copyOf(files, links = {}, room = undefined) {
     const folder = fs.realpathSync(scratchFolder({ ...files, "home/mark": "" }));
-    for (const [name, to] of Object.entries(links)) fs.symlinkSync(to.replace("@", folder), join(folder, name));
+    for (const [name, to] of Object.entries(links))
+      fs.symlinkSync(to.replace("@", folder), join(folder, name));
     const copy = new Copy(join(folder, "own"), join(folder, "home/copy"), room);
     copy.reset(new Map());
     return { copy, folder, at: (way) => join(copy.top, way) };
   }
 
   test("has no link that leads out, and is put back after a job", () => {
-    const files = { "own/a.py": "a", "own/data/b": "b", "far/c": "c", "own/.git/d": "", "own/env/pyvenv.cfg": "" };
-    const links = { "own/near": "@/own/data", "own/far": "../far", "far/round": ".", "own/up": ".." };
+    const files = {
+      "own/a.py": "a",
+      "own/data/b": "b",
+      "far/c": "c",
+      "own/.git/d": "",
+      "own/env/pyvenv.cfg": "",
+    };
+    const links = {
+      "own/near": "@/own/data",
+      "own/far": "../far",
+      "far/round": ".",
+      "own/up": "..",
+    };
     const { copy, folder, at } = copyOf(files, links);
     expect(fs.readdirSync(copy.top).sort()).toEqual(["a.py", "data", "far", "near"]);
     for (const way of ["near/b", "far/round/c", "new"]) fs.writeFileSync(at(way), "changed");
@@ -135,20 +155,33 @@ describe("two versions of a job", () => {
     ["loss 0.5 in 1.5 s\n", "loss 0.6 in 0.1 s\n", "loss 0.5 in 9.0 s\n", false],
     ["tracing\ntracing\n2\n", "tracing\n2\n", "tracingtracing\ntracingtracing\n2\n", true],
   ])("print %j and %j", (before, after, again, areSame) => {
-    const { difference } = compareTexts(whole(before), whole(after), again && [whole(before), whole(again)]);
+    const { difference } = compareTexts(
+      whole(before),
+      whole(after),
+      again && [whole(before), whole(again)],
+    );
     expect(difference === undefined).toBe(areSame);
   });
 
-  const float = (value) => ({ dtype: "float32", shape: [], largest: Math.abs(value) || 0, sums: [`${value}`] });
+  const float = (value) => ({
+    dtype: "float32",
+    shape: [],
+    largest: Math.abs(value) || 0,
+    sums: [`${value}`],
+  });
   const side = (values, isWhole = true) => ({
-    results: { fetched: values.map((value) => ({ file: "a.py", lines: [1, 1], value: float(value) })) },
+    results: {
+      fetched: values.map((value) => ({ file: "a.py", lines: [1, 1], value: float(value) })),
+    },
     isWhole,
     isUnmatched: () => false,
   });
 
   test("are compared value by value, as far as both got", () => {
     expect(compareFetched(side([1, 2]), side([1.00001, 2]))).toEqual({ count: 2 });
-    expect(compareFetched(side([1, 2]), side([1, 2.001])).difference).toMatch(/value 2.* 2.001, not/);
+    expect(compareFetched(side([1, 2]), side([1, 2.001])).difference).toMatch(
+      /value 2.* 2.001, not/,
+    );
     expect(compareFetched(side([1, 2]), side([1])).difference).toBe("it has 1 value, not 2");
     expect(compareFetched(side([1], false), side([1, 2]))).toEqual({ count: 1 });
     expect(compareFetched(side([NaN]), side([NaN]))).toEqual({ count: 0 });

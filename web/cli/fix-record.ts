@@ -5,7 +5,7 @@ import { warningsOf } from "../engine/summary.ts";
 import type { Invocation } from "./arguments.ts";
 import { type Fixed, fixOnTheEngine } from "./fixed.ts";
 import type { Projects } from "./project.ts";
-import { readRecordAt, reading } from "./record-files.ts";
+import { reading, readRecordAt } from "./record-files.ts";
 import type { Target } from "./targets.ts";
 import { entryOf, fileOf, Workspace } from "./workspace.ts";
 
@@ -13,7 +13,9 @@ import { entryOf, fileOf, Workspace } from "./workspace.ts";
 function standsFor(report: FixReport, recorded: Finding[]): boolean {
   const isMet = ({ rule, locations }: Finding) =>
     report.findings.some((left) => left.rule === rule) ||
-    report.applied.some((fix) => fix.rule === rule && locations.some(({ line }) => line === fix.line));
+    report.applied.some(
+      (fix) => fix.rule === rule && locations.some(({ line }) => line === fix.line),
+    );
   const hasRun = report.basis === "run" && report.ending === "finished";
   return hasRun && report.applied.length > 0 && recorded.every(isMet);
 }
@@ -44,14 +46,27 @@ export async function fixFromRecord(
     if (fixed.report.ending === "stopped" || standsFor(fixed.report, warnings)) return fixed;
   }
 
+  // A finalized graph ended the job at the first op of many, and a fix of that one would not do.
+  const refused = warnings.filter(
+    ({ severity }) => severity === "error" && report.ending === "failed",
+  );
+  for (const finding of refused) {
+    finding.fixes = [];
+    finding.advice += ` The record ends here, so only ${verifying} can fix it.`;
+  }
   // The record says nothing of a file once that is edited.
   const edited = new Set<string>();
   const fixOf = (finding: Finding) => finding.fixes.find(({ status }) => status === "unverified");
   for (const finding of unsafe ? warnings : []) {
     const fix = fixOf(finding);
-    if (!fix || [fileOf(fix), ...finding.locations.map(({ file }) => file)].some((file) => edited.has(file))) continue;
+    if (
+      !fix ||
+      [fileOf(fix), ...finding.locations.map(({ file }) => file)].some((file) => edited.has(file))
+    )
+      continue;
     await workspace.apply(finding, fix);
-    for (const file of [fileOf(fix), ...finding.locations.map(({ file }) => file)]) edited.add(file);
+    for (const file of [fileOf(fix), ...finding.locations.map(({ file }) => file)])
+      edited.add(file);
     report.findings = report.findings.filter((other) => other !== finding);
   }
   const hint = unsafe

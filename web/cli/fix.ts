@@ -56,7 +56,10 @@ export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
   const isOneFile = isAboutOneFile(invocation.paths);
   const isRunnable = (path = "") => /\.py$/i.test(path) || isRecordPath(path);
   if (python !== undefined && !(python && isOneFile && isRunnable(invocation.paths[0])))
-    throw new CliError("UsageError", "--python takes a Python's path, and fixes one script or record");
+    throw new CliError(
+      "UsageError",
+      "--python takes a Python's path, and fixes one script or record",
+    );
   const projects = new Projects();
   // Programs may share a module, and a patch must change it only once.
   const unwritten = new Map<string, Required<Change>>();
@@ -77,8 +80,10 @@ export async function fixCommand(invocation: Invocation): Promise<ExitStatus> {
       await projects.accept(changes);
       files.push(report);
       if (!json) err(summaryOf(report, write ? "fixed" : "fix", told));
-      if (!json) err(hints.map((hint) => `${paintErr("cyan", "note:")} ${harmless(hint)}\n`).join(""));
-      if (!json && (isIncomplete(fixed) || (isOneFile && !report.recorded))) err(endingText(report));
+      if (!json)
+        err(hints.map((hint) => `${paintErr("cyan", "note:")} ${harmless(hint)}\n`).join(""));
+      if (!json && (isIncomplete(fixed) || (isOneFile && !report.recorded)))
+        err(endingText(report));
       if (isIncomplete(fixed)) status = 2;
       if (isIncomplete(fixed) && report.ending === "stopped") break;
     } catch (thrown) {

@@ -21,7 +21,12 @@ function codeFrame(at: Location, style: Style, paint: Paint): string[] {
 }
 
 /** "verified, 2,006 nodes -> 26", or why not. */
-export function verdictText({ status, reason, before, after }: Omit<Fix, "edits" | "claims">): string {
+export function verdictText({
+  status,
+  reason,
+  before,
+  after,
+}: Omit<Fix, "edits" | "claims">): string {
   if (status !== "verified") return harmless(`${status}: ${reason}`);
   if (!before || !after) return status;
   return `verified, ${plural(before.nodes, "node")} -> ${formatCount(after.nodes)}`;

@@ -3,7 +3,14 @@
 // no path in it is followed out of the project.
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { applyEdits, type Edit, type Finding, type Fix, type FixReport, type Report } from "../engine/index.ts";
+import {
+  applyEdits,
+  type Edit,
+  type Finding,
+  type Fix,
+  type FixReport,
+  type Report,
+} from "../engine/index.ts";
 import { loadCore } from "../engine/job.ts";
 import { filesOf, type Recording } from "../record/parts.ts";
 import { reportOf } from "../record/report.ts";
@@ -52,14 +59,21 @@ export class Workspace {
   ) {}
 
   /** For a job that started in the current folder or else in the record's: the one that has its files. */
-  static async of(recording: Recording, invocation: Invocation, path: string, projects: Projects): Promise<Workspace> {
+  static async of(
+    recording: Recording,
+    invocation: Invocation,
+    path: string,
+    projects: Projects,
+  ): Promise<Workspace> {
     let best: { workspace: Workspace; score: number } | undefined;
     for (const folder of new Set([realPath("."), realPath(dirname(path))])) {
       const [target] = await targetsOf({ ...invocation, paths: [join(folder, "run.graphloop")] });
       const workspace = new Workspace(target as Target, folder, projects);
       const score = filesOf(recording).reduce((sum, file) => {
         const source = workspace.open(workspace.nameOf(file.path))?.source;
-        return sum + (source === undefined ? 0 : asRecorded(source) === asRecorded(file.text) ? 2 : 1);
+        return (
+          sum + (source === undefined ? 0 : asRecorded(source) === asRecorded(file.text) ? 2 : 1)
+        );
       }, 0);
       if (!best || score > best.score) best = { workspace, score };
     }
@@ -91,7 +105,10 @@ export class Workspace {
 
   #mayEdit(name: string): boolean {
     const isNamed = realPath(name) === realPath(this.target.path);
-    return this.open(name) !== undefined && (isNamed || !isExcluded(this.target.layout.settings, realPath(name)));
+    return (
+      this.open(name) !== undefined &&
+      (isNamed || !isExcluded(this.target.layout.settings, realPath(name)))
+    );
   }
 
   /** Takes away the fixes for files that may not be edited. */
@@ -120,13 +137,27 @@ export class Workspace {
       return { ...part, profile: { ...part.profile, files } };
     });
     const core = await loadCore();
-    const renaming = (field: string, rename: (name: string) => string) => (key: string, value: unknown) =>
-      key === field && typeof value === "string" ? rename(value) : value;
+    const renaming =
+      (field: string, rename: (name: string) => string) => (key: string, value: unknown) =>
+        key === field && typeof value === "string" ? rename(value) : value;
     const report = await reportOf({ ...recording, parts }, (given) => {
-      const profile = JSON.stringify(JSON.parse(given, renaming("path", (name) => this.wayOf(name))));
-      const answer = core.diagnose({ profile, ignore: this.target.options.ignore, snapshot: snapshot?.in(core) });
-      const diagnosed = JSON.parse(answer, renaming("file", (way) => names.get(way) ?? way));
-      for (const [index, doubt] of diagnosed.doubts?.entries() ?? []) diagnosed.findings[index].doubt = doubt;
+      const profile = JSON.stringify(
+        JSON.parse(
+          given,
+          renaming("path", (name) => this.wayOf(name)),
+        ),
+      );
+      const answer = core.diagnose({
+        profile,
+        ignore: this.target.options.ignore,
+        snapshot: snapshot?.in(core),
+      });
+      const diagnosed = JSON.parse(
+        answer,
+        renaming("file", (way) => names.get(way) ?? way),
+      );
+      for (const [index, doubt] of diagnosed.doubts?.entries() ?? [])
+        diagnosed.findings[index].doubt = doubt;
       return JSON.stringify(diagnosed);
     });
     const doubts = new Map<Finding, string>();
@@ -181,7 +212,9 @@ export class Workspace {
         ...(wasInterrupted && { ending: "stopped" }),
         notes: [...report.notes, ...hints],
         source: sourceOf(report.file),
-        changedFiles: Object.fromEntries(others.map((name) => [wayTo(name, dirname(report.file)), sourceOf(name)])),
+        changedFiles: Object.fromEntries(
+          others.map((name) => [wayTo(name, dirname(report.file)), sourceOf(name)]),
+        ),
         applied: this.#applied,
       },
       changes: () => [...this.#changes.values()],

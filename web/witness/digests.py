@@ -21,7 +21,11 @@ def digest_of(array: Any) -> dict[str, Any]:
     elif "float" not in array.dtype.name:
         exact = repr(array.tolist()).encode() if is_text else array.tobytes()
         first = [] if is_text else array.ravel()[:1].tolist()
-        return {**digest, "hash": hashlib.sha256(exact).hexdigest()[:16], "sums": [*map(str, first)]}
+        return {
+            **digest,
+            "hash": hashlib.sha256(exact).hexdigest()[:16],
+            "sums": [*map(str, first)],
+        }
     numbers = array.astype("float64").ravel()
     with numpy.errstate(all="ignore"):
         largest = numpy.abs(numbers[numpy.isfinite(numbers)]).max(initial=0)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import atexit
+import contextlib
 import functools
+import itertools
 import json
 import linecache
 import os
@@ -58,7 +60,8 @@ class Log:
 
 
 LOG = Log()
-_open_sessions: list[Any] = []
+_session_serials = itertools.count()
+_open_sessions: dict[Any, int] = {}  # In which order each was first run.
 
 
 @functools.lru_cache(maxsize=None)
@@ -118,16 +121,16 @@ def watch_run(method: Any) -> Any:
 
 def keep_open(session: Any) -> None:
     if session not in _open_sessions:
-        _open_sessions.append(session)
+        _open_sessions[session] = next(_session_serials)
         if len(_open_sessions) > MOST_OPEN_SESSIONS:
-            note_session(_open_sessions[0])
+            note_session(next(iter(_open_sessions)))
 
 
 def note_session(session: Any) -> None:
     """Keras numbers its variables by how many models were built, so those are left out."""
     if session not in _open_sessions:
         return
-    _open_sessions.remove(session)
+    serial = _open_sessions.pop(session)
     variables = {}
 
     def read() -> None:
@@ -141,7 +144,7 @@ def note_session(session: Any) -> None:
 
     unrecorded(read)
     if variables:
-        LOG.write(variables=variables)
+        LOG.write(serial=serial, variables=variables)
 
 
 def watch_close(method: Any) -> Any:
@@ -177,6 +180,16 @@ def note_ending() -> None:
     LOG.write(globals=variables)
 
 
+def refuse_nothing(check: Any) -> Any:
+    """The probe still hears of each refusal."""
+
+    def check_and_go_on(graph: Any) -> None:
+        with contextlib.suppress(RuntimeError):
+            check.__get__(graph)()
+
+    return check_and_go_on
+
+
 def install() -> None:
     for module, path in CALLS:
         patch(module, path, watch_call)
@@ -185,4 +198,4 @@ def install() -> None:
     # What is registered last runs first, and so before TensorFlow is taken down.
     LOADING.after("tensorflow", lambda _: atexit.register(note_ending))
     if SETTING["keepsGraphsOpen"]:
-        patch(OPS, "Graph.finalize", lambda _: lambda graph: None)
+        patch(OPS, "Graph._check_not_finalized", refuse_nothing)

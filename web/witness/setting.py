@@ -41,10 +41,10 @@ class Loading:
     """A finder that finds nothing of its own, and has some work done once a module has loaded."""
 
     def __init__(self) -> None:
-        self._waiting: dict[str, list[Callable[[Any], None]]] = {}
+        self._waiting: dict[str, list[Callable[[Any], Any]]] = {}
         sys.meta_path.insert(0, self)
 
-    def after(self, name: str, work: Callable[[Any], None]) -> None:
+    def after(self, name: str, work: Callable[[Any], Any]) -> None:
         if name in sys.modules:
             work(sys.modules[name])
         else:
@@ -77,8 +77,11 @@ def patch(module: str, path: str, wrap: Callable[[Any], Any]) -> None:
         *classes, name = path.split(".")
         for cls in classes:
             owner = getattr(owner, "__dict__", {}).get(cls)
-        original = getattr(owner, "__dict__", {}).get(name)
-        if callable(original):
+        if owner is None:
+            return
+        holders = owner.__mro__[:-1] if classes else [owner]
+        original = next(filter(None, (vars(one).get(name) for one in holders)), None)
+        if original is not None:
             setattr(owner, name, functools.wraps(original)(wrap(original)))
 
     LOADING.after(module, replace)

@@ -36,9 +36,11 @@ function entriesOf(root: string, home: string, most: number): Entry[] {
       const [way, named] = [join(folder.way, name), join(folder.source, name)];
       const source = realPath(named);
       const stats = attempt(() => fs.statSync(source));
-      const isEnvironment = () => MARKS_OF_AN_ENVIRONMENT.some((mark) => fs.existsSync(join(source, mark)));
+      const isEnvironment = () =>
+        MARKS_OF_AN_ENVIRONMENT.some((mark) => fs.existsSync(join(source, mark)));
       if (!stats || NOT_THE_JOBS.test(name) || isWithin(source, home)) continue;
-      const twin = source !== named && isWithin(source, root) ? relative(root, source) : entered.get(source);
+      const twin =
+        source !== named && isWithin(source, root) ? relative(root, source) : entered.get(source);
       if (twin !== undefined) {
         entries.push({ way, source: relative(dirname(way), twin) || ".", kind: "link", bytes: 0 });
       } else if (stats.isFile()) {
@@ -120,7 +122,9 @@ export class Copy {
 
   /** The files that were made or changed since `reset`, by their ways from the top. */
   written(): string[] {
-    return this.#changed().flatMap(({ way, isFile }) => (isFile && !this.#edited.has(way) ? way : []));
+    return this.#changed().flatMap(({ way, isFile }) =>
+      isFile && !this.#edited.has(way) ? way : [],
+    );
   }
 
   /** Undoes what the last job did, and gives some files, by real path, other contents. */

@@ -17,7 +17,7 @@ import { entryOf, fileOf, Workspace } from "../workspace.ts";
 import { isWithin } from "./copy.ts";
 import { type Offer, offersOf } from "./offers.ts";
 import { hasFinished, howItEnds, type Job, Stage, type Trial } from "./trial.ts";
-import { judge, PLAIN, type Verdict, type Version } from "./verdict.ts";
+import { judge, mannerFor, type Verdict, type Version } from "./verdict.ts";
 
 const SECONDS_FOR_A_RUN = 600;
 /** Each verified fix makes the graph smaller, but nothing bounds a series of unverified ones. */
@@ -31,22 +31,41 @@ interface Setting {
   script?: string;
 }
 
-async function settingOf(invocation: Invocation, target: Target, projects: Projects): Promise<Setting> {
+async function settingOf(
+  invocation: Invocation,
+  target: Target,
+  projects: Projects,
+): Promise<Setting> {
   const { path } = target;
   const recording = isRecordPath(path) ? await readRecordAt(path) : undefined;
   const here = realPath(".");
   const workspace = recording
     ? await Workspace.of(recording, invocation, path, projects)
-    : new Workspace(target, isWithin(here, target.layout.root) ? here : realPath(dirname(path)), projects);
+    : new Workspace(
+        target,
+        isWithin(here, target.layout.root) ? here : realPath(dirname(path)),
+        projects,
+      );
   if (!recording) projects.open(target);
-  const entry = recording ? entryOf(recording) : { script: wayTo(realPath(path), workspace.folder) };
+  const entry = recording
+    ? entryOf(recording)
+    : { script: wayTo(realPath(path), workspace.folder) };
   const script = entry.script && workspace.nameOf(entry.script);
-  const refuse = (why: string) => new CliError("InputError", `cannot run the job of ${path}: ${why}`);
+  const refuse = (why: string) =>
+    new CliError("InputError", `cannot run the job of ${path}: ${why}`);
   if (!script && !entry.module)
-    throw refuse("it does not show how it was started. Record it as `python SCRIPT` or `python -m MODULE`");
-  const own = script ? [script] : recording ? filesOf(recording).map((file) => workspace.nameOf(file.path)) : [];
+    throw refuse(
+      "it does not show how it was started. Record it as `python SCRIPT` or `python -m MODULE`",
+    );
+  const own = script
+    ? [script]
+    : recording
+      ? filesOf(recording).map((file) => workspace.nameOf(file.path))
+      : [];
   if (!own.some((name) => workspace.open(name)))
-    throw refuse(`${own[0] ?? "its code"} is not in this project. Run this where the job was started`);
+    throw refuse(
+      `${own[0] ?? "its code"} is not in this project. Run this where the job was started`,
+    );
   const way = script && wayTo(realPath(script), workspace.folder);
   const start = way ? [way.startsWith("-") ? `./${way}` : way] : ["-m", `${entry.module}`];
   const job = {
@@ -76,7 +95,7 @@ class Fixer {
   async run(): Promise<void> {
     let current: Version | undefined = this.#version();
     for (let count = 0; current; count++) {
-      const offers = await this.#survey(await current.run(PLAIN), count === 0);
+      const offers = await this.#survey(await current.run(await mannerFor(current)), count === 0);
       current = count < MOST_FIXES ? await this.#applyBest(current, offers) : undefined;
     }
   }
@@ -99,15 +118,20 @@ class Fixer {
   async #survey(trial: Trial, isFirst: boolean): Promise<Offer[]> {
     const { workspace, job, script } = this.setting;
     const { leftOut } = this.stage.copy;
-    const lack = leftOut.length > 0 ? ` The copy had no room for ${plural(leftOut.length, "file")}, such as ${leftOut[0]}.` : "";
+    const lack =
+      leftOut.length > 0
+        ? ` The copy had no room for ${plural(leftOut.length, "file")}, such as ${leftOut[0]}.`
+        : "";
     if (!trial.recording) {
       if (!isFirst) return [];
       const message = `the job ${howItEnds(trial)} on ${job.python}, and nothing of TensorFlow was recorded.`;
       throw new CliError("InputError", message + lack);
     }
     if (isFirst && !hasFinished(trial)) {
-      const remedy = trial.command.stoppedAfter ? "Raise --time-limit, or give it arguments" : "Any arguments go";
-      this.hints.push(`The job ${howItEnds(trial)}. ${remedy} after --.`);
+      const remedy = trial.command.stoppedAfter
+        ? "--time-limit sets that"
+        : "Its arguments go after --";
+      this.hints.push(`The job ${howItEnds(trial)}. ${remedy}.`);
     }
     if (isFirst && lack) this.hints.push(lack.trim());
     const diagnosis = await workspace.diagnose(trial.recording);
@@ -115,7 +139,13 @@ class Fixer {
     const input = script ? workspace.open(script) : undefined;
     // The flag's time limit is for the real job.
     const { seconds: _, ...limits } = workspace.target.options.limits ?? {};
-    const options = { ...workspace.target.options, limits, example: "", verify: true, signal: this.signal };
+    const options = {
+      ...workspace.target.options,
+      limits,
+      example: "",
+      verify: true,
+      signal: this.signal,
+    };
     const engine = input && (await callOn(check, input, options));
     this.signal.throwIfAborted();
     for (const finding of engine?.findings ?? []) workspace.confine(finding);
@@ -129,7 +159,8 @@ class Fixer {
     let fallback: [Finding, Fix, Version] | undefined;
     const apply = async (finding: Finding, fix: Fix, fixed: Version) => {
       await this.setting.workspace.apply(finding, fix);
-      if (this.report) this.report.findings = this.report.findings.filter((other) => other !== finding);
+      if (this.report)
+        this.report.findings = this.report.findings.filter((other) => other !== finding);
       return fixed;
     };
     for (const offer of offers.filter(({ finding }) => finding.severity !== "info")) {
@@ -143,7 +174,12 @@ class Fixer {
     return this.unsafe && fallback ? apply(...fallback) : undefined;
   }
 
-  async #judge({ finding, doubt, wasSeen }: Offer, fix: Fix, original: Version, fixed: Version): Promise<void> {
+  async #judge(
+    { finding, doubt, wasSeen }: Offer,
+    fix: Fix,
+    original: Version,
+    fixed: Version,
+  ): Promise<void> {
     const wasVerified = fix.status === "verified";
     const earlier = wasVerified ? fix.checks : [];
     Object.assign(fix, { status: "unverified", reason: "it has not been run on TensorFlow" });
@@ -152,20 +188,40 @@ class Fixer {
       return;
     }
     const file = this.setting.workspace.wayOf(fileOf(fix));
-    const key = JSON.stringify([file, fix.id, finding.locations.map(({ code }) => code), fix.edits.map(({ text }) => text)]);
-    const verdict = this.#refused.get(key) ?? (await judge({ original, fixed, finding, file, claims: fix.claims, wasVerified }));
-    if (verdict.status === "verified" && doubt && !wasVerified) Object.assign(verdict, { status: "unverified", reason: doubt });
+    const key = JSON.stringify([
+      file,
+      fix.id,
+      finding.locations.map(({ code }) => code),
+      fix.edits.map(({ text }) => text),
+    ]);
+    const verdict =
+      this.#refused.get(key) ??
+      (await judge({ original, fixed, finding, file, claims: fix.claims, wasVerified }));
+    if (verdict.status === "verified" && doubt && !wasVerified)
+      Object.assign(verdict, { status: "unverified", reason: doubt });
     if (verdict.status !== "verified") this.#refused.set(key, verdict);
     const { before, after, checks } = verdict;
-    Object.assign(fix, verdict, { before, after, checks: [...earlier, ...checks], compared: undefined });
+    Object.assign(fix, verdict, {
+      before,
+      after,
+      checks: [...earlier, ...checks],
+      compared: undefined,
+    });
   }
 }
 
-export async function fixOnTensorFlow(invocation: Invocation, target: Target, projects: Projects): Promise<Fixed> {
+export async function fixOnTensorFlow(
+  invocation: Invocation,
+  target: Target,
+  projects: Projects,
+): Promise<Fixed> {
   const { unsafe = false, json } = invocation.flags;
   const setting = await settingOf(invocation, target, projects);
   const { workspace, job } = setting;
-  if (!json) err(harmless(`Running ${job.python} ${job.args.join(" ")} in a copy of ${job.root}`).concat("\n"));
+  if (!json)
+    err(
+      harmless(`Running ${job.python} ${job.args.join(" ")} in a copy of ${job.root}`).concat("\n"),
+    );
   const stopper = new AbortController();
   const stop = () => stopper.abort(new CliError("LimitError", "stopped"));
   for (const signal of ENDING_SIGNALS) process.on(signal, stop);
@@ -182,7 +238,8 @@ export async function fixOnTensorFlow(invocation: Invocation, target: Target, pr
   const report = fixer.report as Report;
   // Only what was judged on TensorFlow may be called verified.
   for (const fix of report.findings.flatMap(({ fixes }) => fixes)) {
-    if (fix.status === "verified") Object.assign(fix, { status: "unverified", reason: "it has not been run on TensorFlow" });
+    if (fix.status === "verified")
+      Object.assign(fix, { status: "unverified", reason: "it has not been run on TensorFlow" });
   }
   return workspace.conclude(report, fixer.hints, stopper.signal.aborted);
 }

@@ -15,12 +15,18 @@ function isSameFault(a: Finding, b: Finding): boolean {
   const linesOf = (finding: Finding) => [finding.locations[0], ...finding.otherLines];
   return (
     a.rule === b.rule &&
-    linesOf(a).some((at) => linesOf(b).some((other) => at?.file === other?.file && at?.line === other?.line))
+    linesOf(a).some((at) =>
+      linesOf(b).some((other) => at?.file === other?.file && at?.line === other?.line),
+    )
   );
 }
 
 /** `files` is how many of the job's own the record has. */
-export function offersOf({ report, doubts }: Diagnosis, engine: Report | undefined, files: number): Offer[] {
+export function offersOf(
+  { report, doubts }: Diagnosis,
+  engine: Report | undefined,
+  files: number,
+): Offer[] {
   const unmatched = new Set(engine?.findings);
   const offers = report.findings.map((finding) => {
     const twin = [...unmatched].find((other) => isSameFault(finding, other));
@@ -32,8 +38,11 @@ export function offersOf({ report, doubts }: Diagnosis, engine: Report | undefin
       const tried = twin.fixes.filter(({ status }) => status !== "unverified");
       const others = twin.estimated && files > 1 ? [] : twin.fixes;
       const all = [...tried, ...finding.fixes, ...others];
-      finding.fixes = all.filter((fix, index) => all.findIndex(({ id }) => id === fix.id) === index);
-      if (finding.fixes.length > 0) finding.advice = twin.fixes.length > 0 ? twin.advice : finding.advice;
+      finding.fixes = all.filter(
+        (fix, index) => all.findIndex(({ id }) => id === fix.id) === index,
+      );
+      if (finding.fixes.length > 0)
+        finding.advice = twin.fixes.length > 0 ? twin.advice : finding.advice;
     }
     return { finding, doubt: doubts.get(finding) ?? "", wasSeen: true };
   });

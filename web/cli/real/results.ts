@@ -28,7 +28,7 @@ export interface Results {
   fetched: Fetched[];
   /** There were more than the log has room for. */
   isFull: boolean;
-  /** As each session that had any ended. */
+  /** What each session ended with, if it had any, in the order of their first runs. */
   sessions: Variables[];
   /** What the script's global names held at its end. */
   globals: Variables;
@@ -41,7 +41,12 @@ export interface Comparison {
 }
 
 /** Relative. A fix may change the order in which floats are summed. */
-const TOLERANCES: Record<string, number> = { float64: 1e-9, complex128: 1e-9, float16: 1e-2, bfloat16: 1e-2 };
+const TOLERANCES: Record<string, number> = {
+  float64: 1e-9,
+  complex128: 1e-9,
+  float16: 1e-2,
+  bfloat16: 1e-2,
+};
 export const TOLERANCE = 1e-4;
 /** An element in which larger terms cancel is held to the scale of its tensor. */
 const SHARE_OF_LARGEST = 0.1;
@@ -50,13 +55,23 @@ const SHARE_OF_LARGEST = 0.1;
 export function readResults(folder: string): Results {
   const results: Results = { fetched: [], isFull: false, sessions: [], globals: {} };
   for (const name of fs.readdirSync(folder).sort()) {
+    const sessions: Variables[] = [];
     for (const line of fs.readFileSync(join(folder, name), "utf8").split("\n")) {
-      const { file, lines, values = [], variables, globals, isFull } = attempt(() => JSON.parse(line)) ?? {};
+      const {
+        file,
+        lines,
+        values = [],
+        serial,
+        variables,
+        globals,
+        isFull,
+      } = attempt(() => JSON.parse(line)) ?? {};
       for (const value of values) results.fetched.push({ file, lines, value });
-      if (variables) results.sessions.push(variables);
+      if (variables) sessions[serial] = variables;
       Object.assign(results.globals, globals);
       results.isFull ||= isFull === true;
     }
+    results.sessions = results.sessions.concat(sessions.flat());
   }
   return results;
 }
@@ -83,8 +98,12 @@ function summaryOf({ dtype, shape, sums, largest }: Digest): string {
   const form = `${dtype} (${shape.join(", ")})`;
   const size = shape.reduce((product, length) => product * length, 1);
   if (sums.length === 0) return form;
-  if (largest !== undefined && size > sums.length) return `${form} reaching ${+largest.toPrecision(7)}`;
-  const first = largest !== undefined && Number.isFinite(Number(sums[0])) ? +Number(sums[0]).toPrecision(7) : sums[0];
+  if (largest !== undefined && size > sums.length)
+    return `${form} reaching ${+largest.toPrecision(7)}`;
+  const first =
+    largest !== undefined && Number.isFinite(Number(sums[0]))
+      ? +Number(sums[0]).toPrecision(7)
+      : sums[0];
   return `${form} ${size > 1 ? "starting " : ""}${first}`;
 }
 
@@ -111,7 +130,8 @@ export function compareFetched(original: Side, fixed: Side): Comparison {
     count += Number(isTelling(value));
   }
   const shorter = before.length < after.length ? original : fixed;
-  if (before.length === after.length || !shorter.isWhole || shorter.results.isFull) return { count };
+  if (before.length === after.length || !shorter.isWhole || shorter.results.isFull)
+    return { count };
   return { count, difference: `it has ${plural(after.length, "value")}, not ${before.length}` };
 }
 
@@ -126,7 +146,8 @@ function compareNamed(before: Variables, after: Variables, mayLack: boolean): Co
     }
     for (const [index, value] of was.entries()) {
       const other = now[index] as Digest;
-      if (!agree(value, other)) return { count, difference: `${name} is ${differenceOf(value, other)}` };
+      if (!agree(value, other))
+        return { count, difference: `${name} is ${differenceOf(value, other)}` };
       count += Number(isTelling(value));
     }
   }
@@ -135,12 +156,14 @@ function compareNamed(before: Variables, after: Variables, mayLack: boolean): Co
 
 /** Variables that a fix shares are under other names, so their sessions cannot be compared. */
 export function compareVariables(before: Results, after: Results, areShared: boolean): Comparison {
-  const all = [
-    compareNamed(before.globals, after.globals, true),
-    ...(areShared ? [] : before.sessions).map((session, index) =>
-      compareNamed(session, after.sessions[index] ?? {}, false),
-    ),
-  ];
+  const all = [compareNamed(before.globals, after.globals, true)];
+  let next = 0;
+  for (const session of areShared ? [] : before.sessions) {
+    // A fix may add sessions, with variables of its own.
+    const isAlike = (other: Variables) => Object.keys(session).some((name) => name in other);
+    while (next < after.sessions.length && !isAlike(after.sessions[next] as Variables)) next++;
+    all.push(compareNamed(session, after.sessions[next++] ?? {}, false));
+  }
   const count = all.reduce((sum, one) => sum + one.count, 0);
   return { count, difference: all.find((one) => one.difference)?.difference };
 }

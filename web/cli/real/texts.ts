@@ -69,9 +69,13 @@ function steadying(first: Line[], second: Line[], areWhole: boolean): (lines: Li
   const unsteady = new Map<string, Set<number> | "all">();
   for (const form of new Set([...ours.keys(), ...theirs.keys()])) {
     const [lines = [], others = []] = [ours.get(form), theirs.get(form)];
-    const columns = lines.slice(0, others.length).flatMap(({ numbers }, row) =>
-      numbers.flatMap((one, column) => (isSameNumber(one, others[row]?.numbers[column]) ? [] : column)),
-    );
+    const columns = lines
+      .slice(0, others.length)
+      .flatMap(({ numbers }, row) =>
+        numbers.flatMap((one, column) =>
+          isSameNumber(one, others[row]?.numbers[column]) ? [] : column,
+        ),
+      );
     const isUneven = areWhole ? lines.length !== others.length : lines.length * others.length === 0;
     unsteady.set(form, isUneven ? "all" : new Set(columns));
   }
@@ -95,7 +99,8 @@ export function compareTexts(
   fixed: Text,
   twice?: Text[],
 ): Comparison & { floats: number } {
-  const read = ({ text, isWhole }: Text) => linesOf(isWhole ? text : text.slice(0, text.lastIndexOf("\n") + 1));
+  const read = ({ text, isWhole }: Text) =>
+    linesOf(isWhole ? text : text.slice(0, text.lastIndexOf("\n") + 1));
   const [first = [], second = []] = twice?.map(read) ?? [];
   const steady = steadying(first, second, twice?.every(({ isWhole }) => isWhole) ?? true);
   const [all, others] = [steady(read(original)), steady(read(fixed))];

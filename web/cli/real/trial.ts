@@ -25,6 +25,9 @@ const MOST_FILE_BYTES = 1 << 20;
 /** These hold the graph or its names, which a fix is meant to change. */
 const TENSORFLOW_FILE = /checkpoint$|\.(meta|index|pb|pbtxt)$|\.data-|tfevents/;
 
+/** Of TensorFlow's own log, but for a fatal one. */
+const LOG_LINE = /^([IWE]\d{4} |[\d-]+ [\d:.]+: [IWE] |WARNING|INFO)/;
+
 export interface Job {
   python: string;
   /** A script or `-m` and a module, and then the job's own. */
@@ -46,7 +49,7 @@ export interface Trial {
   command: Command;
   seconds: number;
   stdout: string;
-  /** The last line of standard error. */
+  /** The last that it said on standard error. */
   complaint: string;
   /** Unless no process got as far as TensorFlow. */
   recording?: Recording;
@@ -111,11 +114,13 @@ export class Stage {
     );
     this.signal.throwIfAborted();
     const stderr = excerpt(join(this.#scratch, "stderr"), 4096, true).toString();
+    const complaint =
+      stderr.split("\n").findLast((line) => line.trim() && !LOG_LINE.test(line)) ?? "";
     return {
       command,
       seconds: Date.now() / 1000 - began,
       stdout: excerpt(join(this.#scratch, "stdout"), MOST_OUTPUT_BYTES).toString(),
-      complaint: (stderr.trim().split("\n").at(-1) ?? "").replaceAll(this.copy.top, this.job.root),
+      complaint: complaint.replaceAll(this.copy.top, this.job.root),
       recording: recordingAt(record, command),
       results: readResults(join(this.#scratch, "results")),
       files: this.copy.written().map((way) => this.#described(way)),
@@ -188,7 +193,9 @@ export class Stage {
     const bytes = attempt(() => excerpt(join(this.copy.top, way), MOST_FILE_BYTES));
     const text = bytes?.toString() ?? "";
     const isText = !TENSORFLOW_FILE.test(way) && !/[\0\uFFFD]/.test(text);
-    const lines = isText ? text.split("\n").slice(0, bytes?.length === MOST_FILE_BYTES ? -1 : undefined) : [];
+    const lines = isText
+      ? text.split("\n").slice(0, bytes?.length === MOST_FILE_BYTES ? -1 : undefined)
+      : [];
     return [way, ...lines.filter(Boolean).map((line) => `${way}: ${line}`)].join("\n");
   }
 }

@@ -26,7 +26,19 @@ export interface Case {
   wasVerified: boolean;
 }
 
-export const PLAIN: Manner = { manner: "plain", keepsGraphsOpen: false };
+const refusalsIn = (report?: Report): number =>
+  report?.findings.filter(({ severity }) => severity === "error").length ?? 0;
+
+/** A job that a finalized graph ends shows all that it means to do only if the graph stays open. */
+export async function mannerFor(version: Version): Promise<Manner> {
+  const closed = await version.reportOf(
+    await version.run({ manner: "plain", keepsGraphsOpen: false }),
+  );
+  return {
+    manner: "plain",
+    keepsGraphsOpen: closed?.ending === "failed" && refusalsIn(closed) > 0,
+  };
+}
 
 interface Compared extends Comparison {
   name: string;
@@ -44,7 +56,10 @@ function compareValues(before: Trial, after: Trial, file: string, claims?: Claim
     isUnmatched: (one) =>
       one.file === file && lines.some((line) => one.lines[0] <= line && line <= one.lines[1]),
   });
-  const fetched = compareFetched(sideOf(before, claims?.droppedLines), sideOf(after, claims?.addedLines));
+  const fetched = compareFetched(
+    sideOf(before, claims?.droppedLines),
+    sideOf(after, claims?.addedLines),
+  );
   const variables =
     hasFinished(before) && hasFinished(after)
       ? compareVariables(before.results, after.results, claims?.sharesVariables ?? false)
@@ -72,7 +87,10 @@ function compareWritten(before: Trial, after: Trial, twice?: Trial[]): Compared[
 function measuresOf(trial: Trial, report: Report): Measures {
   // As on the engine, a 1.x job is as large as its largest graph, and a 2.x job keeps all traces.
   const total = (sizes: number[]) =>
-    sizes.reduce((a, b) => (report.mode === "tf1" && report.library.length === 0 ? Math.max(a, b) : a + b), 0);
+    sizes.reduce(
+      (a, b) => (report.mode === "tf1" && report.library.length === 0 ? Math.max(a, b) : a + b),
+      0,
+    );
   const graphs = allGraphs(report);
   return {
     nodes: total(graphs.map(({ nodes, inner = 0 }) => nodes + inner)),
@@ -86,11 +104,20 @@ function measuresOf(trial: Trial, report: Report): Measures {
   };
 }
 
-function gainOf({ claims, finding }: Case, [was, now]: [Report, Report], [before, after]: [Measures, Measures]): Check {
+function gainOf(
+  { claims, finding }: Case,
+  [was, now]: [Report, Report],
+  [before, after]: [Measures, Measures],
+): Check {
   if (claims.gain === "other") {
-    const count = (report: Report) => warningsOf(report).filter(({ rule }) => rule === finding.rule).length;
+    const count = (report: Report) =>
+      warningsOf(report).filter(({ rule }) => rule === finding.rule).length;
     const passed = count(now) < count(was);
-    return { name: "finding gone", passed, detail: `the probe ${passed ? "no longer" : "still"} finds it` };
+    return {
+      name: "finding gone",
+      passed,
+      detail: `the probe ${passed ? "no longer" : "still"} finds it`,
+    };
   }
   const size = claims.gain === "bytes" ? "graphBytes" : "nodes";
   return {
@@ -113,7 +140,10 @@ function judgeEndings(before: Trial, after: Trial): Pick<Verdict, "status" | "re
   // One that was too slow, or was killed for its memory, is compared as far as it got.
   const isPrefix = isCut(before) || before.command.signal === "SIGKILL";
   if (isPrefix && after.command.status === 0) return undefined;
-  return { status: "unverified", reason: `the original ${was}, and the fixed job ${now === was ? "does too" : now}` };
+  return {
+    status: "unverified",
+    reason: `the original ${was}, and the fixed job ${now === was ? "does too" : now}`,
+  };
 }
 
 /** Compares the two as they are; then without what varies by itself; then with draws held alike. */
@@ -135,28 +165,27 @@ async function compareAll(
   const how = ", but for what varies between two runs of the original";
   if (!firstDifferent(all)) return { all, how };
   const unsteady = firstDifferent(compareValues(before, again, file));
-  if (unsteady) return { all, how, excuse: `two runs of the original differ in their ${unsteady.name}` };
+  if (unsteady)
+    return { all, how, excuse: `two runs of the original differ in their ${unsteady.name}` };
   if (!claims.draws) return { all, how };
 
   const was = await original.run({ ...manners[0], manner: "counted" });
   const now = await fixed.run({ ...manners[1], manner: "counted" });
   const held = compare(was, now, twice);
   const ranAlike = was.command.status === before.command.status && !judgeEndings(was, now);
-  if (ranAlike && !firstDifferent(held)) return { all: held, how: ", with random draws held alike" };
+  if (ranAlike && !firstDifferent(held))
+    return { all: held, how: ", with random draws held alike" };
   return { all, how, excuse: "its random draws could not be held alike, and the results differ" };
 }
 
 export async function judge(given: Case): Promise<Verdict> {
   const { original, fixed, finding } = given;
-  // A job that a finalized graph ends is compared with a run in which the graph stays open.
-  const closed = await original.reportOf(await original.run(PLAIN));
-  const refusals = closed?.findings.filter(({ severity }) => severity === "error").length ?? 0;
-  const isRefused = refusals > 0 && closed?.ending === "failed";
-  const staysRefused = isRefused && refusals > Number(finding.severity === "error");
-  const manners: [Manner, Manner] = [
-    { ...PLAIN, keepsGraphsOpen: isRefused },
-    { ...PLAIN, keepsGraphsOpen: staysRefused },
-  ];
+  const manner = await mannerFor(original);
+  const isRefused = manner.keepsGraphsOpen;
+  // The graph stays open to the ops of another finding, which will have a fix of its own.
+  const open = isRefused ? await original.reportOf(await original.run(manner)) : undefined;
+  const keepsGraphsOpen = refusalsIn(open) > Number(finding.severity === "error");
+  const manners: [Manner, Manner] = [manner, { ...manner, keepsGraphsOpen }];
   const [before, after] = [await original.run(manners[0]), await fixed.run(manners[1])];
   const [was, now] = [await original.reportOf(before), await fixed.reportOf(after)];
   const where = `on TensorFlow ${was?.recorded?.tensorflow}`;
@@ -172,13 +201,16 @@ export async function judge(given: Case): Promise<Verdict> {
 
   const measures: [Measures, Measures] = [measuresOf(before, was), measuresOf(after, now)];
   const gain = gainOf(given, [was, now], measures);
-  const checks = isRefused && finding.severity === "error" ? [] : [{ ...gain, name: `${gain.name} ${where}` }];
+  const checks =
+    isRefused && finding.severity === "error" ? [] : [{ ...gain, name: `${gain.name} ${where}` }];
   const { all, how, excuse } = await compareAll(given, manners);
   const extent = hasFinished(before) && hasFinished(after) ? "" : ", as far as both got";
   for (const { name, unit, count, difference } of all) {
     const isText = unit === "line" || unit === "file";
-    const detail = difference ?? plural(count, unit) + extent + (isText || !how.includes("varies") ? how : "");
-    if (count > 0 || difference) checks.push({ name: `${name} ${where}`, passed: !difference, detail });
+    const detail =
+      difference ?? plural(count, unit) + extent + (isText || !how.includes("varies") ? how : "");
+    if (count > 0 || difference)
+      checks.push({ name: `${name} ${where}`, passed: !difference, detail });
   }
   const verdict = { checks, before: measures[0], after: measures[1] };
   const failed = checks.find(({ passed }) => !passed);
@@ -187,5 +219,9 @@ export async function judge(given: Case): Promise<Verdict> {
   if (excuse) return { ...verdict, status: "unverified", reason: `${where}, ${excuse}` };
   if (given.wasVerified || all.some(({ values }) => values > 0))
     return { ...verdict, status: "verified", reason: "" };
-  return { ...verdict, status: "unverified", reason: `${where}, the job computes no value that could be compared` };
+  return {
+    ...verdict,
+    status: "unverified",
+    reason: `${where}, the job computes no value that could be compared`,
+  };
 }
