@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 from typing import Any, Iterator
 
+from .operands import tensors_passed
 from .sources import Source
 from .stacks import MISSING, Scope, Spot
 from .syntax import COMPREHENSIONS, ROUTINES, assigned_names, children_of, parameters_of
@@ -171,6 +172,8 @@ class Sampler:
     def _sweep(self, scope: Scope, previous: Spot | None, turned: Any) -> None:
         spot, source = scope.spot, scope.spot.source
         self.mark(source, spot.node, spot).count = spot
+        for operand, tensor in tensors_passed(scope):
+            self.note(source, operand, spot, tensor)
         root = statement = spot.node
         while not isinstance(statement, ast.stmt):
             parent = source.parents[statement]
@@ -216,3 +219,7 @@ class Sampler:
                 self.note(source, target, scope.spot, value_of(target, variable, {}))
             if isinstance(statement.value, (ast.Call, *COMPREHENSIONS)):
                 self.note(source, statement.value, scope.spot, value_of(whole, variable, {}))
+            if isinstance(statement.value, ast.ListComp):
+                items = value_of(whole, variable, {})
+                for item in [*items[:1], *items[-1:]] if type(items) is list else ():
+                    self.note(source, statement.value.elt, scope.spot, item)
