@@ -7,12 +7,13 @@ statement, and of those that must have run since the last time.
 from __future__ import annotations
 
 import ast
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 from .operands import tensors_passed
 from .sources import Source
 from .stacks import MISSING, Scope, Spot
-from .syntax import COMPREHENSIONS, ROUTINES, assigned_names, children_of, parameters_of
+from .syntax import COMPREHENSIONS, ROUTINES, assigned_names, callee_name, children_of, parameters_of
+from .trail import Trail, changed_by, path_of
 from .turns import Position, Turn
 from .values import Describer, comes_from_gradient, tensor_kind, value_of
 
@@ -21,6 +22,7 @@ MOST_STATEMENTS = 24
 # Of what has run, and could not be read.
 UNKNOWN = {"kind": "unseen", "shape": None}
 SAMPLED_NODES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.List, ast.Tuple)
+EXITS = (ast.Return, ast.Yield, ast.YieldFrom)
 
 
 def is_due(count: int) -> bool:
@@ -71,21 +73,24 @@ def sure_parts(node: Any) -> Iterator[Any]:
             pending += [child for child in children_of(node) if not isinstance(child, ast.stmt)]
 
 
-def statements_before(source: Source, statement: Any, turned: Any) -> Iterator[Any]:
-    """Those that came before it in this call, latest first, through the last turn of a loop."""
-    while not isinstance(source.parents[statement], (ast.Lambda, ast.ClassDef)):
-        parent = source.parents[statement]
-        blocks = (getattr(parent, name, []) for name in ("body", "orelse", "finalbody"))
-        block = next((block for block in blocks if statement in block), [statement])
-        yield from block[: block.index(statement)][::-1]
-        if isinstance(parent, ROUTINES):
-            return
-        if isinstance(parent, (ast.For, ast.While)):
-            if parent is turned:
-                yield parent
-                yield from block[::-1]
-            return
-        statement = parent
+def is_returned(scope: Scope, caller: Scope) -> bool:
+    """Whether the call that a scope is at gives what its caller's call will."""
+    node, routine = scope.spot.node, scope.spot.routine
+    if not isinstance(node, ast.Call) or not isinstance(routine, ast.FunctionDef):
+        return False
+    is_called = callee_name(getattr(caller.spot.node, "func", None)) == routine.name
+    is_last = getattr(routine.body[-1], "value", None) is node
+    if not is_called or not is_last or routine.decorator_list:
+        return False
+    exits = [part for part in ast.walk(routine) if isinstance(part, EXITS)]
+    return exits == [routine.body[-1]]
+
+
+def reader(scope: Scope, root: Any, stale: set[str]) -> Callable[[Any], Any]:
+    """Reads the parts of a statement, but for those that have been assigned since it ran."""
+    parts = sure_parts(root) if stale else ()
+    known = {node: MISSING for node in parts if path_of(node) in stale}
+    return lambda node: value_of(node, scope.get, known)
 
 
 class Sampler:
@@ -93,6 +98,7 @@ class Sampler:
         self.describer = Describer()
         self.seen: dict[Any, Seen] = {}
         self._counts: dict[Any, Count] = {}
+        self._returns: dict[Any, Spot] = {}  # By call: where its function has its one `return`.
 
     def count_of(self, node: Any) -> Count:
         if node not in self._counts:
@@ -109,9 +115,13 @@ class Sampler:
         seen = self.mark(source, node, count)
         if value is not MISSING:
             seen.add(*self.describer.describe(value))
+            inner = self._returns.pop(node, None)
+            if inner is not None:
+                self.note(inner.source, inner.node, inner, value)
 
     def visit(self, position: Position) -> None:
         turned = None
+        entered = [turn.step.node for _, turn, moved in position.began if not (moved or turn.index)]
         for scope, turn, moved in position.began:
             self._begin(scope, turn, moved)
             turned = turned or (turn.step.node if moved else None)
@@ -121,7 +131,9 @@ class Sampler:
             spot.evaluations += 1
             if is_due(spot.evaluations):
                 is_same_call = depth == position.first_moved
-                self._sweep(scope, position.previous if is_same_call else None, turned)
+                self._sweep(scope, position.previous if is_same_call else None, turned, entered)
+                if depth > 0 and is_returned(scope, position.scopes[depth - 1]):
+                    self._returns[position.scopes[depth - 1].spot.node] = spot
 
     def _begin(self, scope: Scope, turn: Turn, moved: int) -> None:
         node, source = turn.step.node, turn.step.source
@@ -146,7 +158,7 @@ class Sampler:
     def _note_iterable(self, scope: Scope, loop: Any) -> None:
         entries = self.count_of(loop.iter)
         entries.evaluations += 1
-        self._note_reads(scope, loop.iter, entries, set(assigned_names(loop)))
+        self._note_reads(scope, loop.iter, entries, changed_by(loop))
         self.mark(scope.spot.source, loop.iter, entries).count = entries
         first = value_of(loop.iter, scope.get, {})
         if type(first) not in (list, tuple):
@@ -158,18 +170,15 @@ class Sampler:
             last["holdsGradients"] = True
 
     def _note_reads(self, scope: Scope, root: Any, count: Count | Spot, stale: set[str]) -> None:
-        def variable(name: str) -> Any:
-            return MISSING if name in stale else scope.get(name)
-
-        known: dict[Any, Any] = {}
+        read = reader(scope, root, stale)
         for node in sure_parts(root):
             if isinstance(node, SAMPLED_NODES):
                 is_read = isinstance(getattr(node, "ctx", None) or ast.Load(), ast.Load)
-                value = value_of(node, variable, known) if is_read else MISSING
+                value = read(node) if is_read else MISSING
                 if value is not MISSING or isinstance(node, ast.Call):
                     self.note(scope.spot.source, node, count, value)
 
-    def _sweep(self, scope: Scope, previous: Spot | None, turned: Any) -> None:
+    def _sweep(self, scope: Scope, previous: Spot | None, turned: Any, entered: list[Any]) -> None:
         spot, source = scope.spot, scope.spot.source
         self.mark(source, spot.node, spot).count = spot
         for operand, tensor in tensors_passed(scope):
@@ -192,34 +201,28 @@ class Sampler:
         if last is statement and turned is None:
             return
         stale: set[str] = set()
-        for earlier, _ in zip(statements_before(source, statement, turned), range(MOST_STATEMENTS)):
-            if earlier is turned:
-                stale.update(assigned_names(getattr(earlier, "target", ast.Pass())))
-                continue
-            if not hasattr(earlier, "body"):
+        trail = Trail(source, last, turned, entered)
+        for (earlier, has_run), _ in zip(trail.before(statement), range(MOST_STATEMENTS)):
+            if has_run:
                 self._note_results(scope, earlier, stale)
-                stale.update(assigned_names(earlier))
+            stale.update(changed_by(earlier))
+            if has_run:
                 self._note_reads(scope, earlier, spot, stale)
-            elif not isinstance(earlier, (*ROUTINES, ast.ClassDef)):
-                stale.update(assigned_names(earlier))
             if earlier is last:
                 break
 
     def _note_results(self, scope: Scope, statement: Any, stale: set[str]) -> None:
         """What an assignment gave its targets, which is also what its right side was."""
-
-        def variable(name: str) -> Any:
-            return MISSING if name in stale else scope.get(name)
-
-        source = scope.spot.source
+        source, spot = scope.spot.source, scope.spot
+        read = reader(scope, statement, stale)
         if isinstance(statement, ast.AugAssign):
-            self.note(source, statement, scope.spot, value_of(statement.target, variable, {}))
+            self.note(source, statement, spot, read(statement.target))
         for whole in statement.targets if isinstance(statement, ast.Assign) else []:
             for target in getattr(whole, "elts", [whole]):
-                self.note(source, target, scope.spot, value_of(target, variable, {}))
+                self.note(source, target, spot, read(target))
+            given = read(whole)
             if isinstance(statement.value, (ast.Call, *COMPREHENSIONS)):
-                self.note(source, statement.value, scope.spot, value_of(whole, variable, {}))
-            if isinstance(statement.value, ast.ListComp):
-                items = value_of(whole, variable, {})
-                for item in [*items[:1], *items[-1:]] if type(items) is list else ():
-                    self.note(source, statement.value.elt, scope.spot, item)
+                self.note(source, statement.value, spot, given)
+            if isinstance(statement.value, ast.ListComp) and type(given) is list:
+                for item in given[:1] + given[-1:]:
+                    self.note(source, statement.value.elt, spot, item)
