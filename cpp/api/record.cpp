@@ -19,7 +19,8 @@ std::string doubt_about(const advice::Profile& profile, const advice::Fault& fau
   const python::SourceFile& file = *fault.targets[0].file;
   if (advice::outside_importers(callers, profile, file.path).size() > advice::kMostImporters)
     return cat("more files import ", file.path, " than can be examined");
-  if (!fault.growth.empty() && advice::is_unfetched(profile, fault))
+  // The probe looks only for the ends of loops among what a run needs.
+  if (!fault.growth.empty() && fault.growth[0]->turns > 1 && advice::is_unfetched(profile, fault))
     return "no run of the job was seen to need the loop's result";
   return advice::uncovered_lines(nullptr, profile, fault, *profile.grounds().for_editing(file),
                                  {.file = static_cast<uint32_t>(file.id)});

@@ -86,6 +86,17 @@ def is_returned(scope: Scope, caller: Scope) -> bool:
     return exits == [routine.body[-1]]
 
 
+def is_assigned_before(spot: Spot, name: str) -> bool:
+    order = spot.source.order
+    return any(
+        isinstance(node, ast.Name)
+        and node.id == name
+        and not isinstance(node.ctx, ast.Load)
+        and order.get(node, 0) < order[spot.node]
+        for node in ast.walk(spot.routine)
+    )
+
+
 def reader(scope: Scope, root: Any, stale: set[str]) -> Callable[[Any], Any]:
     """Reads the parts of a statement, but for those that have been assigned since it ran."""
     parts = sure_parts(root) if stale else ()
@@ -146,8 +157,12 @@ class Sampler:
             self.mark(source, node.test, count).count = count
         elif not turn.step.is_loop:
             for parameter in parameters_of(node):
-                if parameter.arg not in assigned_names(node):
-                    self.note(source, parameter, count, scope.get(parameter.arg))
+                value = scope.get(parameter.arg)
+                is_as_given = parameter.arg not in assigned_names(node) or (
+                    tensor_kind(value) and not is_assigned_before(scope.spot, parameter.arg)
+                )
+                if is_as_given:
+                    self.note(source, parameter, count, value)
         else:
             for target in sure_parts(node.target):
                 value = MISSING if turn.step.is_at_head else value_of(target, scope.get, {})
