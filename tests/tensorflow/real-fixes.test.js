@@ -28,11 +28,11 @@ afterAll(() => {
   fs.rmSync(home, { recursive: true });
 });
 
-/** The engine lacks h5py, and so can only sketch what starts with this. */
+/** The engine lacks h5py, and so can only sketch what starts with this. The seed rules out a fresh graph. */
 const HEAD = `import sys, time, h5py
-import numpy as np
 import tensorflow.compat.v1 as tf
 tf.disable_eager_execution()
+tf.set_random_seed(1)
 `;
 
 const GROWS = `${HEAD}w = tf.Variable(tf.random_normal([3]), name="w")
@@ -128,7 +128,7 @@ test.each([
 
 test("random draws, counts of nodes and a finalized graph do not keep a fix from being verified", () => {
   const jobs = [
-    GROWS.replace("w * 2.0", "w * tf.random_uniform([3])"),
+    GROWS.replace("w * 2.0", "w * tf.random_uniform([3])").replace("tf.set_random_seed(1)", ""),
     `${GROWS}print(len(sess.graph.get_operations()), "nodes")\n`,
     GROWS.replace("for step", "sess.graph.finalize()\nfor step"),
   ];

@@ -78,6 +78,12 @@ async function settingOf(
   return { workspace, job, script };
 }
 
+/** The engine need not guess what the real job shows. 2.x with sessions may mix the two. */
+function versionFor({ recorded, mode }: Report): 1 | 2 | undefined {
+  if (recorded?.tensorflow.startsWith("1.")) return 1;
+  return mode === "tf2" ? 2 : undefined;
+}
+
 class Fixer {
   /** The last findings, with all that has been judged of their fixes. */
   report: Report | undefined;
@@ -141,6 +147,7 @@ class Fixer {
     const { seconds: _, ...limits } = workspace.target.options.limits ?? {};
     const options = {
       ...workspace.target.options,
+      tf: versionFor(diagnosis.report) ?? workspace.target.options.tf,
       limits,
       example: "",
       verify: true,
