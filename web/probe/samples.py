@@ -12,7 +12,14 @@ from typing import Any, Callable, Iterator
 from .operands import tensors_passed
 from .sources import Source
 from .stacks import MISSING, Scope, Spot
-from .syntax import COMPREHENSIONS, ROUTINES, assigned_names, callee_name, children_of, parameters_of
+from .syntax import (
+    COMPREHENSIONS,
+    ROUTINES,
+    assigned_names,
+    callee_name,
+    children_of,
+    parameters_of,
+)
 from .trail import Trail, changed_by, path_of
 from .turns import Position, Turn
 from .values import Describer, comes_from_gradient, tensor_kind, value_of
