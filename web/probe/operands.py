@@ -26,6 +26,7 @@ def frame_called_by(caller: FrameType) -> FrameType | None:
 def positional_arguments(frame: FrameType) -> tuple[list[Any], list[Any]]:
     """Those that have names, and those in `*args`."""
     code, given = frame.f_code, locals_of(frame)
+    named: tuple[str, ...]
     if code.co_name == "converted_call":
         named, rest = (), given.get("args")
     else:
