@@ -134,6 +134,7 @@ void fields(auto& visit, Observed& seen) {
 void fields(auto& visit, Profile& profile) {
   visit("tf1", profile.tf1);
   visit("modeGuessed", profile.mode_guessed);
+  visit("hasGaps", profile.has_gaps);
   visit("graphs", profile.graphs);
   visit("growth", profile.growth);
   visit("runs", profile.run_sites);

@@ -199,9 +199,9 @@ Record::Record(std::string json, std::shared_ptr<const modules::Project> project
   const Node* block = parsed->root != nullptr ? &parsed->root->body() : nullptr;
   if (block == nullptr || block->size() != 1 || !block->last().is(NodeKind::kExpression))
     damaged("text that is not JSON");
+  profile_.has_gaps = true;  // Unless it says otherwise, which the probe never does.
   const Reader reader(*this, operand_of(block->last()));
   leave_out_the_unusable(profile_);
-  profile_.has_gaps = true;
   profile_.project = std::move(project);
   profile_.api = std::make_shared<Api>(profile_.files, profile_.project);
 }
