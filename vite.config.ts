@@ -3,9 +3,10 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
+import { writeLessons } from "./tools/lib/lesson-pages.js";
+import { writeManual } from "./tools/lib/manual-pages.js";
 import { lazyBuiltins, notices, sharedEngine } from "./tools/lib/package-plugins.js";
 import { PACK_LIST, writePacks } from "./tools/lib/packs.js";
-import { writeSitePages } from "./tools/lib/site-pages.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const core = process.env.GRAPHLOOP_CORE ?? inProject("build/wasm/core.js");
@@ -14,17 +15,21 @@ const SITE_ENTRIES = [
   "site/index.html",
   "site/embed.html",
   "site/lesson.ts",
+  "site/search.ts",
   "site/pages.css",
   "embed/loader.ts",
 ];
-const FIXED_NAMES: Record<string, string> = { loader: "embed.js", lesson: "assets/lesson.js" };
+const FIXED_NAMES: Record<string, string> = { loader: "embed.js", lesson: "assets/lesson.js", search: "assets/search.js" };
 
 const pythonPacks: Plugin = { name: "python-packs", config: writePacks };
 
 const markdownPages: Plugin = {
   name: "markdown-pages",
   applyToEnvironment: ({ name }) => name === "client",
-  writeBundle: writeSitePages,
+  writeBundle() {
+    writeLessons();
+    writeManual();
+  },
 };
 
 /** Vite's helper for `import()` is a file of its own, which would double the wait for the loader. */

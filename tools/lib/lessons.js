@@ -1,6 +1,7 @@
 // The lessons in web/site/lessons. Each is a folder with lesson.md, goal.json, start.py, solved.py
 // and any further programs that its text quotes. The text holds no figures of its own:
-// `{{start.nodes}}` is filled in from a run of start.py, kept in figures.json.
+// `{{start.nodes}}` is filled in from a run of start.py, kept in figures.json. Nor does it
+// hold code: `{{feeding.source}}` is the part of feeding.py that differs from start.py.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./shell.js";
@@ -12,7 +13,7 @@ export const FIGURES = `${FOLDER}/figures.json`;
  * @typedef {object} Lesson
  * @property {string} name
  * @property {string} text Markdown, with its figures still to be filled in
- * @property {object} goal
+ * @property {import("../../web/site/lessons/goals.ts").Goal} goal
  * @property {Record<string, string>} programs
  */
 
@@ -49,7 +50,8 @@ export async function measureLessons({ run, formatBytes, formatCount, plural, to
   for (const { name, programs } of readLessons()) {
     for (const [program, source] of Object.entries(programs)) {
       const report = await run(source);
-      const { memory, graphs, error } = report;
+      const { memory, error } = report;
+      const graphs = [...report.graphs, ...report.library];
       figures[`${name}.${program}`] = {
         nodes: plural(totalNodes(report), "node"),
         count: formatCount(totalNodes(report)),
@@ -59,7 +61,6 @@ export async function measureLessons({ run, formatBytes, formatCount, plural, to
         bytes: formatBytes(memory.graphBytes),
         memory: formatBytes(memory.tensorflowBytes),
         peak: formatBytes(memory.tensorPeakBytes),
-        stdout: report.stdout,
         error: error ? `${error.type}: ${error.message}` : undefined,
       };
     }
@@ -68,14 +69,38 @@ export async function measureLessons({ run, formatBytes, formatCount, plural, to
 }
 
 /**
- * The part of a program between its "shown from here" and "to here" comments, as a code block.
- * @param {string} source
+ * What a program has in place of some lines of the lesson's start. It is whole paragraphs, so it
+ * can be pasted at the margin.
+ * @param {string} start
+ * @param {string} program
+ * @returns {{ first: number, last: number, code: string }}
+ */
+function replacement(start, program) {
+  const paragraphsOf = (/** @type {string} */ text) => text.split(/(?<=\n\n)(?=\S)/);
+  const [old, fresh] = [paragraphsOf(start), paragraphsOf(program)];
+  let first = 1;
+  while (old.length > 1 && old[0] === fresh[0]) {
+    first += (old.shift() ?? "").split("\n").length - 1;
+    fresh.shift();
+  }
+  while (old.length > 1 && old.at(-1) === fresh.at(-1)) {
+    old.pop();
+    fresh.pop();
+  }
+  const last = first + old.join("").trimEnd().split("\n").length - 1;
+  return { first, last, code: fresh.join("").trimEnd() };
+}
+
+/**
+ * A program as a snippet in Markdown, with a line on where it goes.
+ * @param {Lesson["programs"]} programs
+ * @param {string} name
  * @returns {string | undefined}
  */
-function excerpt(source) {
-  const [, indent, code] =
-    source.match(/^( *)# shown from here\n([\s\S]*?)(?: *# to here|$(?![\s\S]))/m) ?? [];
-  return code && `\`\`\`python\n${code.replace(new RegExp(`^${indent}`, "gm"), "")}\`\`\``;
+function snippet({ start = "", ...others }, name) {
+  if (!others[name]) return undefined;
+  const { first, last, code } = replacement(start, others[name]);
+  return `_In place of lines ${first} to ${last}:_\n\n\`\`\`python\n${code}\n\`\`\``;
 }
 
 /**
@@ -90,7 +115,7 @@ export function withFigures({ name, programs }, text) {
   return text.replace(/\{\{(\w+)\.(\w+)\}\}/g, (whole, program, figure) => {
     const value =
       figure === "source"
-        ? excerpt(programs[program] ?? "")
+        ? snippet(programs, program)
         : figures[`${name}.${program}`]?.[figure];
     return value ?? whole;
   });

@@ -69,6 +69,7 @@ const engine = {
   },
 
   layOut,
+  run,
 
   /** The supported names in a namespace such as "tf.nn", as the engine itself lists them. */
   async namesIn(namespace: string, tf: 1 | 2): Promise<string[]> {

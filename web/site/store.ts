@@ -137,6 +137,15 @@ export class Slot {
     localStorage.removeItem(key);
   }
 
+  /** Moves the text to the history. Throws as `write` does. */
+  archive(): void {
+    const old = this.read();
+    if (old !== null) this.#keep(old);
+    localStorage.removeItem(this.#key);
+    this.#seen = null;
+    this.#own = undefined;
+  }
+
   /** Deletes the text and its history. */
   clear(): void {
     for (const key of [...keysUnder(this.#history), this.#key]) localStorage.removeItem(key);

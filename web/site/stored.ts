@@ -15,6 +15,8 @@ export interface LessonProgress {
   source: string;
   /** Whether its goal has ever been met. */
   done: boolean;
+  /** Whether the text began as the solution that Solve showed. */
+  fromSolve?: true;
 }
 
 export const toText = (stored: Draft | LessonProgress): string =>
@@ -46,7 +48,11 @@ export function parseDraft(text: string): Draft {
 /** Throws an Error that says why, if the text cannot be read. */
 export function parseProgress(text: string): LessonProgress {
   const stored = parseVersioned(text);
-  return { source: toProgram(stored).source, done: stored.done === true };
+  return {
+    source: toProgram(stored).source,
+    done: stored.done === true,
+    ...(stored.fromSolve === true && { fromSolve: true }),
+  };
 }
 
 /** What `parse` makes of a text, if there is one and it can be read. */

@@ -107,6 +107,12 @@ export class Workbench extends LitElement {
     return textOf(sources, sources.entry);
   }
 
+  /** The report on the text as it stands. After an edit there is none, until the next run has one. */
+  get report(): Report | undefined {
+    const { run } = this.#runner;
+    return run && haveSameFiles(run.sources, this.#workspace.sources) ? run.report : undefined;
+  }
+
   /** How much of `source` is hidden. */
   get hiddenLength(): number {
     return this.#workspace.editor.hiddenIn(this.#workspace.sources.entry);
@@ -294,9 +300,8 @@ export class Workbench extends LitElement {
   }
 
   #mark(): void {
-    const { run } = this.#runner;
-    if (run?.report && haveSameFiles(run.sources, this.#workspace.sources))
-      this.#workspace.mark(run.report);
+    const { report } = this;
+    if (report) this.#workspace.mark(report);
   }
 
   #appliedNow(): Applied | undefined {

@@ -1,10 +1,14 @@
 import tensorflow as tf
 
-flour = tf.constant(250.0, name="flour")
+# Inputs. The goal is checked with other values of these.
+grams = 250.0
+party = 4
+
+flour = tf.constant(grams, name="flour")
 dough = flour * 2
 guests = tf.placeholder(tf.float32, [], name="guests")
 slice_each = dough / guests
 print(dough)
 
 with tf.Session() as sess:
-    print(sess.run(slice_each, feed_dict={guests: 4}))
+    print(sess.run(slice_each, feed_dict={guests: party}))

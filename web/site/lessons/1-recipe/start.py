@@ -1,6 +1,10 @@
 import tensorflow as tf
 
-flour = tf.constant(250.0, name="flour")
+# Inputs. The goal is checked with other values of these.
+grams = 250.0
+party = 4
+
+flour = tf.constant(grams, name="flour")
 dough = flour * 2
 guests = tf.placeholder(tf.float32, [], name="guests")
 slice_each = dough / guests

@@ -1,11 +1,15 @@
 import tensorflow as tf
 
-level = tf.ones([100])
-decay = tf.fill([100], 0.999999)
+# Inputs. The goal is checked with other values of these.
+turns = 1_000_000
+rate = 0.999999
 
-# shown from here
+level = tf.ones([100])
+decay = tf.fill([100], rate)
+
 lowered = level * decay
 with tf.Session() as sess:
     value = sess.run(level)
-    for step in range(1000):
+    for step in range(turns):
         value = sess.run(lowered, {level: value})
+    print(value[0])

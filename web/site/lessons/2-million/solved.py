@@ -1,10 +1,14 @@
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+turns = 1_000_000
+rate = 0.999999
+
 level = tf.ones([100])
-decay = tf.fill([100], 0.999999)
+decay = tf.fill([100], rate)
 
 _, level = tf.while_loop(
-    lambda i, level: i < 1_000_000,
+    lambda i, level: i < turns,
     lambda i, level: (i + 1, level * decay),
     (0, level),
 )

@@ -1,9 +1,13 @@
 import tensorflow as tf
 
-level = tf.ones([100])
-decay = tf.fill([100], 0.999999)
+# Inputs. The goal is checked with other values of these.
+turns = 1_000_000
+rate = 0.999999
 
-for step in range(1_000_000):
+level = tf.ones([100])
+decay = tf.fill([100], rate)
+
+for step in range(turns):
     level = level * decay
 
 with tf.Session() as sess:

@@ -1,12 +1,16 @@
 import tensorflow as tf
 
-level = tf.ones([100])
-decay = tf.fill([100], 0.999999)
+# Inputs. The goal is checked with other values of these.
+turns = 1_000_000
+rate = 0.999999
 
-# shown from here
+level = tf.ones([100])
+decay = tf.fill([100], rate)
+
 state = tf.Variable(level)
 lower = state.assign(state * decay).op
 with tf.Session() as sess:
     sess.run(state.initializer)
-    for step in range(1000):
+    for step in range(turns):
         sess.run(lower)
+    print(sess.run(state)[0])

@@ -1,9 +1,16 @@
 import tensorflow as tf
 
-three = tf.add(1, 2)
-total = 0
+# Inputs. The goal is checked with other values of these.
+steps = 600
+deposit = 5.0
+
+balance = tf.Variable(100.0)
+
+update = balance.assign(balance * 1.001 + deposit)
+
 with tf.Session() as sess:
+    sess.run(balance.initializer)
     sess.graph.finalize()
-    for step in range(1000):
-        total += sess.run(three)
-print(total)
+    for step in range(steps):
+        sess.run(update)
+    print(sess.run(balance))

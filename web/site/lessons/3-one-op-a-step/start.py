@@ -1,7 +1,13 @@
 import tensorflow as tf
 
-total = 0
+# Inputs. The goal is checked with other values of these.
+steps = 600
+deposit = 5.0
+
+balance = tf.Variable(100.0)
+
 with tf.Session() as sess:
-    for step in range(1000):
-        total += sess.run(tf.add(1, 2))
-print(total)
+    sess.run(balance.initializer)
+    for step in range(steps):
+        sess.run(balance.assign(balance * 1.001 + deposit))
+    print(sess.run(balance))

@@ -1,9 +1,14 @@
+import numpy as np
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+count = 50
+seed = 0
+
 base = tf.placeholder(tf.float32, [512, 512])
-terms = [base * float(k) for k in range(50)]
+terms = [base * float(k) for k in range(count)]
 total = tf.accumulate_n(terms)
 
+grid = np.random.RandomState(seed).randn(512, 512)
 with tf.Session() as sess:
-    ones = sess.run(tf.ones([512, 512]))
-    print(sess.run(total, {base: ones})[0, 0])
+    print(sess.run(total, {base: grid}).max())

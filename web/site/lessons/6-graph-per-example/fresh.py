@@ -1,13 +1,19 @@
+import numpy as np
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+count = 200
+seed = 0
+
+rng = np.random.RandomState(seed)
+sentences = [rng.randn(rng.randint(2, 9)).tolist() for _ in range(count)]
 weight = tf.Variable([[0.5, -0.25], [0.1, 0.9]])
-sentences = [[0.1 * j for j in range(2 + n % 7)] for n in range(200)]
+scores = []
 
 with tf.Session() as sess:
     sess.run(weight.initializer)
     kept = sess.run(weight)
 
-# shown from here
 for sentence in sentences:
     with tf.Graph().as_default():
         weight = tf.Variable(kept)
@@ -16,4 +22,6 @@ for sentence in sentences:
             state = tf.tanh(state @ weight + word)
         with tf.Session() as sess:
             sess.run(weight.initializer)
-            score, kept = sess.run([state, weight])
+            last, kept = sess.run([state, weight])
+    scores.append(last[0, 0])
+print(np.round(scores, 3))

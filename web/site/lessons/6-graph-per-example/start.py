@@ -1,14 +1,20 @@
+import numpy as np
 import tensorflow as tf
 
-weight = tf.Variable([[0.5, -0.25], [0.1, 0.9]])
-sentences = [[0.1 * j for j in range(2 + n % 7)] for n in range(200)]
+# Inputs. The goal is checked with other values of these.
+count = 200
+seed = 0
 
-total = 0.0
+rng = np.random.RandomState(seed)
+sentences = [rng.randn(rng.randint(2, 9)).tolist() for _ in range(count)]
+weight = tf.Variable([[0.5, -0.25], [0.1, 0.9]])
+scores = []
+
 with tf.Session() as sess:
     sess.run(weight.initializer)
     for sentence in sentences:
         state = tf.zeros([1, 2])
         for word in sentence:
             state = tf.tanh(state @ weight + word)
-        total += sess.run(state).sum()
-print("%.2f" % total)
+        scores.append(sess.run(state)[0, 0])
+print(np.round(scores, 3))

@@ -1,17 +1,18 @@
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+turns = 2000
+first = 0.5
+
 
 @tf.function
 def ramp(start):
-    # shown from here
     _, total = tf.while_loop(
-        lambda k, total: k < 2000.0,
+        lambda k, total: k < turns,
         lambda k, total: (k + 1, total + start * 3 + k),
         (0.0, 0.0),
-        parallel_iterations=32,
     )
-    # to here
     return total
 
 
-print(ramp(tf.constant(0.5)).numpy())
+print(ramp(tf.constant(first)).numpy())

@@ -1,12 +1,16 @@
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+turns = 2000
+first = 0.5
+
 
 @tf.function
 def ramp(start):
     total = 0.0
-    for k in range(2000):
+    for k in range(turns):
         total += start * 3 + k
     return total
 
 
-print(ramp(tf.constant(0.5)).numpy())
+print(ramp(tf.constant(first)).numpy())

@@ -1,12 +1,14 @@
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+turns = 2000
+first = 0.5
+
 
 @tf.function
 def ramp(start):
-    # shown from here
-    total = tf.reduce_sum(start * 3 + tf.range(2000.0))
-    # to here
-    return total
+    ks = tf.range(turns, dtype=tf.float32)
+    return tf.reduce_sum(start * 3 + ks)
 
 
-print(ramp(tf.constant(0.5)).numpy())
+print(ramp(tf.constant(first)).numpy())

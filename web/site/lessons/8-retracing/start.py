@@ -1,14 +1,18 @@
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+steps = 40
+target = 3.0
+
 weight = tf.Variable(10.0)
 
 
 @tf.function
 def train_step(step):
     rate = 0.5 / (1.0 + tf.cast(step, tf.float32))
-    weight.assign_sub(rate * (weight - 3.0))
+    weight.assign_sub(rate * (weight - target))
 
 
-for step in range(40):
+for step in range(steps):
     train_step(step)
-print("%.3f" % weight.numpy())
+print(weight.numpy())

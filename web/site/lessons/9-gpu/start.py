@@ -1,15 +1,19 @@
 import numpy as np
 import tensorflow as tf
 
+# Inputs. The goal is checked with other values of these.
+laps = 40
+rate = 0.9999
+
 level = tf.placeholder(tf.float32, [10_000])
 _, lowered = tf.while_loop(
     lambda i, x: i < 500,
-    lambda i, x: (i + 1, x * 0.9999),
+    lambda i, x: (i + 1, x * rate),
     (0, level),
 )
 
 value = np.ones(10_000, np.float32)
 with tf.Session() as sess:
-    for lap in range(40):
+    for lap in range(laps):
         value = sess.run(lowered, {level: value})
-print("%.3f" % value[0])
+print(value[0])

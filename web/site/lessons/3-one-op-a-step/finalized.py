@@ -1,0 +1,14 @@
+import tensorflow as tf
+
+# Inputs. The goal is checked with other values of these.
+steps = 600
+deposit = 5.0
+
+balance = tf.Variable(100.0)
+
+with tf.Session() as sess:
+    sess.run(balance.initializer)
+    sess.graph.finalize()
+    for step in range(steps):
+        sess.run(balance.assign(balance * 1.001 + deposit))
+    print(sess.run(balance))
