@@ -88,13 +88,13 @@ test("progress of format 1 opens whole, and can be cleared in every tab without 
   expect([await lesson.source, await ticksOf(lesson)]).toEqual(["old = 1", []]);
 });
 
-test("on the GPU, the solution moves its data once each way, and the start once a lap", async () => {
+test("on the GPU, the status line shows the transfers that the lesson quotes", async () => {
   const { programs, text } = LESSONS.find(({ name }) => name === "gpu");
   const lesson = await open({ path: "lessons/gpu.html" });
-  expect(await lesson.status.innerText()).toContain("1.5 MB out, 1.5 MB back");
+  const [, before, after] = text.match(/moves (.*?) each way\. With.*\s(\d+ KB)/);
+  expect(await lesson.status.innerText()).toContain(`${before} out, ${before} back`);
   await lesson.run(programs.solved);
-  expect(text).toContain("39 KB");
-  expect(await lesson.status.innerText()).toContain("39 KB out, 39 KB back");
+  expect(await lesson.status.innerText()).toContain(`${after} out, ${after} back`);
 });
 
 test("Solve can be undone, the attempt is kept, and the draft is left alone", async () => {

@@ -192,6 +192,41 @@ print(value)
       ],
     ],
   },
+  trees: {
+    honest: [
+      [
+        ["def encode", "sides = [tf.placeholder(tf.float32, [1, 4]) for _ in range(2)]\njoined = join(*sides)\n\n\ndef encode"],
+        ["tf.gather(words, [tree])", "sess.run(words)[[tree]]"],
+        [/return join\(encode.*/, "return sess.run(joined, dict(zip(sides, map(encode, tree))))"],
+        ["sess.run(encode(tree))", "encode(tree)"],
+      ],
+      [
+        [
+          "def encode",
+          `def postfix(tree):
+    return [tree] if isinstance(tree, int) else postfix(tree[0]) + postfix(tree[1]) + [-1]
+
+
+def step(i, stack):
+    push = lambda: tf.concat([stack, tf.gather(words, code[i : i + 1])], 0)
+    pop = lambda: tf.concat([stack[:-2], join(stack[-2:-1], stack[-1:])], 0)
+    return i + 1, tf.cond(code[i] < 0, pop, push)
+
+
+code = tf.placeholder(tf.int32, [None])
+empty = tf.placeholder_with_default(tf.zeros([0, 4]), [None, 4])
+_, stack = tf.while_loop(lambda i, _: i < tf.size(code), step, (0, empty))
+
+
+def encode`,
+        ],
+        ["sess.run(encode(tree))", "sess.run(stack, {code: postfix(tree)})"],
+      ],
+    ],
+    printed: [[/ {4}for tree in[^]*/, "print([0.5, -0.9])\n"]],
+    deleted: [[/return join\(encode.*/, "return words"], ["for tree in trees", "for tree in trees[:3]"]],
+    wrong: [[[["count = 40", "count = 1"]], /count = \d+ and seed = \d+, it has [\d,]+ nodes/]],
+  },
 };
 
 function written(programs, answer) {

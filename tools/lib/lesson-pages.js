@@ -1,6 +1,19 @@
 // Writes the site's page for each lesson.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { readLessons, withFigures } from "./lessons.js";
 import { escaped, render, titleOf, writeIndex, writePage } from "./site-pages.js";
+
+/**
+ * A paragraph such as `{{batches.svg}}` becomes that drawing, inline so that it follows the theme.
+ * @param {import("./lessons.js").Lesson} lesson
+ * @returns {string}
+ */
+function prose(lesson) {
+  return render(withFigures(lesson, lesson.text)).replace(/<p>\{\{(\w+\.svg)\}\}<\/p>/g, (_, file) =>
+    readFileSync(join(lesson.folder, file), "utf8"),
+  );
+}
 
 /** @returns {void} */
 export function writeLessons() {
@@ -22,7 +35,7 @@ export function writeLessons() {
 <article class="prose">
 <div class="text" tabindex="0" role="group" aria-label="The lesson">
 <nav class="steps" aria-label="Lessons">${steps.join("")}</nav>
-${render(withFigures(lesson, text))}
+${prose(lesson)}
 <p class="progress">Your attempts and ticks are kept in this browser. <button id="clear" class="quiet" type="button">Clear progress</button></p>
 </div>
 <section class="goal" aria-label="Goal">

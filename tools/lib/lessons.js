@@ -12,6 +12,7 @@ export const FIGURES = `${FOLDER}/figures.json`;
 /**
  * @typedef {object} Lesson
  * @property {string} name
+ * @property {string} folder
  * @property {string} text Markdown, with its figures still to be filled in
  * @property {import("../../web/site/lessons/goals.ts").Goal} goal
  * @property {Record<string, string>} programs
@@ -30,6 +31,7 @@ export function readLessons() {
         .sort();
       return {
         name: folder.replace(/^\d+-/, ""),
+        folder: join(ROOT, FOLDER, folder),
         text: read("lesson.md"),
         goal: JSON.parse(read("goal.json")),
         programs: Object.fromEntries(

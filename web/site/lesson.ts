@@ -108,6 +108,11 @@ function show(attempt: Attempt, isTheirs = true): void {
   showState();
 }
 
+function restore(text: string): void {
+  abandoned = undefined;
+  show(parseProgress(text));
+}
+
 const shown = (): Attempt => ({ source: workbench.source, fromSolve });
 
 workbench.addEventListener("edit", () => {
@@ -142,9 +147,7 @@ find("#clear").addEventListener("click", () => {
   unstored = undefined;
   show({ source: start }, false);
 });
-find("#history").addEventListener("click", () =>
-  showHistory(slot, { restore: (text) => show(parseProgress(text)) }),
-);
+find("#history").addEventListener("click", () => showHistory(slot, { restore }));
 addEventListener("beforeunload", (event) => unstored !== undefined && event.preventDefault());
 
 /** Shows what another tab has written or cleared, unless work here could not be stored. */

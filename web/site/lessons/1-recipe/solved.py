@@ -1,6 +1,6 @@
 import tensorflow as tf
 
-# Inputs. The goal is checked with other values of these.
+# Inputs: the check varies these.
 grams = 250.0
 party = 4
 

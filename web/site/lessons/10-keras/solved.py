@@ -1,7 +1,7 @@
 import keras
 import numpy as np
 
-# Inputs. The goal is checked with other values of these.
+# Inputs: the check varies these.
 epochs = 12
 seed = 0
 

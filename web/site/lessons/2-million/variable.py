@@ -1,6 +1,6 @@
 import tensorflow as tf
 
-# Inputs. The goal is checked with other values of these.
+# Inputs: the check varies these.
 turns = 1_000_000
 rate = 0.999999
 

@@ -1,7 +1,7 @@
 import numpy as np
 import tensorflow as tf
 
-# Inputs. The goal is checked with other values of these.
+# Inputs: the check varies these.
 count = 50
 seed = 0
 

@@ -1,6 +1,6 @@
 import tensorflow as tf
 
-# Inputs. The goal is checked with other values of these.
+# Inputs: the check varies these.
 steps = 40
 target = 3.0
 
