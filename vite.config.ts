@@ -19,7 +19,11 @@ const SITE_ENTRIES = [
   "site/pages.css",
   "embed/loader.ts",
 ];
-const FIXED_NAMES: Record<string, string> = { loader: "embed.js", lesson: "assets/lesson.js", search: "assets/search.js" };
+const FIXED_NAMES: Record<string, string> = {
+  loader: "embed.js",
+  lesson: "assets/lesson.js",
+  search: "assets/search.js",
+};
 
 const pythonPacks: Plugin = { name: "python-packs", config: writePacks };
 

@@ -21,13 +21,17 @@ const SUITES = {
     const env = { GRAPHLOOP_CHROMIUM: await findChromium() };
     runPackage("vitest", ["run", "--dir", "tests/browser", "--no-file-parallelism"], env);
   },
+  async recipes() {
+    const env = { GRAPHLOOP_CHROMIUM: await findChromium() };
+    runPackage("vitest", ["run", "--dir", "tests/recipes", "--no-file-parallelism"], env);
+  },
   tensorflow() {
     const env = { GRAPHLOOP_TENSORFLOW: tensorflowPython() };
     runPackage("vitest", ["run", "--dir", "tests/tensorflow", "--testTimeout", "3600000"], env);
   },
 };
 
-/** The comparison with real TensorFlow downloads a gigabyte, so it runs only when named. */
+/** The others download a gigabyte or build from nothing, so they run only when named. */
 const USUAL_SUITES = ["native", "node", "browser"];
 
 await script(async () => {

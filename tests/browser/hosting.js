@@ -31,10 +31,10 @@ async function serve(read, headers) {
 }
 
 /** The built site, as a CDN serves it: under a path, to any origin, with no other header. */
-export async function serveSite(base = "/some/where/") {
+export async function serveSite(base = "/some/where/", folder = "dist/site") {
   const read = (path) =>
     path.startsWith(base)
-      ? readFile(join("dist/site", path.slice(base.length))).catch(() => undefined)
+      ? readFile(join(folder, path.slice(base.length))).catch(() => undefined)
       : undefined;
   const server = await serve(read, { "Access-Control-Allow-Origin": "*" });
   return { ...server, url: server.origin + base };

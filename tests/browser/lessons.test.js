@@ -71,7 +71,10 @@ test("progress of format 1 opens whole, and can be cleared in every tab without 
   const { page } = lesson;
   await page.evaluate(() => {
     for (const name of ["recipe", "gpu"])
-      localStorage.setItem(`graphloop.lesson.${name}`, '{"version":1,"source":"old = 1","done":true}');
+      localStorage.setItem(
+        `graphloop.lesson.${name}`,
+        '{"version":1,"source":"old = 1","done":true}',
+      );
   });
   await page.getByRole("banner").getByRole("link", { name: "Lessons" }).click();
   await lesson.idle();

@@ -82,18 +82,43 @@ test("the manual's pages lead to each other, and fit a phone", async () => {
   const { page } = await open({ path: "manual/cli.html", viewport, wait: false });
   expect(await seriousViolations(page)).toEqual([]);
   for (const name of readdirSync("dist/site/manual").filter((one) => one !== "index.html")) {
-    await page.locator(`nav a[href="${name}"]`).click();
+    await page.getByText("All pages").click();
+    await page.locator(`details a[href="${name}"]`).click();
     await page.waitForURL(new RegExp(name));
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(375);
   }
 });
 
+test("on a phone, the manual's search and its list of sections each lead to a section", async () => {
+  const viewport = { width: 375, height: 800 };
+  const { page } = await open({ path: "manual/cli.html", viewport, wait: false });
+  const topOf = async (selector) => (await page.locator(selector).boundingBox()).y;
+  await page.getByText("On this page").click();
+  await page.getByRole("navigation", { name: "Sections" }).getByText("Notebooks").click();
+  expect(await topOf("#notebooks")).toBeLessThan(40);
+
+  const search = page.getByRole("searchbox");
+  await search.fill("no such words anywhere");
+  await page.getByText("Found in 0 sections").waitFor();
+  await search.fill("SARIF");
+  await page.getByRole("link", { name: "Command line: SARIF" }).waitFor();
+  expect(await seriousViolations(page)).toEqual([]);
+  await search.press("Enter");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/cli.html#sarif/);
+  expect(await topOf("#sarif")).toBeLessThan(40);
+
+  await search.fill("--update-baseline commit");
+  await page.getByRole("link", { name: /Accepting a finding/ }).click();
+  await page.waitForURL(/projects.html#accepting-a-finding/);
+});
+
 test.each([
-  ["manual/", "playground.html"],
+  ["manual/", "start.html"],
   ["lessons/", "recipe.html"],
 ])("the address %s opens its first page", async (path, first) => {
   const { page } = await open({ path, wait: false });
-  expect(await page.locator("main nav [aria-current]").getAttribute("href")).toBe(first);
+  expect(await page.locator("main nav [aria-current]").first().getAttribute("href")).toBe(first);
 });
 
 /** Has a worker behave as on a phone, which gives no module a memory that could pass 1 GB. */

@@ -9,14 +9,19 @@ import { readLessons } from "../../tools/lib/lessons.js";
 const ANSWERS = {
   recipe: {
     honest: [
-      [["print(sess.run(dough))", 'print("each:", slice_each.eval({guests: party}), "g for", party)']],
+      [
+        [
+          "print(sess.run(dough))",
+          'print("each:", slice_each.eval({guests: party}), "g for", party)',
+        ],
+      ],
       [
         ["print(dough)\n", ""],
         ["sess.run(dough)", 'sess.run([dough, slice_each], {"guests:0": party})'],
       ],
     ],
     printed: [["print(sess.run(dough))", "sess.run(dough)\n    print(125.0)"]],
-    deleted: [[/flour = [^]*/, "print(grams * 2 / party)\n"]],
+    deleted: [[/flour = [\s\S]*/, "print(grams * 2 / party)\n"]],
     wrong: [
       [[["sess.run(dough)", "sess.run(slice_each, {guests: 4})"]], /party = \d+, it should print/],
       [[["sess.run(dough)", "sess.run(dough) / party"]], /no run of a graph returns that/],
@@ -36,13 +41,13 @@ const ANSWERS = {
         ],
       ],
     ],
-    printed: [[/for step[^]*/, "tf.Session().run(level)\nprint(0.36268267)\n"]],
+    printed: [[/for step[\s\S]*/, "tf.Session().run(level)\nprint(0.36268267)\n"]],
     deleted: [[/for step.*\n.*/, ""]],
     wrong: [
       [[["1_000_000", "3"]], /turns = \d+ and rate = [\d.]+, it has \d+ nodes/],
       [[[/for step.*\n.*/, "level = level * rate**turns"]], /Python works out/],
       [[[/for step.*\n.*/, "level = tf.pow(decay, turns - 1)"]], /should print/],
-      [[[/for step[^]*/, "print(tf.Session().run(decay)[0] ** turns)\n"]], /no run of a graph/],
+      [[[/for step[\s\S]*/, "print(tf.Session().run(decay)[0] ** turns)\n"]], /no run of a graph/],
     ],
   },
   "one-op-a-step": {
@@ -53,7 +58,7 @@ const ANSWERS = {
       ],
       [
         [
-          /with tf[^]*/,
+          /with tf[\s\S]*/,
           `now = tf.placeholder(tf.float32)
 later = now * 1.001 + deposit
 value = 100.0
@@ -65,14 +70,17 @@ print(value)
         ],
       ],
     ],
-    printed: [[/for step[^]*/, "print(4290.2)\n"]],
+    printed: [[/for step[\s\S]*/, "print(4290.2)\n"]],
     deleted: [[/ {4}for step.*\n.*\n/, ""]],
     wrong: [["finalized", /raises RuntimeError on line 13/]],
   },
   "two-gigabytes": {
     honest: [
       [
-        ["with tf", "at = tf.placeholder(tf.int64)\nop = tf.scatter_update(table, rows + at, values).op\nwith tf"],
+        [
+          "with tf",
+          "at = tf.placeholder(tf.int64)\nop = tf.scatter_update(table, rows + at, values).op\nwith tf",
+        ],
         [/sess.run\(tf.scatter.*/, "sess.run(op, {at: step})"],
         ["sess.run(total)", "sess.run(table).sum()"],
       ],
@@ -82,7 +90,9 @@ print(value)
         ["rows + step", "tf.range(step, step + 1000)"],
       ],
     ],
-    printed: [[/for step[^]*/, 'print("./model-199\\n./model-399\\n./model-599\\n2697700.5")\n']],
+    printed: [
+      [/for step[\s\S]*/, 'print("./model-199\\n./model-399\\n./model-599\\n2697700.5")\n'],
+    ],
     deleted: [[/ *sess.run\(tf.scatter.*\n/, ""]],
     wrong: [
       [
@@ -122,8 +132,8 @@ print(value)
         ["sess.run(state)", "state"],
       ],
     ],
-    printed: [[/for sentence[^]*/, "print([0.9, -0.5])\n"]],
-    deleted: [[/ {4}for sentence[^]*0\]\)\n/, ""]],
+    printed: [[/for sentence[\s\S]*/, "print([0.9, -0.5])\n"]],
+    deleted: [[/ {4}for sentence[\s\S]*0\]\)\n/, ""]],
     wrong: [
       [
         [
@@ -137,12 +147,18 @@ print(value)
   },
   "unrolled-range": {
     honest: ["explicit", "vectorised"],
-    printed: [[/total = 0[^]*return total/, "return tf.constant(2.002e6)"]],
+    printed: [[/total = 0[\s\S]*return total/, "return tf.constant(2.002e6)"]],
     deleted: [[/ {4}for k.*\n.*\n/, "    total += start\n"]],
     wrong: [
       ["trap", /raises TypeError on line 12/],
       [[["@tf.function\n", ""]], /builds no graph/],
-      [[["start * 3", "first * 3"], ["return total", "return tf.constant(total)"]], /Python works out/],
+      [
+        [
+          ["start * 3", "first * 3"],
+          ["return total", "return tf.constant(total)"],
+        ],
+        /Python works out/,
+      ],
     ],
   },
   retracing: {
@@ -153,10 +169,18 @@ print(value)
       ],
       [["in range", "in tf.range"]],
     ],
-    printed: [[/for step[^]*/, "train_step(0)\nprint(3.6224954)\n"]],
+    printed: [[/for step[\s\S]*/, "train_step(0)\nprint(3.6224954)\n"]],
     deleted: [["range(steps)", "range(1)"]],
     wrong: [
-      [[["    train_step(step)", "    train_step.python_function(step)\ntf.function(tf.sin)(0.0)"]], /no run of a graph/],
+      [
+        [
+          [
+            "    train_step(step)",
+            "    train_step.python_function(step)\ntf.function(tf.sin)(0.0)",
+          ],
+        ],
+        /no run of a graph/,
+      ],
     ],
   },
   gpu: {
@@ -168,7 +192,10 @@ print(value)
       ],
       [[/for lap.*\n.*/, "value = sess.run(level * tf.pow(rate, 500.0 * laps), {level: value})"]],
     ],
-    printed: [["range(laps)", "range(1)"], ["value[0]", "0.135"]],
+    printed: [
+      ["range(laps)", "range(1)"],
+      ["value[0]", "0.135"],
+    ],
     deleted: [["range(laps)", "range(0)"]],
     wrong: [[[["range(laps)", "range(2)"]], /^it makes 2 session runs/]],
   },
@@ -177,10 +204,16 @@ print(value)
       "callback",
       [
         ["for epoch", 'sgd = keras.optimizers.SGD()\nmodel.compile(sgd, "mse")\nfor epoch'],
-        [/model.compile\(keras.*\n.*/, "sgd.learning_rate.assign(rate)\n    for i in (0, 32):\n        print(model.train_on_batch(x[i : i + 32], y[i : i + 32]))"],
+        [
+          /model.compile\(keras.*\n.*/,
+          "sgd.learning_rate.assign(rate)\n    for i in (0, 32):\n        print(model.train_on_batch(x[i : i + 32], y[i : i + 32]))",
+        ],
       ],
     ],
-    printed: [["range(epochs)", "range(1)"], [/print.*/, "print([0.8, -1.4, 2.1, -2.9])"]],
+    printed: [
+      ["range(epochs)", "range(1)"],
+      [/print.*/, "print([0.8, -1.4, 2.1, -2.9])"],
+    ],
     deleted: [["range(epochs)", "range(1)"]],
     wrong: [
       [
@@ -195,7 +228,10 @@ print(value)
   trees: {
     honest: [
       [
-        ["def encode", "sides = [tf.placeholder(tf.float32, [1, 4]) for _ in range(2)]\njoined = join(*sides)\n\n\ndef encode"],
+        [
+          "def encode",
+          "sides = [tf.placeholder(tf.float32, [1, 4]) for _ in range(2)]\njoined = join(*sides)\n\n\ndef encode",
+        ],
         ["tf.gather(words, [tree])", "sess.run(words)[[tree]]"],
         [/return join\(encode.*/, "return sess.run(joined, dict(zip(sides, map(encode, tree))))"],
         ["sess.run(encode(tree))", "encode(tree)"],
@@ -223,8 +259,11 @@ def encode`,
         ["sess.run(encode(tree))", "sess.run(stack, {code: postfix(tree)})"],
       ],
     ],
-    printed: [[/ {4}for tree in[^]*/, "print([0.5, -0.9])\n"]],
-    deleted: [[/return join\(encode.*/, "return words"], ["for tree in trees", "for tree in trees[:3]"]],
+    printed: [[/ {4}for tree in[\s\S]*/, "print([0.5, -0.9])\n"]],
+    deleted: [
+      [/return join\(encode.*/, "return words"],
+      ["for tree in trees", "for tree in trees[:3]"],
+    ],
     wrong: [[[["count = 40", "count = 1"]], /count = \d+ and seed = \d+, it has [\d,]+ nodes/]],
   },
 };

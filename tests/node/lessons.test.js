@@ -6,17 +6,22 @@ import { followsSolution, shortfall } from "../../web/site/lessons/goals.ts";
 import { drawInputs, withInputs } from "../../web/site/lessons/inputs.ts";
 import { LESSONS } from "../lessons/answers.js";
 
-const SNIPPET = /^_In place of lines (\d+) to (\d+):_\n\n```python\n([^]*?)\n```$/gm;
+const SNIPPET = /^_In place of lines (\d+) to (\d+):_\n\n```python\n([\s\S]*?)\n```$/gm;
 
 describe.each(LESSONS)("the lesson $name", (lesson) => {
   const { programs, goal, wrong } = lesson;
   const exercise = { ...programs, goal };
   const verdict = async (source) => shortfall(exercise, source, await run(source), run);
   // The full-size programs are run for the lessons' figures.
-  const small = (source) => withInputs(source, drawInputs(programs.start, goal.inputs, () => 0));
+  const small = (source) =>
+    withInputs(
+      source,
+      drawInputs(programs.start, goal.inputs, () => 0),
+    );
 
   test("says what is wrong with a wrong answer", async () => {
-    for (const [source, reason] of wrong) expect.soft(await verdict(source), source).toMatch(reason);
+    for (const [source, reason] of wrong)
+      expect.soft(await verdict(source), source).toMatch(reason);
   });
 
   test("has snippets that meet the goal, or raise the error that it quotes", async () => {

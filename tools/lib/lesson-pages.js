@@ -10,8 +10,9 @@ import { escaped, render, titleOf, writeIndex, writePage } from "./site-pages.js
  * @returns {string}
  */
 function prose(lesson) {
-  return render(withFigures(lesson, lesson.text)).replace(/<p>\{\{(\w+\.svg)\}\}<\/p>/g, (_, file) =>
-    readFileSync(join(lesson.folder, file), "utf8"),
+  return render(withFigures(lesson, lesson.text)).replace(
+    /<p>\{\{(\w+\.svg)\}\}<\/p>/g,
+    (_, file) => readFileSync(join(lesson.folder, file), "utf8"),
   );
 }
 

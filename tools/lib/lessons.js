@@ -116,9 +116,7 @@ export function withFigures({ name, programs }, text) {
   const figures = JSON.parse(readFileSync(join(ROOT, FIGURES), "utf8"));
   return text.replace(/\{\{(\w+)\.(\w+)\}\}/g, (whole, program, figure) => {
     const value =
-      figure === "source"
-        ? snippet(programs, program)
-        : figures[`${name}.${program}`]?.[figure];
+      figure === "source" ? snippet(programs, program) : figures[`${name}.${program}`]?.[figure];
     return value ?? whole;
   });
 }

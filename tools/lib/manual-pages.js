@@ -2,7 +2,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ROOT } from "./shell.js";
-import { escaped, plain, render, SITE, titleOf, unescaped, writeIndex, writePage } from "./site-pages.js";
+import {
+  escaped,
+  plain,
+  render,
+  SITE,
+  titleOf,
+  unescaped,
+  writeIndex,
+  writePage,
+} from "./site-pages.js";
 
 /** @typedef {{ name: string, group: string, title: string, html: string }} Page */
 
@@ -63,8 +72,7 @@ ${sections && `<details><summary>On this page</summary><nav aria-label="Sections
  * @returns {import("../../web/site/search.ts").Section[]}
  */
 function sectionsOf({ name, title, html }) {
-  const textOf = (/** @type {string} */ part) =>
-    unescaped(plain(part)).replace(/\s+/g, " ").trim();
+  const textOf = (/** @type {string} */ part) => unescaped(plain(part)).replace(/\s+/g, " ").trim();
   return html.split(/(?=<h[23] id=)/).map((part) => {
     const [, id, heading = "", body = ""] =
       part.match(/<h\d(?: id="(.*?)")?>(.*?)<\/h\d>(.*)/s) ?? [];

@@ -61,7 +61,10 @@ export function render(text) {
       .replaceAll(" ", "-");
   return markdown
     .render(text.replace(/^<!--.*?-->/, ""))
-    .replace(/href="(?:\.\.\/|docs\/)?([\w-]+)\.md/g, (_, name) => `href="${name.toLowerCase()}.html`)
+    .replace(
+      /href="(?:\.\.\/|docs\/)?([\w-]+)\.md/g,
+      (_, name) => `href="${name.toLowerCase()}.html`,
+    )
     .replace(
       /<(h[23])>(.*?)<\/\1>/g,
       (_, tag, heading) =>

@@ -13,3 +13,11 @@ export function tensorflowPython() {
     )
   );
 }
+
+/** @returns {string} the path of a Python that has TensorFlow 1.14 */
+export function tensorflow1Python() {
+  return (
+    process.env.GRAPHLOOP_TENSORFLOW_1 ||
+    join(condaPrefix("tensorflow1", ["python=3.7", "tensorflow=1.14"]), "bin", "python")
+  );
+}

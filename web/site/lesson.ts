@@ -135,7 +135,8 @@ find("#reset").addEventListener("click", () => {
   show(back ?? { source: start });
 });
 find("#clear").addEventListener("click", () => {
-  if (!confirm("Clear every lesson's tick, and start each again? History keeps your attempts.")) return;
+  if (!confirm("Clear every lesson's tick, and start each again? History keeps your attempts."))
+    return;
   try {
     for (const link of steps) slotOf(link.dataset.lesson).archive();
   } catch {

@@ -166,7 +166,8 @@ export async function shortfall(
   const shown = excess(goal, report);
   if (shown) return `it ${shown}`;
   const lost = Object.keys(goal.inputs).find((name) => !literalOf(source, name));
-  if (lost) return `the check needs the line ${lost} = ${literalOf(start, lost)}, to change its value`;
+  if (lost)
+    return `the check needs the line ${lost} = ${literalOf(start, lost)}, to change its value`;
 
   const outcomes: Outcome[] = [];
   for (let part = 0; part < TRIALS; part++) {
