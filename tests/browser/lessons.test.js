@@ -66,6 +66,14 @@ test("a verdict goes with its text, also when that changes during the run", asyn
   expect(await page.locator("#verdict").innerText()).toBe("Not checked yet.");
 });
 
+test("a Fix button meets the goal, and undoing it takes the verdict back", async () => {
+  const lesson = await open({ path: "lessons/retracing.html" });
+  await lesson.reportAfter(() => lesson.button(/^Fix:/).first().click());
+  expect(await verdictOf(lesson)).toBe("Goal met.");
+  await lesson.page.keyboard.press("ControlOrMeta+z");
+  expect(await verdictOf(lesson)).toBe("Not yet: it makes 40 traces.");
+});
+
 test("progress of format 1 opens whole, and can be cleared in every tab without losing the text", async () => {
   const lesson = await open({ path: "manual/cli.html", wait: false });
   const { page } = lesson;

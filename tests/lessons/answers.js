@@ -167,7 +167,10 @@ print(value)
         ["@tf.function", "@tf.function(input_signature=[tf.TensorSpec([], tf.float32)])"],
         ["    rate =", '    print("tracing", 1)\n    rate ='],
       ],
-      [["in range", "in tf.range"]],
+      [
+        ["in range", "in tf.range"],
+        ["print(weight.numpy())", "tf.print(weight)"],
+      ],
     ],
     printed: [[/for step[\s\S]*/, "train_step(0)\nprint(3.6224954)\n"]],
     deleted: [["range(steps)", "range(1)"]],

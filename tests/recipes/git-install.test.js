@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { CHAIN, scratchFolder } from "../node/helpers.js";
 
 test("an install from git gives the command, the API and the site", { timeout: 3_600_000 }, () => {
-  const [, command] = readFileSync("docs/start.md", "utf8").match(/`(npm install .*git\+)URL`/);
+  const [, command] = readFileSync("docs/start.md", "utf8").match(/^(npm install .*git\+)URL$/m);
   const commit = execSync("git rev-parse HEAD", { encoding: "utf8" }).trim();
   const cwd = scratchFolder({
     "package.json": "{}",

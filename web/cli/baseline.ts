@@ -7,7 +7,7 @@ import { warningsOf } from "../engine/summary.ts";
 import { CliError } from "./arguments.ts";
 import { decodeFile } from "./codec.ts";
 import { realPath, reasonOf } from "./disk.ts";
-import { wayTo } from "./roots.ts";
+import { relativePath } from "./roots.ts";
 import { harmlessJson } from "./terminal.ts";
 import { writeAll } from "./writing.ts";
 
@@ -56,7 +56,7 @@ export class Baseline {
   }
 
   #nameOf(file: string): string {
-    return wayTo(realPath(resolve(file)), realPath(resolve(dirname(this.path))));
+    return relativePath(realPath(resolve(file)), realPath(resolve(dirname(this.path))));
   }
 
   #entryOf(report: Report, { rule, locations: [at] }: Finding): Entry {
@@ -64,7 +64,7 @@ export class Baseline {
     return { file: this.#nameOf(file), rule, source: at?.code.trim() ?? "" };
   }
 
-  /** Takes the warnings that it knows out of the reports, each entry once, and counts them. */
+  /** Removes the baseline's warnings from the reports, one for each entry, and counts them. */
   hideIn(reports: Report[]): number {
     const unused = this.#entries.map(keyOf);
     for (const report of reports) {
@@ -78,7 +78,7 @@ export class Baseline {
     return this.#entries.length - unused.length;
   }
 
-  /** Records the reports' warnings. What it holds for files that they do not speak of stays. */
+  /** Records the reports' warnings. Entries for files that were not checked are kept. */
   async update(reports: Report[]): Promise<void> {
     const found = reports.flatMap((report) =>
       warningsOf(report).map((finding) => this.#entryOf(report, finding)),

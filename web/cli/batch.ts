@@ -69,7 +69,7 @@ export async function watched<T>(
   }
 }
 
-/** `callOn`, watched. */
+/** `callOn`, with a progress line and Ctrl-C. */
 export function submit<R extends Report>(
   call: Call<R>,
   input: Input,

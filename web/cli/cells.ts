@@ -4,14 +4,14 @@ import { type CheckOptions, check, type ProgramError, type Report, run } from ".
 import type { Notebook } from "../engine/notebook.ts";
 import { isSyntaxError, wasCutShort } from "../engine/summary.ts";
 
-/** The engine compiles a program whole before its first statement, which here ends it. */
+/** `source` starts with `quit()`, so it is compiled whole and none of it runs. */
 async function syntaxErrorIn(source: string, options: CheckOptions): Promise<ProgramError | null> {
   const { file, tf, limits } = options;
   const { error } = await run(source, { file, tf, limits });
   return isSyntaxError(error?.type) ? error : null;
 }
 
-/** Text that says nothing, and leaves all that follows it at its line and offset. */
+/** Blanks the text, keeping its length and line breaks. */
 const blank = (text: string): string => text.replace(/[^\r\n]/g, " ");
 
 /** Checks the cells that parse. The report's error is that of the first which does not. */

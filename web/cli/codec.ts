@@ -5,7 +5,7 @@ import { type Decoder, decodeSource } from "../engine/encoding.ts";
 const byIconv: Decoder = (bytes, encoding) =>
   iconv.encodingExists(encoding) ? iconv.decode(bytes, encoding) : undefined;
 
-/** The page's stand-in for Buffer compares itself only with another. */
+/** The browser's Buffer polyfill can be compared only with another Buffer. */
 const areEqual = (a: Uint8Array, b: Uint8Array): boolean =>
   a.length === b.length && a.every((byte, i) => byte === b[i]);
 

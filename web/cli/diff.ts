@@ -2,7 +2,7 @@
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from "diff";
 import { decodeFile } from "./codec.ts";
 import { realPath } from "./disk.ts";
-import { wayTo } from "./roots.ts";
+import { relativePath } from "./roots.ts";
 import { harmless, type Paint, type Style } from "./terminal.ts";
 import type { Change } from "./writing.ts";
 
@@ -13,7 +13,7 @@ const STYLES: Record<string, Style> = { "-": "red", "+": "green", "@": "cyan" };
  * passes over in silence those that are not under the current folder.
  */
 function diffLines(real: string, before: string, after: string): string[] {
-  const name = wayTo(real, realPath("."));
+  const name = relativePath(real, realPath("."));
   const patch = structuredPatch(`a/${name}`, `b/${name}`, before, after, "", "", { context: 3 });
   const lines = formatPatch(patch, FILE_HEADERS_ONLY).split("\n").slice(0, -1);
   // Without a tab after it, a name would end at its first space.

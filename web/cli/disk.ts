@@ -1,5 +1,5 @@
-// What may be read of the disk. Whoever made a folder is not always the one who checks it, so
-// nothing outside it is reached, and nothing hidden, since that is where secrets are kept.
+// Limits what may be read from disk. A checked folder may be untrusted, so nothing outside it is
+// read, and nothing hidden, since that is where secrets are kept.
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { FileSource } from "../engine/index.ts";
@@ -22,22 +22,22 @@ export function isFolder(path: string): boolean {
   return attempt(() => fs.statSync(path).isDirectory()) ?? false;
 }
 
-/** Where a path leads, or the path itself if that is nowhere, as for a new file or a pipe. */
+/** Resolves links. A path that does not exist, such as a new file or a pipe, is returned as it is. */
 export function realPath(path: string): string {
   return attempt(() => fs.realpathSync.native(path)) ?? path;
 }
 
-/** Whether the way from `root` to `path` neither leaves it nor passes anything hidden. */
-export function isInSight(root: string, path: string): boolean {
+/** Whether `path` is under `root`, with no hidden part in between. */
+export function isVisible(root: string, path: string): boolean {
   const way = relative(root, path);
   return !isAbsolute(way) && !way.split(sep).some((name) => name.startsWith("."));
 }
 
-/** Where a path from `root`, a real path, leads, if both its name and its target are in sight. */
+/** Resolves a path under `root`, a real path, if both it and its target are visible. */
 export function reach(root: string, path: string): string | undefined {
   const named = join(root, path);
-  const real = isInSight(root, named) ? attempt(() => fs.realpathSync.native(named)) : undefined;
-  return real !== undefined && isInSight(root, real) ? real : undefined;
+  const real = isVisible(root, named) ? attempt(() => fs.realpathSync.native(named)) : undefined;
+  return real !== undefined && isVisible(root, real) ? real : undefined;
 }
 
 /** A shell's `*.py` names links too, and a syntax error would quote what they lead to. */
@@ -49,7 +49,7 @@ export function linksToHidden(path: string): boolean {
   return real !== named && way.some((name) => name !== ".." && name.startsWith("."));
 }
 
-/** The text of a file of settings, unless it is missing or is a link that leads out of sight. */
+/** The text of a settings file, unless it is missing or links to a hidden or outside file. */
 export function textOf(folder: string, name: string): string | undefined {
   return attempt(() => {
     const path = join(folder, name);
@@ -58,7 +58,7 @@ export function textOf(folder: string, name: string): string | undefined {
   });
 }
 
-/** The files in sight under a folder and no others, wherever a link may point. */
+/** The visible files under a folder. Links to anything else are not followed. */
 export function filesUnder(folder: string): FileSource {
   const root = fs.realpathSync.native(folder);
   const within = <T>(path: string, read: (real: string) => T | undefined): T | undefined => {

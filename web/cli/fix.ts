@@ -13,7 +13,7 @@ import { type Change, writeAll } from "./writing.ts";
 const isIncomplete = (report: FixReport): boolean =>
   wasCutShort(report) || isSyntaxError(report.error?.type);
 
-/** `told` has the findings that were left, which other programs may reach too. */
+/** `told` has the unfixed findings that were already reported for another program. */
 function summaryOf(report: FixReport, verb: string, told: Set<string>): string {
   const applied = report.applied.map((fix) => {
     const what = harmless(`${placeOf(fix)}: ${fix.title}`);

@@ -10,9 +10,9 @@ import { Projects } from "./project.ts";
 import type { Target } from "./targets.ts";
 
 /** Each may use the whole memory limit. */
-const MOST_LANES = 8;
-/** With fewer, a worker would not earn the time that it takes to start. */
-const PROGRAMS_FOR_A_LANE = 4;
+const MOST_THREADS = 8;
+/** With fewer programs, a worker would take longer to start than it saves. */
+const PROGRAMS_PER_THREAD = 4;
 
 type Lane = (index: number) => Promise<Omit<Examined, "target">>;
 
@@ -57,8 +57,8 @@ export function examineAll(targets: Target[]): Promise<Examined[]> {
       return examine(target, projects, { signal, onProgress });
     };
 
-    const worthwhile = Math.floor(targets.length / PROGRAMS_FOR_A_LANE);
-    const lanes = Math.min(availableParallelism(), MOST_LANES, worthwhile);
+    const worthwhile = Math.floor(targets.length / PROGRAMS_PER_THREAD);
+    const lanes = Math.min(availableParallelism(), MOST_THREADS, worthwhile);
     const readsStdin = targets.some(({ path }) => path === "-");
     // One that cannot start, as when address space is short, leaves its share to the others.
     const workers = Array.from({ length: readsStdin ? 0 : lanes - 1 }, inWorker);

@@ -9,14 +9,14 @@ import { Snapshot } from "../engine/snapshot.ts";
 import { CliError } from "./arguments.ts";
 import { decodeFile, encodeLike } from "./codec.ts";
 import { attempt, filesUnder, linksToHidden, realPath, reasonOf } from "./disk.ts";
-import { wayTo } from "./roots.ts";
+import { relativePath } from "./roots.ts";
 import { isExcluded, type Layout, type Target } from "./targets.ts";
 import type { Change } from "./writing.ts";
 
 export interface Input {
   /** As the user named it, or "<stdin>". */
   file: string;
-  /** Its own, from the project's root. */
+  /** The file's folder, relative to the project's root. */
   folder: string;
   source: string;
   notebook: Notebook | undefined;
@@ -89,7 +89,7 @@ class Project {
       if (new Set(all.map(({ real }) => real)).size === all.length) return all;
       throw new CliError("OutputError", `cannot fix ${file}: it edits one file under two names`);
     };
-    const folder = wayTo(home, this.layout.root) || ".";
+    const folder = relativePath(home, this.layout.root) || ".";
     return { file, folder, source, notebook, shared: this.snapshot, changes };
   }
 }
@@ -122,10 +122,10 @@ export class Projects {
     if (!target.isOptional || target.path === "-") return this.open(target);
     const input = attempt(() => this.open(target));
     if (!input) return mayHaveTensorflow(target.path) ? this.open(target) : undefined;
-    const way = wayTo(join(input.folder, basename(target.path)), ".");
+    const way = relativePath(join(input.folder, basename(target.path)), ".");
     const project = input.shared.in(await loadCore());
     // A link that leaves the project can be named, though the project cannot read it.
-    const isOutside = wayTo(realPath(target.path), target.layout.root).startsWith("../");
+    const isOutside = relativePath(realPath(target.path), target.layout.root).startsWith("../");
     return isOutside || project.needsChecking(way) ? input : undefined;
   }
 

@@ -25,7 +25,7 @@ function allows(clause: string, version: Version): boolean {
   return sign.startsWith("<") ? version <= named : version === named;
 }
 
-/** The version that all of a text's requirements leave, if they agree on one. */
+/** The major version that a text's requirements allow, if they allow only one. */
 export function versionIn(text: string): Version | undefined {
   const found = [...text.replace(/(^|\s)#.*/g, "").matchAll(REQUIREMENT)];
   const allowed = ([1, 2] as const).filter((version) =>
@@ -34,7 +34,7 @@ export function versionIn(text: string): Version | undefined {
   return allowed.length === 1 ? allowed[0] : undefined;
 }
 
-/** By the nearest of these folders that says. */
+/** The version that the nearest of these folders declares. */
 export function declaredVersion(folders: string[]): Version | undefined {
   for (const folder of folders) {
     const names = attempt(() => fs.readdirSync(folder)) ?? [];

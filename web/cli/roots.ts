@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { attempt, isInSight, reach, textOf } from "./disk.ts";
+import { attempt, isVisible, reach, textOf } from "./disk.ts";
 
 const MARKS = ["pyproject.toml", "setup.cfg", "setup.py", ".git"];
 const NOT_THE_USERS = /^(node_modules|__pycache__|site-packages|venv)$/;
@@ -10,8 +10,8 @@ const NOT_THE_USERS = /^(node_modules|__pycache__|site-packages|venv)$/;
 const holds = (folder: string, name: string): boolean => fs.existsSync(join(folder, name));
 const isPackage = (folder: string): boolean => holds(folder, "__init__.py");
 
-/** The way from a folder to a path, as Python and git write it. */
-export const wayTo = (path: string, from: string): string =>
+/** A relative path with forward slashes, as Python and git write it. */
+export const relativePath = (path: string, from: string): string =>
   relative(from, path).replaceAll(sep, "/");
 
 /** A folder and those that hold it, nearest first, as far as the top of its repository. */
@@ -22,17 +22,20 @@ export function upFrom(folder: string): string[] {
 
 export interface Root {
   folder: string;
-  /** Whether a file says that this is a project. If not, it may be anything, such as a home. */
+  /**
+   * Whether a file such as pyproject.toml marks it. If not, it may be any folder, such as a home
+   * directory.
+   */
   isMarked: boolean;
 }
 
 /** The root for the files of a folder, which is `named` or under it. Both are real paths. */
 export function rootOf(folder: string, named = folder): Root {
-  const inSight = upFrom(folder).filter((each) => isInSight(each, folder));
+  const inSight = upFrom(folder).filter((each) => isVisible(each, folder));
   const marked = inSight.find((each) => MARKS.some((mark) => holds(each, mark)));
   let top = marked ?? named;
   // A package is imported from the folder that holds it, even if it has a setup.py of its own.
-  while (isPackage(top) && top !== dirname(top) && isInSight(dirname(top), top)) {
+  while (isPackage(top) && top !== dirname(top) && isVisible(dirname(top), top)) {
     if (holds(top, ".git")) break;
     top = dirname(top);
   }
@@ -49,11 +52,11 @@ export function patternsFrom(folder: string, lines: string | string[]): Patterns
   return { folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(lines) };
 }
 
-/** As in git, the innermost patterns that speak of a path decide. A folder's path ends in "/". */
+/** As in git, the innermost patterns that match a path decide. A folder's path ends in "/". */
 export function isLeftOut(outermostFirst: Patterns[], path: string): boolean {
   for (const { folder, rules } of outermostFirst.toReversed()) {
     const { ignored, unignored } = rules.test(
-      wayTo(path, folder) + (path.endsWith("/") ? "/" : ""),
+      relativePath(path, folder) + (path.endsWith("/") ? "/" : ""),
     );
     if (ignored || unignored) return ignored;
   }
@@ -65,7 +68,10 @@ function gitignoreIn(folder: string): Patterns[] {
   return text === undefined ? [] : [patternsFrom(folder, text)];
 }
 
-/** Those above a folder count only in its repository, and not if it was named in spite of them. */
+/**
+ * The .gitignore files above a folder, within its repository. None applies if they ignore the
+ * folder itself, which the user has named.
+ */
 function gitignoresAbove(folder: string): Patterns[] {
   const above = upFrom(folder).slice(1).reverse();
   const patterns = above[0] && holds(above[0], ".git") ? above.flatMap(gitignoreIn) : [];
@@ -83,7 +89,7 @@ export function programsIn(
 ): string[] {
   const under = (folder: string, outer: Patterns[]): string[] => {
     const entries = attempt(() => fs.readdirSync(folder, { withFileTypes: true }));
-    if (!entries) return [wayTo(folder, top) || "."];
+    if (!entries) return [relativePath(folder, top) || "."];
     const patterns = [...outer, ...gitignoreIn(folder)];
     return entries
       .filter(({ name }) => !name.startsWith(".") && !NOT_THE_USERS.test(name))
@@ -95,14 +101,14 @@ export function programsIn(
           return isPassed || !enters(path) ? [] : under(path, patterns);
         }
         if (!/\.(py|ipynb)$/i.test(entry.name) || isLeftOut(patterns, path)) return [];
-        const real = reach(top, wayTo(path, top));
-        return real && fs.statSync(real).isFile() ? [wayTo(path, top)] : [];
+        const real = reach(top, relativePath(path, top));
+        return real && fs.statSync(real).isFile() ? [relativePath(path, top)] : [];
       });
   };
   return under(top, gitignoresAbove(top));
 }
 
-/** All that may import a project's modules. Of a folder that is no project, only packages count. */
+/** The files that may import a project's modules. In an unmarked folder, only packages count. */
 export function programsOf({ folder, isMarked }: Root): string[] {
   return programsIn(folder, (inner) => isMarked || isPackage(inner));
 }

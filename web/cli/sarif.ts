@@ -6,7 +6,7 @@ import type { Notebook, Region } from "../engine/notebook.ts";
 import { messageOf } from "./annotations.ts";
 import { harmlessJson } from "./terminal.ts";
 
-/** GitHub takes no longer a description. */
+/** GitHub's limit on a description's length. */
 const MOST_CHARACTERS = 1024;
 const START_OF_FILE: Region = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 

@@ -7,10 +7,10 @@ import { isObject, isStrings, MOST_NESTING } from "../engine/validate.ts";
 import { CliError, LIMIT_FLAGS, limitIn } from "./arguments.ts";
 import { textOf } from "./disk.ts";
 import type { Version } from "./requirements.ts";
-import { upFrom, wayTo } from "./roots.ts";
+import { relativePath, upFrom } from "./roots.ts";
 
 export interface Settings {
-  /** The one that holds the file, from which `exclude` starts. */
+  /** The folder of pyproject.toml, to which `exclude` is relative. */
   folder: string;
   exclude: string[];
   select?: string[];
@@ -71,11 +71,11 @@ function settingsFrom(folder: string, table: unknown, rules: Rule[]): Settings {
   };
 }
 
-/** Those of the nearest pyproject.toml that has any. */
+/** The settings of the nearest pyproject.toml that has any. */
 export function settingsFor(root: string, rules: Rule[]): Settings {
   for (const folder of upFrom(root)) {
     const text = textOf(folder, "pyproject.toml");
-    const file = wayTo(join(folder, "pyproject.toml"), process.cwd());
+    const file = relativePath(join(folder, "pyproject.toml"), process.cwd());
     if (text === undefined && existsSync(file))
       throw new CliError("InputError", `cannot read ${file}: it must be a file of UTF-8 text`);
     // Another tool's mistakes are not ours to report.

@@ -5,13 +5,21 @@ import { type CheckOptions, type Rule, rules } from "../engine/index.ts";
 import { CliError, type Invocation } from "./arguments.ts";
 import { isFolder, realPath } from "./disk.ts";
 import { declaredVersion, type Version } from "./requirements.ts";
-import { isLeftOut, patternsFrom, programsIn, programsOf, rootOf, upFrom, wayTo } from "./roots.ts";
+import {
+  isLeftOut,
+  patternsFrom,
+  programsIn,
+  programsOf,
+  relativePath,
+  rootOf,
+  upFrom,
+} from "./roots.ts";
 import { ignoredRules, rulesNamed, type Settings, settingsFor } from "./settings.ts";
 
 export interface Layout {
   /** A real path. */
   root: string;
-  /** By their ways from the root. */
+  /** Paths relative to the root. */
   programs: string[];
   declaredTf: Version | undefined;
   settings: Settings;
@@ -31,7 +39,7 @@ export const isAboutOneFile = (paths: string[]): boolean =>
   paths.length === 1 && !paths.some(isFolder);
 
 export function isExcluded({ folder, exclude }: Settings, real: string): boolean {
-  if (exclude.length === 0 || wayTo(real, folder).startsWith("../")) return false;
+  if (exclude.length === 0 || relativePath(real, folder).startsWith("../")) return false;
   return isLeftOut([patternsFrom(folder, exclude)], real);
 }
 
@@ -100,7 +108,7 @@ export async function targetsOf({ paths, flags, options }: Invocation): Promise<
     for (const way of ways) {
       const real = join(top, way);
       const layout = layouts.of(way === "." ? top : dirname(real), top);
-      const inProject = wayTo(real, layout.root);
+      const inProject = relativePath(real, layout.root);
       if (!layout.programs.includes(inProject)) layout.programs.push(inProject);
       if (!isExcluded(layout.settings, real)) add(join(path, way), real, layout);
     }

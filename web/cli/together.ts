@@ -1,4 +1,4 @@
-// The reports of several programs as one account. They may reach the same modules, and so the same
+// Merges the reports of several programs. They may import the same modules, and so have the same
 // findings and lines.
 import { resolve } from "node:path";
 import type { Finding, Gap, Location, Report } from "../engine/index.ts";

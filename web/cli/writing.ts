@@ -7,9 +7,9 @@ import { CliError } from "./arguments.ts";
 import { attempt, reasonOf } from "./disk.ts";
 
 export interface Change {
-  /** As the user knows it. */
+  /** The path that the user gave. */
   file: string;
-  /** Where that leads, so that a link stays one. */
+  /** The path with links resolved, so that writing keeps a link. */
   real: string;
   /** What the file must still hold. Without this, it may hold anything or be new. */
   before?: Uint8Array;
@@ -21,18 +21,18 @@ const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Writes a new file that can take the place of `real`, having its owner and its mode. */
 function writeDraft(draft: string, real: string, bytes: Uint8Array): void {
   const old = fs.statSync(real, { throwIfNoEntry: false });
-  // The system lets root write anything, so the mode is asked too.
+  // Root can write any file, so the mode is checked too.
   if (old && (old.mode & 0o222) === 0) throw new Error("it is read-only");
   if (old) fs.accessSync(real, fs.constants.W_OK);
   fs.writeFileSync(draft, bytes, { flag: "wx", flush: true, mode: old && 0o600 });
   if (!old) return;
-  // Only root may give a file away, but a member may give it to a group.
+  // Only root may change a file's owner, but a group's member may change its group.
   attempt(() => fs.chownSync(draft, -1, old.gid));
   attempt(() => fs.chownSync(draft, old.uid, -1));
   fs.chmodSync(draft, old.mode);
 }
 
-/** A rename would part a file from its hard links, so one that has any is written over. */
+/** A rename would break hard links, so a file that has any is overwritten in place. */
 function install(draft: string, real: string): void {
   const names = fs.statSync(real, { throwIfNoEntry: false })?.nlink ?? 1;
   if (names > 1) fs.writeFileSync(real, fs.readFileSync(draft), { flush: true });
@@ -84,7 +84,7 @@ export async function writeAll(changes: Change[]): Promise<void> {
   try {
     replaceAll(changes);
   } finally {
-    // Signals are heard between one round of immediates and the next.
+    // Signal handlers run between two rounds of immediates.
     await setImmediate();
     await setImmediate();
     for (const signal of ENDING_SIGNALS) process.off(signal, resend);

@@ -34,7 +34,7 @@ const MARK = /(?:^|\s)graphloop(?:\s|$)/;
 const ATTRIBUTE = /([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 const CUT = /^# ---cut---[ \t]*\n/m;
 
-/** Braces too, since some sites pass their HTML through a template engine. */
+/** Braces are escaped too, since some sites pass their HTML through a template engine. */
 const escaped = (text: string): string => text.replace(/[&<>"{]/g, (c) => `&#${c.charCodeAt(0)};`);
 
 function attributesOf(text: string, defaults: Options["attributes"]): string {

@@ -1,10 +1,11 @@
-// Reads a program from the code blocks inside an embed, however a site's generator has dressed them.
+// Reads a program from the code blocks inside an embed, whatever markup a site's generator has
+// added.
 
 export interface Markup {
   source: string;
   /** The program's path among the modules, if it has one. */
   file: string | undefined;
-  /** Whole lines, or nothing. */
+  /** The hidden set-up code. It ends in a line break, unless it is empty. */
   setup: string;
   modules: Record<string, string>;
   /** The calls that run after the program, where its author has written them. */

@@ -1,9 +1,9 @@
 // A notebook's cell as IPython reads it: the Python that it stands for, line for line, and the way
 // back from an edit of that. Most `%` and `!` lines stay, since the engine skips them with a note.
 
-/** Makes a comment of a line. */
+/** The prefix that comments a line out. */
 export const HIDDEN = "#%skipped ";
-/** Makes a magic of a statement, so that the engine skips it and says so. */
+/** The prefix that turns a statement into a magic, which the engine skips with a note. */
 const SKIPPED = "%skipped ";
 const MARKER = /^(\s*)#?%skipped /;
 /** A cell's own lines that look like those which are added to it, or between cells. */

@@ -5,8 +5,8 @@ import { Connection } from "./connection.ts";
 import type { Report } from "./report.ts";
 import type { Ending, News, Settings, WorkerEngine } from "./worker.ts";
 
-/** One op on a huge tensor cannot pause, so Stop may go unheard for this long and no longer. */
-const PATIENCE_MS = 1500;
+/** One op on a huge tensor cannot pause. A worker that ignores Stop for this long is replaced. */
+const STOP_TIMEOUT_MS = 1500;
 
 export class EngineClient {
   #connection: Connection | undefined;
@@ -50,7 +50,7 @@ export class EngineClient {
     const watch = () => {
       clearTimeout(watchdog);
       const reason = "The program was stopped in the middle of one long operation.";
-      watchdog = setTimeout(() => connection.kill(reason), PATIENCE_MS);
+      watchdog = setTimeout(() => connection.kill(reason), STOP_TIMEOUT_MS);
     };
     const { port1, port2 } = new MessageChannel();
     const report = new Promise<Report>((resolve) => {

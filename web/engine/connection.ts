@@ -41,7 +41,7 @@ export class Connection {
   readonly #worker = startWorker();
   readonly #engine = wrap<WorkerEngine>(this.#worker);
   readonly #ready = this.#load();
-  /** The calls that are under way, each by the function that fails it. */
+  /** The `reject` function of each pending call. */
   readonly #calls = new Set<(reason: Error) => void>();
 
   constructor() {

@@ -1,10 +1,11 @@
-// The engine asks for a memory that can grow to 4 GB. Some browsers set all of that aside at once,
-// and a phone refuses. The most is written in the module, so a smaller one needs the module changed.
+// The engine asks for a memory that can grow to 4 GB. Some browsers reserve all of that at once,
+// and a phone refuses. The maximum is written in the module, so lowering it means patching the
+// module.
 
 const MEMORY_SECTION = 5;
 const PAGE_BYTES = 2 ** 16;
 
-/** Lowers the most that a module's memory may grow to, in place. */
+/** Lowers the maximum size of a module's memory, in place. */
 export function capMemory(module: Uint8Array, mostBytes: number): void {
   let at = 8;
   const readNumber = (): number => {

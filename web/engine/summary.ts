@@ -1,4 +1,4 @@
-// Readings of a report that the command line and the page share.
+// Helpers for reading a report, shared by the command line and the page.
 import type { Finding, GraphSummary, Location, Place, ProgramError, Report } from "./report.ts";
 
 /** The program's graphs and then the libraries' traces, as pictures and exports number them. */

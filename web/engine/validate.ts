@@ -1,4 +1,4 @@
-// Checks a caller's options before they reach the engine, so that a slip gets a plain TypeError.
+// Checks a caller's options before they reach the engine, so that a mistake gets a plain TypeError.
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 

@@ -6,7 +6,7 @@ export const PROJECTS = "project.";
 const LAST_OPEN = "graphloop.open";
 
 export interface Address {
-  /** The slot in this browser's store, which wins where there is one. */
+  /** The slot in this browser's store. If it exists, it is opened in preference to the link. */
   slot?: string;
   /** A share link's fragment, which is how the address opens in any other browser. */
   link?: string;
@@ -32,7 +32,7 @@ export function noteAddress(): void {
   try {
     sessionStorage.setItem(LAST_OPEN, location.hash);
   } catch {
-    // Back still leads to it.
+    // With storage turned off, the Back button still leads to it.
   }
 }
 

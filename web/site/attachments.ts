@@ -10,7 +10,7 @@ import type { Draft } from "./stored.ts";
 const GRACE_MS = 60_000;
 
 let opened: UseStore | undefined;
-/** Only those that are known to be stored. */
+/** The attachments that are known to be in IndexedDB, by ID. */
 const known = new Map<string, Original>();
 
 function store(): UseStore {
@@ -36,7 +36,7 @@ export async function attach({ opened }: Project): Promise<boolean> {
   return true;
 }
 
-/** Text that is not attached yet is written out, so the draft lacks only data until it is. */
+/** Text files that are not attached yet are written inline, so only data files can be missing. */
 export function draftOf(project: Project): Draft {
   const ids = idsOf();
   const attached = [...project.opened].flatMap(([path, original]): [string, string][] => {
@@ -88,14 +88,14 @@ export async function restore(draft: Draft): Promise<{ project: Project; missing
   return { project: { ...project, files, opened }, missing };
 }
 
-/** Lets go of the files that nothing stored names, since any tab may now delete them. */
+/** Forgets the files that no stored draft refers to, since any tab may now delete them. */
 export function releaseUnnamed(): void {
   if (known.size === 0) return;
   const stored = everyText().join();
   for (const id of known.keys()) if (!stored.includes(id)) known.delete(id);
 }
 
-/** Deletes the files that nothing stored names. Those named in `deleted` get no time of grace. */
+/** Deletes the files that no stored draft refers to. Those in `deleted` get no grace period. */
 export async function sweep(deleted = ""): Promise<void> {
   const stored = everyText().join();
   const isDue = (id: string) =>

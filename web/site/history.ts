@@ -21,7 +21,7 @@ dialog.ariaLabel = "History";
 dialog.setAttribute("closedby", "any");
 document.body.append(dialog);
 
-/** Each file's text by its path, or a word on it where it is attached. */
+/** Each file's text by its path. An attached file has a placeholder. */
 function filesOf(draft: Draft | undefined): Map<string, string> {
   if (!draft) return new Map();
   const kept = Object.keys(draft.attached ?? {}).filter((path) => !draft.removed?.includes(path));
@@ -30,7 +30,7 @@ function filesOf(draft: Draft | undefined): Map<string, string> {
   return files;
 }
 
-/** Of several files, those that differ from the latest version's, since the rest tell nothing. */
+/** With several files, shows only those that differ from the latest version. */
 function preview(draft: Draft, latest: Draft | undefined): string {
   const [own, newest] = [filesOf(draft), filesOf(latest)];
   const paths = [...new Set([...own.keys(), ...newest.keys()])];

@@ -5,7 +5,7 @@ import { folderOf, nameOf, type Sources } from "../ui/project.ts";
 const STATEMENT = /^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*|[^#;\n]*)/gm;
 const MAIN_GUARD = /^if[ (]+__name__ *==/m;
 const TENSORFLOW = /^(tensorflow|keras|tf_keras)(\.|$)/;
-/** What pip, pytest and Sphinx run, and no user does. */
+/** Scripts for pip, pytest and Sphinx, which are never the program. */
 const FOR_TOOLS = /^(setup|conf|conftest|__init__|test_.*|.*_test)\.py$/;
 
 /** With any leading dots. `from a import b` gives "a.b". */
@@ -45,7 +45,7 @@ export function importedBy(project: Sources): Set<string> {
   return new Set(scriptsOf(project).flatMap(([path, text]) => pathsFor(path, text)));
 }
 
-/** The script to run: above all one that leads to TensorFlow, and is no module and no test. */
+/** The script to run. The best is one that imports TensorFlow, and is neither a module nor a test. */
 export function likeliestEntry(project: Sources): string | undefined {
   const scripts = scriptsOf(project).sort(([a], [b]) => (a < b ? -1 : 1));
   const importers = new Map(scripts.map(([path]) => [path, [] as string[]]));

@@ -34,7 +34,10 @@ function example(name: string): Project {
 const textLength = ({ files }: Project): number =>
   [...files.values()].reduce((sum, is) => sum + (typeof is === "string" ? is.length : 0), 0);
 
-/** To edit or remove an attached file only adds to a draft's text, so the store sees no loss in it. */
+/**
+ * Editing or removing an attached file makes a draft's text longer, so the store would not start a
+ * new version for it. A change in this value does.
+ */
 const shapeOf = (draft: Draft | undefined): string =>
   JSON.stringify([Object.keys(draft?.modules ?? {}), draft?.removed]);
 
@@ -48,9 +51,9 @@ const lossOf = ({ missing = [] }: Found): string =>
   missing.length > 0 ? `This browser no longer has ${missing.join(", ")}. Add them again.` : "";
 
 export class Keeper {
-  /** Unset while an example or a shared program is as it came. */
+  /** Unset until an example or a shared program is edited. */
   slot: Slot | undefined;
-  /** What the store has refused, by slot. It lasts as long as the page. */
+  /** The projects that could not be stored, by slot. They last as long as the page. */
   readonly unstored = new Map<string, Project>();
   readonly #workbench: Workbench;
   readonly #onChange: () => void;
@@ -94,7 +97,7 @@ export class Keeper {
     await this.follow();
   }
 
-  /** Shows a project in a slot and at an address of its own, which Back leaves. */
+  /** Opens a project in a new slot, as a new entry in the browser's history. */
   async adopt(project: Project): Promise<void> {
     history.pushState(null, "");
     this.slot = undefined;
@@ -118,7 +121,7 @@ export class Keeper {
     await this.revise(found.project);
   }
 
-  /** Stores what is on show. What was typed is stored before this first waits. */
+  /** Stores the open project. Typed text is stored synchronously, before the first `await`. */
   async keep(): Promise<void> {
     const started = ++this.#epoch;
     this.#isOpening = false;
@@ -138,7 +141,7 @@ export class Keeper {
     const isLinked = !isStored || (slot.name !== DRAFT && textLength(project) <= MOST_IN_ADDRESS);
     const link = isLinked ? await linkTo(programOf(project)) : undefined;
     if (started !== this.#epoch || hash !== location.hash) return;
-    // A slot that has fallen behind must not win over the link.
+    // If the slot is out of date it is left out of the address, so that the link is opened.
     writeAddress({ slot: isStored || !link ? slot.name : undefined, link });
     const isSafe = isStored ? !lacksFiles : link && project.opened.size === 0;
     if (isSafe) this.#atRisk.delete(slot.name);
@@ -148,14 +151,14 @@ export class Keeper {
     tell("storage", isStored && !lacksFiles ? "" : `${REFUSED} ${advice}`);
   }
 
-  /** Shows what another tab has stored, unless there is work here that could not be. */
+  /** Shows what another tab has stored, unless this tab has unsaved work. */
   async follow(): Promise<void> {
     const { slot } = this;
     if (this.#isOpening || !slot?.hasNews || this.unstored.has(slot.name)) return;
     const { text } = slot;
     if (text === null) return releaseUnnamed();
     const started = ++this.#epoch;
-    // What cannot be read here is not seen, and so goes to the history at the next edit.
+    // Unreadable text is not marked as read, so the next edit moves it to the history.
     const found = await (async () => restore(parseDraft(text)))().catch(() => undefined);
     if (!found || started !== this.#epoch || text !== slot.text) return;
     slot.read();
@@ -188,7 +191,10 @@ export class Keeper {
     return { project: example(address.example ?? FIRST_EXAMPLE) };
   }
 
-  /** A link that is only too large may have more, once. Much more would hang the page. */
+  /**
+   * Shows the error. For a link that is too large it offers one higher limit; more would hang the
+   * page.
+   */
   #refuse(problem: Error, sourceBytes: number | undefined): void {
     const bytes = 4 * MOST_UNPACKED_BYTES;
     const more = { label: `Allow ${bytes / 2 ** 20} MB`, take: () => this.openAddress(bytes) };

@@ -13,7 +13,7 @@ interface Offer {
 
 const said = new Map<Topic, { message: string; offer?: Offer }>();
 
-/** An empty message takes back what was said. */
+/** An empty message clears the topic's notice. */
 export function tell(topic: Topic, message: string, offer?: Offer): void {
   if (message) said.set(topic, { message, offer });
   else said.delete(topic);

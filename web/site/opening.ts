@@ -1,11 +1,11 @@
-// What becomes of the files that a user opens: a project of their own, or part of the open one.
+// Decides whether opened files form a new project or join the open one.
 import { folderOf, type Project } from "../ui/project.ts";
 import { importedBy, likeliestEntry } from "./imports.ts";
 import type { Picked } from "./picking.ts";
 
 export interface Opened {
   project: Project;
-  /** Whether it is kept apart from what was open, which then stays as it was. */
+  /** Whether it is a new project, which leaves the open one unchanged. */
   isNew: boolean;
   notes: string[];
 }

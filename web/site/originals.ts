@@ -1,4 +1,4 @@
-// A file's bytes as what the workbench edits, and back again in the file's own form.
+// Decodes a file for the editor, and encodes it again in its original format.
 import { declaringUtf8 } from "../engine/encoding.ts";
 import { Notebook } from "../engine/notebook.ts";
 import { type Content, isNotebook, isScript, type Original, withLf } from "../ui/project.ts";

@@ -13,7 +13,7 @@ function bytesAt({ files, opened }: Project, path: string): Uint8Array | undefin
   return content === undefined ? undefined : bytesOf(path, content, opened.get(path));
 }
 
-/** A link may name its files as it likes, and no such name may lead out of the folder it lands in. */
+/** A link can hold any file name, so a name must not be able to escape the target folder. */
 const harmless = (path: string): string => (isWithin(path) ? path : path.replace(/\W/g, "_"));
 
 /** One file by itself, and several as a zip. */

@@ -12,19 +12,25 @@ export interface Version {
 }
 
 const PREFIX = "graphloop.";
-/** The newest versions always stay. Of the older, those go first that differ least from the next. */
+/**
+ * This many of the newest versions are always kept. Older ones are dropped in order of how little
+ * they differ from the next.
+ */
 const NEWEST = 10;
 const MOST_VERSIONS = 30;
 /** A slot's share of the five million that browsers allow. */
 const MOST_CHARACTERS = 1_000_000;
-/** Backspace takes no more than this, and so starts no new version until it has been held down. */
+/**
+ * Deleting up to KEYSTROKE characters starts no new version, until such deletions add up to
+ * HELD_DOWN.
+ */
 const KEYSTROKE = 4;
 const HELD_DOWN = 40;
 
 /** It starts with the time. `crypto.randomUUID` is missing where the site is served by plain HTTP. */
 export const newId = (): string => `${Date.now()}-${Math.random().toString(36).slice(2, 10)}`;
 
-/** With storage turned off, even to name it throws. That is an empty store, and not a damaged one. */
+/** With storage turned off, even reading `localStorage` throws. That counts as an empty store. */
 function itemAt(key: string): string | null {
   try {
     return localStorage.getItem(key);
@@ -81,7 +87,7 @@ export class Slot {
     this.#history = `${PREFIX}history.${name}.`;
   }
 
-  /** What is stored, which does not count as seeing it. */
+  /** The stored text. Unlike `read`, this does not mark it as seen. */
   get text(): string | null {
     return itemAt(this.#key);
   }
@@ -122,7 +128,7 @@ export class Slot {
     try {
       this.#put(this.#own.key, text);
     } catch {
-      // There is room for the text once. It is copied when it is to be replaced, or that is refused.
+      // There is no room for a second copy. The next write tries again, and throws if that fails.
     }
     if (!own) this.#prune();
   }

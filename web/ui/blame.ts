@@ -2,7 +2,7 @@
 import type { Report } from "../engine/report.ts";
 import { isSyntaxError } from "../engine/summary.ts";
 
-/** An excerpt that fails for want of the rest of its program has done nothing wrong. */
+/** An error in an excerpt does not count, since the rest of its program is missing. */
 export function isTheirError({ error, topic }: Report): boolean {
   return error?.cause === "program" && (!topic || isSyntaxError(error.type));
 }

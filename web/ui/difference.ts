@@ -1,6 +1,6 @@
 // Where two texts differ.
 
-/** The one edit that makes `text` of `old`, which leaves alone what both start and end with. */
+/** The single edit that turns `old` into `text`, keeping their common prefix and suffix. */
 export function difference(old: string, text: string): { from: number; to: number; text: string } {
   const shortest = Math.min(old.length, text.length);
   let from = 0;

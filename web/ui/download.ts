@@ -5,6 +5,6 @@ export function download(name: string, contents: string | Uint8Array): void {
   link.download = name;
   link.href = URL.createObjectURL(new Blob([contents as BlobPart]));
   link.click();
-  // The browser reads the URL only after this task, and gives no word of when it has.
+  // The browser reads the URL after this task, and has no event for when it is done.
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

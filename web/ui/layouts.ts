@@ -10,7 +10,7 @@ export interface Parts {
   topic: unknown;
   /** What must be seen whichever panel is: an error, or the example calls. */
   notices: unknown;
-  /** As the notices, but of less weight than the panels. */
+  /** Minor notices, which matter less than the panels. */
   footnotes: unknown;
   /** Gives `nothing` for a panel that has nothing to show. */
   panel(name: Panel): unknown;
@@ -41,7 +41,7 @@ export function allPanels(parts: Parts, skip: () => void): TemplateResult {
   </div>`;
 }
 
-/** `blank` is said where the panel has nothing to show. */
+/** `blank` is the text for an empty panel. */
 export function onePanel(
   parts: Parts,
   tabs: unknown,

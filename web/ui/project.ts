@@ -10,9 +10,9 @@ export type Content = string | Uint8Array;
 export interface Original {
   bytes: Uint8Array;
   content: Content;
-  /** Of a script that could be read: the bytes of other content, in the same form. */
+  /** For a readable script: encodes new content in the file's original format. */
   save?(content: string): Uint8Array;
-  /** Of a script that could not: why. */
+  /** For an unreadable script: the reason. */
   problem?: string;
   /** Of a notebook: the Markdown above each code cell, and then what follows the last. */
   prose?: string[];
@@ -22,7 +22,9 @@ export interface Sources {
   /** The path of the file to run. */
   entry: string;
   files: ReadonlyMap<string, Content>;
-  /** What a download keeps the form of, and what a patch is against. */
+  /**
+   * The files as they were opened. Downloads keep their format, and patches are made against them.
+   */
   opened: ReadonlyMap<string, Original>;
   /** The folder that was opened, whose name the paths leave out. */
   folder?: string;

@@ -22,7 +22,7 @@ import { lastSample, type Run, type Runner } from "./runner.ts";
 
 export interface Applied {
   fix: Fix;
-  /** Those of its finding. */
+  /** The turns of its finding. */
   turns: number;
   before: Sources;
   after: Sources;
@@ -77,7 +77,7 @@ function error({ runner, sources, limits, isReadOnly, reveal, mend, runWith }: B
   if (!report || !error) return nothing;
   const limit = error.setting;
   const isLifted = limit && limits[limit];
-  // The run under way may go on for ever, and this error is not true of it.
+  // This error is from an earlier run, and the current one may never end.
   if (isLifted && run !== reported) return nothing;
   return errorCard(error, {
     isTheirs: isTheirError(report),

@@ -17,7 +17,7 @@ export interface Run {
   /** The totals as the loops turned, starting from nothing. */
   samples: Sample[];
   stdout: string;
-  /** There is one from the moment that there are findings. */
+  /** Set as soon as there are findings. */
   report?: Report;
   pictures?: Picture[];
   /** Whether Stop has been asked for. */
@@ -27,7 +27,7 @@ export interface Run {
 }
 
 const MOST_SAMPLES = 1000;
-/** News comes a hundred times a second, and drawing it all would take time from the program. */
+/** Progress arrives a hundred times a second, and drawing it all would slow the program. */
 const REDRAW_MS = 50;
 const NOTHING: Sample = { turns: 0, nodes: 0, graphBytes: 0, tensorflowBytes: 0 };
 
@@ -45,7 +45,7 @@ function addReport(run: Run, report: Report): void {
   addSample(run, { ...report.memory, turns: lastSample(run).turns, nodes: totalNodes(report) });
 }
 
-/** With `programs`, a fix in a module is also held to the other scripts that import that. */
+/** With `programs`, a fix in a module is also verified under the other scripts that import it. */
 type ProjectSettings = Settings & Pick<CoreProjectSource, "programs">;
 
 function settingsOf(project: Project, limits: Limits): ProjectSettings {
@@ -108,7 +108,7 @@ export class Runner implements ReactiveController {
     return run.failure ? undefined : run.report;
   }
 
-  /** Of the run that is pictured, however that ended. */
+  /** The GraphDef of the run whose graph is shown, however that run ended. */
   async graphDef(graph: number): Promise<Uint8Array> {
     if (this.pictured !== this.run) throw new Error("a newer run has taken this one's place.");
     return this.client.ask((engine) => engine.graphDef(graph));

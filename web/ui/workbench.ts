@@ -88,7 +88,7 @@ export class Workbench extends LitElement {
   #example: string | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
   #applied: Applied[] = [];
-  /** Those that the user has lifted. They are never stored, so no link can lift one. */
+  /** The limits that the user has lifted. They are never stored, so no link can lift one. */
   #limits: Limits = {};
 
   constructor() {
@@ -186,7 +186,8 @@ export class Workbench extends LitElement {
 
   override updated(): void {
     this.#workspace.editor.readOnly = this.readOnly;
-    // A run's first findings are the most that the page ever draws at once, so their marks wait.
+    // Drawing a run's first findings is the page's longest task, so the editor's marks wait a
+    // frame.
     if (this.#runner.busy) this.#markSoon();
     else this.#mark();
   }

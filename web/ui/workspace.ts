@@ -23,7 +23,7 @@ export class Workspace {
   readonly editor: Editor;
   readonly #listener: WorkspaceListener;
   #marked: Report | undefined;
-  /** Set while several changes are made that count as one, or as none of the user's. */
+  /** Set during a batch of changes, which count as one edit or as none. */
   #isQuiet = false;
 
   constructor(listener: WorkspaceListener) {
@@ -154,7 +154,7 @@ export class Workspace {
     this.editor.mark(report);
   }
 
-  /** Has the editor know a file, unless that is data. */
+  /** Adds a file to the editor, unless it is data. */
   #load(path: string): boolean {
     const text = this.sources.files.get(path);
     if (typeof text !== "string") return false;

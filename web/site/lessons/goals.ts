@@ -89,8 +89,8 @@ function excess({ most }: Goal, report: Report): string | undefined {
 }
 
 /** Anything else may be printed too, before, between or after the answers. */
-function outputDifference(answers: Answer[], stdout: string): string | undefined {
-  const printed = numbersIn(stdout);
+function outputDifference(answers: Answer[], output: string): string | undefined {
+  const printed = numbersIn(output);
   const fits = (a: Answer, b: Answer) =>
     Math.abs(a.value - b.value) <= Math.max(a.tolerance, b.tolerance);
   const missing = answers.find((answer) => !printed.some((number) => fits(answer, number)));
@@ -99,7 +99,7 @@ function outputDifference(answers: Answer[], stdout: string): string | undefined
     return `should print ${missing.text} as ${place}, and does not`;
   }
   if (missing) {
-    const last = stdout.trim().split("\n").at(-1)?.slice(-MOST_QUOTED);
+    const last = output.trim().split("\n").at(-1)?.slice(-MOST_QUOTED);
     return `should print ${missing.text}, but ${last ? `its output ends in ${last}` : "prints nothing"}`;
   }
   const unmatched = [...answers];
@@ -113,7 +113,7 @@ async function watch(
   inputs: Inputs,
   answers: Answer[],
   tf: Options["tf"],
-): Promise<{ report: Report; watched?: Watched }> {
+): Promise<{ report: Report; output: string; watched?: Watched }> {
   const wanted = JSON.stringify(answers.map(({ value, tolerance }) => [value, tolerance]));
   const report = await run(withInputs(source, inputs, "import _watch; "), {
     tf,
@@ -121,8 +121,9 @@ async function watch(
     example: "import _watch\n_watch.report()",
     limits: LIMITS,
   });
-  const line = report.stderr.match(/^\{"computed".*\n$/m)?.[0];
-  return { report, watched: line && JSON.parse(line) };
+  // `tf.print` writes to standard error, ahead of the watcher's line.
+  const [logged, line] = report.stderr.split(/\n(?=\{"computed")/);
+  return { report, output: logged + report.stdout, watched: line && JSON.parse(line) };
 }
 
 interface Outcome {
@@ -142,8 +143,14 @@ async function trial(
   const answers = answersIn(solution.report.stdout);
   if (!solution.watched || answers.length === 0) throw new Error("the solution did not run");
 
-  const { report, watched } = await watch(run, source, inputs, answers, mode === "tf1" ? 1 : 2);
-  const fault = excess(goal, report) ?? outputDifference(answers, report.stdout);
+  const { report, output, watched } = await watch(
+    run,
+    source,
+    inputs,
+    answers,
+    mode === "tf1" ? 1 : 2,
+  );
+  const fault = excess(goal, report) ?? outputDifference(answers, output);
   if (fault || !watched) return { fault: fault ?? "exits before its last line" };
   const uncomputed = answers.find((_, index) => !watched.computed.includes(index));
   if (uncomputed) return { fault: `prints ${uncomputed.text}, but no run of a graph returns that` };

@@ -85,7 +85,7 @@ export class Editor {
     this.#scrollTo(this.#view.state.selection.main.head);
   }
 
-  /** Takes a file that it does not have yet. */
+  /** Adds a file. */
   load(path: string, text: string, { hidden = 0, prose }: Form): void {
     const extensions = [
       this.#lock.of([]),
@@ -138,7 +138,7 @@ export class Editor {
     if (path === this.#shown) this.#scrollTo(changes.mapPos(edits[0]?.from ?? 0));
   }
 
-  /** Leaves alone what the two texts start and end with, so that the cursor keeps its place. */
+  /** Keeps the common prefix and suffix, so that the cursor stays in place. */
   replace(path: string, text: string): void {
     const old = this.#stateOf(path).doc.toString();
     if (old !== text) this.apply(path, [difference(old, text)]);

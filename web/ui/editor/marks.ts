@@ -15,7 +15,7 @@ import { warningsOf } from "../../engine/summary.ts";
 import { formatBytes, formatCompact, plural } from "../../engine/units.ts";
 import { isTheirError } from "../blame.ts";
 
-/** From 0 at `cold` to 1 at `hot`, rising late, so that an everyday line stays grey. */
+/** From 0 at `cold` to 1 at `hot`. It rises slowly at first, so that ordinary lines stay grey. */
 function heat(amount: number, cold: number, hot: number): number {
   return Math.min(1, Math.max(0, Math.log(amount / cold) / Math.log(hot / cold))) ** 2;
 }

@@ -26,7 +26,7 @@ function shares(files: Coverage["files"]): string {
   return parts.map(([what, count]) => `${formatCount(count)} ${what}`).join(", ");
 }
 
-/** Of a module, the engine lists only the lines in what the program came to. */
+/** For a module, the engine lists only the lines of the code that the program reached. */
 function extent({ files: [main, ...modules] }: Coverage, { sources }: Places): string {
   const lines = main ? main.run.length + main.gaps.length : 0;
   const where = sources.files.size > 1 ? ` in ${sources.entry}` : "";

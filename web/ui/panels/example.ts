@@ -7,11 +7,11 @@ export interface Example {
   /** Whether the user wrote them, or graphloop guessed. */
   isWritten: boolean;
   isReadOnly: boolean;
-  /** With nothing, graphloop guesses again. */
+  /** With no calls, graphloop guesses again. */
   write(calls: string | undefined): void;
 }
 
-/** Whether the calls are still of something that `source` defines. */
+/** Whether the calls still name something that `source` defines. */
 export function concerns(calls: string, source: string): boolean {
   const defined = source.matchAll(/\b(?:def|class)\s+(\p{IDC}+)|^[ \t]*(\p{IDC}+)\s*=/gmu);
   const names = new Set(calls.match(/\p{IDC}+/gu));

@@ -19,7 +19,7 @@ type Total = Exclude<keyof Sample, "turns">;
 
 const loadChart = lazily("The charts", () => import("../chart.ts"));
 
-/** Live tensors count as memory once they are notable, or a fix that hoards them would look best. */
+/** Large live tensors count as memory. Otherwise a fix that keeps many alive would look best. */
 function peakOf(run: Run | undefined): number {
   const peak = run?.report?.memory.tensorPeakBytes ?? 0;
   return peak >= NOTABLE_PEAK ? peak : 0;
@@ -37,18 +37,19 @@ function mainPicture(run: Run | undefined): Picture | undefined {
   return pictures.find(({ end }) => pictures.length === 1 || end > lastSample(run).nodes / 2);
 }
 
-/** One graph at a turn, with all the others whole. */
+/** The figures with one graph as it was after a turn, and all the others complete. */
 function sampleAt({ turn, picture, ...size }: Moment, run: Run | undefined): Sample {
   const last = lastSample(run);
   const whole = run?.report && allGraphs(run.report)[picture.graph];
   const nodes = size.nodes + (whole ? last.nodes - whole.nodes - (whole.inner ?? 0) : 0);
   const graphBytes = size.bytes + (whole ? last.graphBytes - whole.bytes : 0);
-  // TensorFlow's memory is the constants, which the bytes stand for, and so much for each node.
+  // TensorFlow's memory is a cost for each node, plus the constants, which the GraphDef's size
+  // approximates.
   const perNode = (last.tensorflowBytes - last.graphBytes) / last.nodes;
   return { turns: turn, nodes, graphBytes, tensorflowBytes: graphBytes + nodes * perNode };
 }
 
-/** Live samples are as coarse as the clock, so a graph's exact growth replaces them. */
+/** Live samples are taken by the clock, so the exact growth replaces them once it is known. */
 function historyOf(run: Run | undefined, picture = mainPicture(run)): Sample[] {
   const last = totalsOf(run);
   const exact = picture?.growth?.map((growth) => sampleAt({ ...growth, picture }, run));

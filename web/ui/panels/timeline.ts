@@ -3,7 +3,7 @@ import { html, LitElement, nothing, svg, type TemplateResult } from "lit";
 import type { Lifetime, Report } from "../../engine/report.ts";
 import { formatBytes, plural } from "../../engine/units.ts";
 
-/** From this many bytes, live tensors are worth the room that they take on the page. */
+/** Live tensors are shown prominently from this many bytes. */
 export const NOTABLE_PEAK = 2 ** 20;
 
 /** Each tensor takes the lowest stretch of memory that is free for all of its life. */

@@ -17,7 +17,7 @@ const FURTHER: Record<string, [example: string, lesson: string]> = {
   "large-sum": ["sums", "three-sums"],
 };
 
-/** They open beside what was pasted, which an embed keeps nowhere. */
+/** The links open in a new tab, since an embed does not store what was pasted. */
 export function further({ id, rule }: { id?: string; rule: string }, home: string): unknown {
   const [example, lesson] = FURTHER[id ?? rule] ?? FURTHER[rule] ?? [];
   if (!example) return nothing;
