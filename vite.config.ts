@@ -7,6 +7,7 @@ import { writeLessons } from "./tools/lib/lesson-pages.js";
 import { writeManual } from "./tools/lib/manual-pages.js";
 import { lazyBuiltins, notices, sharedEngine } from "./tools/lib/package-plugins.js";
 import { PACK_LIST, writePacks } from "./tools/lib/packs.js";
+import { probeFile } from "./tools/lib/probe.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const core = process.env.GRAPHLOOP_CORE ?? inProject("build/wasm/core.js");
@@ -62,7 +63,15 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     rolldownOptions: { checks: { pluginTimings: false } },
   },
-  plugins: [pythonPacks, sharedEngine, lazyBuiltins, markdownPages, loaderInOneFile, notices()],
+  plugins: [
+    pythonPacks,
+    sharedEngine,
+    lazyBuiltins,
+    markdownPages,
+    probeFile,
+    loaderInOneFile,
+    notices(),
+  ],
   environments: {
     client: {
       build: {

@@ -14,10 +14,10 @@ export function tensorflowPython() {
   );
 }
 
-/** @returns {string} the path of a Python that has TensorFlow 1.14 */
+/** @returns {string} the path of a Python 3.7 that has TensorFlow 1.14 */
 export function tensorflow1Python() {
   return (
     process.env.GRAPHLOOP_TENSORFLOW_1 ||
-    join(condaPrefix("tensorflow1", ["python=3.7", "tensorflow=1.14"]), "bin", "python")
+    join(condaPrefix("tensorflow-1", ["python=3.7", "tensorflow=1.14"]), "bin", "python")
   );
 }

@@ -113,6 +113,10 @@ export class Workbench extends LitElement {
     return run && haveSameFiles(run.sources, this.#workspace.sources) ? run.report : undefined;
   }
 
+  set substitute(substitute: Runner["substitute"]) {
+    this.#runner.substitute = substitute;
+  }
+
   /** How much of `source` is hidden. */
   get hiddenLength(): number {
     return this.#workspace.editor.hiddenIn(this.#workspace.sources.entry);
