@@ -269,6 +269,20 @@ def encode`,
     ],
     wrong: [[[["count = 40", "count = 1"]], /count = \d+ and seed = \d+, it has [\d,]+ nodes/]],
   },
+  "real-job": {
+    honest: [
+      [["sess.run(rate.assign(value))", 'rate.load(value, sess)\n    print("rate", value)']],
+      [
+        [/rate = tf.Variable.*/, "rate = tf.placeholder(tf.float32)"],
+        [/set_rate\(sess, 0.*\n.*/, "sess.run(train, {rate: 0.005 / step})"],
+      ],
+    ],
+    printed: [[/ {4}for step[\s\S]*/, "print([0.9998065, -0.96203184, 1.3236718, -2.4580896])\n"]],
+    deleted: [["sess.run(rate.assign(value))", "pass"]],
+    wrong: [
+      [[["sess.run(rate.assign(value))", "rate.load(0.005, sess)"]], /should print [-\d.]+ as result/],
+    ],
+  },
 };
 
 function written(programs, answer) {

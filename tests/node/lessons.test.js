@@ -1,10 +1,12 @@
 // The lessons' goals give the true reason for a wrong answer, and their snippets work when pasted.
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fix, run } from "../../dist/index.js";
 import { withFigures } from "../../tools/lib/lessons.js";
 import { followsSolution, shortfall } from "../../web/site/lessons/goals.ts";
 import { drawInputs, withInputs } from "../../web/site/lessons/inputs.ts";
 import { LESSONS } from "../lessons/answers.js";
+import { misquotedLines } from "../lessons/transcript.js";
 
 const SNIPPET = /^_In place of lines (\d+) to (\d+):_\n\n```python\n([\s\S]*?)\n```$/gm;
 
@@ -48,4 +50,11 @@ describe.each(LESSONS)("the lesson $name", (lesson) => {
   test.runIf(lesson.text.includes("Fix button"))("can be passed with a Fix button", async () => {
     expect(await verdict((await fix(small(programs.start))).source)).toBeUndefined();
   });
+});
+
+test("the real job's files give the output that its lesson quotes", () => {
+  const lesson = LESSONS.find(({ name }) => name === "real-job");
+  const cwd = join(lesson.folder, "files");
+  expect(misquotedLines(lesson, { cwd }, () => false)).not.toEqual([]);
+  expect(misquotedLines(lesson, { cwd }, ([command]) => command !== "record")).toEqual([]);
 });

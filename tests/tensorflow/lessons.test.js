@@ -1,12 +1,13 @@
 // What the lessons show and say, on a real TensorFlow.
 import { execFile } from "node:child_process";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { run } from "../../dist/index.js";
 import { readLessons, withFigures } from "../../tools/lib/lessons.js";
 import { tensorflow1Python, tensorflowPython } from "../../tools/lib/tensorflow.js";
 import { withInputs } from "../../web/site/lessons/inputs.ts";
+import { misquotedLines } from "../lessons/transcript.js";
 import { conformance, scratchFolder } from "../node/helpers.js";
 
 const LESSONS = readLessons();
@@ -40,4 +41,11 @@ test.each([
     expect.soft(withFigures(lesson, lesson.text).replace(/\s+/g, " ")).toContain(quotation);
     expect.soft(failure, quotation).toBeNull();
   }
+});
+
+test("the real job's commands give the output that its lesson quotes", () => {
+  const lesson = LESSONS.find(({ name }) => name === "real-job");
+  const cwd = scratchFolder({ "train.py": lesson.programs.start });
+  const PATH = dirname(tensorflowPython()) + delimiter + process.env.PATH;
+  expect(misquotedLines(lesson, { cwd, env: { ...process.env, PATH, NO_COLOR: "1" } })).toEqual([]);
 });

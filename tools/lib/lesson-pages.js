@@ -1,19 +1,20 @@
 // Writes the site's page for each lesson.
-import { readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readLessons, withFigures } from "./lessons.js";
-import { escaped, render, titleOf, writeIndex, writePage } from "./site-pages.js";
+import { escaped, render, SITE, titleOf, writeIndex, writePage } from "./site-pages.js";
 
 /**
  * A paragraph such as `{{batches.svg}}` becomes that drawing, inline so that it follows the theme.
+ * What is in the lesson's `files` is served under its name, and a link to one downloads it.
  * @param {import("./lessons.js").Lesson} lesson
  * @returns {string}
  */
 function prose(lesson) {
-  return render(withFigures(lesson, lesson.text)).replace(
-    /<p>\{\{(\w+\.svg)\}\}<\/p>/g,
-    (_, file) => readFileSync(join(lesson.folder, file), "utf8"),
-  );
+  const drawing = (/** @type {string} */ file) => readFileSync(join(lesson.folder, file), "utf8");
+  return render(withFigures(lesson, lesson.text))
+    .replace(/<p>\{\{(\w+\.svg)\}\}<\/p>/g, (_, file) => drawing(file))
+    .replaceAll(`<a href="${lesson.name}/`, `<a download href="${lesson.name}/`);
 }
 
 /** @returns {void} */
@@ -48,6 +49,8 @@ ${prose(lesson)}
 <graphloop-workbench><button slot="actions" id="history" class="quiet" type="button" title="Earlier attempts, kept in this browser">History</button></graphloop-workbench>
 </main>
 <script type="application/json" id="lesson">${data.replaceAll("<", "\\u003c")}</script>`;
+    const files = join(lesson.folder, "files");
+    if (existsSync(files)) cpSync(files, join(SITE, "lessons", name), { recursive: true });
     writePage(`lessons/${name}.html`, { title: titleOf(text), script: "lesson.js", body });
   }
   writeIndex("lessons", lessons);
