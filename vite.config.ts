@@ -44,7 +44,14 @@ export default defineConfig({
   base: "./",
   // The notices are gathered over both bundles.
   builder: { sharedConfigBuild: true },
-  resolve: { alias: { "#core": core, "#built": dirname(core), "#packs": PACK_LIST } },
+  resolve: {
+    alias: {
+      "#core": core,
+      "#built": dirname(core),
+      "#packs": PACK_LIST,
+      "#inspector": inProject("build/wasm/inspector.js"),
+    },
+  },
   worker: { format: "es", plugins: () => [notices()] },
   build: {
     // A pack in a script would be downloaded whether or not it is needed.

@@ -6,6 +6,12 @@ foreach(name program pasted fixer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
+add_executable(fuzz_saved "${PROJECT_SOURCE_DIR}/tests/fuzz/saved.cpp")
+target_include_directories(fuzz_saved PRIVATE "${PROJECT_SOURCE_DIR}/tests/cpp")
+target_link_libraries(fuzz_saved PRIVATE gl_saved)
+target_link_options(fuzz_saved PRIVATE -fsanitize=fuzzer)
+target_compile_options(gl_saved PRIVATE -fsanitize=fuzzer-no-link -O1)
+
 foreach(layer base tensor graph exec syntax python modules advice api)
   target_compile_options(gl_${layer} PRIVATE -fsanitize=fuzzer-no-link
                                              -fno-sanitize-coverage=trace-cmp)

@@ -14,6 +14,7 @@ const PARTS = {
   project: async () => (await import("./bench/project.js")).project(),
   start: async () => (await import("./bench/start.js")).startUp(),
   page: async () => (await import("./bench/page.js")).page(),
+  inspect: async () => (await import("./bench/inspect.js")).inspectSaved(),
   gpu: async () => (await import("./bench/gpu.js")).gpu(),
 };
 

@@ -1,19 +1,28 @@
 // `npm run fuzz [-- TARGET... --minutes N]`: builds the libFuzzer targets under the sanitizers, and
 // runs each in turn. The corpus and any input that fails are kept in build/fuzz-runs.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { isSavedGraph } from "../web/engine/saved/files.ts";
 import { buildFuzzers } from "./lib/builds.js";
 import { ROOT, requireKnown, run, SetupError, script, step } from "./lib/shell.js";
 
 /**
- * The programs that each target starts from, and its longest input in bytes.
+ * The files that each target starts from, and its longest input in bytes.
  * @type {Record<string, { seeds: string[], longest: number }>}
  */
 const TARGETS = {
   program: { seeds: ["tests/conformance"], longest: 3072 },
   pasted: { seeds: ["tests/fixes"], longest: 400 },
   fixer: { seeds: ["tests/fixes"], longest: 1024 },
+  saved: { seeds: ["tests/saved"], longest: 8192 },
 };
 
 const FLAGS = [
@@ -32,11 +41,13 @@ function sow(corpus, folders) {
   mkdirSync(corpus, { recursive: true });
   for (const folder of folders) {
     for (const path of readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })) {
+      const seed = join(corpus, path.replaceAll("/", "-"));
+      if (isSavedGraph(path)) copyFileSync(join(ROOT, folder, path), seed);
       if (!/\.tf[12]\.py$/.test(path)) continue;
       // Short loops show the same growth, and leave more time for other inputs.
       const source = readFileSync(join(ROOT, folder, path), "utf8");
       const shortened = source.replace(/(?<=range\()[\d_]{3,}/g, "24");
-      writeFileSync(join(corpus, path.replaceAll("/", "-")), shortened);
+      writeFileSync(seed, shortened);
     }
   }
 }

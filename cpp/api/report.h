@@ -7,10 +7,10 @@
 
 #include "advice/analysis.h"
 #include "advice/topics.h"
-#include "api/json.h"
 #include "api/pasted.h"
 #include "api/positions.h"
 #include "api/repair.h"
+#include "base/json.h"
 
 namespace graphloop::api {
 

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 const BELOW_MODULES = ["base", "tensor", "graph", "exec", "python"];
 const MAY_INCLUDE = {
   base: [],
+  saved: ["base"],
   tensor: ["base"],
   graph: ["base", "tensor"],
   exec: ["base", "tensor", "graph"],

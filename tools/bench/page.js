@@ -14,7 +14,7 @@ const chain = (/** @type {string} */ loop) =>
  * Runs in the page. A timer that is always due waits for as long as the thread is busy.
  * @returns {{ end(): number }} `end` gives the longest wait, in milliseconds
  */
-function watchForFreezes() {
+export function watchForFreezes() {
   let longest = 0;
   let last = performance.now();
   const ticker = setInterval(() => {

@@ -96,7 +96,7 @@ export async function buildProduct({ quick = false, install = true } = {}) {
   const toolchain = findToolchain();
   await step("Engine (WebAssembly)", () => {
     const folder = configure(toolchain, "wasm", [toolchain.emcmake, toolchain.cmake]);
-    compile(toolchain, folder, ["--target", quick ? "core" : "core_release"]);
+    compile(toolchain, folder, ["--target", "inspector", quick ? "core" : "core_release"]);
   });
   await step("Library, command line and site", () => {
     rmSync(join(ROOT, "dist"), { recursive: true, force: true });

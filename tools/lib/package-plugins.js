@@ -26,10 +26,13 @@ export const sharedEngine = {
         /new URL\("[\w./]+\.(wasm|bin)", import\.meta\.url\)\.href/g,
         `$&${FROM_VITES_CACHE}`,
       )
-      .replace(/"(?:\.\/)?(core(?=\.wasm)|python_\w+)(\.wasm|\.bin)"/g, (_, stem, type) => {
-        const file = assets.find((name) => name.startsWith(`${stem}-`) && name.endsWith(type));
-        return `"./site/assets/${file}"`;
-      });
+      .replace(
+        /"(?:\.\/)?((?:core|inspector)(?=\.wasm)|python_\w+)(\.wasm|\.bin)"/g,
+        (_, stem, type) => {
+          const file = assets.find((name) => name.startsWith(`${stem}-`) && name.endsWith(type));
+          return `"./site/assets/${file}"`;
+        },
+      );
   },
 };
 

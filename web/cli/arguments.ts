@@ -10,6 +10,7 @@ Usage
   graphloop check PATH...          find graph growth in files, notebooks and folders
   graphloop fix PATH...            print the verified fixes as a diff
   graphloop export FILE -o OUT     write the graph to OUT.pb, OUT.pbtxt or OUT.svg
+  graphloop inspect FILE [LATER]   open a .pb, .pbtxt, .meta, SavedModel or event file
   graphloop play                   serve the playground on this machine
 
   A FILE or PATH of - is standard input.
@@ -34,6 +35,8 @@ Options
   fix     --write        change the files
           --unsafe       also apply fixes that could not be verified
   export  --graph N      which of the report's graphs, from 0 (default: the last)
+  inspect --format, --strict, --quiet, --verbose, as for check
+          --steps A,B    the two files' steps, if their names do not end in them
   play    --port N       (default: 4173, or the next that is free)
           --no-open      do not start a browser
 
@@ -54,7 +57,7 @@ Settings are read from [tool.graphloop] in pyproject.toml.
 
 Exit status
   0  clean
-  1  the program failed (run), or has warnings (check)
+  1  the program failed (run), or has warnings (check, inspect)
   2  bad usage, unreadable input, or a limit
 `;
 
@@ -97,6 +100,7 @@ const FLAGS = {
   unsafe: { type: "boolean" },
   output: { type: "string", short: "o" },
   graph: { type: "string" },
+  steps: { type: "string" },
   port: { type: "string" },
   "no-open": { type: "boolean" },
 } as const;
@@ -122,6 +126,7 @@ const COMMANDS = {
   check: { flags: [...RULE_FLAGS, ...LOG_FLAGS, "verify", "max-nodes", "strict"], paths: "some" },
   fix: { flags: [...RULE_FLAGS, "write", "unsafe"], paths: "some" },
   export: { flags: [...ENGINE_FLAGS, "output", "graph"], paths: "one" },
+  inspect: { flags: ["json", "format", "strict", "quiet", "verbose", "steps"], paths: "some" },
   play: { flags: ["port", "no-open"], paths: "none" },
 } satisfies Record<string, { flags: Flag[]; paths: "none" | "one" | "some" }>;
 

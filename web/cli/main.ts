@@ -34,6 +34,7 @@ const HANDLERS: Record<Invocation["command"], Handler> = {
   check: withEngine(async (invocation) => (await import("./check.ts")).checkCommand(invocation)),
   fix: withEngine(async (invocation) => (await import("./fix.ts")).fixCommand(invocation)),
   export: withEngine(exportCommand),
+  inspect: async (invocation) => (await import("./inspect.ts")).inspectCommand(invocation),
   play: async (invocation) => (await import("./play.ts")).playCommand(invocation),
   help: () => print(HELP),
   version: () => print(`graphloop ${version}\n`),

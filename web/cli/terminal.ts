@@ -50,7 +50,15 @@ export class ProgressLine {
   #next = performance.now() + 400;
   #shown = false;
 
-  update(file: string, { phase, nodes, graphBytes, seconds }: Progress): void {
+  update(
+    file: string,
+    {
+      phase,
+      nodes,
+      graphBytes,
+      seconds,
+    }: Pick<Progress, "phase" | "nodes" | "graphBytes" | "seconds">,
+  ): void {
     if (!process.stderr.isTTY || performance.now() < this.#next) return;
     this.#next = performance.now() + 100;
     const figures = [plural(nodes, "node"), formatBytes(graphBytes), formatSeconds(seconds)];

@@ -1,4 +1,5 @@
-// What `import ... from "graphloop"` gives: the API over Python source, and the graph builder.
+// What `import ... from "graphloop"` gives: the API over Python source and saved graphs, and the
+// graph builder.
 export type {
   Attributes,
   Counts,
@@ -12,3 +13,5 @@ export { createGraph, GraphError } from "./builder/graph.ts";
 export type { Operand, Tensor, Variable } from "./builder/tensor.ts";
 export type { Data, DType, Shape, Value } from "./builder/values.ts";
 export * from "./index.ts";
+export * from "./saved/inspect.ts";
+export type * from "./saved/report.ts";

@@ -234,7 +234,7 @@ export interface Report {
   fallbacks: Fallback[];
   device?: DeviceUse;
   /** A "sketch" stands in for a program that cannot run here. */
-  basis: "run" | "sketch";
+  basis: "run" | "sketch" | "saved";
   /** What a sketch took for granted, be it of the whole program or of what the run left out. */
   assumptions?: string[];
   /** The calls that ran after the program, given or made up. Their locations' file is "<example>". */

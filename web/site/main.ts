@@ -8,8 +8,9 @@ import { showHistory } from "./history.ts";
 import { Keeper } from "./keeper.ts";
 import { tell } from "./notice.ts";
 import { openFiles } from "./opening.ts";
-import { type Picked, readDropped, readPicked } from "./picking.ts";
+import { type Chosen, listDropped, listPicked, readChosen } from "./picking.ts";
 import { listPrograms } from "./programs.ts";
+import { closeSaved, savedAmong, showSaved } from "./saved.ts";
 import { changedPaths, downloadPatch, downloadProject } from "./saving.ts";
 import { share } from "./share.ts";
 import { giveKeysTo } from "./shortcuts.ts";
@@ -26,10 +27,17 @@ function showState(): void {
 
 const complain = ({ message }: Error): void => tell("action", message);
 
-async function open(reading: Promise<Picked>, mustJoin = false): Promise<void> {
-  const picked = await reading.catch(({ message }: Error) => {
-    throw new Error(`That cannot be opened: ${message}`);
-  });
+function refuse({ message }: Error): never {
+  throw new Error(`That cannot be opened: ${message}`);
+}
+
+async function open(listing: Promise<Chosen[]>, mustJoin = false): Promise<void> {
+  const chosen = await listing.catch(refuse);
+  const [saved, later] = mustJoin ? [] : savedAmong(chosen, workbench.project);
+  tell("action", "");
+  if (saved) return showSaved([saved, later]).catch(refuse);
+  const picked = await readChosen(chosen).catch(refuse);
+  closeSaved();
   const { project, isNew, notes } = openFiles(picked, workbench.project, mustJoin);
   tell("action", notes.slice(-3).join(" "));
   await (isNew ? keeper.adopt(project) : keeper.revise(project));
@@ -41,14 +49,14 @@ for (const button of document.querySelectorAll<HTMLElement>("[data-picks]")) {
   picker.addEventListener("change", () => {
     const files = [...(picker.files ?? [])];
     picker.value = "";
-    if (files.length > 0) open(readPicked(files), picker.id === "adder").catch(complain);
+    if (files.length > 0) open(listPicked(files), picker.id === "adder").catch(complain);
   });
 }
 for (const type of ["dragover", "drop"] as const) {
   addEventListener(type, (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    if (type === "drop") open(readDropped(event.dataTransfer)).catch(complain);
+    if (type === "drop") open(listDropped(event.dataTransfer)).catch(complain);
   });
 }
 find("#save").addEventListener("click", () => downloadProject(workbench.project).catch(complain));
@@ -69,6 +77,7 @@ workbench.addEventListener("edit", () => {
   tell("action", "");
   keeper.keep();
 });
+addEventListener("hashchange", closeSaved);
 addEventListener("hashchange", () => keeper.openAddress());
 addEventListener("beforeunload", (event) => keeper.wouldLoseWork && event.preventDefault());
 onOthersWrite(() => keeper.follow().then(showState));

@@ -10,7 +10,7 @@ export interface Picked {
   isWhole: boolean;
 }
 
-type Chosen = [path: string, file: File];
+export type Chosen = [path: string, file: File];
 
 const MOST_BYTES = 256 * 2 ** 20;
 const MOST_FILES = 5000;
@@ -35,7 +35,7 @@ function newGate(): Gate {
 async function filesUnder(entry: FileSystemEntry, path: string, admits: Gate): Promise<Chosen[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
-    return admits(path, file.size) ? [[path, file]] : [];
+    return admits(path, 0) ? [[path, file]] : [];
   }
   if (NOT_THE_USERS.test(`${path}/`)) return [];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
@@ -59,7 +59,10 @@ async function unzipped(zip: Uint8Array): Promise<[string, Uint8Array][]> {
   return Object.entries(files).map(([name, bytes]) => [pathOf(name), bytes]);
 }
 
-async function read(chosen: Chosen[]): Promise<Picked> {
+/** Rejects with the reason, if they cannot be read. */
+export async function readChosen(chosen: Chosen[]): Promise<Picked> {
+  const admits = newGate();
+  for (const [path, file] of chosen) admits(path, file.size);
   let files = (await Promise.all(
     chosen.map(async ([path, file]) => [path, new Uint8Array(await file.arrayBuffer())] as const),
   )) as [string, Uint8Array][];
@@ -79,18 +82,18 @@ async function read(chosen: Chosen[]): Promise<Picked> {
   return { files: originals, folder, isWhole: isOneFolder || Boolean(zip) };
 }
 
-/** Rejects with the reason, if they cannot be read. */
-export async function readPicked(files: Iterable<File>): Promise<Picked> {
+/** Their sizes count only once they are read, since a saved graph may have any. */
+export async function listPicked(files: Iterable<File>): Promise<Chosen[]> {
   const admits = newGate();
   const chosen = Array.from(files, (file): Chosen => [file.webkitRelativePath || file.name, file]);
-  return read(chosen.filter(([path, file]) => admits(path, file.size)));
+  return chosen.filter(([path]) => admits(path, 0));
 }
 
 /** Must be called while the drop is being handled, after which the browser empties it. */
-export async function readDropped({ items, files }: DataTransfer): Promise<Picked> {
+export async function listDropped({ items, files }: DataTransfer): Promise<Chosen[]> {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (!entries.some(({ isDirectory }) => isDirectory)) return readPicked(files);
+  if (!entries.some(({ isDirectory }) => isDirectory)) return listPicked(files);
   const admits = newGate();
   const found = await Promise.all(entries.map((entry) => filesUnder(entry, entry.name, admits)));
-  return read(found.flat());
+  return found.flat();
 }

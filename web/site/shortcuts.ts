@@ -3,7 +3,7 @@ import type { Workbench } from "../ui/workbench.ts";
 
 export function giveKeysTo(workbench: Workbench): void {
   addEventListener("keydown", (event) => {
-    if (!document.querySelector("dialog[open]")) workbench.shortcut(event);
+    if (!workbench.hidden && !document.querySelector("dialog[open]")) workbench.shortcut(event);
   });
   const skip = document.createElement("button");
   skip.className = "skip";

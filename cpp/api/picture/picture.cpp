@@ -5,8 +5,8 @@
 #include <set>
 
 #include "api/census.h"
-#include "api/json.h"
 #include "api/picture/fold.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "python/vm/vm.h"
 

@@ -3,8 +3,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "api/json.h"
 #include "api/positions.h"
+#include "base/json.h"
 
 using namespace graphloop;
 

@@ -35,7 +35,7 @@ export class Graphs extends LitElement {
   declare file: string;
   declare line: Place | undefined;
   declare arrange: GraphView["arrange"];
-  declare downloadGraphDef: (graph: number) => Promise<void>;
+  declare downloadGraphDef: ((graph: number) => Promise<void>) | undefined;
 
   declare private chosen: Picture | undefined;
   /** An index into the picture's growth. Past the last, the graph is whole. */
@@ -59,7 +59,7 @@ export class Graphs extends LitElement {
         <h2 slot="before">Graph</h2>
         ${this.pictures.length > 1 ? this.#chooser() : nothing}
         <span class="saves" slot="after">
-          <button class="quiet" aria-label="Download GraphDef" @click=${() => this.#saveGraphDef(picture)}>↓ GraphDef</button>
+          <button class="quiet" aria-label="Download GraphDef" ?hidden=${!this.downloadGraphDef} @click=${() => this.#saveGraphDef(picture)}>↓ GraphDef</button>
           <button class="quiet" aria-label="Download SVG" @click=${this.#saveSvg}>↓ SVG</button>
           <button class="quiet" aria-label="Full screen" title="Full screen" ?hidden=${!document.fullscreenEnabled} @click=${this.#toggleFullScreen}>
             <svg viewBox="0 0 12 12" aria-hidden="true"><path d="M1 4V1h3M8 1h3v3M11 8v3H8M4 11H1V8" /></svg>
@@ -123,7 +123,7 @@ export class Graphs extends LitElement {
 
   async #saveGraphDef({ graph }: Picture): Promise<void> {
     this.problem = "";
-    await this.downloadGraphDef(graph).catch(({ message }: Error) => {
+    await this.downloadGraphDef?.(graph).catch(({ message }: Error) => {
       this.problem = `There is no GraphDef to download: ${message}`;
     });
   }

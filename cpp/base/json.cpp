@@ -1,11 +1,11 @@
 // Commas, escapes and numbers.
-#include "api/json.h"
+#include "base/json.h"
 
 #include <array>
 #include <cmath>
 #include <cstdio>
 
-namespace graphloop::api {
+namespace graphloop {
 namespace {
 
 /// The length of the well-formed multi-byte character that `text` starts with, or 0.
@@ -65,4 +65,4 @@ void Json::value(std::string_view text) {
   text_ += '"';
 }
 
-}  // namespace graphloop::api
+}  // namespace graphloop

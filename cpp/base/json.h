@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace graphloop::api {
+namespace graphloop {
 
 class Json {
  public:
@@ -64,4 +64,4 @@ class Json {
   std::string text_;
 };
 
-}  // namespace graphloop::api
+}  // namespace graphloop
