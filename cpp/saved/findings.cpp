@@ -89,6 +89,7 @@ std::optional<Finding> series_finding(const Survey& graph, Series series, int64_
   if (added_turns > 0 && series.form == Form::kChain) rule = kOpInLoop;
   const Gravity gravity = gravity_of(series);
   if (gravity == Gravity::kNothing) return std::nullopt;
+  if (series.is_loop_in_places()) series.turns = series.longest;
   if (rule.code == kOpInLoop.code) series.form = Form::kRepeated;
   UsualCause cause = usual_cause(series);
   Finding finding{rule,         gravity == Gravity::kWarning, "",
@@ -175,7 +176,8 @@ Finding growth_finding(const Growth& growth) {
 }  // namespace
 
 std::string title_of(const Series& series) {
-  const std::string count = format_count(series.turns);
+  const std::string count =
+      format_count(series.is_loop_in_places() ? series.longest : series.turns);
   if (series.op.empty()) return cat(count, " traces of `", series.name, "`");
   if (series.form == Form::kModels) return cat("A model made ", count, " times");
   if (series.form == Form::kRepeated && (series.does & kSaves) != 0)
@@ -183,6 +185,7 @@ std::string title_of(const Series& series) {
   const int64_t each = (series.amount.nodes + (series.turns / 2)) / series.turns;
   std::string title = cat(count, " copies of `", series.op, "`");
   if (each > 1) title += cat(", with ", count_of(each - 1, "more node"), " each");
+  if (series.is_loop_in_places()) return cat(title, ", in each of ", series.places, " places");
   const bool is_spread = series.places > 1 && series.form != Form::kRepeated;
   return is_spread ? cat(title, ", in ", format_count(series.places), " places") : title;
 }

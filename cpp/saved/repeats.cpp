@@ -34,10 +34,14 @@ void Conduct::add(const Conduct& other) {
 void Repeats::add(const Kinds& kinds, uint32_t kind, const Conduct& conduct, const Mark& before,
                   const Mark& after) {
   if (stack_.size() == kTallestStack) restart(is_in_function_);
-  if (kind >= height_of_kind_.size()) height_of_kind_.resize(kind + 1);
+  if (kind >= height_of_kind_.size()) {
+    height_of_kind_.resize(kind + 1);
+    count_of_kind_.resize(kind + 1);
+  }
   const uint64_t below = stack_.empty() ? 0 : stack_.back().hash;
   const uint64_t own = kinds[kind].hash ^ (kinds[kind].hash >> 29U);
-  stack_.push_back({kind, height_of_kind_[kind], (below * kHashBase) + own, before, conduct});
+  stack_.push_back({kind, height_of_kind_[kind], count_of_kind_[kind]++, (below * kHashBase) + own,
+                    before, conduct});
   height_of_kind_[kind] = static_cast<uint32_t>(stack_.size());
   if (powers_.size() <= stack_.size()) powers_.push_back(powers_.back() * kHashBase);
   if (const uint32_t period = repeated_period()) fold(kinds, period, after);
@@ -73,6 +77,11 @@ Repeats::Open Repeats::start_run(const Kinds& kinds, uint32_t period, const Mark
   };
   Run& run = open.run;
   run.lead = std::ranges::max_element(second, {}, rank)->kind;
+  const auto first_lead = [&](std::span<const Item> turn) {
+    const auto found = std::ranges::find(turn, run.lead, &Item::kind);
+    return found == turn.end() ? 0 : found->ordinal;
+  };
+  open.leads_before = first_lead(first);
   run.is_in_function = is_in_function_;
   run.first = first.front().start;
   const Mark& middle = second.front().start;
@@ -83,6 +92,9 @@ Repeats::Open Repeats::start_run(const Kinds& kinds, uint32_t period, const Mark
   };
   if (!open_.empty() && ends_longer_turn(open_.back()) &&
       middle.next - run.first.next > end.next - middle.next) {
+    const uint32_t in_second = count_of_kind_[run.lead] - first_lead(second);
+    open.leads_before =
+        first_lead(second) - std::min(first_lead(second) - open.leads_before, in_second);
     run.first = {(2 * middle.next) - end.next,
                  std::max(run.first.bytes, (2 * middle.bytes) - end.bytes),
                  std::max(run.first.names, (2 * middle.names) - end.names)};
@@ -115,8 +127,10 @@ void Repeats::fold(const Kinds& kinds, uint32_t period, const Mark& end) {
   run.read_new_variable += turn.variable_touch < first ? 1 : 0;
   run.read_bundle += turn.bundle < first ? 1 : 0;
   // The runs around it that end at the same item grow with it.
-  for (auto open = open_.rbegin(); open != open_.rend() && open->height == height; ++open)
+  for (auto open = open_.rbegin(); open != open_.rend() && open->height == height; ++open) {
     open->run.end = end;
+    open->run.leads = count_of_kind_[open->run.lead] - open->leads_before;
+  }
 }
 
 void Repeats::pop() {

@@ -44,7 +44,8 @@ struct Run {
   NodeNumber second_turn = 0;
   NodeNumber last_turn = 0;
   int64_t turns = 1;
-  uint32_t lead = 0;  ///< The kind that it is named after.
+  uint32_t lead = 0;   ///< The kind that it is named after.
+  uint32_t leads = 0;  ///< How many nodes of that kind it has.
   uint32_t does = 0;
   bool is_in_function = false;
 
@@ -75,6 +76,7 @@ class Repeats {
   struct Item {
     uint32_t kind = 0;
     uint32_t previous = 0;  ///< The height of the next item down of this kind, or 0.
+    uint32_t ordinal = 0;   ///< How many nodes of this kind came before.
     uint64_t hash = 0;      ///< Of the kinds up to here.
     Mark start;
     Conduct conduct;
@@ -85,6 +87,7 @@ class Repeats {
     uint32_t height = 0;
     uint32_t period = 0;
     uint32_t depth = 0;  ///< Of its latest turn.
+    uint32_t leads_before = 0;
     Run run;
   };
 
@@ -96,6 +99,7 @@ class Repeats {
 
   std::vector<Item> stack_;
   std::vector<uint32_t> height_of_kind_;
+  std::vector<uint32_t> count_of_kind_;
   std::vector<uint64_t> powers_ = {1};
   std::vector<Open> open_;
   std::vector<Run> runs_;

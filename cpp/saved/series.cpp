@@ -2,6 +2,7 @@
 #include "saved/series.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
 #include <map>
 
@@ -34,6 +35,7 @@ Form form_of_chain(const Run& run) {
   if (in_many_turns(run, run.read_new_variable)) return Form::kLayers;
   if (in_most_turns(run, run.read_variable)) return Form::kChain;
   if (in_many_turns(run, run.read_new)) return Form::kForEach;
+  if (has(run, kIsPlaceholder) && has(run, kCalls)) return Form::kLayers;
   // The layers of a frozen graph have constants for weights.
   return has(run, kIsMatrix) && has(run, kWeighs) ? Form::kLayers : Form::kChain;
 }
@@ -43,7 +45,15 @@ struct Judged {
   Form form;
   Amount amount;
   int64_t names;
+  int64_t turns;
 };
+
+/// A loop that makes some ops only now and then folds into turns of any length. Its turns are then
+/// better counted by the op that leads them.
+bool has_even_turns(const Run& run) {
+  const int64_t each = std::max<int64_t>(1, (run.leads + (run.turns / 2)) / run.turns);
+  return std::abs(run.leads - (each * run.turns)) < each;
+}
 
 /// Takes off the end of `all` what `outer` answers for, and off `outer` what it does not.
 void settle_nested(Judged& outer, std::vector<Judged>& all) {
@@ -60,9 +70,14 @@ void settle_nested(Judged& outer, std::vector<Judged>& all) {
   }
   const bool repeats = outer.form == Form::kRepeated;
   const bool is_rebuilt = repeats && 2 * unrolled > outer.amount.nodes;
+  const auto is_same_leak = [&](const Judged& inner) {
+    return repeats && inner.form == Form::kRepeated && inner.run.lead == outer.run.lead;
+  };
+  const bool is_uneven = repeats && !is_rebuilt && !has_even_turns(outer.run);
+  if (is_uneven || std::any_of(inside, all.end(), is_same_leak)) outer.turns = outer.run.leads;
   // A few copies of a long loop, as for training and for testing, are that loop's fault.
   const auto stands_alone = [&](const Judged& inner) {
-    if (is_by_design(inner.form)) return false;
+    if (is_by_design(inner.form) || is_same_leak(inner)) return false;
     if (outer.form != Form::kModels && outer.run.turns < 10) return true;
     return repeats && !is_rebuilt && inner.form == Form::kRepeated;
   };
@@ -80,18 +95,21 @@ std::vector<Series> series_of_nodes(const Survey& graph) {
                     [](const Run& run) { return std::pair(run.end.next, ~run.first.next); });
   std::vector<Judged> all;
   for (const Run& run : inner_first) {
-    Judged judged{run, form_of(graph, run), run.amount(), run.end.names - run.first.names};
+    Judged judged{run, form_of(graph, run), run.amount(), run.end.names - run.first.names,
+                  run.turns};
     settle_nested(judged, all);
     if (judged.amount.nodes > 0 && judged.amount.bytes > 0) all.push_back(judged);
   }
   std::map<std::pair<uint64_t, Form>, Series> found;
-  for (const auto& [run, form, amount, names] : all) {
+  for (const auto& [run, form, amount, names, turns] : all) {
     const Kind& lead = graph.kinds[run.lead];
-    Series& series = found[{lead.hash, form}];
-    if (series.places++ == 0) series = {form, lead.hash, lead.op, lead.name, 0, 0, 1};
+    // A SavedModel has one loop in several functions, under other names in each.
+    const uint64_t key = run.is_in_function ? hash_of(lead.op, run.turns) : lead.hash;
+    Series& series = found[{key, form}];
+    if (series.places++ == 0) series = {form, key, lead.op, lead.name, 0, 0, 1};
     series.does |= run.does;
-    series.turns += run.turns;
-    series.longest = std::max(series.longest, run.turns);
+    series.turns += turns;
+    series.longest = std::max(series.longest, turns);
     series.amount += amount;
     series.names += names;
   }

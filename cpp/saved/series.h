@@ -41,6 +41,12 @@ struct Series {
   int64_t names = 0;
   /// For traces: whether they may as well be those of several layers, each with its own variables.
   bool is_doubtful = false;
+
+  /// Whether it is one loop that was unrolled whole in each of several places.
+  bool is_loop_in_places() const {
+    return (form == Form::kChain || form == Form::kSideBySide) && places > 1 &&
+           longest * places == turns;
+  }
 };
 
 Form form_of(const Survey& graph, const Run& run);

@@ -102,7 +102,11 @@ void Survey::add_input(std::string_view input) {
     reach_[source.node] = static_cast<uint8_t>(std::bit_width(node - source.node));
     ++first_reads_;
   }
-  if (inputs_ == 1 && (op_does_ & kTakesVariable) != 0) source.is_variable = 1;
+  if (inputs_ == 1 && (op_does_ & kTakesVariable) != 0 && source.is_variable == 0) {
+    source.is_variable = 1;
+    // The graph of a trace has a placeholder for each variable, just before its first use.
+    if (source.node + 1 == node) conduct_.does |= kIsVariable;
+  }
   Conduct edge{.input = source.node, .touch = source.last_touch};
   if (colon != std::string_view::npos && is_later_output(tensor)) edge.bundle = source.node;
   if (!is_control) edge.depth = source.depth + 1;
@@ -133,7 +137,7 @@ void Survey::end_node(const Extent& extent) {
   const uint32_t index = kinds.find(op_, name_, device_);
   Kind& kind = kinds[index];
   const uint64_t name_hash = hash_of(name_, seed_);
-  conduct_.does = kind.does | (dims_.size() >= 2 ? kIsMatrix : 0U);
+  conduct_.does |= kind.does | (dims_.size() >= 2 ? kIsMatrix : 0U);
   does |= kind.does;
   define(name_hash, kind.does);
 

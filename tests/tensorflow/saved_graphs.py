@@ -308,6 +308,16 @@ def frozen():
     return True
 
 
+@graph_case()
+def frozen_mobilenet():
+    keras = keras2()
+    network = keras.applications.MobileNetV2((32, 32, 3), 0.35, weights=None, classes=4)
+    graph_def = freeze(network.output)
+    tf.io.write_graph(graph_def, ".", "mobilenet.pb", as_text=False)
+    note("mobilenet.pb", graph_def, [])
+    return True
+
+
 @case
 def retraced(name):
     module = tf2.Module()
@@ -325,7 +335,7 @@ def retraced(name):
 def keras_unrolled(name):
     keras = keras2()
     layers = [keras.Input((40, 3)), keras.layers.SimpleRNN(4, unroll=True)]
-    write_model(name, keras.Sequential(layers).save, [["unrolled-loop", 39]])
+    write_model(name, keras.Sequential(layers).save, [["unrolled-loop", 40]])
 
 
 @case
@@ -348,13 +358,9 @@ def keras2_model(name):
 @case
 def keras3_model(name):
     import keras
-    from tensorflow.python.framework import convert_to_constants
 
     network = keras.applications.MobileNetV2((32, 32, 3), 0.35, weights=None, classes=4)
     write_model(name, network.export, [])
-    call = tf2.function(network).get_concrete_function(tf2.ones([1, 32, 32, 3]))
-    graph = convert_to_constants.convert_variables_to_constants_v2(call).graph
-    write_graph("keras3_frozen", graph.as_graph_def(), [])
 
 
 if __name__ == "__main__":

@@ -135,7 +135,11 @@ def op(type: str, name: Any, /, *inputs: Any, **attrs: Any) -> Any:
     that is None keeps its default. The result is a tensor; a list, when the op has several
     outputs or a list of them; or the Operation (eagerly, None) when it has none."""
 
+def flat_op(type: str, name: Any, /, *inputs: Tensor, **attrs: Any) -> Any:
+    """The same, with the inputs as a NodeDef has them: all tensors, and in no lists."""
+
 def op_inputs(type: str) -> list[str]: ...
+def op_outputs(type: str) -> list[str]: ...
 def op_exports() -> list[tuple[str, str, str]]:
     """The rows of `tensorflow._exports` that come from the op table."""
 

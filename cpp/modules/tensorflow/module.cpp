@@ -35,11 +35,20 @@ Value make_op(Vm& vm, const Args& args) {
   return apply_op(vm, op, {args[1], op.name}, inputs, attrs);
 }
 
-Value op_input_names(Vm& vm, const Args& args) {
+Value make_flat_op(Vm& vm, const Args& args) {
+  if (args.size() < 2) throw Error("TypeError", "op() takes the op's type and a name");
+  const graph::OpDef& op = op_named(vm, args[0]);
+  const std::span<const Value> inputs = args.positional().subspan(2);
+  Builder builder(vm, inputs);
+  return builder.emit(op, builder.unique_name({args[1], op.name}), inputs, to_attrs(vm, op, args));
+}
+
+template <std::vector<graph::ArgDef> graph::OpDef::* kArguments>
+Value op_argument_names(Vm& vm, const Args& args) {
   args.expect(1);
   const auto names = vm.list();
-  for (const graph::ArgDef& input : op_named(vm, args[0]).inputs)
-    names->append(&vm.intern(input.name));
+  for (const graph::ArgDef& argument : op_named(vm, args[0]).*kArguments)
+    names->append(&vm.intern(argument.name));
   return names;
 }
 
@@ -226,7 +235,9 @@ Value add_report_note(Vm& vm, const Args& args) {
 
 constexpr python::FunctionSpec kTensorFlowFunctions[] = {
     {"op", make_op},
-    {"op_inputs", op_input_names},
+    {"flat_op", make_flat_op},
+    {"op_inputs", op_argument_names<&graph::OpDef::inputs>},
+    {"op_outputs", op_argument_names<&graph::OpDef::outputs>},
     {"op_exports", exports_of_op_table},
     {"convert", convert_value},
     {"constant", make_constant, static_cast<int>(Padding::kLoneElement)},

@@ -89,6 +89,7 @@ class TextReader final : public Reader {
     bool is_in_list = false;
     const Field* packing = nullptr;
     int64_t packed_bytes = 0;
+    int64_t members = 0;
   };
 
   void accept(const Token& token) {
@@ -116,6 +117,7 @@ class TextReader final : public Reader {
     const auto found = std::ranges::find(fields, token.text, &Field::name);
     holder.member = found == fields.end() ? nullptr : &*found;
     if (holder.member == nullptr && holder.is_in_graph) listener_->guessed();
+    ++holder.members;
     name_start_ = offset_ - std::ssize(token.text);
     expects_ = sign == '[' ? Expects::kExtension : Expects::kValue;
   }
@@ -161,8 +163,12 @@ class TextReader final : public Reader {
 
   void close() {
     end_packing();
-    const Open last = open_.back();
+    Open last = open_.back();
     open_.pop_back();
+    // A map's entry is serialised with its key and its value, though the text omits an empty one.
+    const Message fields = last.field != nullptr ? last.field->fields() : Message();
+    if (!fields.empty() && fields[0].name == "key")
+      last.bytes += 2 * std::max<int64_t>(0, 2 - last.members);
     const int64_t framed =
         delimited_size(last.field != nullptr ? *last.field : Field(), last.bytes);
     if (last.is_heard)

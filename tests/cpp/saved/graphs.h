@@ -27,8 +27,9 @@ inline std::string graph_from(std::string_view choices) {
   std::string plan;
   for (const char choice : choices) {
     const size_t length = 1 + (choice & 15);
-    if (choice >= 0) plan += choice;
-    for (int copies = choice < 0 ? (choice >> 4) & 7 : 0; copies > 0 && plan.size() >= length;
+    const bool repeats = (choice & 0x80) != 0;
+    if (!repeats) plan += choice;
+    for (int copies = repeats ? (choice >> 4) & 7 : 0; copies > 0 && plan.size() >= length;
          --copies)
       plan += plan.substr(plan.size() - length);
     if (plan.size() > kMostNodes) break;

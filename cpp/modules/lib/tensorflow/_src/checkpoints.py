@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from typing import Any
 
+import _paths
+
 _SUFFIXES = (".index", ".data-00000-of-00001")
 
 
@@ -57,6 +59,7 @@ def remove_checkpoint(checkpoint_prefix: str) -> None:
     for suffix in _SUFFIXES:
         if os.path.isfile(checkpoint_prefix + suffix):
             os.remove(checkpoint_prefix + suffix)
+    _paths.discard(checkpoint_prefix + ".meta")
 
 
 def keep_newest(older: list[str], newest: str, most: int | None) -> list[str]:

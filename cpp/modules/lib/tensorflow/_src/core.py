@@ -165,7 +165,7 @@ def _session_for(element: Any, session: Any) -> Any:
 def _node_def(self: Any) -> Any:
     from tensorflow._src import graph_def
 
-    return graph_def.NodeDef(self)
+    return graph_def.NodeDef.of(self)
 
 
 def _rank_check(word: str, sign: int) -> Any:

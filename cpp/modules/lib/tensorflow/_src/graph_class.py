@@ -124,7 +124,7 @@ class Graph(GraphCore):
         from tensorflow._src import arguments, graph_def
 
         arguments.refuse("as_graph_def", add_shapes=add_shapes)
-        return graph_def.GraphDef(self)
+        return graph_def.GraphDef.of(self)
 
     @property
     def _nodes_by_name(self) -> dict[str, Operation]:

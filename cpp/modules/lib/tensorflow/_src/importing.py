@@ -16,14 +16,14 @@ from tensorflow._src.tensor_spec import TensorSpec
 from tensorflow._src.trace_types import Signature
 
 
-def _copy(nodes: list[Operation], tensors: dict[str, Any]) -> dict[str, Operation]:
+def _copy(nodes: list[Operation], tensors: dict[str, Any]) -> None:
     """Copies nodes into the current graph. `tensors` holds what stands for some of their outputs,
     by name, and gets the rest."""
     graph = default_graph()
     copies: dict[str, Operation] = {}
     for node in nodes:
         if node._in_control_flow:
-            raise NotImplementedError("graphloop cannot import a 1.x loop or cond")
+            raise NotImplementedError("graphloop cannot prune a function with a 1.x loop or cond")
         inputs = [tensors[each.name] for each in node.inputs]
         controls = [copies[each.name] for each in node.control_inputs if each.name in copies]
         with graph.control_dependencies(controls):
@@ -31,29 +31,44 @@ def _copy(nodes: list[Operation], tensors: dict[str, Any]) -> dict[str, Operatio
         copies[node.name] = graph._operation(graph.version - 1)
         for original, copy in zip(node.outputs, outputs):
             tensors.setdefault(original.name, copy)
-    return copies
+
+
+def import_nodes(graph_def: Any, input_map: Any, name: str | None) -> Callable[[str], Any]:
+    """Gives a function that finds what a tensor or an operation of `graph_def` has become."""
+    from tensorflow._src.graph_files.importer import Importer, tensor_name
+
+    if not isinstance(graph_def, GraphDef):
+        raise TypeError("Argument `graph_def` must be a GraphDef proto.")
+    nodes = list(graph_def.node)
+    tensors = {tensor_name(key): convert(value) for key, value in (input_map or {}).items()}
+    names = {node.name for node in nodes}
+    if unknown := [key for key in tensors if key.partition(":")[0] not in names]:
+        raise ValueError(f"Attempted to map inputs that were not found in graph_def: {unknown}")
+    if graph_def._nodes is not None:
+        graph_def._nodes.graph._was_imported = True
+    graph = default_graph()
+    with graph.as_default(), scope("import" if name is None else name or graph._name_scope):
+        operations = Importer(nodes, tensors, graph_def).run().operations
+
+    def find(key: str) -> Any:
+        if key not in tensors and key not in operations:
+            raise ValueError(f"Requested return element '{key}' not found in graph def")
+        return tensors[key] if key in tensors else operations[key]
+
+    return find
 
 
 def import_graph_def(
-    graph_def: Any, input_map: Any = None, return_elements: Any = None, name: Any = None
+    graph_def: Any,
+    input_map: Any = None,
+    return_elements: Any = None,
+    name: Any = None,
+    op_dict: Any = None,
+    producer_op_list: Any = None,
 ) -> Any:
-    if not isinstance(graph_def, GraphDef):
-        raise TypeError("Argument `graph_def` must be a GraphDef proto.")
-    tensors = {
-        key if ":" in key else key + ":0": convert(value)
-        for key, value in (input_map or {}).items()
-    }
-    nodes = [each._operation for each in graph_def.node]
-    graph_def._graph._was_imported = True
-    graph = default_graph()
-    with graph.as_default(), scope("import" if name is None else name or graph._name_scope):
-        copies = _copy(nodes, tensors)
-    if return_elements is None:
-        return None
-    for key in return_elements:
-        if key not in tensors and key not in copies:
-            raise ValueError(f"Requested return element '{key}' not found in graph def")
-    return [tensors[key] if key in tensors else copies[key] for key in return_elements]
+    del op_dict, producer_op_list  # Old tutorials pass None.
+    find = import_nodes(graph_def, input_map, name)
+    return None if return_elements is None else [find(key) for key in return_elements]
 
 
 class WrappedFunction(ConcreteFunction):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
+import _paths
 import _run
 from _tensorflow import VariableCore, constant, convert, default_graph, op, scope
 
@@ -35,12 +36,20 @@ class Saver:
         refuse("tf.train.Saver", reshape=reshape)
         self._variables = _by_name(variables.global_variables() if var_list is None else var_list)
         self._max_to_keep = max_to_keep
+        self._save: Any = None
         self._step_format = "{}-{:08d}" if pad_step_number else "{}-{:d}"
         self.last_checkpoints: list[str] = []
         if self._variables:
             self._build(name, sharded)
         elif not allow_empty:
             raise ValueError("No variables to save")
+
+    @classmethod
+    def _of_nodes(cls, *nodes: Any, max_to_keep: int) -> Saver:
+        """One whose path, save and restore nodes were imported."""
+        saver = cls([], max_to_keep=max_to_keep, allow_empty=True)
+        saver._path, saver._save, saver._restore = nodes
+        return saver
 
     def _build(self, name: str | None, sharded: bool) -> None:
         with scope(name, "save", list(self._variables.values())):
@@ -91,12 +100,11 @@ class Saver:
         write_meta_graph: bool = True,
         write_state: bool = True,
     ) -> str | None:
-        del meta_graph_suffix
         path = str(save_path)
         if global_step is not None:
             step = sess.run(global_step) if is_tensor(global_step) else global_step
             path = self._step_format.format(path, int(step))
-        if not self._variables:
+        if self._save is None:
             return None
         sess.run(self._save, {self._path: path})
         if write_state:
@@ -104,8 +112,40 @@ class Saver:
             checkpoints.write_state(os.path.dirname(path), kept, latest_filename)
             self.last_checkpoints = kept
         if write_meta_graph:
-            sess.graph.as_graph_def()  # No .meta file is kept, but a graph past 2 GB fails here.
+            self._write_meta_graph(sess.graph, f"{path}.{meta_graph_suffix}")
         return path
+
+    def _write_meta_graph(self, graph: Any, path: str) -> None:
+        """Few programs read it, and one that grows would spend its time in writing them."""
+        definition = graph.as_graph_def()
+        collections = {key: graph.get_collection(key) for key in graph.collections}
+
+        def contents() -> bytes:
+            from tensorflow._src.graph_files.meta_graph import meta_graph_of
+
+            return meta_graph_of(definition, collections, self.as_saver_def()).SerializeToString()
+
+        _paths.write_later(path, contents)
+
+    def as_saver_def(self) -> Any:
+        from tensorflow._src.graph_files.meta_graph import saver_def_of
+
+        return None if self._save is None else saver_def_of(self)
+
+    saver_def = property(as_saver_def)
+
+    def export_meta_graph(
+        self,
+        filename: Any = None,
+        collection_list: Any = None,
+        as_text: bool = False,
+        export_scope: Any = None,
+        clear_devices: bool = False,
+    ) -> Any:
+        from tensorflow._src.graph_files.meta_graph import export_meta_graph
+
+        described = self.as_saver_def(), collection_list, as_text, None, export_scope
+        return export_meta_graph(filename, None, None, *described, clear_devices)
 
     def recover_last_checkpoints(self, checkpoint_paths: Any) -> None:
         self.last_checkpoints = list(filter(checkpoints.checkpoint_exists, checkpoint_paths))
@@ -117,7 +157,7 @@ class Saver:
             raise _run.missing_input(
                 ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
             )
-        if self._variables:
+        if self._save is not None:
             sess.run(self._restore, {self._path: str(save_path)})
 
 

@@ -1,0 +1,1 @@
+"""As much of protobuf as reading and writing a graph needs."""

@@ -1,0 +1,1 @@
+"""Graphs as files: their messages, and importing, freezing and exporting them."""
