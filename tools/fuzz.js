@@ -21,6 +21,7 @@ import { ROOT, requireKnown, run, SetupError, script, step } from "./lib/shell.j
 const TARGETS = {
   program: { seeds: ["tests/conformance"], longest: 3072 },
   pasted: { seeds: ["tests/fixes"], longest: 400 },
+  record: { seeds: ["tests/records"], longest: 65536 },
   fixer: { seeds: ["tests/fixes"], longest: 1024 },
   saved: { seeds: ["tests/saved"], longest: 8192 },
 };
@@ -43,6 +44,10 @@ function sow(corpus, folders) {
     for (const path of readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })) {
       const seed = join(corpus, path.replaceAll("/", "-"));
       if (isSavedGraph(path)) copyFileSync(join(ROOT, folder, path), seed);
+      if (path.endsWith(".graphloop")) {
+        const [part = ""] = readFileSync(join(ROOT, folder, path), "utf8").split("\n");
+        writeFileSync(join(corpus, path), JSON.stringify(JSON.parse(part).profile));
+      }
       if (!/\.tf[12]\.py$/.test(path)) continue;
       // Short loops show the same growth, and leave more time for other inputs.
       const source = readFileSync(join(ROOT, folder, path), "utf8");

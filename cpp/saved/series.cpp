@@ -55,14 +55,20 @@ bool has_even_turns(const Run& run) {
   return std::abs(run.leads - (each * run.turns)) < each;
 }
 
+/// For one that ends no later. A run may start within a turn, and so after one that is inside it.
+bool is_inside(const Run& inner, const Run& outer) {
+  return inner.first.next + inner.end.next >= 2 * outer.first.next;
+}
+
 /// Takes off the end of `all` what `outer` answers for, and off `outer` what it does not.
 void settle_nested(Judged& outer, std::vector<Judged>& all) {
-  const auto is_inside = [&](const Judged& inner) {
-    // A run may start within a turn, and so a little after one that is inside it.
-    return inner.run.first.next + inner.run.end.next >= 2 * outer.run.first.next;
-  };
-  const auto inside = std::find_if_not(all.rbegin(), all.rend(), is_inside).base();
-  if (is_by_design(outer.form)) return;
+  const auto is_inner = [&](const Judged& each) { return is_inside(each.run, outer.run); };
+  const auto inside = std::find_if_not(all.rbegin(), all.rend(), is_inner).base();
+  if (is_by_design(outer.form)) {
+    const auto is_part = [](const Judged& inner) { return is_by_design(inner.form); };
+    all.erase(std::remove_if(inside, all.end(), is_part), all.end());
+    return;
+  }
   int64_t unrolled = 0;
   for (auto inner = inside; inner != all.end(); ++inner) {
     if (inner->form == Form::kChain || inner->form == Form::kSideBySide)
@@ -82,7 +88,7 @@ void settle_nested(Judged& outer, std::vector<Judged>& all) {
     return repeats && !is_rebuilt && inner.form == Form::kRepeated;
   };
   all.erase(std::remove_if(inside, all.end(), std::not_fn(stands_alone)), all.end());
-  for (auto inner = all.rbegin(); inner != all.rend() && is_inside(*inner); ++inner) {
+  for (auto inner = all.rbegin(); inner != all.rend() && is_inner(*inner); ++inner) {
     outer.amount += {-inner->amount.nodes, -inner->amount.bytes};
     outer.names -= inner->names;
   }
@@ -98,6 +104,12 @@ std::vector<Series> series_of_nodes(const Survey& graph) {
     Judged judged{run, form_of(graph, run), run.amount(), run.end.names - run.first.names,
                   run.turns};
     settle_nested(judged, all);
+    // Two runs side by side may both have some of the nodes between them.
+    if (!all.empty() && all.back().form == judged.form && !is_inside(all.back().run, run)) {
+      const Mark& end = all.back().run.end;
+      if (end.next > run.first.next)
+        judged.amount += {-int64_t{end.next - run.first.next}, run.first.bytes - end.bytes};
+    }
     if (judged.amount.nodes > 0 && judged.amount.bytes > 0) all.push_back(judged);
   }
   std::map<std::pair<uint64_t, Form>, Series> found;

@@ -1,6 +1,7 @@
 // The command line's grammar and its help.
 import { parseArgs } from "node:util";
 import type { Limits, Options } from "../engine/index.ts";
+import { isSavedGraph } from "../engine/saved/files.ts";
 import { MOST_NESTING } from "../engine/validate.ts";
 
 export const HELP = `graphloop finds the Python loop that makes a TensorFlow graph grow, and fixes it.
@@ -9,6 +10,7 @@ Usage
   graphloop run FILE [-- ARG...]   run a program, and count its nodes
   graphloop check PATH...          find graph growth in files, notebooks and folders
   graphloop fix PATH...            print the verified fixes as a diff
+  graphloop record -- COMMAND...   record a job on real TensorFlow, for check and fix
   graphloop export FILE -o OUT     write the graph to OUT.pb, OUT.pbtxt or OUT.svg
   graphloop inspect FILE [LATER]   open a .pb, .pbtxt, .meta, SavedModel or event file
   graphloop play                   serve the playground on this machine
@@ -34,6 +36,12 @@ Options
                          by name or code, such as unrolled-loop,GL005
   fix     --write        change the files
           --unsafe       also apply fixes that could not be verified
+  record  -o RUN.graphloop
+                         (default: run.graphloop)
+          --stop-after SECONDS
+                         end the job then, and exit with 0
+          --include PACKAGES
+                         count these installed packages as your own code
   export  --graph N      which of the report's graphs, from 0 (default: the last)
   inspect --format, --strict, --quiet, --verbose, as for check
           --steps A,B    the two files' steps, if their names do not end in them
@@ -59,6 +67,7 @@ Exit status
   0  clean
   1  the program failed (run), or has warnings (check, inspect)
   2  bad usage, unreadable input, or a limit
+  record exits as its command does.
 `;
 
 /** A failure that is not the program's: it ends in exit status 2. */
@@ -101,6 +110,8 @@ const FLAGS = {
   output: { type: "string", short: "o" },
   graph: { type: "string" },
   steps: { type: "string" },
+  "stop-after": { type: "string" },
+  include: { type: "string" },
   port: { type: "string" },
   "no-open": { type: "boolean" },
 } as const;
@@ -125,6 +136,7 @@ const COMMANDS = {
   run: { flags: ENGINE_FLAGS, paths: "one" },
   check: { flags: [...RULE_FLAGS, ...LOG_FLAGS, "verify", "max-nodes", "strict"], paths: "some" },
   fix: { flags: [...RULE_FLAGS, "write", "unsafe"], paths: "some" },
+  record: { flags: ["output", "stop-after", "include"], paths: "none" },
   export: { flags: [...ENGINE_FLAGS, "output", "graph"], paths: "one" },
   inspect: { flags: ["json", "format", "strict", "quiet", "verbose", "steps"], paths: "some" },
   play: { flags: ["port", "no-open"], paths: "none" },
@@ -215,11 +227,15 @@ export function parseArguments(argv: string[]): Invocation {
   if (grammar.paths !== "none" && paths.length === 0) {
     throw new CliError("UsageError", `${command} needs a file, or - for standard input`);
   }
+  if (command === "record" && paths.length > 0)
+    throw new CliError("UsageError", `put -- before the command: record -- ${paths.join(" ")}`);
   if (grammar.paths !== "some" && paths.length > (grammar.paths === "one" ? 1 : 0)) {
     throw new CliError(
       "UsageError",
       `${command} takes ${grammar.paths === "one" ? "one" : "no"} file`,
     );
   }
+  if (command !== "inspect" && paths.length > 0 && paths.every(isSavedGraph))
+    throw new CliError("UsageError", `${paths[0]} is a saved graph, which graphloop inspect opens`);
   return { ...invocation, command };
 }

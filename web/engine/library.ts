@@ -1,5 +1,6 @@
 // What `import ... from "graphloop"` gives: the API over Python source and saved graphs, and the
 // graph builder.
+export { checkRecord } from "../record/check.ts";
 export type {
   Attributes,
   Counts,

@@ -10,6 +10,7 @@ import { tell } from "./notice.ts";
 import { openFiles } from "./opening.ts";
 import { type Chosen, listDropped, listPicked, readChosen } from "./picking.ts";
 import { listPrograms } from "./programs.ts";
+import { projectOfRecord, recordedReport } from "./records.ts";
 import { closeSaved, savedAmong, showSaved } from "./saved.ts";
 import { changedPaths, downloadPatch, downloadProject } from "./saving.ts";
 import { share } from "./share.ts";
@@ -18,6 +19,7 @@ import { onOthersWrite } from "./store.ts";
 
 const workbench = find<Workbench>("graphloop-workbench");
 const programs = find<HTMLSelectElement>("#programs");
+workbench.substitute = recordedReport;
 const keeper = new Keeper(workbench, showState);
 
 function showState(): void {
@@ -38,6 +40,8 @@ async function open(listing: Promise<Chosen[]>, mustJoin = false): Promise<void>
   if (saved) return showSaved([saved, later]).catch(refuse);
   const picked = await readChosen(chosen).catch(refuse);
   closeSaved();
+  const recorded = await projectOfRecord(picked.files).catch(refuse);
+  if (recorded) return keeper.adopt(recorded);
   const { project, isNew, notes } = openFiles(picked, workbench.project, mustJoin);
   tell("action", notes.slice(-3).join(" "));
   await (isNew ? keeper.adopt(project) : keeper.revise(project));

@@ -5,11 +5,11 @@ import type { Project } from "../ui/project.ts";
 import { find } from "./dom.ts";
 import type { Chosen } from "./picking.ts";
 
-/** None if there are scripts among them, or the open program names one: they are then its data. */
+/** None if there are scripts or records among them, or the open program names one: they are then its data. */
 export function savedAmong(chosen: Chosen[], { files }: Project): File[] {
   const isNamed = ({ name }: File) =>
     [...files.values()].some((text) => typeof text === "string" && text.includes(name));
-  if (chosen.some(([path]) => /\.(py|ipynb)$/i.test(path))) return [];
+  if (chosen.some(([path]) => /\.(py|ipynb|graphloop)$/i.test(path))) return [];
   const graphs = chosen.filter(([path]) => isSavedGraph(path));
   if (graphs.some(([, file]) => isNamed(file))) return [];
   const isPair = chosen.length === 2 && graphs.every(([path]) => !path.includes("/"));

@@ -94,7 +94,7 @@ TEST_CASE("a leak is found though other ops come between its turns at random") {
   const Contents contents = read_whole(text);
   const Series first = series_of(contents).at(0);
   CHECK((first.op == "Assign" && first.form == Form::kRepeated));
-  CHECK((first.turns > 2900 && first.turns <= 3000));
+  CHECK((first.turns > 2950 && first.turns <= 3000));
 }
 
 TEST_CASE("the same ops are a fault on one variable, and none on one variable each") {

@@ -6,7 +6,7 @@ interface Listed {
 }
 
 const MODEL = /(^|\/)saved_model\.pb(txt)?$/;
-const EVENTS = /tfevents[^/]*$/;
+const EVENTS = /tfevents(?![^/]*\.(py|ipynb)$)\.[^/]*$|\.tfevents$/;
 
 export const isSavedGraph = (path: string): boolean =>
   /\.(pb|pbtxt|meta)$/i.test(path) || EVENTS.test(path);

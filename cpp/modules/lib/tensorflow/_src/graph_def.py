@@ -1,4 +1,4 @@
-"""GraphDef and NodeDef. Those of a live graph are views, and are serialised only when they must be."""
+"""GraphDef and NodeDef. Those of a live graph are views, serialised only if they must be."""
 
 from __future__ import annotations
 

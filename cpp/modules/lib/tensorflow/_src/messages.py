@@ -1,4 +1,4 @@
-"""Protocol buffers as Python sees them. One that was parsed is decoded only when it is first used."""
+"""Protocol buffers as Python sees them. One that was parsed is decoded when it is first used."""
 
 from __future__ import annotations
 

@@ -60,9 +60,7 @@ class Importer:
                         f"graphloop cannot import '{node.name}' under its name"
                     )
         if self._graph.version - first != len(self._structure.nodes):
-            note(
-                "Some imported nodes were built in another way, so their number differs from TensorFlow's."
-            )
+            note("Some imported nodes were built in another way, so their count is not exact.")
         return self
 
     def tensor(self, text: str) -> Any:

@@ -6,8 +6,8 @@ from tensorflow._src import graph_def  # noqa: F401  (It has the other two.)
 from tensorflow._src.messages import Message
 
 # TensorFlow's names for the dtypes, in the order of their numbers.
-DTYPES = """INVALID FLOAT DOUBLE INT32 UINT8 INT16 INT8 STRING COMPLEX64 INT64 BOOL QINT8 QUINT8 QINT32
-    BFLOAT16 QINT16 QUINT16 UINT16 COMPLEX128 HALF RESOURCE VARIANT UINT32 UINT64""".split()
+DTYPES = """INVALID FLOAT DOUBLE INT32 UINT8 INT16 INT8 STRING COMPLEX64 INT64 BOOL QINT8 QUINT8
+    QINT32 BFLOAT16 QINT16 QUINT16 UINT16 COMPLEX128 HALF RESOURCE VARIANT UINT32 UINT64""".split()
 FIRST_REF = 100
 
 
@@ -37,7 +37,8 @@ class ListValue(Message):
 
 class AttrValue(Message):
     _layout = """1 list ListValue, 2 s bytes, 3 i int, 4 f float, 5 b bool, 6 type dtype,
-        7 shape TensorShapeProto, 8 tensor TensorProto, 9 placeholder string, 10 func NameAttrList"""
+        7 shape TensorShapeProto, 8 tensor TensorProto, 9 placeholder string,
+        10 func NameAttrList"""
     _is_choice = True
     ListValue = ListValue
 
@@ -66,7 +67,8 @@ class VersionDef(Message):
 
 class SaverDef(Message):
     _layout = """1 filename_tensor_name string, 2 save_tensor_name string, 3 restore_op_name string,
-        4 max_to_keep int, 5 sharded bool, 6 keep_checkpoint_every_n_hours float, 7 version version"""
+        4 max_to_keep int, 5 sharded bool, 6 keep_checkpoint_every_n_hours float,
+        7 version version"""
 
 
 class VariableDef(Message):

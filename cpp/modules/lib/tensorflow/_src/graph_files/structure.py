@@ -22,7 +22,7 @@ def kind_of(node: Any) -> str:
 
 
 def in_order(needs: dict[Any, list[Any]]) -> list[Any]:
-    """Its keys, each after those that it needs, and otherwise as given. Those of a cycle are left out."""
+    """Its keys, each after those that it needs and otherwise as given, but for any in a cycle."""
     keys = list(needs)
     waiting = {key: len(needs[key]) for key in keys}
     users: dict[Any, list[int]] = {key: [] for key in keys}

@@ -1,4 +1,4 @@
-"""Ops of a file that graphloop builds in another way: old ones, fused ones, and those with functions."""
+"""Ops of a file that are built in another way: old ones, fused ones, and calls."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def _batch_norm(_: Any, node: Any, inputs: list[Any]) -> Built:
 
 
 def _add_body(outer: Any, attr: Any, inputs: list[Any]) -> tuple[list[Any], list[Any]]:
-    """Builds a function of the library here. Gives its results, and the operations that must run."""
+    """Builds a function of the library here. Gives its results, and the ops that must run."""
     functions = {each.signature.name: each for each in outer.definition.library.function}
     if attr.func.name not in functions:
         raise ValueError(f"The GraphDef's library has no function '{attr.func.name}'.")

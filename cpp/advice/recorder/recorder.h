@@ -25,7 +25,7 @@ class Recorder final : public modules::Observer, public python::Host {
   bool was_refused() const { return refused_; }
 
   void on_run(const modules::RunEvent& run) override;
-  void on_trace(const modules::TraceEvent& trace) override { traces_.push_back(trace); }
+  void on_trace(const modules::TraceEvent& trace) override;
   void on_function_result(const modules::GraphInfo& trace, Origin /*call*/,
                           std::span<const Tensor> /*values*/) override {
     ++histories_[trace.serial].calls;
@@ -49,9 +49,11 @@ class Recorder final : public modules::Observer, public python::Host {
     graph::NodeId size_when_finalized = graph::kNoNode;
     SiteId finalized_at = 0;
     int64_t calls = 0;
+    bool is_reported = false;  ///< As a trace of its own.
   };
   struct Runs {
     RunSite site;
+    std::vector<graph::NodeId> roots;  ///< The first few distinct nodes that it asked for.
     uint32_t last_session = 0;
   };
   /// Where a stack was when it last made a node.
@@ -65,10 +67,12 @@ class Recorder final : public modules::Observer, public python::Host {
     std::vector<python::Turn> loops;
   };
 
+  bool is_part_of_outer(const modules::GraphInfo& info);
   void read_node(const python::Attribution& attribution, const modules::GraphInfo& root,
                  graph::Node node);
   void begin_turn(const python::Attribution& attribution, Cursor& cursor, TurnId turn);
   void settle_unknowns(const python::Attribution& attribution);
+  void mark_gradients();
   void finish(const modules::Program& program);
 
   Profile profile_;
