@@ -33,7 +33,7 @@ include(cmake/dependencies.cmake)
 
 # The library gl_NAME, made of the sources under a folder of cpp that no earlier library has taken.
 file(GLOB_RECURSE unclaimed CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cpp/*.cpp")
-list(FILTER unclaimed EXCLUDE REGEX "/cpp/(api/shells|python/packer)/")
+list(FILTER unclaimed EXCLUDE REGEX "/cpp/(api/shells|python/packer|saved/shell)/")
 set_property(GLOBAL PROPERTY unclaimed ${unclaimed})
 function(add_sources name pattern)
   get_property(sources GLOBAL PROPERTY unclaimed)
@@ -74,9 +74,11 @@ endfunction()
 
 enable_testing()
 add_layer(base)
+add_layer(saved gl_base)
 add_sources(syntax "python/syntax/" gl_base tree_sitter)
 if(EMSCRIPTEN)
   include(cmake/speed.cmake)
+  include(cmake/inspector.cmake)
 endif()
 add_layer(tensor gl_base)
 # Rules and fixes need a project's text and a profile, and neither the VM nor a graph.

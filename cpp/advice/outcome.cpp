@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/process_bytes.h"
 #include "base/text.h"
 #include "graph/function.h"
 #include "graph/graph_def.h"

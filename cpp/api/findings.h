@@ -7,9 +7,9 @@
 #include <string>
 
 #include "advice/finding.h"
-#include "api/json.h"
 #include "api/pasted.h"
 #include "api/positions.h"
+#include "base/json.h"
 #include "python/syntax/tree.h"
 
 namespace graphloop::api {

@@ -1,6 +1,7 @@
 // The command line's grammar and its help.
 import { parseArgs } from "node:util";
 import type { Limits, Options } from "../engine/index.ts";
+import { isSavedGraph } from "../engine/saved/files.ts";
 import { MOST_NESTING } from "../engine/validate.ts";
 
 export const HELP = `graphloop finds the Python loop that makes a TensorFlow graph grow, and fixes it.
@@ -11,6 +12,7 @@ Usage
   graphloop fix PATH...            print the verified fixes as a diff
   graphloop record -- COMMAND...   record a job on real TensorFlow, for check and fix
   graphloop export FILE -o OUT     write the graph to OUT.pb, OUT.pbtxt or OUT.svg
+  graphloop inspect FILE [LATER]   open a .pb, .pbtxt, .meta, SavedModel or event file
   graphloop play                   serve the playground on this machine
 
   A FILE or PATH of - is standard input.
@@ -41,6 +43,8 @@ Options
           --include PACKAGES
                          count these installed packages as your own code
   export  --graph N      which of the report's graphs, from 0 (default: the last)
+  inspect --format, --strict, --quiet, --verbose, as for check
+          --steps A,B    the two files' steps, if their names do not end in them
   play    --port N       (default: 4173, or the next that is free)
           --no-open      do not start a browser
 
@@ -61,7 +65,7 @@ Settings are read from [tool.graphloop] in pyproject.toml.
 
 Exit status
   0  clean
-  1  the program failed (run), or has warnings (check)
+  1  the program failed (run), or has warnings (check, inspect)
   2  bad usage, unreadable input, or a limit
   record exits as its command does.
 `;
@@ -105,6 +109,7 @@ const FLAGS = {
   unsafe: { type: "boolean" },
   output: { type: "string", short: "o" },
   graph: { type: "string" },
+  steps: { type: "string" },
   "stop-after": { type: "string" },
   include: { type: "string" },
   port: { type: "string" },
@@ -133,6 +138,7 @@ const COMMANDS = {
   fix: { flags: [...RULE_FLAGS, "write", "unsafe"], paths: "some" },
   record: { flags: ["output", "stop-after", "include"], paths: "none" },
   export: { flags: [...ENGINE_FLAGS, "output", "graph"], paths: "one" },
+  inspect: { flags: ["json", "format", "strict", "quiet", "verbose", "steps"], paths: "some" },
   play: { flags: ["port", "no-open"], paths: "none" },
 } satisfies Record<string, { flags: Flag[]; paths: "none" | "one" | "some" }>;
 
@@ -229,5 +235,7 @@ export function parseArguments(argv: string[]): Invocation {
       `${command} takes ${grammar.paths === "one" ? "one" : "no"} file`,
     );
   }
+  if (command !== "inspect" && paths.length > 0 && paths.every(isSavedGraph))
+    throw new CliError("UsageError", `${paths[0]} is a saved graph, which graphloop inspect opens`);
   return { ...invocation, command };
 }

@@ -258,7 +258,7 @@ export interface Report {
   fallbacks: Fallback[];
   device?: DeviceUse;
   /** A "sketch" stands in for a program that cannot run here. "recorded" is of real TensorFlow. */
-  basis: "run" | "sketch" | "recorded";
+  basis: "run" | "sketch" | "recorded" | "saved";
   recorded?: Recorded;
   /** What a sketch took for granted, be it of the whole program or of what the run left out. */
   assumptions?: string[];

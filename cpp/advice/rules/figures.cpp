@@ -3,6 +3,7 @@
 #include <map>
 
 #include "advice/rules/rules.h"
+#include "base/process_bytes.h"
 #include "base/text.h"
 
 namespace graphloop::advice {
