@@ -1,4 +1,5 @@
 // Each lesson's goal as a learner meets it, and what a lesson's page keeps.
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { LESSONS } from "../lessons/answers.js";
 import { seriousViolations, usePlayground } from "./harness.js";
@@ -64,6 +65,25 @@ test("a verdict goes with its text, also when that changes during the run", asyn
   await lesson.write(RECIPE.honest[1]);
   await lesson.reportAfter(() => lesson.button("Stop").click());
   expect(await page.locator("#verdict").innerText()).toBe("Not checked yet.");
+});
+
+test("the real job's record and checkpoint download, and open in the playground", async () => {
+  const lesson = await open({ path: "lessons/real-job.html", wait: false });
+  const { page } = lesson;
+  const files = {};
+  for (const name of ["run.graphloop", "model-200.meta"]) {
+    const link = page.getByRole("link", { name });
+    const [file] = await Promise.all([page.waitForEvent("download"), link.click()]);
+    files[file.suggestedFilename()] = readFileSync(await file.path());
+  }
+  await page.getByRole("article").getByRole("link", { name: "playground" }).click();
+  await page.waitForURL(/\/$/);
+  await lesson.idle();
+  const { basis, findings } = await lesson.pick({ "run.graphloop": files["run.graphloop"] });
+  expect([basis, findings[0].lines[0]]).toEqual(["recorded", 20]);
+  const meta = { name: "model-200.meta", mimeType: "text/plain", buffer: files["model-200.meta"] };
+  await page.locator("#picker").setInputFiles(meta);
+  await page.getByText("200 copies of").first().waitFor();
 });
 
 test("a Fix button meets the goal, and undoing it takes the verdict back", async () => {

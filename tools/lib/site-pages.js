@@ -47,7 +47,7 @@ function withLabels(table) {
 export const plain = (/** @type {string} */ html) => html.replace(/<.*?>/g, "");
 
 /**
- * Links between pages lead to their HTML, and each heading links to itself.
+ * Links to pages and into dist/site lead to the site's own files, and each heading links to itself.
  * Whatever may scroll sideways can take the focus, so that a keyboard can scroll it. A short name
  * is never broken at a hyphen.
  * @param {string} text
@@ -70,6 +70,7 @@ export function render(text) {
       (_, tag, heading) =>
         `<${tag} id="${slug(heading)}"><a href="#${slug(heading)}">${heading}</a></${tag}>`,
     )
+    .replaceAll('href="../dist/site/', 'download href="../')
     .replace(/<table>.*?<\/table>/gs, withLabels)
     .replace(/<code>(?=[^<]{1,24}<)/g, '<code class="short">')
     .replace(/<(pre|table)>/g, '<$1 tabindex="0">');
