@@ -48,7 +48,7 @@ class NodeDef(Message):
             whole = text.merge(str(operation), NodeDef())
         else:
             whole = NodeDef.FromString(self._holder.serialised(operation._id))
-        vars(self).update(input=inputs, attr=whole.attr, _operation=None, _original=operation)
+        vars(self).update(input=inputs, attr=whole.attr, _operation=None)
 
     def _is_unchanged(self) -> bool:
         operation = self._operation

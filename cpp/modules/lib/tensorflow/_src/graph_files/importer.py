@@ -50,18 +50,22 @@ class Importer:
     def run(self) -> Importer:
         first = self._graph.version
         func_graphs.in_frames(lambda: self._build(()))
-        # Under a name that the file has for another node, a fetch would give the wrong value.
-        for construct in self._structure.constructs.values():
-            for node in construct.plumbing:
-                made = self.operations.get(node.name)
-                name = made.name.removeprefix(self._prefix) if made else node.name
-                if name != node.name and name in self._structure.nodes:
-                    raise NotImplementedError(
-                        f"graphloop cannot import '{node.name}' under its name"
-                    )
+        self._check_names(first)
         if self._graph.version - first != len(self._structure.nodes):
             note("Some imported nodes were built in another way, so their count is not exact.")
         return self
+
+    def _check_names(self, first: int) -> None:
+        """Under the name that the file has for another node, a fetch would give the wrong value."""
+        for wanted, made in self.operations.items():
+            name = made.name.removeprefix(self._prefix)
+            if name == wanted or name not in self._structure.nodes or made._in_control_flow:
+                continue
+            # TensorFlow too renames a node whose name the graph had already.
+            earlier = self._graph.get_operations()[:first]
+            if not any(each.name == self._prefix + wanted for each in earlier):
+                raise NotImplementedError(f"graphloop cannot import '{wanted}' under its name")
+            return
 
     def tensor(self, text: str) -> Any:
         if tensor_name(text) in self.tensors:
@@ -69,7 +73,7 @@ class Importer:
         node = self._structure.nodes[source_of(text)]
         if kind_of(node) in ("Switch", "Enter") or node.name.endswith(("/pred_id", *_PIVOTS)):
             return self.tensor(node.input[0])  # The graph brings it in by itself.
-        raise ValueError(f"The GraphDef has no tensor '{text}' that can be read here.")
+        raise NotImplementedError(f"graphloop cannot import a node that reads '{text}'")
 
     def _bind(self, name: str, outputs: list[Any], operation: Any = None) -> None:
         self._built.add(name)
