@@ -81,7 +81,9 @@ test("the manual's pages lead to each other, and fit a phone", async () => {
   const viewport = { width: 375, height: 800 };
   const { page } = await open({ path: "manual/cli.html", viewport, wait: false });
   expect(await seriousViolations(page)).toEqual([]);
-  for (const name of readdirSync("dist/site/manual").filter((one) => one !== "index.html")) {
+  for (const name of readdirSync("dist/site/manual").filter((one) =>
+    /(?<!^index)\.html$/.test(one),
+  )) {
     await page.getByText("All pages").click();
     await page.locator(`details a[href="${name}"]`).click();
     await page.waitForURL(new RegExp(name));

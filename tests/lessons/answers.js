@@ -280,7 +280,10 @@ def encode`,
     printed: [[/ {4}for step[\s\S]*/, "print([0.9998065, -0.96203184, 1.3236718, -2.4580896])\n"]],
     deleted: [["sess.run(rate.assign(value))", "pass"]],
     wrong: [
-      [[["sess.run(rate.assign(value))", "rate.load(0.005, sess)"]], /should print [-\d.]+ as result/],
+      [
+        [["sess.run(rate.assign(value))", "rate.load(0.005, sess)"]],
+        /should print [-\d.]+ as result/,
+      ],
     ],
   },
 };

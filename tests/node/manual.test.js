@@ -20,9 +20,9 @@ test("the generated pages are current (run `npm run manual` if not)", async () =
 });
 
 test("every figure that a lesson quotes comes from a run", () => {
-  const pages = readdirSync("dist/site/lessons").map((name) =>
-    readFileSync(`dist/site/lessons/${name}`, "utf8"),
-  );
+  const pages = readdirSync("dist/site/lessons")
+    .filter((name) => name.endsWith(".html"))
+    .map((name) => readFileSync(`dist/site/lessons/${name}`, "utf8"));
   expect(pages.join("").match(/\{\{\w+\.\w+\}\}/g)).toBeNull();
 });
 
