@@ -10,7 +10,7 @@ import sys
 import time
 from typing import Any
 
-from .recorder import Recorder, is_eager_outside
+from .recorder import Recorder
 from .rows import Rows
 from .tracing import Tracing
 
@@ -40,7 +40,6 @@ class Part:
         self.tracing = Tracing(self.recorder)
         self.ending = "unfinished"
         self.problem = ""
-        self.is_tf1: bool | None = None
         self.due = self.due_bytes = 0.0
         self._began = time.time()
         self._start = time.monotonic()
@@ -51,7 +50,14 @@ class Part:
     def _moment(self, now: float) -> list[float]:
         done = self.recorder
         seconds = round(now - self._start, 5)
-        return [seconds, done.turns, done.steps, done.nodes, done.bytes, resident_bytes()]
+        return [
+            seconds,
+            done.turns,
+            done.pace.steps + done.pace.skipped,
+            done.nodes,
+            done.bytes,
+            resident_bytes(),
+        ]
 
     def catch_up(self, now: float) -> None:
         """Call once `due` has passed, or the graphs have `due_bytes`."""
@@ -69,9 +75,9 @@ class Part:
 
     def _contents(self, now: float) -> dict[str, Any]:
         recorder = self.recorder
-        if self.is_tf1 is None and "tensorflow" in sys.modules and recorder.nodes:
-            self.is_tf1 = not is_eager_outside()
-        rows = Rows(recorder, self.tracing, self._folder)
+        context = sys.modules.get("tensorflow.python.eager.context")
+        is_eager = getattr(context, "default_execution_mode", True)
+        rows = Rows(recorder, self.tracing, self._folder, bool(recorder.runs or not is_eager))
         main = getattr(sys.modules["__main__"], "__spec__", None)
         return {
             "graphloop": FORMAT_VERSION,
@@ -81,14 +87,14 @@ class Part:
             "began": round(self._began, 3),
             "ending": self.ending,
             "problem": self.problem,
-            "sessionRuns": sum(site["runs"] for site in recorder.runs.values()),
+            "sessionRuns": recorder.session_runs and recorder.session_runs + recorder.pace.skipped,
             "unownedNodes": recorder.unowned,
             "graphsLeftOut": recorder.left_out,
             "moments": [*self._moments, self._moment(now)],
             "graphs": rows.graphs(),
             "library": rows.library(),
             "costs": rows.costs(),
-            "profile": rows.profile(bool(self.is_tf1 or recorder.runs)),
+            "profile": rows.profile(),
         }
 
     def write(self) -> None:
