@@ -200,8 +200,8 @@ test("where live tensors outweigh the graph they lead, in the meter, the fixes a
     expect([/add_n/.test(chosen), /add_n/.test(last)], sum).toEqual([false, true]);
     expect(await page.locator(".fix .worse").innerText()).toBe("51 MB");
   }
-  await playground.run(source.replace("range(50)", "range(100)"));
-  expect(await page.locator(".answer h2").innerText()).toBe("Memory grows at line 5.");
+  await playground.run(source.replace("count = 50", "count = 100"));
+  expect(await page.locator(".answer h2").innerText()).toBe("Memory grows at line 10.");
 });
 
 test("a finding leads to the other lines that add to it", async () => {

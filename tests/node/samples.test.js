@@ -55,7 +55,10 @@ test.each(programsIn("python"))(
   },
 );
 
-test.each(samplesIn("sh"))("$place has commands that work", ({ page, code }) => {
+/** Recording needs a real TensorFlow, so tests/tensorflow has those commands. */
+const shellSamples = samplesIn("sh").filter(({ code }) => !code.includes("graphloop record"));
+
+test.each(shellSamples)("$place has commands that work", ({ page, code }) => {
   const program = CHAIN.replace("594", "80");
   // A function that the page shows is in a file of its name.
   const shown = samplesIn("python")
