@@ -26,11 +26,6 @@ std::string apply_edits(std::string_view source, std::span<const Edit> edits);
 /// Where a byte of the edited text came from. One that an edit wrote came from that edit's start.
 uint32_t offset_before(std::span<const Edit> edits, uint32_t offset);
 
-/// What TensorFlow's process holds for a node, apart from a constant's data, once it is built and
-/// once its graph has run. docs/performance.md measures both.
-inline constexpr int64_t kProcessBytesPerNode = 3800;
-inline constexpr int64_t kProcessBytesPerRunNode = 10'900;
-
 /// What a run cost and what it printed. In TF1 the sizes are those of the largest graph. In TF2
 /// they are those of all traces together, bodies included, since a process keeps them all.
 struct Outcome {

@@ -30,7 +30,7 @@ async function fixOne(
   return input && fixOnTheEngine(input, { ...target.options, unsafe });
 }
 
-/** `told` has the findings that were left, which other programs may reach too. */
+/** `told` has the unfixed findings that were already reported for another program. */
 function summaryOf(report: FixReport, verb: string, told: Set<string>): string {
   const applied = report.applied.map((fix) => {
     const what = harmless(`${placeOf(fix)}: ${fix.title}`);

@@ -35,6 +35,7 @@ const HANDLERS: Record<Invocation["command"], Handler> = {
   fix: withEngine(async (invocation) => (await import("./fix.ts")).fixCommand(invocation)),
   record: async (invocation) => (await import("./record.ts")).recordCommand(invocation),
   export: withEngine(exportCommand),
+  inspect: async (invocation) => (await import("./inspect.ts")).inspectCommand(invocation),
   play: async (invocation) => (await import("./play.ts")).playCommand(invocation),
   help: () => print(HELP),
   version: () => print(`graphloop ${version}\n`),

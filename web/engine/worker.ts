@@ -69,6 +69,7 @@ const engine = {
   },
 
   layOut,
+  run,
 
   /** The findings of a recorded process. */
   diagnose: async (profile: string): Promise<string> => (await loadCore()).diagnose({ profile }),

@@ -88,7 +88,7 @@ export class Workbench extends LitElement {
   #example: string | undefined;
   /** Kept through later edits, so that undoing those brings its comparison back. */
   #applied: Applied[] = [];
-  /** Those that the user has lifted. They are never stored, so no link can lift one. */
+  /** The limits that the user has lifted. They are never stored, so no link can lift one. */
   #limits: Limits = {};
 
   constructor() {
@@ -105,6 +105,12 @@ export class Workbench extends LitElement {
   get source(): string {
     const { sources } = this.#workspace;
     return textOf(sources, sources.entry);
+  }
+
+  /** The report on the text as it stands. After an edit there is none, until the next run has one. */
+  get report(): Report | undefined {
+    const { run } = this.#runner;
+    return run && haveSameFiles(run.sources, this.#workspace.sources) ? run.report : undefined;
   }
 
   set substitute(substitute: Runner["substitute"]) {
@@ -184,7 +190,8 @@ export class Workbench extends LitElement {
 
   override updated(): void {
     this.#workspace.editor.readOnly = this.readOnly;
-    // A run's first findings are the most that the page ever draws at once, so their marks wait.
+    // Drawing a run's first findings is the page's longest task, so the editor's marks wait a
+    // frame.
     if (this.#runner.busy) this.#markSoon();
     else this.#mark();
   }
@@ -298,9 +305,8 @@ export class Workbench extends LitElement {
   }
 
   #mark(): void {
-    const { run } = this.#runner;
-    if (run?.report && haveSameFiles(run.sources, this.#workspace.sources))
-      this.#workspace.mark(run.report);
+    const { report } = this;
+    if (report) this.#workspace.mark(report);
   }
 
   #appliedNow(): Applied | undefined {

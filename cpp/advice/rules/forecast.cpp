@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "advice/rules/rules.h"
+#include "base/process_bytes.h"
 #include "graph/graph_def.h"
 
 namespace graphloop::advice {
