@@ -45,6 +45,9 @@ for request in range(50):
     tf.import_graph_def(definition)
     tf.Session().run("import/Const:0")`;
   const { error, basis, findings } = await check(source, { files: filesOf("odd_types.pb") });
-  expect(error).toMatchObject({ cause: "unsupported", message: expect.stringMatching(/complex128/) });
+  expect(error).toMatchObject({
+    cause: "unsupported",
+    message: expect.stringMatching(/complex128/),
+  });
   expect([basis, findings[0].lines[0]]).toEqual(["sketch", 4]);
 });

@@ -15,18 +15,24 @@ test.each(Object.keys(expected))("%s has TensorFlow's counts, and the right warn
   const report = JSON.parse(stdout);
   expect(figuresOf(report)).toEqual(expected[name]);
   expect([report.basis, status]).toEqual(["saved", expected[name].warnings.length ? 1 : 0]);
-  expect(report.saved.parts.reduce((sum, { bytes }) => sum + bytes, 0)).toBe(report.saved.fileBytes);
+  expect(report.saved.parts.reduce((sum, { bytes }) => sum + bytes, 0)).toBe(
+    report.saved.fileBytes,
+  );
 });
 
 test("a report has every field that a run's has, and its findings the engine's rules", async () => {
   const codes = new Map((await rules()).map(({ name, code }) => [name, code]));
   const source = readFileSync("cpp/saved/findings.cpp", "utf8");
-  const used = Array.from(source.matchAll(/Rule k\w+\{"(.*)", "(.*)"\}/g), (found) => found.slice(1));
+  const used = Array.from(source.matchAll(/Rule k\w+\{"(.*)", "(.*)"\}/g), (found) =>
+    found.slice(1),
+  );
   expect(used).not.toEqual([]);
   expect(used).toEqual(used.map(([name]) => [name, codes.get(name)]));
   const [ran, saved] = [await run(CHAIN), await inspect(sample("chain.pb"))];
   expect(Object.keys(saved)).toEqual(expect.arrayContaining(Object.keys(ran)));
-  expect(Object.keys(saved.findings[0])).toEqual(expect.arrayContaining(Object.keys(ran.findings[0])));
+  expect(Object.keys(saved.findings[0])).toEqual(
+    expect.arrayContaining(Object.keys(ran.findings[0])),
+  );
 });
 
 test("an exported graph has the finding of the run that made it", async () => {
@@ -104,7 +110,12 @@ test("the API takes a File and a stream, draws, stops, and rejects what is no fi
   const file = new File([sample("scatter-60.meta")], "a.meta");
   const report = await inspect(file, { onPicture });
   expect(report.file).toBe("a.meta");
-  expect(pictures[0].children.map(({ label }) => label)).toEqual(["zeros", "table", "save", "ScatterNdUpdate"]);
+  expect(pictures[0].children.map(({ label }) => label)).toEqual([
+    "zeros",
+    "table",
+    "save",
+    "ScatterNdUpdate",
+  ]);
   expect(pictures[0].children[3]).toMatchObject({ kind: "loop", repeats: 60, end: 196 });
   const stream = createReadStream("tests/saved/scatter-60.meta", { highWaterMark: 100 });
   expect((await inspect(stream)).saved).toEqual(report.saved);
