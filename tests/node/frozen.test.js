@@ -14,14 +14,15 @@ test.each(["eigen", "wasm"])("frozen graphs give TensorFlow's values on %s", (ba
 test("a .meta file of TensorFlow 1.14 is imported whole, and trains", async () => {
   const source = `import tensorflow as tf
 tf.train.import_meta_graph("trained.meta")
+print(sum(not op.name.startswith("save_1/") for op in tf.get_default_graph().get_operations()))
 sess, feed = tf.Session(), {"x:0": [[1, 2, 3, 4]]}
-sess.run(["init", tf.global_variables()[-1].initializer])
-before = sess.run(tf.trainable_variables()[-1].assign([9, 9, 9, 9]).op) or sess.run("Mean:0", feed)
+sess.run("init")
+tf.trainable_variables()[-1].load([9, 9, 9, 9], sess)
+before = sess.run("Mean:0", feed)
 sess.run(tf.get_collection("train_op"), feed)
 print(len(tf.trainable_variables()), sess.run("Mean:0", feed) < before)`;
-  const { error, stdout, graphs } = await run(source, { files: filesOf("trained.meta") });
-  expect([error, stdout]).toEqual([null, "6 True\n"]);
-  expect(graphs[0].nodes).toBe(expected["trained.meta"].nodes + 2);
+  const { error, stdout } = await run(source, { files: filesOf("trained.meta") });
+  expect([error, stdout]).toEqual([null, `${expected["trained.meta"].nodes}\n6 True\n`]);
 });
 
 test("the .meta file of Saver.save holds the graph as it was then", async () => {

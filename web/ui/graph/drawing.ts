@@ -42,7 +42,7 @@ function drawBox(box: Box, placed: Placed, look: Look): SVGTemplateResult {
     selected: path === look.selected,
   });
   const captions = isOpen
-    ? svg`<text x="12" y="19"><tspan class="title">${title}</tspan><tspan class="subtitle" dx="8">${subtitle}</tspan></text>`
+    ? svg`<text x="12" y="19"><tspan class="title">${title}</tspan> <tspan class="subtitle" dx="4">${subtitle}</tspan></text>`
     : svg`<text class="title" x=${width / 2} y="18">${title}</text>
           <text class="subtitle" x=${width / 2} y="33">${subtitle}</text>`;
   return svg`<g transform="translate(${x} ${y})">

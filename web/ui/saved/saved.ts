@@ -6,7 +6,8 @@ import type { Inspected, WorkerInspector } from "../../engine/saved/worker.ts";
 import InspectorWorker from "../../engine/saved/worker.ts?worker";
 import { formatBytes, plural } from "../../engine/units.ts";
 import type { GraphView } from "../graph/graph-view.ts";
-import "../graph/graphs.ts";
+// Every page has this already. Without it, what the two share would become more files for an embed.
+import "../workbench.ts";
 import { savedCards } from "./cards.ts";
 import styles from "./saved.css?inline";
 
@@ -41,7 +42,10 @@ export class SavedGraph extends LitElement {
       this.status = { text, part: bytes / size };
     };
     try {
-      this.inspected = await this.#inspector.inspect(files, steps, proxy(onProgress));
+      [this.inspected] = await Promise.all([
+        this.#inspector.inspect(files, steps, proxy(onProgress)),
+        import("../graph/graphs.ts"),
+      ]);
       this.dispatchEvent(
         new CustomEvent("inspected", { bubbles: true, detail: this.inspected.report }),
       );

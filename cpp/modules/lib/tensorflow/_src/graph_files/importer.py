@@ -52,7 +52,7 @@ class Importer:
         func_graphs.in_frames(lambda: self._build(()))
         self._check_names(first)
         if self._graph.version - first != len(self._structure.nodes):
-            note("Some imported nodes were built in another way, so their count is not exact.")
+            note("Some imported ops were built in another way, so counts of nodes may differ.")
         return self
 
     def _check_names(self, first: int) -> None:
