@@ -29,7 +29,7 @@ test("two checkpoints give a finding, a picture and a forecast, and leave the pr
 
   await playground.button("Close").click();
   await playground.button("Run").waitFor();
-  expect(await playground.files).toEqual({ "main.py": "print(1)" });
+  expect(await playground.files).toEqual({ "program.py": "print(1)" });
 });
 
 test("a cut file shows its error and what was read, and a SavedModel's folder its traces", async () => {

@@ -1,0 +1,6 @@
+"""The standard library's helpers for files, as far as TensorFlow uses them."""
+
+from collections.abc import Callable
+
+def write_later(path: str, make: Callable[[], bytes]) -> None: ...
+def discard(path: str) -> None: ...
