@@ -81,11 +81,15 @@ std::string shortened(std::string_view name) {
                                       : cat(name.substr(0, kLongestShown), "...");
 }
 
-uint32_t Kinds::find(std::string_view op, std::string_view name, uint64_t device) {
-  const uint64_t hash = hash_without_numbers(name, hash_of(op, device));
-  if (const auto found = by_hash_.find(hash); found != by_hash_.end()) return found->second;
-  if (all_.size() >= kMost && (!name.empty() || device != 0)) return find(op, "", 0);
-  if (all_.size() >= 2 * kMost && !op.empty()) return find("", "", 0);
+uint32_t Kinds::find(std::string_view op, std::string_view name, uint64_t seed) {
+  const uint64_t hash = hash_without_numbers(name, seed);
+  uint32_t& recent = recent_[hash % recent_.size()];
+  if (recent < all_.size() && all_[recent].hash == hash) return recent;
+  if (const auto found = by_hash_.find(hash); found != by_hash_.end())
+    return recent = found->second;
+  if (all_.size() >= kMost && (!name.empty() || seed != hash_of(op)))
+    return find(op, "", hash_of(op));
+  if (all_.size() >= 2 * kMost && !op.empty()) return find("", "", hash_of(""));
   all_.push_back(
       {hash, shortened(op), shortened(name), what_op_does(op) | what_name_says(op, name)});
   return by_hash_[hash] = static_cast<uint32_t>(all_.size() - 1);

@@ -2,6 +2,7 @@
 // The copies that one line of Python makes are of one kind.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -61,7 +62,8 @@ class Kinds {
   static constexpr size_t kMost = 200'000;
 
   /// The index of the kind, which is made if need be.
-  uint32_t find(std::string_view op, std::string_view name, uint64_t device);
+  /// `seed` is a hash of the op and the device.
+  uint32_t find(std::string_view op, std::string_view name, uint64_t seed);
 
   Kind& operator[](uint32_t index) { return all_[index]; }
   const Kind& operator[](uint32_t index) const { return all_[index]; }
@@ -70,6 +72,8 @@ class Kinds {
  private:
   std::vector<Kind> all_;
   std::unordered_map<uint64_t, uint32_t> by_hash_;
+  /// Spares most nodes the map, which divides.
+  std::array<uint32_t, 256> recent_{};
 };
 
 /// The start of a long name, as it is kept and shown.

@@ -57,7 +57,7 @@ void Survey::begin_node() {
   if (mark_.next > kMostNodes)
     throw LimitError("nodes", cat("It has over ", count_of(kMostNodes, "node"), "."));
   name_.clear();
-  op_.clear();
+  op_ = nullptr;
   dims_.clear();
   op_does_ = 0;
   device_ = dtype_ = 0;
@@ -66,11 +66,11 @@ void Survey::begin_node() {
 }
 
 void Survey::set_op(std::string_view op) {
-  op_ = op;
-  if (known_ops_.size() > Kinds::kMost) known_ops_.clear();
-  const auto [known, is_new] = known_ops_.try_emplace(hash_of(op));
-  if (is_new) known->second = what_op_does(op);
-  op_does_ = known->second;
+  const uint64_t hash = hash_of(op);
+  KnownOp& known = known_ops_[hash % known_ops_.size()];
+  if (known.hash != hash) known = {hash, std::string(op), what_op_does(op)};
+  op_ = op.empty() ? nullptr : &known;
+  op_does_ = known.does;
 }
 
 void Survey::add_dim() {
@@ -131,10 +131,10 @@ void Survey::define(uint64_t name_hash, uint32_t node_does) {
 }
 
 void Survey::end_node(const Extent& extent) {
-  if (op_.empty())
+  if (op_ == nullptr)
     throw Error("DecodeError",
                 cat("The file is damaged: node ", format_count(mark_.next), " has no op."));
-  const uint32_t index = kinds.find(op_, name_, device_);
+  const uint32_t index = kinds.find(op_->name, name_, op_->hash + device_);
   Kind& kind = kinds[index];
   const uint64_t name_hash = hash_of(name_, seed_);
   conduct_.does |= kind.does | (dims_.size() >= 2 ? kIsMatrix : 0U);

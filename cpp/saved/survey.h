@@ -1,6 +1,7 @@
 // All that is kept of one GraphDef as it streams by. Without details, that is a byte for each node.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -105,6 +106,12 @@ class Survey {
   int64_t out_of_order = 0;
 
  private:
+  struct KnownOp {
+    uint64_t hash = 0;
+    std::string name;
+    uint32_t does = 0;
+  };
+
   std::string constant_type() const;
   void note_constant(uint64_t name_hash, int64_t size);
   void note_detail(uint32_t kind);
@@ -122,9 +129,12 @@ class Survey {
   /// The names of large constants, and their nodes.
   std::unordered_map<uint64_t, NodeNumber> large_;
 
+  /// A cache, by the hashes of their names.
+  std::array<KnownOp, 256> known_ops_;
+
   // The node that is being read.
   std::string name_;
-  std::string op_;
+  const KnownOp* op_ = nullptr;
   uint32_t op_does_ = 0;
   uint64_t device_ = 0;
   uint64_t dtype_ = 0;
@@ -132,7 +142,6 @@ class Survey {
   Conduct conduct_;
   int64_t inputs_ = 0;
   int64_t first_reads_ = 0;
-  std::unordered_map<uint64_t, uint32_t> known_ops_;
 };
 
 }  // namespace graphloop::saved

@@ -10,7 +10,8 @@ import { duration, PLAIN_ENVIRONMENT, printTable } from "./measure.js";
 import { watchForFreezes } from "./page.js";
 
 const GIGABYTE = 2 ** 30;
-const TELL_MEMORY = 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+const TELL_USAGE =
+  'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
 
 // Messages are built as strings with a character for each byte.
 /** @type {(value: number) => string} */
@@ -92,18 +93,16 @@ function timeCommandLine(path, written) {
   const started = performance.now();
   const { stdout, stderr } = spawnSync(
     process.execPath,
-    ["--import", `data:text/javascript,${TELL_MEMORY}`, ...command],
+    ["--import", `data:text/javascript,${TELL_USAGE}`, ...command],
     { env: PLAIN_ENVIRONMENT, encoding: "utf8" },
   );
   const seconds = (performance.now() - started) / 1000;
   const { graphs, findings } = JSON.parse(stdout);
   if (graphs[0]?.nodes !== written.nodes || graphs[0].bytes !== written.bytes || !findings[0])
     throw new SetupError(`The report on ${path} is wrong: ${stdout.slice(0, 400)}`);
-  return [
-    written.nodes.toLocaleString("en"),
-    duration(seconds),
-    `${Math.round(+stderr / 1024)} MB`,
-  ];
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);
+  const times = [seconds, (userCPUTime + systemCPUTime) / 1e6].map(duration);
+  return [written.nodes.toLocaleString("en"), ...times, `${Math.round(maxRSS / 1024)} MB`];
 }
 
 /**
@@ -142,7 +141,7 @@ export async function inspectSaved() {
   try {
     const graphs = Object.entries(GRAPHS);
     printTable(
-      ["A .meta file of 1 GB", "Nodes", "Time", "Peak memory"],
+      ["A .meta file of 1 GB", "Nodes", "Time", "Processor time", "Peak memory"],
       graphs.map(([name, graph]) => [name, ...timeCommandLine(path, writeMeta(path, graph))]),
     );
     const rows = [];

@@ -45,7 +45,7 @@ function filesAt(path: string): string[] {
 
 async function* contentsOf(path: string): AsyncIterable<Uint8Array> {
   try {
-    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 18 });
+    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
   } catch (failure) {
     throw unreadable(path, failure);
   }

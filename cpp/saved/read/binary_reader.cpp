@@ -102,7 +102,14 @@ class BinaryReader final : public Reader {
     open_.pop_back();
   }
 
+  /// Nearly every tag and length is one byte, and this much is worth inlining.
   bool read_varint(std::string_view piece, size_t& at, uint64_t& value) const {
+    if (at == piece.size() || (piece[at] & 0x80) != 0) return read_long_varint(piece, at, value);
+    value = static_cast<uint8_t>(piece[at++]);
+    return true;
+  }
+
+  bool read_long_varint(std::string_view piece, size_t& at, uint64_t& value) const {
     value = 0;
     for (unsigned shift = 0; at < piece.size(); shift += 7) {
       if (shift > 63) damaged("a number has more than 10 bytes");
@@ -137,7 +144,7 @@ class BinaryReader final : public Reader {
       damaged("no field starts like this");
     if (!is_fixed && !read_varint(piece, at, value)) return 0;
 
-    constexpr std::array<uint64_t, 6> kFixedBytes = {0, 8, 0, 0, 0, 4};
+    static constexpr std::array<uint64_t, 6> kFixedBytes = {0, 8, 0, 0, 0, 4};
     const uint64_t length = wire == kDelimited ? value : kFixedBytes[wire];
     const int64_t contents = offset_ + static_cast<int64_t>(at);
     if (contents > open_.back().end || length > static_cast<uint64_t>(open_.back().end - contents))
@@ -155,6 +162,8 @@ class BinaryReader final : public Reader {
     } else if (field != nullptr && listener_->enter(field->role)) {
       const int64_t end = contents + static_cast<int64_t>(length);
       open_.push_back({field, field->fields(), offset_, contents, end});
+    } else if (length <= piece.size() - at) {
+      return at + static_cast<size_t>(length);
     } else {
       to_skip_ = static_cast<int64_t>(length);
     }

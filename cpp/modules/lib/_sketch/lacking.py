@@ -9,9 +9,9 @@ from __future__ import annotations
 _WITHOUT_NODES = frozenset(
     """app checkpoints compat config debugging dependencies devices distribute errors estimator
     examples experimental flags function gfile graph_class graph_def graph_util graphs input_data
-    learn lite logging logs module monitored_session nest object_checkpoints profiler protos
-    python_io saved_model session_hooks sessions tape tensor_spec test timeline
-    variable_scope""".split()
+    learn lite logging logs messages module monitored_session nest object_checkpoints profiler
+    protos python_io saved_model schema session_hooks sessions tape tensor_spec test text timeline
+    values variable_scope""".split()
 )
 _ACTIONS = frozenset(
     """close eval flush global_step load numpy run save restore latest_checkpoint write_graph
