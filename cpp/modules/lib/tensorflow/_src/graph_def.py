@@ -181,10 +181,8 @@ class GraphDef(Message):
 
     def ParseFromString(self, serialized: bytes) -> int:
         self.Clear()
-        if not isinstance(serialized, bytes):
-            self._is_unknown = True  # So a sketch does not take it for an empty graph.
-        elif source := _serialised.get((len(serialized), hash(serialized))):
-            self._show(*source)
+        if isinstance(serialized, bytes) and (len(serialized), hash(serialized)) in _serialised:
+            self._show(*_serialised[len(serialized), hash(serialized)])
             return len(serialized)
         return self.MergeFromString(serialized)
 

@@ -134,6 +134,12 @@ class Message:
         else:
             setattr(self, field.name, value)
 
+    def _require_source(self, source: Any, *kinds: type) -> None:
+        """A sketch goes on after this, and must not take an unknown graph for an empty one."""
+        if not isinstance(source, kinds):
+            self._is_unknown = True
+            raise TypeError(f"a bytes-like object is required, not '{type(source).__name__}'")
+
     def _copy(self) -> Any:
         copy = type(self)()
         copy.MergeFrom(self)
@@ -179,6 +185,7 @@ class Message:
     def MergeFromString(self, serialized: bytes) -> int:
         from tensorflow._src.graph_files import wire
 
+        self._require_source(serialized, bytes)
         self._decode()
         self._is_present = True
         wire.decode(self, serialized)

@@ -177,6 +177,7 @@ def _fill(message: Message, fields: Any) -> Any:
 
 
 def merge(text: Any, message: Any) -> Any:
+    message._require_source(text, str, bytes)
     parser = _Parser(text.decode() if isinstance(text, bytes) else text)
     try:
         fields = parser.fields(None)

@@ -90,8 +90,6 @@ def _fits(field: Field, wire: int) -> bool:
 
 
 def decode(message: Message, data: bytes) -> None:
-    if not isinstance(data, bytes):
-        raise TypeError(f"a bytes-like object is required, not '{type(data).__name__}'")
     by_number = {field.number: field for field in message._fields.values()}
     for number, wire, value, start, end in _fields_in(data):
         field = by_number.get(number)
