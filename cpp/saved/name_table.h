@@ -43,7 +43,8 @@ class NameTable {
   }
 
  private:
-  using Bucket = std::array<Entry, 4>;
+  /// One line of the processor's cache.
+  struct alignas(64) Bucket : std::array<Entry, 4> {};
 
   std::vector<Bucket> buckets_;
 };

@@ -80,7 +80,7 @@ void Survey::add_dim() {
 void Survey::add_input(std::string_view input) {
   const bool is_control = input.starts_with('^');
   const std::string_view tensor = input.substr(is_control ? 1 : 0);
-  const size_t colon = tensor.find(':');
+  const auto colon = static_cast<size_t>(std::ranges::find(tensor, ':') - tensor.begin());
   const uint64_t hash = hash_of(tensor.substr(0, colon), seed_);
   NameTable::Entry& source = (*names_)[hash];
   const NodeNumber node = mark_.next;
@@ -108,7 +108,7 @@ void Survey::add_input(std::string_view input) {
     if (source.node + 1 == node) conduct_.does |= kIsVariable;
   }
   Conduct edge{.input = source.node, .touch = source.last_touch};
-  if (colon != std::string_view::npos && is_later_output(tensor)) edge.bundle = source.node;
+  if (colon < tensor.size() && is_later_output(tensor)) edge.bundle = source.node;
   if (!is_control) edge.depth = source.depth + 1;
   if (!is_control && source.is_variable != 0) {
     edge.variable = source.node;

@@ -109,7 +109,8 @@ class BinaryReader final : public Reader {
     return true;
   }
 
-  bool read_long_varint(std::string_view piece, size_t& at, uint64_t& value) const {
+  [[gnu::noinline]] bool read_long_varint(std::string_view piece, size_t& at,
+                                          uint64_t& value) const {
     value = 0;
     for (unsigned shift = 0; at < piece.size(); shift += 7) {
       if (shift > 63) damaged("a number has more than 10 bytes");
