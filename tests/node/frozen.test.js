@@ -2,7 +2,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { check, inspect, run } from "../../dist/index.js";
-import expected from "../saved/expected.json";
 import { expectFrozenGraphsToRun } from "./saved.js";
 
 const filesOf = (name) => ({ [name]: readFileSync(`tests/saved/${name}`) });
@@ -14,14 +13,16 @@ test.each(["eigen", "wasm"])("frozen graphs give TensorFlow's values on %s", (ba
 test("a .meta file of TensorFlow 1.14 is imported whole, and trains", async () => {
   const source = `import tensorflow as tf
 tf.train.import_meta_graph("trained.meta")
+print(len(tf.get_default_graph().get_operations()))
 sess, feed = tf.Session(), {"x:0": [[1, 2, 3, 4]]}
-sess.run(["init", tf.global_variables()[-1].initializer])
-before = sess.run(tf.trainable_variables()[-1].assign([9, 9, 9, 9]).op) or sess.run("Mean:0", feed)
+sess.run("init")
+tf.trainable_variables()[-1].load([9, 9, 9, 9], sess)
+before = sess.run("Mean:0", feed)
 sess.run(tf.get_collection("train_op"), feed)
 print(len(tf.trainable_variables()), sess.run("Mean:0", feed) < before)`;
-  const { error, stdout, graphs } = await run(source, { files: filesOf("trained.meta") });
-  expect([error, stdout]).toEqual([null, "6 True\n"]);
-  expect(graphs[0].nodes).toBe(expected["trained.meta"].nodes + 2);
+  const { error, stdout } = await run(source, { files: filesOf("trained.meta") });
+  // As in TensorFlow 1.14: the file's 257 nodes, and 31 of a new Saver, since it names none.
+  expect([error, stdout]).toEqual([null, "288\n6 True\n"]);
 });
 
 test("the .meta file of Saver.save holds the graph as it was then", async () => {
@@ -45,6 +46,9 @@ for request in range(50):
     tf.import_graph_def(definition)
     tf.Session().run("import/Const:0")`;
   const { error, basis, findings } = await check(source, { files: filesOf("odd_types.pb") });
-  expect(error).toMatchObject({ cause: "unsupported", message: expect.stringMatching(/complex128/) });
+  expect(error).toMatchObject({
+    cause: "unsupported",
+    message: expect.stringMatching(/complex128/),
+  });
   expect([basis, findings[0].lines[0]]).toEqual(["sketch", 4]);
 });
