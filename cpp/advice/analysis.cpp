@@ -85,7 +85,7 @@ struct Analysis::State {
   Status find_examples(Deadline deadline);
   Status diagnose_run(Deadline deadline);
   bool found_fault() const;
-  bool doubts_mode();
+  bool may_be_eager();
   bool start_eager_run();
   Status run_eagerly(Deadline deadline);
   bool start_sketch();
@@ -166,7 +166,7 @@ bool Analysis::State::found_fault() const {
   });
 }
 
-bool Analysis::State::doubts_mode() {
+bool Analysis::State::may_be_eager() {
   const modules::Program& guessed = first.trial.program();
   if (!options.prints_values || program.mode || program.mode_choice ||
       guessed.mode().from_evidence || !guessed.used_tensorflow()) {
@@ -181,7 +181,7 @@ bool Analysis::State::start_eager_run() {
   const modules::Program& guessed = first.trial.program();
   const bool was_cut_short =
       guessed.ending() == modules::Ending::kLimit || guessed.ending() == modules::Ending::kStopped;
-  if (eager || was_cut_short || found_fault() || !doubts_mode()) return false;
+  if (eager || was_cut_short || found_fault() || !may_be_eager()) return false;
   // 2.x would not supply what is missing. It can only show the values that were printed, and a
   // sketch, which looks for growth, comes before that.
   const bool lacks_input = guessed.error() && guessed.error()->cause == Cause::kMissingInput;
@@ -383,7 +383,7 @@ const modules::Program& Analysis::judged() const {
   return (is_sketch() ? *state_->sketched : state_->judged()).trial.program();
 }
 bool Analysis::output_may_change() const {
-  return state_->progress.phase < Phase::kVerifying && state_->doubts_mode();
+  return state_->progress.phase < Phase::kVerifying && state_->may_be_eager();
 }
 const std::vector<const SourceFile*>& Analysis::sources() const {
   return state_->sources.empty() ? program().vm().sources() : state_->sources;

@@ -56,7 +56,8 @@ struct Claims {
   std::vector<int> dropped_lines;  ///< Of the original: the runs and calls that are gone.
   std::vector<int> added_lines;    ///< Of the fixed text: those that are new.
   bool shares_variables = false;
-  bool draws = false;  ///< It moves random ops.
+  bool draws = false;      ///< It moves random ops.
+  std::string assumption;  ///< What no comparison can show, so that it stays unverified.
 };
 
 struct Fix {

@@ -69,7 +69,8 @@ Claims claims_of(const Draft& draft) {
   const Gain gain = draft.fault.gain;
   Claims claims{.gain = gain == Gain::kGraphBytes ? "bytes" : "other",
                 .shares_variables = draft.mapping.shares_variables,
-                .draws = any_has(draft.fault.growth, &Growth::makes_random)};
+                .draws = any_has(draft.fault.growth, &Growth::makes_random),
+                .assumption = draft.mapping.assumption};
   if (gain == Gain::kNodes && !draft.mapping.releases_traces) claims.gain = "nodes";
   for (const Node* run : draft.mapping.dropped_runs)
     claims.dropped_lines.push_back(static_cast<int>(run->line));

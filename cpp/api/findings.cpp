@@ -79,6 +79,7 @@ void FindingWriter::write_finding(const advice::Finding& finding) {
       json_.key("addedLines").values(fix.claims.added_lines);
       json_.field("sharesVariables", fix.claims.shares_variables);
       json_.field("draws", fix.claims.draws);
+      json_.field("assumption", fix.claims.assumption);
     });
   });
 }

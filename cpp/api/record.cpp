@@ -13,8 +13,8 @@ namespace graphloop::api {
 namespace {
 
 /// Why a fix of the fault stays unverified even if the job does the same with it, or "".
-std::string doubt_about(const advice::Profile& profile, const advice::Fault& fault,
-                        const modules::ProgramOptions& callers) {
+std::string why_unverifiable(const advice::Profile& profile, const advice::Fault& fault,
+                             const modules::ProgramOptions& callers) {
   if (fault.targets.empty()) return "";
   const python::SourceFile& file = *fault.targets[0].file;
   if (advice::outside_importers(callers, profile, file.path).size() > advice::kMostImporters)
@@ -28,7 +28,7 @@ std::string doubt_about(const advice::Profile& profile, const advice::Fault& fau
 
 std::vector<advice::Finding> findings_in(const advice::Profile& profile,
                                          const advice::DiagnosisOptions& options,
-                                         std::vector<std::string>& doubts) {
+                                         std::vector<std::string>& obstacles) {
   std::vector<advice::Finding> findings;
   for (advice::Diagnosis& diagnosis : advice::diagnose(profile, options)) {
     for (advice::Fix& fix : diagnosis.fault.finding.fixes) {
@@ -38,7 +38,7 @@ std::vector<advice::Finding> findings_in(const advice::Profile& profile,
       if (fix.reason.empty()) fix.reason = "it was written from a record, and has not been run";
     }
     if (options.program != nullptr)
-      doubts.push_back(doubt_about(profile, diagnosis.fault, *options.program));
+      obstacles.push_back(why_unverifiable(profile, diagnosis.fault, *options.program));
     findings.push_back(std::move(diagnosis.fault.finding));
   }
   return findings;
@@ -57,11 +57,12 @@ std::string diagnose_record(std::string profile, const std::vector<std::string>&
   json.object([&] {
     try {
       const advice::Record record(std::move(profile), callers.project);
-      std::vector<std::string> doubts;
-      const std::vector<advice::Finding> findings = findings_in(
-          record.profile(), {.ignored = ignored, .program = project ? &callers : nullptr}, doubts);
+      std::vector<std::string> obstacles;
+      const std::vector<advice::Finding> findings =
+          findings_in(record.profile(),
+                      {.ignored = ignored, .program = project ? &callers : nullptr}, obstacles);
       FindingWriter(json, record.profile().files).write_findings(findings);
-      json.key("doubts").values(doubts);
+      json.key("obstacles").values(obstacles);
       json.key("unread").values(record.unread());
     } catch (const Error& error) {
       json.field("error", error.message());

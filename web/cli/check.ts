@@ -43,7 +43,7 @@ function dropExcluded({ target, report }: Examined): void {
 }
 
 /** Where a whole project is checked, the modules that a script only drives answer for themselves. */
-function dropIdleDoubt(examined: Examined, checked: Set<string>): void {
+function dropIdleInconclusive(examined: Examined, checked: Set<string>): void {
   const { target, report } = examined;
   if (!report?.coverage || shortfallOf(examined) || !checked.has(target.layout.root)) return;
   const { run, sketched, notReached } = report.coverage;
@@ -114,7 +114,7 @@ export async function checkCommand(invocation: Invocation): Promise<ExitStatus> 
   const named = new Set(paths.map(realPath));
   for (const examined of all) {
     dropExcluded(examined);
-    dropIdleDoubt(examined, named);
+    dropIdleInconclusive(examined, named);
   }
   const reports = all.flatMap(({ report }) => report ?? []);
   const wasStopped = all.length < targets.length || reports.some(wasInterrupted);

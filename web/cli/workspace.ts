@@ -25,7 +25,7 @@ import type { Change } from "./writing.ts";
 export interface Diagnosis {
   report: Report;
   /** Why a finding's fixes stay unverified even if the job does the same with them, or "". */
-  doubts: Map<Finding, string>;
+  obstacles: Map<Finding, string>;
   /** The project's files whose text is no longer the record's. */
   stale: string[];
 }
@@ -156,17 +156,17 @@ export class Workspace {
         answer,
         renaming("file", (way) => names.get(way) ?? way),
       );
-      for (const [index, doubt] of diagnosed.doubts?.entries() ?? [])
-        diagnosed.findings[index].doubt = doubt;
+      for (const [index, obstacle] of diagnosed.obstacles?.entries() ?? [])
+        diagnosed.findings[index].obstacle = obstacle;
       return JSON.stringify(diagnosed);
     });
-    const doubts = new Map<Finding, string>();
-    for (const finding of report.findings as (Finding & { doubt?: string })[]) {
-      doubts.set(finding, finding.doubt ?? "");
-      delete finding.doubt;
+    const obstacles = new Map<Finding, string>();
+    for (const finding of report.findings as (Finding & { obstacle?: string })[]) {
+      obstacles.set(finding, finding.obstacle ?? "");
+      delete finding.obstacle;
       this.confine(finding);
     }
-    return { report, doubts, stale: [...stale] };
+    return { report, obstacles, stale: [...stale] };
   }
 
   /** By real path: the files that are edited so far, and with `fix` the one that it edits. */

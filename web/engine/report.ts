@@ -159,6 +159,8 @@ export interface Claims {
   sharesVariables: boolean;
   /** It moves random ops. */
   draws: boolean;
+  /** What no comparison can show, so that the fix stays unverified; or "". */
+  assumption: string;
 }
 
 export interface Fix {

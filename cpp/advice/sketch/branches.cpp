@@ -3,8 +3,9 @@
 namespace graphloop::advice {
 namespace {
 
-/// A test that waits on a counter is doubted once it has come out the same this often.
-constexpr int64_t kStreakToDoubt = 8;
+/// A test that waits on a counter has both its branches tried once it has come out the same this
+/// often.
+constexpr int64_t kStreakToTryBoth = 8;
 
 /// `if step % 1000 == 0` or `if len(memory) < warm_up`, but not a test that ends the work.
 bool waits_on_a_counter(const Branch& branch) {
@@ -88,7 +89,7 @@ bool Branches::explores_both(const Profile& profile, const Place& statement, boo
   seen.outcomes[outcome ? 1 : 0] = true;
   seen.streak = std::exchange(seen.last, outcome) == outcome ? seen.streak + 1 : 1;
   // A sketch's loops are too short for their counters to get anywhere.
-  if (is_running && seen.streak >= kStreakToDoubt && !seen.is_counter)
+  if (is_running && seen.streak >= kStreakToTryBoth && !seen.is_counter)
     seen.is_counter = waits_on_a_counter(Branch(node));
   if (seen.is_counter.value_or(false)) return true;
 

@@ -24,7 +24,7 @@ constexpr Allowance kForBuilding = {1200, 20'000};
 constexpr Allowance kForRunning = {64, 4000};
 /// One that has nothing to do with TensorFlow only prepares values.
 constexpr Allowance kForOthers = {20'000, 300};
-/// Enough for a counter to be doubted, and then for a rule to warn.
+/// Enough for both branches on a counter to be tried, and then for a rule to warn.
 constexpr int64_t kFewestRunningTurns = 20;
 /// After so much work for the handler, it is asked whether to enter the functions of other files.
 constexpr int64_t kHandledBeforeThrift = 1500;

@@ -182,7 +182,7 @@ class Fixer {
   }
 
   async #judge(
-    { finding, doubt, wasSeen }: Offer,
+    { finding, obstacle, wasSeen }: Offer,
     fix: Fix,
     original: Version,
     fixed: Version,
@@ -204,8 +204,9 @@ class Fixer {
     const verdict =
       this.#refused.get(key) ??
       (await judge({ original, fixed, finding, file, claims: fix.claims, wasVerified }));
-    if (verdict.status === "verified" && doubt && !wasVerified)
-      Object.assign(verdict, { status: "unverified", reason: doubt });
+    const reason = fix.claims.assumption || obstacle;
+    if (verdict.status === "verified" && reason && !wasVerified)
+      Object.assign(verdict, { status: "unverified", reason });
     if (verdict.status !== "verified") this.#refused.set(key, verdict);
     const { before, after, checks } = verdict;
     Object.assign(fix, verdict, {

@@ -6,7 +6,7 @@ import type { Diagnosis } from "../workspace.ts";
 export interface Offer {
   finding: Finding;
   /** Why no run of this job can verify its fixes, or "". */
-  doubt: string;
+  obstacle: string;
   /** Whether the real job has the fault. */
   wasSeen: boolean;
 }
@@ -23,7 +23,7 @@ function isSameFault(a: Finding, b: Finding): boolean {
 
 /** `files` is how many of the job's own the record has. */
 export function offersOf(
-  { report, doubts }: Diagnosis,
+  { report, obstacles }: Diagnosis,
   engine: Report | undefined,
   files: number,
 ): Offer[] {
@@ -44,8 +44,8 @@ export function offersOf(
       if (finding.fixes.length > 0)
         finding.advice = twin.fixes.length > 0 ? twin.advice : finding.advice;
     }
-    return { finding, doubt: doubts.get(finding) ?? "", wasSeen: true };
+    return { finding, obstacle: obstacles.get(finding) ?? "", wasSeen: true };
   });
   const unseen = [...unmatched].filter(({ severity }) => severity !== "info");
-  return [...offers, ...unseen.map((finding) => ({ finding, doubt: "", wasSeen: false }))];
+  return [...offers, ...unseen.map((finding) => ({ finding, obstacle: "", wasSeen: false }))];
 }
