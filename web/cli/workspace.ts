@@ -18,7 +18,7 @@ import type { Invocation } from "./arguments.ts";
 import { attempt, reach, realPath } from "./disk.ts";
 import type { Fixed } from "./fixed.ts";
 import type { Input, Projects } from "./project.ts";
-import { wayTo } from "./roots.ts";
+import { relativePath } from "./roots.ts";
 import { isExcluded, type Target, targetsOf } from "./targets.ts";
 import type { Change } from "./writing.ts";
 
@@ -83,17 +83,17 @@ export class Workspace {
   /** Of a path from the job's folder. */
   nameOf(path: string): string {
     const named = resolve(this.folder, path);
-    return wayTo(this.#reach(named) ?? named, realPath("."));
+    return relativePath(this.#reach(named) ?? named, realPath("."));
   }
 
   #reach(path: string): string | undefined {
     const { root } = this.target.layout;
-    return reach(root, wayTo(resolve(realPath("."), path), root));
+    return reach(root, relativePath(resolve(realPath("."), path), root));
   }
 
   /** From the top of the project. */
   wayOf(name: string): string {
-    return wayTo(resolve(realPath("."), name), this.target.layout.root);
+    return relativePath(resolve(realPath("."), name), this.target.layout.root);
   }
 
   /** Nothing, unless it is one of the project's Python files. */
@@ -213,7 +213,7 @@ export class Workspace {
         notes: [...report.notes, ...hints],
         source: sourceOf(report.file),
         changedFiles: Object.fromEntries(
-          others.map((name) => [wayTo(name, dirname(report.file)), sourceOf(name)]),
+          others.map((name) => [relativePath(name, dirname(report.file)), sourceOf(name)]),
         ),
         applied: this.#applied,
       },

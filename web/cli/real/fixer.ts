@@ -10,7 +10,7 @@ import { realPath } from "../disk.ts";
 import type { Fixed } from "../fixed.ts";
 import type { Projects } from "../project.ts";
 import { readRecordAt } from "../record-files.ts";
-import { wayTo } from "../roots.ts";
+import { relativePath } from "../roots.ts";
 import type { Target } from "../targets.ts";
 import { err, harmless } from "../terminal.ts";
 import { entryOf, fileOf, Workspace } from "../workspace.ts";
@@ -49,7 +49,7 @@ async function settingOf(
   if (!recording) projects.open(target);
   const entry = recording
     ? entryOf(recording)
-    : { script: wayTo(realPath(path), workspace.folder) };
+    : { script: relativePath(realPath(path), workspace.folder) };
   const script = entry.script && workspace.nameOf(entry.script);
   const refuse = (why: string) =>
     new CliError("InputError", `cannot run the job of ${path}: ${why}`);
@@ -66,7 +66,7 @@ async function settingOf(
     throw refuse(
       `${own[0] ?? "its code"} is not in this project. Run this where the job was started`,
     );
-  const way = script && wayTo(realPath(script), workspace.folder);
+  const way = script && relativePath(realPath(script), workspace.folder);
   const start = way ? [way.startsWith("-") ? `./${way}` : way] : ["-m", `${entry.module}`];
   const job = {
     python: `${invocation.flags.python}`,
