@@ -91,6 +91,12 @@ export default defineConfig({
           input: SITE_ENTRIES.map((file) => inProject(`web/${file}`)),
           // Other people's pages, and ours that are written from Markdown, ask for these by name.
           output: {
+            // Each would be a file of a few hundred bytes, which every page with results loads.
+            codeSplitting: {
+              groups: [
+                { name: "common", test: /node_modules.@?lit|engine.(summary|units)|after-paint/ },
+              ],
+            },
             entryFileNames: ({ name }) => FIXED_NAMES[name] ?? "assets/[name]-[hash].js",
             assetFileNames: ({ names }) =>
               names.includes("pages.css") ? "assets/pages.css" : "assets/[name]-[hash][extname]",

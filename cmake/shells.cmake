@@ -34,6 +34,13 @@ add_executable(core_release EXCLUDE_FROM_ALL $<TARGET_OBJECTS:bindings>)
 target_link_libraries(core_release PRIVATE bindings)
 target_link_options(core_release PRIVATE -O1 "-sBINARYEN_EXTRA_PASSES=${passes}")
 set_target_properties(core_release PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY release)
+execute_process(COMMAND "${EMSCRIPTEN_ROOT_PATH}/em-config" BINARYEN_ROOT OUTPUT_VARIABLE binaryen
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+add_custom_command(
+  TARGET core_release POST_BUILD
+  COMMAND node "${PROJECT_SOURCE_DIR}/tools/lib/function-order.js" "${binaryen}/bin/wasm-opt"
+          "${PROJECT_BINARY_DIR}/release/core.wasm"
+  VERBATIM)
 
 # For tests/node/mutants.test.js and round-trip.test.js.
 add_executable(mutants EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/tests/mutants/mutants.cpp"

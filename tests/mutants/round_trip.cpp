@@ -81,14 +81,14 @@ class ProfileWriter {
   }
 
   Profile& profile_;
-  api::Json json_;
+  Json json_;
   Nodes places_;
 };
 
 std::string findings_of(const Profile& profile) {
   std::vector<Finding> findings;
   for (const Diagnosis& diagnosis : diagnose(profile)) findings.push_back(diagnosis.fault.finding);
-  api::Json json;
+  Json json;
   json.object([&] { api::FindingWriter(json, profile.files).write_findings(findings); });
   return json.take();
 }

@@ -69,7 +69,7 @@ TEST_CASE("positions count UTF-16 units") {
 }
 
 TEST_CASE("JSON stays well formed whatever the bytes") {
-  api::Json json;
+  Json json;
   json.object([&] {
     json.field("text", "\"é\\\x01\xFF\xED\xA0\x80:");
     json.key("list").values(std::array{0.5, std::numeric_limits<double>::infinity()});
