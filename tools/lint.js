@@ -38,7 +38,7 @@ function folderUnits() {
   /** @type {Map<string, string>} */
   const units = new Map();
   // What uses embind compiles only against Emscripten's headers.
-  for (const source of filesLike("*.cpp", ":!cpp/api/shells/embind*.cpp", ":!tests/mutants")) {
+  for (const source of filesLike("*.cpp", ":!cpp/*/embind*.cpp", ":!tests/mutants")) {
     // Each fuzzer is a program of its own, and they all define the same functions.
     const group = source.startsWith("tests/fuzz/") ? source : dirname(source);
     const unit = join(folder, `${group.replaceAll("/", "-")}.cpp`);

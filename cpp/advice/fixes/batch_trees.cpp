@@ -48,7 +48,7 @@ const Node& whole_batch(const Draft& draft, const Node& call) {
                  ? user_of(*at)
                  : *at;
   }
-  return call;
+  return call;  // NOLINT(bugprone-return-const-ref-from-parameter): nodes are never temporaries.
 }
 
 class TreeFix {

@@ -94,12 +94,14 @@ class FunctionalOp {
     if (is_zipped || dtype.empty()) name_lambda(arguments[0]);
     const auto call_on_row = [&](std::string_view index) {
       std::vector<std::string> rows;
+      rows.reserve(elements_.size());
       for (const Elements& items : elements_) rows.push_back(cat(items.tensor, "[", index, "]"));
       return cat(arguments[0], "(", join(rows, ", "), ")");
     };
     if (dtype.empty()) dtype = call_on_row("0") + ".dtype";
     if (is_zipped) {
       std::vector<std::string> counts;
+      counts.reserve(elements_.size());
       for (const Elements& items : elements_) counts.push_back(items.counter.count());
       elements_[0].counter = {.stop = cat("min(", join(counts, ", "), ")")};
       const std::string index = patch_.fresh_counter();

@@ -55,7 +55,7 @@ bool makes_record(const Facts& facts, const Node& call) {
 std::string Staging::splice(const Node& node, NodeSpan parts, const StagedList& values,
                             std::string Staged::* side) const {
   const SourceFile& file = *facts_.api.unit_of(node).file;
-  const std::string edited = &file == &draft.patch.file() ? draft.patch.text(node) : "";
+  std::string edited = &file == &draft.patch.file() ? draft.patch.text(node) : "";
   if (parts.empty() && !edited.empty()) return edited;
   std::string text;
   uint32_t at = node.begin;

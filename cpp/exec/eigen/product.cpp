@@ -45,7 +45,8 @@ template <typename T>
 void multiply_tiles(const Tiles& tiles) {
   using V = Lanes<T>;
   for (size_t row = 0; row < tiles.row_count; row += kTileRows) {
-    const auto a_rows = load<std::array<const std::byte*, kTileRows>>(tiles.a_rows + row);
+    const auto a_rows =
+        load<std::array<const std::byte*, kTileRows>>(static_cast<const void*>(tiles.a_rows + row));
     const std::byte* panel = tiles.b;
     for (size_t left = 0; left < tiles.row_bytes; left += kPanelBytes, panel += tiles.panel_step) {
       std::array<V, 2 * kTileRows> sums{};

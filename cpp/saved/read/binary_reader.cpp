@@ -23,7 +23,7 @@ template <typename T>
 T little_endian(std::string_view bytes) {
   static_assert(std::endian::native == std::endian::little);
   T value = 0;
-  std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof value));
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

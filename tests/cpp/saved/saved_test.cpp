@@ -84,6 +84,7 @@ TEST_CASE("nesting and names have limits") {
 }
 
 TEST_CASE("a leak is found though other ops come between its turns at random") {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random(1);
   std::string text = node("v", "VariableV2");
   for (int step = 0; step < 3000; ++step) {
@@ -118,6 +119,7 @@ TEST_CASE("the forecast allows for longer names") {
 }
 
 TEST_CASE("the fuzzer's properties hold for changed samples and planned graphs") {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random(2);
   for (const char* name :
        {"chain.pb", "odd_types.pbtxt", "scatter-20.meta", "events.out.tfevents.1"}) {
