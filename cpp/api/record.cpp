@@ -31,6 +31,9 @@ std::vector<advice::Finding> findings_in(const advice::Profile& profile,
                                          std::vector<std::string>& obstacles) {
   std::vector<advice::Finding> findings;
   for (advice::Diagnosis& diagnosis : advice::diagnose(profile, options)) {
+    std::erase_if(diagnosis.fault.finding.fixes, [&](const advice::Fix& fix) {
+      return !profile.files[fix.file]->fault.message.empty();
+    });
     for (advice::Fix& fix : diagnosis.fault.finding.fixes) {
       const python::SourceFile& file = *profile.files[fix.file];
       fix.reason = advice::incoherence(file, advice::apply_edits(file.text, fix.edits));

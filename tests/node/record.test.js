@@ -109,6 +109,15 @@ describe("check", () => {
     expect(status).toBe(2);
   });
 
+  test("finds the line in a file that has coroutines, and writes no fix there", async () => {
+    const [part, command] = rowsOf(ASSIGNS);
+    part.profile.files[1].text += "async def serve(queue):\n    await queue.get()\n";
+    const report = await checkRecord(textOf([part, command]));
+    expect(brief(report)).toEqual(["op-in-loop warning agent.py:15"]);
+    expect(report.findings[0].fixes).toEqual([]);
+    expect(report.inconclusive).toBeUndefined();
+  });
+
   test("calls nothing clean that was not all seen", async () => {
     const [part, command] = rowsOf(ASSIGNS);
     const why = async (...rows) => (await checkRecord(textOf(rows))).inconclusive;

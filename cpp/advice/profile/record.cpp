@@ -48,6 +48,28 @@ const Node* node_at(const NodeIndex& index, int64_t line, std::string_view kind,
   return nullptr;
 }
 
+/// The engine runs no coroutine, and so parses none. With these words masked, and every offset as it
+/// was, a file's calls and loops can still be found. It keeps its fault, and gets no fix.
+std::unique_ptr<SourceFile> parse_recorded(const std::string& path, const std::string& text) {
+  constexpr std::pair<std::string_view, std::string_view> kMasks[] = {{"async def", "def      "},
+                                                                      {"async for", "for      "},
+                                                                      {"async with", "with      "},
+                                                                      {"await ", "~     "},
+                                                                      {"await(", "~    ("}};
+  std::unique_ptr<SourceFile> file = python::parse(path, text);
+  if (file->root != nullptr) return file;
+  std::string masked = text;
+  for (const auto& [word, mask] : kMasks) {
+    for (size_t at = 0; (at = masked.find(word, at)) != std::string::npos;)
+      masked.replace(at, word.size(), mask);
+  }
+  std::unique_ptr<SourceFile> readable = python::parse(path, std::move(masked));
+  if (readable->root == nullptr) return readable;
+  readable->text = text;
+  readable->fault = file->fault;
+  return readable;
+}
+
 bool is_a_loop(const Place& place) {
   return place.node != nullptr && (For::matches(*place.node) || place.node->is(NodeKind::kWhile));
 }
@@ -118,7 +140,7 @@ class Record::Reader {
     object_ = &row;
     (*this)("path", path);
     (*this)("text", text);
-    SourceFile& file = *record_.files_.emplace_back(python::parse(path, std::move(text)));
+    SourceFile& file = *record_.files_.emplace_back(parse_recorded(path, text));
     if (file.root == nullptr) {
       record_.unread_.push_back(cat(path, ":", file.fault.line, ": ", file.fault.message));
       indexes_.emplace_back();
