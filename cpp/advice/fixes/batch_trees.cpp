@@ -431,9 +431,15 @@ void TreeFix::finish() {
           growth, [](const Growth* one) { return one->makes_random && !one->makes_variables; }) > 1)
     draft_.mapping.assumption =
         "the nodes draw their random numbers in another order, so no two runs could be compared";
-  if (picky_ != nullptr && graph_.gathers_in_loop)
+  // The norm of a sparse gradient takes a repeated row as two.
+  const Node* reader = picky_;
+  for (const Node* node : facts_.values.expressions()) {
+    if (facts_.calls(*node, {"tf.clip_by_global_norm", "tf.global_norm", "tf.linalg.global_norm"}))
+      reader = node;
+  }
+  if (reader != nullptr && graph_.gathers_in_loop)
     draft_.mapping.assumption =
-        cat("a graph loop may change which rows a sparse gradient has, and ", draft_.where(*picky_),
+        cat("a graph loop may change which rows a sparse gradient has, and ", draft_.where(*reader),
             " may act on that");
   if (picky_ != nullptr && !by_kinds_)
     draft_.mapping.assumption =

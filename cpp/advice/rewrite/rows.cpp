@@ -37,9 +37,11 @@ Staged Rows::tensor(Staged value) {
   if (only(draft.facts.kinds(*value.node), is::kNumber | is::kText | is::kNone) ||
       draft.facts.api.is_library(*value.node))
     return value;
-  Sample seen = draft.profile.value(*value.node);
-  if (seen.kind == Kind::kUnseen && sources.size() == 1 && sources[0].depth == 0)
-    seen = draft.profile.value(*sources[0].node);
+  const Node* sampled = value.node;
+  if (draft.profile.value(*sampled).kind == Kind::kUnseen && sources.size() == 1 &&
+      sources[0].depth == 0)
+    sampled = sources[0].node;
+  const Sample seen = draft.profile.value(*sampled);
   const Node* shape = sources.size() == 1 && sources[0].depth == 0 &&
                               Call::matches(*sources[0].node) &&
                               is_one_of(draft.facts.api.symbol(*sources[0].node),
@@ -55,7 +57,8 @@ Staged Rows::tensor(Staged value) {
       !(seen.is_python_number() || draft.forms.is_settled(*value.node, Aspect::kRank)))
     draft.refuse(node_, "uses ", draft.quote(*value.node), ", whose rank the text does not show");
   value.rank = seen.shape.rank();
-  value.merged = value.rank > 0 && seen.shape[0] == 1;
+  // One row in this run may be several in another.
+  value.merged = value.rank > 0 && seen.shape[0] == 1 && draft.forms.shape(*sampled)[0] == 1;
   return value;
 }
 
@@ -69,7 +72,7 @@ Staged Rows::unmerged(Staged value) {
 Staged Rows::at_level(Staged value, int level) {
   if (value.level == 0) {
     const Staged zero = staging_.zeros();
-    value.code = cat(tf_, ".gather(", value.merged ? value.code : cat("[", value.code, "]"), ", ",
+    value.code = cat(tf_, ".gather(", value.merged ? dense(value) : cat("[", value.code, "]"), ", ",
                      zero.code, ")");
     value.kind = Staged::kTensor;
     value.level = 1;
@@ -384,6 +387,7 @@ Staged Rows::call_on_tensor(std::string_view name, Staged& value) {
     return written(value, name == "one_hot" ? 1 : 0);
   }
   if (is_one_of(name, {"layers.dense", "Dense"}) && axes_of(value) > 1) return written(value);
+  if (name == "nn.xw_plus_b" && value.merged && value.rank == 2) return written(value);
   staging_.gathers |= name == "Embedding";
   if (name == "Embedding") return written(value, 1);
   if (name == "reshape") return reshape(value);

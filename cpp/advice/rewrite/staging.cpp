@@ -243,6 +243,19 @@ void Staging::assign(const Node& target, Staged value) {
   }
 }
 
+/// A batch has no sum or list so far, for the loop or a function that it calls to read.
+void Staging::require_unread_in_loop(const Node& name, int uses) const {
+  const Node& owner = facts_.api.owner(name);
+  for (const Node* use : uses_of(owner, name.text)) {
+    const bool is_in_loop =
+        within(*use, *loop_) || (&routine_of(*use) != &routine_of(name) &&
+                                 &facts_.api.owner(*use) == &owner &&
+                                 facts_.effects.reaches(*loop_, *use));
+    if (is_in_loop && --uses < 0)
+      draft.refuse(name, "carries `", name.text, "` from one child or tree to the next");
+  }
+}
+
 /// `total += term`, in a loop over children or trees.
 bool Staging::accumulate(const Node& target, const Node& sum) {
   const auto parts = as<Arithmetic>(sum);
@@ -251,14 +264,18 @@ bool Staging::accumulate(const Node& target, const Node& sum) {
     return false;
   const Variable* known = find(target);
   if (known != nullptr && known->level == level) return false;
-  const Node* loop = &target;
-  while (loop != nullptr && !is_loop_statement(*loop)) loop = loop->parent;
-  if (loop == nullptr || uses_of(*loop, target.text).size() > (sum.is_expression() ? 2U : 1U))
-    draft.refuse(target, "carries `", target.text, "` from one child or tree to the next");
+  require_unread_in_loop(target, sum.is_expression() ? 2 : 1);
   const Staged before = evaluate(parts->left);
-  const Staged term = Rows(*this, sum).total(evaluate(parts->right), "sum");
+  Staged term = evaluate(parts->right);
+  // Python can count a node's children.
+  const bool is_count = is_node && !before.data.empty() && !term.data.empty() &&
+                        !is_graph(before) && !is_graph(term);
+  if (!is_count) term = Rows(*this, sum).total(term, "sum");
   --level;
-  Staged after = Rows(*this, sum).add(before, term);
+  Staged after = is_count ? Staged{Staged::kData, "",
+                                   cat("sum([", term.data, clause_, "], ", before.data, ")"),
+                                   nullptr, level}
+                          : Rows(*this, sum).add(before, term);
   after.node = &sum;
   if (known == nullptr) {
     write(target, cat(target.text, " = ", after.code));
@@ -287,6 +304,7 @@ bool Staging::append(const Node& call) {
       (is_each ? made->size() + value.items.size() > 0 : value.kind != Staged::kList))
     draft.refuse(call, "adds to ", draft.quote(*list), ", which the fix cannot follow");
   if (is_each) {
+    require_unread_in_loop(*list, 1);
     item = Rows(*this, call).for_all(item);
     value = {Staged::kEach, value.code, each_};
   }
@@ -303,6 +321,7 @@ bool Staging::begin_each(const Node& loop, Staged iterable) {
   if (!recursion.is_batched) throw Unfixable{};
   if (level > (is_node ? 1 : 0) || frozen_ > 0)
     draft.refuse(loop, "is a loop over trees within another loop");
+  loop_ = &loop;
   if (iterable.kind == Staged::kEach && For(loop).is_plain) {
     ++level;
     assign(target, iterable.items[0]);

@@ -170,6 +170,7 @@ class Staging {
   bool accumulate(const Node& target, const Node& sum);
   bool append(const Node& call);
   void assign(const Node& target, Staged value);
+  void require_unread_in_loop(const Node& name, int uses) const;
   std::string pattern(const Node& target, Staged value);
   std::string verbatim(const Node& node);
   void forget_items(const Node& statement);
@@ -202,6 +203,7 @@ class Staging {
   std::string each_;  ///< A list that is as long as that.
   std::string margin_;
   std::string comments_;
+  const Node* loop_ = nullptr;  ///< The last one over children or trees.
   const Node* foreign_ = nullptr;  ///< A name that would mean something else in the new code.
   int depth_ = 0;
   int frozen_ = 0;  ///< Within an expression or a block that is copied, no line can be added.

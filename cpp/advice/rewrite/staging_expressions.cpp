@@ -45,7 +45,7 @@ std::string bare(const Staged& value) {
 }
 
 bool makes_record(const Facts& facts, const Node& call) {
-  return Call::matches(call) &&
+  return Call::matches(call) && !facts.values.of(Call(call).callee).empty() &&
          std::ranges::all_of(facts.values.of(Call(call).callee), [&](const Source& source) {
            const std::string& symbol = facts.api.symbol(*source.node);
            return symbol == "collections.namedtuple" || symbol.ends_with(".LSTMStateTuple");

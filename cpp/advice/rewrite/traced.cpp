@@ -1,6 +1,7 @@
 #include "advice/rewrite/traced.h"
 
 #include "advice/rewrite/hazards.h"
+#include "advice/rewrite/staging.h"
 
 namespace graphloop::advice {
 
@@ -31,6 +32,7 @@ void require_one_trace_enough(Draft& draft, const Nodes& passed) {
   const Node& code = function.is(NodeKind::kFunction) ? function : body;
   const Node& start = function.is(NodeKind::kFunction) ? first_statement(function) : body;
   for (const Effect* effect : facts.effects.of(code)) {
+    if (makes_record(facts, *effect->at)) continue;
     if (!announces_a_trace(facts, *effect->at))
       draft.refuse(*effect->at, describe(draft, *effect),
                    " in each trace, and there would be fewer");

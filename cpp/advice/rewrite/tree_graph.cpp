@@ -52,9 +52,13 @@ B			return kinds[0][1](nodes, state)
 B		batches = $tf.dynamic_partition(nodes, $kind_column, $count)
 B		results = [cell(batches[kind], state) for kind, cell in kinds]
 B		return $tf.nest.map_structure(lambda *parts: $tf.concat(parts, 0), *results)
+S	known = {}
+S
 S	def compute(kinds, nodes, state):
 S		def first():
 S			result = kinds[0][1](nodes[0], state)
+S			for i, part in enumerate($tf.nest.flatten(result)):  # All kinds must agree in shape.
+S				known[i] = $tf.convert_to_tensor(part).shape.merge_with(known.get(i))
 S			return $tf.nest.map_structure(lambda part: $tf.expand_dims(part, 0), result)
 S
 S		if len(kinds) == 1:
