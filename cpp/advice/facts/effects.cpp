@@ -234,7 +234,15 @@ bool Effects::touches(const Effect& effect, const Node& read) const {
     case EffectKind::kMutates: {
       const Node* key = literal_key(read);
       const Node* their_key = literal_key(*effect.subject);
-      const Sources& changed = values_.of(*effect.subject);
+      Sources changed = values_.of(*effect.subject);
+      // What an unknown call made, such as a named tuple, may hold its arguments.
+      const Node* root = Access::matches(*effect.subject) ? root_of(*effect.subject) : nullptr;
+      for (const Source& holder : root != nullptr ? values_.of(*root) : Sources{}) {
+        if (!Call::matches(*holder.node) || !values_.is_unresolved(*holder.node)) continue;
+        for (const Node* argument : Call(*holder.node).arguments) {
+          for (const Source& source : values_.of(value_of(*argument))) add_once(changed, source);
+        }
+      }
       if (key != nullptr && their_key != nullptr && key->text != their_key->text) return false;
       const Sources seen = key != nullptr ? value : values_.deep(value, false);
       if (!is_new_container(flow_, *effect.subject)) return overlap(changed, seen);

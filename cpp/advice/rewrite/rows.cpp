@@ -42,12 +42,14 @@ Staged Rows::tensor(Staged value) {
       sources[0].depth == 0)
     sampled = sources[0].node;
   const Sample seen = draft.profile.value(*sampled);
-  const Node* shape = sources.size() == 1 && sources[0].depth == 0 &&
-                              Call::matches(*sources[0].node) &&
-                              is_one_of(draft.facts.api.symbol(*sources[0].node),
-                                        {".add_weight", "tf.get_variable"})
-                          ? Call(*sources[0].node).argument(1, "shape")
-                          : nullptr;
+  const Node* maker = sources.size() == 1 && sources[0].depth == 0 ? sources[0].node : nullptr;
+  if (maker != nullptr && draft.facts.calls(*maker, {"tf.Variable"}))
+    maker = Call(*maker).argument(0, "initial_value");
+  const Node* shape = nullptr;
+  if (maker != nullptr && draft.facts.calls(*maker, {".add_weight", "tf.get_variable"}))
+    shape = Call(*maker).argument(1, "shape");
+  if (maker != nullptr && draft.facts.calls(*maker, {"tf.zeros", "tf.ones", "tf.random.normal"}))
+    shape = Call(*maker).argument(0, "shape");
   if (shape != nullptr && is_sequence_display(*shape) && !has_kind(*shape, {NodeKind::kStarred})) {
     value.rank = static_cast<int>(shape->size());
     value.merged = value.rank > 0 && number_of((*shape)[0]) == 1;

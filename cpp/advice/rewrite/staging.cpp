@@ -105,7 +105,7 @@ Staging::Variable* Staging::find(const Node& name) {
 
 void Staging::define(const Node& name, Staged value) {
   const Node* owner = name.is(NodeKind::kParameter) ? name.parent->parent : &facts_.api.owner(name);
-  value.is_joined |= value.kind == Staged::kTensor && value.level > level;
+  value.is_joined |= value.kind != Staged::kEach && value.highest_level() > level;
   Variable* known = find(name);
   *(known != nullptr ? known : &variables_.emplace_back()) = {owner, name.text, std::move(value),
                                                               level, false};
@@ -247,10 +247,9 @@ void Staging::assign(const Node& target, Staged value) {
 void Staging::require_unread_in_loop(const Node& name, int uses) const {
   const Node& owner = facts_.api.owner(name);
   for (const Node* use : uses_of(owner, name.text)) {
-    const bool is_in_loop =
-        within(*use, *loop_) || (&routine_of(*use) != &routine_of(name) &&
-                                 &facts_.api.owner(*use) == &owner &&
-                                 facts_.effects.reaches(*loop_, *use));
+    const bool is_in_loop = within(*use, *loop_) || (&routine_of(*use) != &routine_of(name) &&
+                                                     &facts_.api.owner(*use) == &owner &&
+                                                     facts_.effects.reaches(*loop_, *use));
     if (is_in_loop && --uses < 0)
       draft.refuse(name, "carries `", name.text, "` from one child or tree to the next");
   }
@@ -268,14 +267,14 @@ bool Staging::accumulate(const Node& target, const Node& sum) {
   const Staged before = evaluate(parts->left);
   Staged term = evaluate(parts->right);
   // Python can count a node's children.
-  const bool is_count = is_node && !before.data.empty() && !term.data.empty() &&
-                        !is_graph(before) && !is_graph(term);
+  const bool is_count =
+      is_node && !before.data.empty() && !term.data.empty() && !is_graph(before) && !is_graph(term);
   if (!is_count) term = Rows(*this, sum).total(term, "sum");
   --level;
-  Staged after = is_count ? Staged{Staged::kData, "",
-                                   cat("sum([", term.data, clause_, "], ", before.data, ")"),
-                                   nullptr, level}
-                          : Rows(*this, sum).add(before, term);
+  Staged after =
+      is_count ? Staged{Staged::kData, "",
+                        cat("sum([", term.data, clause_, "], ", before.data, ")"), nullptr, level}
+               : Rows(*this, sum).add(before, term);
   after.node = &sum;
   if (known == nullptr) {
     write(target, cat(target.text, " = ", after.code));

@@ -106,7 +106,7 @@ Staged Staging::evaluate(const Node& node) {
 
 Staged Staging::read(const Node& name) {
   if (const Variable* variable = find(name)) {
-    if (variable->value.is_joined && level == variable->value.level)
+    if (variable->value.is_joined && level == variable->value.highest_level())
       draft.refuse(name, "uses all of `", name.text, "` for each child");
     return variable->value;
   }

@@ -51,7 +51,7 @@ void require_one_trace_enough(Draft& draft, const Nodes& passed) {
            return one->text == root_of(*found.read)->text && within(*found.read, function);
          }));
     const bool is_itself = found.effect->at == &function;
-    return !is_passed && !is_argument && !is_itself &&
+    return !is_passed && !is_argument && !is_itself && !makes_record(facts, *found.effect->at) &&
            facts.effects.comes_between(*found.effect, start, start);
   });
   if (change) refuse_change(draft, *change);
