@@ -46,7 +46,8 @@ Staged Rows::tensor(Staged value) {
   if (maker != nullptr && draft.facts.calls(*maker, {"tf.Variable"}))
     maker = Call(*maker).argument(0, "initial_value");
   const Node* shape = nullptr;
-  if (maker != nullptr && draft.facts.calls(*maker, {".add_weight", "tf.get_variable"}))
+  if (maker != nullptr && Call::matches(*maker) &&
+      is_one_of(draft.facts.api.symbol(*maker), {".add_weight", "tf.get_variable"}))
     shape = Call(*maker).argument(1, "shape");
   if (maker != nullptr && draft.facts.calls(*maker, {"tf.zeros", "tf.ones", "tf.random.normal"}))
     shape = Call(*maker).argument(0, "shape");
