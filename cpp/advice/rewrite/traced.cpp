@@ -1,6 +1,7 @@
 #include "advice/rewrite/traced.h"
 
 #include "advice/rewrite/hazards.h"
+#include "advice/rewrite/staging.h"
 
 namespace graphloop::advice {
 
@@ -31,6 +32,7 @@ void require_one_trace_enough(Draft& draft, const Nodes& passed) {
   const Node& code = function.is(NodeKind::kFunction) ? function : body;
   const Node& start = function.is(NodeKind::kFunction) ? first_statement(function) : body;
   for (const Effect* effect : facts.effects.of(code)) {
+    if (makes_record(facts, *effect->at)) continue;
     if (!announces_a_trace(facts, *effect->at))
       draft.refuse(*effect->at, describe(draft, *effect),
                    " in each trace, and there would be fewer");
@@ -49,7 +51,7 @@ void require_one_trace_enough(Draft& draft, const Nodes& passed) {
            return one->text == root_of(*found.read)->text && within(*found.read, function);
          }));
     const bool is_itself = found.effect->at == &function;
-    return !is_passed && !is_argument && !is_itself &&
+    return !is_passed && !is_argument && !is_itself && !makes_record(facts, *found.effect->at) &&
            facts.effects.comes_between(*found.effect, start, start);
   });
   if (change) refuse_change(draft, *change);
