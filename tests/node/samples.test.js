@@ -55,8 +55,8 @@ test.each(programsIn("python"))(
   },
 );
 
-/** Recording needs a real TensorFlow, so tests/tensorflow has those commands. */
-const shellSamples = samplesIn("sh").filter(({ code }) => !code.includes("graphloop record"));
+/** Recording and `--python` need a real TensorFlow, so tests/tensorflow has those commands. */
+const shellSamples = samplesIn("sh").filter(({ code }) => !/graphloop record|--python/.test(code));
 
 test.each(shellSamples)("$place has commands that work", ({ page, code }) => {
   const program = CHAIN.replace("594", "80");

@@ -148,9 +148,7 @@ def elements_of(tensor: Any) -> int:
 def definition_of(op: Any, maker: Any) -> Any:
     """Its NodeDef. For a large constant, asking TensorFlow would make three more copies."""
     if op.type == "Const" and elements_of(op.outputs[0]) > SMALL_CONSTANT_BYTES:
-        given = maker.f_locals.get("node_def")
-        if given is not None:
-            return given
+        return maker.f_locals.get("node_def") or op.node_def
     return op.node_def
 
 

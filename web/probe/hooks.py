@@ -22,11 +22,13 @@ EAGER = "tensorflow.python.eager"
 # Without these the record would be wrong. The others only add to it, and differ between versions.
 REQUIRED_HOOKS = [
     (OPS, "Graph._create_op_helper", "node"),
-    (OPS, "Graph._check_not_finalized", "refusal"),
+    (OPS, "Graph.finalize", "finalize"),
     (SESSION, "_FetchHandler.targets", "run"),
     (SESSION, "BaseSession._Callable.__call__", "callable"),
     (FUNC_GRAPH, "FuncGraph.as_default", "trace"),
 ]
+# It is asked twice for every node, so it is attached only once a graph has been finalized.
+REFUSAL_HOOK = (OPS, "Graph._check_not_finalized", "refusal")
 OPTIONAL_HOOKS = [
     (OPS, "Graph.__init__", "graph"),
     (OPS, "Operation._set_attr", "attribute"),
@@ -235,6 +237,9 @@ class Hooks:
         """A SavedModel is put together in a graph that is then thrown away."""
         if frame.f_globals.get("__name__") == "tensorflow.python.saved_model.save":
             self.guarded(lambda part: part.recorder.roots.setdefault(graph, (None, False)))
+
+    def _on_finalize(self, *_: Any) -> None:
+        self._attach(sys.modules[OPS], REFUSAL_HOOK)
 
     def _on_refusal(self, graph: Any, frame: FrameType) -> None:
         if graph._finalized:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-DENSE_STEPS = 64
+DENSE_STEPS = 24
 # Each is a prime, so that all the runs of a loop's turn get their share of the looks.
-STRIDES = (31, 127, 509)
+STRIDES = (127, 509)
 
 
 class Pace:

@@ -17,8 +17,8 @@ from .tracing import Tracing
 FORMAT_VERSION = 1
 MOST_MOMENTS = 256
 # The job runs this many times as long as the last writing took before it is written again.
-WRITING_RATIO_GROWN = 50
-WRITING_RATIO_STEADY = 500
+WRITING_RATIO_GROWN = 100
+WRITING_RATIO_STEADY = 1000
 
 
 def resident_bytes() -> int:
@@ -65,7 +65,7 @@ class Part:
         if len(self._moments) == MOST_MOMENTS:
             del self._moments[1::2]
         self._moments.append(self._moment(now))
-        self.due = now + max(0.02, (now - self._start) / 64)
+        self.due = now + min(5, max(0.05, (now - self._start) / 16))
         self.due_bytes = 1.2 * size + 1
         ratio = WRITING_RATIO_GROWN if size > self._written_bytes else WRITING_RATIO_STEADY
         # What has just doubled the graph may be about to end the job.

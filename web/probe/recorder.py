@@ -71,13 +71,14 @@ class Recorder:
                 self.sampler.mark(spot.source, spot.node, spot).add(*described)
                 thread.result = None
             self.sampler.visit(position)
-            self.turns += max((moved for _, _, moved in position.began), default=0)
-        spots = tuple([scope.spot for scope in position.scopes])
-        if spots not in self.by_spots:
+            for _, _, moved in position.began:
+                self.turns += moved
+        spots = thread.turns.spots
+        stack, thread.call = self.by_spots.get(spots), None
+        if stack is None:
             if len(self.by_spots) >= MOST_STACKS:
                 spots = spots[:1] + spots[1:][-2:]
-            self.by_spots.setdefault(spots, Stack(spots))
-        stack, thread.call = self.by_spots[spots], None
+            stack = self.by_spots.setdefault(spots, Stack(spots))
         if entry and not entry.f_code.co_flags & inspect.CO_GENERATOR and sys.gettrace() is None:
             entry.f_trace_lines = False
             thread.call = id(entry), stack, Position([], position.loops)
@@ -130,7 +131,7 @@ class Recorder:
             return
         stack, position = self.locate(frame)
         node = definition_of(op, frame)
-        size = size_in_graph_def(node)
+        size, serial, name = size_in_graph_def(node), op._id, node.op
         self.pace.wake()
         if not root.is_scratch:
             self.nodes += 1
@@ -141,13 +142,13 @@ class Recorder:
         root.bytes += size
         if is_root:
             root.nodes += 1
-            root.last_id = op._id
-            root.ops[node.op] += 1
+            root.last_id = serial
+            root.ops[name] += 1
             if root is not self.overflow:
                 root.by_stack[stack] += 1
         else:
             root.inner += 1
-        growth = self._growth_of(root, stack)
+        growth = root.growth.get(stack) or self._growth_of(root, stack)
         if growth is None:
             return
         growth.enter(position.loops, root.round)
@@ -155,17 +156,17 @@ class Recorder:
         growth.bytes += size
         growth.names += 1 + len(node.input)
         if is_root:
-            growth.last_node = op._id
-            growth.first_node = op._id if growth.first_node < 0 else growth.first_node
+            growth.last_node = serial
+            growth.first_node = serial if growth.first_node < 0 else growth.first_node
         if growth.turns <= CLOSELY_READ_TURNS:
-            if node.op == "Const":
+            if name == "Const":
                 growth.read_constant(op, node, size, self.sampler.describer)
             else:
                 growth.read_op(op, node, root)
         spot = stack.spots[-1]
         if is_due(spot.evaluations) and isinstance(spot.node, OPERATORS) and op.outputs:
             self.thread.result = spot, self.sampler.describer.describe(op.outputs[0])
-        if root.is_trace or growth.turns == 1:
+        if growth.turns == 1:
             self.repeats.on_node(frame, stack, position, size)
 
     def on_attribute(self, op: Any, name: str, value: Any) -> None:

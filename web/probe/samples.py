@@ -139,8 +139,10 @@ class Sampler:
 
     def visit(self, position: Position) -> None:
         turned = None
-        entered = [turn.step.node for _, turn, moved in position.began if not (moved or turn.index)]
+        entered = []
         for scope, turn, moved in position.began:
+            if not (moved or turn.index):
+                entered.append(turn.step.node)
             self._begin(scope, turn, moved)
             turned = turned or (turn.step.node if moved else None)
         for depth in range(position.first_moved, len(position.scopes)):

@@ -72,20 +72,20 @@ class Turns:
 
     def __init__(self) -> None:
         self._turns: list[Turn] = []
-        self._spots: list[Spot] = []
+        self.spots: tuple[Spot, ...] = ()
         self._frame = 0
 
     def move_to(self, scopes: list[Scope], unseen: int = 0) -> Position:
         """`unseen` is how many turns may have passed with their events left out."""
-        spots = [scope.spot for scope in scopes]
+        spots = tuple([scope.spot for scope in scopes])
         position = self._go_on(scopes, spots) or self._compare_all(scopes, unseen)
-        self._spots = spots
+        self.spots = spots
         self._frame = id(scopes[-1].frames[0]) if scopes else 0
         return position
 
-    def _go_on(self, scopes: list[Scope], spots: list[Spot]) -> Position | None:
+    def _go_on(self, scopes: list[Scope], spots: tuple[Spot, ...]) -> Position | None:
         """The usual case in a loop that builds: it is later in the same turn, or in the next."""
-        if not spots or self._frame != id(scopes[-1].frames[0]) or spots[:-1] != self._spots[:-1]:
+        if not spots or self._frame != id(scopes[-1].frames[0]) or spots[:-1] != self.spots[:-1]:
             return None
         scope, turn, step = scopes[-1], self._turns[-1], spots[-1].steps[-1]
         if (
@@ -105,7 +105,7 @@ class Turns:
             turn.index += moved
             position.began += [(scope, turn, moved)] * moved
         turn.step = step
-        position.first_moved, position.previous = len(scopes) - 1, self._spots[-1]
+        position.first_moved, position.previous = len(scopes) - 1, self.spots[-1]
         return position
 
     def _compare_all(self, scopes: list[Scope], unseen: int) -> Position:
@@ -122,8 +122,8 @@ class Turns:
                     if moved < 0:
                         self._credit_outer_loop(position)
                 if turn is None or moved != 0 or turn.step.child is not step.child:
-                    if before and (moved >= 0 or step.is_loop) and depth < len(self._spots):
-                        position.previous = self._spots[depth]
+                    if before and (moved >= 0 or step.is_loop) and depth < len(self.spots):
+                        position.previous = self.spots[depth]
                     position.first_moved = min(position.first_moved, depth)
                     before = []
                 if turn is None or moved < 0:

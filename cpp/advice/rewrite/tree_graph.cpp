@@ -8,7 +8,8 @@ namespace {
 
 constexpr size_t kMostKinds = 48;
 
-// Here, a line that starts with B is for batches only, and one with S for single nodes.
+// Here, a line that starts with B is for batches only, one with S for single nodes, and one with F
+// for a table of floats that holds 64-bit integers.
 constexpr std::string_view kSchedulerCode = R"(
 def $schedule(trees):
 	"""Gives each node a row: its kind, its numbers and its children's rows. Children come first."""
@@ -29,6 +30,8 @@ S		step = len(nodes)
 	rows = [[kind] + numbers + [row_of[p] for p in places] for _, kind, _, numbers, places in nodes]
 	table = $np.full([len(rows), max([len(row) for row in rows] + [$width])], -1, "$dtype")
 	for i, row in enumerate(rows):
+F		if any(isinstance(n, (int, $np.integer)) and abs(n) > 2**53 for n in row):
+F			raise ValueError("the table cannot hold an integer above 2**53")
 		table[i, :len(row)] = row
 	ends = $np.cumsum($np.bincount($np.array([node[0] for node in nodes], "int32"), minlength=1))
 	return table, ends.astype("int32"), $np.array([row_of[root] for root in roots], "int32")$kinds
@@ -185,6 +188,7 @@ class TreeWriter {
   size_t paths_ = 0;
   int64_t width_ = 1;
   DType table_dtype_ = DType::kInt32;
+  bool has_long_integers_ = false;
 };
 
 /// A parameter is shared if every recursive call passes it on as it is.
@@ -260,6 +264,8 @@ std::string TreeWriter::add_kind(Staging& path, Staged result) {
       numbers.push_back(cat("list(", patch_.imported("numpy"), ".ravel(", input.data, "))"));
     }
     if (is_number(input) && input.dtype != DType::kInt32) table_dtype_ = DType::kFloat64;
+    has_long_integers_ |=
+        is_number(input) && (input.dtype == DType::kInt64 || input.dtype == DType::kUInt64);
   }
   width_ = std::max(width_, width);
   std::string below = cat("[", join(children, ", "), "]");
@@ -344,7 +350,8 @@ std::string TreeWriter::scheduler(const std::string& run) {
     std::string_view line = rest.substr(0, rest.find('\n') + 1);
     rest.remove_prefix(line.size());
     if (line[0] == (recursion_.is_batched ? 'S' : 'B')) continue;
-    code += line.substr(line[0] == 'S' || line[0] == 'B' ? 1 : 0);
+    if (line[0] == 'F' && !has_long_integers_) continue;
+    code += line.substr(line[0] == 'S' || line[0] == 'B' || line[0] == 'F' ? 1 : 0);
   }
   const auto fill = [&](std::string_view blank, std::string_view text) {
     code = replace_all(code, blank, text);
