@@ -10,7 +10,6 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { isSavedGraph } from "../web/engine/saved/files.ts";
 import { buildFuzzers } from "./lib/builds.js";
 import { ROOT, requireKnown, run, SetupError, script, step } from "./lib/shell.js";
 
@@ -43,7 +42,7 @@ function sow(corpus, folders) {
   for (const folder of folders) {
     for (const path of readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })) {
       const seed = join(corpus, path.replaceAll("/", "-"));
-      if (isSavedGraph(path)) copyFileSync(join(ROOT, folder, path), seed);
+      if (/\.(pb|pbtxt|meta)$|tfevents/.test(path)) copyFileSync(join(ROOT, folder, path), seed);
       if (path.endsWith(".graphloop")) {
         const [part = ""] = readFileSync(join(ROOT, folder, path), "utf8").split("\n");
         writeFileSync(join(corpus, path), JSON.stringify(JSON.parse(part).profile));

@@ -48,8 +48,8 @@ const Node* node_at(const NodeIndex& index, int64_t line, std::string_view kind,
   return nullptr;
 }
 
-/// The engine runs no coroutine, and so parses none. With these words masked, and every offset as it
-/// was, a file's calls and loops can still be found. It keeps its fault, and gets no fix.
+/// The engine runs no coroutine, and so parses none. With these words masked, and every offset as
+/// it was, a file's calls and loops can still be found. It keeps its fault, and gets no fix.
 std::unique_ptr<SourceFile> parse_recorded(const std::string& path, const std::string& text) {
   constexpr std::pair<std::string_view, std::string_view> kMasks[] = {{"async def", "def      "},
                                                                       {"async for", "for      "},

@@ -203,7 +203,7 @@ class Staging {
   std::string each_;  ///< A list that is as long as that.
   std::string margin_;
   std::string comments_;
-  const Node* loop_ = nullptr;  ///< The last one over children or trees.
+  const Node* loop_ = nullptr;     ///< The last one over children or trees.
   const Node* foreign_ = nullptr;  ///< A name that would mean something else in the new code.
   int depth_ = 0;
   int frozen_ = 0;  ///< Within an expression or a block that is copied, no line can be added.
