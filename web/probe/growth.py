@@ -17,6 +17,7 @@ CLOSELY_READ_TURNS = 8
 MOST_CONVERSIONS = 24
 EMPTY_GRAPH_BYTES = 5  # Its version.
 SMALL_CONSTANT_BYTES = 1 << 16
+LARGEST_SERIALISED_BYTES = 16 << 20
 VARIABLE_OPS = ("VariableV2", "VarHandleOp", "Variable")
 SUM_OPS = ("Add", "AddV2", "AddN", "AccumulateNV2")
 RANDOM_OP = re.compile("Random(?!ShuffleQueue|Dataset)|(Parameterized)?TruncatedNormal|Multinomial")
@@ -47,7 +48,7 @@ class Graph:
         self.by_stack: collections.Counter[Stack] = collections.Counter()
         self.growth: dict[Stack, Growth] = {}
         self.round = 0  # How many runs have found it larger than the run before.
-        self.nodes_when_run = 0
+        self.nodes_when_run = self.nodes_when_measured = 0
         self.calls = 0
         self.is_stateful = self.is_scratch = self.is_complete = False
         self.is_detailed = True  # Whether its growth is kept, and not only its size.

@@ -198,6 +198,7 @@ class Hooks:
     def _finish(self) -> None:
         def write(part: Part) -> None:
             part.ending = "finished"
+            part.recorder.measure_graphs()
             part.write()
 
         if OPS in sys.modules:

@@ -12,6 +12,7 @@ from typing import Any
 
 from .growth import (
     CLOSELY_READ_TURNS,
+    LARGEST_SERIALISED_BYTES,
     Graph,
     Growth,
     Stack,
@@ -176,6 +177,14 @@ class Recorder:
             return
         if op.type == "Const" or name not in op.node_def.attr:
             root.bytes += len(name) + value.ByteSize() + 6
+
+    def measure_graphs(self) -> None:
+        """Building a loop changes nodes that were counted before, so small graphs are asked."""
+        for graph, (root, is_root) in list(self.roots.items()):
+            if root is None or not is_root or root.is_trace or root is self.overflow:
+                continue
+            if root.nodes != root.nodes_when_measured and root.bytes < LARGEST_SERIALISED_BYTES:
+                root.bytes, root.nodes_when_measured = graph.as_graph_def().ByteSize(), root.nodes
 
     def on_refusal(self, graph: Any, frame: FrameType) -> None:
         """A finalized graph is about to refuse a node."""

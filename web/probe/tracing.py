@@ -7,13 +7,12 @@ import itertools
 from types import FrameType
 from typing import Any
 
-from .growth import Graph, Stack
+from .growth import LARGEST_SERIALISED_BYTES, Graph, Stack
 from .notes import Notes
 from .recorder import Recorder, is_eager_outside
 from .signatures import reason_for, signature_of, unwrapped
 
 MOST_DETAILED_TRACES = 16  # From one stack.
-LARGEST_SERIALISED_BYTES = 16 << 20
 
 
 def feeds_keras(name: str, frame: FrameType | None) -> bool:
