@@ -100,7 +100,9 @@ class Forecaster {
       const double middle = std::floor((before + turn) / 2);
       (is_past(middle) ? turn : before) = middle;
     }
-    const int64_t nodes = std::llround(trend.fixed_nodes + turn * trend.nodes);
+    // A node takes at least a byte, whatever a damaged record says.
+    const int64_t nodes = std::llround(std::clamp(trend.fixed_nodes + turn * trend.nodes, 0.0,
+                                                  static_cast<double>(graph::kGraphDefLimit)));
     const int64_t each = has_run() ? kProcessBytesPerRunNode : kProcessBytesPerNode;
     return Forecast{std::llround(turn), nodes * each + graph::kGraphDefLimit, std::llround(turns_)};
   }

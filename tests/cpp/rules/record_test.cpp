@@ -41,6 +41,14 @@ TEST_CASE("what is named as a loop and is none is left out") {
   CHECK(record.profile().growth[0].loops.empty());
 }
 
+TEST_CASE("more nodes than bytes do not overflow a forecast") {
+  std::string growth(kGrowth);
+  growth.replace(growth.find("500"), 3, "4398046511104");
+  const Record record(profile_with(kPlaces, growth));
+  const std::optional<Forecast> forecast = diagnose(record.profile())[0].fault.finding.forecast;
+  CHECK(forecast.value_or(Forecast{}).process_bytes > 0);
+}
+
 TEST_CASE("a damaged profile is refused") {
   for (const std::string_view growth :
        {R"({"stack": [7]})", R"({"graph": 1})", R"({"nodes": 1e300})", R"({"loops": 3})", "4", "{"})
