@@ -49,10 +49,14 @@ test("a tab that has missed another's text leaves it in History, and says so", a
   expect(await stale.source).toBe("theirs = 2");
 });
 
-test("a lesson that comes back from the cache shows the solution and the tick made meanwhile", async () => {
+// Chromium may drop a cached page at any time, and this shows nothing unless it kept this one.
+test("a lesson that comes back from the cache shows the solution and the tick made meanwhile", {
+  retry: 2,
+}, async () => {
   const { solved } = readLessons()[0].programs;
   const a = await open({ path: "lessons/recipe.html", init: deafen });
   const url = a.page.url();
+  await a.page.waitForLoadState("networkidle");
   await a.page.evaluate(() => {
     globalThis.isTheSamePage = true;
   });
