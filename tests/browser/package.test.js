@@ -68,8 +68,12 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
-test("it holds one engine and its notices, and installs nothing and runs no script", () => {
-  expect(tarball.files.filter(({ path }) => path.endsWith(".wasm"))).toHaveLength(1);
+test("it holds one engine, one inspector and their notices, and installs nothing and runs no script", () => {
+  const modules = tarball.files.flatMap(
+    ({ path }) => path.match(/(\w+)-[\w-]{8}\.wasm$/)?.[1] ?? [],
+  );
+  expect(tarball.files.filter(({ path }) => path.endsWith(".wasm"))).toHaveLength(2);
+  expect(modules.sort()).toEqual(["core", "inspector"]);
   const { packages } = JSON.parse(readFileSync(join(folder, "package-lock.json")));
   expect(Object.keys(packages)).toEqual(["", "node_modules/graphloop"]);
   expect(packages["node_modules/graphloop"]).not.toHaveProperty("hasInstallScript");
