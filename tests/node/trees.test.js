@@ -2,7 +2,7 @@
 // reason that is listed here.
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { check, fix } from "../../dist/index.js";
+import { check, fix, run } from "../../dist/index.js";
 
 const FOLDER = "tests/fixes/trees";
 const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
@@ -48,4 +48,23 @@ with tf.Session() as sess:
         print(sess.run(power(5)))
 `);
   expect(findings.map(({ rule }) => rule)).toEqual(["op-in-loop"]);
+});
+
+test("a fixed program refuses an integer that its table would round", async () => {
+  const program = (leaf) => `import tensorflow as tf
+def total(tree):
+    if isinstance(tree, int):
+        return tf.constant(tree, tf.int64)
+    return total(tree[0]) + total(tree[1])
+with tf.Session() as sess:
+    for n in range(30):
+        tree = (n, ${leaf})
+        for k in range(n % 5):
+            tree = (tree, (k, n))
+        print(sess.run(total(tree)))
+`;
+  const { source, applied } = await fix(program(777));
+  expect(applied.map(({ status }) => status)).toEqual(["verified"]);
+  const { error } = await run(source.replace("777", "2**53 + 1"));
+  expect(error.message).toContain("above 2**53");
 });

@@ -9,7 +9,7 @@ namespace {
 constexpr size_t kMostKinds = 48;
 
 // Here, a line that starts with B is for batches only, one with S for single nodes, and one with F
-// for a table of floats that holds 64-bit integers.
+// for a table of floats.
 constexpr std::string_view kSchedulerCode = R"(
 def $schedule(trees):
 	"""Gives each node a row: its kind, its numbers and its children's rows. Children come first."""
@@ -188,7 +188,6 @@ class TreeWriter {
   size_t paths_ = 0;
   int64_t width_ = 1;
   DType table_dtype_ = DType::kInt32;
-  bool has_long_integers_ = false;
 };
 
 /// A parameter is shared if every recursive call passes it on as it is.
@@ -264,8 +263,6 @@ std::string TreeWriter::add_kind(Staging& path, Staged result) {
       numbers.push_back(cat("list(", patch_.imported("numpy"), ".ravel(", input.data, "))"));
     }
     if (is_number(input) && input.dtype != DType::kInt32) table_dtype_ = DType::kFloat64;
-    has_long_integers_ |=
-        is_number(input) && (input.dtype == DType::kInt64 || input.dtype == DType::kUInt64);
   }
   width_ = std::max(width_, width);
   std::string below = cat("[", join(children, ", "), "]");
@@ -350,7 +347,7 @@ std::string TreeWriter::scheduler(const std::string& run) {
     std::string_view line = rest.substr(0, rest.find('\n') + 1);
     rest.remove_prefix(line.size());
     if (line[0] == (recursion_.is_batched ? 'S' : 'B')) continue;
-    if (line[0] == 'F' && !has_long_integers_) continue;
+    if (line[0] == 'F' && table_dtype_ == DType::kInt32) continue;
     code += line.substr(line[0] == 'S' || line[0] == 'B' || line[0] == 'F' ? 1 : 0);
   }
   const auto fill = [&](std::string_view blank, std::string_view text) {
