@@ -163,6 +163,12 @@ export function choice<const T extends string>(
   throw new CliError("UsageError", `--${flag} takes ${allowed.join(", ")}, not "${value}"`);
 }
 
+export function formatOf(flags: Flags): "json" | "text" | "github" | "sarif" | undefined {
+  if (flags.json && flags.format)
+    throw new CliError("UsageError", "give --json or --format, not both");
+  return flags.json ? "json" : choice(flags, "format", ["text", "github", "sarif"]);
+}
+
 export function wholeNumber(flags: Flags, flag: Flag): number | undefined {
   const value = flags[flag];
   if (value === undefined) return undefined;

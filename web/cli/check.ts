@@ -4,7 +4,7 @@ import { version } from "../../package.json";
 import { type Report, rules } from "../engine/index.ts";
 import { isSyntaxError, placeOf, warningsOf } from "../engine/summary.ts";
 import { githubText } from "./annotations.ts";
-import { CliError, choice, type Flags, type Invocation, wholeNumber } from "./arguments.ts";
+import { CliError, type Flags, formatOf, type Invocation, wholeNumber } from "./arguments.ts";
 import { Baseline } from "./baseline.ts";
 import { complain, type ExitStatus, failureReport, printJson } from "./batch.ts";
 import { attempt, realPath } from "./disk.ts";
@@ -97,11 +97,9 @@ function jsonOf(all: Examined[], reach: Reach, isOneFile: boolean): object {
 
 export async function checkCommand(invocation: Invocation): Promise<ExitStatus> {
   const { flags, paths } = invocation;
-  if (flags.json && flags.format)
-    throw new CliError("UsageError", "give --json or --format, not both");
+  const format = formatOf(flags);
   if (flags.quiet && flags.verbose)
     throw new CliError("UsageError", "give --quiet or --verbose, not both");
-  const format = flags.json ? "json" : choice(flags, "format", ["text", "github", "sarif"]);
   const extra = { verify: flags.verify, maxNodes: wholeNumber(flags, "max-nodes") };
   const targets = await targetsOf({ ...invocation, options: { ...invocation.options, ...extra } });
   const updates = flags["update-baseline"] ?? false;

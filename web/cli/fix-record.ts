@@ -59,14 +59,11 @@ export async function fixFromRecord(
   const fixOf = (finding: Finding) => finding.fixes.find(({ status }) => status === "unverified");
   for (const finding of unsafe ? warnings : []) {
     const fix = fixOf(finding);
-    if (
-      !fix ||
-      [fileOf(fix), ...finding.locations.map(({ file }) => file)].some((file) => edited.has(file))
-    )
-      continue;
+    if (!fix) continue;
+    const files = [fileOf(fix), ...finding.locations.map(({ file }) => file)];
+    if (files.some((file) => edited.has(file))) continue;
     await workspace.apply(finding, fix);
-    for (const file of [fileOf(fix), ...finding.locations.map(({ file }) => file)])
-      edited.add(file);
+    for (const file of files) edited.add(file);
     report.findings = report.findings.filter((other) => other !== finding);
   }
   const hint = unsafe

@@ -10,7 +10,7 @@ import { fileText, growthText, sizeText, type Table, tablesOf } from "../engine/
 import { warningsOf } from "../engine/summary.ts";
 import { formatBytes, plural } from "../engine/units.ts";
 import { githubText } from "./annotations.ts";
-import { CliError, choice, type Flags, type Invocation } from "./arguments.ts";
+import { CliError, type Flags, formatOf, type Invocation } from "./arguments.ts";
 import { complain, type ExitStatus, printJson, watched } from "./batch.ts";
 import { reasonOf } from "./disk.ts";
 import { SarifLog } from "./sarif.ts";
@@ -103,9 +103,7 @@ async function sarifText(report: SavedReport): Promise<string> {
 
 export async function inspectCommand({ flags, paths }: Invocation): Promise<ExitStatus> {
   if (paths.length > 2) throw new CliError("UsageError", "inspect takes one file, or two");
-  if (flags.json && flags.format)
-    throw new CliError("UsageError", "give --json or --format, not both");
-  const format = flags.json ? "json" : choice(flags, "format", ["text", "github", "sarif"]);
+  const format = formatOf(flags);
   const files = paths
     .flatMap((path) => filesAt(path).slice(paths.length > 1 ? -1 : 0))
     .map((path) => ({ name: path === "-" ? "<stdin>" : path, contents: contentsOf(path) }));

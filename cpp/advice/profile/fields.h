@@ -63,7 +63,6 @@ void fields(auto& visit, Growth& growth) {
   visit("makesRandom", growth.makes_random);
   visit("repeatsASeed", growth.repeats_a_seed);
   visit("makesEffects", growth.makes_effects);
-  visit("onlyElementwise", growth.only_elementwise);
   visit("conversions", growth.conversions);
   visit("firstNode", growth.first_node);
   visit("lastNode", growth.last_node);

@@ -69,7 +69,6 @@ struct Growth {
   bool makes_random = false;
   bool repeats_a_seed = false;          ///< Two turns' random ops had the same seeds.
   bool makes_effects = false;           ///< Ops that assign or print.
-  bool only_elementwise = true;         ///< Constants aside.
   std::vector<Conversion> conversions;  ///< The first few of a turn.
   /// In a sketch. One node stands for all that some call builds, or for an array from a file.
   bool has_unknown_ops = false;

@@ -41,8 +41,6 @@ void note_op(Growth& growth, graph::Node node) {
                                node.graph().kind() == graph::Graph::Kind::kTopLevel;
   growth.makes_random |= op.state == graph::State::kRandom;
   growth.makes_effects |= op.state == graph::State::kChanges;
-  growth.only_elementwise &=
-      op.is_elementwise() || is_one_of(name, {"Cast", "Identity", "ReadVariableOp"});
   if (is_one_of(name, {"Add", "AddV2", "AddN", "AccumulateNV2"})) {
     growth.terms += std::ssize(node.inputs()) - (growth.terms == 0 ? 0 : 1);
     for (const graph::Output input : node.inputs()) {
